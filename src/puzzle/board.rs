@@ -1,0 +1,178 @@
+//! A board of any puzzle.
+
+use std::{fmt, str::FromStr};
+
+use super::{
+    Budget, Exhausted, Move, MoveWord, Puzzle, PuzzleError, Request, Rule, Shape, Solution, lights::Lights,
+    slide::Slide,
+};
+use crate::text;
+
+/// A position in Lights-On or the sliding puzzle.
+///
+/// It prints as its code, and parses from a code or from a board as people type it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Board(pub(super) Variant);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Variant {
+    Lights(Lights),
+    Slide(Slide),
+}
+
+/// Runs the same code on whichever puzzle this is.
+macro_rules! on_puzzle {
+    ($variant:expr, $puzzle:ident => $body:expr) => {
+        match $variant {
+            Variant::Lights($puzzle) => $body,
+            Variant::Slide($puzzle) => $body,
+        }
+    };
+}
+
+impl Board {
+    /// The numbers on the board, row by row. A light is 1 or 0, and the blank is 0.
+    pub fn cells(&self) -> Vec<Vec<u8>> {
+        let size = self.shape().size;
+        let flat: Vec<u8> = (0..size.cells()).map(|index| self.cell(index)).collect();
+        flat.chunks(size.cols.into()).map(<[u8]>::to_vec).collect()
+    }
+
+    /// Whether this is the goal.
+    #[inline]
+    pub fn is_solved(&self) -> bool {
+        on_puzzle!(&self.0, puzzle => puzzle.is_solved())
+    }
+
+    /// Whether the goal can be reached.
+    pub fn is_solvable(&self) -> bool {
+        on_puzzle!(&self.0, puzzle => puzzle.is_solvable())
+    }
+
+    /// Why the goal cannot be reached, in a sentence, if it cannot.
+    pub fn dead_end(&self) -> Option<String> {
+        on_puzzle!(&self.0, puzzle => puzzle.dead_end())
+    }
+
+    /// The moves that can be made now.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        (0..self.move_range()).map(Move).filter(|&mv| self.is_legal(mv)).collect()
+    }
+
+    /// The board after a move, or `None` if the move is illegal. A tossed coin flips its light.
+    pub fn after(&self, mv: Move) -> Option<Self> {
+        let mut next = *self;
+        self.is_legal(mv).then(|| next.apply(mv))?;
+        Some(next)
+    }
+
+    /// Reads a move that is legal now, such as `left`, `4` or `b3`.
+    pub fn parse_move(&self, word: &str) -> Result<Move, PuzzleError> {
+        self.read_move(&MoveWord::read(&text::fold(word)))
+    }
+
+    /// A move as the protocol writes it.
+    pub fn move_name(&self, mv: Move) -> String {
+        on_puzzle!(&self.0, puzzle => puzzle.move_name(mv))
+    }
+
+    /// Several moves as the protocol writes them.
+    pub fn move_names(&self, moves: &[Move]) -> Vec<String> {
+        moves.iter().map(|&mv| self.move_name(mv)).collect()
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        on_puzzle!(&self.0, puzzle => puzzle.shape())
+    }
+
+    pub(crate) fn cell(&self, index: usize) -> u8 {
+        on_puzzle!(&self.0, puzzle => puzzle.cell(index))
+    }
+
+    /// Whether a move takes effect only half the time.
+    pub(crate) fn is_chancy(&self) -> bool {
+        self.shape().rule == Rule::Coin
+    }
+
+    #[inline]
+    pub(crate) fn move_range(&self) -> u8 {
+        on_puzzle!(&self.0, puzzle => puzzle.move_range())
+    }
+
+    #[inline]
+    pub(crate) fn is_legal(&self, mv: Move) -> bool {
+        on_puzzle!(&self.0, puzzle => puzzle.is_legal(mv))
+    }
+
+    /// The caller has checked that the move is legal.
+    #[inline]
+    pub(crate) fn apply(&mut self, mv: Move) {
+        on_puzzle!(&mut self.0, puzzle => puzzle.apply(mv));
+    }
+
+    pub(crate) fn inverse(&self, mv: Move) -> Move {
+        on_puzzle!(&self.0, puzzle => puzzle.inverse(mv))
+    }
+
+    pub(crate) fn read_move(&self, word: &MoveWord) -> Result<Move, PuzzleError> {
+        match word {
+            MoveWord::Exact(mv) if self.is_legal(*mv) => Ok(*mv),
+            _ => on_puzzle!(&self.0, puzzle => puzzle.read_move(word)),
+        }
+    }
+
+    pub(crate) fn disorder(&self) -> u32 {
+        on_puzzle!(&self.0, puzzle => puzzle.disorder())
+    }
+
+    pub(crate) fn solvable_boards(&self) -> f64 {
+        on_puzzle!(&self.0, puzzle => puzzle.solvable_boards())
+    }
+
+    /// The moves left where that is known without a search, and otherwise how far off the board looks.
+    pub(crate) fn remoteness(&self) -> u32 {
+        match &self.0 {
+            Variant::Lights(lights) => lights.distance(),
+            Variant::Slide(slide) => slide.tabled_distance(),
+        }
+        .unwrap_or_else(|| self.disorder())
+    }
+
+    /// `None` for a dead end. The solution is unproven only where no budget would prove one.
+    pub(crate) fn search(&self, budget: &mut Budget) -> Result<Option<Solution>, Exhausted> {
+        if !self.is_solvable() {
+            return Ok(None);
+        }
+        match on_puzzle!(&self.0, puzzle => puzzle.shortest(budget)) {
+            Ok(moves) => Ok(Some(Solution { moves, optimal: true })),
+            Err(Exhausted::Hopeless) if !budget.is_glance() => Ok(self.unproven_solution()),
+            Err(exhausted) => Err(exhausted),
+        }
+    }
+
+    /// Par, if finding it takes next to no time.
+    pub(crate) fn par_at_a_glance(&self) -> Option<u32> {
+        self.search(&mut Budget::glance()).ok()??.par()
+    }
+
+    pub(crate) fn unproven_solution(&self) -> Option<Solution> {
+        self.is_solvable()
+            .then(|| Solution { moves: on_puzzle!(&self.0, puzzle => puzzle.any_solution()), optimal: false })
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        on_puzzle!(&self.0, puzzle => puzzle.fmt(f))
+    }
+}
+
+impl FromStr for Board {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        let missing =
+            || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
+        Request::parse(text, Shape::LIGHTS)?.board.ok_or_else(missing)
+    }
+}

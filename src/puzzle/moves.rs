@@ -1,0 +1,106 @@
+//! Moves, and the words people type for them.
+
+/// One move. What it means depends on the board that it came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move(pub(crate) u8);
+
+/// A way for the blank, or a cursor, to go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    /// Stored move logs and seeded deals depend on this order.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+    pub const NAMES: [&str; 4] = ["up", "down", "left", "right"];
+    /// How arrow keys travel inside a line: private-use characters, which cleaning removes from text.
+    const MARKS: [char; 4] = ['\u{e000}', '\u{e001}', '\u{e002}', '\u{e003}'];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
+    pub fn mark(self) -> char {
+        Self::MARKS[self as usize]
+    }
+
+    pub fn from_mark(mark: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| direction.mark() == mark)
+    }
+}
+
+impl From<Direction> for Move {
+    fn from(direction: Direction) -> Self {
+        Self(direction as u8)
+    }
+}
+
+impl From<Move> for Direction {
+    fn from(mv: Move) -> Self {
+        Self::ALL[usize::from(mv.0 & 3)]
+    }
+}
+
+/// A word that may be a move, read without knowing the board.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum MoveWord {
+    Direction(Direction),
+    /// An arrow key: a move in the sliding puzzle, and a slip of the finger elsewhere.
+    Arrow(Direction),
+    Number(i64),
+    /// `b3`, with the column from 0 and the row from 1.
+    Square {
+        col: u8,
+        row: u32,
+    },
+    /// Chosen by a house bot, so there is nothing to read.
+    Exact(Move),
+    Other(Box<str>),
+}
+
+impl MoveWord {
+    /// Reads one folded word.
+    pub fn read(word: &str) -> Self {
+        match word {
+            "u" | "up" => Self::Direction(Direction::Up),
+            "d" | "down" => Self::Direction(Direction::Down),
+            "l" | "left" => Self::Direction(Direction::Left),
+            "r" | "right" => Self::Direction(Direction::Right),
+            _ => {
+                Self::number(word).or_else(|| Self::square(word)).unwrap_or_else(|| Self::Other(word.into()))
+            }
+        }
+    }
+
+    fn number(word: &str) -> Option<Self> {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        let numeric = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        numeric.then(|| Self::Number(word.parse().unwrap_or(i64::MAX)))
+    }
+
+    fn square(word: &str) -> Option<Self> {
+        let letter = word.bytes().next().filter(u8::is_ascii_lowercase)?;
+        Some(Self::Square { col: letter - b'a', row: word.get(1..)?.parse().ok()? })
+    }
+
+    /// The keys that other games move with.
+    pub fn is_gamer_key(&self) -> bool {
+        matches!(self, Self::Other(word) if matches!(&**word, "w" | "a" | "s"))
+    }
+
+    /// The word, if nobody could have meant it as a move.
+    pub fn unknown(&self) -> Option<&str> {
+        match self {
+            Self::Other(word) if !self.is_gamer_key() && word.parse::<f64>().is_err() => Some(word),
+            _ => None,
+        }
+    }
+}

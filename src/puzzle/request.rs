@@ -1,0 +1,291 @@
+//! Reads the words that say which puzzle someone wants: `slide 4x4 easy seed monday`.
+
+use std::fmt;
+
+use super::{Board, Difficulty, Level, PuzzleError, Rule, Size, typed};
+use crate::text;
+
+const KEYWORDS: [&str; 13] = [
+    "lights",
+    "lights-on",
+    "slide",
+    "8-puzzle",
+    "15-puzzle",
+    "single",
+    "coin",
+    "easy",
+    "medium",
+    "hard",
+    "par",
+    "seed",
+    "any",
+];
+const MAX_SEED_CHARS: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Lights,
+    Slide,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lights => "lights",
+            Self::Slide => "slide",
+        }
+    }
+}
+
+/// Everything about a board but what is on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    pub kind: Kind,
+    pub size: Size,
+    pub rule: Rule,
+}
+
+impl Shape {
+    pub const LIGHTS: Self = Self::row(9);
+    pub const SLIDE: Self = Self { kind: Kind::Slide, size: Size { rows: 3, cols: 3 }, rule: Rule::Full };
+    /// Small enough that random play ends within a minute.
+    pub const DEMO: Self = Self::row(6);
+
+    const fn row(cols: u8) -> Self {
+        Self { kind: Kind::Lights, size: Size { rows: 1, cols }, rule: Rule::Full }
+    }
+
+    pub fn new(kind: Kind, rows: usize, cols: usize, rule: Rule) -> Result<Self, PuzzleError> {
+        match (kind, rows, cols) {
+            (Kind::Lights, 1, 1..=64) | (Kind::Lights, 2..=10, 1..=10) | (Kind::Slide, 2..=10, 2..=10) => {
+                Ok(Self { kind, size: Size { rows: rows as u8, cols: cols as u8 }, rule })
+            }
+            (Kind::Lights, ..) => {
+                refuse("Lights-On takes a row of 1 to 64 lights, or a grid of up to 10x10.")
+            }
+            (Kind::Slide, ..) => refuse("A sliding puzzle is from 2x2 to 10x10."),
+        }
+    }
+
+    /// The name that people know the puzzle by.
+    pub fn title(self) -> String {
+        match (self.kind, self.size) {
+            (Kind::Lights, _) => "Lights-On".into(),
+            (Kind::Slide, size) => format!("{}-puzzle", size.cells() - 1),
+        }
+    }
+}
+
+/// The words that ask for this shape. Stored results are grouped by them.
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{} ", self.kind.name(), self.rule.suffix())?;
+        match self.size {
+            Size { rows: 1, cols } => write!(f, "{cols}"),
+            Size { rows, cols } => write!(f, "{rows}x{cols}"),
+        }
+    }
+}
+
+/// A board, or how to deal one.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Request {
+    pub shape: Shape,
+    pub board: Option<Board>,
+    pub level: Option<Level>,
+    pub seed: Option<String>,
+    /// Dead ends may be dealt too.
+    pub any: bool,
+}
+
+impl From<Shape> for Request {
+    fn from(shape: Shape) -> Self {
+        Self { shape, board: None, level: None, seed: None, any: false }
+    }
+}
+
+impl Request {
+    /// `default` applies when the words name no puzzle.
+    pub fn parse(words: &str, default: Shape) -> Result<Self, PuzzleError> {
+        let folded =
+            text::fold(words).replace(['"', '\'', '`', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'], "");
+        // The lobby's menu numbers work wherever a puzzle is asked for.
+        let folded = match folded.as_str() {
+            "1" => "lights".into(),
+            "2" => "slide".into(),
+            _ => folded.replace(" x ", "x").replace("lights on", "lights").replace(" puzzle", "-puzzle"),
+        };
+        let mut draft = Draft::default();
+        let mut words = folded.split_whitespace();
+        while let Some(word) = words.next() {
+            draft.take(word, &mut words)?;
+        }
+        let request = draft.finish(default)?;
+        request.check_par()?;
+        Ok(request)
+    }
+
+    /// Whether a line starts the way a puzzle's name or code does.
+    pub fn is_named_in(line: &str) -> bool {
+        let folded = text::fold(line).replace(" puzzle", "-puzzle");
+        folded.split([' ', ':']).next().and_then(read_name).is_some()
+    }
+}
+
+/// The parts of a request, as far as they have been read.
+#[derive(Default)]
+struct Draft {
+    kind: Option<Kind>,
+    size: Option<(usize, usize)>,
+    rule: Option<Rule>,
+    level: Option<Level>,
+    seed: Option<String>,
+    any: bool,
+    is_code: bool,
+    cells: String,
+}
+
+impl Draft {
+    fn take<'a>(
+        &mut self,
+        word: &'a str,
+        rest: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<(), PuzzleError> {
+        let (head, cells) = word.split_once(':').map_or((word, None), |(head, cells)| (head, Some(cells)));
+        if let Some((kind, rule, side)) = read_name(head) {
+            self.is_code |= cells.is_some();
+            self.cells += cells.unwrap_or_default();
+            rule.map_or(Ok(()), |rule| once(&mut self.rule, rule, "rule"))?;
+            side.map_or(Ok(()), |side| once(&mut self.size, (side, side), "size"))?;
+            return once(&mut self.kind, kind, "puzzle");
+        }
+        if let Some(difficulty) = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name() == word) {
+            return once(&mut self.level, Level::Band(difficulty), "difficulty");
+        }
+        if let Some(size) = read_size(word) {
+            return once(&mut self.size, size, "size");
+        }
+        match word {
+            "full" => once(&mut self.rule, Rule::Full, "rule"),
+            "single" => once(&mut self.rule, Rule::Single, "rule"),
+            "coin" => once(&mut self.rule, Rule::Coin, "rule"),
+            "par" => match rest.next().and_then(|number| number.parse().ok()) {
+                Some(par) => once(&mut self.level, Level::Par(par), "difficulty"),
+                None => refuse("After par comes a number of moves, as in: par 5"),
+            },
+            "seed" => match rest.next().filter(|seed| seed.chars().count() <= MAX_SEED_CHARS) {
+                Some(seed) => once(&mut self.seed, seed.to_owned(), "seed"),
+                None => refuse("After seed comes one word of up to 64 letters, as in: seed monday"),
+            },
+            "any" => {
+                self.any = true;
+                Ok(())
+            }
+            _ if word.starts_with(char::is_alphabetic) || word.contains("puz") => {
+                let hint = match text::suggestion(head, KEYWORDS) {
+                    hint if hint.is_empty() => " Try lights or slide.".into(),
+                    hint => hint,
+                };
+                refuse(format!("{} is not a puzzle, a size or an option.{hint}", text::quote(word)))
+            }
+            _ => {
+                self.cells += " ";
+                self.cells += word;
+                Ok(())
+            }
+        }
+    }
+
+    fn finish(mut self, default: Shape) -> Result<Request, PuzzleError> {
+        let cells = std::mem::take(&mut self.cells);
+        let mut cells = cells.trim();
+        if !self.is_code && (1..=2).contains(&cells.len()) && cells.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            let size = self.lone_number(cells)?;
+            once(&mut self.size, size, "size")?;
+            cells = "";
+        }
+        let rule = self.rule.unwrap_or(Rule::Full);
+        let board = match self.is_code || !cells.is_empty() {
+            true => Some(typed::read_board(self.kind, rule, self.size, cells)?),
+            false => None,
+        };
+        let shape = match (board, self.kind, self.size) {
+            (Some(board), ..) => board.shape(),
+            (None, Some(kind), Some((rows, cols))) => Shape::new(kind, rows, cols, rule)?,
+            (None, None, Some((rows, cols))) => {
+                return refuse(format!("Which puzzle? Write lights {rows}x{cols} or slide {rows}x{cols}."));
+            }
+            (None, Some(Kind::Lights), None) => Shape { rule, ..Shape::LIGHTS },
+            (None, Some(Kind::Slide), None) => Shape::SLIDE,
+            (None, None, None) => Shape { rule, ..default },
+        };
+        if shape.kind == Kind::Slide && rule != Rule::Full {
+            return refuse("The rules single and coin are for Lights-On only.");
+        }
+        if board.is_some() && (self.level.is_some() || self.seed.is_some() || self.any) {
+            return refuse("A typed board is played as it is, so it takes no difficulty, seed or any.");
+        }
+        if self.any && self.level.is_some() {
+            return refuse("With any, every board may come up, so it takes no difficulty or par.");
+        }
+        Ok(Request { shape, board, level: self.level, seed: self.seed, any: self.any })
+    }
+
+    fn lone_number(&self, digits: &str) -> Result<(usize, usize), PuzzleError> {
+        let number: usize = digits.parse().unwrap_or(0);
+        match self.kind {
+            Some(Kind::Lights) if matches!(digits, "00" | "01") => refuse(format!(
+                "Is {digits} a size or a board? Write lights:{digits} for that board, or a size such as lights 2."
+            )),
+            Some(Kind::Lights) => Ok((1, number)),
+            Some(Kind::Slide) => match side_for_tiles(number).filter(|&side| side >= 3) {
+                Some(side) => Ok((side, side)),
+                None => {
+                    let side = if (2..=10).contains(&number) { number } else { 4 };
+                    refuse(format!(
+                        "Is {number} the side or the tiles? Write rows x columns, as in slide {side}x{side}."
+                    ))
+                }
+            },
+            None => refuse(format!(
+                "Which puzzle? Write lights {number} for a row of lights, or slide for the 8-puzzle."
+            )),
+        }
+    }
+}
+
+/// A puzzle's name, with the rule and the side that it implies.
+fn read_name(word: &str) -> Option<(Kind, Option<Rule>, Option<usize>)> {
+    Some(match word {
+        "lights" | "lights-on" | "lightson" => (Kind::Lights, None, None),
+        "lights-single" => (Kind::Lights, Some(Rule::Single), None),
+        "lights-coin" => (Kind::Lights, Some(Rule::Coin), None),
+        "slide" => (Kind::Slide, None, None),
+        _ => {
+            let tiles: u8 = word.strip_suffix("puzzle")?.trim_end_matches('-').parse().ok()?;
+            (Kind::Slide, None, Some(side_for_tiles(tiles.into())?))
+        }
+    })
+}
+
+fn side_for_tiles(tiles: usize) -> Option<usize> {
+    (2..=10).find(|side| side * side == tiles + 1)
+}
+
+fn read_size(word: &str) -> Option<(usize, usize)> {
+    let (rows, cols) = word.split_once(['x', '*'])?;
+    Some((rows.parse().ok()?, cols.parse().ok()?))
+}
+
+fn once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str) -> Result<(), PuzzleError> {
+    if slot.as_ref().is_some_and(|earlier| *earlier != value) {
+        return refuse(format!("That names more than one {what}. Choose one."));
+    }
+    *slot = Some(value);
+    Ok(())
+}
+
+pub(super) fn refuse<T>(message: impl Into<String>) -> Result<T, PuzzleError> {
+    Err(PuzzleError(message.into()))
+}

@@ -1,0 +1,144 @@
+//! Deals sliding boards at a chosen distance from the goal.
+
+use std::ops::RangeInclusive;
+
+use super::{Slide, Table, is_tabled, search};
+use crate::puzzle::{Budget, Dice, Direction, Exhausted, Move, Puzzle, Size};
+
+/// The furthest that a board is dealt by walking away from the goal.
+const LONGEST_WALK: u32 = 30;
+/// Easy, medium and hard, for sizes without a table.
+pub const LARGE_BANDS: [RangeInclusive<u32>; 3] = [1..=15, 16..=LONGEST_WALK, LONGEST_WALK + 1..=u32::MAX];
+/// Shuffles to try before a tabled par counts as rare, and its boards are listed instead.
+const SHUFFLES: usize = 2000;
+
+pub fn any(size: Size, dice: &mut Dice) -> Slide {
+    let mut tiles: Vec<u8> = (0..size.cells() as u8).collect();
+    dice.shuffle(&mut tiles);
+    Slide::arranged(size, &tiles)
+}
+
+fn solvable(size: Size, dice: &mut Dice) -> Slide {
+    loop {
+        let board = any(size, dice);
+        if board.is_solvable() {
+            return board;
+        }
+    }
+}
+
+/// Without a table, this is as far as a deal can be proven in a moment.
+pub fn highest_par(size: Size) -> u32 {
+    match (size.rows, size.cols) {
+        _ if is_tabled(size) => Table::of(size).highest.into(),
+        (4, 4) => 60,
+        (3, 4) | (4, 3) => 44,
+        _ => LONGEST_WALK,
+    }
+}
+
+/// A board, and its par if dealing proved it.
+pub fn within(
+    size: Size,
+    pars: RangeInclusive<u32>,
+    dice: &mut Dice,
+    budget: &mut Budget,
+) -> Result<(Slide, Option<u32>), Exhausted> {
+    match (*pars.start(), *pars.end()) {
+        _ if is_tabled(size) => Ok((from_table(size, &pars, dice, budget)?, None)),
+        (_, ..=LONGEST_WALK) => by_walking(size, pars, dice, budget),
+        (least, u32::MAX) => loop {
+            let board = solvable(size, dice);
+            match search::by_taxicab(&board, least - 1, u64::MAX, budget) {
+                Ok(_) => {}
+                Err(Exhausted::Hopeless) => return Ok((board, None)),
+                Err(exhausted) => return Err(exhausted),
+            }
+        },
+        // Every board on a shortest path has a known par. These are not uniform, but they are exact.
+        (par, _) => loop {
+            let mut board = solvable(size, dice);
+            let solution = board.shortest(budget)?;
+            if let Some(surplus) = solution.len().checked_sub(par as usize) {
+                solution[..surplus].iter().for_each(|&mv| board.apply(mv));
+                return Ok((board, Some(par)));
+            }
+        },
+    }
+}
+
+fn from_table(
+    size: Size,
+    pars: &RangeInclusive<u32>,
+    dice: &mut Dice,
+    budget: &mut Budget,
+) -> Result<Slide, Exhausted> {
+    let table = Table::of(size);
+    for _ in 0..SHUFFLES {
+        budget.spend(10)?;
+        let board = any(size, dice);
+        if pars.contains(&table.distance(&board).into()) {
+            return Ok(board);
+        }
+    }
+    let ranks = || table.ranks(|distance| pars.contains(&distance));
+    let rank = ranks().nth(dice.below(ranks().count())).ok_or(Exhausted::Hopeless)?;
+    Ok(Table::board(size, rank))
+}
+
+/// Each board has one first shortest solution, so a uniform walk that is kept only if it is that
+/// solution backwards gives a uniform board.
+fn by_walking(
+    size: Size,
+    pars: RangeInclusive<u32>,
+    dice: &mut Dice,
+    budget: &mut Budget,
+) -> Result<(Slide, Option<u32>), Exhausted> {
+    budget.spend(size.cells() as u32 * pars.end())?;
+    let walks = Walks::count(size, *pars.end() as usize);
+    let goal = Slide::goal(size);
+    let walks_of_length = |length: u32| walks.choices(length as usize, goal.blank.into(), None).iter().sum();
+    let lengths: Vec<u128> = pars.clone().map(walks_of_length).collect();
+    loop {
+        let length = pars.start() + dice.weighted(&lengths) as u32;
+        let mut board = goal;
+        let mut way_back: Vec<Move> = Vec::new();
+        for left in (1..=length as usize).rev() {
+            let choices = walks.choices(left, board.blank.into(), way_back.first().map(|&mv| mv.into()));
+            let direction = Direction::ALL[dice.weighted(&choices)];
+            board.apply(direction.into());
+            way_back.insert(0, direction.opposite().into());
+        }
+        if search::by_taxicab(&board, length, u64::MAX, budget)? == way_back {
+            return Ok((board, Some(length)));
+        }
+    }
+}
+
+/// Counts the blank's walks that never step straight back.
+struct Walks {
+    size: Size,
+    /// At `[length][cell][direction]`: the walks from that cell which do not start in that direction.
+    counts: Vec<Vec<[u128; 4]>>,
+}
+
+impl Walks {
+    fn count(size: Size, longest: usize) -> Self {
+        let mut walks = Self { size, counts: vec![vec![[1; 4]; size.cells()]] };
+        for length in 1..longest {
+            let from =
+                |cell| Direction::ALL.map(|barred| walks.choices(length, cell, Some(barred)).iter().sum());
+            let counts = (0..size.cells()).map(from).collect();
+            walks.counts.push(counts);
+        }
+        walks
+    }
+
+    /// How many walks of `length` start in each direction.
+    fn choices(&self, length: usize, cell: usize, barred: Option<Direction>) -> [u128; 4] {
+        Direction::ALL.map(|way| match self.size.neighbour(cell, way) {
+            Some(next) if barred != Some(way) => self.counts[length - 1][next][way.opposite() as usize],
+            _ => 0,
+        })
+    }
+}

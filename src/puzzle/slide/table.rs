@@ -1,0 +1,92 @@
+//! The distance of every board of up to nine cells, by breadth-first search from the goal.
+
+use std::sync::OnceLock;
+
+use super::Slide;
+use crate::puzzle::{Direction, Move, Puzzle, Size};
+
+const UNREACHED: u8 = u8::MAX;
+
+/// One byte for each arrangement: 363 KB for 3x3.
+pub(super) struct Table {
+    distances: Vec<u8>,
+    pub highest: u8,
+}
+
+/// An arrangement's place in dictionary order.
+fn rank(tiles: &[u8]) -> usize {
+    let mut unseen = (1_u32 << tiles.len()) - 1;
+    let mut rank = 0;
+    for (&tile, choices) in tiles.iter().zip((1..=tiles.len()).rev()) {
+        rank = rank * choices + (unseen & ((1 << tile) - 1)).count_ones() as usize;
+        unseen ^= 1 << tile;
+    }
+    rank
+}
+
+impl Table {
+    pub fn of(size: Size) -> &'static Self {
+        static TABLES: [[OnceLock<Table>; 5]; 5] = [const { [const { OnceLock::new() }; 5] }; 5];
+        TABLES[usize::from(size.rows)][usize::from(size.cols)].get_or_init(|| Self::build(size))
+    }
+
+    fn build(size: Size) -> Self {
+        let cells = size.cells();
+        let neighbours: Vec<Vec<usize>> = (0..cells).map(|cell| size.neighbours(cell).collect()).collect();
+        let goal: [u8; 9] = std::array::from_fn(|cell| Slide::goal(size).cell(cell));
+        let mut table = Self { distances: vec![UNREACHED; (1..=cells).product()], highest: 0 };
+        table.distances[rank(&goal[..cells])] = 0;
+        let mut layer = vec![(goal, cells as u8 - 1)];
+        loop {
+            let mut next = Vec::new();
+            for (tiles, blank) in layer {
+                for &cell in &neighbours[usize::from(blank)] {
+                    let mut moved = tiles;
+                    moved.swap(blank.into(), cell);
+                    let distance = &mut table.distances[rank(&moved[..cells])];
+                    if *distance == UNREACHED {
+                        *distance = table.highest + 1;
+                        next.push((moved, cell as u8));
+                    }
+                }
+            }
+            if next.is_empty() {
+                return table;
+            }
+            table.highest += 1;
+            layer = next;
+        }
+    }
+
+    pub fn distance(&self, board: &Slide) -> u8 {
+        self.distances[rank(board.tiles())]
+    }
+
+    pub fn solve(&self, mut board: Slide) -> Vec<Move> {
+        let closer = |board: Slide| {
+            Direction::ALL.into_iter().map(Move::from).filter(|&mv| board.is_legal(mv)).find(|&mv| {
+                let mut next = board;
+                next.apply(mv);
+                self.distance(&next) < self.distance(&board)
+            })
+        };
+        std::iter::from_fn(|| closer(board).inspect(|&mv| board.apply(mv))).collect()
+    }
+
+    /// The ranks of the boards whose distance is wanted.
+    pub fn ranks(&self, wanted: impl Fn(u32) -> bool) -> impl Iterator<Item = usize> {
+        let kept = move |(rank, &distance): (usize, &u8)| wanted(distance.into()).then_some(rank);
+        self.distances.iter().enumerate().filter_map(kept)
+    }
+
+    pub fn board(size: Size, mut rank: usize) -> Slide {
+        let mut unused: Vec<u8> = (0..size.cells() as u8).collect();
+        let mut tiles = Vec::new();
+        while !unused.is_empty() {
+            let arrangements: usize = (1..unused.len()).product();
+            tiles.push(unused.remove(rank / arrangements));
+            rank %= arrangements;
+        }
+        Slide::arranged(size, &tiles)
+    }
+}

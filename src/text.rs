@@ -1,0 +1,173 @@
+//! Makes what people type safe to parse and safe to show to others.
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// More marks than this on one letter only serve to smear it over other lines.
+const MAX_STACKED_MARKS: usize = 3;
+const MAX_QUOTED_CHARS: usize = 24;
+
+/// Characters that take no room, or that reorder the text around them.
+pub fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+            | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}'
+            | '\u{fff0}'..='\u{fffb}' | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}'
+            | '\u{e000}'..='\u{f8ff}')
+}
+
+/// Drops invisible characters, and turns each run of white space into one space.
+pub fn clean(text: &str) -> String {
+    let mut cleaned = String::with_capacity(text.len());
+    let mut marks = 0;
+    for word in text.split_whitespace() {
+        if !cleaned.is_empty() && !cleaned.ends_with(' ') {
+            cleaned.push(' ');
+        }
+        for c in word.chars().filter(|&c| !is_invisible(c)) {
+            marks = if !c.is_ascii() && is_combining_mark(c) { marks + 1 } else { 0 };
+            if marks <= MAX_STACKED_MARKS {
+                cleaned.push(c);
+            }
+        }
+    }
+    cleaned.truncate(cleaned.trim_end().len());
+    cleaned
+}
+
+/// The form in which words are compared: clean, lower case, with wide letters and dashes made plain.
+pub fn fold(text: &str) -> String {
+    let cleaned = clean(text);
+    if cleaned.is_ascii() {
+        return cleaned.to_ascii_lowercase();
+    }
+    let plain = |c| match c {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        '\u{d7}' => 'x',
+        _ => c,
+    };
+    cleaned.nfkc().flat_map(char::to_lowercase).map(plain).collect()
+}
+
+/// A short, harmless copy of someone's input, for an error message.
+pub fn quote(text: &str) -> String {
+    let cleaned = clean(text).replace(char::REPLACEMENT_CHARACTER, "?");
+    let shown: String = cleaned.chars().take(MAX_QUOTED_CHARS).collect();
+    let rest = if shown.len() < cleaned.len() { "..." } else { "" };
+    format!("\"{shown}{rest}\"")
+}
+
+/// The candidate that `word` is most likely a typo of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let allowed = match word.chars().count() {
+        0..=1 | 25.. => return None,
+        2..=4 => 1,
+        _ => 2,
+    };
+    let distance = |candidate: &str| match strsim::osa_distance(word, candidate) {
+        far if far > allowed && word.len() >= 3 && candidate.starts_with(word) => allowed,
+        distance => distance,
+    };
+    let scored = candidates.into_iter().map(|candidate| (distance(candidate), candidate));
+    scored
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|found| found.1)
+}
+
+/// ` Did you mean ...?`, or nothing.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates).map(|near| format!(" Did you mean {near}?")).unwrap_or_default()
+}
+
+/// `1 move`, `2 moves`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `530,189`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// A span of time in the largest unit that suits it.
+pub fn span(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] =
+        [(31_557_600.0, "year"), (86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
+    let (length, unit) = UNITS.into_iter().find(|unit| seconds >= 2.0 * unit.0).unwrap_or((1.0, "second"));
+    count((seconds / length).round() as u64, unit)
+}
+
+/// `4:07`.
+pub fn clock(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Reads the words people use for yes and no.
+pub fn on_off(word: &str) -> Option<bool> {
+    match fold(word).as_str() {
+        "on" | "true" | "yes" | "1" => Some(true),
+        "off" | "false" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// Decodes a file as editors save it: UTF-8 or UTF-16, with any line ends.
+pub fn decode_file(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            // Not UTF-8, so most likely a Western Windows code page.
+            Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
+        },
+    };
+    text.replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ")
+        .replace(['\u{feff}', '\u{200b}', '\u{1a}'], "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cleaning_keeps_only_what_can_be_seen() {
+        assert_eq!(clean("\u{feff} a\u{202e}b\t\u{200b} \u{a0}c\x07\u{9b} \u{200b}"), "ab c");
+        assert_eq!(clean(&format!("e{}", "\u{301}".repeat(50))).chars().count(), 4);
+        assert_eq!(fold("ＰＬＡＹ 8\u{2013}Puzzle 3\u{d7}3"), "play 8-puzzle 3x3");
+    }
+
+    #[test]
+    fn only_near_misses_are_suggested() {
+        let words = ["watch", "who", "history"];
+        assert_eq!(nearest("wacth", words), Some("watch"));
+        assert_eq!(nearest("hist", words), Some("history"));
+        assert_eq!(nearest("banana", words), None);
+    }
+
+    #[test]
+    fn files_read_alike_however_they_were_saved() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [&utf16[..], b"\xef\xbb\xbf\xc3\xa9\r\nb", b"\xe9\rb"] {
+            assert_eq!(decode_file(bytes), "é\nb");
+        }
+    }
+
+    #[test]
+    fn figures_are_worded_for_people() {
+        assert_eq!(count(530_189, "move"), "530,189 moves");
+        assert_eq!(span(265_000.0), "3 days");
+        assert_eq!(clock(247), "4:07");
+    }
+}
