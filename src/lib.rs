@@ -1,7 +1,10 @@
-//! Puzzlehall is a classroom game server: Lights-On and the 8-puzzle, made multiplayer.
+//! Puzzlehall is a classroom game server.
 
 mod game;
+mod hall;
+pub mod protocol;
 pub mod puzzle;
+mod session;
 mod strategy;
 #[cfg(test)]
 mod testing;

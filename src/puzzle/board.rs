@@ -150,9 +150,20 @@ impl Board {
         }
     }
 
+    /// `None` for a dead end, and where no budget would prove it.
+    pub(crate) fn par(&self, budget: &mut Budget) -> Result<Option<u32>, Exhausted> {
+        if !self.is_solvable() {
+            return Ok(None);
+        }
+        match on_puzzle!(&self.0, puzzle => puzzle.shortest(budget)) {
+            Err(Exhausted::Hopeless) => Ok(None),
+            found => found.map(|moves| Some(moves.len() as u32)),
+        }
+    }
+
     /// Par, if finding it takes next to no time.
     pub(crate) fn par_at_a_glance(&self) -> Option<u32> {
-        self.search(&mut Budget::glance()).ok()??.par()
+        self.par(&mut Budget::glance()).ok()?
     }
 
     pub(crate) fn unproven_solution(&self) -> Option<Solution> {

@@ -25,7 +25,7 @@ mod typed;
 pub use board::Board;
 pub(crate) use budget::{Budget, Exhausted};
 pub(crate) use deal::{Deal, Difficulty, Level};
-pub(crate) use dice::Dice;
+pub(crate) use dice::{Dice, Seed};
 pub(crate) use lights::Rule;
 pub use moves::Move;
 pub(crate) use moves::{Direction, MoveWord};
@@ -44,13 +44,6 @@ pub struct Solution {
     pub moves: Vec<Move>,
     /// Whether it is proven that no solution is shorter.
     pub optimal: bool,
-}
-
-impl Solution {
-    /// The length, if it is proven to be the fewest.
-    pub(crate) fn par(&self) -> Option<u32> {
-        self.optimal.then_some(self.moves.len() as u32)
-    }
 }
 
 /// Rows by columns.

@@ -5,6 +5,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::testing::seeded;
 
+impl Solution {
+    fn par(&self) -> Option<u32> {
+        self.optimal.then_some(self.moves.len() as u32)
+    }
+}
+
 fn request(words: &str) -> Request {
     Request::parse(words, Shape::LIGHTS).unwrap()
 }

@@ -1,0 +1,61 @@
+//! What the teacher can turn off for students.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Switch {
+    Play,
+    Chat,
+    Hints,
+    Names,
+    Bots,
+    Races,
+    Door,
+}
+
+impl Switch {
+    pub const ALL: [Self; 7] =
+        [Self::Play, Self::Chat, Self::Hints, Self::Names, Self::Bots, Self::Races, Self::Door];
+
+    pub fn name(self) -> &'static str {
+        ["play", "chat", "hints", "names", "bots", "races", "door"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|switch| switch.name() == name)
+    }
+
+    /// What students are told when it changes, and when it stops them.
+    pub fn explain(self, on: bool) -> String {
+        let what = match (self, on) {
+            (Self::Play, false) => {
+                return "The teacher has paused play. Eyes to the front; nothing is lost.".into();
+            }
+            (Self::Play, true) => return "Play is on again.".into(),
+            (Self::Door, false) => {
+                return "The door is closed. If you were here, type resume and your token.".into();
+            }
+            (Self::Door, true) => return "The door is open.".into(),
+            (Self::Chat, _) => "chat",
+            (Self::Hints, _) => "hints and solver bots",
+            (Self::Names, _) => "choosing names",
+            (Self::Bots, _) => "house bots",
+            (Self::Races, _) => "students' own races",
+        };
+        format!("The teacher has turned {} {what}.", if on { "on" } else { "off" })
+    }
+}
+
+/// All on by default.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Switches {
+    off: [bool; Switch::ALL.len()],
+}
+
+impl Switches {
+    pub fn is_on(self, switch: Switch) -> bool {
+        !self.off[switch as usize]
+    }
+
+    pub fn set(&mut self, switch: Switch, on: bool) {
+        self.off[switch as usize] = !on;
+    }
+}

@@ -1,0 +1,310 @@
+//! The JSON lines that the server sends. Clients send plain commands.
+//!
+//! Fields and message types may be added in any release, so readers ignore those they do not know.
+
+use serde::{Deserialize, Serialize};
+
+/// The version that `hello` states.
+pub const VERSION: u32 = 1;
+/// The longest line that the server reads, in bytes, without its line end.
+pub const MAX_LINE_BYTES: usize = 4096;
+
+/// One line from the server.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Message {
+    /// Answers `json`.
+    #[non_exhaustive]
+    Hello {
+        /// See [`VERSION`].
+        protocol: u32,
+        /// The name that others know this connection by.
+        name: String,
+        /// Brings the seat back with `resume`.
+        token: String,
+    },
+    /// A command worked.
+    Ok(Box<Answer>),
+    /// A command was refused.
+    Error(Box<Failure>),
+    /// A watched game changed, or a race dealt you a board.
+    #[non_exhaustive]
+    Board {
+        /// The whole game as it stands.
+        game: Box<Game>,
+    },
+    /// A race changed.
+    #[non_exhaustive]
+    Race {
+        /// The race as it stands.
+        race: Box<Race>,
+    },
+    /// Games joined or left the wall that `watch all` shows.
+    #[non_exhaustive]
+    Wall {
+        /// The numbers of the games now on it.
+        games: Vec<u64>,
+    },
+    /// Somebody in the same place spoke.
+    #[non_exhaustive]
+    Say {
+        /// The speaker's name.
+        from: String,
+        /// What was said.
+        text: String,
+        /// Whether the speaker is a bot.
+        bot: bool,
+        /// Whether the speaker has entered the teacher key.
+        teacher: bool,
+    },
+    /// The server or the teacher has news.
+    #[non_exhaustive]
+    Notice {
+        /// The news, in a sentence or two.
+        text: String,
+        /// Whether this is the teacher's announcement.
+        teacher: bool,
+        /// Where you are now: see [`Answer::place`].
+        place: String,
+        /// Your name now, which a teacher may have changed.
+        name: String,
+    },
+    /// The connection is about to close.
+    #[non_exhaustive]
+    Bye {
+        /// One of `quit`, `kicked`, `resumed`, `full` and `shutdown`.
+        reason: String,
+        /// The reason in a sentence.
+        text: String,
+    },
+    /// A type from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Declares a struct whose fields are all optional and are left out when absent.
+macro_rules! sparse {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$field_doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
+        }
+    };
+}
+
+sparse! {
+    /// What a command that worked has to show.
+    Answer {
+        /// The answer in words.
+        message: String,
+        /// Where you are now: `outside`, `lobby`, `playing`, `waiting`, `watching` or `wall`.
+        place: String,
+        /// Your game, or the one that you watch.
+        game: Game,
+        /// A list of games, or all the boards in view.
+        games: Vec<Game>,
+        /// The race that you are in or watch.
+        race: Race,
+        /// The races that can be joined.
+        races: Vec<Race>,
+        /// A list of people and bots.
+        players: Vec<Player>,
+        /// How long the list would be without its cap.
+        total: usize,
+        /// A move on the way to the goal.
+        hint: String,
+        /// How many moves are left, the hinted one included.
+        remaining: usize,
+        /// The moves to the goal.
+        solution: Vec<String>,
+        /// Whether the hint or solution is proven shortest.
+        optimal: bool,
+        /// Your name.
+        name: String,
+        /// Your token for `resume`.
+        token: String,
+        /// The puzzle that the teacher has assigned.
+        assigned: String,
+        /// The speed of the bots that you control: moves a second, or `max`.
+        speed: String,
+        /// Whether those bots are paused.
+        paused: bool,
+        /// How many students are at each stage of the assigned puzzle.
+        counts: std::collections::BTreeMap<String, usize>,
+        /// The teacher's switches.
+        switches: std::collections::BTreeMap<String, bool>,
+        /// A path on the web port that gives the results once.
+        download: String,
+    }
+}
+
+/// Why a command was refused.
+#[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Failure {
+    /// For programs.
+    pub code: ErrorCode,
+    /// For people.
+    pub message: String,
+    /// Your game, after any legal moves that came before an illegal one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Game>,
+}
+
+/// The kinds of refusal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    /// The first word is neither a command nor a move.
+    UnknownCommand,
+    /// The rest of the line does not suit the command.
+    BadArgument,
+    /// The move cannot be made on this board.
+    IllegalMove,
+    /// The command does not apply where you are.
+    NotNow,
+    /// There is no such player, game, race or token.
+    NotFound,
+    /// The name, or one that looks like it, is in use or reserved.
+    NameTaken,
+    /// Only a teacher or host may, or the teacher has switched it off.
+    Forbidden,
+    /// The line or the chat message is too long.
+    TooLong,
+    /// This connection must wait a moment.
+    TooFast,
+    /// The hall is at a limit.
+    Busy,
+    /// A code from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// One board in play, or one that was.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Game {
+    /// Unique, also across restarts.
+    pub id: u64,
+    /// Who makes the moves.
+    pub player: String,
+    /// Whether that is a bot.
+    pub bot: bool,
+    /// `lights` or `slide`.
+    pub puzzle: String,
+    /// The code of the first board.
+    pub start: String,
+    /// The code of the board now.
+    pub current: String,
+    /// The board now, row by row.
+    pub cells: Vec<Vec<u8>>,
+    /// The moves that can be made now.
+    pub legal: Vec<String>,
+    /// How many moves have been made.
+    pub moves: u64,
+    /// The proven fewest moves from the first board.
+    pub par: Option<u32>,
+    /// False for a dead end.
+    pub solvable: bool,
+    /// Whether undo, a hint, a solution or a takeover was used.
+    pub assisted: bool,
+    /// `playing`, `solved` or `abandoned`.
+    pub status: String,
+    /// The last move, or `undo` or `restart`.
+    pub last: Option<String>,
+    /// The time on the game's clock.
+    pub seconds: f64,
+    /// How many are watching.
+    pub watchers: usize,
+    /// The race that the game belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub race: Option<u64>,
+    /// In the reply to `games`: seconds since the last move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idle: Option<u64>,
+    /// In the reply to `top`: the size and difficulty that the game is ranked in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Whether this is a stored game being played back.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replay: bool,
+}
+
+/// Several players on one board.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Race {
+    /// Unique, also across restarts.
+    pub id: u64,
+    /// `race`, `versus` or `compare`.
+    pub kind: String,
+    /// Who may start and end it.
+    pub host: String,
+    /// `open`, `countdown`, `running` or `finished`.
+    pub status: String,
+    /// The puzzle and size, such as `slide 3x3`.
+    pub puzzle: String,
+    /// Ranked by moves, not by time.
+    pub fewest: bool,
+    /// Watchers see no boards.
+    pub blind: bool,
+    /// Known once the race runs, if it is proven.
+    pub par: Option<u32>,
+    /// Whole seconds until the start, or until the time limit.
+    pub seconds_left: Option<u64>,
+    /// How many take part.
+    pub racers: usize,
+    /// How many have solved the board.
+    pub solved: usize,
+    /// The top ten and you, in order.
+    pub standings: Vec<Standing>,
+}
+
+/// One racer's place.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Standing {
+    /// From 1.
+    pub place: usize,
+    /// The racer's name.
+    pub player: String,
+    /// Whether that is a bot.
+    pub bot: bool,
+    /// Moves made.
+    pub moves: u64,
+    /// `waiting`, `playing`, `solved` or `abandoned`.
+    pub status: String,
+    /// How much of the way to the goal is done, from 0 to 100.
+    pub progress: u8,
+    /// From the start to the win.
+    pub seconds: Option<f64>,
+}
+
+/// Somebody in the hall.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Player {
+    /// Unique in the hall.
+    pub name: String,
+    /// Whether this is a bot.
+    pub bot: bool,
+    /// Whether the teacher key was entered.
+    pub teacher: bool,
+    /// For `who`, the place. For `progress`: `solved`, `playing`, `stuck` or `not-started`.
+    pub status: String,
+    /// For `progress`: moves made on the assigned board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<u64>,
+    /// For `progress`: whether help was used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assisted: Option<bool>,
+}

@@ -1,0 +1,288 @@
+//! Reads what follows a command's name. The text has been cleaned, but keeps its case.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{
+    Query,
+    command::{Command, ScreenOptions, ViewChange},
+    table,
+};
+use crate::{
+    game::{GameId, RaceId},
+    hall::{Again, Name, RaceKind, RaceRules, Refusal, Switch, Token},
+    protocol::ErrorCode,
+    puzzle::{Level, Request, Shape},
+    strategy::{Speed, Strategy},
+    text,
+};
+
+const MAX_CHAT_CHARS: usize = 200;
+const MAX_RACE_SECONDS: u64 = 7200;
+
+type Read = Result<Command, Refusal>;
+
+fn bad<T>(message: impl Into<String>) -> Result<T, Refusal> {
+    ErrorCode::BadArgument.refuse(message)
+}
+
+/// Folded words from which options are picked out, in any order. What is left names the puzzle.
+struct Words(Vec<String>);
+
+impl Words {
+    fn new(rest: &str) -> Self {
+        Self(text::fold(rest).split_whitespace().map(String::from).collect())
+    }
+
+    /// The word after `seed` is never an option.
+    fn position(&self, word: &str) -> Option<usize> {
+        (0..self.0.len()).find(|&index| self.0[index] == word && (index == 0 || self.0[index - 1] != "seed"))
+    }
+
+    fn flag(&mut self, word: &str) -> bool {
+        self.position(word).map(|index| self.0.remove(index)).is_some()
+    }
+
+    /// The word after `word`, which is empty if there is none.
+    fn value(&mut self, word: &str) -> Option<String> {
+        let index = self.position(word)?;
+        Some(self.0.drain(index..self.0.len().min(index + 2)).nth(1).unwrap_or_default())
+    }
+
+    fn bot(&mut self) -> Result<(Strategy, Option<Speed>), Refusal> {
+        let strategy = Strategy::ALL.into_iter().find(|strategy| self.flag(strategy.name()));
+        Ok((strategy.unwrap_or_default(), self.value("speed").map(|word| speed(&word)).transpose()?))
+    }
+
+    fn puzzle(self, default: Shape, options: &[&'static str]) -> Result<Request, Refusal> {
+        Request::parse(&self.0.join(" "), default).or_else(|error| {
+            let mistyped = self.0.iter().filter(|word| error.0.contains(&text::quote(word)));
+            let near =
+                |word: &String| Some((text::quote(word), text::nearest(word, options.iter().copied())?));
+            match mistyped.filter(|word| !options.contains(&word.as_str())).find_map(near) {
+                Some((word, option)) => bad(format!("{word} is not an option here. Did you mean {option}?")),
+                None => Err(error.into()),
+            }
+        })
+    }
+
+    /// For commands that take a bot and nothing else.
+    fn only_bot(mut self) -> Result<(Strategy, Option<Speed>), Refusal> {
+        let bot = self.bot()?;
+        match self.0.first() {
+            Some(word) => bad(format!(
+                "{} does not fit here. Name one kind of bot: random, greedy or solver.",
+                text::quote(word)
+            )),
+            None => Ok(bot),
+        }
+    }
+}
+
+const BOT_OPTIONS: [&str; 5] = ["random", "greedy", "solver", "speed", "takeover"];
+
+pub fn speed(word: &str) -> Result<Speed, Refusal> {
+    word.parse().or_else(bad)
+}
+
+pub fn play(rest: &str) -> Read {
+    Ok(Command::Start(if rest.is_empty() {
+        Again::Assigned
+    } else {
+        Again::Play(Request::parse(rest, Shape::LIGHTS)?)
+    }))
+}
+
+pub fn bot(rest: &str) -> Read {
+    let mut words = Words::new(rest);
+    if words.flag("takeover") {
+        return words
+            .only_bot()
+            .map(|(strategy, speed)| Command::Takeover(strategy, speed.unwrap_or(Speed::DEFAULT)));
+    }
+    let (strategy, speed) = words.bot()?;
+    Ok(Command::Start(Again::Bot(
+        strategy,
+        speed.unwrap_or(Speed::DEFAULT),
+        words.puzzle(Shape::DEMO, &BOT_OPTIONS)?,
+    )))
+}
+
+fn start_race(rules: RaceRules) -> Read {
+    Ok(Command::Start(Again::Race(Arc::new(rules), None)))
+}
+
+pub fn versus(rest: &str) -> Read {
+    let mut words = Words::new(rest);
+    let (strategy, speed) = words.bot()?;
+    let bots = vec![(strategy, speed.unwrap_or(strategy.race_speed()))];
+    start_race(RaceRules {
+        bots,
+        ..RaceRules::new(RaceKind::Versus, words.puzzle(Shape::DEMO, &BOT_OPTIONS)?)
+    })
+}
+
+pub fn compare(rest: &str) -> Read {
+    let mut words = Words::new(rest);
+    let speed = words.value("speed").map_or(Ok(Speed::DEFAULT), |word| speed(&word))?;
+    let bots = Strategy::ALL.map(|strategy| (strategy, speed)).to_vec();
+    start_race(RaceRules {
+        bots,
+        ..RaceRules::new(RaceKind::Compare, words.puzzle(Shape::DEMO, &["speed"])?)
+    })
+}
+
+pub fn race(rest: &str) -> Read {
+    let mut words = Words::new(rest);
+    let [fewest, blind, host_only] = ["fewest", "blind", "host-only"].map(|flag| words.flag(flag));
+    let seconds = words.value("time").map(|word| word.trim_end_matches('s').parse());
+    let request = words.puzzle(Shape::LIGHTS, &["fewest", "blind", "host-only", "time"])?;
+    let mut rules = RaceRules { fewest, blind, host_only, ..RaceRules::new(RaceKind::Race, request) };
+    match seconds {
+        None => {}
+        Some(Ok(seconds @ 1..=MAX_RACE_SECONDS)) => rules.time_limit = Duration::from_secs(seconds),
+        Some(_) => {
+            return bad(format!(
+                "After time comes a number of seconds from 1 to {MAX_RACE_SECONDS}, as in: time 120"
+            ));
+        }
+    }
+    start_race(rules)
+}
+
+pub fn add(rest: &str) -> Read {
+    Words::new(rest)
+        .only_bot()
+        .map(|(strategy, speed)| Command::Add(strategy, speed.unwrap_or(strategy.race_speed())))
+}
+
+/// A game's or a race's number.
+pub fn number(word: &str) -> Option<u64> {
+    text::fold(word)
+        .trim_start_matches("race ")
+        .trim_start_matches("game ")
+        .trim_start_matches('#')
+        .parse()
+        .ok()
+}
+
+pub fn race_number(rest: &str) -> Result<Option<RaceId>, Refusal> {
+    match number(rest) {
+        None if !rest.is_empty() && text::fold(rest) != "race" => {
+            bad("A race goes by its number, which the lobby shows. Or leave it out.")
+        }
+        number => Ok(number.map(RaceId)),
+    }
+}
+
+fn free_word(typed: &str) -> Result<Name, Refusal> {
+    let name = Name::parse(typed)?;
+    let mut reserved =
+        table::names().chain(Strategy::ALL.map(Strategy::name)).chain(["all", "hall", "server"]);
+    match reserved.find(|word| name.resembles(word)) {
+        Some(word) => {
+            ErrorCode::NameTaken.refuse(format!("The word {word} is reserved. Choose another name."))
+        }
+        None => Ok(name),
+    }
+}
+
+pub fn name(rest: &str) -> Read {
+    Ok(Command::Name(if rest.is_empty() { None } else { Some(free_word(rest)?) }))
+}
+
+pub fn message(rest: &str) -> Result<String, Refusal> {
+    match rest.chars().count() {
+        0 => bad("Put your message on the same line, after the command."),
+        1..=MAX_CHAT_CHARS => Ok(rest.into()),
+        length => ErrorCode::TooLong
+            .refuse(format!("A message has at most {MAX_CHAT_CHARS} characters. That one has {length}.")),
+    }
+}
+
+pub fn screen(rest: &str) -> Read {
+    let mut options = ScreenOptions::default();
+    for word in Words::new(rest).0 {
+        let window =
+            word.split_once('x').and_then(|(cols, rows)| Some((cols.parse().ok()?, rows.parse().ok()?)));
+        match (word.as_str(), window) {
+            ("ascii", _) => options.ascii = Some(true),
+            ("utf8" | "utf-8", _) => options.ascii = Some(false),
+            (_, Some(window)) => options.window = Some(window),
+            _ => {
+                return bad(
+                    "After screen may come ascii, utf8, or your window's columns x rows, as in: screen 120x40",
+                );
+            }
+        }
+    }
+    Ok(Command::View(ViewChange::Screen(options)))
+}
+
+pub fn json(rest: &str) -> Read {
+    match text::fold(rest).as_str() {
+        word @ ("" | "bot") => Ok(Command::View(ViewChange::Json { bot: !word.is_empty() })),
+        _ => bad("Type json, or json bot."),
+    }
+}
+
+pub fn top(rest: &str) -> Read {
+    let request = Request::parse(rest, Shape::LIGHTS)?;
+    let difficulty = request.level.map(|level| match level {
+        Level::Band(difficulty) => difficulty,
+        Level::Par(par) => request.shape.difficulty_of(par),
+    });
+    let names_a_shape =
+        !rest.is_empty() && difficulty.is_none_or(|difficulty| difficulty.name() != text::fold(rest));
+    Ok(Command::Query(Query::Top { shape: names_a_shape.then_some(request.shape), difficulty }))
+}
+
+pub fn history(rest: &str) -> Read {
+    let name = (!rest.is_empty()).then(|| Name::parse(rest)).transpose()?;
+    Ok(Command::Query(Query::History { name: name.map(|name| name.text), seat: None }))
+}
+
+pub fn replay(rest: &str) -> Read {
+    number(rest).map_or_else(
+        || bad("After replay comes a game's number. Type history for a list."),
+        |id| Ok(Command::Query(Query::Replay(GameId(id)))),
+    )
+}
+
+pub fn resume(rest: &str) -> Read {
+    let code = if rest.is_empty() { ErrorCode::BadArgument } else { ErrorCode::NotFound };
+    let refusal = || code.because("A token has 12 letters and digits. It was shown when you first arrived.");
+    Token::parse(rest).map(Command::Resume).ok_or_else(refusal)
+}
+
+pub fn assign(rest: &str) -> Read {
+    match text::fold(rest).as_str() {
+        "" => bad("Name a puzzle, as in: assign slide easy. Or type: assign off"),
+        "off" => Ok(Command::Assign(None)),
+        _ => Ok(Command::Assign(Some(Request::parse(rest, Shape::LIGHTS)?))),
+    }
+}
+
+pub fn someone(rest: &str) -> Result<String, Refusal> {
+    if rest.is_empty() { bad("Whom? Add a name. Type who for a list.") } else { Ok(rest.into()) }
+}
+
+pub fn rename(rest: &str) -> Read {
+    let Some((old, new)) = rest.split_once(' ') else {
+        return bad("Give both names, as in: rename brave-otter Ada");
+    };
+    Ok(Command::Rename(old.into(), free_word(new)?))
+}
+
+pub fn set(rest: &str) -> Read {
+    let change = match &Words::new(rest).0[..] {
+        [] => return Ok(Command::Set(None)),
+        [switch, state] => Switch::named(switch).zip(text::on_off(state)),
+        _ => None,
+    };
+    match change {
+        None => {
+            bad("Name play, chat, hints, names, bots, races or door, then on or off, as in: set chat off")
+        }
+        change => Ok(Command::Set(change)),
+    }
+}

@@ -1,0 +1,148 @@
+//! What a line asks for. Reading it needs no lock and no knowledge of the seat.
+
+use super::{
+    Query,
+    table::{self, Spec},
+};
+use crate::{
+    game::RaceId,
+    hall::{Again, Name, Refusal, Switch, Token},
+    protocol::{ErrorCode, MAX_LINE_BYTES},
+    puzzle::{Direction, MoveWord, Request},
+    strategy::{Speed, Strategy},
+    text,
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ScreenOptions {
+    /// `None` leaves it to the terminal's type.
+    pub ascii: Option<bool>,
+    /// Columns and rows, for a client that cannot report them.
+    pub window: Option<(u16, u16)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ViewChange {
+    Plain,
+    Screen(ScreenOptions),
+    Json { bot: bool },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Order {
+    Speed(Speed),
+    Pause,
+    Step,
+    Go,
+    Stop,
+}
+
+/// A teacher key. It has no `Debug` form that could reach a log.
+pub struct Secret(pub String);
+
+pub enum Command {
+    /// A line that starts with no command's name, as words and as text.
+    Moves(Vec<MoveWord>, String),
+    Help(String),
+    Name(Option<Name>),
+    Who,
+    Games,
+    Look,
+    Say(String),
+    Leave,
+    /// Ctrl-C.
+    Interrupt,
+    Quit,
+    Ping,
+    View(ViewChange),
+    Start(Again),
+    Again,
+    Watch(String),
+    Join(Option<RaceId>),
+    Undo,
+    Restart,
+    Hint {
+        whole: bool,
+    },
+    Takeover(Strategy, Speed),
+    Control(Order),
+    Add(Strategy, Speed),
+    StartRace(Option<RaceId>),
+    EndRace(Option<RaceId>),
+    Query(Query),
+    Token,
+    Resume(Token),
+    Teacher(Secret),
+    Announce(String),
+    Assign(Option<Request>),
+    Progress,
+    Gather,
+    Kick(String),
+    Mute(String, bool),
+    Rename(String, Name),
+    Set(Option<(Switch, bool)>),
+    Download,
+}
+
+/// A line that has been read.
+pub struct Line {
+    pub(super) spec: Option<&'static Spec>,
+    pub(super) command: Result<Command, Refusal>,
+}
+
+impl Line {
+    /// `None` if there is nothing on the line.
+    pub fn parse(raw: &str) -> Option<Self> {
+        let cleaned = text::clean(raw);
+        let (word, rest) = cleaned.split_once(' ').unwrap_or((&cleaned, ""));
+        if let Some(spec) = table::find(&text::fold(word)) {
+            return Some(Self { spec: Some(spec), command: spec.read(rest) });
+        }
+        let words = read_moves(raw);
+        (!words.is_empty() || !cleaned.is_empty()).then(|| Self::from(Command::Moves(words, cleaned)))
+    }
+
+    pub fn too_long() -> Self {
+        let message =
+            format!("That line is over {} bytes, so it was ignored.", text::grouped(MAX_LINE_BYTES as u64));
+        Self { spec: None, command: ErrorCode::TooLong.refuse(message) }
+    }
+
+    pub fn interrupt() -> Self {
+        Command::Interrupt.into()
+    }
+
+    pub fn look() -> Self {
+        Self { spec: table::find("look"), command: Ok(Command::Look) }
+    }
+
+    /// A key that makes a move.
+    pub fn key(word: MoveWord) -> Self {
+        Command::Moves(vec![word], String::new()).into()
+    }
+
+    /// Roughly what the line costs to carry out and answer, in moves.
+    pub fn weight(&self) -> usize {
+        match &self.command {
+            Ok(Command::Moves(words, _)) => 8 + words.len(),
+            Ok(Command::Ping) => 8,
+            _ => 128,
+        }
+    }
+}
+
+impl From<Command> for Line {
+    fn from(command: Command) -> Self {
+        Self { spec: None, command: Ok(command) }
+    }
+}
+
+fn read_moves(raw: &str) -> Vec<MoveWord> {
+    let mut words = Vec::new();
+    for piece in raw.split_inclusive(|c| !char::is_ascii(&c) && Direction::from_mark(c).is_some()) {
+        let folded = text::fold(piece);
+        words.extend(folded.split([' ', ',', ';']).filter(|word| !word.is_empty()).map(MoveWord::read));
+        words.extend(piece.chars().next_back().and_then(Direction::from_mark).map(MoveWord::Arrow));
+    }
+    words
+}

@@ -1,0 +1,138 @@
+//! What `help` says: a little about here and now, or all about one thing.
+
+use super::table::{self, COMMANDS, Group, Spec};
+use crate::{
+    hall::{Place, Refusal, Scene},
+    protocol::ErrorCode,
+    puzzle::{Kind, Rule, Shape},
+    text,
+};
+
+/// Paragraphs, with a two-column table after the first.
+#[derive(Debug, Default)]
+pub struct Help {
+    pub before: String,
+    pub rows: Vec<(String, String)>,
+    pub after: String,
+}
+
+fn rows(names: &[&str]) -> Vec<(String, String)> {
+    let row = |spec: &Spec| {
+        let first_argument = spec.usage.split(' ').next().filter(|word| !word.starts_with('[')).unwrap_or("");
+        (format!("{} {first_argument}", spec.name), spec.summary.to_owned())
+    };
+    names.iter().filter_map(|name| table::find(name)).map(row).collect()
+}
+
+fn pairs(rows: &[(&str, &str)]) -> Vec<(String, String)> {
+    rows.iter().map(|&(left, right)| (left.into(), right.into())).collect()
+}
+
+fn in_group(group: Group) -> Vec<&'static str> {
+    COMMANDS.iter().filter(|spec| spec.group == group).map(|spec| spec.name).collect()
+}
+
+/// How a puzzle is played, in two sentences.
+pub fn rules(shape: Shape) -> String {
+    let name = if shape.size.rows == 1 { "an index" } else { "a light, like b2," };
+    match (shape.kind, shape.rule) {
+        (Kind::Slide, _) => "Put the tiles in order, blank last. Move the blank with u, d, l and r.".into(),
+        (_, Rule::Full) => format!("Turn every light on (1). Type {name} to flip it and its neighbours."),
+        (_, Rule::Single) => format!("Turn every light on (1). Type {name} to flip it."),
+        (_, Rule::Coin) => format!("Turn every light on (1). Type {name} to set it by a coin toss."),
+    }
+}
+
+pub fn here(scene: &Scene, teacher: bool) -> Help {
+    let hosting = ["add", "start", "end", "say", "leave"];
+    let (before, names): (String, &[&str]) = match (scene.place, &scene.own) {
+        (Place::Outside, _) => ("The door is closed.".into(), &["resume", "teacher", "quit"]),
+        (_, Some(game)) if game.race.is_some() => {
+            (rules(game.board.shape()), &["restart", "look", "say", "leave"])
+        }
+        (_, Some(game)) => (
+            rules(game.board.shape()),
+            &["undo", "restart", "hint", "solve", "bot", "screen", "say", "leave"],
+        ),
+        (Place::Lobby, _) => (
+            "Type 1 for Lights-On or 2 for the 8-puzzle. help play has other sizes.".into(),
+            &[
+                "watch", "bot", "versus", "race", "join", "name", "who", "games", "say", "top", "screen",
+                "quit",
+            ],
+        ),
+        _ if scene.controls.is_some() => {
+            ("You control what you are watching.".into(), &["speed", "pause", "step", "go", "stop", "leave"])
+        }
+        (Place::Waiting | Place::Watching, _) if scene.race.is_some() => {
+            ("The race's host can add, start and end.".into(), &hosting)
+        }
+        _ => ("You are watching.".into(), &["watch", "games", "say", "screen", "leave"]),
+    };
+    let more = if teacher { " help teacher lists yours." } else { "" };
+    Help {
+        before,
+        rows: rows(names),
+        after: format!("help COMMAND gives an example, and help all lists every command.{more}"),
+    }
+}
+
+pub fn about(topic: &str) -> Result<Help, Refusal> {
+    let puzzles = [
+        ("lights 12, lights 5x5", "a row of 1 to 64 lights, or a grid of up to 10x10"),
+        ("lights single, lights coin", "warm-ups: a press flips one light, or tosses a coin"),
+        ("slide, slide 4x4", "the 8-puzzle, or any size from 2x2 to 10x10"),
+        ("easy, medium, hard, par 7", "how many moves the board needs"),
+        ("seed monday", "the same board for all who type the same word"),
+        ("any", "any board at all, so maybe a dead end"),
+        ("lights 010110", "your own board; also slide 413/725/8_6"),
+    ];
+    let groups = [
+        ("to start", Group::Start),
+        ("in a game", Group::Game),
+        ("your bots", Group::Bots),
+        ("your race", Group::Host),
+        ("anywhere", Group::Anywhere),
+        ("records", Group::Records),
+        ("teacher", Group::Teacher),
+    ];
+    let spec = match topic {
+        "all" => {
+            let rows = groups.map(|(title, group)| (title.into(), in_group(group).join(" "))).into();
+            return Ok(Help {
+                before: "Every command:".into(),
+                rows,
+                after: "help COMMAND explains one.".into(),
+            });
+        }
+        "puzzle" | "puzzles" | "lights" | "slide" => table::find("play"),
+        _ => table::find(topic.split(' ').next().unwrap_or("")),
+    };
+    let Some(spec) = spec else {
+        let near = text::suggestion(topic, table::names());
+        return ErrorCode::NotFound
+            .refuse(format!("There is no help on {}.{near} Try: help all", text::quote(topic)));
+    };
+    let rows = match spec.name {
+        "play" => pairs(&puzzles),
+        "teacher" => rows(&in_group(Group::Teacher)),
+        "race" => pairs(&[
+            ("fewest", "the fewest moves win, not the first to finish"),
+            ("time 120", "the time limit in seconds; 600 if left out"),
+            ("host-only", "you run the race but do not take part"),
+            ("blind", "watchers see no boards"),
+        ]),
+        "bot" | "versus" | "add" => pairs(&[
+            ("random", "picks any legal move"),
+            ("greedy", "takes the move that looks best, and guesses when stuck"),
+            ("solver", "follows a shortest path"),
+        ]),
+        _ => Vec::new(),
+    };
+    let usage = format!("{} {}", spec.name, spec.usage);
+    Ok(Help {
+        before: format!("{}: {}.", usage.trim_end(), spec.summary),
+        rows,
+        after: format!("Example: {}", spec.example),
+    })
+}

@@ -1,0 +1,132 @@
+//! The state machine of one seat: a command goes in, and a reply or a job comes out.
+
+mod arguments;
+mod command;
+mod handlers;
+mod help;
+mod job;
+mod reply;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use command::{Line, ScreenOptions, ViewChange};
+pub use help::Help;
+pub use job::{Done, Found, Job, Query};
+pub use reply::{Body, Context, Listing, MAX_LISTED, Mistake, Moved, Outcome, Reply};
+pub use table::is_secret_command;
+
+use command::Command;
+use handlers::Turn;
+use table::Group;
+
+use crate::{
+    hall::{Hall, Link, Refusal, State},
+    protocol::ErrorCode,
+};
+
+/// How a connection talks, as far as commands care.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Text,
+    Json,
+    /// JSON that cannot change to another view.
+    WebSocket,
+}
+
+/// Carries out one line.
+pub fn handle(hall: &mut Hall, link: &mut Link, dialect: Dialect, line: Line) -> Outcome {
+    if link.bell.farewell().is_some() {
+        return Outcome::Close;
+    }
+    hall.note_spoken(link.seat);
+    let mut turn = Turn { hall, link, dialect };
+    let outcome = check_access(&turn, &line).and(line.command).and_then(|command| turn.dispatch(command));
+    outcome.unwrap_or_else(Outcome::Refused)
+}
+
+/// Goes on with a command whose job is done. The hall may have changed meanwhile, so all is checked again.
+pub fn finish(hall: &mut Hall, link: &mut Link, dialect: Dialect, done: Result<Done, Refusal>) -> Outcome {
+    if link.bell.farewell().is_some() {
+        return Outcome::Close;
+    }
+    done.and_then(|done| Turn { hall, link, dialect }.finish(done)).unwrap_or_else(Outcome::Refused)
+}
+
+/// The first thing that a terminal is shown.
+pub fn welcome(hall: &Hall, link: &Link) -> Outcome {
+    let greet = |token| Outcome::from(Body::Welcome(Box::new(hall.scene(link.seat)), token));
+    hall.seat(link.seat).map_or_else(Outcome::Refused, |seat| greet(seat.token))
+}
+
+/// Who may use a command is settled before its arguments are looked at.
+fn check_access(turn: &Turn, line: &Line) -> Result<(), Refusal> {
+    let seat = turn.seat()?;
+    let name = line.spec.map_or("", |spec| spec.name);
+    if seat.projector && !matches!(name, "watch" | "look" | "ping" | "quit") {
+        return ErrorCode::Forbidden.refuse("A wall only watches.");
+    }
+    if seat.state == State::Outside
+        && !matches!(name, "resume" | "teacher" | "json" | "plain" | "look" | "help" | "ping" | "quit")
+    {
+        return ErrorCode::Forbidden.refuse(crate::hall::Switch::Door.explain(false));
+    }
+    if line.spec.is_some_and(|spec| spec.group == Group::Teacher) && !seat.teacher {
+        return ErrorCode::Forbidden.refuse(format!("Only the teacher can use {name}."));
+    }
+    Ok(())
+}
+
+impl Turn<'_> {
+    fn dispatch(&mut self, command: Command) -> Result<Outcome, Refusal> {
+        match command {
+            Command::Moves(words, text) => self.moves(&words, &text),
+            Command::Help(topic) => self.help(&topic),
+            Command::Name(name) => self.name(name),
+            Command::Who => self.who(),
+            Command::Games => self.games(),
+            Command::Look => Ok(self.look().into()),
+            Command::Say(text) => self.say(text),
+            Command::Leave => self.leave("You are already in the lobby."),
+            Command::Interrupt => self.leave("To disconnect, type quit."),
+            Command::Quit => self.quit(),
+            Command::Ping => Ok(Reply::note("pong").into()),
+            Command::View(change) => self.change_view(change),
+            Command::Start(what) => self.start(what),
+            Command::Again => self.again(),
+            Command::Watch(whom) => self.watch(&whom),
+            Command::Join(race) => self.join(race),
+            Command::Undo => self.undo(),
+            Command::Restart => self.restart(),
+            Command::Hint { whole } => self.hint(whole),
+            Command::Takeover(strategy, speed) => self.takeover(strategy, speed),
+            Command::Control(order) => self.control(order),
+            Command::Add(strategy, speed) => self.add_bot(strategy, speed),
+            Command::StartRace(race) => self.start_race(race),
+            Command::EndRace(race) => self.end_race(race),
+            Command::Query(query) => self.query(query),
+            Command::Token => self.token(),
+            Command::Resume(token) => self.resume(token),
+            Command::Teacher(key) => self.offer_key(key),
+            Command::Announce(text) => self.announce(&text),
+            Command::Assign(request) => self.assign(request),
+            Command::Progress => self.progress(),
+            Command::Gather => self.gather(),
+            Command::Kick(name) => self.kick(&name),
+            Command::Mute(name, muted) => self.mute(&name, muted),
+            Command::Rename(old, new) => self.rename(&old, new),
+            Command::Set(change) => self.set(change),
+            Command::Download => self.download(),
+        }
+    }
+
+    fn finish(&mut self, done: Done) -> Result<Outcome, Refusal> {
+        match done {
+            Done::Dealt(Some(what), deal) => self.begin(what, deal),
+            Done::Dealt(None, deal) => self.assign_board(deal),
+            Done::Searched { game, solution, whole } => self.give_hint(&game, solution, whole),
+            Done::Found(found) => self.show_found(found),
+            Done::Waited(key) => self.check_key(&key),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What a command answers. Each view renders these in its own way.
+
+use std::sync::Arc;
+
+use super::{Help, Job, ViewChange};
+use crate::{
+    game::{GameState, Player, SeatId, Snapshot, Time},
+    hall::{Attempt, Hall, Place, RaceView, Refusal, Scene, Speech, Switches, Token},
+    puzzle::{Board, Shape, Solution},
+};
+
+/// No list is longer than this.
+pub const MAX_LISTED: usize = 200;
+
+pub enum Outcome {
+    Reply(Reply),
+    Refused(Refusal),
+    Job(Box<Job>),
+    /// The connection has lost its seat.
+    Close,
+}
+
+pub struct Reply {
+    /// A sentence or two, shown before the body.
+    pub note: Option<String>,
+    pub body: Body,
+}
+
+pub enum Body {
+    Nothing,
+    Welcome(Box<Scene>, Token),
+    Scene(Box<Scene>),
+    /// A scene that has changed too little to be worth printing again.
+    Adjusted(Box<Scene>),
+    Moved(Box<Moved>),
+    Hint {
+        game: Arc<Snapshot>,
+        solution: Solution,
+        whole: bool,
+    },
+    Help(Help),
+    /// Each with whether they are a teacher, and where they are.
+    Players(Vec<(Player, bool, Place)>, usize),
+    Games(Listing, Vec<GameState>, usize),
+    Said(Arc<Speech>, usize),
+    Token(Token),
+    Resumed(Box<Scene>, Token),
+    View(ViewChange, Token),
+    Progress(Board, Vec<Attempt>),
+    Switches(Switches),
+    Download(Token),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    Live,
+    Top,
+    History,
+}
+
+/// The result of a line of moves, an undo or a restart.
+pub struct Moved {
+    pub game: Arc<Snapshot>,
+    pub changed: bool,
+    pub mistake: Option<Mistake>,
+    pub race: Option<RaceView>,
+}
+
+/// The word that a line of moves stopped at.
+pub struct Mistake {
+    pub refusal: Refusal,
+    /// What a person needs beyond being told that the move is invalid.
+    pub advice: Option<String>,
+    /// Why it is invalid on this board.
+    pub reason: String,
+}
+
+impl Reply {
+    pub fn note(note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), body: Body::Nothing }
+    }
+}
+
+impl Body {
+    pub fn with(self, note: impl Into<String>) -> Outcome {
+        Reply { note: Some(note.into()), body: self }.into()
+    }
+}
+
+impl From<Reply> for Outcome {
+    fn from(reply: Reply) -> Self {
+        Self::Reply(reply)
+    }
+}
+
+impl From<Body> for Outcome {
+    fn from(body: Body) -> Self {
+        Self::Reply(Reply { note: None, body })
+    }
+}
+
+/// Who and where a connection is: enough for a prompt.
+#[derive(Debug, Clone, Default)]
+pub struct Context {
+    pub seat: SeatId,
+    pub name: Arc<str>,
+    pub place: Place,
+    /// The shape of the seat's own board.
+    pub playing: Option<Shape>,
+    pub now: Time,
+}
+
+impl Context {
+    pub fn of(hall: &Hall, id: SeatId) -> Self {
+        let Ok(seat) = hall.seat(id) else { return Self::default() };
+        let playing = seat.state.game().and_then(|game| hall.game(game)).map(|game| game.board.shape());
+        Self { seat: id, name: seat.name.text.clone(), place: seat.place(), playing, now: hall.now }
+    }
+}

@@ -1,0 +1,132 @@
+//! Every command: its name, its help, who may use it and how its arguments are read.
+
+use super::{
+    arguments as read,
+    command::{Command, Order, Secret, ViewChange},
+};
+use crate::{hall::Refusal, protocol::ErrorCode, text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Anywhere,
+    Start,
+    Game,
+    Bots,
+    Host,
+    Records,
+    /// Forbidden to everyone else.
+    Teacher,
+}
+
+enum Arguments {
+    None(fn() -> Command),
+    Read(fn(&str) -> Result<Command, Refusal>),
+}
+
+pub struct Spec {
+    pub name: &'static str,
+    pub group: Group,
+    /// What follows the name.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    pub example: &'static str,
+    arguments: Arguments,
+}
+
+impl Spec {
+    pub fn read(&self, rest: &str) -> Result<Command, Refusal> {
+        match self.arguments {
+            Arguments::Read(read) => read(rest),
+            Arguments::None(command) if rest.is_empty() => Ok(command()),
+            Arguments::None(_) => {
+                ErrorCode::BadArgument.refuse(format!("Type {} alone, with nothing after it.", self.name))
+            }
+        }
+    }
+}
+
+const fn bare(group: Group, name: &'static str, summary: &'static str, command: fn() -> Command) -> Spec {
+    Spec { name, group, usage: "", summary, example: name, arguments: Arguments::None(command) }
+}
+
+const fn with(
+    group: Group,
+    [name, usage, summary, example]: [&'static str; 4],
+    read: fn(&str) -> Result<Command, Refusal>,
+) -> Spec {
+    Spec { name, group, usage, summary, example, arguments: Arguments::Read(read) }
+}
+
+#[rustfmt::skip]
+pub static COMMANDS: &[Spec] = {
+    use Group::{Anywhere, Bots, Game, Host, Records, Start, Teacher};
+    &[
+        with(Start, ["play", "[PUZZLE]", "start a game", "play slide easy"], read::play),
+        bare(Start, "again", "the same kind of game again, or a rematch", || Command::Again),
+        with(Start, ["watch", "[NAME|GAME|all|race]", "see others play, live", "watch all"], |rest| Ok(Command::Watch(rest.into()))),
+        with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play; bot takeover gives it your board", "bot random speed max slide"], read::bot),
+        with(Start, ["versus", "[KIND] [speed N|max] [PUZZLE]", "race a bot: random, greedy or solver", "versus solver slide easy"], read::versus),
+        with(Start, ["compare", "[PUZZLE]", "watch the three bots play one board", "compare lights 7"], read::compare),
+        with(Start, ["race", "PUZZLE [fewest] [time SECONDS] [host-only] [blind]", "open a race that others can join", "race slide easy fewest time 120"], read::race),
+        with(Start, ["join", "[RACE]", "take part in a race", "join"], |rest| read::race_number(rest).map(Command::Join)),
+        bare(Game, "undo", "take back a move", || Command::Undo),
+        bare(Game, "restart", "go back to the first board", || Command::Restart),
+        bare(Game, "hint", "show a good next move", || Command::Hint { whole: false }),
+        bare(Game, "solve", "show all the moves that are left", || Command::Hint { whole: true }),
+        with(Bots, ["speed", "N|max", "set the moves a second", "speed 10"], |rest| Ok(Command::Control(Order::Speed(read::speed(rest)?)))),
+        bare(Bots, "pause", "hold the bot still", || Command::Control(Order::Pause)),
+        bare(Bots, "step", "make one move", || Command::Control(Order::Step)),
+        bare(Bots, "go", "carry on after a pause", || Command::Control(Order::Go)),
+        bare(Bots, "stop", "send the bot away", || Command::Control(Order::Stop)),
+        with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
+        with(Host, ["start", "[RACE]", "start your race", "start"], |rest| read::race_number(rest).map(Command::StartRace)),
+        with(Host, ["end", "[RACE]", "end your race now", "end"], |rest| read::race_number(rest).map(Command::EndRace)),
+        with(Anywhere, ["help", "[COMMAND|all]", "explain a command, or list them all", "help race"], |rest| Ok(Command::Help(text::fold(rest)))),
+        with(Anywhere, ["name", "NEW", "choose your name", "name Ada"], read::name),
+        bare(Anywhere, "who", "list who is here", || Command::Who),
+        bare(Anywhere, "games", "list the games in play", || Command::Games),
+        bare(Anywhere, "look", "show where you are again", || Command::Look),
+        with(Anywhere, ["say", "TEXT", "chat with those in the same place", "say good luck"], |rest| read::message(rest).map(Command::Say)),
+        bare(Anywhere, "leave", "go back to the lobby", || Command::Leave),
+        bare(Anywhere, "quit", "disconnect", || Command::Quit),
+        bare(Anywhere, "ping", "check the connection", || Command::Ping),
+        with(Anywhere, ["screen", "[ascii] [COLUMNSxROWS]", "a live screen, with colour and arrow keys", "screen"], read::screen),
+        bare(Anywhere, "plain", "go back to scrolling text", || Command::View(ViewChange::Plain)),
+        with(Anywhere, ["json", "[bot]", "answer in JSON, for programs", "json bot"], read::json),
+        with(Records, ["top", "[PUZZLE]", "the best first attempts", "top slide hard"], read::top),
+        with(Records, ["history", "[NAME]", "list past games", "history"], read::history),
+        with(Records, ["replay", "GAME", "play a past game back", "replay 12"], read::replay),
+        bare(Records, "token", "show your token for resume", || Command::Token),
+        with(Records, ["resume", "TOKEN", "get your seat back after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
+        with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], |rest| Ok(Command::Teacher(Secret(rest.into())))),
+        with(Teacher, ["announce", "TEXT", "tell everyone", "announce Two minutes left"], |rest| read::message(rest).map(Command::Announce)),
+        with(Teacher, ["assign", "PUZZLE|off", "set the board that play deals", "assign lights 7 seed monday"], read::assign),
+        bare(Teacher, "progress", "see how the class is doing on it", || Command::Progress),
+        bare(Teacher, "gather", "bring everyone into your race", || Command::Gather),
+        with(Teacher, ["kick", "NAME", "disconnect someone", "kick brave-otter"], |rest| read::someone(rest).map(Command::Kick)),
+        with(Teacher, ["mute", "NAME", "stop someone's chat", "mute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, true))),
+        with(Teacher, ["unmute", "NAME", "allow it again", "unmute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, false))),
+        with(Teacher, ["rename", "OLD NEW", "change someone's name", "rename brave-otter Ada"], read::rename),
+        with(Teacher, ["set", "[SWITCH on|off]", "switch play, chat, hints, names, bots, races or door", "set chat off"], read::set),
+        bare(Teacher, "download", "a one-time link to the results", || Command::Download),
+    ]
+};
+
+/// `word` is folded. A leading slash, as chat programs want, is forgiven.
+pub fn find(word: &str) -> Option<&'static Spec> {
+    let name = match word.strip_prefix('/').unwrap_or(word) {
+        "?" => "help",
+        "exit" => "quit",
+        name => name,
+    };
+    COMMANDS.iter().find(|spec| spec.name == name)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|spec| spec.name)
+}
+
+/// Whether what follows this word may be a key or a token, even if the word is mistyped.
+pub fn is_secret_command(word: &str) -> bool {
+    text::nearest(&text::fold(word), ["teacher", "resume"]).is_some()
+}
