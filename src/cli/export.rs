@@ -1,0 +1,44 @@
+//! `puzzlehall export`.
+
+use std::{io, path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, Result};
+use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+
+use crate::store::{Export, Format};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The server's data folder [default: the one that serve would use]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    data: Option<String>,
+    /// The server's config file, if that names the folder
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    /// Only this race, in the order of its standings
+    #[arg(long, value_name = "ID")]
+    race: Option<i64>,
+    /// Only games that ended on or after this date or time, in UTC: 2026-09-01 or 2026-09-01T13:00
+    #[arg(long, value_name = "DATE", value_parser = unix_time)]
+    since: Option<i64>,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let config = super::serve::Arguments::for_data(arguments.config, arguments.data).into_config()?;
+    let folder = config.data.context("data is off, so no results are stored")?;
+    let export =
+        Export { format: arguments.format, race: arguments.race, since: arguments.since.unwrap_or(0) };
+    export.write_from(&folder, io::BufWriter::new(io::stdout().lock()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Only year-first dates, since 01/02 is February to some and January to others.
+fn unix_time(text: &str) -> Result<i64, String> {
+    let text = text.trim().replace('/', "-");
+    let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+    let time = text.parse::<Timestamp>().ok().or_else(in_utc);
+    time.map(|time| time.as_second())
+        .ok_or_else(|| "expected a date with the year first, such as 2026-09-01".into())
+}

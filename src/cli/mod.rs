@@ -1,0 +1,134 @@
+//! The command line, with one file for each subcommand.
+
+mod bot;
+mod experiment;
+mod export;
+mod grade;
+mod serve;
+mod solve;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    time::Duration,
+};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::view::plain::Page;
+
+/// A classroom game server: Lights-On and the 8-puzzle over telnet, netcat and the web.
+///
+/// With no subcommand, it serves.
+#[derive(Parser)]
+#[command(name = "puzzlehall", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the hall
+    Serve(serve::Arguments),
+    /// Play in a running hall, as one bot or many
+    Bot(bot::Arguments),
+    /// Print the moves that solve boards
+    Solve(solve::Arguments),
+    /// Let bots play thousands of games, and check them against the theory
+    Experiment(experiment::Arguments),
+    /// Run a student's bot on each board of a file (this is no sandbox)
+    Grade(grade::Arguments),
+    /// Print the stored results as CSV or JSON
+    Export(export::Arguments),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the `puzzlehall` program on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let arguments = Arguments::parse();
+    let finished = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
+        Command::Serve(arguments) => block_on(serve::run(arguments)),
+        Command::Bot(arguments) => block_on(bot::run(arguments)),
+        Command::Solve(arguments) => solve::run(&arguments),
+        Command::Experiment(arguments) => experiment::run(&arguments),
+        Command::Grade(arguments) => block_on(grade::run(arguments)),
+        Command::Export(arguments) => export::run(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "puzzlehall", &mut script);
+            io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS).map_err(Into::into)
+        }
+    };
+    finished.unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough is no failure.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        complain(&format!("{error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+fn block_on(command: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+    // On one core there is nobody to share work with, and the simpler scheduler is faster.
+    let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    let mut builder = if one_core {
+        tokio::runtime::Builder::new_current_thread()
+    } else {
+        tokio::runtime::Builder::new_multi_thread()
+    };
+    let runtime = builder.enable_all().build()?;
+    let finished = runtime.block_on(command);
+    runtime.shutdown_background();
+    finished
+}
+
+fn complain(problem: &str) {
+    _ = writeln!(io::stderr(), "puzzlehall: {problem}");
+}
+
+/// Unlike `println!`, this does not panic when the reader has gone.
+fn print(page: &Page) -> io::Result<()> {
+    page.lines.iter().try_for_each(|line| print_line(line))
+}
+
+fn print_line(line: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds =
+        text.trim().trim_end_matches('s').parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".into())
+}
+
+/// Starts listening at once, and ends on Ctrl-C, SIGTERM or a closed terminal window.
+fn interrupted() -> io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let (mut interrupt, mut terminate) =
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        // Under nohup there is no terminal to lose, and a hang-up must stay ignored.
+        let mut hangup =
+            io::IsTerminal::is_terminal(&io::stdout()).then(|| signal(SignalKind::hangup())).transpose()?;
+        // Handling this one turns a file size limit into a write error, like a full disk.
+        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+        Ok(async move {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+                Some(()) = async { hangup.as_mut()?.recv().await } => {}
+            }
+        })
+    }
+    #[cfg(not(unix))]
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

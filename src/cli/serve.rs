@@ -1,0 +1,134 @@
+//! `puzzlehall serve`.
+
+use std::{
+    io::{self, IsTerminal},
+    net::SocketAddr,
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Result, anyhow};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::EnvFilter;
+
+use crate::{config::Config, service::Server, view::plain::Page, web::joining};
+
+#[derive(clap::Args, Default)]
+pub struct Arguments {
+    /// Where telnet and netcat connect [default: 127.0.0.1:2323]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Open both ports to the network, and print the addresses to give the class
+    #[arg(long)]
+    lan: bool,
+    /// Where the web page is served [default: 127.0.0.1:2324]
+    #[arg(long, value_name = "ADDR|off")]
+    web: Option<String>,
+    /// A TOML file of settings. Flags beat PUZZLEHALL_* variables, which beat the file
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder for results and the teacher key [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    data: Option<String>,
+    /// Use this teacher key instead of the one in the data folder
+    #[arg(long, value_name = "KEY")]
+    teacher_key: Option<String>,
+    /// Keep this many house bots playing
+    #[arg(long, value_name = "N")]
+    bots: Option<String>,
+    /// The most connections at once [default: 16000]
+    #[arg(long, value_name = "N")]
+    max_connections: Option<String>,
+}
+
+impl Arguments {
+    /// Enough to find the data folder that a server would use.
+    pub fn for_data(config: Option<PathBuf>, data: Option<String>) -> Self {
+        Self { config, data, ..Self::default() }
+    }
+
+    pub fn into_config(self) -> Result<Config> {
+        let file = self.config.or_else(|| {
+            std::env::var_os("PUZZLEHALL_CONFIG").filter(|path| !path.is_empty()).map(PathBuf::from)
+        });
+        let mut config = file.map_or_else(|| Ok(Config::default()), Config::load)?;
+        config.apply_variables(|name| std::env::var(name).ok())?;
+        let flags = [
+            ("listen", self.listen),
+            ("web", self.web),
+            ("data", self.data),
+            ("teacher-key", self.teacher_key),
+            ("bots", self.bots),
+            ("max-connections", self.max_connections),
+            ("lan", self.lan.then(|| "on".into())),
+        ];
+        for (flag, value) in flags {
+            value.map_or(Ok(()), |value| config.set(flag, &value)).map_err(|error| anyhow!("--{error}"))?;
+        }
+        Ok(config)
+    }
+}
+
+pub async fn run(arguments: Arguments) -> Result<ExitCode> {
+    let config = arguments.into_config()?;
+    let _logging = start_logging();
+    let interrupted = super::interrupted()?;
+    let server = Server::start(config.clone()).await?;
+    // The hall serves on even if nobody reads this.
+    _ = super::print(&directions(&server, &config));
+    interrupted.await;
+    tracing::info!("shutting down");
+    server.shutdown().await;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Logs go through their own thread and a bounded queue, so that a paused terminal cannot stop the hall.
+fn start_logging() -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(4096).lossy(true).finish(io::stderr());
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_ansi(io::stderr().is_terminal())
+        .with_writer(writer)
+        .init();
+    guard
+}
+
+fn directions(server: &Server, config: &Config) -> Page {
+    let mut page = Page::default();
+    let address = server.address();
+    page.line(format!("listening on {address}"));
+    server.web_address().inspect(|web| page.line(format!("web on http://{web}")));
+    page.blank();
+    let hosts = joining::reachable_at(address);
+    let mut ways: Vec<[String; 2]> = Vec::new();
+    for (index, host) in hosts.iter().enumerate() {
+        let name = if *host == std::net::Ipv4Addr::LOCALHOST { "localhost".into() } else { host.to_string() };
+        ways.push([
+            if index == 0 { "To play" } else { "or on another network" }.into(),
+            format!("telnet {name} {}", address.port()),
+        ]);
+        ways.push([String::new(), format!("nc {name} {}", address.port())]);
+    }
+    if let Some(web) = server.web_address() {
+        let pages: Vec<SocketAddr> =
+            joining::reachable_at(web).into_iter().map(|host| SocketAddr::new(host, web.port())).collect();
+        ways.extend(pages.iter().map(|page| ["In a browser".into(), format!("http://{page}")]));
+        ways.extend(pages.first().map(|page| ["On the projector".into(), format!("http://{page}/wall")]));
+    }
+    page.table(&ways.into_iter().map(Vec::from).collect::<Vec<_>>());
+    page.blank();
+    if address.ip().is_loopback() {
+        page.line("Only this computer can connect. To let a class in, add --lan.");
+    }
+    match (&server.key_file, &config.teacher_key) {
+        (Some(file), _) => page.line(format!("The teacher key is in {}", file.display())),
+        (None, Some(_)) => page.line("The teacher key is the one that you set."),
+        (None, None) => page.line("There is no teacher key. To have one, add --teacher-key."),
+    }
+    server.shared.store.fault().inspect(|fault| page.line(format!("RESULTS ARE NOT BEING SAVED: {fault}")));
+    page.line("Ctrl-C stops the server.");
+    page
+}

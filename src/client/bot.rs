@@ -1,0 +1,179 @@
+//! A bot that plays over TCP, with the same strategies as the house bots.
+
+use std::{io, time::Duration};
+
+use rand::RngExt;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::{Client, ClientError};
+use crate::{
+    protocol::{Answer, ErrorCode, Game, MAX_LINE_BYTES, Message},
+    puzzle::{Board, Dice, Kind, Move},
+    solver,
+    strategy::{Chooser, Speed, Strategy},
+};
+
+const RETRY: Duration = Duration::from_millis(100);
+const LOOK_FOR_RACES: Duration = Duration::from_millis(250);
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+/// Lines a second, at speeds that need several moves a line.
+const LINE_RATE: f64 = 50.0;
+
+#[derive(Debug, Clone)]
+pub struct Habits {
+    pub strategy: Strategy,
+    pub speed: Speed,
+    pub max_moves: Option<u64>,
+    /// The words after `play`.
+    pub puzzle: String,
+    pub race: bool,
+}
+
+pub struct Bot {
+    pub client: Client,
+    habits: Habits,
+    dice: Dice,
+    /// Races up to this one have been tried.
+    last_race: u64,
+}
+
+impl Bot {
+    pub fn new(client: Client, habits: Habits) -> Self {
+        Self { client, habits, dice: Dice::new(rand::rng().random()), last_race: 0 }
+    }
+
+    /// Waits out the hall's rate limits.
+    pub async fn patiently(&mut self, line: &str) -> Result<Answer, ClientError> {
+        loop {
+            match self.client.command(line).await {
+                Err(ClientError::Refused(failure))
+                    if matches!(failure.code, ErrorCode::TooFast | ErrorCode::Busy) =>
+                {
+                    sleep(RETRY).await
+                }
+                answered => return answered,
+            }
+        }
+    }
+
+    /// Plays one game to its end, and returns how it stood then.
+    pub async fn play(&mut self) -> Result<Game, ClientError> {
+        let mut game = if self.habits.race { self.enter_race().await? } else { self.deal().await? };
+        let mut mind = Chooser::new(self.habits.strategy);
+        let max_moves = self.habits.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
+        let mut due = Instant::now();
+        while game.status == "playing" && game.moves < max_moves {
+            let board: Board = game.current.parse().map_err(io::Error::other)?;
+            let moves = self.choose(&mut mind, board, max_moves - game.moves).await?;
+            if let Speed::PerSecond(rate) = self.habits.speed {
+                due = Instant::now().max(due + Duration::from_secs_f64(moves.len() as f64 / rate));
+                sleep_until(due).await;
+            }
+            match self.client.command(&spell(&board, &moves)).await {
+                Ok(answer) => game = answer.game.ok_or_else(no_game)?,
+                // The teacher has paused play.
+                Err(ClientError::Refused(failure)) if failure.code == ErrorCode::Forbidden => {
+                    sleep(Duration::from_secs(1)).await
+                }
+                // The race has ended, or the teacher has moved us to another.
+                Err(ClientError::Refused(_)) => break,
+                Err(error) => return Err(error),
+            }
+        }
+        if game.status == "playing" {
+            self.client.command("leave").await?;
+            (game.status, game.legal) = ("abandoned".into(), Vec::new());
+        }
+        Ok(game)
+    }
+
+    async fn deal(&mut self) -> Result<Game, ClientError> {
+        let line = match self.habits.puzzle.as_str() {
+            "" if self.client.command("look").await?.assigned.is_none() => "play lights 6".into(),
+            puzzle => format!("play {puzzle}"),
+        };
+        self.patiently(&line).await?.game.ok_or_else(no_game)
+    }
+
+    async fn choose(
+        &mut self,
+        mind: &mut Chooser,
+        board: Board,
+        left: u64,
+    ) -> Result<Vec<Move>, ClientError> {
+        // A move is at most three characters and a space, or one letter and a space.
+        let fitting = MAX_LINE_BYTES / if board.shape().kind == Kind::Slide { 2 } else { 4 };
+        let at_once = match self.habits.speed {
+            Speed::Max => fitting,
+            Speed::PerSecond(rate) => ((rate / LINE_RATE).ceil() as usize).min(fitting),
+        };
+        let most = left.min(at_once as u64) as usize;
+        let moves = mind.line(board, most, &mut self.dice);
+        if !moves.is_empty() {
+            return Ok(moves);
+        }
+        let solved = tokio::task::spawn_blocking(move || solver::solve(&board, SEARCH_TIME)).await;
+        mind.learn(board, solved.map_err(io::Error::other)?.ok_or_else(no_game)?);
+        Ok(mind.line(board, most, &mut self.dice))
+    }
+
+    /// Waits for a race, joins it, and returns the board that it deals.
+    async fn enter_race(&mut self) -> Result<Game, ClientError> {
+        loop {
+            let mut here = self.client.command("look").await?;
+            if here.place.as_deref() == Some("watching") {
+                here = self.client.command("leave").await?;
+            }
+            if let Some(new) = here.races.iter().flatten().find(|race| race.id > self.last_race) {
+                self.last_race = new.id;
+                match self.patiently(&format!("join {}", new.id)).await {
+                    Err(ClientError::Refused(_)) => continue,
+                    joined => here = joined?,
+                }
+            }
+            let Some(race) = here.race else {
+                sleep(LOOK_FOR_RACES).await;
+                continue;
+            };
+            self.last_race = self.last_race.max(race.id);
+            let dealt =
+                here.game.filter(|game| game.status == "playing" && here.place.as_deref() == Some("playing"));
+            if let Some(game) = if dealt.is_some() { dealt } else { self.await_start(race.id).await? } {
+                return Ok(game);
+            }
+        }
+    }
+
+    /// `None` if the race will not start.
+    async fn await_start(&mut self, id: u64) -> Result<Option<Game>, ClientError> {
+        loop {
+            match self.client.next_push().await? {
+                Message::Board { game } if game.race == Some(id) && game.player == self.client.name() => {
+                    return Ok(Some(*game));
+                }
+                Message::Race { race } if race.id > id || (race.id == id && race.status == "finished") => {
+                    return Ok(None);
+                }
+                // Nobody would ever start it, so the role is passed on.
+                Message::Race { race }
+                    if race.id == id && race.status == "open" && race.host == self.client.name() =>
+                {
+                    return self.client.command("leave").await.map(|_| None);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn spell(board: &Board, moves: &[Move]) -> String {
+    let mut names: Vec<String> = (0..board.move_range()).map(|mv| board.move_name(Move(mv))).collect();
+    if board.shape().kind == Kind::Slide {
+        names.iter_mut().for_each(|name| name.truncate(1));
+    }
+    moves.iter().map(|mv| names[usize::from(mv.0)].as_str()).collect::<Vec<_>>().join(" ")
+}
+
+fn no_game() -> ClientError {
+    io::Error::other("the server's answer has no playable game in it").into()
+}

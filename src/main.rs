@@ -1,0 +1,5 @@
+//! The `puzzlehall` program.
+
+fn main() -> std::process::ExitCode {
+    puzzlehall::run_command_line()
+}

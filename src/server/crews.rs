@@ -1,0 +1,76 @@
+//! The task behind each crew of house bots: it thinks outside the lock, and moves when the hall says.
+
+use std::{collections::BTreeMap, future::poll_fn, sync::Arc};
+
+use super::{Shared, jobs};
+use crate::{
+    game::{CrewId, SeatId},
+    hall::{Bell, Hand, Orders},
+    puzzle::{Budget, Dice, MoveWord, Request, Shape},
+    strategy::{Chooser, Strategy},
+};
+
+pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
+    let mut dice = Dice::new(shared.with_hall(|hall| hall.dice.seed()));
+    let mut minds: BTreeMap<SeatId, Chooser> = BTreeMap::new();
+    let rung = || poll_fn(|context| bell.poll_rung(context));
+    loop {
+        match shared.with_hall(|hall| hall.orders(crew)) {
+            Orders::Dismissed => return,
+            Orders::Wait(None) => rung().await,
+            Orders::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), rung()).await),
+            Orders::Deal(seat, strategy) => {
+                if let Ok(deal) = resident_puzzle(strategy).deal(dice.seed(), &mut Budget::glance()) {
+                    _ = shared.with_hall(|hall| hall.start_game(seat, deal, None));
+                }
+                shared.with_hall(|hall| hall.control(crew, |_| ()));
+            }
+            Orders::Move(count, hands) => {
+                let mut choices = Vec::new();
+                for hand in hands {
+                    let mind = minds.entry(hand.seat).or_insert_with(|| Chooser::new(hand.strategy));
+                    // New orders cut a search short, and nobody moves without the others.
+                    tokio::select! {
+                        biased;
+                        moves = choose(&shared, mind, &hand, count, &mut dice) => choices.push((hand, moves)),
+                        () = rung() => {
+                            choices.clear();
+                            break;
+                        }
+                    }
+                }
+                if !choices.is_empty() {
+                    shared.with_hall(|hall| hall.make_moves(crew, count, &choices));
+                }
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+}
+
+async fn choose(
+    shared: &Shared,
+    mind: &mut Chooser,
+    hand: &Hand,
+    count: usize,
+    dice: &mut Dice,
+) -> Vec<MoveWord> {
+    let board = hand.game.board;
+    let mut moves = mind.line(board, count, dice);
+    if moves.is_empty()
+        && let Some(solution) = jobs::search(shared, board).await
+    {
+        mind.learn(board, solution);
+        moves = mind.line(board, count, dice);
+    }
+    moves.into_iter().map(MoveWord::Exact).collect()
+}
+
+/// Something that this kind of bot finishes while a visitor watches.
+fn resident_puzzle(strategy: Strategy) -> Request {
+    Request::from(match strategy {
+        Strategy::Random => Shape::DEMO,
+        Strategy::Greedy => Shape::LIGHTS,
+        Strategy::Solver => Shape::SLIDE,
+    })
+}

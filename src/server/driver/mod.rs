@@ -1,0 +1,279 @@
+//! One connection's loop: read, answer, send news, and take turns with everyone else.
+
+mod terminal;
+
+use std::{
+    future::poll_fn,
+    net::SocketAddr,
+    pin::Pin,
+    sync::Arc,
+    task::{self, Poll},
+    time::Duration,
+};
+
+use bytes::{Buf, Bytes};
+use futures::{FutureExt, future::BoxFuture};
+use tokio::time::{Sleep, sleep_until, timeout};
+use tracing::Instrument;
+
+use super::{Admission, Shared, Transport, jobs};
+use crate::{
+    hall::{Farewell, Hall, Link, Refusal},
+    session::{self, Body, Context, Dialect, Done, Line, Outcome, Reply, ViewChange},
+    view::{Output, View},
+    wire::Input,
+};
+
+/// With this much unsent, the connection is not read: replies are never dropped, so its sender must wait.
+const HIGH_WATER: usize = 16 * 1024;
+/// How much work, in moves, a connection does before the others get a turn.
+const TURN: usize = 256;
+const LAST_WORDS: Duration = Duration::from_secs(5);
+const GENTLE_CLOSE: Duration = Duration::from_millis(500);
+
+/// What the loop does next.
+enum Next {
+    Input(Input),
+    JobDone(Box<Result<Done, Refusal>>),
+    News,
+    Yield,
+    /// The other side has sent all that it will, and may still be listening.
+    EndOfInput,
+    Dismissed,
+    Lost,
+}
+
+/// Keeps the seat for `resume` however the task ends.
+struct Seated {
+    shared: Arc<Shared>,
+    link: Link,
+    _admission: Admission,
+}
+
+impl Drop for Seated {
+    fn drop(&mut self) {
+        self.shared.with_hall(|hall| hall.detach(&self.link));
+    }
+}
+
+struct Driver<T> {
+    transport: T,
+    seated: Seated,
+    view: View,
+    output: Output,
+    context: Context,
+    job: Option<BoxFuture<'static, Box<Result<Done, Refusal>>>>,
+    /// Set only while something is held back.
+    timer: Option<Pin<Box<Sleep>>>,
+    news_due: bool,
+    spent: usize,
+    /// The answer to Ctrl-C, which telnet throws away and must be sent again.
+    discarded: Bytes,
+}
+
+/// Serves a connection to its end. A `projector` only watches.
+///
+/// The state is boxed, because an `async fn` would hold its arguments twice in every connection's task.
+pub fn drive<T: Transport>(
+    shared: Arc<Shared>,
+    mut transport: T,
+    peer: SocketAddr,
+    projector: bool,
+) -> impl Future<Output = ()> + Send {
+    let view = if transport.terminal().is_some() { View::Plain(Default::default()) } else { View::Json };
+    let span = tracing::info_span!("connection", %peer);
+    let seated = span.in_scope(|| {
+        let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
+        let link = shared.with_hall(|hall| hall.arrive(projector))?;
+        Ok(Seated { shared, link, _admission: admission })
+    });
+    let mut driver = match seated {
+        Ok(seated) => Ok(Box::new(Driver::new(transport, seated, view))),
+        Err(farewell) => Err(Box::new((transport, view, farewell))),
+    };
+    async move {
+        match &mut driver {
+            Ok(driver) => driver.run().await,
+            Err(refused) => {
+                let mut output = Output::default();
+                refused.1.farewell(refused.2, &mut output);
+                Box::pin(close(&mut refused.0, &mut output)).await;
+            }
+        }
+    }
+    .instrument(span)
+}
+
+async fn close(transport: &mut impl Transport, output: &mut Output) {
+    if let Ok(Ok(())) = timeout(LAST_WORDS, poll_fn(|context| transport.poll_send(context, output))).await {
+        _ = timeout(GENTLE_CLOSE, transport.close()).await;
+    }
+}
+
+impl<T: Transport> Driver<T> {
+    fn new(transport: T, seated: Seated, view: View) -> Self {
+        let (output, context, discarded) = Default::default();
+        Self {
+            transport,
+            seated,
+            view,
+            output,
+            context,
+            job: None,
+            timer: None,
+            news_due: false,
+            spent: 0,
+            discarded,
+        }
+    }
+
+    async fn run(&mut self) {
+        self.act(|hall, link, _| session::welcome(hall, link));
+        loop {
+            match poll_fn(|context| self.poll_next(context)).await {
+                Next::Input(input) => self.take(input),
+                Next::JobDone(done) => {
+                    self.act(|hall, link, dialect| session::finish(hall, link, dialect, *done))
+                }
+                Next::News => self.deliver_news(),
+                Next::Yield => tokio::task::yield_now().await,
+                Next::EndOfInput => break self.deliver_news(),
+                Next::Dismissed => break,
+                Next::Lost => return,
+            }
+        }
+        self.close_screen();
+        match self.seated.link.bell.farewell() {
+            Some(farewell) => self.view.farewell(farewell, &mut self.output),
+            None => self.seated.shared.with_hall(|hall| hall.detach(&self.seated.link)),
+        }
+        Box::pin(close(&mut self.transport, &mut self.output)).await;
+    }
+
+    /// Input goes first, so that the replies to lines that came together leave in one write.
+    fn poll_next(&mut self, context: &mut task::Context<'_>) -> Poll<Next> {
+        loop {
+            if self.seated.link.bell.farewell().is_some() {
+                return Poll::Ready(Next::Dismissed);
+            }
+            if let Some(Poll::Ready(done)) = self.job.as_mut().map(|job| job.poll_unpin(context)) {
+                self.job = None;
+                return Poll::Ready(Next::JobDone(done));
+            }
+            let backed_up = self.output.remaining() >= HIGH_WATER;
+            if self.job.is_none() && !backed_up && self.spent < TURN {
+                match self.transport.poll_input(context) {
+                    Poll::Ready(Some(Ok(input))) => return Poll::Ready(Next::Input(input)),
+                    Poll::Ready(Some(Err(_))) => return Poll::Ready(Next::Lost),
+                    Poll::Ready(None) => return Poll::Ready(Next::EndOfInput),
+                    Poll::Pending => {}
+                }
+            }
+            let sent = match self.transport.poll_send(context, &mut self.output) {
+                Poll::Ready(Err(_)) => return Poll::Ready(Next::Lost),
+                sending => sending.is_ready(),
+            };
+            let rung = self.seated.link.bell.poll_rung(context).is_ready();
+            self.news_due |=
+                rung | self.timer.take_if(|timer| timer.poll_unpin(context).is_ready()).is_some();
+            // A watcher who is not reading is sent nothing more, and so holds one frame at most.
+            if self.news_due && sent {
+                return Poll::Ready(Next::News);
+            }
+            if std::mem::take(&mut self.spent) >= TURN {
+                return Poll::Ready(Next::Yield);
+            }
+            if !rung && (!backed_up || self.output.remaining() >= HIGH_WATER) {
+                return Poll::Pending;
+            }
+        }
+    }
+
+    fn take_line(&mut self, line: Line) {
+        self.spent += line.weight();
+        self.discarded = Bytes::new();
+        self.act(|hall, link, dialect| session::handle(hall, link, dialect, line));
+    }
+
+    /// Runs one step of the session under the lock, and shows what came of it.
+    fn act(&mut self, step: impl FnOnce(&mut Hall, &mut Link, Dialect) -> Outcome) {
+        let dialect = match (&self.view, self.transport.terminal()) {
+            (_, None) => Dialect::WebSocket,
+            (View::Json, _) => Dialect::Json,
+            _ => Dialect::Text,
+        };
+        let Seated { shared, link, .. } = &mut self.seated;
+        let outcome = shared.with_hall(|hall| {
+            let outcome = step(hall, link, dialect);
+            self.context = Context::of(hall, link.seat);
+            outcome
+        });
+        let reply = match outcome {
+            Outcome::Job(job) => {
+                return self.job = Some(jobs::run(shared.clone(), link.seat, *job).map(Box::new).boxed());
+            }
+            Outcome::Close => return,
+            Outcome::Refused(refusal) => Err(refusal),
+            Outcome::Reply(reply) => Ok(reply),
+        };
+        match reply {
+            Ok(Reply { body: Body::View(change, token), note }) => {
+                let reply = Reply { body: Body::View(change, token), note };
+                self.change_view(change, reply);
+            }
+            reply => {
+                self.view.reply(reply, &self.context, &mut self.output);
+                self.prompt();
+            }
+        }
+    }
+
+    fn prompt(&mut self) {
+        if self.seated.link.bell.farewell().is_none() {
+            self.view.prompt(&self.context, &mut self.output);
+        }
+        self.news_due |= matches!(self.view, View::Screen(_));
+    }
+
+    fn change_view(&mut self, change: ViewChange, reply: Reply) {
+        let was_json = matches!(self.view, View::Json);
+        if !matches!(change, ViewChange::Screen(_)) {
+            self.close_screen();
+        }
+        if matches!(change, ViewChange::Json { .. }) && !was_json {
+            self.output.push("\r\n");
+            self.view = View::Json;
+        }
+        if matches!(self.view, View::Json) {
+            self.view.reply(Ok(reply), &self.context, &mut self.output);
+        }
+        match change {
+            ViewChange::Json { .. } => {}
+            ViewChange::Screen(options) => self.open_screen(options),
+            ViewChange::Plain => {
+                self.view = View::Plain(Default::default());
+                self.take_line(Line::look());
+            }
+        }
+    }
+
+    fn deliver_news(&mut self) {
+        self.news_due = false;
+        let (seat, pace, live) =
+            (self.seated.link.seat, self.view.pace(), matches!(self.view, View::Screen(_)));
+        let Seated { shared, link, .. } = &self.seated;
+        let collected = shared.with_hall(|hall| {
+            // The seat may have gone to another connection since the bell was last looked at.
+            link.bell.farewell().is_none().then(|| {
+                let news = hall.collect(seat, &pace);
+                self.context = Context::of(hall, seat);
+                (news, live.then(|| hall.scene(seat)))
+            })
+        });
+        let Some((news, scene)) = collected else { return };
+        self.view.events(news.events, &self.context, &mut self.output);
+        let redraw_at = scene.and_then(|scene| self.draw_screen(&scene));
+        let wake_at = news.wake_at.into_iter().chain(redraw_at).min();
+        self.timer = wake_at.map(|time| Box::pin(sleep_until(self.seated.shared.instant(time))));
+    }
+}

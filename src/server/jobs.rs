@@ -1,0 +1,77 @@
+//! Does a session's jobs: at once if a glance is enough, and otherwise on the worker or the store.
+
+use std::{sync::Arc, time::Duration};
+
+use super::Shared;
+use crate::{
+    game::SeatId,
+    hall::{Cost, Refusal, Subject},
+    protocol::ErrorCode,
+    puzzle::{Board, Budget, Solution},
+    session::{Done, Job},
+};
+
+const DEAL_TIME: Duration = Duration::from_secs(15);
+/// After this, a solution that is not proven shortest will do.
+const PROOF_TIME: Duration = Duration::from_secs(4);
+const QUERY_TIME: Duration = Duration::from_secs(10);
+
+pub async fn run(shared: Arc<Shared>, seat: SeatId, job: Job) -> Result<Done, Refusal> {
+    let charge = || shared.with_hall(|hall| hall.charge(seat, Cost::Search));
+    let busy =
+        |what| ErrorCode::Busy.because(format!("The hall could not {what} in time. Try again in a moment."));
+    match job {
+        Job::Deal { request, seed, purpose } => {
+            let glanced = request.deal(seed, &mut Budget::glance());
+            let deal = match glanced {
+                Ok(deal) => deal,
+                Err(_) => {
+                    charge()?;
+                    shared
+                        .worker
+                        .run(DEAL_TIME, move |budget| request.deal(seed, budget))
+                        .await
+                        .ok_or_else(|| busy("deal that board"))?
+                }
+            };
+            Ok(Done::Dealt(purpose, deal))
+        }
+        Job::Search { game, whole } => {
+            let glanced = game.board.search(&mut Budget::glance());
+            let solution = match glanced {
+                Ok(solution) => solution,
+                Err(_) => {
+                    charge()?;
+                    search(&shared, game.board).await
+                }
+            };
+            Ok(Done::Searched { solution: solution.ok_or_else(|| busy("solve that board"))?, game, whole })
+        }
+        Job::Query(query) => {
+            let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query)).await;
+            found.ok().flatten().map(Done::Found).ok_or_else(|| busy("read the results"))
+        }
+        Job::Wait(delay, key) => {
+            tokio::time::sleep(delay).await;
+            Ok(Done::Waited(key))
+        }
+    }
+}
+
+/// `None` for a dead end, or if the worker is swamped.
+pub async fn search(shared: &Shared, board: Board) -> Option<Solution> {
+    match shared.worker.run(PROOF_TIME, move |budget| board.search(budget)).await {
+        Some(solution) => solution,
+        None => shared.worker.run(PROOF_TIME, move |_| Ok(board.unproven_solution())).await?,
+    }
+}
+
+/// The game goes on meanwhile, and the search stops if it ends.
+pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board) {
+    let (finder, asker) = (shared.clone(), shared.clone());
+    let attempt = move |budget: &mut Budget| {
+        board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, par)));
+        Ok(())
+    };
+    shared.worker.submit(attempt, move || asker.with_hall(|hall| hall.is_in_play(subject)));
+}

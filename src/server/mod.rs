@@ -1,0 +1,134 @@
+//! The running hall: its one lock, and the tasks that work around it.
+
+mod crews;
+mod driver;
+mod jobs;
+pub mod listener;
+mod tcp;
+mod transport;
+mod worker;
+
+use std::{
+    collections::HashMap,
+    net::IpAddr,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+pub use driver::drive;
+pub use tcp::accept_terminals;
+use tokio::{runtime::Handle, time::Instant};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use transport::Transport;
+pub use worker::Worker;
+
+use crate::{
+    game::Time,
+    hall::{Effect, Event, Hall, TICK},
+    store::Store,
+};
+
+/// What every task shares.
+pub struct Shared {
+    hall: Mutex<Hall>,
+    opened: Instant,
+    pub store: Arc<Store>,
+    pub worker: Arc<Worker>,
+    pub tasks: TaskTracker,
+    pub stopping: CancellationToken,
+    runtime: Handle,
+    /// Connections by address, kept only if the config limits them.
+    addresses: Mutex<HashMap<IpAddr, usize>>,
+    max_per_address: usize,
+}
+
+/// One connection's share of its address's limit.
+pub struct Admission(Option<(Arc<Shared>, IpAddr)>);
+
+impl Shared {
+    pub fn new(hall: Hall, store: Arc<Store>, worker: Arc<Worker>, max_per_address: usize) -> Arc<Self> {
+        Arc::new(Self {
+            hall: Mutex::new(hall),
+            opened: Instant::now(),
+            store,
+            worker,
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            runtime: Handle::current(),
+            addresses: Mutex::default(),
+            max_per_address,
+        })
+    }
+
+    /// The only way into the hall. What it asks for is done after the lock is released.
+    pub fn with_hall<T>(self: &Arc<Self>, work: impl FnOnce(&mut Hall) -> T) -> T {
+        // One task's panic must not close the hall for everyone else.
+        let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
+        hall.now = self.opened.elapsed();
+        let result = work(&mut hall);
+        let effects = std::mem::take(&mut hall.effects);
+        drop(hall);
+        effects.into_iter().for_each(|effect| self.carry_out(effect));
+        result
+    }
+
+    fn carry_out(self: &Arc<Self>, effect: Effect) {
+        match effect {
+            Effect::Ring(bell) => bell.ring(),
+            Effect::StoreGame(record) => self.store.save_game(record),
+            Effect::StoreRace(record) => self.store.save_race(record),
+            Effect::RunCrew(crew, bell) => {
+                drop(self.tasks.spawn_on(crews::run(self.clone(), crew, bell), &self.runtime))
+            }
+            Effect::FindPar(subject, board) => jobs::find_par(self, subject, *board),
+            Effect::Log(line) => tracing::info!("{line}"),
+        }
+    }
+
+    pub fn instant(&self, time: Time) -> Instant {
+        self.opened + time
+    }
+
+    /// `None` if the address has all the connections that it may have.
+    pub fn admit(self: &Arc<Self>, address: IpAddr) -> Option<Admission> {
+        if self.max_per_address == 0 {
+            return Some(Admission(None));
+        }
+        let mut addresses = self.addresses.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = addresses.entry(address).or_default();
+        (*count < self.max_per_address).then(|| *count += 1)?;
+        Some(Admission(Some((self.clone(), address))))
+    }
+
+    /// Runs the hall's deadlines until the server stops.
+    pub async fn tick(self: Arc<Self>) {
+        let mut ticks = tokio::time::interval(TICK);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut was_failing = false;
+        while self.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+            let fault = self.store.fault();
+            let numbers = self.with_hall(|hall| {
+                hall.tick();
+                hall.results_lost = fault.is_some();
+                if let Some(fault) = fault.as_ref().filter(|_| !was_failing) {
+                    hall.tell_all(
+                        &Event::Notice(format!("Results are not being saved: {fault}").into()),
+                        |_, seat| seat.teacher,
+                    );
+                }
+                hall.numbers
+            });
+            was_failing = fault.is_some();
+            self.store.note_numbers(numbers);
+        }
+    }
+}
+
+impl Drop for Admission {
+    fn drop(&mut self) {
+        let Some((shared, address)) = &self.0 else { return };
+        let mut addresses = shared.addresses.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(others) = addresses.remove(address).map(|count| count - 1).filter(|&others| others > 0) {
+            addresses.insert(*address, others);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Telnet and netcat connections.
+
+use std::{
+    io,
+    pin::Pin,
+    sync::Arc,
+    task::{Context, Poll, ready},
+};
+
+use bytes::Buf;
+use futures::StreamExt;
+use tokio::{
+    io::{AsyncWrite, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+};
+use tokio_util::codec::FramedRead;
+
+use super::{Shared, Transport, drive, listener};
+use crate::{
+    view::Output,
+    wire::{Input, TelnetCodec},
+};
+
+/// Most connections send a few bytes now and then, and there may be ten thousand of them.
+const READ_BUFFER: usize = 256;
+
+struct Tcp(FramedRead<TcpStream, TelnetCodec>);
+
+pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
+    while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
+        let transport = Tcp(FramedRead::with_capacity(stream, TelnetCodec::default(), READ_BUFFER));
+        shared.tasks.spawn(drive(shared.clone(), transport, peer, false));
+    }
+}
+
+impl Transport for Tcp {
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Option<io::Result<Input>>> {
+        self.0.poll_next_unpin(context)
+    }
+
+    fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>> {
+        while output.has_remaining() {
+            let stream = Pin::new(self.0.get_mut());
+            let written = if output.chunk().len() == output.remaining() {
+                ready!(stream.poll_write(context, output.chunk())).inspect(|&written| output.advance(written))
+            } else {
+                ready!(tokio_util::io::poll_write_buf(stream, context, output))
+            };
+            if written? == 0 {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    fn terminal(&mut self) -> Option<&mut TelnetCodec> {
+        Some(self.0.decoder_mut())
+    }
+
+    /// Closing with input unread makes the kernel reset the connection, and the goodbye is lost.
+    async fn close(&mut self) {
+        if self.0.get_mut().shutdown().await.is_ok() {
+            _ = tokio::io::copy(self.0.get_mut(), &mut tokio::io::sink()).await;
+        }
+    }
+}

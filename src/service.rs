@@ -1,0 +1,161 @@
+//! Puts the parts together: starts a server, and stops it.
+
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use rand::RngExt;
+use tokio::{net::TcpListener, time::timeout};
+
+use crate::{
+    config::{Config, DEFAULT_WEB_PORT},
+    hall::{Hall, Role, Settings},
+    puzzle::{Dice, Shape},
+    server::{self, Shared, Worker, listener},
+    store::{self, Store},
+    strategy::{Speed, Strategy},
+    web,
+};
+
+const GOODBYE_TIME: Duration = Duration::from_millis(800);
+/// Only a failing disk takes this long, and results matter more than a prompt exit.
+const SAVE_TIME: Duration = Duration::from_secs(10);
+/// The database, the listeners and the runtime's own.
+const OWN_FILES: usize = 24;
+
+/// Why a server did not start, and what to try.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StartError(String);
+
+/// A running hall. Dropping it stops it too, but without waiting for results to reach the disk.
+pub struct Server {
+    pub(crate) shared: Arc<Shared>,
+    address: SocketAddr,
+    web_address: Option<SocketAddr>,
+    /// Where the teacher key is, if it was not given.
+    pub(crate) key_file: Option<PathBuf>,
+}
+
+impl Server {
+    /// Returns once connections are being accepted. It must be called inside a tokio runtime.
+    pub async fn start(config: Config) -> Result<Self, StartError> {
+        let (terminals, address) = bind(config.listen(), "--listen")?;
+        let web = match config.web().map(|address| (address, bind(address, "--web"))) {
+            Some((address, Err(error))) if address.port() == DEFAULT_WEB_PORT => {
+                tracing::warn!("there will be no web page: {error}");
+                None
+            }
+            other => other.map(|(_, bound)| bound).transpose()?,
+        };
+        let (store, numbers) = Store::open(config.data.as_deref(), config.max_stored_games)
+            .map_err(|error| StartError(error.to_string()))?;
+        let worker =
+            Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
+        // The first student should not wait for the 8-puzzle's table.
+        worker.submit(|_| Ok(_ = Shape::SLIDE.highest_par()), || true);
+
+        let mut dice = Dice::new(rand::rng().random());
+        let from_folder =
+            config.data.as_deref().filter(|_| config.teacher_key.is_none()).and_then(|folder| {
+                let key = store::teacher_key(folder, &mut dice);
+                key.inspect_err(|error| {
+                    tracing::error!("nobody can be the teacher without --teacher-key: {error}")
+                })
+                .ok()
+            });
+        let (kept_key, key_file) = from_folder.unzip();
+        let (max_connections, max_page_loads) = fit_file_limit(config.max_connections, web.is_some());
+        let teacher_key = config.teacher_key.or(kept_key);
+        let settings = Settings {
+            max_connections,
+            hold: config.resume,
+            teacher_key,
+            switches: config.switches,
+            only_assigned: false,
+        };
+        let shared = Shared::new(Hall::new(settings, numbers, dice), store, worker, config.max_per_address);
+
+        shared.with_hall(|hall| {
+            for strategy in Strategy::ALL.into_iter().cycle().take(config.bots) {
+                hall.hire(Role::Resident, None, &[strategy], Speed::DEFAULT);
+            }
+        });
+        shared.tasks.spawn(shared.clone().tick());
+        shared.tasks.spawn(server::accept_terminals(shared.clone(), terminals));
+        let web_address = web.map(|(socket, web_address)| {
+            let site = web::Site { shared: shared.clone(), terminals: address, web: web_address };
+            shared.tasks.spawn(web::serve(site, socket, max_page_loads));
+            web_address
+        });
+        Ok(Self { shared, address, web_address, key_file })
+    }
+
+    /// Where telnet and netcat connect, with the real port.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Where the web page is served, if it is.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.web_address
+    }
+
+    /// Says goodbye to everyone, and returns once every result is stored.
+    pub async fn shutdown(self) {
+        self.close_hall();
+        _ = timeout(GOODBYE_TIME, self.shared.tasks.wait()).await;
+        if timeout(SAVE_TIME, self.shared.store.close()).await.is_err() {
+            tracing::error!("the disk did not take the last results in time");
+        }
+    }
+
+    fn close_hall(&self) {
+        self.shared.stopping.cancel();
+        self.shared.worker.stop();
+        self.shared.tasks.close();
+        self.shared.store.note_numbers(self.shared.with_hall(|hall| {
+            hall.close();
+            hall.numbers
+        }));
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.close_hall();
+        drop(self.shared.store.close());
+    }
+}
+
+fn bind(address: SocketAddr, flag: &str) -> Result<(TcpListener, SocketAddr), StartError> {
+    listener::bind(address).and_then(|socket| socket.local_addr().map(|bound| (socket, bound))).map_err(
+        |error| {
+            let other =
+                SocketAddr::new(address.ip(), address.port().max(2323).checked_add(10).unwrap_or(2333));
+            StartError(match error.kind() {
+                io::ErrorKind::AddrInUse => format!(
+                    "port {} is in use. Is Puzzlehall running already? Stop it, or try {flag} {other}",
+                    address.port()
+                ),
+                io::ErrorKind::AddrNotAvailable => format!(
+                    "{} is not an address of this computer. To open the hall to the network, try --lan",
+                    address.ip()
+                ),
+                _ => format!("cannot listen on {address}: {error}. Try {flag} {other}"),
+            })
+        },
+    )
+}
+
+/// Raises the file limit if it can, and shares it between connections and page loads.
+fn fit_file_limit(wanted: usize, web: bool) -> (usize, usize) {
+    let page_loads = if web { web::MAX_PAGE_LOADS } else { 0 };
+    let needed = wanted + page_loads + OWN_FILES;
+    // The margin is for connections that are being closed.
+    let limit = rlimit::increase_nofile_limit(needed as u64 + 1024).map_or(needed, |limit| limit as usize);
+    let page_loads = page_loads.min(limit / 8);
+    let connections = wanted.min(limit.saturating_sub(page_loads + OWN_FILES).max(1));
+    if connections < wanted {
+        tracing::warn!("the file limit of {limit} allows {connections} connections; ulimit -n raises it");
+    }
+    (connections, page_loads)
+}

@@ -1,0 +1,50 @@
+//! The data folder: one server at a time, and a teacher key that only its owner can read.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use super::StoreError;
+use crate::{files, hall::Token, puzzle::Dice, text};
+
+/// Makes the folder if need be. It is this server's for as long as the returned file stays open.
+pub fn lock(folder: &Path) -> Result<File, StoreError> {
+    if folder.is_file() {
+        return Err(StoreError::NotAFolder(folder.into()));
+    }
+    let disk = |error: io::Error| StoreError::Disk(folder.into(), error.to_string());
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(disk)?;
+    let file = create_private(&folder.join("lock")).map_err(disk)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.into())),
+        Err(TryLockError::Error(error)) => Err(disk(error)),
+    }
+}
+
+/// Opens a file for writing, as it is. A new one is for its owner only.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}
+
+/// The key and its file. On the first run it is made: 20 characters, 99 bits.
+pub fn teacher_key(folder: &Path, dice: &mut Dice) -> Result<(String, PathBuf), String> {
+    let path = folder.join("teacher-key");
+    let kept = if path.exists() { text::clean(&files::read_text(&path)?) } else { String::new() };
+    if !kept.is_empty() {
+        return Ok((kept, path));
+    }
+    let key: String = format!("{}-{}", Token::new(dice), Token::new(dice)).chars().take(24).collect();
+    let saved =
+        create_private(&path).and_then(|mut file| writeln!(file, "{key}").and_then(|()| file.sync_all()));
+    saved.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    Ok((key, path))
+}

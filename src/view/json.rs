@@ -1,0 +1,235 @@
+//! Replies and events as the JSON protocol's messages.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+
+use super::{Output, plain};
+use crate::{
+    game::{Action, GameState, Player, Snapshot, Time},
+    hall::{Event, Place, RaceKind, RaceView, Refusal, Scene, Stage, Switch},
+    protocol::{self, Answer, Failure, Message},
+    session::{Body, Context, Listing, MAX_LISTED, Reply, ViewChange},
+};
+
+fn encode(message: &Message) -> Bytes {
+    let mut line = Vec::with_capacity(512);
+    // These types hold only strings, numbers and lists, which always serialize.
+    _ = serde_json::to_writer(&mut line, message);
+    line.extend_from_slice(b"\r\n");
+    line.into()
+}
+
+pub fn seconds(duration: Duration) -> f64 {
+    duration.as_millis() as f64 / 1000.0
+}
+
+pub fn game(game: &GameState, now: Time) -> protocol::Game {
+    let board = &game.board;
+    protocol::Game {
+        id: game.number().0,
+        player: game.player.name.to_string(),
+        bot: game.player.bot,
+        puzzle: board.shape().kind.name().into(),
+        start: game.start.to_string(),
+        current: board.to_string(),
+        cells: board.cells(),
+        legal: if game.is_over() { Vec::new() } else { board.move_names(&board.legal_moves()) },
+        moves: game.moves,
+        par: game.par,
+        solvable: game.solvable,
+        assisted: game.assisted,
+        status: game.status.name().into(),
+        last: game.last.map(|action| match action {
+            Action::Move(mv) => board.move_name(mv),
+            Action::Undo => "undo".into(),
+            Action::Restart => "restart".into(),
+        }),
+        seconds: seconds(game.elapsed(now)),
+        watchers: game.watchers,
+        race: game.race.map(|race| race.0),
+        idle: None,
+        group: None,
+        replay: game.replay_of.is_some(),
+    }
+}
+
+fn race(view: &RaceView, now: Time) -> protocol::Race {
+    let head = &view.head;
+    let standings = view.standings(usize::MAX).map(|standing| protocol::Standing {
+        place: standing.place,
+        player: standing.player.name.to_string(),
+        bot: standing.player.bot,
+        moves: standing.moves,
+        status: standing.status.map_or("waiting", |status| status.name()).into(),
+        progress: standing.progress,
+        seconds: standing.time.map(seconds),
+    });
+    protocol::Race {
+        id: head.id.0,
+        kind: head.kind.name().into(),
+        host: head.host.name.to_string(),
+        status: head.status.name().into(),
+        puzzle: head.shape.to_string(),
+        fewest: head.fewest,
+        blind: head.blind,
+        par: head.par,
+        seconds_left: head.seconds_left(now),
+        racers: head.racers,
+        solved: head.solved,
+        standings: standings.collect(),
+    }
+}
+
+fn board(snapshot: &Snapshot, now: Time) -> Bytes {
+    snapshot.json.get_or_init(|| encode(&Message::Board { game: Box::new(game(snapshot, now)) })).clone()
+}
+
+pub fn event(event: Event, context: &Context, out: &mut Output) {
+    let now = context.now;
+    let notice = |text: &str, teacher| Message::Notice {
+        text: text.into(),
+        teacher,
+        place: context.place.name().into(),
+        name: context.name.to_string(),
+    };
+    let message = match event {
+        Event::Board(game) | Event::Dealt(game) | Event::Par(game) => return out.push(board(&game, now)),
+        Event::SideBySide { changed, .. } => {
+            return changed.iter().for_each(|game| out.push(board(game, now)));
+        }
+        Event::Wall { wall, changed, rearranged } => {
+            changed.iter().for_each(|game| out.push(board(game, now)));
+            if !rearranged {
+                return;
+            }
+            Message::Wall { games: wall.boards.iter().map(|game| game.id.0).collect() }
+        }
+        Event::Race(view) => Message::Race { race: Box::new(race(&view, now)) },
+        Event::Say(speech) => Message::Say {
+            from: speech.from.name.to_string(),
+            text: speech.text.clone(),
+            bot: speech.from.bot,
+            teacher: speech.teacher,
+        },
+        Event::Notice(text) => notice(&text, false),
+        Event::Announcement(text) => notice(&text, true),
+    };
+    out.push(encode(&message));
+}
+
+pub fn bye(reason: &str, text: &str, out: &mut Output) {
+    out.push(encode(&Message::Bye { reason: reason.into(), text: text.into() }));
+}
+
+pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
+    let failure = |Refusal { code, message }, game| Message::Error(Box::new(Failure { code, message, game }));
+    let message = match reply {
+        Err(refusal) => failure(refusal, None),
+        Ok(Reply { body: Body::View(ViewChange::Json { .. }, token) | Body::Welcome(_, token), .. }) => {
+            Message::Hello {
+                protocol: protocol::VERSION,
+                name: context.name.to_string(),
+                token: token.to_string(),
+            }
+        }
+        Ok(Reply { body: Body::Moved(moved), .. }) => {
+            let game = Some(game(&moved.game, context.now));
+            match moved.mistake {
+                Some(mistake) => failure(mistake.refusal, game),
+                None => Message::Ok(Box::new(Answer {
+                    game,
+                    place: Some(context.place.name().into()),
+                    ..Answer::default()
+                })),
+            }
+        }
+        Ok(Reply { note, body }) => Message::Ok(Box::new(answer(note, body, context))),
+    };
+    out.push(encode(&message));
+}
+
+fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
+    let now = context.now;
+    let mut answer = Answer {
+        message,
+        place: Some(context.place.name().into()),
+        name: Some(context.name.to_string()),
+        ..Answer::default()
+    };
+    match body {
+        Body::Nothing | Body::Said(..) | Body::View(..) | Body::Welcome(..) | Body::Moved(_) => {}
+        Body::Scene(scene) | Body::Adjusted(scene) => add_scene(&mut answer, &scene, now),
+        Body::Resumed(scene, token) => {
+            add_scene(&mut answer, &scene, now);
+            answer.token = Some(token.to_string());
+        }
+        Body::Hint { game: hinted, solution, whole } => {
+            let names = hinted.board.move_names(&solution.moves);
+            (answer.remaining, answer.optimal, answer.game) =
+                (Some(names.len()), Some(solution.optimal), Some(game(&hinted, now)));
+            if whole {
+                answer.solution = Some(names);
+            } else {
+                answer.hint = names.into_iter().next();
+            }
+        }
+        Body::Help(help) => answer.message = Some(plain::help_text(&help)),
+        Body::Players(players, total) => {
+            let entry = |(player, teacher, place): (Player, bool, Place)| protocol::Player {
+                name: player.name.to_string(),
+                bot: player.bot,
+                teacher,
+                status: place.name().into(),
+                ..Default::default()
+            };
+            (answer.players, answer.total) = (Some(players.into_iter().map(entry).collect()), Some(total));
+        }
+        Body::Games(listing, games, total) => {
+            let entry = |state: &GameState| protocol::Game {
+                idle: (listing == Listing::Live).then(|| now.saturating_sub(state.changed).as_secs()),
+                group: (listing == Listing::Top).then(|| plain::top_group(state)),
+                ..game(state, now)
+            };
+            (answer.games, answer.total) = (Some(games.iter().map(entry).collect()), Some(total));
+        }
+        Body::Token(token) => answer.token = Some(token.to_string()),
+        Body::Progress(board, class) => {
+            let players = class.iter().take(MAX_LISTED).map(|attempt| protocol::Player {
+                name: attempt.player.name.to_string(),
+                bot: attempt.player.bot,
+                teacher: false,
+                status: attempt.stage.name().into(),
+                moves: Some(attempt.moves),
+                assisted: Some(attempt.assisted),
+            });
+            let count = |stage: Stage| {
+                (stage.name().into(), class.iter().filter(|attempt| attempt.stage == stage).count())
+            };
+            (answer.players, answer.total) = (Some(players.collect()), Some(class.len()));
+            (answer.counts, answer.assigned) = (Some(Stage::ALL.map(count).into()), Some(board.to_string()));
+        }
+        Body::Switches(switches) => {
+            answer.switches =
+                Some(Switch::ALL.map(|switch| (switch.name().into(), switches.is_on(switch))).into())
+        }
+        Body::Download(pass) => answer.download = Some(format!("/results/{pass}")),
+    }
+    answer
+}
+
+fn add_scene(answer: &mut Answer, scene: &Scene, now: Time) {
+    let several = scene.place == Place::Wall
+        || scene.race.as_ref().is_some_and(|race| race.head.kind != RaceKind::Race);
+    let watched = scene.boards.first().filter(|_| !several);
+    answer.game = scene.own.as_ref().or(watched).map(|shown| game(shown, now));
+    answer.games = several.then(|| scene.boards.iter().map(|shown| game(shown, now)).collect());
+    answer.total = scene.wall.as_ref().map(|wall| wall.total);
+    answer.race = scene.race.as_ref().map(|view| race(view, now));
+    answer.speed = scene.controls.map(|controls| controls.speed.to_string());
+    answer.paused = scene.controls.map(|controls| controls.paused);
+    if let Some(overview) = &scene.overview {
+        answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());
+        answer.assigned = overview.assigned.map(|shape| shape.to_string());
+    }
+}

@@ -1,0 +1,83 @@
+//! Three renderings of the same replies and events: plain text, a live screen, and JSON.
+
+pub mod json;
+mod output;
+pub mod plain;
+mod screen;
+
+use std::time::Duration;
+
+pub use output::Output;
+pub use screen::Screen;
+
+use crate::{
+    hall::{Event, Farewell, Pace, Refusal, TICK},
+    session::{Context, Reply},
+};
+
+pub enum View {
+    Plain(plain::Plain),
+    Screen(Box<Screen>),
+    Json,
+}
+
+impl View {
+    pub fn pace(&self) -> Pace {
+        let live = Pace {
+            board: Duration::from_millis(50),
+            wall: TICK,
+            racing: Duration::ZERO,
+            standings: Duration::ZERO,
+            live_lobby: false,
+        };
+        match self {
+            Self::Json => live,
+            Self::Screen(_) => Pace { live_lobby: true, ..live },
+            Self::Plain(_) => Pace {
+                board: Duration::from_millis(200),
+                wall: Duration::from_secs(5),
+                racing: Duration::from_secs(10),
+                standings: Duration::from_secs(2),
+                live_lobby: false,
+            },
+        }
+    }
+
+    pub fn reply(&mut self, reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
+        match self {
+            Self::Plain(plain) => plain.reply(reply, context, out),
+            Self::Screen(screen) => screen.reply(reply, context),
+            Self::Json => json::reply(reply, context, out),
+        }
+    }
+
+    pub fn events(&mut self, events: Vec<Event>, context: &Context, out: &mut Output) {
+        match self {
+            Self::Plain(plain) => plain.events(events, context, out),
+            Self::Screen(screen) => screen.events(events, context),
+            Self::Json => events.into_iter().for_each(|event| json::event(event, context, out)),
+        }
+    }
+
+    /// Asks for the next line, where the view has a prompt that scrolls.
+    pub fn prompt(&mut self, context: &Context, out: &mut Output) {
+        if let Self::Plain(plain) = self {
+            plain.prompt(context, out);
+        }
+    }
+
+    /// The live screen has been closed before this.
+    pub fn farewell(&mut self, farewell: Farewell, out: &mut Output) {
+        let (reason, text) = match farewell {
+            Farewell::Quit => ("quit", "Goodbye."),
+            Farewell::Kicked => ("kicked", "The teacher has removed you from the hall. Goodbye."),
+            Farewell::Resumed => ("resumed", "Your seat was resumed from another connection. Goodbye."),
+            Farewell::Full => ("full", "The hall is full. Try again in a moment."),
+            Farewell::Shutdown => ("shutdown", "The server is shutting down. Goodbye."),
+        };
+        match self {
+            Self::Json => json::bye(reason, text, out),
+            _ => out.push(format!("{}{text}\r\n", if farewell == Farewell::Quit { "" } else { "\r\n" })),
+        }
+    }
+}

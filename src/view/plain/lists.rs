@@ -1,0 +1,176 @@
+//! The lobby, help, and every kind of list in plain text.
+
+use super::{Page, races::race_summary};
+use crate::{
+    game::{GameState, Player, Time},
+    hall::{Attempt, Overview, Place, Stage, Switch, Switches, WallView},
+    puzzle::Board,
+    session::{Help, Listing, MAX_LISTED},
+    text,
+};
+
+const WALL_ROWS: usize = 15;
+const HISTORY_ROWS: usize = 20;
+
+/// The heading that `top` ranks a game under.
+pub fn top_group(game: &GameState) -> String {
+    let shape = game.start.shape();
+    let difficulty = shape.difficulty_of(game.par.unwrap_or(0)).name();
+    format!("{shape}, {difficulty}{}", if game.player.bot { ", bots" } else { "" })
+}
+
+pub fn help_text(help: &Help) -> String {
+    let mut page = Page::default();
+    page.help(help);
+    page.lines.join("\n")
+}
+
+fn cells<const N: usize>(cells: [&dyn ToString; N]) -> Vec<String> {
+    cells.iter().map(|cell| cell.to_string()).collect()
+}
+
+impl Page {
+    pub fn menu(&mut self, overview: &Overview) {
+        self.table(&[cells([&"1", &"Lights-On"]), cells([&"2", &"8-puzzle"])]);
+        self.blank();
+        self.text("Type 1 or 2 to play, watch to see others, bot to start a bot, or help.");
+        self.invitations(overview);
+    }
+
+    pub fn invitations(&mut self, overview: &Overview) {
+        if let Some(shape) = overview.assigned {
+            self.text(&format!("The teacher has assigned {shape}. To start it, type: play"));
+        }
+        for race in &overview.races {
+            self.text(&format!("{} Type: join {}", race_summary(race), race.head.id));
+        }
+    }
+
+    pub fn help(&mut self, help: &Help) {
+        self.text(&help.before);
+        self.table(&help.rows.iter().map(|(left, right)| cells([left, right])).collect::<Vec<_>>());
+        self.text(&help.after);
+    }
+
+    fn more(&mut self, shown: usize, total: usize) {
+        if total > shown {
+            self.line(format!("  ... and {} more", text::grouped((total - shown) as u64)));
+        }
+    }
+
+    pub fn players(&mut self, players: &[(Player, bool, Place)], total: usize) {
+        self.line(format!("{total} here."));
+        for place in [Place::Lobby, Place::Playing, Place::Waiting, Place::Watching] {
+            let there = players
+                .iter()
+                .filter(|listed| listed.2 == place || (listed.2, place) == (Place::Wall, Place::Watching));
+            let names: Vec<String> = there
+                .map(|(player, teacher, _)| format!("{player}{}", if *teacher { " (teacher)" } else { "" }))
+                .collect();
+            if !names.is_empty() {
+                self.marked(&format!("  {:<10}", place.name()), &" ".repeat(12), &names.join(", "));
+            }
+        }
+        self.more(players.len(), total);
+    }
+
+    pub fn games(&mut self, listing: Listing, games: &[GameState], total: usize, now: Time) {
+        let time = |game: &GameState| text::clock(game.elapsed(now).as_secs());
+        let par = |game: &GameState| game.par.map_or("-".into(), |par| par.to_string());
+        let games = if listing == Listing::History { &games[..games.len().min(HISTORY_ROWS)] } else { games };
+        let mut rows = Vec::new();
+        match (listing, games) {
+            (Listing::Live, []) => self.line("Nobody is playing. Type 1 or 2 in the lobby, or bot."),
+            (Listing::Top, []) => {
+                self.text("No results yet. Solve a dealt board without help to be the first.")
+            }
+            (Listing::History, []) => self.line("No games are stored under that name."),
+            (Listing::Live, _) => {
+                rows.push(cells([&"game", &"player", &"puzzle", &"moves", &"watchers", &"idle"]));
+                let idle = |game: &GameState| text::clock(now.saturating_sub(game.changed).as_secs());
+                rows.extend(games.iter().map(|game| {
+                    cells([
+                        &game.id,
+                        &game.player,
+                        &game.board.shape(),
+                        &game.moves,
+                        &game.watchers,
+                        &idle(game),
+                    ])
+                }));
+            }
+            (Listing::History, _) => {
+                rows.push(cells([&"game", &"player", &"puzzle", &"moves", &"par", &"time", &"result"]));
+                let result = |game: &GameState| {
+                    format!("{}{}", game.status.name(), if game.assisted { ", with help" } else { "" })
+                };
+                rows.extend(games.iter().map(|game| {
+                    cells([
+                        &game.id,
+                        &game.player,
+                        &game.board.shape(),
+                        &game.moves,
+                        &par(game),
+                        &time(game),
+                        &result(game),
+                    ])
+                }));
+            }
+            (Listing::Top, _) => {
+                for group in games.chunk_by(|a, b| top_group(a) == top_group(b)) {
+                    self.line(format!("{}:", top_group(&group[0])));
+                    let row = |(place, game): (usize, &GameState)| {
+                        let score = format!("{} (par {})", text::count(game.moves, "move"), par(game));
+                        cells([
+                            &format!("{place}."),
+                            &game.player,
+                            &score,
+                            &time(game),
+                            &format!("game {}", game.id),
+                        ])
+                    };
+                    self.table(&(1..).zip(group).map(row).collect::<Vec<_>>());
+                }
+            }
+        }
+        self.table(&rows);
+        self.more(games.len(), total);
+    }
+
+    pub fn wall(&mut self, wall: &WallView) {
+        self.line(format!("{} in play.", text::count(wall.total as u64, "game")));
+        let row = |game: &GameState| {
+            let code = game.board.to_string();
+            let board = if code.len() <= 26 { code } else { game.board.shape().to_string() };
+            let state = if game.is_over() { game.status.name().into() } else { board };
+            cells([&game.id, &game.player, &text::count(game.moves, "move"), &state])
+        };
+        self.table(&wall.boards.iter().take(WALL_ROWS).map(|game| row(game)).collect::<Vec<_>>());
+        self.more(WALL_ROWS, wall.total);
+    }
+
+    pub fn progress(&mut self, board: &Board, class: &[Attempt]) {
+        self.line(format!("Progress on {board}"));
+        for stage in Stage::ALL {
+            let entry = |attempt: &Attempt| match (stage, attempt.assisted) {
+                (Stage::NotStarted, _) => attempt.player.to_string(),
+                (_, assisted) => format!(
+                    "{} ({}{})",
+                    attempt.player,
+                    text::count(attempt.moves, "move"),
+                    if assisted { ", with help" } else { "" }
+                ),
+            };
+            let there = || class.iter().filter(|attempt| attempt.stage == stage);
+            let names: Vec<String> = there().take(MAX_LISTED).map(entry).collect();
+            let heading = format!("{:>4} {:<13}", there().count(), stage.name().replace('-', " "));
+            self.marked(&heading, &" ".repeat(heading.len()), &names.join(", "));
+        }
+    }
+
+    pub fn switches(&mut self, switches: Switches) {
+        let states = Switch::ALL
+            .map(|switch| format!("{} {}", switch.name(), if switches.is_on(switch) { "on" } else { "OFF" }));
+        self.text(&states.join(", "));
+    }
+}

@@ -1,0 +1,198 @@
+//! Scrolling text: ASCII, 80 columns, CRLF and no escape codes.
+
+mod games;
+mod lists;
+mod page;
+mod races;
+
+use std::sync::Arc;
+
+pub use games::{board_lines, par, score};
+pub use lists::{help_text, top_group};
+pub use page::{Page, pad};
+pub use races::stage;
+
+use super::Output;
+use crate::{
+    game::{GameState, RaceId, SeatId, Snapshot},
+    hall::{Event, Place, RaceKind, RaceStatus, RaceView, Refusal, Scene, Speech, Switch},
+    puzzle::{Kind, Shape},
+    session::{Body, Context, Reply},
+};
+
+#[derive(Debug, Default)]
+pub struct Plain {
+    /// What was last said of a race that has not started, so that it is not said twice.
+    announced: Option<(RaceId, SeatId, usize, Option<u64>)>,
+}
+
+impl Plain {
+    pub fn prompt(&self, context: &Context, out: &mut Output) {
+        out.push(match (context.place, context.playing) {
+            (_, Some(Shape { kind: Kind::Slide, .. })) => "Enter choice [up, down, left, right]: ",
+            (_, Some(shape)) if shape.size.rows == 1 => "Enter an index to change: ",
+            (_, Some(_)) => "Enter a light to change, like a1: ",
+            (Place::Outside, _) => "door> ",
+            (Place::Waiting, _) => "race> ",
+            (Place::Watching | Place::Wall, _) => "watching> ",
+            _ => "lobby> ",
+        });
+    }
+
+    pub fn reply(&mut self, reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
+        let mut page = Page::default();
+        match reply {
+            Err(refusal) => page.text(&refusal.message),
+            Ok(Reply { note, body }) => {
+                note.inspect(|note| page.text(note));
+                self.body(&mut page, &body, context);
+            }
+        }
+        out.push(page.into_wire());
+    }
+
+    fn body(&mut self, page: &mut Page, body: &Body, context: &Context) {
+        match body {
+            Body::Welcome(scene, token) => {
+                page.text(&format!("Welcome to Puzzlehall! You are {}.", context.name));
+                if scene.place == Place::Lobby {
+                    page.text(&format!("If you lose the connection, come back and type: resume {token}"));
+                    page.blank();
+                }
+                self.scene(page, scene, context);
+            }
+            Body::Scene(scene) | Body::Resumed(scene, _) => self.scene(page, scene, context),
+            Body::Adjusted(scene) => scene
+                .race
+                .iter()
+                .filter(|race| race.head.kind == RaceKind::Race)
+                .for_each(|race| self.race(page, race, context)),
+            Body::Moved(moved) => {
+                moved
+                    .race
+                    .iter()
+                    .filter(|_| moved.changed && !moved.game.is_over())
+                    .for_each(|race| page.rivals(race));
+                page.moved(moved);
+            }
+            Body::Token(token) => {
+                page.text(&format!("Your token is {token}. After a lost connection, type resume and that."))
+            }
+            Body::Download(pass) => {
+                page.text(&format!("Within a minute, open /results/{pass} on the web port."))
+            }
+            other => page.answer(other, context),
+        }
+    }
+
+    fn scene(&mut self, page: &mut Page, scene: &Scene, context: &Context) {
+        self.announced = None;
+        scene.race.iter().for_each(|race| self.race(page, race, context));
+        match (&scene.own, &scene.overview, &scene.wall) {
+            (Some(game), ..) => page.own_game(game),
+            (_, Some(overview), _) => page.menu(overview),
+            (.., Some(wall)) => page.wall(wall),
+            _ if scene.place == Place::Outside => page.text(&Switch::Door.explain(false)),
+            _ => match &scene.boards[..] {
+                [] if scene.race.is_none() && page.lines.is_empty() => {
+                    page.line("There is no game to see just now.")
+                }
+                [game] => {
+                    game.last.inspect(|_| page.dead_end(game));
+                    page.watched(game);
+                }
+                games => page.boards_together(states(games)),
+            },
+        }
+    }
+
+    fn race(&mut self, page: &mut Page, race: &RaceView, context: &Context) {
+        let head = &race.head;
+        match head.status {
+            RaceStatus::Open | RaceStatus::Countdown => {
+                let news = Some((head.id, head.host.seat, head.racers, head.seconds_left(context.now)));
+                if std::mem::replace(&mut self.announced, news) == news {
+                    return;
+                }
+            }
+            // The three boards say it all.
+            RaceStatus::Running if head.kind == RaceKind::Compare => return,
+            _ => {}
+        }
+        page.race(race, context.playing.is_some(), context.now);
+    }
+
+    /// Events come while the cursor is behind a prompt, so they start a fresh line and end with a new prompt.
+    pub fn events(&mut self, events: Vec<Event>, context: &Context, out: &mut Output) {
+        let mut pieces = Vec::new();
+        for event in events {
+            let mut page = Page::default();
+            match event {
+                Event::Board(game) => pieces.push(game.plain.get_or_init(|| frame(&game).into()).clone()),
+                Event::SideBySide { boards, .. } if context.place == Place::Watching => {
+                    page.boards_together(states(&boards))
+                }
+                Event::SideBySide { changed, .. } if context.place == Place::Lobby => {
+                    page.boards_together(states(&changed))
+                }
+                Event::SideBySide { .. } => {}
+                Event::Wall { wall, .. } => page.wall(&wall),
+                Event::Dealt(game) => page.own_game(&game),
+                Event::Race(race) => self.race(&mut page, &race, context),
+                other => page.message(&other),
+            }
+            pieces.extend((!page.lines.is_empty()).then(|| page.into_wire().into()));
+        }
+        if !pieces.is_empty() {
+            out.push("\r\n");
+            pieces.into_iter().for_each(|piece| out.push(piece));
+            self.prompt(context, out);
+        }
+    }
+}
+
+fn states(games: &[Arc<Snapshot>]) -> impl Iterator<Item = &GameState> {
+    games.iter().map(|game| &***game)
+}
+
+fn frame(game: &Snapshot) -> String {
+    let mut page = Page::default();
+    page.watched(game);
+    page.into_wire()
+}
+
+/// What reads the same in scrolling text and on the live screen. Neither of these prints a token.
+impl Page {
+    pub fn answer(&mut self, body: &Body, context: &Context) {
+        match body {
+            Body::Hint { game, solution, whole } => self.hint(game, solution, *whole),
+            Body::Help(help) => self.help(help),
+            Body::Players(players, total) => self.players(players, *total),
+            Body::Games(listing, games, total) => self.games(*listing, games, *total, context.now),
+            Body::Said(speech, hearers) => {
+                self.speech(speech);
+                if *hearers == 0 {
+                    self.line("* Nobody else is here to hear that.");
+                }
+            }
+            Body::Progress(board, class) => self.progress(board, class),
+            Body::Switches(switches) => self.switches(*switches),
+            _ => {}
+        }
+    }
+
+    pub fn message(&mut self, event: &Event) {
+        match event {
+            Event::Say(speech) => self.speech(speech),
+            Event::Notice(text) => self.marked("* ", "  ", text),
+            Event::Announcement(text) => self.marked("*** Teacher: ", "*** ", text),
+            Event::Par(game) => self.line(format!("* Game {} has {}.", game.id, par(game))),
+            _ => {}
+        }
+    }
+
+    fn speech(&mut self, speech: &Speech) {
+        let mark = if speech.teacher { " (teacher)" } else { "" };
+        self.marked(&format!("<{}{mark}> ", speech.from), "  | ", &speech.text);
+    }
+}

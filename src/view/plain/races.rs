@@ -1,0 +1,116 @@
+//! Races in plain text.
+
+use super::Page;
+use crate::{
+    game::{Status, Time},
+    hall::{RaceKind, RaceStatus, RaceView, Standing},
+    text,
+};
+
+/// One line on a race that can be joined.
+pub fn race_summary(view: &RaceView) -> String {
+    let head = &view.head;
+    let rules: String = [(head.fewest, ", fewest moves"), (head.blind, ", blind")]
+        .iter()
+        .filter(|rule| rule.0)
+        .map(|rule| rule.1)
+        .collect();
+    let racers = text::count(head.racers as u64, "racer");
+    format!("Race {} ({}{rules}) by {}: {}, {racers}.", head.id, head.shape, head.host, head.status.name())
+}
+
+/// How far a racer has got, in a few words.
+pub fn stage(standing: &Standing) -> String {
+    match (standing.status, standing.time) {
+        (None, _) => "ready".into(),
+        (_, Some(time)) => format!("solved in {}", text::clock(time.as_secs())),
+        (Some(Status::Playing), _) => format!("{}% there", standing.progress),
+        _ => format!("unfinished, {}%", standing.progress),
+    }
+}
+
+impl Page {
+    /// `racing` keeps it short, for someone who is busy with a board.
+    pub fn race(&mut self, view: &RaceView, racing: bool, now: Time) {
+        let head = &view.head;
+        let par = head.par.map(|par| format!(" Par is {par}.")).unwrap_or_default();
+        let left = head.seconds_left(now).unwrap_or(0);
+        match head.status {
+            RaceStatus::Open => self.text(&race_summary(view)),
+            RaceStatus::Countdown => self.line(format!("Race {} starts in {}...", head.id, left.max(1))),
+            RaceStatus::Running if racing => self.rivals(view),
+            RaceStatus::Running => {
+                self.text(&format!(
+                    "Race {}: {} of {} done, {} left.{par}",
+                    head.id,
+                    head.solved,
+                    head.racers,
+                    text::clock(left)
+                ));
+                self.standings(view, 5);
+            }
+            RaceStatus::Finished if head.top.iter().all(|standing| standing.status.is_none()) => {
+                self.text(&format!("Race {} was called off.", head.id));
+            }
+            RaceStatus::Finished => {
+                self.text(&format!("Race {} is finished.{par} Standings:", head.id));
+                self.standings(view, 10);
+                self.line("Type again for a rematch.");
+            }
+        }
+    }
+
+    /// One line on where a racer stands, and in `versus` the bot's board.
+    pub fn rivals(&mut self, view: &RaceView) {
+        let Some(own) = &view.own else { return };
+        let rival = view.head.top.iter().find(|standing| standing.player.seat != own.player.seat);
+        let Some(rival) = rival else { return };
+        let news = format!("{}: {}, {}", rival.player, text::count(rival.moves, "move"), stage(rival));
+        match view.boards.iter().find(|board| board.player.seat == rival.player.seat) {
+            Some(board) if view.head.kind == RaceKind::Versus => {
+                self.marked("* ", "  ", &format!("{news}, at {}", board.board))
+            }
+            _ => self.marked(
+                "* ",
+                "  ",
+                &format!("You are {} of {}. {news}.", ordinal(own.place), view.head.racers),
+            ),
+        }
+    }
+
+    pub fn standings(&mut self, view: &RaceView, most: usize) {
+        let row = |standing: &Standing| {
+            let you = if view.own.as_ref().is_some_and(|own| own.player.seat == standing.player.seat) {
+                " (you)"
+            } else {
+                ""
+            };
+            let over = view
+                .head
+                .par
+                .filter(|_| standing.time.is_some())
+                .map(|par| standing.moves.saturating_sub(par.into()));
+            let over = over
+                .map(|over| if over == 0 { " (par)".into() } else { format!(" (+{over})") })
+                .unwrap_or_default();
+            vec![
+                format!("{}.", standing.place),
+                format!("{}{you}", standing.player),
+                text::count(standing.moves, "move") + &over,
+                stage(standing),
+            ]
+        };
+        self.table(&view.standings(most).map(row).collect::<Vec<_>>());
+    }
+}
+
+fn ordinal(place: usize) -> String {
+    let suffix = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{suffix}")
+}

@@ -1,0 +1,289 @@
+//! The live screen: the same replies and events, drawn in place. No key or token is ever drawn here.
+
+mod block;
+mod boards;
+mod digits;
+mod stage;
+mod terminal;
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{
+    Output,
+    plain::{Page, pad},
+};
+use crate::{
+    game::{SeatId, Snapshot, Time},
+    hall::{Event, Place, RaceKind, RaceStatus, Refusal, Scene},
+    puzzle::{Direction, Kind, Move, MoveWord, Shape},
+    session::{Body, Context, Reply, ScreenOptions, is_secret_command},
+    text,
+};
+use block::{BOLD, Hue, Look, PLAIN};
+use stage::Stage;
+use terminal::Terminal;
+
+const MESSAGES_KEPT: usize = 6;
+/// How long to wait for a telnet client's answer before drawing as for netcat.
+const NEGOTIATION: Duration = Duration::from_secs(1);
+
+pub struct Screen {
+    pub terminal: Terminal,
+    look: Look,
+    /// The user named a look, so the terminal's type does not decide it.
+    look_chosen: bool,
+    /// Drawing before the client has answered would leave a frame behind on its main screen.
+    negotiating_until: Option<Time>,
+    messages: VecDeque<String>,
+    /// A long answer, shown in place of the scene until the next key or line.
+    overlay: Vec<String>,
+    /// How the last game or race ended, shown in place of the lobby until the next line.
+    finale: Option<Scene>,
+    cursor: usize,
+    wall_places: Vec<Option<SeatId>>,
+}
+
+impl Screen {
+    pub fn new(negotiating: bool, now: Time) -> Self {
+        Self {
+            terminal: Terminal::new(),
+            look: Look { ascii: false },
+            look_chosen: false,
+            negotiating_until: negotiating.then_some(now + NEGOTIATION),
+            messages: VecDeque::new(),
+            overlay: Vec::new(),
+            finale: None,
+            cursor: 0,
+            wall_places: Vec::new(),
+        }
+    }
+
+    pub fn configure(&mut self, options: ScreenOptions) {
+        if let Some(ascii) = options.ascii {
+            (self.look.ascii, self.look_chosen) = (ascii, true);
+        }
+        options.window.inspect(|&(cols, rows)| self.terminal.resize(cols, rows));
+        self.terminal.forget();
+    }
+
+    pub fn set_keys(&mut self, keys: bool) {
+        (self.terminal.keys, self.negotiating_until) = (keys, None);
+    }
+
+    pub fn note_old_terminal(&mut self) {
+        self.look.ascii |= !self.look_chosen;
+    }
+
+    pub fn line_entered(&mut self) {
+        (self.overlay, self.finale) = (Vec::new(), None);
+        self.terminal.line_entered();
+    }
+
+    /// The move that an arrow key makes, or Space if `arrow` is `None`. In Lights-On, arrows only move the cursor.
+    pub fn key(&mut self, arrow: Option<Direction>, playing: Option<Shape>) -> Option<MoveWord> {
+        self.overlay.clear();
+        let shape = playing?;
+        self.cursor = self.cursor.min(shape.size.cells() - 1);
+        match (shape.kind, arrow) {
+            (Kind::Slide, arrow) => arrow.map(MoveWord::Direction),
+            (Kind::Lights, None) => Some(MoveWord::Exact(Move(self.cursor as u8))),
+            (Kind::Lights, Some(direction)) => {
+                self.cursor = shape.size.neighbour(self.cursor, direction).unwrap_or(self.cursor);
+                None
+            }
+        }
+    }
+
+    fn page(&self) -> Page {
+        Page::new(self.terminal.cols - 1)
+    }
+
+    fn message_rows(&self) -> usize {
+        match self.terminal.rows {
+            ..14 => 1,
+            14..30 => 3,
+            _ => 5,
+        }
+    }
+
+    fn post(&mut self, page: Page) {
+        self.messages.extend(page.lines);
+        self.messages.drain(..self.messages.len().saturating_sub(MESSAGES_KEPT));
+    }
+
+    fn show_ending(&mut self, game: &Arc<Snapshot>) {
+        if game.is_over() {
+            self.finale =
+                Some(Scene { place: Place::Watching, boards: vec![game.clone()], ..Scene::default() });
+        }
+    }
+
+    pub fn reply(&mut self, reply: Result<Reply, Refusal>, context: &Context) {
+        let mut page = self.page();
+        let Reply { note, body } = reply.unwrap_or_else(|refusal| Reply::note(refusal.message));
+        note.inspect(|note| page.text(note));
+        match &body {
+            Body::Token(_) | Body::Download(_) => {
+                page.text("Secrets stay off this screen. For yours, type plain, then token.")
+            }
+            Body::Moved(moved) => {
+                moved.mistake.iter().for_each(|mistake| {
+                    page.text(mistake.advice.as_ref().unwrap_or(&mistake.refusal.message))
+                });
+                page.win(&moved.game);
+                self.show_ending(&moved.game);
+            }
+            Body::Scene(scene) | Body::Resumed(scene, _) => {
+                scene
+                    .own
+                    .iter()
+                    .chain(scene.boards.first())
+                    .filter(|_| scene.place != Place::Wall && scene.place != Place::Lobby)
+                    .for_each(|game| page.dead_end(game));
+                scene.own.iter().for_each(|game| page.win(game));
+                return self.post(page);
+            }
+            other => page.answer(other, context),
+        }
+        if page.lines.len() > self.message_rows() && !matches!(body, Body::Moved(_) | Body::Said(..)) {
+            self.overlay = page.lines;
+        } else {
+            self.post(page);
+        }
+    }
+
+    pub fn events(&mut self, events: Vec<Event>, context: &Context) {
+        let mut page = self.page();
+        for event in events {
+            match event {
+                Event::Board(game) => {
+                    page.ending(&game);
+                    self.show_ending(&game);
+                }
+                Event::Dealt(_) => self.overlay.clear(),
+                Event::Race(race) if race.head.status == RaceStatus::Countdown => self.overlay.clear(),
+                Event::Race(race)
+                    if race.head.status == RaceStatus::Finished && context.place != Place::Wall =>
+                {
+                    let mut boards = race.boards.clone();
+                    boards.sort_by_key(|board| board.player.seat != context.seat);
+                    page.text(&format!("Race {} is over. Type again for a rematch.", race.head.id));
+                    self.finale =
+                        Some(Scene { place: Place::Watching, boards, race: Some(*race), ..Scene::default() });
+                }
+                other => page.message(&other),
+            }
+        }
+        self.post(page);
+    }
+
+    /// Returns when it should be drawn again even if nothing happens.
+    pub fn draw(&mut self, scene: &Scene, context: &Context, typed: &str, out: &mut Output) -> Option<Time> {
+        if let Some(until) = self.negotiating_until.filter(|&until| context.now < until) {
+            return Some(until);
+        }
+        if scene.place != Place::Lobby {
+            self.finale = None;
+        }
+        let (look, width) = (self.look, self.terminal.cols - 1);
+        let roomy = self.terminal.rows >= 10;
+        let message_rows = self.message_rows();
+        let height = self.terminal.frame_rows() - message_rows - 2 * usize::from(roomy);
+        // A long answer may cover the messages too.
+        let covered = if self.overlay.len() > height { message_rows } else { 0 };
+        let stage = Stage { look, width, height: height + covered, now: context.now };
+        let cursor = context
+            .playing
+            .filter(|shape| shape.kind == Kind::Lights && self.terminal.keys)
+            .map(|shape| self.cursor.min(shape.size.cells() - 1));
+        let middle = match self.overlay.is_empty() {
+            true => stage.scene(self.finale.as_ref().unwrap_or(scene), cursor, &mut self.wall_places),
+            false => stage.page(&self.overlay),
+        };
+
+        let bar = |text: &str, style| look.text(&pad(text, width), style, width).rows;
+        let mut frame = if roomy {
+            bar(&title(scene, context, width), look.on(Hue::White, Hue::Blue).bold())
+        } else {
+            Vec::new()
+        };
+        frame.extend(middle.rows);
+        let latest =
+            self.messages.iter().skip(self.messages.len().saturating_sub(message_rows)).map(String::as_str);
+        frame.extend(
+            latest
+                .chain(std::iter::repeat(""))
+                .take(message_rows - covered)
+                .flat_map(|line| look.text(line, PLAIN, width).rows),
+        );
+        if roomy {
+            frame.extend(bar(&format!(" {}", self.keys_that_work(scene, context)), PLAIN.invert()));
+        }
+        self.terminal.draw(&frame, &self.prompt(typed, width), out);
+
+        let running =
+            scene.own.iter().chain(&scene.boards).find(|game| !game.is_over() && scene.place != Place::Wall);
+        let next_second =
+            running.map(|game| game.started + Duration::from_secs(game.elapsed(context.now).as_secs() + 1));
+        next_second.or_else(|| {
+            scene.race.as_ref()?.head.seconds_left(context.now).map(|_| context.now + Duration::from_secs(1))
+        })
+    }
+
+    fn keys_that_work(&self, scene: &Scene, context: &Context) -> String {
+        let moves = match (context.playing, self.terminal.keys) {
+            (Some(Shape { kind: Kind::Slide, .. }), true) => "Arrows move the blank.",
+            (Some(Shape { kind: Kind::Slide, .. }), false) => "u d l r, then Enter, move the blank.",
+            (Some(_), true) => "Arrows choose, Space presses.",
+            (Some(shape), false) if shape.size.rows == 1 => "An index, then Enter, presses.",
+            (Some(_), false) => "b2, then Enter, presses.",
+            (None, _) if self.finale.is_some() || !self.overlay.is_empty() => "Enter goes on.",
+            (None, _) => "",
+        };
+        let hosting = scene
+            .race
+            .as_ref()
+            .filter(|race| race.head.host.seat == context.seat && race.head.kind == RaceKind::Race);
+        let commands = match (scene.place, hosting.map(|race| race.head.status)) {
+            (Place::Outside, _) => "resume  quit",
+            (Place::Lobby, _) if self.finale.is_some() => "again  1  2  help  plain  quit",
+            (Place::Lobby, _) => "1  2  watch  bot  versus  race  join  help  plain  quit",
+            (Place::Playing, _) if scene.race.is_some() => "restart  leave  plain",
+            (Place::Playing, _) => "undo  hint  restart  leave  plain",
+            (_, Some(RaceStatus::Open)) => "start  add  end  say  leave  plain",
+            (_, Some(RaceStatus::Running)) => "end  say  leave  plain",
+            _ if scene.controls.is_some() => "speed N  pause  step  go  stop  leave  plain",
+            _ => "say  leave  help  plain",
+        };
+        format!("{moves} Type: {commands}").trim_start().into()
+    }
+
+    /// The end of what is typed, with any key or token masked.
+    fn prompt(&self, typed: &str, width: usize) -> String {
+        let typed: String = typed.chars().filter(|&c| self.terminal.keys && !text::is_invisible(c)).collect();
+        let shown = match typed.split_once(' ') {
+            Some((word, secret)) if is_secret_command(word) => {
+                format!("{word} {}", "*".repeat(secret.chars().count()))
+            }
+            _ => typed,
+        };
+        let starts = shown
+            .char_indices()
+            .rev()
+            .map(|(start, _)| start)
+            .take_while(|&start| shown[start..].width() + 3 <= width);
+        let tail = &shown[starts.last().unwrap_or(shown.len())..];
+        [self.look.text("> ", BOLD, width).rows, self.look.text(tail, PLAIN, width).rows].concat().concat()
+    }
+}
+
+fn title(scene: &Scene, context: &Context, width: usize) -> String {
+    let controls = scene.controls.map(|controls| {
+        if controls.paused { ", paused".into() } else { format!(", speed {}", controls.speed) }
+    });
+    let games = scene.wall.as_ref().map(|wall| format!(", {}", text::count(wall.total as u64, "game")));
+    let left = format!(" Puzzlehall: {}{}", scene.place.name(), controls.or(games).unwrap_or_default());
+    format!("{} {}", pad(&left, width.saturating_sub(context.name.width() + 2)), context.name)
+}

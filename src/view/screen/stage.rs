@@ -1,0 +1,273 @@
+//! The middle of the live screen: the lobby, one board, several, a race or the wall.
+
+use std::sync::Arc;
+
+use super::{
+    block::{BOLD, Block, Hue, Look, PLAIN},
+    boards::{self, Scale},
+    digits,
+};
+use crate::{
+    game::{SeatId, Snapshot, Status, Time},
+    hall::{Overview, Place, RaceKind, RaceStatus, RaceView, Scene, Standing, Switch},
+    text,
+    view::plain::{self, Page},
+};
+
+const PANEL_WIDTH: usize = 32;
+const SMALLEST_CARD: usize = 15;
+
+/// A space to draw in.
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub look: Look,
+    pub width: usize,
+    pub height: usize,
+    pub now: Time,
+}
+
+impl Stage {
+    /// `places` remembers whose board is where on the wall.
+    pub fn scene(self, scene: &Scene, cursor: Option<usize>, places: &mut Vec<Option<SeatId>>) -> Block {
+        let boards: Vec<&Arc<Snapshot>> = scene.own.iter().chain(&scene.boards).collect();
+        let main = |stage: Self, places| match (scene.place, &boards[..]) {
+            (Place::Wall, _) => stage.wall(&scene.boards, places),
+            (_, []) => stage.notice("Waiting for a game to start."),
+            _ => stage.games(&boards, cursor, scene.race.as_ref()),
+        };
+        let block = match (&scene.race, &scene.overview) {
+            _ if scene.place == Place::Outside => self.notice(&Switch::Door.explain(false)),
+            (_, Some(overview)) => self.lobby(overview),
+            (Some(race), _) if race.head.status == RaceStatus::Countdown => self.countdown(race),
+            (Some(race), _) if boards.is_empty() => self.standings(race, self.width.min(60)),
+            (Some(race), _) if race.head.kind == RaceKind::Race && self.width >= 2 * PANEL_WIDTH => {
+                let left = Self { width: self.width - PANEL_WIDTH - 1, ..self };
+                let panel = self.standings(race, PANEL_WIDTH).centred(PANEL_WIDTH + 1, self.height);
+                Block::beside(vec![main(left, places).centred(left.width, self.height), panel])
+            }
+            _ => main(self, places),
+        };
+        block.centred(self.width, self.height)
+    }
+
+    fn line(self, text: &str, style: anstyle::Style) -> Block {
+        self.look.text(text, style, self.width)
+    }
+
+    pub fn page(self, lines: &[String]) -> Block {
+        let mut rows: Vec<Block> =
+            lines.iter().take(self.height).map(|line| self.line(line, PLAIN)).collect();
+        if let Some(last) = rows.last_mut().filter(|_| lines.len() > self.height) {
+            *last = self.line("... To see it all, type plain and ask again.", BOLD);
+        }
+        Block::list(rows).centred(self.width, self.height)
+    }
+
+    fn notice(self, text: &str) -> Block {
+        let mut page = Page::new(self.width);
+        page.text(text);
+        self.page(&page.lines)
+    }
+
+    fn lobby(self, overview: &Overview) -> Block {
+        let choice = |key, what| {
+            Block::beside(vec![
+                self.line(key, self.look.on(Hue::Black, Hue::Amber)),
+                self.look.text(what, BOLD, self.width - 3),
+            ])
+        };
+        let mut rows = vec![
+            choice(" 1 ", " Lights-On"),
+            choice(" 2 ", " 8-puzzle"),
+            Block::space(self.width.min(64), 1),
+        ];
+        let mut page = Page::new(self.width);
+        page.invitations(overview);
+        rows.extend(page.lines.iter().map(|line| self.line(line, BOLD)));
+        let mut page = Page::new(self.width);
+        page.line(format!(
+            "{} here. {}",
+            overview.people,
+            if overview.games.is_empty() { "Nobody is playing." } else { "Playing now:" }
+        ));
+        let row = |game: &Arc<Snapshot>| {
+            vec![
+                game.id.to_string(),
+                game.player.to_string(),
+                game.board.shape().to_string(),
+                text::count(game.moves, "move"),
+            ]
+        };
+        page.table(&overview.games.iter().map(row).collect::<Vec<_>>());
+        rows.extend(page.lines.iter().map(|line| self.line(line, PLAIN)));
+        // The menu keeps its place as the list below it grows.
+        rows.resize(rows.len().max(self.height.min(14)), Block::space(0, 1));
+        Block::list(rows)
+    }
+
+    fn games(self, games: &[&Arc<Snapshot>], cursor: Option<usize>, race: Option<&RaceView>) -> Block {
+        let column = Self { width: self.width / games.len().max(1), ..self };
+        let card = |(index, game): (usize, &&Arc<Snapshot>)| {
+            let place = race.and_then(|race| {
+                race.standings(10).find(|standing| standing.player.seat == game.player.seat)
+            });
+            let place = place
+                .filter(|_| games.len() > 1 || self.width < 2 * PANEL_WIDTH - PANEL_WIDTH / 2)
+                .map(|standing| standing.place);
+            column.game(game, cursor.filter(|_| index == 0), place).centred(column.width, self.height)
+        };
+        Block::beside(games.iter().enumerate().map(card).collect())
+    }
+
+    fn game(self, game: &Snapshot, cursor: Option<usize>, place: Option<usize>) -> Block {
+        let place = place.map(|place| format!("#{place} ")).unwrap_or_default();
+        let mut title = format!("{place}{}", game.player);
+        if self.width >= 60 {
+            title += &format!("  {}, game {}", game.board.shape().title(), game.number());
+        }
+        let clock = text::clock(game.elapsed(self.now).as_secs());
+        let mut facts = vec![text::count(game.moves, "move"), plain::par(game), clock];
+        facts.extend((game.watchers > 0 && self.width >= 45).then(|| format!("{} watching", game.watchers)));
+        let facts = match game.status {
+            Status::Playing => self.line(&facts.join(if self.width >= 45 { "    " } else { " " }), PLAIN),
+            Status::Abandoned => self.line(&format!("Stopped at {}", facts[0]), BOLD),
+            Status::Solved if self.width < 60 => {
+                self.line(&format!(" Solved: {} ", facts[0]), self.look.on(Hue::White, Hue::Green))
+            }
+            Status::Solved => {
+                self.line(&format!(" Solved! {} ", plain::score(game)), self.look.on(Hue::White, Hue::Green))
+            }
+        };
+        let scale =
+            Scale::fitting(game.board.shape(), self.width.saturating_sub(1), self.height.saturating_sub(2));
+        let gap = || Block::space(0, usize::from(scale.height + 4 <= self.height));
+        let title = if scale.height + 2 <= self.height { self.line(&title, BOLD) } else { Block::default() };
+        Block::stack(vec![title, gap(), self.board(game, scale, cursor), gap(), facts])
+    }
+
+    fn board(self, game: &Snapshot, scale: Scale, cursor: Option<usize>) -> Block {
+        if scale.width > self.width || scale.height > self.height {
+            return self.line("(no room for the board)", PLAIN);
+        }
+        boards::draw(game, scale, self.look, cursor)
+    }
+
+    fn countdown(self, race: &RaceView) -> Block {
+        let seconds = race.head.seconds_left(self.now).unwrap_or(0).max(1);
+        let digit = digits::large(seconds, self.look)
+            .iter()
+            .map(|row| self.line(row, self.look.ink(Hue::Amber)))
+            .collect();
+        Block::stack(vec![
+            self.line(&format!("Race {} starts in {seconds}", race.head.id), BOLD),
+            Block::space(0, 1),
+            Block::list(digit),
+        ])
+    }
+
+    fn standings(self, race: &RaceView, width: usize) -> Block {
+        let (head, panel) = (&race.head, Self { width, ..self });
+        let state = match (head.status, head.seconds_left(self.now)) {
+            (RaceStatus::Open, _) => format!(
+                "{}, waiting for {} to start",
+                text::count(head.racers as u64, "racer"),
+                head.host.name
+            ),
+            (_, Some(left)) => format!("{} of {} done, {} left", head.solved, head.racers, text::clock(left)),
+            _ => format!("Finished: {} of {} solved it", head.solved, head.racers),
+        };
+        let par = head.par.map(|par| format!(", par {par}")).unwrap_or_default();
+        let mut rows = vec![
+            panel.line(&format!("Race {}: {}{par}", head.id, head.shape), BOLD),
+            panel.line(&state, PLAIN),
+            Block::space(width, 1),
+        ];
+        let row = |standing: &Standing| {
+            let own = race.own.as_ref().is_some_and(|own| own.player.seat == standing.player.seat);
+            let style = if own { BOLD } else { PLAIN };
+            let result = match (standing.status, standing.time) {
+                (None, _) => "ready".into(),
+                _ if width > PANEL_WIDTH => {
+                    format!("{}, {}", text::count(standing.moves, "move"), plain::stage(standing))
+                }
+                (_, Some(time)) => format!("{} {:>5}", standing.moves, text::clock(time.as_secs())),
+                _ => format!("{} {:>4}%", standing.moves, standing.progress),
+            };
+            let result = self.look.text(&format!(" {result}"), style, width * 2 / 3);
+            let name = format!("{}{:>2} {}", if own { ">" } else { " " }, standing.place, standing.player);
+            Block::beside(vec![
+                self.look.text(&name, style, width - result.width).widened(width - result.width),
+                result,
+            ])
+        };
+        rows.extend(race.standings(self.height.saturating_sub(4)).map(row));
+        Block::list(rows)
+    }
+
+    /// A board keeps its place for as long as its player is on the wall.
+    fn wall(self, games: &[Arc<Snapshot>], places: &mut Vec<Option<SeatId>>) -> Block {
+        if games.is_empty() {
+            return self.notice("Nobody is playing yet.");
+        }
+        let game_of = |seat: SeatId| games.iter().find(|game| game.player.seat == seat);
+        places.iter_mut().for_each(|place| _ = place.take_if(|seat| game_of(*seat).is_none()));
+        let used = places.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let (cols, rows) = self.grid(games, used.max(games.len()));
+        places.resize(cols * rows, None);
+        for game in games {
+            if !places.contains(&Some(game.player.seat))
+                && let Some(free) = places.iter_mut().find(|place| place.is_none())
+            {
+                *free = Some(game.player.seat);
+            }
+        }
+        let card = Self { width: self.width / cols, height: self.height / rows, ..self };
+        let draw = |place: &Option<SeatId>| {
+            place
+                .and_then(game_of)
+                .map(|game| card.wall_card(game))
+                .unwrap_or_default()
+                .centred(card.width, card.height)
+        };
+        Block::list(places.chunks(cols).map(|row| Block::beside(row.iter().map(draw).collect())).collect())
+    }
+
+    /// The grid grows in a few large steps, so that an arrival seldom moves anyone.
+    fn grid(self, games: &[Arc<Snapshot>], wanted: usize) -> (usize, usize) {
+        let compact: Vec<Scale> =
+            games.iter().map(|game| Scale::fitting(game.board.shape(), SMALLEST_CARD, 0)).collect();
+        // One outsized board must not make every card large.
+        let typical = |measure: fn(&Scale) -> usize| {
+            let mut sizes: Vec<usize> = compact.iter().map(measure).collect();
+            sizes.sort_unstable();
+            sizes[sizes.len() * 3 / 4]
+        };
+        let most_cols = (self.width / (typical(|scale| scale.width).max(SMALLEST_CARD - 1) + 1)).max(1);
+        let most_rows = (self.height / (typical(|scale| scale.height).max(3) + 2)).max(1);
+        let steps = [(3, 2), (5, 3), (8, 5)]
+            .map(|(cols, rows): (usize, usize)| (cols.min(most_cols), rows.min(most_rows)));
+        steps.into_iter().find(|(cols, rows)| cols * rows >= wanted).unwrap_or((most_cols, most_rows))
+    }
+
+    fn wall_card(self, game: &Snapshot) -> Block {
+        let inner =
+            Self { width: self.width.saturating_sub(1), height: self.height.saturating_sub(2), ..self };
+        let mark = if game.player.bot { " (bot)" } else { "" };
+        let name = Block::beside(vec![
+            self.look.text(&game.player.name, BOLD, inner.width.saturating_sub(mark.len())),
+            inner.line(mark, PLAIN),
+        ]);
+        let moves = match game.status {
+            Status::Playing => inner.line(&text::count(game.moves, "move"), PLAIN),
+            Status::Solved => {
+                inner.line(&format!("solved in {}", game.moves), self.look.on(Hue::White, Hue::Green))
+            }
+            Status::Abandoned => inner.line("stopped", PLAIN),
+        };
+        Block::stack(vec![
+            name,
+            inner.board(game, Scale::fitting(game.board.shape(), inner.width, inner.height), None),
+            moves,
+        ])
+    }
+}

@@ -1,0 +1,35 @@
+//! The pages, compiled into the program so that it runs from any folder.
+
+use axum::{
+    http::{StatusCode, Uri, header},
+    response::{IntoResponse, Response},
+};
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("page/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = embed!["index.html"];
+
+pub async fn serve(uri: Uri) -> Response {
+    let name = match uri.path().trim_matches('/') {
+        "" => "index.html",
+        "wall" => "wall.html",
+        name => name,
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    };
+    match FILES.iter().find(|file| file.0 == name) {
+        Some(file) => ([(header::CONTENT_TYPE, kind)], file.1).into_response(),
+        None => {
+            (StatusCode::NOT_FOUND, "There is no such page. Try / to play, or /wall for the projector.\n")
+                .into_response()
+        }
+    }
+}
