@@ -40,11 +40,15 @@ pub enum Message {
         /// The race as it stands.
         race: Box<Race>,
     },
-    /// Games joined or left the wall that `watch all` shows.
+    /// Games or a race joined or left the wall that `watch all` shows.
     #[non_exhaustive]
     Wall {
         /// The numbers of the games now on it.
         games: Vec<u64>,
+        /// The games in play, on the wall or not.
+        total: usize,
+        /// The race that the wall follows.
+        race: Option<u64>,
     },
     /// Somebody in the same place spoke.
     #[non_exhaustive]

@@ -123,8 +123,9 @@ impl Hall {
         let sent = |board: &Snapshot| feed.shown.iter().find(|shown| shown.id == board.id);
         let is_news = |board: &&Arc<Snapshot>| sent(board).is_none_or(|sent| sent.version != board.version);
         let mut changed: Vec<Arc<Snapshot>> = wanted.boards.iter().filter(is_news).cloned().collect();
-        let rearranged =
-            wall.as_ref().is_some_and(|wall| feed.wall.as_ref().is_none_or(|old| !old.has_games_of(wall)));
+        let rearranged = wall
+            .as_ref()
+            .is_some_and(|wall| feed.wall.as_ref().is_none_or(|old| !old.is_arranged_like(wall)));
 
         if !changed.is_empty() || !endings.is_empty() || rearranged {
             if self.now < feed.next_frame {

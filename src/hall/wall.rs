@@ -21,8 +21,11 @@ pub struct WallView {
 }
 
 impl WallView {
-    pub fn has_games_of(&self, other: &Self) -> bool {
-        self.boards.iter().map(|board| board.id).eq(other.boards.iter().map(|board| board.id))
+    /// Whether both show the same games and race, however those stand.
+    pub fn is_arranged_like(&self, other: &Self) -> bool {
+        let outline = |wall: &Self| (wall.total, wall.race.as_ref().map(|race| race.id));
+        outline(self) == outline(other)
+            && self.boards.iter().map(|board| board.id).eq(other.boards.iter().map(|board| board.id))
     }
 }
 
@@ -57,12 +60,9 @@ impl Hall {
             return;
         }
         let (old, new) = (&self.wall.view, self.choose_wall());
-        let same_boards =
-            old.has_games_of(&new) && old.boards.iter().zip(&new.boards).all(|(a, b)| a.version == b.version);
-        if !same_boards
-            || old.total != new.total
-            || old.race.as_ref().map(Arc::as_ptr) != new.race.as_ref().map(Arc::as_ptr)
-        {
+        let same_boards = old.is_arranged_like(&new)
+            && old.boards.iter().zip(&new.boards).all(|(a, b)| a.version == b.version);
+        if !same_boards || old.race.as_ref().map(Arc::as_ptr) != new.race.as_ref().map(Arc::as_ptr) {
             self.wall.view = Arc::new(new);
             self.wall.viewers.clone().into_iter().for_each(|viewer| self.ring(viewer));
         }

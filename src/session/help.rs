@@ -50,10 +50,9 @@ pub fn here(scene: &Scene, teacher: bool) -> Help {
         (_, Some(game)) if game.race.is_some() => {
             (rules(game.board.shape()), &["restart", "look", "say", "leave"])
         }
-        (_, Some(game)) => (
-            rules(game.board.shape()),
-            &["undo", "restart", "hint", "solve", "bot", "screen", "say", "leave"],
-        ),
+        (_, Some(game)) => {
+            (rules(game.board.shape()), &["undo", "restart", "hint", "solve", "screen", "say", "leave"])
+        }
         (Place::Lobby, _) => (
             "Type 1 for Lights-On or 2 for the 8-puzzle. help play has other sizes.".into(),
             &[
@@ -70,9 +69,13 @@ pub fn here(scene: &Scene, teacher: bool) -> Help {
         _ => ("You are watching.".into(), &["watch", "games", "say", "screen", "leave"]),
     };
     let more = if teacher { " help teacher lists yours." } else { "" };
+    let mut rows = rows(names);
+    if names.contains(&"solve") {
+        rows.insert(4, ("bot takeover".into(), "let a bot carry on from here".into()));
+    }
     Help {
         before,
-        rows: rows(names),
+        rows,
         after: format!("help COMMAND gives an example, and help all lists every command.{more}"),
     }
 }
@@ -126,6 +129,7 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
             ("random", "picks any legal move"),
             ("greedy", "takes the move that looks best, and guesses when stuck"),
             ("solver", "follows a shortest path"),
+            ("bot takeover", "in a game, hands your board to a bot"),
         ]),
         _ => Vec::new(),
     };

@@ -64,7 +64,7 @@ pub static COMMANDS: &[Spec] = {
         with(Start, ["play", "[PUZZLE]", "start a game", "play slide easy"], read::play),
         bare(Start, "again", "the same kind of game again, or a rematch", || Command::Again),
         with(Start, ["watch", "[NAME|GAME|all|race]", "see others play, live", "watch all"], |rest| Ok(Command::Watch(rest.into()))),
-        with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play; bot takeover gives it your board", "bot random speed max slide"], read::bot),
+        with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play", "bot random speed max slide"], read::bot),
         with(Start, ["versus", "[KIND] [speed N|max] [PUZZLE]", "race a bot: random, greedy or solver", "versus solver slide easy"], read::versus),
         with(Start, ["compare", "[PUZZLE]", "watch the three bots play one board", "compare lights 7"], read::compare),
         with(Start, ["race", "PUZZLE [fewest] [time SECONDS] [host-only] [blind]", "open a race that others can join", "race slide easy fewest time 120"], read::race),

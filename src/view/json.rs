@@ -103,7 +103,8 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
             if !rearranged {
                 return;
             }
-            Message::Wall { games: wall.boards.iter().map(|game| game.id.0).collect() }
+            let games = wall.boards.iter().map(|game| game.id.0).collect();
+            Message::Wall { games, total: wall.total, race: wall.race.as_ref().map(|race| race.id.0) }
         }
         Event::Race(view) => Message::Race { race: Box::new(race(&view, now)) },
         Event::Say(speech) => Message::Say {

@@ -11,7 +11,25 @@ macro_rules! embed {
     };
 }
 
-const FILES: &[(&str, &str)] = embed!["index.html"];
+const FILES: &[(&str, &str)] = embed![
+    "index.html",
+    "wall.html",
+    "icon.svg",
+    "base.css",
+    "board.css",
+    "play.css",
+    "wall.css",
+    "board.js",
+    "connection.js",
+    "desk.js",
+    "dom.js",
+    "hall.js",
+    "lobby.js",
+    "play.js",
+    "stage.js",
+    "standings.js",
+    "wall.js",
+];
 
 pub async fn serve(uri: Uri) -> Response {
     let name = match uri.path().trim_matches('/') {

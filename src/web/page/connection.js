@@ -1,0 +1,88 @@
+// The WebSocket: one reply for each line, and reconnection when the network drops.
+
+import { byId } from "./dom.js";
+
+const HEARTBEAT_MS = 5000;
+const SILENCE_MS = 25000;
+const LONGEST_RETRY_MS = 5000;
+/** @type {Reply} */
+const OFFLINE = { type: "error", message: "There is no connection just now." };
+
+export class Connection {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {((reply: Reply) => void)[]} */
+  #waiting = [];
+  #lastHeard = 0;
+  #lastBeat = 0;
+  #retryMs = 250;
+
+  /**
+   * @param {string} path
+   * @param {(push: Push) => void} onPush Gets `hello` first, on every new connection.
+   */
+  constructor(path, onPush) {
+    this.path = path;
+    this.onPush = onPush;
+    this.#open();
+    setInterval(() => this.#beat(), HEARTBEAT_MS);
+  }
+
+  /**
+   * @param {string} line
+   * @returns {Promise<Reply>}
+   */
+  send(line) {
+    const socket = this.#socket;
+    if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve(OFFLINE);
+    socket.send(line);
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  #open() {
+    const socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${this.path}`);
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#drop("The connection dropped. Trying again…", true);
+    this.#socket = socket;
+    this.#lastHeard = Date.now();
+  }
+
+  /** @param {Reply | Push} message */
+  #receive(message) {
+    this.#lastHeard = Date.now();
+    if (message.type === "ok" || message.type === "error") return this.#waiting.shift()?.(message);
+    if (message.type === "hello") {
+      this.#retryMs = 250;
+      byId("offline").hidden = true;
+    } else if (message.type === "bye") {
+      // Coming back would undo a kick, or fight another tab for the seat.
+      const final = message.reason === "kicked" || message.reason === "resumed";
+      this.#drop(`${message.text} ${final ? "Reload the page to come back." : "Trying again…"}`, !final);
+    }
+    this.onPush(/** @type {Push} */ (message));
+  }
+
+  // Wi-Fi that dies says nothing, so silence has to be noticed. A background tab's timers run late.
+  #beat() {
+    const unanswered = this.#lastHeard < this.#lastBeat && Date.now() - this.#lastHeard > SILENCE_MS;
+    this.#lastBeat = Date.now();
+    if (this.#socket && unanswered) this.#drop("The connection dropped. Trying again…", true);
+    else if (this.#waiting.length === 0) this.send("ping");
+  }
+
+  /**
+   * @param {string} reason
+   * @param {boolean} retry
+   */
+  #drop(reason, retry) {
+    if (!this.#socket) return;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+    this.#waiting.splice(0).forEach((resolve) => resolve(OFFLINE));
+    Object.assign(byId("offline"), { hidden: false, textContent: reason });
+    // The jitter keeps a whole room from coming back in the same instant.
+    if (retry) setTimeout(() => this.#open(), this.#retryMs * (1 + Math.random()));
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+  }
+}

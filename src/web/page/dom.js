@@ -1,0 +1,87 @@
+// Small helpers. Text only ever enters the page as text nodes, never as markup.
+
+/** @param {string} id */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @param {string} label What a screen reader says, where the text alone is not enough.
+ * @param {() => unknown} action
+ */
+export function smallButton(text, label, action) {
+  const button = make("button", "button small", text);
+  button.ariaLabel = label;
+  button.addEventListener("click", action);
+  return button;
+}
+
+/**
+ * @param {string} name
+ * @param {string | false} badge
+ */
+export const nameTag = (name, badge) =>
+  make("span", "who", make("bdi", "", name), badge ? make("span", "badge", badge) : "");
+
+/**
+ * Leaves an unchanged text alone, so that a screen reader does not repeat it.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Replaces a list's rows. Those that read the same stay, and the focus stays on its button.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} rows
+ */
+export function refill(list, rows) {
+  const focused = list.contains(document.activeElement) ? document.activeElement?.ariaLabel : null;
+  rows.forEach((row, index) => {
+    const old = list.children[index];
+    if (!old) list.append(row);
+    else if (!old.isEqualNode(row)) old.replaceWith(row);
+  });
+  [...list.children].slice(rows.length).forEach((row) => row.remove());
+  if (focused) [...list.querySelectorAll("button")].find((button) => button.ariaLabel === focused)?.focus();
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onSubmit(id, action) {
+  byId(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {number} seconds */
+export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;

@@ -1,0 +1,84 @@
+// The JSON protocol, as far as the pages read it.
+
+interface Game {
+  id: number;
+  player: string;
+  bot: boolean;
+  puzzle: "lights" | "slide";
+  start: string;
+  cells: number[][];
+  moves: number;
+  par: number | null;
+  solvable: boolean;
+  assisted: boolean;
+  status: "playing" | "solved" | "abandoned";
+  last: string | null;
+  seconds: number;
+  watchers: number;
+  race?: number;
+  group?: string;
+  replay?: boolean;
+}
+
+interface Standing {
+  place: number;
+  player: string;
+  bot: boolean;
+  moves: number;
+  status: "waiting" | "playing" | "solved" | "abandoned";
+  progress: number;
+  seconds: number | null;
+}
+
+interface Race {
+  id: number;
+  kind: "race" | "versus" | "compare";
+  host: string;
+  status: "open" | "countdown" | "running" | "finished";
+  puzzle: string;
+  fewest: boolean;
+  par: number | null;
+  seconds_left: number | null;
+  racers: number;
+  solved: number;
+  standings: Standing[];
+}
+
+interface Player {
+  name: string;
+  bot: boolean;
+  teacher: boolean;
+  status: string;
+  moves?: number;
+}
+
+interface Reply {
+  type: "ok" | "error";
+  message?: string;
+  place?: string;
+  name?: string;
+  token?: string;
+  game?: Game;
+  games?: Game[];
+  race?: Race;
+  races?: Race[];
+  players?: Player[];
+  total?: number;
+  hint?: string;
+  remaining?: number;
+  assigned?: string;
+  speed?: string;
+  paused?: boolean;
+  counts?: Record<string, number>;
+  switches?: Record<string, boolean>;
+  download?: string;
+}
+
+type Push =
+  | { type: "hello"; name: string; token: string }
+  | { type: "board"; game: Game }
+  | { type: "race"; race: Race }
+  | { type: "wall"; games: number[]; total: number; race: number | null }
+  | { type: "say"; from: string; text: string; bot: boolean; teacher: boolean }
+  | { type: "notice"; text: string; teacher: boolean; place: string; name: string }
+  | { type: "bye"; reason: string; text: string };

@@ -1,0 +1,172 @@
+// The middle of the page while playing, watching or racing.
+
+import { BoardView, arrowOf, describe, puzzleName } from "./board.js";
+import { byId, clock, count, field, make, nameTag, setText } from "./dom.js";
+import { raceState, showCountdown, showStandings } from "./standings.js";
+
+/** @import { Hall } from "./hall.js" */
+
+const SPEEDS = ["0.5", "1", "2", "5", "10", "50", "500", "10000", "max"];
+/** Commands whose reply is a whole new scene. */
+const DEPARTURES = ["again", "bot takeover solver"];
+
+export class Stage {
+  /** @type {Map<string, {element: HTMLElement, caption: HTMLElement, figures: HTMLElement, board: BoardView}>} */
+  #seats = new Map();
+  #hint = { game: /** @type {Game | undefined} */ (undefined), text: "" };
+
+  /** @param {Hall} hall */
+  constructor(hall) {
+    this.hall = hall;
+    hall.addEventListener("change", () => this.#draw());
+    setInterval(() => this.#drawClocks(), 500);
+    for (const button of this.#buttons()) button.addEventListener("click", () => this.#run(button.dataset.command ?? ""));
+    field("speed").addEventListener("change", () => hall.adjust(`speed ${SPEEDS[field("speed").valueAsNumber]}`));
+    field("link").addEventListener("focus", () => field("link").select());
+    addEventListener("keydown", (event) => {
+      const [direction, own] = [arrowOf(event), hall.own];
+      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      if (!direction || typing || own?.puzzle !== "slide" || own.status !== "playing") return;
+      event.preventDefault();
+      hall.adjust(direction);
+    });
+  }
+
+  #buttons() {
+    return byId("actions").querySelectorAll("button");
+  }
+
+  /** @param {string} command */
+  async #run(command) {
+    const { hall } = this;
+    if (DEPARTURES.includes(command)) return hall.go(command);
+    if (command === "leave") return (await hall.send("leave")) && hall.go("look");
+    const reply = await hall.adjust(command);
+    if (!reply?.hint || !hall.own) return;
+    const move = this.#seats.get(this.#key(hall.own))?.board.hint(reply.hint);
+    this.#hint = { game: hall.own, text: `Hint: ${move}. That way the goal is ${count(reply.remaining ?? 0, "move")} off.` };
+    setText(byId("verdict"), this.#hint.text);
+  }
+
+  /** @param {Game} game */
+  #key(game) {
+    return `${game.id} ${game === this.hall.own}`;
+  }
+
+  #draw() {
+    const { scene, own, name } = this.hall;
+    const { boards, race } = scene;
+    const stage = byId("stage");
+    const inLobby = ["lobby", "outside"].includes(scene.place) && boards.length === 0 && !race;
+    const moved = stage.hidden !== inLobby;
+    [stage.hidden, byId("lobby").hidden] = [inLobby, !inLobby];
+    if (moved) byId(inLobby ? "lobby" : "stage").focus();
+
+    this.#drawBoards();
+    const raceName = race && { race: `Race ${race.id}: ${race.puzzle}`, versus: "You against a bot", compare: "Three bots, one board" }[race.kind];
+    setText(byId("title"), raceName ?? (boards[0] ? puzzleName(boards[0]) : "Waiting for a game"));
+    byId("countdown").hidden = !showCountdown(byId("countdown"), race);
+    showStandings(byId("standings"), race?.standings ?? [], name);
+    setText(byId("verdict"), this.#verdict());
+    byId("verdict").className = (own ?? (race ? undefined : boards[0]))?.status === "solved" ? "won" : "";
+    setText(byId("spoken"), own?.status === "playing" ? `${count(own.moves, "move")}. ${describe(own)}` : "");
+    byId("share").hidden = boards.length === 0 || Boolean(race);
+    if (boards[0]) field("link").value = `${location.origin}/?board=${boards[0].start}`;
+    this.#drawControls();
+    this.#drawClocks();
+  }
+
+  #drawBoards() {
+    const { scene, own } = this.hall;
+    const keys = scene.boards.map((game) => this.#key(game));
+    for (const key of this.#seats.keys()) if (!keys.includes(key)) this.#seats.delete(key);
+    const elements = scene.boards.map((game, index) => {
+      const seat = this.#seats.get(keys[index]) ?? this.#newSeat(game === own);
+      this.#seats.set(keys[index], seat);
+      seat.board.show(game);
+      seat.element.classList.toggle("flat", game.cells.length === 1 && game.cells[0].length <= 12);
+      seat.caption.replaceChildren(game === own && keys.length === 1 ? "" : nameTag(game.player, game === own ? "you" : game.bot && "bot"));
+      return seat.element;
+    });
+    const boards = byId("boards");
+    if (elements.length !== boards.children.length || elements.some((element, index) => element !== boards.children[index])) {
+      boards.replaceChildren(...elements);
+    }
+  }
+
+  /** @param {boolean} playable */
+  #newSeat(playable) {
+    const board = new BoardView(playable ? (move) => this.hall.own?.status === "playing" && this.hall.adjust(move) : null);
+    const [caption, figures] = [make("div", ""), make("p", "figures")];
+    return { element: make("div", "seat", caption, board.element, figures), caption, figures, board };
+  }
+
+  #drawClocks() {
+    const { hall } = this;
+    const { boards, race } = hall.scene;
+    for (const game of boards) {
+      const figure = (/** @type {string} */ value, /** @type {string} */ unit) => make("span", "", make("b", "", value), ` ${unit}`);
+      this.#seats.get(this.#key(game))?.figures.replaceChildren(
+        figure(game.moves.toLocaleString("en"), game.moves === 1 ? "move" : "moves"),
+        figure(String(game.par ?? "–"), "par"),
+        figure(clock(game.seconds + (game.status === "playing" ? hall.age(game) : 0)), ""),
+        game.watchers > 0 && !race ? figure(String(game.watchers), "watching") : "",
+      );
+    }
+    setText(byId("subtitle"), race ? raceState(race, hall.age(race)) : boards[0] && hall.own ? rules(boards[0]) : "");
+  }
+
+  #verdict() {
+    const { scene, own, name } = this.hall;
+    const game = own ?? (scene.race ? undefined : scene.boards[0]);
+    const place = scene.race?.standings.find((standing) => standing.player === name)?.place;
+    if (scene.race?.status === "finished") return place === 1 && own?.status === "solved" ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
+    if (game?.status === "solved") return `Solved in ${count(game.moves, "move")}${game.moves === game.par ? ", exactly par" : ""}!`;
+    if (game?.status === "abandoned") return `${game.player} stopped here.`;
+    if (game?.solvable === false) return "This board is a dead end: no moves can solve it. Hint says why.";
+    return own && this.#hint.game === own ? this.#hint.text : scene.note.replace(" Try: speed max", "");
+  }
+
+  #drawControls() {
+    const { scene, own, name, teacher } = this.hall;
+    const { race, place, paused } = scene;
+    const playing = own?.status === "playing";
+    const steering = place === "watching" && scene.speed !== undefined;
+    const hosting = race?.kind === "race" && (race.host === name || teacher) && race.status !== "finished";
+    const open = hosting && race.status === "open";
+    /** @type {Record<string, boolean>} */
+    const offered = {
+      again: place === "lobby" && (Boolean(own) || Boolean(race) || scene.speed !== undefined) && !scene.boards[0]?.replay,
+      undo: playing && !race,
+      hint: playing && !race,
+      bot: playing && !race,
+      restart: playing,
+      pause: steering && !paused,
+      go: steering && Boolean(paused),
+      step: steering,
+      stop: steering,
+      start: open,
+      add: open,
+      gather: hosting && teacher,
+      end: hosting,
+      leave: true,
+    };
+    const focused = document.activeElement;
+    for (const button of this.#buttons()) button.hidden = !offered[(button.dataset.command ?? "").split(" ")[0]];
+    if (focused instanceof HTMLButtonElement && focused.hidden) byId("stage").focus();
+    byId("speed-control").hidden = !steering;
+    const speed = scene.speed === "max" ? "flat out" : `${scene.speed} a second`;
+    if (steering && byId("speed-text").textContent !== speed) {
+      Object.assign(field("speed"), { value: SPEEDS.indexOf(scene.speed ?? "2"), ariaValueText: speed });
+      setText(byId("speed-text"), speed);
+    }
+  }
+}
+
+/** @param {Game} game */
+function rules({ puzzle, start }) {
+  if (puzzle === "slide") return "Put the tiles in order. Tap one next to the gap, or move the gap with the arrow keys.";
+  if (start.startsWith("lights-single")) return "Turn every light on. A press flips that light.";
+  if (start.startsWith("lights-coin")) return "Turn every light on. A press sets that light by a coin toss.";
+  return "Turn every light on. A press flips that light and its neighbours.";
+}

@@ -1,0 +1,87 @@
+// A real server, a real Chromium, and a TCP client to stand beside them.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const PROGRAM = process.env.PUZZLEHALL_PROGRAM ?? "target/debug/puzzlehall";
+export const KEY = "open-sesame";
+
+export function launchBrowser() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!executablePath) throw new Error("These tests need Chromium on the PATH, or in CHROMIUM.");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Everything that this starts ends with the test, and any error in a page fails it. */
+export async function startHall(test, browser) {
+  const data = mkdtempSync(join(tmpdir(), "puzzlehall-"));
+  const problems = [];
+  const cleanups = [];
+  const run = (...words) => {
+    const child = spawn(PROGRAM, words, { stdio: ["ignore", "pipe", "ignore"] });
+    const exited = once(child, "exit");
+    cleanups.push(() => child.kill() && exited);
+    return child;
+  };
+  test.after(async () => {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+    rmSync(data, { recursive: true });
+    if (problems.length > 0) throw new Error(problems.join("\n"));
+  });
+  const server = run("--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--data", data, "--teacher-key", KEY);
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const address = (await lines.next()).value.replace("listening on ", "");
+  const url = (await lines.next()).value.replace("web on ", "");
+
+  return {
+    url,
+    bots: (...words) => run("bot", "--connect", address, ...words).stdout.resume(),
+
+    async page(path, options = {}, prepare = () => {}) {
+      const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+      cleanups.push(() => context.close());
+      const page = await context.newPage();
+      page.on("pageerror", (error) => problems.push(error.stack));
+      page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+      page.on("request", (request) => request.url().startsWith(url) && !request.url().includes(KEY) || problems.push(request.url()));
+      await prepare(page);
+      await page.goto(url + path);
+      await page.waitForFunction(() => document.getElementById("name")?.value || document.getElementById("url")?.textContent);
+      return page;
+    },
+
+    async client(name) {
+      const socket = connect(Number(address.split(":")[1]), "127.0.0.1");
+      cleanups.push(() => socket.destroy());
+      const incoming = createInterface({ input: socket })[Symbol.asyncIterator]();
+      const until = async (wanted) => {
+        for (;;) {
+          const { value, done } = await incoming.next();
+          if (done) throw new Error("the server closed the connection");
+          if (value.startsWith("{") && wanted(JSON.parse(value))) return JSON.parse(value);
+        }
+      };
+      const ask = (line) => {
+        socket.write(`${line}\n`);
+        return until((message) => ["ok", "error", "hello"].includes(message.type));
+      };
+      await ask("json");
+      await ask(`name ${name}`);
+      return { ask, until };
+    },
+  };
+}
+
+/** With SCREENSHOTS set to a folder, the tests leave pictures there to look at. */
+export async function photograph(page, name) {
+  if (!process.env.SCREENSHOTS) return;
+  await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true, animations: "disabled" });
+}

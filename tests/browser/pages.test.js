@@ -1,0 +1,207 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+import axe from "axe-core";
+import { KEY, launchBrowser, photograph, startHall } from "./harness.js";
+
+const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
+const LIMIT = { timeout: 120000 };
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
+  const { violations } = await page.evaluate(() => window.axe.run());
+  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`), []);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), "the page scrolls sideways");
+}
+
+test("a browser player solves both puzzles by clicking while a TCP client watches", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const page = await hall.page("/");
+  const watcher = await hall.client("watcher");
+  await watcher.ask(`watch ${await page.inputValue("#name")}`);
+  await assertAccessible(page);
+  await photograph(page, "lobby");
+
+  for (const puzzle of ["Lights-On", "8-puzzle"]) {
+    await page.locator(".puzzle", { hasText: puzzle }).click();
+    await page.getByText("Medium").click();
+    await button(page, "Play").click();
+    const { game } = await watcher.until((message) => message.game?.status === "playing" && message.game.moves === 0);
+    for (let move = 1; move <= game.par; move++) {
+      await button(page, "Hint").click();
+      await page.locator(".hinted").waitFor();
+      if (move === 2) await photograph(page, puzzle);
+      await page.locator(".hinted").click({ force: true });
+      const seen = await watcher.until((message) => message.game?.moves === move);
+      assert.equal(seen.game.status, move === game.par ? "solved" : "playing");
+      await page.locator(".hinted").waitFor({ state: "detached" });
+    }
+    await shows(page, "#verdict", `Solved in ${game.par} moves`);
+    await assertAccessible(page);
+    await button(page, "Back to the lobby").click();
+  }
+});
+
+test("a link hands out a board, which can be played by keyboard alone", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const page = await hall.page("/?board=slide:0,1,3/4,2,5/7,8,6");
+  await page.locator(".tile").last().waitFor();
+  for (const key of ["ArrowRight", "ArrowDown", "ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
+  await shows(page, "#verdict", "Solved in 4 moves");
+
+  await page.goto(`${hall.url}/?board=lights:000000`);
+  await button(page, "Light 0").waitFor();
+  for (const key of ["Tab", "ArrowRight", "Space", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await shows(page, "#verdict", "Solved in 2 moves");
+});
+
+test("a reload or a dropped network keeps the game", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const sockets = [];
+  const tapWire = (page) => page.routeWebSocket(/\/ws$/, (socket) => sockets.push(socket) && socket.connectToServer());
+  const page = await hall.page("/?board=lights:000/000/000", { ...PHONE, colorScheme: "dark" }, tapWire);
+  const name = await page.inputValue("#name");
+  await button(page, "Light a1").tap();
+  await shows(page, ".figures", "1 move");
+  await page.reload();
+  await shows(page, ".figures", "1 move");
+  assert.equal(await page.inputValue("#name"), name);
+
+  await sockets.at(-1).close();
+  await page.locator("#offline").waitFor();
+  await page.locator("#offline").waitFor({ state: "hidden" });
+  await button(page, "Light c3").tap();
+  await shows(page, ".figures", "2 moves");
+  await button(page, "Undo").tap();
+  await shows(page, ".figures", "1 move");
+  await assertAccessible(page);
+  await photograph(page, "phone-game");
+  await button(page, "Back to the lobby").tap();
+  await button(page, "Play").waitFor();
+  await assertAccessible(page);
+  await photograph(page, "phone-lobby");
+});
+
+test("markup in chat stays text", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const page = await hall.page("/");
+  const joker = await hall.client("joker");
+  const markup = "<img src=x onerror=alert(1)><b>bold</b>";
+  await joker.ask(`say ${markup}`);
+  await shows(page, "#chat p", markup);
+  assert.equal(await page.locator("#chat img, #chat b").count(), 0);
+  await page.fill("#say", "héllo");
+  await page.press("#say", "Enter");
+  assert.equal((await joker.until((message) => message.type === "say")).text, "héllo");
+});
+
+test("bots can be watched, sped up, compared and raced", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const page = await hall.page("/");
+  await page.locator(".puzzle", { hasText: "8-puzzle" }).click();
+  await page.getByText("Hard").click();
+  await button(page, "Watch it").click();
+  await shows(page, "#verdict", "picks any legal move");
+  await page.locator("#speed").fill("8");
+  await shows(page, "#verdict", "Solved in");
+  await button(page, "Back to the lobby").click();
+
+  await button(page, "Compare all three").click();
+  await shows(page, "#standings li:first-child", "solver");
+  await button(page, "Pause").click();
+  assert.equal(await page.locator(".seat").count(), 3);
+  await assertAccessible(page);
+  await photograph(page, "compare");
+  await button(page, "Back to the lobby").click();
+
+  await button(page, "Race it").click();
+  await page.locator("#countdown").waitFor();
+  await page.locator("button.tile[aria-disabled=false]").first().click();
+  await shows(page, ".seat:first-child", "1 move");
+  assert.equal(await page.locator(".seat").count(), 2);
+  await photograph(page, "versus");
+});
+
+test("the wall follows a race of TCP bots, and takes no seat", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const wall = await hall.page("/wall", PROJECTOR);
+  const host = await hall.client("host");
+  assert.deepEqual((await host.ask("who")).players.map((player) => player.name), ["host"]);
+  assert.ok(await wall.locator("#qr").evaluate((image) => image.naturalWidth > 0));
+  await photograph(wall, "wall-empty");
+
+  await host.ask("race slide par 20 host-only");
+  hall.bots("--race", "--count", "14", "--strategy", "greedy", "--speed", "3");
+  for (const speed of ["2", "2.5", "3", "4"]) hall.bots("--race", "--strategy", "solver", "--speed", speed);
+  await shows(wall, "#race-state", "18 racers");
+  await host.ask("start");
+  await wall.locator("#starting").waitFor();
+  await wall.locator(".place-card").nth(17).waitFor();
+  const positions = () => wall.locator("#grid .place-card").evaluateAll((cards) => cards.map((card) => card.querySelector("bdi").textContent + card.style.gridArea));
+  const before = await positions();
+  await wall.locator("#standings .solved").first().waitFor();
+  await photograph(wall, "wall-race");
+  await wall.locator("#standings .solved").nth(2).waitFor();
+  assert.deepEqual(await positions(), before);
+  await assertAccessible(wall);
+
+  await wall.locator(".place-card").first().click();
+  assert.ok((await wall.locator("dialog .board").boundingBox()).height > 500);
+  await wall.keyboard.press("Escape");
+  await host.ask("end");
+  const { race } = await host.until((message) => message.race?.status === "finished");
+  await shows(wall, "#podium li:first-child", race.standings[0].player);
+  await photograph(wall, "wall-podium");
+});
+
+test("the wall holds sixty boards inside the window", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const wall = await hall.page("/wall", { viewport: { width: 1280, height: 720 } });
+  for (const puzzle of ["slide", "lights 5x5", "lights 12", "slide 4x4", "lights 4x4"]) hall.bots("--count", "14", "--speed", "0.5", puzzle);
+  await shows(wall, "#total", "70 games");
+  await wall.waitForFunction(() => document.querySelectorAll("#grid .place-card:not([hidden])").length === 60);
+  const boxes = await wall.locator("#grid .board").evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().toJSON()));
+  assert.ok(boxes.every((box) => box.bottom <= 720 && box.right <= 1280 && box.width > 30));
+  await photograph(wall, "wall-sixty");
+});
+
+test("a teacher assigns, races, moderates and downloads", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const [teacher, student] = [await hall.page("/"), await hall.page("/", PHONE)];
+  const name = await student.inputValue("#name");
+  await teacher.getByText("I am the teacher").click();
+  await teacher.fill("#key", KEY);
+  await teacher.press("#key", "Enter");
+  await teacher.fill("#desk-puzzle", "lights:110011");
+  await button(teacher, "Assign").click();
+  await student.getByRole("button", { name: "Play it" }).click();
+  await button(student, "Light 0").tap();
+  await shows(teacher, "#class li", "playing · 1 move");
+  await button(teacher, `Mute ${name}`).click();
+  await shows(student, "#chat", "muted");
+  await assertAccessible(teacher);
+  await photograph(teacher, "teacher");
+
+  await teacher.fill("#desk-puzzle", "lights:100011");
+  await button(teacher, "Open a class race").click();
+  await button(teacher, "Gather everyone").click();
+  await shows(student, "#title", "Race");
+  await button(teacher, "Start").click();
+  await button(student, "Light 2").tap();
+  await shows(student, "#verdict", "You won the race!");
+  await photograph(student, "phone-race");
+
+  const [download] = await Promise.all([teacher.waitForEvent("download"), button(teacher, "Download results").click()]);
+  assert.match(readFileSync(await download.path(), "utf8"), new RegExp(`${name},false,lights:100011,solved,1,1`));
+  await button(teacher, `Kick ${name}`).click();
+  await shows(student, "#offline", "removed you");
+});
