@@ -40,21 +40,21 @@ impl Strategy {
                 moves => {
                     let advice = if moves > 2000.0 && speed != Speed::Max { " Try: speed max" } else { "" };
                     format!(
-                        "picks any legal move: expect about {}{}.{advice}",
+                        "picks any legal move: about {}{}.{advice}",
                         text::count(moves as u64, "move"),
                         time(moves)
                     )
                 }
             },
             (Self::Greedy, _) => {
-                let aim = if lights { "turns on the most lights" } else { "brings tiles closer" };
+                let aim = if lights { "turns on most lights" } else { "brings tiles closer" };
                 let outlook = match board.solvable_boards() {
                     _ if board.shape().rule != crate::puzzle::Rule::Full => "it never gets stuck here",
                     ..1e3 => "expect a few times par",
                     ..1e6 => "expect many times par",
                     _ => "it may never finish here",
                 };
-                format!("{aim}, and guesses when stuck: {outlook}.")
+                format!("{aim}, guesses if stuck: {outlook}.")
             }
             (Self::Solver, Some(par)) => {
                 let moves = f64::from(par) * if board.is_chancy() { 2.0 } else { 1.0 };

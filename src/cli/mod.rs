@@ -23,7 +23,7 @@ use crate::view::plain::Page;
 /// With no subcommand, it serves.
 #[derive(Parser)]
 #[command(name = "puzzlehall", version, args_conflicts_with_subcommands = true)]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -50,7 +50,7 @@ enum Command {
 
 /// Runs the `puzzlehall` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = CommandLine::parse();
     let finished = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(arguments) => block_on(serve::run(arguments)),
         Command::Bot(arguments) => block_on(bot::run(arguments)),
@@ -60,7 +60,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Export(arguments) => export::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "puzzlehall", &mut script);
+            clap_complete::generate(shell, &mut CommandLine::command(), "puzzlehall", &mut script);
             io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS).map_err(Into::into)
         }
     };

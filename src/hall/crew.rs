@@ -226,7 +226,8 @@ impl Hall {
             return match (crew.role, crew.bots.first()) {
                 (Role::Racer(_), _) => Orders::Wait(None),
                 (Role::Resident, Some(&(seat, strategy)))
-                    if self.now >= crew.last_move + BETWEEN_GAMES || crew.last_move.is_zero() =>
+                    if self.now >= crew.last_move + BETWEEN_GAMES
+                        || self.seat(seat).is_ok_and(|seat| seat.latest.is_none()) =>
                 {
                     Orders::Deal(seat, strategy)
                 }

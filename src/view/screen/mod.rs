@@ -15,7 +15,7 @@ use super::{
     plain::{Page, pad},
 };
 use crate::{
-    game::{SeatId, Snapshot, Time},
+    game::{GameId, SeatId, Snapshot, Time},
     hall::{Event, Place, RaceKind, RaceStatus, Refusal, Scene},
     puzzle::{Direction, Kind, Move, MoveWord, Shape},
     session::{Body, Context, Reply, ScreenOptions, is_secret_command},
@@ -41,7 +41,8 @@ pub struct Screen {
     overlay: Vec<String>,
     /// How the last game or race ended, shown in place of the lobby until the next line.
     finale: Option<Scene>,
-    cursor: usize,
+    /// The game that the cursor is in, and its cell.
+    cursor: (GameId, usize),
     wall_places: Vec<Option<SeatId>>,
 }
 
@@ -55,7 +56,7 @@ impl Screen {
             messages: VecDeque::new(),
             overlay: Vec::new(),
             finale: None,
-            cursor: 0,
+            cursor: Default::default(),
             wall_places: Vec::new(),
         }
     }
@@ -85,14 +86,21 @@ impl Screen {
     pub fn key(&mut self, arrow: Option<Direction>, playing: Option<Shape>) -> Option<MoveWord> {
         self.overlay.clear();
         let shape = playing?;
-        self.cursor = self.cursor.min(shape.size.cells() - 1);
+        let cursor = &mut self.cursor.1;
         match (shape.kind, arrow) {
             (Kind::Slide, arrow) => arrow.map(MoveWord::Direction),
-            (Kind::Lights, None) => Some(MoveWord::Exact(Move(self.cursor as u8))),
+            (Kind::Lights, None) => Some(MoveWord::Exact(Move(*cursor as u8))),
             (Kind::Lights, Some(direction)) => {
-                self.cursor = shape.size.neighbour(self.cursor, direction).unwrap_or(self.cursor);
+                *cursor = shape.size.neighbour(*cursor, direction).unwrap_or(*cursor);
                 None
             }
+        }
+    }
+
+    /// Each new game starts with the cursor in its first cell.
+    fn follow(&mut self, game: GameId) {
+        if self.cursor.0 != game {
+            self.cursor = (game, 0);
         }
     }
 
@@ -143,6 +151,12 @@ impl Screen {
                     .filter(|_| scene.place != Place::Wall && scene.place != Place::Lobby)
                     .for_each(|game| page.dead_end(game));
                 scene.own.iter().for_each(|game| page.win(game));
+                scene.own.iter().for_each(|game| self.follow(game.id));
+                // What was said about the last scene would mislead in this one.
+                if !page.lines.is_empty() {
+                    self.messages
+                        .retain(|line| ["<", "  | ", "*** "].iter().any(|mark| line.starts_with(mark)));
+                }
                 return self.post(page);
             }
             other => page.answer(other, context),
@@ -187,6 +201,7 @@ impl Screen {
         if scene.place != Place::Lobby {
             self.finale = None;
         }
+        scene.own.iter().for_each(|game| self.follow(game.id));
         let (look, width) = (self.look, self.terminal.cols - 1);
         let roomy = self.terminal.rows >= 10;
         let message_rows = self.message_rows();
@@ -197,7 +212,7 @@ impl Screen {
         let cursor = context
             .playing
             .filter(|shape| shape.kind == Kind::Lights && self.terminal.keys)
-            .map(|shape| self.cursor.min(shape.size.cells() - 1));
+            .map(|_| self.cursor.1);
         let middle = match self.overlay.is_empty() {
             true => stage.scene(self.finale.as_ref().unwrap_or(scene), cursor, &mut self.wall_places),
             false => stage.page(&self.overlay),

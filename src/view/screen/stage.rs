@@ -244,7 +244,7 @@ impl Stage {
         };
         let most_cols = (self.width / (typical(|scale| scale.width).max(SMALLEST_CARD - 1) + 1)).max(1);
         let most_rows = (self.height / (typical(|scale| scale.height).max(3) + 2)).max(1);
-        let steps = [(3, 2), (5, 3), (8, 5)]
+        let steps = [(3, 1), (3, 2), (5, 3), (8, 5)]
             .map(|(cols, rows): (usize, usize)| (cols.min(most_cols), rows.min(most_rows)));
         steps.into_iter().find(|(cols, rows)| cols * rows >= wanted).unwrap_or((most_cols, most_rows))
     }

@@ -108,7 +108,7 @@ export class Stage {
       const figure = (/** @type {string} */ value, /** @type {string} */ unit) => make("span", "", make("b", "", value), ` ${unit}`);
       this.#seats.get(this.#key(game))?.figures.replaceChildren(
         figure(game.moves.toLocaleString("en"), game.moves === 1 ? "move" : "moves"),
-        figure(String(game.par ?? "–"), "par"),
+        make("span", "", "par ", make("b", "", String(game.par ?? "–"))),
         figure(clock(game.seconds + (game.status === "playing" ? hall.age(game) : 0)), ""),
         game.watchers > 0 && !race ? figure(String(game.watchers), "watching") : "",
       );

@@ -6,7 +6,7 @@ import { byId, count, make, nameTag, setText } from "./dom.js";
 import { raceState, score, showCountdown, showStandings } from "./standings.js";
 
 /** The grid grows in these few steps, so that an arrival seldom moves anyone. */
-const GRIDS = [[1, 1], [2, 1], [3, 2], [4, 3], [5, 4], [6, 5], [8, 5], [10, 6]];
+const GRIDS = [[1, 1], [2, 1], [4, 2], [6, 3], [8, 4], [9, 5], [10, 6]];
 const SHRINK_AFTER_MS = 20000;
 
 class Card {

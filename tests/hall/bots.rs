@@ -1,0 +1,97 @@
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::harness::{Process, TestServer, column, eventually, json_lines, stdout};
+
+#[test]
+fn the_random_bot_needs_its_known_mean_on_six_lights() {
+    let server = TestServer::start();
+    let output = server.bot("--speed max --count 10 --games 210 --json lights 6").output().unwrap();
+    let games = json_lines(&output);
+    assert!(output.status.success() && games.len() == 2100 && games.iter().all(|game| game["bot"] == true));
+    let mean = games.iter().map(|game| game["moves"].as_f64().unwrap()).sum::<f64>() / 2100.0;
+    // The standard error is under 1.8.
+    assert!((mean - 77.05).abs() < 10.0, "{mean}");
+}
+
+#[test]
+fn random_play_finishes_an_eight_puzzle_in_the_hall_and_over_tcp() {
+    let server = TestServer::start();
+    let mut owner = server.client(&["bot speed max slide"]);
+    let output = server.bot("--speed max --name Robo slide").output().unwrap();
+    assert!(output.status.success() && stdout(&output).starts_with("Robo solved slide:"), "{output:?}");
+    owner.push(|push| push["game"]["status"] == "solved");
+    eventually(|| server.metric("crews") == 0);
+}
+
+#[test]
+fn on_a_dead_end_a_bot_stops_unless_it_has_a_move_limit() {
+    let server = TestServer::start();
+    let stopped = server.bot("lights:01111").output().unwrap();
+    assert!(
+        stopped.status.code() == Some(1)
+            && stdout(&stopped).contains("after 0 moves: lights:01111 is a dead end")
+    );
+    for strategy in ["random", "greedy", "solver"] {
+        let capped = server
+            .bot(&format!("--strategy {strategy} --speed max --max-moves 2500 --json lights:01111"))
+            .output()
+            .unwrap();
+        assert_eq!((capped.status.code(), &json_lines(&capped)[0]["moves"]), (Some(1), &json!(2500)));
+    }
+}
+
+#[test]
+fn solver_bots_handle_coins_and_large_boards() {
+    let server = TestServer::start();
+    for puzzle in ["lights coin 20", "slide 4x4 seed monday", "slide 6x6"] {
+        assert!(
+            server.bot(&format!("--strategy solver --speed max {puzzle}")).output().unwrap().status.success()
+        );
+        let mut owner = server.client(&[&format!("bot solver speed max {puzzle}")]);
+        owner.push(|push| push["game"]["status"] == "solved");
+    }
+}
+
+#[test]
+fn a_class_gets_fifteen_puzzles_at_once_with_par_following() {
+    let server = TestServer::start();
+    let mut class: Vec<_> = (0..30).map(|_| server.client(&[])).collect();
+    for (number, student) in class.iter_mut().enumerate() {
+        assert_eq!(student.ok(&format!("play slide 4x4 seed desk{number}"))["game"]["par"], json!(null));
+    }
+    for student in &mut class {
+        assert!(student.push(|push| push["type"] == "board")["game"]["par"].as_u64().unwrap() > 30);
+    }
+    let hint = class[0].ok("hint");
+    assert_eq!((&hint["remaining"], &hint["optimal"]), (&hint["game"]["par"], &json!(true)));
+    assert_eq!(class[1].ok("play slide 4x4 par 40")["game"]["par"], 40);
+}
+
+#[test]
+fn three_hundred_bots_race_over_real_sockets() {
+    let server = TestServer::start();
+    let mut host = server.client(&["race slide:4,1,3/7,2,5/8,0,6 host-only fewest"]);
+    let mut bots = Process(
+        server.bot("--race --count 300 --strategy solver --speed 20").stdout(Stdio::null()).spawn().unwrap(),
+    );
+    host.push(|push| push["race"]["racers"] == 300);
+    host.ok("start");
+    let race = &host.push(|push| push["race"]["status"] == "finished")["race"];
+    assert_eq!(
+        (&race["solved"], column(&race["standings"], "moves")),
+        (&json!(300), json!([7; 10].to_vec()))
+    );
+    assert!(bots.0.wait().unwrap().success());
+}
+
+#[test]
+fn waiting_bots_do_not_keep_a_hostless_race_open() {
+    let server = TestServer::start();
+    let mut host = server.client(&["race lights host-only"]);
+    let _bots = Process(server.bot("--race --count 3").stdout(Stdio::null()).spawn().unwrap());
+    host.push(|push| push["race"]["racers"] == 3);
+    host.ok("quit");
+    eventually(|| server.metric("races") == 0);
+}

@@ -1,0 +1,127 @@
+use std::{fs, io::Write, process::Stdio};
+
+use puzzlehall::puzzle::Board;
+use serde_json::{Value, json};
+
+use crate::harness::{PROGRAM, column, json_lines, program, refusal, stdout};
+
+fn run(words: &str) -> Value {
+    let output = program(words).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    json_lines(&output).into()
+}
+
+#[test]
+fn solve_answers_each_board_in_order_and_every_solution_replays() {
+    let mut solving = program("solve --json --time-limit 0.2")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let boards = "\u{feff}3\r\n 0 1 3\r\n 4 2 5\r\n 7 8 6\r\n\r\n[0, 1, 1, 1, 1]\nslide 10x10 seed a\nslide 10x10 par 12 seed a\n\
+                  slide:0,12,9,13/15,11,10,14/3,7,2,5/4,8,6,1";
+    solving.stdin.take().unwrap().write_all(boards.as_bytes()).unwrap();
+    let answers: Value = json_lines(&solving.wait_with_output().unwrap()).into();
+    assert_eq!(column(&answers, "solvable"), json!([true, false, true, true, true]));
+    assert_eq!(column(&answers, "optimal"), json!([true, false, false, true, false]));
+    assert_eq!(answers[0]["solution"], json!(["right", "down", "right", "down"]));
+    for answer in answers.as_array().unwrap() {
+        let start: Board = answer["start"].as_str().unwrap().parse().unwrap();
+        let step = |board: Board, word: &Value| {
+            board.after(board.parse_move(word.as_str().unwrap()).unwrap()).unwrap()
+        };
+        assert_eq!(
+            answer["solvable"],
+            answer["solution"].as_array().unwrap().iter().fold(start, step).is_solved()
+        );
+    }
+}
+
+#[test]
+fn solve_draws_the_steps_and_names_a_bad_line() {
+    let drawn = stdout(&program("solve --steps lights 0 0 0 0 0 0").output().unwrap());
+    assert!(
+        drawn.contains("takes 2 moves, the fewest possible") && drawn.contains("1. 1\n[1, 1, 1, 0, 0, 0]"),
+        "{drawn}"
+    );
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "lights:01\n3\n1 2 3\n4 5\n").unwrap();
+    assert!(
+        refusal(program("solve --file").arg(file.path()))
+            .contains(&format!("{}, line 4", file.path().display()))
+    );
+}
+
+#[test]
+fn an_experiment_repeats_for_a_seed_and_agrees_with_the_theory() {
+    let words = "experiment --json --strategy random,greedy,solver --games 4000 lights 6 --seed";
+    let rows = run(&format!("{words} monday"));
+    assert_eq!(rows, run(&format!("{words} MONDAY")));
+    assert_ne!(rows[0]["mean_moves"], run(&format!("{words} tuesday"))[0]["mean_moves"]);
+    let figure = |row: usize, name: &str| rows[row][name].as_f64().unwrap();
+    assert!((figure(0, "mean_moves") - figure(0, "expected_moves")).abs() < 2.0 * figure(0, "ci95"));
+    assert!(figure(1, "mean_moves") < figure(0, "mean_moves") && rows[1]["expected_moves"].is_null());
+    assert_eq!(figure(2, "mean_moves"), figure(0, "mean_par"));
+}
+
+#[test]
+fn dead_ends_and_capped_games_are_counted_apart() {
+    let rows = run("experiment --json --games 400 --seed a --max-moves 50 lights 3..8 any");
+    assert_eq!(column(&rows, "dead_end_share"), json!([0.0, 0.0, 0.5, 0.0, 0.0, 0.5]));
+    for row in rows.as_array().unwrap() {
+        let [solved, dead_ends, capped] =
+            ["solved", "dead_ends", "capped"].map(|name| row[name].as_f64().unwrap());
+        assert!(solved + dead_ends + capped == 400.0 && row["mean_moves"].as_f64().unwrap() <= 50.0);
+        assert!((dead_ends / 400.0 - row["dead_end_share"].as_f64().unwrap()).abs() < 0.1);
+    }
+    let report =
+        stdout(&program("experiment --games 50 --strategy solver lights 3..14 any").output().unwrap());
+    assert!(report.contains("The exact share is 16.7%"), "{report}");
+}
+
+fn grade(boards: &str, options: &str, student: &[&str]) -> (Value, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("boards.txt"), boards).unwrap();
+    let mut command = program(&format!("grade --boards boards.txt --csv marks.csv --json {options} --"));
+    let output = command.args(student).current_dir(&folder).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    (json_lines(&output).into(), fs::read_to_string(folder.path().join("marks.csv")).unwrap())
+}
+
+#[test]
+fn a_program_is_graded_on_the_assigned_board_whatever_it_asks_for() {
+    let (marks, csv) = grade(
+        "slide:4,1,3/7,2,5/8,0,6\nlights:000000",
+        "--timeout 60",
+        &[PROGRAM, "bot", "--strategy", "solver", "--speed", "max", "lights:011"],
+    );
+    assert_eq!(
+        [column(&marks, "outcome"), column(&marks, "moves"), column(&marks, "par")],
+        [json!(["solved", "solved"]), json!([7, 2]), json!([7, 2])]
+    );
+    assert!(csv.contains("lights:000000,solved,2,2,0"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_that_cheats_crashes_hangs_or_floods_is_stopped_and_reported() {
+    let graded =
+        |options, script: &str| grade("lights:000000", options, &["bash", "-c", script]).0[0].clone();
+    let talk = "exec 3<>/dev/tcp/${PUZZLEHALL_CONNECT/://}; printf 'play\\n9\\n0\\nx\\nsolve\\nbot takeover solver\\nquit\\n' >&3; ! grep -q Solution <&3";
+    let cheat = graded("--timeout 60", talk);
+    assert_eq!(
+        [&cheat["outcome"], &cheat["moves"], &cheat["illegal_moves"]],
+        [&json!("unsolved"), &json!(1), &json!(2)]
+    );
+    let crash = graded("--timeout 60", "echo oops >&2; exit 3");
+    assert_eq!([&crash["outcome"], &crash["note"]], ["crashed", "exit status: 3; oops"]);
+    assert!(graded("--timeout 60", "yes")["note"].as_str().unwrap().contains("printing"));
+
+    let id_file = tempfile::NamedTempFile::new().unwrap();
+    let hang =
+        graded("--timeout 2", &format!("tail -f /dev/null & echo $! > {}; wait", id_file.path().display()));
+    assert_eq!(hang["outcome"], "timeout");
+    let child =
+        format!("/proc/{}/cmdline", fs::read_to_string(&id_file).unwrap().trim().parse::<u32>().unwrap());
+    crate::harness::eventually(|| fs::read(&child).unwrap_or_default().is_empty());
+}

@@ -1,0 +1,17 @@
+//! The real program, over real sockets. One test binary, because linking is the slow part.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, reason = "a panic is how a test fails")]
+
+mod abuse;
+mod bots;
+mod classroom;
+mod harness;
+mod lab;
+mod layers;
+#[cfg(unix)]
+mod real_clients;
+mod results;
+mod screen;
+mod service;
+mod terminals;
+mod web;

@@ -1,0 +1,139 @@
+//! The real `telnet`, `nc` and `python3` programs. `.ci/run` installs them and runs these with `--include-ignored`.
+
+use std::{
+    io::{Read, Write},
+    process::{Command, Stdio},
+    sync::{Arc, mpsc},
+};
+
+use pty_process::{Size, blocking};
+
+use crate::harness::{PATIENCE, Process, TestServer, emulator, stdout};
+
+/// A program on a pseudo-terminal, seen through an emulator.
+struct Window {
+    pty: Arc<blocking::Pty>,
+    output: mpsc::Receiver<Vec<u8>>,
+    terminal: vt100::Parser,
+    process: Process,
+}
+
+impl Window {
+    fn open(client: &str, server: &TestServer) -> Self {
+        let (pty, pts) = blocking::open().unwrap();
+        pty.resize(Size::new(24, 80)).unwrap();
+        let command = blocking::Command::new(client)
+            .args(["127.0.0.1", &server.address.port().to_string()])
+            .env("TERM", "xterm");
+        let process =
+            Process(command.spawn(pts).unwrap_or_else(|error| panic!("this test needs {client}: {error}")));
+        let (pty, (sender, output)) = (Arc::new(pty), mpsc::sync_channel(64));
+        let reader = pty.clone();
+        std::thread::spawn(move || {
+            let mut chunk = [0; 65_536];
+            while (&*reader)
+                .read(&mut chunk)
+                .is_ok_and(|read| read > 0 && sender.send(chunk[..read].to_vec()).is_ok())
+            {}
+        });
+        let mut window = Self { pty, output, terminal: emulator(80, 24), process };
+        window.keys("", "lobby> ");
+        window
+    }
+
+    #[track_caller]
+    fn keys(&mut self, keys: &str, expected: &str) -> String {
+        (&*self.pty).write_all(keys.as_bytes()).unwrap();
+        loop {
+            let screen = self.terminal.screen().contents();
+            if screen.contains(expected) {
+                return screen;
+            }
+            self.terminal.process(
+                &self
+                    .output
+                    .recv_timeout(PATIENCE)
+                    .unwrap_or_else(|_| panic!("no {expected:?} in:\n{screen}")),
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs telnet and nc"]
+fn both_play_in_plain_text() {
+    let server = TestServer::start();
+    for client in ["telnet", "nc"] {
+        let mut window = Window::open(client, &server);
+        let screen = window.keys("slidx\x7fe:1,2,3/4,0,5/7,8,6\r", "right]: ");
+        assert!(screen.contains("Puzzle:\n\n+-+-+-+\n|1|2|3|\n+-+-+-+\n|4| |5|\n"), "{screen}");
+        window.keys("\x1b[C\x1b[B\r", "solved the puzzle in 2 steps!");
+        window.keys("quit\r", "Goodbye.");
+    }
+}
+
+#[test]
+#[ignore = "needs telnet"]
+fn telnet_survives_ctrl_c() {
+    let server = TestServer::start();
+    let mut telnet = Window::open("telnet", &server);
+    telnet.keys("1\r", "change: ");
+    telnet.keys("\x03", "You left game 1");
+    telnet.keys("ping\r", "pong");
+    telnet.keys("\x04", "Goodbye.");
+    telnet.process.0.wait().unwrap();
+}
+
+#[test]
+#[ignore = "needs telnet"]
+fn telnet_plays_on_the_live_screen_and_gets_its_terminal_back() {
+    let server = TestServer::start();
+    let mut telnet = Window::open("telnet", &server);
+    telnet.keys("screen\r", "Puzzlehall: lobby");
+    telnet.keys("slide:1,2,3/4,0,5/7,8,6\r", "Arrows move the blank");
+    telnet.keys("\x1b[C", "1 move");
+    telnet.pty.resize(Size::new(9, 30)).unwrap();
+    telnet.keys("", " 4=>5= _");
+    telnet.pty.resize(Size::new(24, 80)).unwrap();
+    telnet.keys("\x1b[B", "Solved! 2 moves");
+    telnet.keys("plain\r", "Welcome to Puzzlehall");
+    telnet.keys("ping\r", "lobby> ping\npong");
+}
+
+#[test]
+#[ignore = "needs nc"]
+fn netcat_keeps_half_typed_input_under_a_live_board() {
+    let server = TestServer::start();
+    let mut ada = server.client(&["name ada", "play lights:000000"]);
+    let mut netcat = Window::open("nc", &server);
+    netcat.keys("screen\r", "Puzzlehall: lobby");
+    netcat.keys("watch ada\r", "say  leave  help  plain");
+    netcat.keys("", "\n> ");
+    netcat.keys("say go", "> say go");
+    ada.ok("1");
+    assert!(netcat.keys("", "1 move").contains("> say go"));
+    netcat.keys("od\r", "> good");
+    ada.push(|push| push["text"] == "good");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_python_example_plays_and_races() {
+    let server = TestServer::start();
+    let example = |words: &[&str]| {
+        let mut python = Command::new("python3");
+        python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py")).args(words);
+        python
+            .env("PUZZLEHALL_CONNECT", server.address.to_string())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("this test needs python3")
+    };
+    assert!(stdout(&example(&["slide", "2x2"]).wait_with_output().unwrap()).starts_with("solved slide:"));
+    let mut racer = Process(example(&["--race"]));
+    let mut host = server.client(&["race lights 4 host-only"]);
+    host.push(|push| push["race"]["racers"] == 1);
+    host.ok("start");
+    assert_eq!(host.push(|push| push["race"]["status"] == "finished")["race"]["solved"], 1);
+    assert!(racer.0.wait().unwrap().success());
+}

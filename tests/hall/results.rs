@@ -1,0 +1,132 @@
+use std::{fs, path::Path};
+
+use serde_json::{Value, json};
+
+use crate::harness::{TestServer, column, eventually, program, refusal, serving, stdout};
+
+fn export(data: &Path, options: &str) -> String {
+    let output = program(&format!("export {options} --data")).arg(data).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    stdout(&output)
+}
+
+fn exported(data: &Path, options: &str) -> Value {
+    serde_json::from_str(&export(data, &format!("--format json {options}"))).unwrap()
+}
+
+#[test]
+fn results_outlive_a_kill_and_no_number_is_used_twice() {
+    let data = tempfile::tempdir().unwrap();
+    let server = TestServer::run(&mut serving(data.path()));
+    let mut zoe = server.client(&["name Zoë", "play lights 12 hard"]);
+    let won = zoe.win();
+    eventually(|| export(data.path(), "").contains("Zoë"));
+    let (unsaved_game, unsaved_race) =
+        (zoe.ok("play")["game"]["id"].clone(), zoe.ok("race lights")["race"]["id"].clone());
+    drop(server);
+
+    let server = TestServer::run(&mut serving(data.path()));
+    let mut other = server.client(&[]);
+    assert_eq!(column(&other.ok("history ZOË")["games"], "start"), json!([won["start"]]));
+    assert_eq!(column(&other.ok("top lights 12 hard")["games"], "id"), json!([won["id"]]));
+    assert_eq!([&other.ok("top lights 12 easy")["total"], &other.ok("history")["total"]], [0, 0]);
+    assert!(other.ok("play")["game"]["id"].as_u64() > unsaved_game.as_u64());
+    assert!(other.ok("race lights")["race"]["id"].as_u64() > unsaved_race.as_u64());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_clean_shutdown_stores_the_games_and_races_still_in_play() {
+    let data = tempfile::tempdir().unwrap();
+    let mut server = TestServer::run(&mut serving(data.path()));
+    let _players = [&["name moved", "play lights:000000", "0"][..], &["name still", "play"]]
+        .map(|lines| server.client(lines));
+    let _host = server.client(&["compare slide:8,6,7/2,5,4/3,0,1 speed 0.001"]);
+    server.stop(rustix::process::Signal::TERM);
+    let csv = export(data.path(), "");
+    assert!(
+        csv.starts_with(
+            "\u{feff}id,seat,player,bot,start,status,moves,par,seconds,assisted,race,finished_at"
+        )
+    );
+    assert!(
+        csv.lines().count() == 2 && csv.contains("\r\n1,1,moved,false,lights:000000,abandoned,1,2,"),
+        "{csv}"
+    );
+    assert_eq!(column(&exported(data.path(), "--race 1"), "place"), json!([1, 2, 3]));
+    assert_eq!(TestServer::run(&mut serving(data.path())).client(&[]).ok("play")["game"]["id"], 6);
+}
+
+#[test]
+fn a_version_1_file_opens_whole() {
+    let data = tempfile::tempdir().unwrap();
+    fs::write(data.path().join("results.sqlite"), include_bytes!("../data/results-v1.sqlite")).unwrap();
+    let server = TestServer::run(&mut serving(data.path()));
+    let games = exported(data.path(), "--since 2026-12-25");
+    assert_eq!(column(&games, "player"), json!(["Zoë", "Zoë", "Zoë", "Zoë", "solver-1"]));
+    assert_eq!(column(&games, "status"), json!(["solved", "abandoned", "solved", "solved", "solved"]));
+    assert_eq!(column(&exported(data.path(), "--race 1"), "player"), json!(["Zoë", "solver-1"]));
+    assert_eq!(exported(data.path(), "--since 2026-12-26"), json!([]));
+    let mut reader = server.client(&[]);
+    assert_eq!(column(&reader.ok("top")["games"], "id"), json!([3]));
+    for stored in reader.ok("history zoë")["games"].as_array().unwrap() {
+        reader.ok(&format!("replay {}", stored["id"]));
+        reader.ok("speed max");
+        let last = &reader
+            .push(|push| push["game"]["id"] == stored["id"] && push["game"]["status"] != "playing")["game"];
+        assert_eq!([&last["current"], &last["moves"]], [&stored["current"], &stored["moves"]]);
+    }
+}
+
+#[test]
+fn a_damaged_newer_or_foreign_database_is_refused_and_left_alone() {
+    let good = include_bytes!("../data/results-v1.sqlite");
+    let patched =
+        |offset: usize, bytes: &[u8]| [&good[..offset], bytes, &good[offset + bytes.len()..]].concat();
+    for (bytes, cause) in [
+        (b"my shopping list".repeat(100), "damaged"),
+        (good[..good.len() / 2].to_vec(), "damaged"),
+        (patched(4096, &[0xaa; 100]), "damaged"),
+        (patched(60, &[0, 0, 0, 99]), "newer Puzzlehall (format 99)"),
+        (patched(68, b"Else"), "something else"),
+    ] {
+        let data = tempfile::tempdir().unwrap();
+        let file = data.path().join("results.sqlite");
+        fs::write(&file, &bytes).unwrap();
+        for message in
+            [refusal(&mut serving(data.path())), refusal(program("export --data").arg(data.path()))]
+        {
+            assert!(message.contains(cause) && message.contains("results.sqlite"), "{message}");
+        }
+        assert!(fs::read(&file).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn a_second_server_on_the_same_folder_is_refused() {
+    let data = tempfile::tempdir().unwrap();
+    let _first = TestServer::run(&mut serving(data.path()));
+    assert!(refusal(&mut serving(data.path())).contains("another Puzzlehall server"));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_reported_while_play_goes_on() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let server = TestServer::run(&mut serving(&file.path().join("beneath-a-file")));
+    assert!(server.printed.contains("RESULTS ARE NOT BEING SAVED"));
+    assert_eq!(server.client(&["play lights:000", "1"]).ok("history")["total"], 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_up_is_reported_while_play_goes_on() {
+    let server = TestServer::limited("-f 400");
+    let (mut teacher, mut student) = (server.teacher(), server.client(&[]));
+    for _ in 0..150 {
+        student.ok("play lights:000000");
+        student.ok(&"0 ".repeat(2000));
+    }
+    teacher.push(|push| push["text"].as_str().is_some_and(|text| text.contains("not being saved")));
+    eventually(|| server.log().contains("RESULTS ARE NOT BEING SAVED"));
+    assert_eq!(student.win()["status"], "solved");
+}
