@@ -1,0 +1,102 @@
+//! A mixed room against a real server on loopback. It reads /proc, so it runs on Linux.
+//!
+//! `cargo bench --bench load -- CONNECTIONS [SECONDS]` measures a steady room.
+//! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
+
+#![allow(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
+
+mod room;
+mod server;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use room::Room;
+use server::Server;
+use tokio::time::sleep;
+
+const SOAK_CONNECTIONS: usize = 1000;
+const SOAK_ROUND: Duration = Duration::from_secs(10);
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let seconds =
+        |default| Duration::from_secs(words.get(1).map_or(default, |word| word.parse().unwrap()).min(3600));
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    match words.first().map(String::as_str) {
+        Some("soak") => soak(seconds(600)).await,
+        Some(connections) => {
+            steady(connections.parse::<usize>().unwrap().clamp(100, 15_000), seconds(30)).await
+        }
+        None => steady(1000, seconds(10)).await,
+    }
+}
+
+async fn steady(connections: usize, duration: Duration) {
+    let server = Server::start();
+    sleep(Duration::from_secs(1)).await;
+    let empty = server.memory_mb();
+    let room = Arc::new(Room::new(server.address));
+    let mut crowd = room.fill(connections).await;
+    sleep(Duration::from_secs(5)).await;
+
+    room.replies.lock().unwrap().reset();
+    let (cpu, moves, started) = (server.cpu_seconds(), server.metric("moves_total"), Instant::now());
+    sleep(duration).await;
+    let elapsed = started.elapsed().as_secs_f64();
+    let busy = 100.0 * (server.cpu_seconds() - cpu) / elapsed;
+    let replies = room.replies.lock().unwrap().clone();
+    let ms = |quantile| replies.value_at_quantile(quantile) as f64 / 1000.0;
+    assert!(crowd.try_join_next().is_none(), "a connection failed");
+    println!("{} connections for {elapsed:.0} s", server.metric("connections"));
+    println!(
+        "  replies to players: {}; p50 {:.2} ms, p99 {:.2} ms, worst {:.1} ms",
+        replies.len(),
+        ms(0.5),
+        ms(0.99),
+        ms(1.0)
+    );
+    println!("  server: {busy:.0}% of a core, {:.1} MB ({empty:.1} MB when empty)", server.memory_mb());
+    println!(
+        "  moves, bots included: {:.0} a second",
+        (server.metric("moves_total") - moves) as f64 / elapsed
+    );
+}
+
+/// Each round, a whole room arrives, plays and drops without a word.
+async fn soak(duration: Duration) {
+    let server = Server::start();
+    let gauges = || {
+        (
+            ["connections", "held_seats", "games", "races", "crews"].map(|name| server.metric(name)),
+            server.metric("tasks"),
+            server.descriptors(),
+        )
+    };
+    let report = |when: &str| {
+        let ([connections, held, games, races, crews], tasks, files) = gauges();
+        let memory = server.memory_mb();
+        println!(
+            "{when}: {connections} connections, {held} held, {games} games, {races} races, {crews} crews, {tasks} tasks, {files} descriptors, {memory:.1} MB"
+        );
+    };
+    sleep(Duration::from_secs(1)).await;
+    let before = gauges();
+    report("at the start");
+    let (room, started) = (Arc::new(Room::new(server.address)), Instant::now());
+    for round in (1..).take_while(|_| started.elapsed() < duration) {
+        let crowd = room.fill(SOAK_CONNECTIONS).await;
+        sleep(SOAK_ROUND).await;
+        drop(crowd);
+        if round % 6 == 0 {
+            sleep(server::SETTLED).await;
+            report(&format!("after {:.0} s", started.elapsed().as_secs_f64()));
+        }
+    }
+    sleep(server::SETTLED).await;
+    report(&format!("at the end, after {} games", server.metric("games_started_total")));
+    assert_eq!(gauges(), before);
+}

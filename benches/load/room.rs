@@ -1,0 +1,94 @@
+//! The people in the room. Of every hundred connections, 30 play, 3 race, and 67 watch a player: in JSON,
+//! in plain text and on the live screen alike. Besides them, ten watch the wall and four bots run flat out.
+
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use hdrhistogram::Histogram;
+use puzzlehall::{Client, ClientError};
+use rand::RngExt;
+use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet, time::sleep};
+
+const VIEWS: [&str; 3] = ["json", "plain", "screen"];
+
+pub struct Room {
+    address: SocketAddr,
+    /// Microseconds from a player's move to its reply.
+    pub replies: Mutex<Histogram<u64>>,
+}
+
+impl Room {
+    pub fn new(address: SocketAddr) -> Self {
+        Self { address, replies: Mutex::new(Histogram::new(3).unwrap()) }
+    }
+
+    /// Dropping the set drops every connection.
+    pub async fn fill(self: &Arc<Self>, connections: usize) -> JoinSet<()> {
+        let mut crowd = JoinSet::new();
+        let mut host = self.client(&["race slide hard host-only time 3600"]).await;
+        let mut names = Vec::new();
+        for number in 0..connections * 30 / 100 {
+            let player = self.client(&[["play slide hard", "play lights 5x5"][number % 2]]).await;
+            names.push(player.name().to_owned());
+            crowd.spawn(self.clone().play(player));
+        }
+        for _ in 0..connections * 3 / 100 {
+            crowd.spawn(self.clone().play(self.client(&["join"]).await));
+        }
+        host.command("start").await.unwrap();
+        crowd.spawn(async move { while host.next_push().await.is_ok() {} });
+        for _ in 0..2 {
+            crowd.spawn(self.listen("json\nbot speed max slide 4x4".into()).await);
+            let mut bot = self.client(&["json bot", "play lights:000000"]).await;
+            crowd.spawn(async move { while bot.command(&"0 ".repeat(2000)).await.is_ok() {} });
+        }
+        for number in 0..connections - crowd.len() {
+            let whom = if number < 10 { "all" } else { &names[number % names.len()] };
+            crowd.spawn(self.listen(format!("{}\nwatch {whom}", VIEWS[number % VIEWS.len()])).await);
+        }
+        crowd
+    }
+
+    async fn client(&self, lines: &[&str]) -> Client {
+        let mut client = Client::connect(self.address).await.unwrap();
+        for line in lines {
+            while let Err(refusal) = client.command(line).await {
+                assert!(refusal.to_string().contains("busy"), "{line}: {refusal}");
+                sleep(Duration::from_millis(50)).await;
+            }
+        }
+        client
+    }
+
+    /// About a move a second. Racers' standings are read before the clock starts.
+    async fn play(self: Arc<Self>, mut player: Client) {
+        let mut legal = vec!["up".to_owned()];
+        loop {
+            let (pause, choice) =
+                (rand::rng().random_range(500..1500), rand::rng().random_range(0..legal.len()));
+            _ = tokio::time::timeout(Duration::from_millis(pause), async {
+                while player.next_push().await.is_ok() {}
+            })
+            .await;
+            let started = Instant::now();
+            let game = match player.command(&legal[choice]).await {
+                Ok(answer) => answer.game,
+                Err(ClientError::Refused(failure)) => failure.game,
+                Err(error) => panic!("{error}"),
+            };
+            self.replies.lock().unwrap().record(started.elapsed().as_micros() as u64).unwrap();
+            legal = game.map(|game| game.legal).filter(|moves| !moves.is_empty()).unwrap_or(legal);
+        }
+    }
+
+    /// Sends the lines, and returns a task that reads whatever comes.
+    async fn listen(&self, lines: String) -> impl Future<Output = ()> + use<> {
+        let mut stream = TcpStream::connect(self.address).await.unwrap();
+        stream.write_all(format!("{lines}\n").as_bytes()).await.unwrap();
+        stream.readable().await.unwrap();
+        async move { _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await }
+    }
+}

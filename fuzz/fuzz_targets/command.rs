@@ -1,0 +1,5 @@
+//! Fuzzes the command parser.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|line: &str| puzzlehall::fuzzing::command(line));
