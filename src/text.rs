@@ -5,6 +5,9 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 /// More marks than this on one letter only serve to smear it over other lines.
 const MAX_STACKED_MARKS: usize = 3;
 const MAX_QUOTED_CHARS: usize = 24;
+const MAX_WORD_CHARS: usize = 48;
+/// One character can normalize to eighteen, and no command has use for more of them than this.
+const MAX_NORMALIZED_CHARS: usize = 128;
 
 /// Characters that take no room, or that reorder the text around them.
 pub fn is_invisible(c: char) -> bool {
@@ -39,7 +42,7 @@ pub fn clean(text: &str) -> String {
 /// The form in which words are compared: clean, lower case, with wide letters and dashes made plain.
 pub fn fold(text: &str) -> String {
     let cleaned = clean(text);
-    if cleaned.is_ascii() {
+    if cleaned.is_ascii() || cleaned.chars().filter(|c| !c.is_ascii()).count() > MAX_NORMALIZED_CHARS {
         return cleaned.to_ascii_lowercase();
     }
     let plain = |c| match c {
@@ -48,6 +51,11 @@ pub fn fold(text: &str) -> String {
         _ => c,
     };
     cleaned.nfkc().flat_map(char::to_lowercase).map(plain).collect()
+}
+
+/// Cuts text that should be a word or two, so that looking it up stays cheap.
+pub fn shorten(text: &str) -> String {
+    text.chars().take(MAX_WORD_CHARS).collect()
 }
 
 /// A short, harmless copy of someone's input, for an error message.
@@ -146,6 +154,12 @@ mod tests {
         assert_eq!(clean("\u{feff} a\u{202e}b\t\u{200b} \u{a0}c\x07\u{9b} \u{200b}"), "ab c");
         assert_eq!(clean(&format!("e{}", "\u{301}".repeat(50))).chars().count(), 4);
         assert_eq!(fold("ＰＬＡＹ 8\u{2013}Puzzle 3\u{d7}3"), "play 8-puzzle 3x3");
+    }
+
+    #[test]
+    fn folding_cannot_be_made_to_multiply_a_line() {
+        let line = "\u{fdfa}".repeat(1300);
+        assert_eq!(fold(&line).len(), line.len());
     }
 
     #[test]

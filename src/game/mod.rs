@@ -142,7 +142,8 @@ pub struct GameRecord {
 pub struct Game {
     state: GameState,
     log: MoveLog,
-    fresh: bool,
+    /// See [`GameRecord::fresh`].
+    pub fresh: bool,
     /// Made when someone asks, and dropped at the next change.
     snapshot: OnceLock<Arc<Snapshot>>,
     ending: Arc<OnceLock<Arc<Snapshot>>>,

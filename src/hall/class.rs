@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use super::{Event, Hall, Refusal, Role, State, Switch};
+use super::{Event, Hall, RaceKind, Refusal, Role, State, Switch};
 use crate::{
     game::{GameState, Player, SeatId, Status},
     protocol::ErrorCode,
@@ -114,12 +114,22 @@ impl Hall {
         let by_student = |owner: Option<SeatId>| {
             owner.is_some_and(|owner| !self.seat(owner).is_ok_and(|seat| seat.teacher))
         };
-        let crews = self.crews.iter().filter(|(_, crew)| {
-            matches!(crew.role, Role::Demo | Role::Takeover)
-                && by_student(crew.owner)
-                && crew.bots.iter().any(|bot| banned(bot.1))
-        });
-        crews.map(|(&id, _)| id).collect::<Vec<_>>().into_iter().for_each(|crew| self.dismiss(crew));
+        let crews = self
+            .crews
+            .iter()
+            .filter(|(_, crew)| by_student(crew.owner) && crew.bots.iter().any(|bot| banned(bot.1)));
+        for (crew, role) in crews.map(|(&id, crew)| (id, crew.role)).collect::<Vec<_>>() {
+            match role {
+                Role::Racer(race)
+                    if self.race(race).is_ok_and(|race| race.rules.kind == RaceKind::Compare) =>
+                {
+                    self.end_race(race)
+                }
+                // A person's race is not taken from under them.
+                Role::Racer(_) => {}
+                _ => self.dismiss(crew),
+            }
+        }
     }
 
     /// Notes a game that has just started or ended, if it is a student's game on the assigned board.
@@ -129,9 +139,14 @@ impl Hall {
         else {
             return;
         };
-        if !self.seats.get(&game.player.seat).is_some_and(|seat| seat.is_student()) {
+        // A bot that took a student's board over plays on that student's behalf.
+        let crew = self.seats.get(&game.player.seat).and_then(|seat| self.crews.get(&seat.crew?));
+        let owner = crew.filter(|crew| crew.role == Role::Takeover).and_then(|crew| crew.owner);
+        let Some(student) =
+            self.seats.get(&owner.unwrap_or(game.player.seat)).filter(|seat| seat.is_student())
+        else {
             return;
-        }
+        };
         let solved = game.status == Status::Solved;
         if !assignment.tally.solved {
             let Tally { moves, illegal_moves: earlier, .. } = assignment.tally;
@@ -139,13 +154,12 @@ impl Hall {
                 Tally { solved, moves: moves + game.moves, illegal_moves: earlier + illegal_moves };
         }
         let stage = if solved { Stage::Solved } else { Stage::Stuck };
-        let attempt =
-            Attempt { player: game.player.clone(), stage, moves: game.moves, assisted: game.assisted };
+        let attempt = Attempt { player: student.player(), stage, moves: game.moves, assisted: game.assisted };
         let merit = |attempt: &Attempt| {
             (attempt.stage == Stage::Solved).then_some(std::cmp::Reverse((attempt.assisted, attempt.moves)))
         };
-        if assignment.attempts.get(&game.player.seat).is_none_or(|best| merit(&attempt) >= merit(best)) {
-            assignment.attempts.insert(game.player.seat, attempt);
+        if assignment.attempts.get(&student.id).is_none_or(|best| merit(&attempt) >= merit(best)) {
+            assignment.attempts.insert(student.id, attempt);
         }
         // The newest go first: after a flood of connections, the class is still there.
         if assignment.attempts.len() > MAX_ATTEMPTS {

@@ -76,9 +76,18 @@ pub enum Orders {
 }
 
 impl Hall {
-    pub fn check_room_for_bots(&self, owner: SeatId, count: usize) -> Result<(), Refusal> {
+    /// Open races can keep many bots for long, so they get only half the room.
+    pub fn check_room_for_bots(
+        &self,
+        owner: SeatId,
+        count: usize,
+        for_open_race: bool,
+    ) -> Result<(), Refusal> {
         let hired = || self.crews.values().filter(|crew| crew.role != Role::Resident).count();
-        if count > 0 && !self.seat(owner)?.teacher && hired() + count > MAX_CREWS {
+        if count > 0
+            && !self.seat(owner)?.teacher
+            && hired() + count > MAX_CREWS / (1 + usize::from(for_open_race))
+        {
             return ErrorCode::Busy.refuse("The hall has all the bots that it can hold. Try again later.");
         }
         Ok(())
@@ -239,7 +248,7 @@ impl Hall {
             let parting = format!("{} stops: this board is a dead end, so no moves can win.", first.player);
             return self.retire(id, Some((first.id, parting)));
         }
-        if self.must_wait(crew, &[first.start, first.board]) {
+        if self.must_wait(crew, &first.start) {
             self.crews.entry(id).and_modify(|crew| crew.last_move = self.now);
             return Orders::Wait(Some(self.now + RECHECK));
         }
@@ -263,13 +272,13 @@ impl Hall {
     }
 
     /// Racers wait out the teacher's pause. Whatever would show the way waits out a race on its board.
-    fn must_wait(&self, crew: &Crew, boards: &[Board]) -> bool {
+    fn must_wait(&self, crew: &Crew, start: &Board) -> bool {
         let own_race = if let Role::Racer(race) = crew.role { self.races.get(&race) } else { None };
         if let Some(race) = own_race.filter(|race| race.rules.kind != RaceKind::Compare) {
             return self.is_frozen(race);
         }
         let shows_the_way = crew.replay.is_some() || crew.bots.iter().any(|bot| bot.1 == Strategy::Solver);
-        shows_the_way && boards.iter().any(|board| self.race_on(board).is_some())
+        shows_the_way && self.race_on(start, true).is_some()
     }
 
     /// How many moves to make now, or else when to ask again.

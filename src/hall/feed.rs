@@ -11,6 +11,8 @@ use crate::game::{GameId, GameState, SeatId, Snapshot, Time};
 const WALL_BOARDS_PER_FRAME: usize = 25;
 /// How long `watch` alone stays on an ending before it moves on.
 const LINGER: Duration = Duration::from_millis(1500);
+/// How long a race's watcher stays with one board, however the lead changes.
+const STAY: Duration = Duration::from_secs(3);
 const GAMES_CONSIDERED: usize = 200;
 
 /// The least time between two pushes of a kind. Each view has its own.
@@ -33,6 +35,7 @@ pub struct Feed {
     /// A followed player's games up to this one are not news.
     newest_seen: GameId,
     side_by_side: bool,
+    changed_game: Time,
     next_frame: Time,
     race: Option<(Arc<RaceHead>, Time)>,
 }
@@ -76,6 +79,12 @@ impl Hall {
         self.collect_race(id, pace, &mut news);
         news.events.extend(dealt.and_then(|game| self.snapshot(game)).map(Event::Dealt));
         self.collect_boards(id, pace, &mut news);
+        let race_watcher =
+            self.seats.get(&id).filter(|seat| matches!(seat.state, State::Watching(Target::Race(_))));
+        race_watcher
+            .map(|seat| seat.feed.changed_game + STAY)
+            .filter(|&due| self.now < due)
+            .inspect(|&due| news.hold_until(due));
         news.events.extend(result.map(Event::Race));
         news
     }
@@ -222,8 +231,17 @@ impl Hall {
                     Wanted { boards: others.collect(), side_by_side: true, over: false }
                 }
                 Some(race) if !race.hides_boards_from(Some(id)) => {
-                    let leader = || race.racers.iter().find_map(|racer| self.snapshot(racer.standing.game?));
-                    one(unfinished().or_else(leader), false)
+                    let leader =
+                        race.racers.iter().find(|racer| !racer.is_done()).map(|racer| &racer.standing);
+                    let progress = |game: &Arc<Snapshot>| {
+                        race.racer(game.player.seat).map(|racer| racer.standing.progress)
+                    };
+                    let still_worth_it = |game: &Arc<Snapshot>| {
+                        game.is_over()
+                            || self.now < seat.feed.changed_game + STAY
+                            || progress(game) >= leader.map(|leader| leader.progress)
+                    };
+                    one(unfinished().filter(still_worth_it).or_else(|| self.snapshot(leader?.game?)), false)
                 }
                 _ => Wanted::default(),
             },
@@ -268,6 +286,7 @@ impl Hall {
             table.waiting.insert(id);
             if !seat.is_watching(board.id) && table.audience.insert(id) {
                 self.recount.insert(board.id);
+                seat.feed.changed_game = self.now;
             }
         }
         if seat.state == State::Watching(Target::Any) && wanted.boards.iter().all(|board| board.is_over()) {

@@ -8,8 +8,6 @@ use crate::{
     protocol::ErrorCode,
 };
 
-/// A seat younger than this may be the same person, reconnected for a fresh allowance.
-const SETTLED_AFTER: Duration = Duration::from_secs(10);
 /// A seat that owes no more uses than this is no flood.
 const LIGHT_USE: u32 = 3;
 
@@ -95,7 +93,7 @@ impl Hall {
         if owed >= own.burst {
             return ErrorCode::TooFast.refuse("That is too many, too fast. Wait a moment and try again.");
         }
-        let share = match (owed > LIGHT_USE, now < seat.arrived + SETTLED_AFTER) {
+        let share = match (owed > LIGHT_USE, !seat.is_settled(now)) {
             (true, _) => shared.burst / 2,
             (false, true) => shared.burst / 8 * 7,
             (false, false) => shared.burst,

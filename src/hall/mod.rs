@@ -114,8 +114,9 @@ pub struct Hall {
     tokens: HashMap<Token, SeatId>,
     /// Connections that have sent no command, oldest first.
     silent: BTreeSet<SeatId>,
-    /// Seats without a connection, by when it dropped: bare ones, then those with something to lose.
-    held: [BTreeSet<(Time, SeatId)>; 2],
+    /// Seats without a connection, by when it dropped: bare ones, those with a name, game or race to
+    /// lose, and those that had also been here a while.
+    held: [BTreeSet<(Time, SeatId)>; 3],
     /// Games whose number of watchers has changed.
     recount: BTreeSet<GameId>,
     /// Seats that wait for anything at all to happen.

@@ -49,8 +49,9 @@ impl Name {
         Ok(name)
     }
 
+    /// Keeps one character too many, so that a long name is refused rather than cut.
     fn tidy(typed: &str) -> String {
-        text::clean(typed).nfkc().map(|c| if c == ' ' { '-' } else { c }).collect()
+        text::clean(typed).nfkc().take(MAX_NAME_CHARS + 1).map(|c| if c == ' ' { '-' } else { c }).collect()
     }
 
     pub(super) fn new(text: &str) -> Self {

@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use super::Again;
 use crate::{
     game::{CrewId, GameId, GameState, Player, RaceId, SeatId, Snapshot, Status, Time},
     puzzle::{Board, Deal, Request, Shape},
@@ -162,6 +163,7 @@ pub struct Race {
     pub rules: Arc<RaceRules>,
     pub deal: Deal,
     pub host: Player,
+    pub opener: SeatId,
     pub by_teacher: bool,
     pub rematch_of: Option<RaceId>,
     pub status: RaceStatus,
@@ -200,6 +202,7 @@ impl Race {
             id,
             rules,
             deal,
+            opener: host.seat,
             host,
             by_teacher: false,
             rematch_of: None,
@@ -214,6 +217,15 @@ impl Race {
             dirty: false,
             places: HashMap::new(),
         }
+    }
+
+    /// Only the one who opened the race sits out its rematch.
+    pub(super) fn rematch_for(&self, seat: SeatId) -> Again {
+        let rules = match self.rules.host_only && self.rules.kind == RaceKind::Race && seat != self.opener {
+            true => Arc::new(RaceRules { host_only: false, ..RaceRules::clone(&self.rules) }),
+            false => self.rules.clone(),
+        };
+        Again::Race(rules, Some(self.id))
     }
 
     pub fn racer(&self, seat: SeatId) -> Option<&Racer> {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{
     Again, Cost, Effect, Event, Hall, RaceKind, RaceRecord, RaceRules, RaceStatus, RaceView, Refusal, Role,
-    State, Subject, Switch, Target,
+    Seat, State, Subject, Switch, Target,
     race::{Race, Racer},
 };
 use crate::{
@@ -18,6 +18,8 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 const OPEN_FOR: Duration = Duration::from_secs(3600);
 /// How long a race waits when all its people have dropped at once, as when the Wi-Fi restarts.
 const OUTAGE_GRACE: Duration = Duration::from_secs(30);
+/// Long enough that reloading the page does not end the race for its last racer.
+const RELOAD_GRACE: Duration = Duration::from_millis(1500);
 /// How long house bots that may never finish go on once the people are done.
 const LAST_CALL: Duration = Duration::from_secs(15);
 const MAX_RACES: usize = 500;
@@ -60,7 +62,7 @@ impl Hall {
         if self.races.len() >= MAX_RACES && !by_teacher {
             return ErrorCode::Busy.refuse("The hall has too many races. Join one, or try again later.");
         }
-        self.check_room_for_bots(host, rules.bots.len())?;
+        self.check_room_for_bots(host, rules.bots.len(), rules.kind == RaceKind::Race)?;
         self.numbers.race += 1;
         let id = RaceId(self.numbers.race);
         let without_bots = Arc::new(RaceRules { bots: Vec::new(), ..rules.clone() });
@@ -68,7 +70,7 @@ impl Hall {
         (race.by_teacher, race.rematch_of) = (by_teacher, rematch_of);
         self.races.insert(id, race);
         if deal.par.is_none() {
-            self.effects.push(Effect::FindPar(Subject::Race(id), Box::new(deal.board)));
+            self.seek_par(host, Subject::Race(id), deal.board);
         }
         match rules.host_only {
             true => self.watch(host, Target::Race(id)),
@@ -97,7 +99,7 @@ impl Hall {
     }
 
     fn offer_rematch(&mut self, id: RaceId, seat: SeatId) -> Result<(), Refusal> {
-        let again = Again::Race(self.race(id)?.rules.clone(), Some(id));
+        let again = self.race(id)?.rematch_for(seat);
         self.seat_mut(seat)?.again = Some(Box::new(again));
         Ok(())
     }
@@ -199,12 +201,13 @@ impl Hall {
             let result = Box::new(self.race_view(&race, seat));
             let Some(told) = self.seats.get_mut(&seat) else { continue };
             told.race_result = Some(result);
-            if let Some(Again::Race(rules, _)) = told
+            // Bots may have been added since the seat joined.
+            if let Some(again) = told
                 .again
                 .as_deref_mut()
                 .filter(|again| matches!(again, Again::Race(_, of) if *of == Some(id)))
             {
-                *rules = race.rules.clone();
+                *again = race.rematch_for(seat);
             }
             if told.state.race() == Some(id) {
                 self.shift(seat, State::Lobby);
@@ -241,19 +244,21 @@ impl Hall {
         !self.settings.switches.is_on(Switch::Play) && race.racers.iter().any(is_student)
     }
 
-    /// The race under way, if any, that this board would help with. A lecture's `compare` is no secret.
-    pub fn race_on(&self, board: &Board) -> Option<&Race> {
+    /// The race under way, if any, that help with this board would help in.
+    ///
+    /// A lecture's `compare` is no secret. A `versus` guards only its first board, and only against
+    /// someone who asked for it: a class of duels holds most boards of a short row `by_chance`.
+    pub fn race_on(&self, board: &Board, by_chance: bool) -> Option<&Race> {
         let is_at = |racer: &Racer| {
             racer.standing.game.and_then(|game| self.game(game)).is_some_and(|game| game.board == *board)
         };
-        let guarded = self
-            .races
-            .values()
-            .filter(|race| race.rules.kind != RaceKind::Compare && race.status != RaceStatus::Open);
-        guarded
-            .filter(|race| race.deal.board.shape() == board.shape())
-            .filter(|race| race.deal.board == *board || race.racers.iter().any(is_at))
-            .min_by_key(|race| race.rules.kind != RaceKind::Race)
+        let guards = |race: &&Race| match race.rules.kind {
+            _ if race.status == RaceStatus::Open || race.head.shape != board.shape() => false,
+            RaceKind::Race => race.deal.board == *board || race.racers.iter().any(is_at),
+            RaceKind::Versus => race.deal.board == *board && !by_chance,
+            RaceKind::Compare => false,
+        };
+        self.races.values().filter(guards).min_by_key(|race| race.rules.kind != RaceKind::Race)
     }
 
     pub(super) fn tick_races(&mut self) {
@@ -275,18 +280,19 @@ impl Hall {
             && (race.present.contains(&host) || self.seat(host).is_ok_and(|seat| seat.teacher))
     }
 
+    /// The role goes to a teacher, else a person, else a program. One who only inherited it gives way to a better heir.
     fn pass_on_host(&mut self, id: RaceId) {
-        let Some(race) =
-            self.races.get(&id).filter(|race| race.rules.kind == RaceKind::Race && !self.has_host(race))
-        else {
+        let Some(race) = self.races.get(&id).filter(|race| race.rules.kind == RaceKind::Race) else { return };
+        let claim = |seat: &Seat| (!seat.teacher, seat.bot);
+        let host = self.seats.get(&race.host.seat).filter(|_| self.has_host(race));
+        if host.is_some_and(|host| host.id == race.opener) {
             return;
-        };
-        let candidates = race
-            .present
-            .iter()
-            .filter_map(|seat| self.seats.get(seat))
-            .filter(|seat| seat.bell.is_some() && !seat.projector);
-        let Some(heir) = candidates.min_by_key(|seat| (!seat.teacher, seat.bot)).map(|seat| seat.player())
+        }
+        let present = race.present.iter().filter_map(|seat| self.seats.get(seat));
+        let heir =
+            present.filter(|seat| seat.bell.is_some() && !seat.projector).min_by_key(|seat| claim(seat));
+        let Some(heir) =
+            heir.filter(|heir| host.is_none_or(|host| claim(heir) < claim(host))).map(|seat| seat.player())
         else {
             return;
         };
@@ -305,6 +311,7 @@ impl Hall {
             race.deadline += since_last_tick;
             race.started += since_last_tick;
             race.idle_since = None;
+            race.dirty |= now.as_secs() != self.last_tick.as_secs();
             return;
         }
         race.idle_since = patience.map(|_| race.idle_since.unwrap_or(now));
@@ -335,8 +342,15 @@ impl Hall {
         if people().any(|racer| !racer.is_done() && connected(racer)) {
             return None;
         }
-        if people().any(|racer| !racer.is_done()) && !people().any(connected) {
-            return Some(OUTAGE_GRACE);
+        let dropped = people()
+            .filter(|racer| !racer.is_done())
+            .filter_map(|racer| self.seats.get(&racer.standing.player.seat)?.held_since);
+        match dropped.max() {
+            // Nobody else waits for a duel, so it lasts as long as the seat is held.
+            Some(_) if race.rules.kind == RaceKind::Versus => return None,
+            Some(_) if !people().any(connected) => return Some(OUTAGE_GRACE),
+            Some(since) if self.now < since + RELOAD_GRACE => return None,
+            _ => {}
         }
         let bots_going: Vec<Strategy> =
             race.racers.iter().filter(|racer| !racer.is_done()).filter_map(|racer| racer.house).collect();

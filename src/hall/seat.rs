@@ -128,6 +128,11 @@ impl Seat {
         Player { seat: self.id, name: self.name.text.clone(), bot: self.bot }
     }
 
+    /// A younger seat may be the same person, reconnected for a fresh allowance.
+    pub(super) fn is_settled(&self, now: Time) -> bool {
+        now >= self.arrived + Time::from_secs(10)
+    }
+
     pub fn is_held(&self) -> bool {
         self.held_since.is_some()
     }

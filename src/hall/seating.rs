@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Bell, Effect, Farewell, Hall, Name, Refusal, Seat, State, Switch, Target, Token};
+use super::{Bell, Effect, Farewell, Hall, Name, Refusal, Seat, State, Subject, Switch, Target, Token};
 use crate::{game::SeatId, protocol::ErrorCode};
 
-/// For bare seats, and again for those with a name, a game or a race to lose.
+/// For each tier of held seats. Churn fills only the lower ones, so it pushes out no student.
 const MAX_HELD: usize = 1000;
 
 /// A connection's hold on a seat. It is void once its bell has a farewell.
@@ -113,6 +113,7 @@ impl Hall {
             return self.remove(link.seat, Farewell::Quit);
         }
         let has_something = seat.chose_name || seat.state.game().is_some() || seat.state.race().is_some();
+        let tier = usize::from(has_something) + usize::from(has_something && seat.is_settled(self.now));
         (seat.held_since, seat.teacher) = (Some(self.now), false);
         let (name, game) = (seat.name.text.clone(), seat.state.game());
         self.hang_up(link.seat, Farewell::Quit);
@@ -120,7 +121,7 @@ impl Hall {
         game.inspect(|&game| {
             self.notify_audience(game, &format!("{name} lost the connection. The game is kept for now."))
         });
-        let held = &mut self.held[usize::from(has_something)];
+        let held = &mut self.held[tier];
         held.insert((self.now, link.seat));
         if held.len() > MAX_HELD
             && let Some((_, oldest)) = held.pop_first()
@@ -168,6 +169,11 @@ impl Hall {
         let seat = self.seat_mut(wanted)?;
         (seat.bell, seat.teacher, seat.board_due) = (bell, false, false);
         seat.muted |= muted;
+        if let State::Playing(game) = seat.state
+            && let Some(game) = self.game(game).filter(|game| game.solvable && game.par.is_none())
+        {
+            self.seek_par(wanted, Subject::Game(game.id), game.start);
+        }
         self.ring(wanted);
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use super::{Effect, Event, Hall, Refusal, State, Target};
+use super::{Cost, Effect, Event, Hall, Refusal, State, Target};
 use crate::{
     game::{Game, GameId, GameState, Player, RaceId, SeatId, Snapshot, Status},
     protocol::ErrorCode,
-    puzzle::{Deal, Dice},
+    puzzle::{Board, Deal, Dice},
     text,
 };
 
@@ -72,7 +72,7 @@ impl Hall {
         let snapshot = self.sit_at(id, game)?;
         self.note_attempt(&snapshot, 0);
         if race.is_none() && snapshot.solvable && deal.par.is_none() {
-            self.effects.push(Effect::FindPar(Subject::Game(game), Box::new(deal.board)));
+            self.seek_par(id, Subject::Game(game), deal.board);
         }
         self.change_game(game, |_, _| ()).map(|changed| changed.1)
     }
@@ -134,9 +134,18 @@ impl Hall {
         Some(last)
     }
 
-    pub fn is_in_play(&self, subject: Subject) -> bool {
+    /// Someone who starts boards faster than they can be solved plays them without par.
+    pub(super) fn seek_par(&mut self, asker: SeatId, subject: Subject, board: Board) {
+        if self.charge(asker, Cost::Search).is_ok() {
+            self.effects.push(Effect::FindPar(subject, Box::new(board)));
+        }
+    }
+
+    pub fn wants_par(&self, subject: Subject) -> bool {
         match subject {
-            Subject::Game(game) => self.tables.contains_key(&game),
+            Subject::Game(game) => self.game(game).is_some_and(|game| {
+                game.par.is_none() && self.seat(game.player.seat).is_ok_and(|seat| !seat.is_held())
+            }),
             Subject::Race(race) => self.races.contains_key(&race),
         }
     }

@@ -1,5 +1,7 @@
 //! Moves, and the words people type for them.
 
+use crate::text;
+
 /// One move. What it means depends on the board that it came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(pub(crate) u8);
@@ -74,9 +76,9 @@ impl MoveWord {
             "d" | "down" => Self::Direction(Direction::Down),
             "l" | "left" => Self::Direction(Direction::Left),
             "r" | "right" => Self::Direction(Direction::Right),
-            _ => {
-                Self::number(word).or_else(|| Self::square(word)).unwrap_or_else(|| Self::Other(word.into()))
-            }
+            _ => Self::number(word)
+                .or_else(|| Self::square(word))
+                .unwrap_or_else(|| Self::Other(text::shorten(word).into())),
         }
     }
 

@@ -73,5 +73,5 @@ pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board) {
         board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, par)));
         Ok(())
     };
-    shared.worker.submit(attempt, move || asker.with_hall(|hall| hall.is_in_play(subject)));
+    shared.worker.submit(attempt, move || asker.with_hall(|hall| hall.wants_par(subject)));
 }

@@ -1,7 +1,8 @@
 //! Threads for searches that are too long to run while a connection waits.
 //!
 //! Every task first gets a short slice. One that does not finish starts again behind the others with
-//! a longer slice, so easy work never waits for hard work.
+//! a longer slice, so easy work never waits for hard work. Within reason, work that someone is waiting
+//! for goes before work in the background.
 
 use std::{
     collections::VecDeque,
@@ -13,9 +14,13 @@ use tokio::sync::oneshot;
 
 use crate::puzzle::{Budget, Exhausted};
 
-const SLICES_MS: [u64; 4] = [40, 200, 1000, 5000];
-/// Slices from this one on give way when a new task comes.
-const FIRST_LONG_SLICE: usize = 2;
+/// In order of priority: each queue's slice in milliseconds, and the queue that an unfinished task moves to.
+const QUEUES: [(u64, usize); 8] =
+    [(40, 1), (200, 4), (40, 3), (200, 5), (1000, 6), (1000, 7), (5000, 8), (5000, 8)];
+const AWAITED: usize = 0;
+const BACKGROUND: usize = 2;
+/// Slices from this queue on give way when there is a short one to run.
+const FIRST_LONG_SLICE: usize = 4;
 const MAX_TASKS: usize = 1024;
 
 type Attempt = Box<dyn FnMut(&mut Budget) -> Result<(), Exhausted> + Send>;
@@ -27,7 +32,7 @@ struct Task {
 
 #[derive(Default)]
 struct Queues {
-    by_slice: [VecDeque<Task>; SLICES_MS.len()],
+    by_slice: [VecDeque<Task>; QUEUES.len()],
     stopped: bool,
 }
 
@@ -65,9 +70,14 @@ impl Worker {
         attempt: impl FnMut(&mut Budget) -> Result<(), Exhausted> + Send + 'static,
         wanted: impl Fn() -> bool + Send + 'static,
     ) {
+        self.enqueue(BACKGROUND, Task { attempt: Box::new(attempt), wanted: Box::new(wanted) });
+    }
+
+    fn enqueue(&self, first: usize, task: Task) {
         let mut queues = self.queues();
-        if !queues.stopped && queues.by_slice.iter().map(VecDeque::len).sum::<usize>() < MAX_TASKS {
-            queues.by_slice[0].push_back(Task { attempt: Box::new(attempt), wanted: Box::new(wanted) });
+        let room = if first == AWAITED { MAX_TASKS } else { MAX_TASKS / 2 };
+        if !queues.stopped && queues.by_slice.iter().map(VecDeque::len).sum::<usize>() < room {
+            queues.by_slice[first].push_back(task);
             self.work.notify_one();
         }
     }
@@ -85,7 +95,10 @@ impl Worker {
         let attempt = move |budget: &mut Budget| {
             work(budget).map(|result| drop(answer.take().map(|answer| answer.send(result))))
         };
-        self.submit(attempt, move || waiter.strong_count() > 0);
+        self.enqueue(
+            AWAITED,
+            Task { attempt: Box::new(attempt), wanted: Box::new(move || waiter.strong_count() > 0) },
+        );
         tokio::time::timeout(limit, answered).await.ok()?.ok()
     }
 
@@ -97,10 +110,12 @@ impl Worker {
 
     fn serve(&self) {
         while let Some((slice, mut task)) = self.next() {
-            let deadline = Instant::now() + Duration::from_millis(SLICES_MS[slice]);
+            let deadline = Instant::now() + Duration::from_millis(QUEUES[slice].0);
             let must_give_way = || {
                 let queues = self.queues();
-                queues.stopped || (slice >= FIRST_LONG_SLICE && !queues.by_slice[0].is_empty())
+                queues.stopped
+                    || (slice >= FIRST_LONG_SLICE
+                        && queues.by_slice[..FIRST_LONG_SLICE].iter().any(|queue| !queue.is_empty()))
             };
             let mut keep_going = || Instant::now() < deadline && !must_give_way() && (task.wanted)();
             if !(task.wanted)()
@@ -108,7 +123,7 @@ impl Worker {
             {
                 continue;
             }
-            let next_slice = slice + usize::from(Instant::now() >= deadline);
+            let next_slice = if Instant::now() >= deadline { QUEUES[slice].1 } else { slice };
             let mut queues = self.queues();
             if let (false, Some(queue)) = (queues.stopped, queues.by_slice.get_mut(next_slice)) {
                 queue.push_back(task);

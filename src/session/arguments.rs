@@ -263,14 +263,14 @@ pub fn assign(rest: &str) -> Read {
 }
 
 pub fn someone(rest: &str) -> Result<String, Refusal> {
-    if rest.is_empty() { bad("Whom? Add a name. Type who for a list.") } else { Ok(rest.into()) }
+    if rest.is_empty() { bad("Whom? Add a name. Type who for a list.") } else { Ok(text::shorten(rest)) }
 }
 
 pub fn rename(rest: &str) -> Read {
     let Some((old, new)) = rest.split_once(' ') else {
         return bad("Give both names, as in: rename brave-otter Ada");
     };
-    Ok(Command::Rename(old.into(), free_word(new)?))
+    Ok(Command::Rename(text::shorten(old), free_word(new)?))
 }
 
 pub fn set(rest: &str) -> Read {

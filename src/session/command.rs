@@ -8,7 +8,7 @@ use crate::{
     game::RaceId,
     hall::{Again, Name, Refusal, Switch, Token},
     protocol::{ErrorCode, MAX_LINE_BYTES},
-    puzzle::{Direction, MoveWord, Request},
+    puzzle::{Direction, MoveWord, PuzzleError, Request, Shape},
     strategy::{Speed, Strategy},
     text,
 };
@@ -37,12 +37,19 @@ pub enum Order {
     Stop,
 }
 
+/// A puzzle asked for without `play`, as the lobby allows.
+pub struct Bare {
+    pub request: Result<Request, PuzzleError>,
+    /// `1` or `2`, which elsewhere is a move.
+    pub from_menu: bool,
+}
+
 /// A teacher key. It has no `Debug` form that could reach a log.
 pub struct Secret(pub String);
 
 pub enum Command {
-    /// A line that starts with no command's name, as words and as text.
-    Moves(Vec<MoveWord>, String),
+    /// A line that starts with no command's name. Which of its readings applies depends on the seat.
+    Moves(Vec<MoveWord>, Option<Box<Bare>>),
     Help(String),
     Name(Option<Name>),
     Who,
@@ -99,7 +106,14 @@ impl Line {
             return Some(Self { spec: Some(spec), command: spec.read(rest) });
         }
         let words = read_moves(raw);
-        (!words.is_empty() || !cleaned.is_empty()).then(|| Self::from(Command::Moves(words, cleaned)))
+        if words.is_empty() {
+            return (!cleaned.is_empty()).then(|| Command::Moves(vec![MoveWord::read(word)], None).into());
+        }
+        let from_menu =
+            cleaned.chars().count() == 1 && words.iter().any(|word| matches!(word, MoveWord::Number(1 | 2)));
+        let bare = (from_menu || Request::is_named_in(&text::shorten(&cleaned)))
+            .then(|| Bare { request: Request::parse(&cleaned, Shape::LIGHTS), from_menu });
+        Some(Command::Moves(words, bare.map(Box::new)).into())
     }
 
     pub fn too_long() -> Self {
@@ -118,7 +132,7 @@ impl Line {
 
     /// A key that makes a move.
     pub fn key(word: MoveWord) -> Self {
-        Command::Moves(vec![word], String::new()).into()
+        Command::Moves(vec![word], None).into()
     }
 
     /// Roughly what the line costs to carry out and answer, in moves.

@@ -80,7 +80,7 @@ fn check_access(turn: &Turn, line: &Line) -> Result<(), Refusal> {
 impl Turn<'_> {
     fn dispatch(&mut self, command: Command) -> Result<Outcome, Refusal> {
         match command {
-            Command::Moves(words, text) => self.moves(&words, &text),
+            Command::Moves(words, bare) => self.moves(&words, bare.map(|bare| *bare)),
             Command::Help(topic) => self.help(&topic),
             Command::Name(name) => self.name(name),
             Command::Who => self.who(),

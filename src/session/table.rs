@@ -63,7 +63,7 @@ pub static COMMANDS: &[Spec] = {
     &[
         with(Start, ["play", "[PUZZLE]", "start a game", "play slide easy"], read::play),
         bare(Start, "again", "the same kind of game again, or a rematch", || Command::Again),
-        with(Start, ["watch", "[NAME|GAME|all|race]", "see others play, live", "watch all"], |rest| Ok(Command::Watch(rest.into()))),
+        with(Start, ["watch", "[NAME|GAME|all|race]", "see others play, live", "watch all"], |rest| Ok(Command::Watch(text::shorten(rest)))),
         with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play", "bot random speed max slide"], read::bot),
         with(Start, ["versus", "[KIND] [speed N|max] [PUZZLE]", "race a bot: random, greedy or solver", "versus solver slide easy"], read::versus),
         with(Start, ["compare", "[PUZZLE]", "watch the three bots play one board", "compare lights 7"], read::compare),
@@ -81,7 +81,7 @@ pub static COMMANDS: &[Spec] = {
         with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
         with(Host, ["start", "[RACE]", "start your race", "start"], |rest| read::race_number(rest).map(Command::StartRace)),
         with(Host, ["end", "[RACE]", "end your race now", "end"], |rest| read::race_number(rest).map(Command::EndRace)),
-        with(Anywhere, ["help", "[COMMAND|all]", "explain a command, or list them all", "help race"], |rest| Ok(Command::Help(text::fold(rest)))),
+        with(Anywhere, ["help", "[COMMAND|all]", "explain a command, or list them all", "help race"], |rest| Ok(Command::Help(text::shorten(&text::fold(rest))))),
         with(Anywhere, ["name", "NEW", "choose your name", "name Ada"], read::name),
         bare(Anywhere, "who", "list who is here", || Command::Who),
         bare(Anywhere, "games", "list the games in play", || Command::Games),

@@ -107,7 +107,7 @@ fn a_program_is_graded_on_the_assigned_board_whatever_it_asks_for() {
 fn a_program_that_cheats_crashes_hangs_or_floods_is_stopped_and_reported() {
     let graded =
         |options, script: &str| grade("lights:000000", options, &["bash", "-c", script]).0[0].clone();
-    let talk = "exec 3<>/dev/tcp/${PUZZLEHALL_CONNECT/://}; printf 'play\\n9\\n0\\nx\\nsolve\\nbot takeover solver\\nquit\\n' >&3; ! grep -q Solution <&3";
+    let talk = "exec 3<>/dev/tcp/${PUZZLEHALL_CONNECT/://}; printf 'play\\n9\\n0\\nundo\\nx\\nsolve\\nbot takeover solver\\nquit\\n' >&3; ! grep -q Solution <&3";
     let cheat = graded("--timeout 60", talk);
     assert_eq!(
         [&cheat["outcome"], &cheat["moves"], &cheat["illegal_moves"]],

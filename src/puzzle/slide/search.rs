@@ -10,9 +10,9 @@ const NOWHERE: u8 = u8::MAX;
 /// A lower bound on the moves left, kept up to date tile by tile.
 pub(super) trait Estimator {
     type State: Copy;
-    fn start(&self, board: &Slide) -> (Self::State, u32);
-    /// The state once `tile` has moved, unless it shows that more than `allowed` moves are left.
-    fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8, allowed: u32) -> Option<Self::State>;
+    fn start(&self, board: &Slide) -> Self::State;
+    fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State;
+    fn estimate(state: &Self::State) -> u32;
 }
 
 /// The sum of every tile's distance from home.
@@ -30,18 +30,22 @@ impl Taxicab {
 impl Estimator for Taxicab {
     type State = u32;
 
-    fn start(&self, board: &Slide) -> (u32, u32) {
-        (board.disorder(), board.disorder())
+    fn start(&self, board: &Slide) -> u32 {
+        board.disorder()
     }
 
     #[inline]
-    fn moved(&self, sum: &u32, tile: u8, from: u8, to: u8, allowed: u32) -> Option<u32> {
+    fn moved(&self, sum: &u32, tile: u8, from: u8, to: u8) -> u32 {
         let home = self.places[usize::from(tile - 1)];
         let away = |cell: u8| {
             let place = self.places[usize::from(cell)];
             u32::from(place.0.abs_diff(home.0) + place.1.abs_diff(home.1))
         };
-        Some(sum + away(to) - away(from)).filter(|&sum| sum <= allowed)
+        sum + away(to) - away(from)
+    }
+
+    fn estimate(sum: &u32) -> u32 {
+        *sum
     }
 }
 
@@ -67,7 +71,8 @@ fn deepen<E: Estimator>(
     budget: &mut Budget,
 ) -> Result<Vec<Move>, Exhausted> {
     let size = board.size;
-    let (state, estimate) = estimator.start(board);
+    let state = estimator.start(board);
+    let estimate = E::estimate(&state);
     let exits = |cell| Direction::ALL.map(|way| size.neighbour(cell, way).map_or(NOWHERE, |next| next as u8));
     let exits = (0..size.cells()).map(exits).collect();
     let mut search =
@@ -103,19 +108,26 @@ impl<E: Estimator> Search<'_, '_, E> {
     ) -> Result<bool, Exhausted> {
         self.budget.spend(1)?;
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Exhausted::Hopeless)?;
-        for (direction, next) in self.exits[usize::from(blank)].into_iter().enumerate() {
-            if next == NOWHERE || next == previous {
-                continue;
+        // Every child is looked up before any is judged, and without a branch on the result, so that the
+        // tables' cache misses overlap.
+        let mut children = [(*state, 0, 0); 4];
+        let mut count = 0;
+        for (direction, next) in (0..).zip(self.exits[usize::from(blank)]) {
+            if next != NOWHERE && next != previous {
+                let moved = self.estimator.moved(state, self.tiles[usize::from(next)], next, blank);
+                children[count % 4] = (moved, next, direction);
+                count += usize::from(E::estimate(&moved) < depth);
             }
-            let tile = self.tiles[usize::from(next)];
-            let Some(moved) = self.estimator.moved(state, tile, next, blank, depth - 1) else { continue };
+        }
+        for (moved, next, direction) in &children[..count] {
+            let tile = self.tiles[usize::from(*next)];
             self.tiles[usize::from(blank)] = tile;
             // An estimate is zero only at the goal, so passing it with no moves left is a win.
-            if depth == 1 || self.reaches_goal(&moved, next, blank, depth - 1)? {
-                self.reversed_path.push(Move(direction as u8));
+            if depth == 1 || self.reaches_goal(moved, *next, blank, depth - 1)? {
+                self.reversed_path.push(Move(*direction));
                 return Ok(true);
             }
-            self.tiles[usize::from(next)] = tile;
+            self.tiles[usize::from(*next)] = tile;
         }
         Ok(false)
     }

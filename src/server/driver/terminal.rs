@@ -23,6 +23,7 @@ impl<T: Transport> Driver<T> {
         match input {
             Input::Line(text) => {
                 self.with_screen(Screen::line_entered);
+                self.spent += text.len() / 8;
                 match Line::parse(&text) {
                     Some(line) => return self.take_line(line),
                     None => self.prompt(),

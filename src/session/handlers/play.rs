@@ -7,8 +7,8 @@ use crate::{
     game::{GameId, GameState, Snapshot, Step},
     hall::{Again, Cost, Place, Refusal, State, Switch},
     protocol::ErrorCode,
-    puzzle::{Direction, Kind, MoveWord, PuzzleError, Request, Shape, Solution},
-    session::{Body, Dialect, Job, Moved, Outcome, reply::Mistake, table},
+    puzzle::{Direction, Kind, MoveWord, PuzzleError, Request, Solution},
+    session::{Body, Dialect, Job, Moved, Outcome, command::Bare, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
 };
@@ -30,15 +30,18 @@ impl Turn<'_> {
         self.own_game()
     }
 
-    pub fn moves(&mut self, words: &[MoveWord], line: &str) -> Handled {
+    pub fn moves(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
         if self.seat()?.state.game().is_none() {
-            return self.words_outside_a_game(words, line);
+            return self.words_outside_a_game(words, bare);
         }
         let game = self.own_game()?;
         let (id, version, now) = (game.id, game.version, self.hall.now);
         let typed: Vec<MoveWord>;
         let mut words = words;
-        if game.board.shape().kind == Kind::Lights && !line.is_empty() && words.iter().any(is_arrow) {
+        if game.board.shape().kind == Kind::Lights
+            && words.iter().any(is_arrow)
+            && !words.iter().all(is_arrow)
+        {
             typed = words.iter().filter(|word| !is_arrow(word)).cloned().collect();
             words = &typed;
         }
@@ -56,26 +59,26 @@ impl Turn<'_> {
         Body::Moved(Box::new(Moved { game, changed, mistake, race })).into()
     }
 
-    fn words_outside_a_game(&mut self, words: &[MoveWord], line: &str) -> Handled {
+    fn words_outside_a_game(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
         let place = self.seat()?.place();
         let is_menu = place == Place::Lobby && self.dialect == Dialect::Text;
-        if Request::is_named_in(line) || (is_menu && matches!(text::fold(line).as_str(), "1" | "2")) {
-            return match is_menu {
-                true => self.start(Again::Play(Request::parse(line, Shape::LIGHTS)?)),
-                false => ErrorCode::UnknownCommand.refuse("To start that puzzle, put play before it."),
-            };
-        }
-        match words.iter().find(|word| !is_arrow(word)).and_then(MoveWord::unknown) {
-            Some(word) => Err(unknown(word, &["lights", "slide"]).0),
-            None if words.is_empty() => Err(unknown(line, &[]).0),
-            None if is_menu => {
+        match (bare, words.iter().find(|word| !is_arrow(word)).and_then(MoveWord::unknown)) {
+            (Some(bare), _) if is_menu => self.start(Again::Play(bare.request?)),
+            (Some(bare), _) if !bare.from_menu => {
+                ErrorCode::UnknownCommand.refuse("To start that puzzle, put play before it.")
+            }
+            (_, Some(word)) => Err(unknown(word, &["lights", "slide"]).0),
+            _ if is_menu => {
                 ErrorCode::NotNow.refuse("You are in the lobby. Type 1 for Lights-On or 2 for the 8-puzzle.")
             }
-            None => Err(not_in_a_game(place)),
+            _ => Err(not_in_a_game(place)),
         }
     }
 
     pub fn undo(&mut self) -> Handled {
+        if self.hall.settings.only_assigned {
+            return ErrorCode::Forbidden.refuse("Every move counts here, so there is no undo.");
+        }
         let (id, now) = (self.own_practice_game()?.id, self.hall.now);
         let (undone, game) = self.hall.change_game(id, |game, _| game.undo(now))?;
         undone.map_err(|reason| ErrorCode::NotNow.because(reason))?;
@@ -92,8 +95,9 @@ impl Turn<'_> {
     fn game_to_solve(&self) -> Result<GameId, Refusal> {
         self.require(Switch::Hints)?;
         let game = self.own_practice_game()?;
-        self.check_not_raced(&game.start)?;
-        self.check_not_raced(&game.board)?;
+        let fresh = self.hall.tables.get(&game.id).is_some_and(|table| table.game.fresh);
+        self.check_not_raced(&game.start, fresh)?;
+        self.check_not_raced(&game.board, true)?;
         Ok(game.id)
     }
 
@@ -127,7 +131,7 @@ impl Turn<'_> {
         self.require(Switch::Bots)?;
         let game =
             if strategy == Strategy::Solver { self.game_to_solve()? } else { self.own_practice_game()?.id };
-        self.hall.check_room_for_bots(self.me(), 1)?;
+        self.hall.check_room_for_bots(self.me(), 1, false)?;
         self.charge(Cost::Bot)?;
         self.hall.hand_over(self.me(), game, strategy, speed)?;
         Ok(self.show_watched(None))

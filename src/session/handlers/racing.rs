@@ -78,10 +78,11 @@ impl Turn<'_> {
             return ErrorCode::Busy.refuse(format!("A race holds at most {MAX_BOTS_IN_A_RACE} house bots."));
         }
         let board = race.deal.board;
-        if strategy == Strategy::Solver && self.hall.race_on(&board).is_some_and(|other| other.id != id) {
-            self.check_not_raced(&board)?;
+        if strategy == Strategy::Solver && self.hall.race_on(&board, true).is_some_and(|other| other.id != id)
+        {
+            self.check_not_raced(&board, true)?;
         }
-        self.hall.check_room_for_bots(self.me(), 1)?;
+        self.hall.check_room_for_bots(self.me(), 1, true)?;
         self.charge(Cost::Bot)?;
         self.hall.add_race_bots(id, &[(strategy, speed)])?;
         self.race_reply(id, format!("Added: {} {}", strategy.name(), strategy.describe(&board, None, speed)))

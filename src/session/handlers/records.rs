@@ -38,7 +38,7 @@ impl Turn<'_> {
             }
             Found::Replay(id, Some(record)) => {
                 self.check_may_replay()?;
-                self.check_not_raced(&record.game.start)?;
+                self.check_not_raced(&record.game.start, false)?;
                 if self
                     .hall
                     .assignment
@@ -47,7 +47,7 @@ impl Turn<'_> {
                 {
                     self.require(Switch::Hints)?;
                 }
-                self.hall.check_room_for_bots(self.me(), 1)?;
+                self.hall.check_room_for_bots(self.me(), 1, false)?;
                 self.charge(Cost::Bot)?;
                 let note = format!(
                     "Replaying game {id}: {}. You can type speed, pause, step, go and stop.",

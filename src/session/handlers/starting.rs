@@ -18,8 +18,8 @@ impl Turn<'_> {
         }
     }
 
-    pub(super) fn check_not_raced(&self, board: &Board) -> Result<(), Refusal> {
-        match self.hall.race_on(board) {
+    pub(super) fn check_not_raced(&self, board: &Board, by_chance: bool) -> Result<(), Refusal> {
+        match self.hall.race_on(board, by_chance) {
             Some(_) => ErrorCode::NotNow
                 .refuse("A race is being run on that board, so there is no help with it until it ends."),
             None => Ok(()),
@@ -73,22 +73,28 @@ impl Turn<'_> {
         if let Again::Race(rules, Some(last)) = &what
             && rules.kind == RaceKind::Race
         {
-            let waiting_in = self
-                .hall
-                .race(*last)
-                .ok()
-                .filter(|race| race.rematch_of.is_some() && race.status == RaceStatus::Open);
-            let rematch =
-                waiting_in.or_else(|| self.hall.races.values().find(|race| race.rematch_of == Some(*last)));
-            if let Some(rematch) = rematch {
-                return self.join(Some(rematch.id));
-            }
-            if self.hall.race(*last).is_ok_and(|race| race.status == RaceStatus::Running) {
-                return ErrorCode::NotNow
-                    .refuse("The race is still on. A rematch can follow when it has ended.");
+            match (self.hall.race(*last).map(|race| race.status), self.rematch_to_join(rules, *last)) {
+                (Ok(_), _) if self.seat()?.state == State::Racing(*last, None) => {
+                    return self.join(Some(*last));
+                }
+                (_, Some(rematch)) => return self.join(Some(rematch)),
+                (Ok(RaceStatus::Running), _) => {
+                    return ErrorCode::NotNow
+                        .refuse("The race is still on. A rematch can follow when it has ended.");
+                }
+                _ => {}
             }
         }
         self.start(what)
+    }
+
+    /// A host who sat the race out opens a rematch of their own. Everyone else joins one, the teacher's first.
+    fn rematch_to_join(&self, rules: &RaceRules, last: RaceId) -> Option<RaceId> {
+        let rematches = self.hall.races.values().filter(|race| race.rematch_of == Some(last));
+        rematches
+            .filter(|_| rules.kind == RaceKind::Race && !rules.host_only)
+            .max_by_key(|race| race.by_teacher)
+            .map(|race| race.id)
     }
 
     pub fn begin(&mut self, what: Again, deal: Deal) -> Handled {
@@ -111,10 +117,10 @@ impl Turn<'_> {
             }
             Again::Bot(strategy, speed, _) => {
                 if *strategy == Strategy::Solver {
-                    self.check_not_raced(&deal.board)?;
+                    self.check_not_raced(&deal.board, deal.fresh)?;
                 }
                 check_unsolved(&deal)?;
-                self.hall.check_room_for_bots(me, 1)?;
+                self.hall.check_room_for_bots(me, 1, false)?;
                 let (crew, bots) = self.hall.hire(Role::Demo, Some(me), &[*strategy], *speed);
                 bots.into_iter().try_for_each(|bot| self.hall.start_game(bot, deal, None).map(drop))?;
                 self.hall.watch(me, Target::Crew(crew));
@@ -132,12 +138,13 @@ impl Turn<'_> {
             return ErrorCode::BadArgument
                 .refuse(format!("That board is a dead end, so nobody could win. {reason}"));
         }
-        // A whole class may each play the solver on one handout's board.
-        let is_duel = |kind| kind == RaceKind::Versus;
-        let among_duels = is_duel(rules.kind)
-            && self.hall.race_on(&deal.board).is_some_and(|race| is_duel(race.rules.kind));
-        if rules.bots.iter().any(|bot| bot.0 == Strategy::Solver) && !among_duels {
-            self.check_not_raced(&deal.board)?;
+        // Someone else may have asked for the same rematch while this board was being dealt.
+        if let Some(rematch) = rematch_of.and_then(|last| self.rematch_to_join(rules, last)) {
+            return self.join(Some(rematch));
+        }
+        if rules.bots.iter().any(|bot| bot.0 == Strategy::Solver) {
+            // A whole class may each play the solver on one handout's board.
+            self.check_not_raced(&deal.board, deal.fresh || rules.kind == RaceKind::Versus)?;
         }
         let id = self.hall.open_race(self.me(), rules, deal, rematch_of)?;
         let race = self.hall.race(id)?;

@@ -172,11 +172,29 @@ fn held_seats_are_bounded_and_churn_does_not_push_out_a_game() {
     let mut room = Room::new();
     room.hall.settings.max_connections = 1;
     let ada = room.guest(&["play slide"]);
+    room.pass(10.0);
     room.drop_connection(&ada);
-    for _ in 0..3000 {
-        let passer_by = room.arrive();
+    for round in 0..3000 {
+        let passer_by = room.guest(&[["play", "ping"][round % 2]]);
         room.drop_connection(&passer_by);
     }
-    assert_eq!(room.hall.held_seats(), 1001);
+    assert_eq!(room.hall.held_seats(), 2001);
     room.guest(&[&format!("resume {}", ada.token), "hint"]);
+}
+
+#[test]
+fn a_takeover_counts_for_its_student_and_switching_hints_off_ends_a_comparison() {
+    let mut room = Room::new();
+    let mut teacher = room.teacher();
+    room.ok(&mut teacher, "assign lights:000000");
+    let _ada = room.guest(&["play", "bot takeover solver"]);
+    room.pass(2.0);
+    let attempt = &room.ok(&mut teacher, "progress")["players"][0];
+    assert_eq!(
+        [&attempt["status"], &attempt["assisted"], &attempt["bot"]],
+        [&json!("solved"), &json!(true), &json!(false)]
+    );
+    let _bob = room.guest(&["compare slide"]);
+    room.ok(&mut teacher, "set hints off");
+    assert!(room.hall.crews.is_empty());
 }

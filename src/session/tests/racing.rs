@@ -177,3 +177,77 @@ fn in_a_crowd_each_racer_gets_the_top_ten_and_their_own_place_four_times_a_secon
     assert_eq!(pushes.len(), 4);
     assert_eq!(column(&pushes[3]["standings"], "place"), json!([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 300]));
 }
+
+#[test]
+fn a_class_of_duels_neither_blocks_hints_nor_stops_the_lecture_demo() {
+    let mut room = Room::new();
+    let _duels: Vec<Guest> = (0..100).map(|_| room.guest(&["versus speed 0.001"])).collect();
+    room.pass(3.0);
+    let mut teacher = room.teacher();
+    for _ in 0..10 {
+        room.guest(&["play lights 6", "hint"]);
+        room.ok(&mut teacher, "compare speed max");
+        assert_eq!(result(&mut room, &mut teacher, 2.0)["solved"], 3);
+    }
+}
+
+#[test]
+fn after_a_host_only_race_each_keeps_their_role_in_the_rematch() {
+    let mut room = Room::new();
+    let (mut teacher, mut eager, mut other) = (room.teacher(), room.arrive(), room.arrive());
+    ["race slide host-only", "gather", "end"].iter().for_each(|line| _ = room.ok(&mut teacher, line));
+    assert_eq!(room.ok(&mut eager, "again")["place"], "waiting");
+    let rematch = room.ok(&mut teacher, "again");
+    assert_eq!((&rematch["place"], &rematch["race"]["host"]), (&json!("watching"), &rematch["name"]));
+    assert_eq!(room.ok(&mut other, "again")["race"]["id"], rematch["race"]["id"]);
+}
+
+#[test]
+fn a_duel_waits_for_its_player_and_a_race_for_a_reload() {
+    let mut room = Room::new();
+    let duellist = room.guest(&["versus slide hard"]);
+    let [mut first, last] = race(&mut room, "lights:000", ["first", "last"]);
+    room.ok(&mut first, "1");
+    for (guest, away) in [(&last, 1.0), (&duellist, 500.0)] {
+        room.drop_connection(guest);
+        room.pass(away);
+        let mut back = room.arrive();
+        assert_eq!(room.ok(&mut back, &format!("resume {}", guest.token))["place"], "playing");
+        room.drop_connection(&back);
+    }
+    assert_eq!(room.hall.races.len(), 1);
+}
+
+#[test]
+fn a_program_that_inherits_a_race_hands_it_to_the_first_person() {
+    let mut room = Room::new();
+    let (mut host, _program) = (room.guest(&["race lights"]), room.guest(&["json bot", "join"]));
+    room.ok(&mut host, "leave");
+    room.pass(0.25);
+    let mut person = room.guest(&["join"]);
+    room.pass(0.25);
+    room.ok(&mut person, "start");
+}
+
+#[test]
+fn a_watcher_of_a_race_follows_the_lead() {
+    let mut room = Room::new();
+    let [mut host, _idle, mut keen] = race(&mut room, "lights:000000 host-only", ["host", "idle", "keen"]);
+    assert_eq!(room.follow(&mut host, "board", 0.25)[0]["player"], "idle");
+    room.ok(&mut keen, "1");
+    assert_eq!(room.follow(&mut host, "board", 3.0)[0]["player"], "keen");
+}
+
+#[test]
+fn open_races_full_of_bots_leave_room_for_other_bots() {
+    let mut room = Room::new();
+    let _hoarders: Vec<Guest> = (0..25)
+        .map(|_| {
+            let mut hoarder = room.guest(&["race lights"]);
+            (0..30).for_each(|_| _ = room.ask(&mut hoarder, "add random"));
+            hoarder
+        })
+        .collect();
+    assert_eq!(room.hall.crews.len(), 300);
+    room.guest(&["bot", "versus"]);
+}

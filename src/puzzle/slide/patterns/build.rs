@@ -27,9 +27,8 @@ struct Edge {
     to: usize,
 }
 
-/// The fewest moves of `tiles` that bring them home, by their cells at four bits each.
-pub(super) fn table(size: Size, tiles: &[u8]) -> Vec<u8> {
-    let mut table = vec![0; 1 << (4 * tiles.len())];
+/// Enters the fewest moves of `tiles` that bring them home, by their cells at four bits each.
+pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
     let orders = all_orders(tiles.len());
     let reordered = reorderings(&orders);
     let home = tiles.iter().fold(0, |cells, tile| cells | 1 << (tile - 1));
@@ -73,7 +72,6 @@ pub(super) fn table(size: Size, tiles: &[u8]) -> Vec<u8> {
             break;
         }
     }
-    table
 }
 
 /// Every layout that can be reached from the goal's, which comes first.

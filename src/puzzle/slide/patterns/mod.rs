@@ -13,81 +13,84 @@ use crate::puzzle::Size;
 
 pub(super) const MAX_CELLS: usize = 16;
 const GROUPS: usize = 3;
-/// Two blocks of six and the last row: 32 MB.
-const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 2, 5, 6, 9, 10], &[3, 4, 7, 8, 11, 12], &[13, 14, 15]];
+/// 32 MB. Of the splits tried on Korf's 100, this one visits the fewest boards: half as many as two plain blocks.
+const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]];
 
 pub(super) struct Patterns {
-    /// Indexed by the cells of the group's tiles, four bits each.
-    tables: [Vec<u8>; GROUPS],
-    plain: Lens,
-    mirrored: Option<Lens>,
+    /// The groups' tables, end to end. Each is indexed by the cells of its tiles, at four bits each.
+    tables: Vec<u8>,
+    /// The board as it is, and mirrored. An oblong board has no mirror image, so there the two are alike.
+    lenses: [Lens; 2],
 }
 
 /// One way to look a board up.
+#[derive(Clone, Copy)]
 struct Lens {
-    /// Each tile's group, and the shift of its four bits in that group's index.
-    slots: [(u8, u8); MAX_CELLS],
+    slots: [Slot; MAX_CELLS],
     cells: [u8; MAX_CELLS],
 }
 
-/// What a lens shows of one board.
+/// Where one tile is in a [`Reading`], and where its group is in the tables.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    cell_shift: u8,
+    group_shift: u8,
+    moves_shift: u8,
+    group_mask: u32,
+    table_start: u32,
+}
+
+/// What a lens shows of one board. Whole words, because a search copies millions of these.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reading {
-    indexes: [u32; GROUPS],
-    moves: [u8; GROUPS],
-    sum: u8,
+    /// Every tile's cell, group by group.
+    cells: u64,
+    /// A byte for each group.
+    moves: u32,
+    sum: u32,
 }
 
 impl Patterns {
     pub fn of(size: Size) -> &'static Self {
-        static ALL: [[OnceLock<Patterns>; 9]; 9] = [const { [const { OnceLock::new() }; 9] }; 9];
-        ALL[usize::from(size.rows)][usize::from(size.cols)].get_or_init(|| Self::build(size))
+        static ALL: [[OnceLock<Box<Patterns>>; 9]; 9] = [const { [const { OnceLock::new() }; 9] }; 9];
+        ALL[usize::from(size.rows)][usize::from(size.cols)].get_or_init(|| Box::new(Self::build(size)))
     }
 
     fn build(size: Size) -> Self {
         let square = size.rows == size.cols;
         let groups = if square { FIFTEEN_PUZZLE.map(<[u8]>::to_vec) } else { compact_groups(size) };
-        let mut plain = Lens { slots: [(0, 0); MAX_CELLS], cells: std::array::from_fn(|cell| cell as u8) };
-        for (group, tiles) in groups.iter().enumerate() {
-            for (slot, &tile) in tiles.iter().enumerate() {
-                plain.slots[usize::from(tile)] = (group as u8, 4 * slot as u8);
+        let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
+        let mut tables = vec![0; groups.iter().map(entries).sum()];
+        let mut plain = Lens { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
+        let (mut start, mut group_shift) = (0, 0);
+        for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
+            build::fill(&mut tables[start..][..entries(tiles)], size, tiles);
+            let (group_mask, table_start) = (entries(tiles) as u32 - 1, start as u32);
+            for (&tile, cell_shift) in tiles.iter().zip((group_shift..).step_by(4)) {
+                plain.slots[usize::from(tile)] =
+                    Slot { cell_shift, group_shift, moves_shift, group_mask, table_start };
             }
+            start += entries(tiles);
+            group_shift += 4 * tiles.len() as u8;
         }
-        let mirrored = square.then(|| {
-            let cells = plain.cells.map(|cell| cell % 4 * 4 + cell / 4);
-            let twin = |tile: usize| usize::from(cells[(tile + 15) % 16] + 1) % 16;
-            Lens { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells }
-        });
-        Self { tables: groups.map(|tiles| build::table(size, &tiles)), plain, mirrored }
+        let cells = plain.cells.map(|cell| cell % 4 * 4 + cell / 4);
+        let twin = |tile: usize| usize::from(cells[(tile + 15) % 16] + 1) % 16;
+        let mirrored = Lens { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
+        Self { tables, lenses: [plain, if square { mirrored } else { plain }] }
     }
 
-    fn read(&self, lens: &Lens, board: &Slide) -> Reading {
-        let mut reading = Reading::default();
-        for (cell, &tile) in board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0) {
-            let (group, shift) = lens.slots[usize::from(tile)];
-            reading.indexes[usize::from(group)] |= u32::from(lens.cells[cell]) << shift;
+    /// Flips these bits of a tile's cell, and looks its group up again.
+    #[inline(always)]
+    fn shifted(&self, reading: Reading, slot: Slot, change: u8) -> Reading {
+        let cells = reading.cells ^ u64::from(change) << slot.cell_shift;
+        let index = slot.table_start + ((cells >> slot.group_shift) as u32 & slot.group_mask);
+        let (before, after) =
+            (reading.moves >> slot.moves_shift & 0xff, u32::from(self.tables[index as usize]));
+        Reading {
+            cells,
+            moves: reading.moves ^ (before ^ after) << slot.moves_shift,
+            sum: reading.sum - before + after,
         }
-        reading.moves = std::array::from_fn(|group| self.tables[group][reading.indexes[group] as usize]);
-        reading.sum = reading.moves.iter().sum();
-        reading
-    }
-
-    /// The group that a move touches, with its new index and moves, and the new sum.
-    #[inline(always)]
-    fn look_up(&self, lens: &Lens, reading: &Reading, tile: u8, from: u8, to: u8) -> (usize, u32, u8, u8) {
-        let (group, shift) = lens.slots[usize::from(tile & 15)];
-        let group = usize::from(group);
-        let change = lens.cells[usize::from(from & 15)] ^ lens.cells[usize::from(to & 15)];
-        let index = reading.indexes[group] ^ u32::from(change) << shift;
-        let moves = self.tables[group][index as usize];
-        (group, index, moves, reading.sum - reading.moves[group] + moves)
-    }
-}
-
-impl Reading {
-    #[inline(always)]
-    fn update(&mut self, (group, index, moves, sum): (usize, u32, u8, u8)) {
-        (self.indexes[group], self.moves[group], self.sum) = (index, moves, sum);
     }
 }
 
@@ -104,27 +107,26 @@ fn compact_groups(size: Size) -> [Vec<u8>; GROUPS] {
 impl Estimator for Patterns {
     type State = [Reading; 2];
 
-    fn start(&self, board: &Slide) -> (Self::State, u32) {
-        let mirrored = self.mirrored.as_ref().map(|lens| self.read(lens, board)).unwrap_or_default();
-        let plain = self.read(&self.plain, board);
-        ([plain, mirrored], plain.sum.max(mirrored.sum).into())
+    fn start(&self, board: &Slide) -> Self::State {
+        let tiles = || board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        self.lenses.map(|lens| {
+            let place = |reading, (cell, &tile): (usize, &u8)| {
+                self.shifted(reading, lens.slots[usize::from(tile)], lens.cells[cell])
+            };
+            tiles().fold(Reading::default(), place)
+        })
     }
 
     #[inline(always)]
-    fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8, allowed: u32) -> Option<Self::State> {
-        // Both look-ups start before either is tested, so that their cache misses overlap.
-        let plain = self.look_up(&self.plain, &state[0], tile, from, to);
-        let mirrored = self
-            .mirrored
-            .as_ref()
-            .map(|lens| self.look_up(lens, &state[1], tile, from, to))
-            .unwrap_or_default();
-        if u32::from(plain.3.max(mirrored.3)) > allowed {
-            return None;
-        }
-        let mut next = *state;
-        next[0].update(plain);
-        next[1].update(mirrored);
-        Some(next)
+    fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State {
+        let [tile, from, to] = [tile, from, to].map(|index| usize::from(index) % MAX_CELLS);
+        let through =
+            |lens: &Lens, reading| self.shifted(reading, lens.slots[tile], lens.cells[from] ^ lens.cells[to]);
+        [through(&self.lenses[0], state[0]), through(&self.lenses[1], state[1])]
+    }
+
+    #[inline(always)]
+    fn estimate(state: &Self::State) -> u32 {
+        state[0].sum.max(state[1].sum)
     }
 }
