@@ -23,8 +23,9 @@ const SOAK_ROUND: Duration = Duration::from_secs(10);
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let seconds =
-        |default: u64| Duration::from_secs(words.get(1).map_or(default, |word| word.parse().unwrap()).min(3600));
+    let seconds = |default: u64| {
+        Duration::from_secs(words.get(1).map_or(default, |word| word.parse().unwrap()).min(3600))
+    };
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     match words.first().map(String::as_str) {
         Some("soak") => soak(seconds(600)).await,

@@ -67,7 +67,10 @@ impl Hall {
     pub fn collect(&mut self, id: SeatId, pace: &Pace) -> News {
         let mut news = News::default();
         let Some(seat) = self.seats.get_mut(&id) else { return news };
-        news.events = std::mem::take(&mut seat.inbox).into();
+        let state = seat.state;
+        if !seat.inbox.is_empty() {
+            news.events = std::mem::take(&mut seat.inbox).into();
+        }
         let result = seat.race_result.take();
         let dealt = seat.state.game().filter(|_| std::mem::take(&mut seat.board_due));
         if result.is_some() {
@@ -76,15 +79,15 @@ impl Hall {
         if seat.state == State::Lobby && pace.live_lobby {
             self.onlookers.insert(id);
         }
-        self.collect_race(id, pace, &mut news);
+        if state.race().is_some() || state == State::Watching(Target::Wall) {
+            self.collect_race(id, pace, &mut news);
+        }
         news.events.extend(dealt.and_then(|game| self.snapshot(game)).map(Event::Dealt));
         self.collect_boards(id, pace, &mut news);
-        let race_watcher =
-            self.seats.get(&id).filter(|seat| matches!(seat.state, State::Watching(Target::Race(_))));
-        race_watcher
-            .map(|seat| seat.feed.changed_game + STAY)
-            .filter(|&due| self.now < due)
-            .inspect(|&due| news.hold_until(due));
+        if let State::Watching(Target::Race(_)) = state {
+            let may_switch_at = self.seats.get(&id).map(|seat| seat.feed.changed_game + STAY);
+            may_switch_at.filter(|&due| self.now < due).inspect(|&due| news.hold_until(due));
+        }
         news.events.extend(result.map(Event::Race));
         news
     }
@@ -283,7 +286,7 @@ impl Hall {
         for board in wanted.boards.iter().filter(|_| seat.state != State::Watching(Target::Wall)) {
             seat.feed.newest_seen = seat.feed.newest_seen.max(board.id);
             let Some(table) = self.tables.get_mut(&board.id) else { continue };
-            table.waiting.insert(id);
+            table.waiting.extend(seat.bell.clone().map(|bell| (id, bell)));
             if !seat.is_watching(board.id) && table.audience.insert(id) {
                 self.recount.insert(board.id);
                 seat.feed.changed_game = self.now;

@@ -36,7 +36,7 @@ impl Hall {
             let game = table.game.state();
             assert!(game.replay_of.is_some() || self.seats[&game.player.seat].state.game() == Some(id));
             assert!(table.audience.iter().all(|watcher| self.seats[watcher].is_watching(id)));
-            assert!(table.waiting.is_subset(&table.audience));
+            assert!(table.waiting.keys().all(|watcher| table.audience.contains(watcher)));
             assert!(game.race.is_none() || !game.assisted);
         }
         for (&id, race) in &self.races {

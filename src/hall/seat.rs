@@ -82,7 +82,8 @@ pub struct Seat {
     pub(super) bell: Option<Arc<Bell>>,
     pub(super) held_since: Option<Time>,
     pub(super) arrived: Time,
-    pub(super) spent: Ceilings,
+    /// Boxed, so that what every frame reads of a seat spans fewer cache lines.
+    pub(super) spent: Box<Ceilings>,
     pub(super) inbox: VecDeque<Event>,
     pub(super) feed: Feed,
     /// Kept apart from the inbox, which may drop things.
@@ -113,7 +114,7 @@ impl Seat {
             bell: None,
             held_since: None,
             arrived: now,
-            spent: Ceilings::default(),
+            spent: Box::default(),
             inbox: VecDeque::new(),
             feed: Feed::default(),
             race_result: None,

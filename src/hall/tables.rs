@@ -1,8 +1,12 @@
 //! The games in play, and who is watching each.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
-use super::{Cost, Effect, Event, Hall, Refusal, State, Target};
+use super::{Bell, Cost, Effect, Event, Hall, Refusal, State, Target};
 use crate::{
     game::{Game, GameId, GameState, Player, RaceId, SeatId, Snapshot, Status},
     protocol::ErrorCode,
@@ -18,7 +22,7 @@ pub struct Table {
     pub game: Game,
     pub(super) audience: BTreeSet<SeatId>,
     /// Those who have the newest board. Only they are woken by a move, so a burst of moves costs one wake each.
-    pub(super) waiting: BTreeSet<SeatId>,
+    pub(super) waiting: BTreeMap<SeatId, Arc<Bell>>,
 }
 
 /// Whose par is being searched for.
@@ -55,7 +59,7 @@ impl Hall {
         let mut state = GameState::new(id, player, deal, self.now);
         prepare(&mut state);
         let table =
-            Table { game: Game::new(state, deal.fresh), audience: BTreeSet::new(), waiting: BTreeSet::new() };
+            Table { game: Game::new(state, deal.fresh), audience: BTreeSet::new(), waiting: BTreeMap::new() };
         self.tables.insert(id, Box::new(table));
         id
     }
@@ -107,7 +111,7 @@ impl Hall {
         }
         let snapshot = table.game.snapshot();
         if snapshot.version != version {
-            std::mem::take(&mut table.waiting).into_iter().for_each(|watcher| self.ring(watcher));
+            self.effects.extend(std::mem::take(&mut table.waiting).into_values().map(Effect::Ring));
         }
         Ok((outcome, snapshot))
     }
@@ -116,7 +120,7 @@ impl Hall {
         let table = self.tables.remove(&id)?;
         let illegal_moves = table.game.illegal_moves;
         let (last, record) = table.game.end(self.now);
-        table.waiting.into_iter().for_each(|watcher| self.ring(watcher));
+        self.effects.extend(table.waiting.into_values().map(Effect::Ring));
         if let Some(race) = last.race.and_then(|race| self.races.get_mut(&race)) {
             race.note_ending(&last);
         }

@@ -111,9 +111,13 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn of(hall: &Hall, id: SeatId) -> Self {
-        let Ok(seat) = hall.seat(id) else { return Self::default() };
-        let playing = seat.state.game().and_then(|game| hall.game(game)).map(|game| game.board.shape());
-        Self { seat: id, name: seat.name.text.clone(), place: seat.place(), playing, now: hall.now }
+    /// This runs for every frame of every watcher, so an unchanged name is not even touched.
+    pub fn refresh(&mut self, hall: &Hall, id: SeatId) {
+        let Ok(seat) = hall.seat(id) else { return };
+        if !Arc::ptr_eq(&self.name, &seat.name.text) {
+            self.name = seat.name.text.clone();
+        }
+        self.playing = seat.state.game().and_then(|game| hall.game(game)).map(|game| game.board.shape());
+        (self.seat, self.place, self.now) = (id, seat.place(), hall.now);
     }
 }

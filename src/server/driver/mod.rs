@@ -14,7 +14,7 @@ use std::{
 use bytes::{Buf, Bytes};
 use futures::{FutureExt, future::BoxFuture};
 use tokio::time::{Sleep, sleep_until, timeout};
-use tracing::Instrument;
+use tracing::Span;
 
 use super::{Admission, Shared, Transport, jobs};
 use crate::{
@@ -47,12 +47,20 @@ enum Next {
 struct Seated {
     shared: Arc<Shared>,
     link: Link,
+    /// Entered for commands and for leaving, but not for frames, which log nothing.
+    span: Span,
     _admission: Admission,
+}
+
+impl Seated {
+    fn detach(&self) {
+        self.span.in_scope(|| self.shared.with_hall(|hall| hall.detach(&self.link)));
+    }
 }
 
 impl Drop for Seated {
     fn drop(&mut self) {
-        self.shared.with_hall(|hall| hall.detach(&self.link));
+        self.detach();
     }
 }
 
@@ -85,7 +93,7 @@ pub fn drive<T: Transport>(
     let seated = span.in_scope(|| {
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
         let link = shared.with_hall(|hall| hall.arrive(projector))?;
-        Ok(Seated { shared, link, _admission: admission })
+        Ok(Seated { shared, link, span: span.clone(), _admission: admission })
     });
     let mut driver = match seated {
         Ok(seated) => Ok(Box::new(Driver::new(transport, seated, view))),
@@ -101,7 +109,6 @@ pub fn drive<T: Transport>(
             }
         }
     }
-    .instrument(span)
 }
 
 async fn close(transport: &mut impl Transport, output: &mut Output) {
@@ -145,7 +152,7 @@ impl<T: Transport> Driver<T> {
         self.close_screen();
         match self.seated.link.bell.farewell() {
             Some(farewell) => self.view.farewell(farewell, &mut self.output),
-            None => self.seated.shared.with_hall(|hall| hall.detach(&self.seated.link)),
+            None => self.seated.detach(),
         }
         Box::pin(close(&mut self.transport, &mut self.output)).await;
     }
@@ -202,11 +209,13 @@ impl<T: Transport> Driver<T> {
             (View::Json, _) => Dialect::Json,
             _ => Dialect::Text,
         };
-        let Seated { shared, link, .. } = &mut self.seated;
-        let outcome = shared.with_hall(|hall| {
-            let outcome = step(hall, link, dialect);
-            self.context = Context::of(hall, link.seat);
-            outcome
+        let Seated { shared, link, span, .. } = &mut self.seated;
+        let outcome = span.in_scope(|| {
+            shared.with_hall(|hall| {
+                let outcome = step(hall, link, dialect);
+                self.context.refresh(hall, link.seat);
+                outcome
+            })
         });
         let reply = match outcome {
             Outcome::Job(job) => {
@@ -266,7 +275,7 @@ impl<T: Transport> Driver<T> {
             // The seat may have gone to another connection since the bell was last looked at.
             link.bell.farewell().is_none().then(|| {
                 let news = hall.collect(seat, &pace);
-                self.context = Context::of(hall, seat);
+                self.context.refresh(hall, seat);
                 (news, live.then(|| hall.scene(seat)))
             })
         });

@@ -96,11 +96,17 @@ impl Room {
                 Outcome::Close => return String::new(),
             }
         };
-        let (mut out, context) = (Output::default(), Context::of(&self.hall, guest.link.seat));
+        let (mut out, context) = (Output::default(), self.context(guest));
         guest.view.reply(reply, &context, &mut out);
         guest.view.prompt(&context, &mut out);
         self.settle();
         text(out)
+    }
+
+    fn context(&self, guest: &Guest) -> Context {
+        let mut context = Context::default();
+        context.refresh(&self.hall, guest.link.seat);
+        context
     }
 
     pub fn ask(&mut self, guest: &mut Guest, line: &str) -> Value {
@@ -130,7 +136,7 @@ impl Room {
         {
             let news = self.hall.collect(guest.link.seat, &guest.view.pace());
             guest.wake_at = news.wake_at;
-            guest.view.events(news.events, &Context::of(&self.hall, guest.link.seat), &mut out);
+            guest.view.events(news.events, &self.context(guest), &mut out);
             self.settle();
         }
         text(out)
