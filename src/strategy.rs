@@ -50,7 +50,7 @@ impl Strategy {
                 let aim = if lights { "turns on most lights" } else { "brings tiles closer" };
                 let outlook = match board.solvable_boards() {
                     _ if board.shape().rule != crate::puzzle::Rule::Full => "it never gets stuck here",
-                    ..1e3 => "expect a few times par",
+                    ..1e3 => "expect several times par",
                     ..1e6 => "expect many times par",
                     _ => "it may never finish here",
                 };

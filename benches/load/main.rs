@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench load -- CONNECTIONS [SECONDS]` measures a steady room.
 //! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
+//! `PUZZLEHALL_PROGRAM` names another build of the server to measure.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
 
@@ -42,8 +43,16 @@ async fn steady(connections: usize, duration: Duration) {
     let empty = server.memory_mb();
     let room = Arc::new(Room::new(server.address));
     let mut crowd = room.fill(connections).await;
-    sleep(Duration::from_secs(5)).await;
+    println!("The empty server takes {empty:.1} MB.");
+    measure(&server, &room, duration).await;
+    room.add_bots(&mut crowd).await;
+    println!("With four bots at full speed:");
+    measure(&server, &room, duration).await;
+    assert!(crowd.try_join_next().is_none(), "a connection failed");
+}
 
+async fn measure(server: &Server, room: &Room, duration: Duration) {
+    sleep(Duration::from_secs(4)).await;
     room.replies.lock().unwrap().reset();
     let (cpu, moves, started) = (server.cpu_seconds(), server.metric("moves_total"), Instant::now());
     sleep(duration).await;
@@ -51,7 +60,6 @@ async fn steady(connections: usize, duration: Duration) {
     let busy = 100.0 * (server.cpu_seconds() - cpu) / elapsed;
     let replies = room.replies.lock().unwrap().clone();
     let ms = |quantile| replies.value_at_quantile(quantile) as f64 / 1000.0;
-    assert!(crowd.try_join_next().is_none(), "a connection failed");
     println!("{} connections for {elapsed:.0} s", server.metric("connections"));
     println!(
         "  replies to players: {}; p50 {:.2} ms, p99 {:.2} ms, worst {:.1} ms",
@@ -60,7 +68,7 @@ async fn steady(connections: usize, duration: Duration) {
         ms(0.99),
         ms(1.0)
     );
-    println!("  server: {busy:.0}% of a core, {:.1} MB ({empty:.1} MB when empty)", server.memory_mb());
+    println!("  server: {busy:.0}% of a core, {:.1} MB", server.memory_mb());
     println!(
         "  moves, bots included: {:.0} a second",
         (server.metric("moves_total") - moves) as f64 / elapsed
@@ -89,7 +97,8 @@ async fn soak(duration: Duration) {
     report("at the start");
     let (room, started) = (Arc::new(Room::new(server.address)), Instant::now());
     for round in (1..).take_while(|_| started.elapsed() < duration) {
-        let crowd = room.fill(SOAK_CONNECTIONS).await;
+        let mut crowd = room.fill(SOAK_CONNECTIONS).await;
+        room.add_bots(&mut crowd).await;
         sleep(SOAK_ROUND).await;
         drop(crowd);
         if round % 6 == 0 {

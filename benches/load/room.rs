@@ -1,5 +1,5 @@
 //! The people in the room. Of every hundred connections, 30 play, 3 race, and 67 watch a player: in JSON,
-//! in plain text and on the live screen alike. Besides them, ten watch the wall and four bots run flat out.
+//! in plain text and on the live screen alike. Ten of the watchers watch the wall instead.
 
 use std::{
     net::SocketAddr,
@@ -40,16 +40,20 @@ impl Room {
         }
         host.command("start").await.unwrap();
         crowd.spawn(async move { while host.next_push().await.is_ok() {} });
-        for _ in 0..2 {
-            crowd.spawn(self.listen("json\nbot speed max slide 4x4".into()).await);
-            let mut bot = self.client(&["json bot", "play lights:000000"]).await;
-            crowd.spawn(async move { while bot.command(&"0 ".repeat(2000)).await.is_ok() {} });
-        }
         for number in 0..connections - crowd.len() {
             let whom = if number < 10 { "all" } else { &names[number % names.len()] };
             crowd.spawn(self.listen(format!("{}\nwatch {whom}", VIEWS[number % VIEWS.len()])).await);
         }
         crowd
+    }
+
+    /// Two house bots and two over TCP, all flat out.
+    pub async fn add_bots(&self, crowd: &mut JoinSet<()>) {
+        for _ in 0..2 {
+            crowd.spawn(self.listen("json\nbot speed max slide 4x4".into()).await);
+            let mut bot = self.client(&["json bot", "play lights:000000"]).await;
+            crowd.spawn(async move { while bot.command(&"0 ".repeat(2000)).await.is_ok() {} });
+        }
     }
 
     async fn client(&self, lines: &[&str]) -> Client {

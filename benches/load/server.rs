@@ -21,7 +21,8 @@ pub struct Server {
 impl Server {
     pub fn start() -> Self {
         let data = tempfile::tempdir().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_puzzlehall"));
+        let program = std::env::var("PUZZLEHALL_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_puzzlehall").into());
+        let mut command = Command::new(program);
         command.args(["--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--data"]).arg(data.path());
         let mut process = command
             .env("PUZZLEHALL_RESUME_SECONDS", "2")

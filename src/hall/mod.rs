@@ -11,7 +11,9 @@ mod feed;
 mod invariants;
 mod limits;
 mod names;
+mod orders;
 mod race;
+mod race_clock;
 mod racing;
 mod refusal;
 mod scene;
@@ -30,11 +32,12 @@ use std::{
 
 pub use bell::{Bell, Farewell};
 pub use class::{Assignment, Attempt, Stage};
-pub use crew::{Controls, Hand, Orders, Role};
+pub use crew::{Controls, Role};
 pub use event::{Event, Speech};
 pub use feed::Pace;
 pub use limits::Cost;
 pub use names::Name;
+pub use orders::{Hand, Orders};
 pub use race::{RaceKind, RaceRecord, RaceRules, RaceStatus, RaceView, Standing};
 pub use refusal::Refusal;
 pub use scene::{Overview, Place, Scene};
