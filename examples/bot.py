@@ -65,12 +65,14 @@ class Hall:
 
 
 def main() -> int:
+    words = sys.argv[1:]
+    if any(word.startswith("-") and word != "--race" for word in words):
+        sys.exit(__doc__)
     address = os.environ.get("PUZZLEHALL_CONNECT") or "localhost:2323"
     try:
         hall = Hall(address)
     except (OSError, ValueError) as error:
         sys.exit(f"Cannot reach a hall at {address} (HOST:PORT): {error}")
-    words = sys.argv[1:]
     answer = hall.join_race() if "--race" in words else hall.ask(" ".join(["play", *words]))
     while "game" in answer and answer["game"]["status"] == "playing":
         game = answer["game"]

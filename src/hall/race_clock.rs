@@ -119,7 +119,7 @@ impl Hall {
         (people().next().is_some() && !bots_going.contains(&Strategy::Solver)).then_some(LAST_CALL)
     }
 
-    pub(super) fn publish_race(&mut self, id: RaceId) {
+    pub fn publish_race(&mut self, id: RaceId) {
         let Some(race) = self.races.get_mut(&id) else { return };
         let games: Vec<_> =
             race.racers.iter().filter_map(|racer| self.tables.get(&racer.standing.game?)).collect();

@@ -193,7 +193,12 @@ impl Hall {
         everyone.extend(race.racers.iter().map(|racer| racer.standing.player.seat));
         for seat in everyone {
             let result = Box::new(self.race_view(&race, seat));
-            let Some(told) = self.seats.get_mut(&seat) else { continue };
+            // Someone who has gone on to another race would take this for news of that one.
+            let Some(told) =
+                self.seats.get_mut(&seat).filter(|told| told.state.race().is_none_or(|now_in| now_in == id))
+            else {
+                continue;
+            };
             told.race_result = Some(result);
             // Bots may have been added since the seat joined.
             if let Some(again) = told

@@ -18,8 +18,8 @@ pub struct Help {
 
 fn rows(names: &[&str]) -> Vec<(String, String)> {
     let row = |spec: &Spec| {
-        let first_argument = spec.usage.split(' ').next().filter(|word| !word.starts_with('[')).unwrap_or("");
-        (format!("{} {first_argument}", spec.name), spec.summary.to_owned())
+        let required = spec.usage.split('[').next().unwrap_or("").trim_end();
+        (format!("{} {required}", spec.name), spec.summary.to_owned())
     };
     names.iter().filter_map(|name| table::find(name)).map(row).collect()
 }
@@ -36,7 +36,7 @@ fn in_group(group: Group) -> Vec<&'static str> {
 pub fn rules(shape: Shape) -> String {
     let name = if shape.size.rows == 1 { "an index" } else { "a light, like b2," };
     match (shape.kind, shape.rule) {
-        (Kind::Slide, _) => "Put the tiles in order, blank last. Move the blank with u, d, l and r.".into(),
+        (Kind::Slide, _) => "Put the tiles in order, blank last. Type u, d, l or r to move the blank.".into(),
         (_, Rule::Full) => format!("Turn every light on (1). Type {name} to flip it and its neighbours."),
         (_, Rule::Single) => format!("Turn every light on (1). Type {name} to flip it."),
         (_, Rule::Coin) => format!("Turn every light on (1). Type {name} to set it by a coin toss."),

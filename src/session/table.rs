@@ -107,7 +107,7 @@ pub static COMMANDS: &[Spec] = {
         with(Teacher, ["mute", "NAME", "stop someone's chat", "mute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, true))),
         with(Teacher, ["unmute", "NAME", "allow it again", "unmute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, false))),
         with(Teacher, ["rename", "OLD NEW", "change someone's name", "rename brave-otter Ada"], read::rename),
-        with(Teacher, ["set", "[SWITCH on|off]", "switch play, chat, hints, names, bots, races or door", "set chat off"], read::set),
+        with(Teacher, ["set", "SWITCH on|off", "switch play, chat, hints, names, bots, races or door", "set chat off"], read::set),
         bare(Teacher, "download", "a one-time link to the results", || Command::Download),
     ]
 };

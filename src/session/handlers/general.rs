@@ -13,7 +13,7 @@ use crate::{
 impl Turn<'_> {
     pub fn help(&self, topic: &str) -> Handled {
         let here = || self.seat().map(|seat| help::here(&self.hall.scene(seat.id), seat.teacher));
-        Ok(Body::Help(if topic.is_empty() { here()? } else { help::about(topic)? }).into())
+        Ok(Body::Help(if matches!(topic, "" | "me") { here()? } else { help::about(topic)? }).into())
     }
 
     pub fn name(&mut self, name: Option<Name>) -> Handled {

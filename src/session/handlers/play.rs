@@ -152,7 +152,13 @@ fn not_in_a_game(place: Place) -> Refusal {
 
 /// The refusal of an unknown word, and the suggestion in it.
 fn unknown(word: &str, also: &[&'static str]) -> (Refusal, Option<String>) {
-    let near = text::suggestion(word, also.iter().copied().chain(table::names()));
+    let word_or_meant = match word {
+        "back" | "menu" | "lobby" | "give" | "home" => "leave",
+        "new" => "play",
+        "bye" | "q" => "quit",
+        _ => word,
+    };
+    let near = text::suggestion(word_or_meant, also.iter().copied().chain(table::names()));
     let advice = if near.is_empty() { " Type help for a list." } else { &near };
     let refusal =
         ErrorCode::UnknownCommand.because(format!("There is no command {}.{advice}", text::quote(word)));

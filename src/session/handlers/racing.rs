@@ -24,6 +24,7 @@ impl Turn<'_> {
             return Ok(self.look().with("You are in this race already."));
         }
         self.check_not_racing()?;
+        self.check_game_is_not_paused()?;
         let race = self.hall.race(race.map_or_else(|| self.likeliest_race(), Ok)?)?;
         if race.rules.kind != RaceKind::Race {
             return ErrorCode::Forbidden.refuse(format!(

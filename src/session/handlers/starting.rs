@@ -18,6 +18,11 @@ impl Turn<'_> {
         }
     }
 
+    /// The teacher's pause promises that nothing is lost, so only `leave` gives a game up during it.
+    pub(super) fn check_game_is_not_paused(&self) -> Result<(), Refusal> {
+        self.seat()?.state.game().map_or(Ok(()), |_| self.require(Switch::Play))
+    }
+
     pub(super) fn check_not_raced(&self, board: &Board, by_chance: bool) -> Result<(), Refusal> {
         match self.hall.race_on(board, by_chance) {
             Some(_) => ErrorCode::NotNow

@@ -95,6 +95,7 @@ impl Turn<'_> {
                 gathered += 1;
             }
         }
+        self.hall.publish_race(id);
         self.race_reply(id, format!("Gathered {}.", text::count(gathered, "student")))
     }
 

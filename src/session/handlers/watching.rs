@@ -15,6 +15,7 @@ const MAX_STEPS: usize = 1000;
 impl Turn<'_> {
     pub fn watch(&mut self, whom: &str) -> Handled {
         self.check_not_racing()?;
+        self.check_game_is_not_paused()?;
         let target = self.target(whom)?;
         if target == Target::Wall {
             self.hall.prepare_wall();

@@ -38,10 +38,11 @@ fn pausing_play_stops_the_clocks_and_the_bots_in_a_race() {
     let (mut teacher, mut ada) =
         (room.teacher(), room.guest(&["race slide hard time 10", "add solver speed 1", "start"]));
     room.pass(5.0);
-    let mut bob = room.guest(&["bot slide hard"]);
+    let (mut bob, mut solo) = (room.guest(&["bot slide hard"]), room.guest(&["play"]));
     room.ok(&mut teacher, "set play off");
     room.pass(60.0);
     assert_eq!(room.ok(&mut bob, "look")["game"]["moves"], 0);
+    ["watch", "join"].iter().for_each(|line| _ = room.refuses(&mut solo, line, "forbidden"));
     room.ok(&mut teacher, "set play on");
     let seen = room.ok(&mut ada, "look");
     assert_eq!(

@@ -21,6 +21,7 @@ fn the_eight_puzzle_has_the_classic_look() {
     assert_eq!(room.send(&mut ada, "down"), format!("{invalid}{prompt}"));
     assert_eq!(room.send(&mut ada, "banana"), format!("{invalid}{prompt}"));
     assert_eq!(room.send(&mut ada, "rihgt"), format!("{invalid}Did you mean right?\r\n{prompt}"));
+    assert!(room.send(&mut ada, "give up").contains("Did you mean leave?"));
     assert!(room.send(&mut ada, "w").contains("u, d, l and r"));
     assert_eq!(room.send(&mut ada, " RIGHT "), format!("{}{prompt}", board("|7| |8|")));
     let win = room.send(&mut ada, "8");

@@ -251,3 +251,13 @@ fn open_races_full_of_bots_leave_room_for_other_bots() {
     assert_eq!(room.hall.crews.len(), 300);
     room.guest(&["bot", "versus"]);
 }
+
+#[test]
+fn a_gathered_duellist_hears_only_of_the_new_race() {
+    let mut room = Room::new();
+    let (mut teacher, mut ada) = (room.teacher(), room.guest(&["versus"]));
+    room.follow(&mut ada, "race", 4.0);
+    ["race slide host-only", "gather"].iter().for_each(|line| _ = room.ok(&mut teacher, line));
+    let pushes: Value = room.follow(&mut ada, "race", 1.0).into();
+    assert_eq!([column(&pushes, "id"), column(&pushes, "racers")], [json!([2]), json!([1])]);
+}

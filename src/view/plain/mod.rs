@@ -79,7 +79,7 @@ impl Plain {
                 page.text(&format!("Your token is {token}. After a lost connection, type resume and that."))
             }
             Body::Download(pass) => {
-                page.text(&format!("Within a minute, open /results/{pass} on the web port."))
+                page.text(&format!("Within a minute, open the hall's web page with /results/{pass} after its address. Or run puzzlehall export."))
             }
             other => page.answer(other, context),
         }

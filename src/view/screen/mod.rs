@@ -133,9 +133,8 @@ impl Screen {
         let Reply { note, body } = reply.unwrap_or_else(|refusal| Reply::note(refusal.message));
         note.inspect(|note| page.text(note));
         match &body {
-            Body::Token(_) | Body::Download(_) => {
-                page.text("Secrets stay off this screen. For yours, type plain, then token.")
-            }
+            Body::Download(_) => page.text("Secrets stay off this screen. Type plain, then download."),
+            Body::Token(_) => page.text("Secrets stay off this screen. For yours, type plain, then token."),
             Body::Moved(moved) => {
                 moved.mistake.iter().for_each(|mistake| {
                     page.text(mistake.advice.as_ref().unwrap_or(&mistake.refusal.message))
