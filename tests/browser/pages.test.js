@@ -39,7 +39,12 @@ test("a browser player solves both puzzles by clicking while a TCP client watche
     for (let move = 1; move <= game.par; move++) {
       await button(page, "Hint").click();
       await page.locator(".hinted").waitFor();
-      if (move === 2) await photograph(page, puzzle);
+      if (move === 2) {
+        await watcher.ask(`say good luck with ${puzzle}`);
+        await shows(page, "#chat", `good luck with ${puzzle}`);
+        assert.equal(await page.locator(".hinted").count(), 1, "a push wiped the hint");
+        await photograph(page, puzzle);
+      }
       await page.locator(".hinted").click({ force: true });
       const seen = await watcher.until((message) => message.game?.moves === move);
       assert.equal(seen.game.status, move === game.par ? "solved" : "playing");

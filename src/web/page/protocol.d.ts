@@ -6,6 +6,7 @@ interface Game {
   bot: boolean;
   puzzle: "lights" | "slide";
   start: string;
+  current: string;
   cells: number[][];
   moves: number;
   par: number | null;

@@ -10,10 +10,14 @@ const SPEEDS = ["0.5", "1", "2", "5", "10", "50", "500", "10000", "max"];
 /** Commands whose reply is a whole new scene. */
 const DEPARTURES = ["again", "bot takeover solver"];
 
+/** @param {Game} game */
+const position = ({ id, moves, current }) => `${id} ${moves} ${current}`;
+
 export class Stage {
   /** @type {Map<string, {element: HTMLElement, caption: HTMLElement, figures: HTMLElement, board: BoardView}>} */
   #seats = new Map();
-  #hint = { game: /** @type {Game | undefined} */ (undefined), text: "" };
+  /** It stands until the board changes, however often the stage is redrawn. */
+  #hint = { position: "", move: "", remaining: 0 };
 
   /** @param {Hall} hall */
   constructor(hall) {
@@ -43,9 +47,16 @@ export class Stage {
     if (command === "leave") return (await hall.send("leave")) && hall.go("look");
     const reply = await hall.adjust(command);
     if (!reply?.hint || !hall.own) return;
-    const move = this.#seats.get(this.#key(hall.own))?.board.hint(reply.hint);
-    this.#hint = { game: hall.own, text: `Hint: ${move}. That way the goal is ${count(reply.remaining ?? 0, "move")} off.` };
-    setText(byId("verdict"), this.#hint.text);
+    this.#hint = { position: position(hall.own), move: reply.hint, remaining: reply.remaining ?? 0 };
+    this.#draw();
+  }
+
+  /** Marks the hinted cell, and returns the hint in words if there is one for this board. */
+  #drawHint() {
+    const { own } = this.hall;
+    if (own?.status !== "playing" || this.#hint.position !== position(own)) return "";
+    const move = this.#seats.get(this.#key(own))?.board.hint(this.#hint.move);
+    return `Hint: ${move}. That way the goal is ${count(this.#hint.remaining, "move")} off.`;
   }
 
   /** @param {Game} game */
@@ -67,7 +78,7 @@ export class Stage {
     setText(byId("title"), raceName ?? (boards[0] ? puzzleName(boards[0]) : "Waiting for a game"));
     byId("countdown").hidden = !showCountdown(byId("countdown"), race);
     showStandings(byId("standings"), race?.standings ?? [], name);
-    setText(byId("verdict"), this.#verdict());
+    setText(byId("verdict"), this.#drawHint() || this.#verdict());
     byId("verdict").className = (own ?? (race ? undefined : boards[0]))?.status === "solved" ? "won" : "";
     setText(byId("spoken"), own?.status === "playing" ? `${count(own.moves, "move")}. ${describe(own)}` : "");
     byId("share").hidden = boards.length === 0 || Boolean(race);
@@ -124,7 +135,7 @@ export class Stage {
     if (game?.status === "solved") return `Solved in ${count(game.moves, "move")}${game.moves === game.par ? ", exactly par" : ""}!`;
     if (game?.status === "abandoned") return `${game.player} stopped here.`;
     if (game?.solvable === false) return "This board is a dead end: no moves can solve it. Hint says why.";
-    return own && this.#hint.game === own ? this.#hint.text : scene.note.replace(" Try: speed max", "");
+    return scene.note.replace(" Try: speed max", "");
   }
 
   #drawControls() {
