@@ -20,9 +20,11 @@ class Card {
   show(game) {
     this.game = game;
     this.#board.show(game);
-    this.#name.replaceChildren(nameTag(game.player, game.bot && "bot"));
+    this.#name.replaceChildren(nameTag(game.player, false));
     this.#inside.className = `inside ${game.status}`;
-    setText(this.#count, `${game.status === "solved" ? "✓ " : ""}${count(game.moves, "move")}`);
+    // The mark goes below the board, because a name needs all the width that it can get.
+    const moves = ` ${game.status === "solved" ? "✓ " : ""}${count(game.moves, "move")}`;
+    this.#count.replaceChildren(game.bot ? make("span", "badge", "bot") : "", moves);
   }
 }
 
