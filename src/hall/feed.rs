@@ -14,6 +14,8 @@ const LINGER: Duration = Duration::from_millis(1500);
 /// How long a race's watcher stays with one board, however the lead changes.
 const STAY: Duration = Duration::from_secs(3);
 const GAMES_CONSIDERED: usize = 200;
+/// Enough for a lead that changes as often as it may, for ten minutes.
+const MAX_PASSED_OVER: usize = 200;
 
 /// The least time between two pushes of a kind. Each view has its own.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +27,8 @@ pub struct Pace {
     pub standings: Duration,
     /// Whether the lobby is redrawn as it changes.
     pub live_lobby: bool,
+    /// Whether a game's ending is sent even after the view has moved on. To a person that is noise.
+    pub late_endings: bool,
 }
 
 #[derive(Debug, Default)]
@@ -32,6 +36,8 @@ pub struct Feed {
     /// The last snapshot sent of each game in view.
     pub shown: Vec<Arc<Snapshot>>,
     pub wall: Option<Arc<WallView>>,
+    /// Games that left the view before they ended.
+    passed_over: Vec<Arc<Snapshot>>,
     /// A followed player's games up to this one are not news.
     newest_seen: GameId,
     side_by_side: bool,
@@ -71,6 +77,9 @@ impl Hall {
         if !seat.inbox.is_empty() {
             news.events = std::mem::take(&mut seat.inbox).into();
         }
+        let ended = seat.feed.passed_over.extract_if(.., |game| game.ending().is_some());
+        news.events
+            .extend(ended.filter_map(|game| game.ending()).filter(|_| pace.late_endings).map(Event::Board));
         let result = seat.race_result.take();
         let dealt = seat.state.game().filter(|_| std::mem::take(&mut seat.board_due));
         if result.is_some() {
@@ -280,6 +289,9 @@ impl Hall {
             {
                 table.waiting.remove(&id);
                 self.recount.insert(old.id);
+                if seat.feed.passed_over.len() < MAX_PASSED_OVER {
+                    seat.feed.passed_over.push(old.clone());
+                }
             }
         }
         // The wall is published on the tick, and its viewers are nobody's audience.
@@ -290,6 +302,7 @@ impl Hall {
             if !seat.is_watching(board.id) && table.audience.insert(id) {
                 self.recount.insert(board.id);
                 seat.feed.changed_game = self.now;
+                seat.feed.passed_over.retain(|game| game.id != board.id);
             }
         }
         if seat.state == State::Watching(Target::Any) && wanted.boards.iter().all(|board| board.is_over()) {

@@ -29,16 +29,17 @@ impl View {
             racing: Duration::ZERO,
             standings: Duration::ZERO,
             live_lobby: false,
+            late_endings: false,
         };
         match self {
-            Self::Json => live,
+            Self::Json => Pace { late_endings: true, ..live },
             Self::Screen(_) => Pace { live_lobby: true, ..live },
             Self::Plain(_) => Pace {
                 board: Duration::from_millis(200),
                 wall: Duration::from_secs(5),
                 racing: Duration::from_secs(10),
                 standings: Duration::from_secs(2),
-                live_lobby: false,
+                ..live
             },
         }
     }

@@ -230,12 +230,18 @@ fn a_program_that_inherits_a_race_hands_it_to_the_first_person() {
 }
 
 #[test]
-fn a_watcher_of_a_race_follows_the_lead() {
+fn a_watcher_of_a_race_follows_the_lead_and_still_gets_every_ending() {
     let mut room = Room::new();
-    let [mut host, _idle, mut keen] = race(&mut room, "lights:000000 host-only", ["host", "idle", "keen"]);
+    let [mut host, mut idle, mut keen] = race(&mut room, "lights:000000 host-only", ["host", "idle", "keen"]);
     assert_eq!(room.follow(&mut host, "board", 0.25)[0]["player"], "idle");
     room.ok(&mut keen, "1");
     assert_eq!(room.follow(&mut host, "board", 3.0)[0]["player"], "keen");
+    room.ok(&mut idle, "1 4");
+    let endings: Value = room.follow(&mut host, "board", 0.5).into();
+    assert_eq!(
+        [column(&endings, "player"), column(&endings, "status")],
+        [json!(["idle"]), json!(["solved"])]
+    );
 }
 
 #[test]

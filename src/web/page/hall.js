@@ -98,9 +98,10 @@ export class Hall extends EventTarget {
     const { boards, race } = this.scene;
     const known = boards.findIndex((other) => other.id === game.id);
     const own = game.player === this.name && !game.replay;
+    const passedOver = !own && game.status !== "playing" && boards[0]?.status === "playing";
     if (known >= 0) boards[known] = game;
-    else if (!race || race.kind === "race") this.scene.boards = [game];
-    else this.scene.boards = own ? [game, ...boards] : [...boards, game];
+    else if (race && race.kind !== "race") this.scene.boards = own ? [game, ...boards] : [...boards, game];
+    else if (!passedOver) this.scene.boards = [game];
     if (own && game.status === "playing") Object.assign(this.scene, { place: "playing", speed: undefined, note: "" });
   }
 
