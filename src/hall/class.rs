@@ -139,12 +139,7 @@ impl Hall {
         else {
             return;
         };
-        // A bot that took a student's board over plays on that student's behalf.
-        let crew = self.seats.get(&game.player.seat).and_then(|seat| self.crews.get(&seat.crew?));
-        let owner = crew.filter(|crew| crew.role == Role::Takeover).and_then(|crew| crew.owner);
-        let Some(student) =
-            self.seats.get(&owner.unwrap_or(game.player.seat)).filter(|seat| seat.is_student())
-        else {
+        let Some(student) = self.seats.get(&game.player.seat).filter(|seat| seat.is_student()) else {
             return;
         };
         let solved = game.status == Status::Solved;
@@ -154,7 +149,10 @@ impl Hall {
                 Tally { solved, moves: moves + game.moves, illegal_moves: earlier + illegal_moves };
         }
         let stage = if solved { Stage::Solved } else { Stage::Stuck };
-        let attempt = Attempt { player: student.player(), stage, moves: game.moves, assisted: game.assisted };
+        // Starting the board afresh does not undo having seen the way.
+        let assisted =
+            game.assisted || assignment.attempts.get(&student.id).is_some_and(|best| best.assisted);
+        let attempt = Attempt { player: student.player(), stage, moves: game.moves, assisted };
         let merit = |attempt: &Attempt| {
             (attempt.stage == Stage::Solved).then_some(std::cmp::Reverse((attempt.assisted, attempt.moves)))
         };
@@ -188,7 +186,7 @@ impl Hall {
                 let wandering = game.par.is_some_and(|par| game.moves > 5 * u64::from(par) + 20);
                 let stuck = wandering || self.now >= game.changed + STUCK_AFTER;
                 attempt.stage = if stuck { Stage::Stuck } else { Stage::Playing };
-                (attempt.moves, attempt.assisted) = (game.moves, game.assisted);
+                (attempt.moves, attempt.assisted) = (game.moves, attempt.assisted || game.assisted);
             }
         }
         let mut class: Vec<Attempt> = class.into_values().collect();

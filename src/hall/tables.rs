@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Bell, Cost, Effect, Event, Hall, Refusal, State, Target};
+use super::{Bell, Cost, Effect, Event, Hall, Refusal, Seat, State, Target};
 use crate::{
     game::{Game, GameId, GameState, Player, RaceId, SeatId, Snapshot, Status},
     protocol::ErrorCode,
@@ -20,6 +20,8 @@ const WATCHER_NEWS_GAP: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub struct Table {
     pub game: Game,
+    /// Who handed the game to the bot that has it now. It goes on their record.
+    pub(super) lender: Option<Player>,
     pub(super) audience: BTreeSet<SeatId>,
     /// Those who have the newest board. Only they are woken by a move, so a burst of moves costs one wake each.
     pub(super) waiting: BTreeMap<SeatId, Arc<Bell>>,
@@ -58,8 +60,12 @@ impl Hall {
         let id = GameId(self.numbers.game);
         let mut state = GameState::new(id, player, deal, self.now);
         prepare(&mut state);
-        let table =
-            Table { game: Game::new(state, deal.fresh), audience: BTreeSet::new(), waiting: BTreeMap::new() };
+        let table = Table {
+            game: Game::new(state, deal.fresh),
+            lender: None,
+            audience: BTreeSet::new(),
+            waiting: BTreeMap::new(),
+        };
         self.tables.insert(id, Box::new(table));
         id
     }
@@ -86,7 +92,8 @@ impl Hall {
         let player = self.seat(id)?.player();
         let table = self.tables.get_mut(&game).ok_or_else(over)?;
         if table.game.state().player != player {
-            table.game.amend().player = player;
+            let earlier = std::mem::replace(&mut table.game.amend().player, player);
+            table.lender = table.lender.is_none().then_some(earlier);
         }
         let snapshot = table.game.snapshot();
         let seat = self.seat_mut(id)?;
@@ -119,7 +126,10 @@ impl Hall {
     pub(super) fn end_game(&mut self, id: GameId) -> Option<Arc<Snapshot>> {
         let table = self.tables.remove(&id)?;
         let illegal_moves = table.game.illegal_moves;
-        let (last, record) = table.game.end(self.now);
+        let (last, mut record) = table.game.end(self.now);
+        if let Some(lender) = table.lender {
+            record.game.player = self.seat(lender.seat).map_or(lender, Seat::player);
+        }
         self.effects.extend(table.waiting.into_values().map(Effect::Ring));
         if let Some(race) = last.race.and_then(|race| self.races.get_mut(&race)) {
             race.note_ending(&last);
@@ -129,7 +139,7 @@ impl Hall {
             seat.state = last.race.map_or(State::Lobby, |race| State::Watching(Target::Race(race)));
         }
         if last.replay_of.is_none() {
-            self.note_attempt(&last, illegal_moves);
+            self.note_attempt(&record.game, illegal_moves);
             self.counters.games_solved += u64::from(last.status == Status::Solved);
             if last.status == Status::Solved || last.last.is_some() {
                 self.effects.push(Effect::StoreGame(Box::new(record)));

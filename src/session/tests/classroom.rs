@@ -87,6 +87,24 @@ fn progress_shows_who_has_solved_the_assignment_and_who_is_stuck() {
 }
 
 #[test]
+fn starting_the_assignment_afresh_keeps_the_mark_of_help() {
+    let mut room = Room::new();
+    let mut teacher = room.teacher();
+    room.ok(&mut teacher, "assign lights:000000");
+    let _class = [
+        &["play", "solve", "play"][..],
+        &["play", "solve", "play", "1 4"],
+        &["play", "0 0 1 4", "play", "hint", "1 4"],
+    ]
+    .map(|lines| room.guest(lines));
+    let players = &room.ok(&mut teacher, "progress")["players"];
+    assert_eq!(
+        [column(players, "moves"), column(players, "assisted")],
+        [json!([0, 2, 4]), json!([true, true, false])]
+    );
+}
+
+#[test]
 fn only_a_first_attempt_at_an_unseeded_board_is_fresh() {
     let mut room = Room::new();
     let mut teacher = room.teacher();
@@ -190,13 +208,15 @@ fn a_takeover_counts_for_its_student_and_switching_hints_off_ends_a_comparison()
     let mut room = Room::new();
     let mut teacher = room.teacher();
     room.ok(&mut teacher, "assign lights:000000");
-    let _ada = room.guest(&["play", "bot takeover solver"]);
+    let ada = room.guest(&["play", "bot takeover", "stop", "bot takeover solver"]);
     room.pass(2.0);
     let attempt = &room.ok(&mut teacher, "progress")["players"][0];
     assert_eq!(
         [&attempt["status"], &attempt["assisted"], &attempt["bot"]],
         [&json!("solved"), &json!(true), &json!(false)]
     );
+    let stored = &room.stored[0].game;
+    assert_eq!((&stored.player, stored.assisted), (&room.hall.seat(ada.link.seat).unwrap().player(), true));
     let _bob = room.guest(&["compare slide"]);
     room.ok(&mut teacher, "set hints off");
     assert!(room.hall.crews.is_empty());
