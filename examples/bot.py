@@ -64,7 +64,26 @@ class Hall:
             time.sleep(0.2)
 
 
-def main() -> int:
+def play(hall: Hall, game: dict[str, Any]) -> dict[str, Any]:
+    """Make moves for as long as there is a point. Return the game as it stood then."""
+    while game["status"] == "playing" and game["solvable"]:
+        time.sleep(PAUSE)
+        move = choose_move(game)
+        # Only a blank line would get no answer, and a line break would get two.
+        line = " ".join(str(move).split()) or "nothing"
+        answer = hall.ask(line)
+        while answer.get("code") == "forbidden":
+            time.sleep(1)  # The teacher has paused play.
+            answer = hall.ask(line)
+        if answer["type"] == "error":
+            print(f"{move!r}: {answer['message']}", file=sys.stderr)
+        if "game" not in answer:
+            break  # The race has ended.
+        game = answer["game"]
+    return game
+
+
+def main() -> None:
     words = sys.argv[1:]
     if any(word.startswith("-") and word != "--race" for word in words):
         sys.exit(__doc__)
@@ -74,23 +93,16 @@ def main() -> int:
     except (OSError, ValueError) as error:
         sys.exit(f"Cannot reach a hall at {address} (HOST:PORT): {error}")
     answer = hall.join_race() if "--race" in words else hall.ask(" ".join(["play", *words]))
-    while "game" in answer and answer["game"]["status"] == "playing":
-        game = answer["game"]
-        if not game["solvable"]:
-            sys.exit(f"{game['start']} is a dead end.")
-        time.sleep(PAUSE)
-        move = choose_move(game)
-        # Only a blank line would get no answer, and a line break would get two.
-        answer = hall.ask(" ".join(str(move).split()) or "nothing")
-        if answer["type"] == "error" and "game" in answer:
-            print(f"{move!r}: {answer['message']}", file=sys.stderr)
-    hall.ask("quit")
     if "game" not in answer:
-        sys.exit(answer.get("message", "The game is over."))
-    game = answer["game"]
-    print(f"{game['status']} {game['start']} in {game['moves']} moves (par {game['par']})")
-    return 0 if game["status"] == "solved" else 1
+        sys.exit(answer["message"])
+    game = play(hall, answer["game"])
+    hall.ask("quit")
+    if not game["solvable"]:
+        print(f"{game['start']} is a dead end.")
+        return
+    outcome = "solved" if game["status"] == "solved" else "did not solve"
+    print(f"{outcome} {game['start']} in {game['moves']} moves (par {game['par']})")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -115,13 +115,15 @@ async fn run_one(arguments: Arguments, address: String, habits: Habits, number: 
     }
     let mut all_solved = true;
     for _ in 0..arguments.games {
-        let game = bot.play().await?;
+        let mut game = bot.begin().await?;
+        let played = bot.play(&mut game).await;
         all_solved &= game.status == "solved";
         super::print_line(&if arguments.json {
             serde_json::to_string(&game)?
         } else {
             text::clean(&report(&game))
         })?;
+        played?;
     }
     _ = bot.client.command("quit").await;
     Ok(all_solved)

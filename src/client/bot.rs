@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use rand::RngExt;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Client, ClientError};
 use crate::{
@@ -56,9 +56,23 @@ impl Bot {
         }
     }
 
-    /// Plays one game to its end, and returns how it stood then.
-    pub async fn play(&mut self) -> Result<Game, ClientError> {
-        let mut game = if self.habits.race { self.enter_race().await? } else { self.deal().await? };
+    /// Gets the next board, from a race or from `play`.
+    pub async fn begin(&mut self) -> Result<Game, ClientError> {
+        if self.habits.race { self.enter_race().await } else { self.deal().await }
+    }
+
+    /// Plays a game to its end. `game` is left as it stood then, even if the connection is lost.
+    pub async fn play(&mut self, game: &mut Game) -> Result<(), ClientError> {
+        let played = self.make_moves(game).await;
+        if game.status != "playing" {
+            return played;
+        }
+        (game.status, game.legal) = ("abandoned".into(), Vec::new());
+        played?;
+        self.client.command("leave").await.map(drop)
+    }
+
+    async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
         let mut mind = Chooser::new(self.habits.strategy);
         let max_moves = self.habits.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
         let mut due = Instant::now();
@@ -67,10 +81,12 @@ impl Bot {
             let moves = self.choose(&mut mind, board, max_moves - game.moves).await?;
             if let Speed::PerSecond(rate) = self.habits.speed {
                 due = Instant::now().max(due + Duration::from_secs_f64(moves.len() as f64 / rate));
-                sleep_until(due).await;
+                if let Ok(ended) = timeout_at(due, self.end_of_race(game.race)).await {
+                    return ended;
+                }
             }
             match self.client.command(&spell(&board, &moves)).await {
-                Ok(answer) => game = answer.game.ok_or_else(no_game)?,
+                Ok(answer) => *game = answer.game.ok_or_else(no_game)?,
                 // The teacher has paused play.
                 Err(ClientError::Refused(failure)) if failure.code == ErrorCode::Forbidden => {
                     sleep(Duration::from_secs(1)).await
@@ -80,11 +96,19 @@ impl Bot {
                 Err(error) => return Err(error),
             }
         }
-        if game.status == "playing" {
-            self.client.command("leave").await?;
-            (game.status, game.legal) = ("abandoned".into(), Vec::new());
+        Ok(())
+    }
+
+    /// Lets a slow bot hear at once that its race or its connection has ended.
+    async fn end_of_race(&mut self, id: Option<u64>) -> Result<(), ClientError> {
+        loop {
+            if let Message::Race { race } = self.client.next_push().await?
+                && Some(race.id) == id
+                && race.status == "finished"
+            {
+                return Ok(());
+            }
         }
-        Ok(game)
     }
 
     async fn deal(&mut self) -> Result<Game, ClientError> {

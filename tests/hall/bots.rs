@@ -87,6 +87,24 @@ fn three_hundred_bots_race_over_real_sockets() {
 }
 
 #[test]
+fn a_slow_bot_reports_at_once_a_game_that_is_cut_off() {
+    let server = TestServer::start();
+    let mut teacher = server.teacher();
+    for cut in ["end", "kick Rob"] {
+        teacher.ok("race slide hard host-only");
+        let bot =
+            server.bot("--race --speed 0.001 --name Rob --json").stdout(Stdio::piped()).spawn().unwrap();
+        teacher.push(|push| push["race"]["racers"] == 1 && push["race"]["status"] == "open");
+        teacher.ok("start");
+        teacher.push(|push| push["game"]["status"] == "playing");
+        teacher.ok(cut);
+        let output = bot.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &json_lines(&output)[0]["status"]), (Some(1), &json!("abandoned")));
+        eventually(|| server.metric("connections") == 1);
+    }
+}
+
+#[test]
 fn waiting_bots_do_not_keep_a_hostless_race_open() {
     let server = TestServer::start();
     let mut host = server.client(&["race lights host-only"]);

@@ -1,4 +1,4 @@
-//! The real `telnet`, `nc` and `python3` programs. `.ci/run` installs them and runs these with `--include-ignored`.
+//! The real `telnet`, `nc` and `python3` programs. `.ci/run` installs them and runs these with `--ignored`.
 
 use std::{
     io::{Read, Write},
@@ -8,7 +8,7 @@ use std::{
 
 use pty_process::{Size, blocking};
 
-use crate::harness::{PATIENCE, Process, TestServer, emulator, stdout};
+use crate::harness::{PATIENCE, Process, TestServer, emulator, eventually, stdout};
 
 /// A program on a pseudo-terminal, seen through an emulator.
 struct Window {
@@ -136,4 +136,13 @@ fn the_python_example_plays_and_races() {
     host.ok("start");
     assert_eq!(host.push(|push| push["race"]["status"] == "finished")["race"]["solved"], 1);
     assert!(racer.0.wait().unwrap().success());
+
+    let mut teacher = server.teacher();
+    let _paused = Process(example(&["slide", "5x5"]));
+    eventually(|| server.metric("games") == 1);
+    teacher.ok("set play off");
+    let moves = server.metric("moves_total");
+    teacher.ok("set play on");
+
+    eventually(|| server.metric("moves_total") > moves + 100);
 }
