@@ -70,9 +70,11 @@ fn boards(arguments: &Arguments) -> Result<Vec<Board>> {
     let separate: Result<Vec<Board>> = arguments.board.iter().map(named).collect();
     // Without quotes, the shell splits `slide 4 1 3 7 2 5 8 0 6` into words.
     let has_codes = arguments.board.iter().filter(|word| word.contains(':')).count() > 1;
-    let mut boards = match separate {
-        Err(_) if arguments.board.len() > 1 && !has_codes => vec![named(&arguments.board.join(" "))?],
-        separate => separate?,
+    let is_split = separate.is_err()
+        || arguments.board.iter().any(|word| word.ends_with(',') || board_file::is_open(word));
+    let mut boards = match is_split && arguments.board.len() > 1 && !has_codes {
+        true => vec![named(&arguments.board.join(" "))?],
+        false => separate?,
     };
     let (name, source) = match &arguments.file {
         Some(path) if path.as_os_str() != "-" => {

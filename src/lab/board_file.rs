@@ -1,6 +1,7 @@
 //! Reads a file of boards: one a line, or the algorithms course's form of n and then n rows.
 
 use crate::{
+    protocol::MAX_LINE_BYTES,
     puzzle::{Board, Budget, Request, Shape},
     text,
 };
@@ -26,7 +27,7 @@ pub fn read_board(text: &str) -> Result<Board, String> {
 /// `name` is the file's name, for the error.
 pub fn read_boards(name: &str, source: &str) -> Result<Vec<Board>, String> {
     let lines: Vec<Line> =
-        (1..).zip(source.lines()).map(tidy).filter(|line| !line.cells.is_empty()).collect();
+        joined_lines(source).into_iter().map(tidy).filter(|line| !line.cells.is_empty()).collect();
     let mut boards = Vec::new();
     let mut rest = &lines[..];
     while let [first, after @ ..] = rest {
@@ -51,9 +52,47 @@ pub fn read_boards(name: &str, source: &str) -> Result<Vec<Board>, String> {
     if boards.is_empty() { Err(format!("{name} has no boards in it")) } else { Ok(boards) }
 }
 
-/// Drops comments, and what a spreadsheet adds: quotes, empty cells and `.0`.
-fn tidy((number, raw): (usize, &str)) -> Line {
-    let line = text::fold(raw.split('#').next().unwrap_or("")).replace('"', "");
+/// Whether a list starts in this text and does not end in it.
+pub fn is_open(text: &str) -> bool {
+    text.matches('[').count() > text.matches(']').count()
+}
+
+/// Numbered lines without their comments. A list over several lines becomes one, and so does a board
+/// as the hall draws it.
+fn joined_lines(source: &str) -> Vec<(usize, String)> {
+    let mut lines: Vec<(usize, String)> = Vec::new();
+    let mut drawing = false;
+    for (number, raw) in (1..).zip(source.lines()) {
+        let line = text::fold(raw.split('#').next().unwrap_or(""));
+        let is_rule = line.starts_with("+-") && line.chars().all(|c| matches!(c, '+' | '-'));
+        let row = line.strip_prefix('|').and_then(|row| row.strip_suffix('|'));
+        match (lines.last_mut(), row) {
+            (Some((_, board)), Some(row)) if drawing => {
+                let tiles: Vec<&str> =
+                    row.split('|').map(|tile| if tile.trim().is_empty() { "0" } else { tile }).collect();
+                *board += &format!("[{}]", tiles.join(","));
+            }
+            _ if line == "puzzle:" => drawing = false,
+            _ if is_rule && drawing => {}
+            _ if is_rule => {
+                drawing = true;
+                lines.push((number, "slide:".into()));
+            }
+            (Some((_, list)), _) if list.len() < MAX_LINE_BYTES && is_open(list) => {
+                *list += &format!(" {line}")
+            }
+            _ => {
+                drawing = false;
+                lines.push((number, line));
+            }
+        }
+    }
+    lines
+}
+
+/// Drops what a spreadsheet adds: quotes, empty cells and `.0`.
+fn tidy((number, line): (usize, String)) -> Line {
+    let line = line.replace('"', "");
     let line = if line.starts_with("sep=") { "" } else { line.trim_matches([',', ';', '|', ' ']) };
     let words = line.split([',', ';', '|', ' ']).filter(|cell| !cell.is_empty());
     let whole = |cell: &str| {
@@ -137,6 +176,8 @@ mod tests {
             "3 0 1 3 4 2 5 7 8 6",
             "3\n0 1 3 4 2 5 7 8 6",
             "_ 1 3\n4 2 5\n7 8 6",
+            "[\n  [0, 1, 3],  # top\n  [4, 2, 5],\n  [7, 8, 6]\n]",
+            "Puzzle:\n\n+-+-+-+\n| |1|3|\n+-+-+-+\n|4|2|5|\n+-+-+-+\n|7|8|6|\n+-+-+-+\n",
             "\"SLIDE:0,1,3/4,2,5/7,8,6\",,",
         ] {
             let codes: Vec<String> = read_boards("f", source).unwrap().iter().map(Board::to_string).collect();

@@ -44,6 +44,7 @@ fn solve_draws_the_steps_and_names_a_bad_line() {
         drawn.contains("takes 2 moves, the fewest possible") && drawn.contains("1. 1\n[1, 1, 1, 0, 0, 0]"),
         "{drawn}"
     );
+    assert_eq!(column(&run("solve --json [0, 1, 0, 1]"), "start"), json!(["lights:0101"]));
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, "lights:01\n3\n1 2 3\n4 5\n").unwrap();
     assert!(
