@@ -98,6 +98,6 @@ impl Hall {
         races.sort_by_key(|race| {
             std::cmp::Reverse((race.by_teacher, race.status == RaceStatus::Open, race.id))
         });
-        races.into_iter().take(RACES_SHOWN).map(|race| race.head.clone().into()).collect()
+        races.into_iter().take(RACES_SHOWN).map(|race| race.fresh_head().into()).collect()
     }
 }

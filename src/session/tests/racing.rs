@@ -60,6 +60,16 @@ fn a_race_from_opening_to_rematch() {
 }
 
 #[test]
+fn the_lobby_shows_a_race_as_it_stands_between_ticks() {
+    let mut room = Room::new();
+    let (mut host, mut bob) = (room.guest(&["race lights"]), room.guest(&["join"]));
+    room.pass(0.25);
+    assert_eq!(room.ok(&mut bob, "leave")["races"][0]["racers"], 1);
+    room.ok(&mut host, "start");
+    assert_eq!(room.ok(&mut bob, "look")["races"][0]["status"], "countdown");
+}
+
+#[test]
 fn fewest_ranks_by_moves_and_the_unfinished_by_how_close_they_are() {
     let mut room = Room::new();
     let [mut quick, mut careful, mut far, mut near] =
