@@ -60,6 +60,11 @@ impl Name {
         Self { text: text.into(), keys: keys.map(String::into_boxed_str) }
     }
 
+    /// Whether some part of this looks like a word in lower-case ASCII.
+    pub fn contains(&self, word: &str) -> bool {
+        self.keys[0].replace(['-', '_'], "").contains(&*Self::new(word).keys[0])
+    }
+
     /// Whether this could be taken for a word in lower-case ASCII.
     pub fn resembles(&self, word: &str) -> bool {
         let word = Self::new(word);

@@ -34,6 +34,13 @@ fn results_outlive_a_kill_and_no_number_is_used_twice() {
     assert!(other.ok("race lights")["race"]["id"].as_u64() > unsaved_race.as_u64());
 }
 
+#[test]
+fn a_new_name_finds_the_games_played_under_the_old_one() {
+    let server = TestServer::start();
+    let _anna = server.client(&["play lights:000", "1", "name Anna"]);
+    assert_eq!(server.client(&[]).ok("history anna")["total"], 1);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_clean_shutdown_stores_the_games_and_races_still_in_play() {

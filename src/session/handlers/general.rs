@@ -29,6 +29,9 @@ impl Turn<'_> {
         if (seat.name_fixed || seat.muted) && !seat.teacher {
             return ErrorCode::Forbidden.refuse("The teacher has fixed your name.");
         }
+        if name.contains("teacher") && !seat.teacher {
+            return ErrorCode::NameTaken.refuse("Only the teacher can have teacher in their name.");
+        }
         self.check_name_is_free(self.me(), &name)?;
         self.charge(Cost::Name)?;
         let note = format!("You are now {}.", name.text);

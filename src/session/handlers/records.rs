@@ -2,7 +2,7 @@
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Cost, Refusal, Switch},
+    hall::{Cost, Name, Refusal, Switch},
     protocol::ErrorCode,
     session::{Body, Found, Job, Listing, Outcome, Query},
     text,
@@ -16,8 +16,12 @@ impl Turn<'_> {
             Query::History { name: name @ None, seat: own } => {
                 (*name, *own) = (seat.chose_name.then(|| seat.name.text.clone()), Some(seat.id));
             }
+            // Whoever has the name now may have played under another.
+            Query::History { name: Some(name), seat: holder } => {
+                *holder = self.hall.holder(&Name::parse(name)?)
+            }
             Query::Replay(_) => self.check_may_replay()?,
-            _ => {}
+            Query::Top { .. } => {}
         }
         self.charge(Cost::Query)?;
         Ok(Outcome::Job(Box::new(Job::Query(query))))

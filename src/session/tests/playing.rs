@@ -124,6 +124,7 @@ fn names_that_look_alike_collide() {
         "ha11",
         "server",
         "Teacher",
+        "The_T\u{435}acher1",
     ] {
         room.refuses(&mut other, &format!("name {name}"), "name-taken");
     }
