@@ -96,6 +96,8 @@ async fn soak(duration: Duration) {
     let before = gauges();
     report("at the start");
     let (room, started) = (Arc::new(Room::new(server.address)), Instant::now());
+    // The search tables and the allocator's pools are paid for once, in the first minute.
+    let mut warm_memory = None;
     for round in (1..).take_while(|_| started.elapsed() < duration) {
         let mut crowd = room.fill(SOAK_CONNECTIONS).await;
         room.add_bots(&mut crowd).await;
@@ -104,9 +106,14 @@ async fn soak(duration: Duration) {
         if round % 6 == 0 {
             sleep(server::SETTLED).await;
             report(&format!("after {:.0} s", started.elapsed().as_secs_f64()));
+            warm_memory.get_or_insert_with(|| server.memory_mb());
         }
     }
     sleep(server::SETTLED).await;
     report(&format!("at the end, after {} games", server.metric("games_started_total")));
     assert_eq!(gauges(), before);
+    assert!(
+        warm_memory.is_none_or(|warm| server.memory_mb() <= 1.1 * warm),
+        "memory grew after the first minute"
+    );
 }
