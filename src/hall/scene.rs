@@ -98,6 +98,10 @@ impl Hall {
         races.sort_by_key(|race| {
             std::cmp::Reverse((race.by_teacher, race.status == RaceStatus::Open, race.id))
         });
-        races.into_iter().take(RACES_SHOWN).map(|race| race.fresh_head().into()).collect()
+        let heads = races
+            .into_iter()
+            .take(RACES_SHOWN)
+            .map(|race| if race.dirty { race.fresh_head() } else { race.head.clone() });
+        heads.map(RaceView::from).collect()
     }
 }
