@@ -78,6 +78,9 @@ impl Page {
         let time = |game: &GameState| text::clock(game.elapsed(now).as_secs());
         let par = |game: &GameState| game.par.map_or("-".into(), |par| par.to_string());
         let games = if listing == Listing::History { &games[..games.len().min(HISTORY_ROWS)] } else { games };
+        let row = |game: &GameState, rest: Vec<String>| {
+            [cells([&game.id, &game.player, &game.board.shape(), &game.moves]), rest].concat()
+        };
         let mut rows = Vec::new();
         match (listing, games) {
             (Listing::Live, []) => self.line("Nobody is playing. Type 1 or 2 in the lobby, or bot."),
@@ -88,33 +91,14 @@ impl Page {
             (Listing::Live, _) => {
                 rows.push(cells([&"game", &"player", &"puzzle", &"moves", &"watchers", &"idle"]));
                 let idle = |game: &GameState| text::clock(now.saturating_sub(game.changed).as_secs());
-                rows.extend(games.iter().map(|game| {
-                    cells([
-                        &game.id,
-                        &game.player,
-                        &game.board.shape(),
-                        &game.moves,
-                        &game.watchers,
-                        &idle(game),
-                    ])
-                }));
+                rows.extend(games.iter().map(|game| row(game, cells([&game.watchers, &idle(game)]))));
             }
             (Listing::History, _) => {
                 rows.push(cells([&"game", &"player", &"puzzle", &"moves", &"par", &"time", &"result"]));
                 let result = |game: &GameState| {
                     format!("{}{}", game.status.name(), if game.assisted { ", with help" } else { "" })
                 };
-                rows.extend(games.iter().map(|game| {
-                    cells([
-                        &game.id,
-                        &game.player,
-                        &game.board.shape(),
-                        &game.moves,
-                        &par(game),
-                        &time(game),
-                        &result(game),
-                    ])
-                }));
+                rows.extend(games.iter().map(|game| row(game, vec![par(game), time(game), result(game)])));
             }
             (Listing::Top, _) => {
                 for group in games.chunk_by(|a, b| top_group(a) == top_group(b)) {
