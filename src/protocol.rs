@@ -73,6 +73,12 @@ pub enum Message {
         place: String,
         /// Your name now, which a teacher may have changed.
         name: String,
+        /// What kind of news it is, such as `announcement`, `switch` or `race-opened`.
+        #[serde(default)]
+        kind: String,
+        /// The same as `text`, less any advice on what to type.
+        #[serde(default)]
+        news: String,
     },
     /// The connection is about to close.
     #[non_exhaustive]
@@ -142,6 +148,8 @@ sparse! {
         switches: std::collections::BTreeMap<String, bool>,
         /// A path on the web port that gives the results once.
         download: String,
+        /// The commands that are allowed and of use where you are, with `move` for moves.
+        offers: Vec<String>,
     }
 }
 
@@ -238,6 +246,9 @@ pub struct Game {
     /// Whether this is a stored game being played back.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub replay: bool,
+    /// Whether the teacher's pause has stopped its clock.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub frozen: bool,
 }
 
 /// Several players on one board.
@@ -269,6 +280,9 @@ pub struct Race {
     pub solved: usize,
     /// The top ten and you, in order.
     pub standings: Vec<Standing>,
+    /// Whether the teacher's pause has stopped its clock.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub frozen: bool,
 }
 
 /// One racer's place.

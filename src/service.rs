@@ -3,21 +3,21 @@
 use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use rand::RngExt;
-use tokio::{net::TcpListener, time::timeout};
+use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
 use crate::{
     config::{Config, DEFAULT_WEB_PORT},
-    hall::{Hall, Role, Settings},
+    hall::{Hall, Settings},
     puzzle::{Dice, Shape},
     server::{self, Shared, Worker, listener},
-    store::{self, Store},
-    strategy::{Speed, Strategy},
+    store::{self, Lost, Store},
+    strategy::Strategy,
     web,
 };
 
 const GOODBYE_TIME: Duration = Duration::from_millis(800);
-/// Only a failing disk takes this long, and results matter more than a prompt exit.
-const SAVE_TIME: Duration = Duration::from_secs(10);
+/// The store gives up sooner, unless the disk does not even answer.
+const SAVE_TIME: Duration = store::LAST_TRIES.saturating_add(Duration::from_secs(3));
 /// The database, the listeners and the runtime's own.
 const OWN_FILES: usize = 24;
 
@@ -33,6 +33,14 @@ pub struct Server {
     web_address: Option<SocketAddr>,
     /// Where the teacher key is, if it was not given.
     pub(crate) key_file: Option<PathBuf>,
+    pub(crate) restored: Option<Restored>,
+}
+
+/// The size of the lesson that a server carried on with.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Restored {
+    pub members: usize,
+    pub games: usize,
 }
 
 impl Server {
@@ -46,7 +54,7 @@ impl Server {
             }
             other => other.map(|(_, bound)| bound).transpose()?,
         };
-        let (store, numbers) = Store::open(config.data.as_deref(), config.max_stored_games)
+        let (store, start) = Store::open(config.data.as_deref(), config.max_stored_games, config.fresh)
             .map_err(|error| StartError(error.to_string()))?;
         let worker =
             Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
@@ -70,13 +78,19 @@ impl Server {
             hold: config.resume,
             teacher_key,
             switches: config.switches,
-            only_assigned: false,
+            only_assigned: config.only_assigned,
         };
-        let shared = Shared::new(Hall::new(settings, numbers, dice), store, worker, config.max_per_address);
+        let mut hall = Hall::new(settings, start.numbers, dice);
+        let mut restored = None;
+        if let Some(lesson) = start.lesson {
+            restored = Some(Restored { members: lesson.members.len(), games: lesson.games.len() });
+            hall.restore(lesson);
+        }
+        let shared = Shared::new(hall, store, worker, config.max_per_address);
 
         shared.with_hall(|hall| {
             for strategy in Strategy::ALL.into_iter().cycle().take(config.bots) {
-                hall.hire(Role::Resident, None, &[strategy], Speed::DEFAULT);
+                hall.hire_resident(strategy);
             }
         });
         shared.tasks.spawn(shared.clone().tick());
@@ -86,7 +100,7 @@ impl Server {
             shared.tasks.spawn(web::serve(site, socket, max_page_loads));
             web_address
         });
-        Ok(Self { shared, address, web_address, key_file })
+        Ok(Self { shared, address, web_address, key_file, restored })
     }
 
     /// Where telnet and netcat connect, with the real port.
@@ -99,30 +113,39 @@ impl Server {
         self.web_address
     }
 
-    /// Says goodbye to everyone, and returns once every result is stored.
+    /// Says goodbye to everyone, and returns once every result is stored. If the disk fails for ten
+    /// seconds, it logs how many are lost.
     pub async fn shutdown(self) {
-        self.close_hall();
-        _ = timeout(GOODBYE_TIME, self.shared.tasks.wait()).await;
-        if timeout(SAVE_TIME, self.shared.store.close()).await.is_err() {
-            tracing::error!("the disk did not take the last results in time");
+        if let Err(lost) = self.stop().await {
+            tracing::error!("{lost}");
         }
     }
 
-    fn close_hall(&self) {
+    pub(crate) async fn stop(self) -> Result<(), Lost> {
+        let saved = self.close();
+        _ = timeout(GOODBYE_TIME, self.shared.tasks.wait()).await;
+        match timeout(SAVE_TIME, saved).await {
+            Ok(Ok(saved)) => saved,
+            Ok(Err(_)) | Err(_) => Err(self.shared.store.give_up()),
+        }
+    }
+
+    fn close(&self) -> oneshot::Receiver<Result<(), Lost>> {
         self.shared.stopping.cancel();
         self.shared.worker.stop();
         self.shared.tasks.close();
-        self.shared.store.note_numbers(self.shared.with_hall(|hall| {
+        self.shared.with_hall(|hall| {
             hall.close();
-            hall.numbers
-        }));
+            self.shared.store.close(hall.take_changes())
+        })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.close_hall();
-        drop(self.shared.store.close());
+        if !self.shared.stopping.is_cancelled() {
+            drop(self.close());
+        }
     }
 }
 

@@ -19,12 +19,36 @@ impl Strategy {
     pub const ALL: [Self; 3] = [Self::Random, Self::Greedy, Self::Solver];
 
     pub fn name(self) -> &'static str {
-        ["random", "greedy", "solver"][self as usize]
+        match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Solver => "solver",
+        }
     }
 
     /// Slow enough that a beginner can win.
     pub fn race_speed(self) -> Speed {
-        Speed::PerSecond([1.0, 0.5, 0.2][self as usize])
+        Speed::PerSecond(match self {
+            Self::Random => 1.0,
+            Self::Greedy => 0.5,
+            Self::Solver => 0.2,
+        })
+    }
+
+    /// Whether watching this bot is help with its board.
+    pub fn shows_the_way(self) -> bool {
+        match self {
+            Self::Random | Self::Greedy => false,
+            Self::Solver => true,
+        }
+    }
+
+    /// The most moves that it makes under one lock. Greedy weighs every legal move, so it gets fewer.
+    pub fn batch(self) -> usize {
+        match self {
+            Self::Random | Self::Solver => 2000,
+            Self::Greedy => 200,
+        }
     }
 
     /// How this bot chooses, and what to expect of it on this board.

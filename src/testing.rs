@@ -2,7 +2,34 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::{
+    game::{Clock, Game, GameId, GameState, Nature, Now, Player, PlayerId, Time},
+    puzzle::{Deal, Dice, MoveWord},
+};
+
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2323), failure_persistence: None, ..Config::default() }
+}
+
+pub fn person(id: u64) -> Player {
+    Player::new(PlayerId(id), format!("p{id}"), Nature::Person)
+}
+
+/// Six lights with par 2: press 1 and 4.
+pub fn six_lights() -> Deal {
+    Deal::given("lights:000000".parse().unwrap())
+}
+
+/// Player `id`'s game of [`six_lights`], after these moves at this second.
+pub fn played(id: u64, moves: &str, second: u64) -> GameState {
+    let start = GameState::new(GameId(id), person(id), six_lights(), Clock::Lesson, Now::default());
+    let mut game = Game::new(start, true);
+    let words: Vec<MoveWord> = moves.split_whitespace().map(MoveWord::read).collect();
+    game.play(&words, &mut Dice::from_word("no coins"), at(second)).unwrap();
+    if game.state().board.is_solved() { game.end(at(second)).1.game } else { game.state().clone() }
+}
+
+pub fn at(second: u64) -> Now {
+    Now { real: Time::from_secs(second), lesson: Time::from_secs(second), paused: false }
 }

@@ -1,6 +1,6 @@
 //! `puzzlehall export`.
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result};
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
@@ -23,15 +23,33 @@ pub struct Arguments {
     /// Only games that ended on or after this date or time, in UTC: 2026-09-01 or 2026-09-01T13:00
     #[arg(long, value_name = "DATE", value_parser = unix_time)]
     since: Option<i64>,
+    /// Only games that ended by this date or time, in UTC. A date includes that whole day
+    #[arg(long, value_name = "DATE", value_parser = unix_time_after)]
+    until: Option<i64>,
+    /// Also games in play, and racers who never moved
+    #[arg(long)]
+    all: bool,
+    /// Leave out house bots
+    #[arg(long)]
+    people: bool,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let config = super::serve::Arguments::for_data(arguments.config, arguments.data).into_config()?;
+    let Arguments { data, config, format, race, since, until, all, people, output } = arguments;
+    let config = super::serve::Arguments::for_data(config, data).into_config()?;
     let folder = config.data.context("data is off, so no results are stored")?;
-    let export =
-        Export { format: arguments.format, race: arguments.race, since: arguments.since.unwrap_or(0) };
-    export.write_from(&folder, io::BufWriter::new(io::stdout().lock()))?;
+    let export = Export { format, race, since, until, all, people };
+    super::deliver(&export.read_from(&folder)?, output.as_deref())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The first second that is no longer within a date or a time.
+fn unix_time_after(text: &str) -> Result<i64, String> {
+    let has_time_of_day = text.trim().contains(['T', 't', ' ']);
+    Ok(unix_time(text)? + if has_time_of_day { 1 } else { 24 * 3600 })
 }
 
 /// Only year-first dates, since 01/02 is February to some and January to others.

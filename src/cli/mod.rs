@@ -5,17 +5,20 @@ mod experiment;
 mod export;
 mod grade;
 mod serve;
+mod signals;
 mod solve;
 
 use std::{
     io::{self, Write},
+    path::Path,
     process::ExitCode,
     time::Duration,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::signals::interrupted;
 use crate::view::plain::Page;
 
 /// A classroom game server: Lights-On and the 8-puzzle over telnet, netcat and the web.
@@ -109,26 +112,10 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".into())
 }
 
-/// Starts listening at once, and ends on Ctrl-C, SIGTERM or a closed terminal window.
-fn interrupted() -> io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        // Under nohup there is no terminal to lose, and a hang-up must stay ignored.
-        let mut hangup =
-            io::IsTerminal::is_terminal(&io::stdout()).then(|| signal(SignalKind::hangup())).transpose()?;
-        // Handling this one turns a file size limit into a write error, like a full disk.
-        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-        Ok(async move {
-            tokio::select! {
-                _ = interrupt.recv() => {}
-                _ = terminate.recv() => {}
-                Some(()) = async { hangup.as_mut()?.recv().await } => {}
-            }
-        })
+/// To the file of an `--output` flag, or else to standard output.
+fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
+    match file {
+        Some(file) => std::fs::write(file, bytes).with_context(|| format!("cannot write {}", file.display())),
+        None => Ok(io::stdout().write_all(bytes)?),
     }
-    #[cfg(not(unix))]
-    Ok(async { _ = tokio::signal::ctrl_c().await })
 }

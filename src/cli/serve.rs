@@ -11,7 +11,13 @@ use anyhow::{Result, anyhow};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 
-use crate::{config::Config, service::Server, view::plain::Page, web::joining};
+use crate::{
+    config::Config,
+    service::{Restored, Server},
+    text,
+    view::plain::Page,
+    web::joining,
+};
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -39,6 +45,9 @@ pub struct Arguments {
     /// The most connections at once [default: 16000]
     #[arg(long, value_name = "N")]
     max_connections: Option<String>,
+    /// Start a new lesson, even if the last one was running within the hour
+    #[arg(long)]
+    fresh: bool,
 }
 
 impl Arguments {
@@ -65,6 +74,7 @@ impl Arguments {
         for (flag, value) in flags {
             value.map_or(Ok(()), |value| config.set(flag, &value)).map_err(|error| anyhow!("--{error}"))?;
         }
+        config.fresh = self.fresh;
         Ok(config)
     }
 }
@@ -78,7 +88,10 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     _ = super::print(&directions(&server, &config));
     interrupted.await;
     tracing::info!("shutting down");
-    server.shutdown().await;
+    if let Err(lost) = server.stop().await {
+        super::complain(&lost.to_string());
+        return Ok(ExitCode::FAILURE);
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -100,7 +113,13 @@ fn directions(server: &Server, config: &Config) -> Page {
     let mut page = Page::default();
     let address = server.address();
     page.line(format!("listening on {address}"));
-    server.web_address().inspect(|web| page.line(format!("web on http://{web}")));
+    if let Some(web) = server.web_address() {
+        page.line(format!("web on http://{web}"));
+    }
+    if let Some(Restored { members, games }) = server.restored {
+        let (members, games) = (text::count(members as u64, "seat"), text::count(games as u64, "game"));
+        page.line(format!("restored the lesson: {members} and {games}. For a new one, start with --fresh."));
+    }
     page.blank();
     let hosts = joining::reachable_at(address);
     let mut ways: Vec<[String; 2]> = Vec::new();
@@ -128,7 +147,9 @@ fn directions(server: &Server, config: &Config) -> Page {
         (None, Some(_)) => page.line("The teacher key is the one that you set."),
         (None, None) => page.line("There is no teacher key. To have one, add --teacher-key."),
     }
-    server.shared.store.fault().inspect(|fault| page.line(format!("RESULTS ARE NOT BEING SAVED: {fault}")));
+    if let Some(fault) = server.shared.store.fault() {
+        page.line(format!("RESULTS ARE NOT BEING SAVED: {fault}. They wait, and the server keeps trying."));
+    }
     page.line("Ctrl-C stops the server.");
     page
 }

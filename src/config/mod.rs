@@ -82,6 +82,9 @@ pub struct Config {
     pub(crate) max_stored_games: usize,
     pub(crate) resume: Duration,
     pub(crate) switches: Switches,
+    /// These two have no key. The first starts a new lesson, and the second is for grading.
+    pub(crate) fresh: bool,
+    pub(crate) only_assigned: bool,
 }
 
 impl Default for Config {
@@ -99,6 +102,8 @@ impl Default for Config {
             max_stored_games: 100_000,
             resume: Duration::from_secs(600),
             switches: Switches::default(),
+            fresh: false,
+            only_assigned: false,
         }
     }
 }

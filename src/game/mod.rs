@@ -1,6 +1,8 @@
 //! One board in play: its moves, its clock and its marks.
 
+mod clock;
 mod log;
+mod player;
 mod snapshot;
 
 use std::{
@@ -8,16 +10,15 @@ use std::{
     time::Duration,
 };
 
+pub use clock::{Clock, Now, Time};
 pub use log::{MoveLog, Step};
+pub use player::{Nature, Player};
 pub use snapshot::Snapshot;
 
 use crate::{
     puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError},
     strategy::Plan,
 };
-
-/// The time since the hall opened.
-pub type Time = Duration;
 
 macro_rules! number {
     ($($name:ident),*) => {$(
@@ -31,7 +32,7 @@ macro_rules! number {
         }
     )*};
 }
-number!(GameId, SeatId, RaceId, CrewId);
+number!(GameId, PlayerId, RaceId, CrewId, ConnectionId);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -42,22 +43,11 @@ pub enum Status {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        ["playing", "solved", "abandoned"][self as usize]
-    }
-}
-
-/// Whoever makes a game's moves.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Player {
-    pub seat: SeatId,
-    pub name: Arc<str>,
-    pub bot: bool,
-}
-
-/// The name, with the mark that a bot carries wherever it appears.
-impl std::fmt::Display for Player {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}", self.name, if self.bot { " (bot)" } else { "" })
+        match self {
+            Self::Playing => "playing",
+            Self::Solved => "solved",
+            Self::Abandoned => "abandoned",
+        }
     }
 }
 
@@ -73,7 +63,10 @@ pub enum Action {
 #[derive(Debug, Clone)]
 pub struct GameState {
     pub id: GameId,
-    pub player: Player,
+    /// Whose record the game goes on. It never changes.
+    pub owner: Player,
+    /// Who makes the moves: the owner, or a bot that has taken over.
+    pub mover: Player,
     pub start: Board,
     pub board: Board,
     pub solvable: bool,
@@ -85,6 +78,7 @@ pub struct GameState {
     pub race: Option<RaceId>,
     /// The stored game that this one plays back.
     pub replay_of: Option<GameId>,
+    pub clock: Clock,
     pub started: Time,
     /// When the board last changed, or the game ended.
     pub changed: Time,
@@ -94,10 +88,11 @@ pub struct GameState {
 }
 
 impl GameState {
-    pub fn new(id: GameId, player: Player, deal: Deal, now: Time) -> Self {
+    pub fn new(id: GameId, owner: Player, deal: Deal, clock: Clock, now: Now) -> Self {
         Self {
             id,
-            player,
+            mover: owner.clone(),
+            owner,
             start: deal.board,
             board: deal.board,
             solvable: deal.par.is_some() || deal.board.is_solvable(),
@@ -108,8 +103,9 @@ impl GameState {
             last: None,
             race: None,
             replay_of: None,
-            started: now,
-            changed: now,
+            clock,
+            started: now.on(clock),
+            changed: now.on(clock),
             watchers: 0,
             version: 0,
         }
@@ -119,8 +115,22 @@ impl GameState {
         self.status != Status::Playing
     }
 
-    pub fn elapsed(&self, now: Time) -> Duration {
-        (if self.is_over() { self.changed } else { now }).saturating_sub(self.started)
+    pub fn elapsed(&self, now: Now) -> Duration {
+        if self.is_over() { self.duration() } else { now.on(self.clock).saturating_sub(self.started) }
+    }
+
+    /// From the start to the last change, which for an ended game is its end.
+    pub fn duration(&self) -> Duration {
+        self.changed.saturating_sub(self.started)
+    }
+
+    pub fn idle(&self, now: Now) -> Duration {
+        now.on(self.clock).saturating_sub(self.changed)
+    }
+
+    /// A game that was left untouched is no result.
+    pub fn is_worth_storing(&self) -> bool {
+        self.replay_of.is_none() && (self.status == Status::Solved || self.last.is_some())
     }
 
     /// The number that people know the game by.
@@ -129,7 +139,7 @@ impl GameState {
     }
 }
 
-/// An ended game, as it is stored.
+/// A game as it is stored.
 #[derive(Debug, Clone)]
 pub struct GameRecord {
     pub game: GameState,
@@ -154,8 +164,23 @@ pub struct Game {
 
 impl Game {
     pub fn new(state: GameState, fresh: bool) -> Self {
-        let (log, snapshot, ending) = Default::default();
-        Self { state, log, fresh, snapshot, ending, illegal_moves: 0, plan: None }
+        Self::carry_on(GameRecord { game: state, log: MoveLog::default(), fresh })
+    }
+
+    pub fn carry_on(record: GameRecord) -> Self {
+        Self {
+            state: record.game,
+            log: record.log,
+            fresh: record.fresh,
+            snapshot: OnceLock::new(),
+            ending: Arc::default(),
+            illegal_moves: 0,
+            plan: None,
+        }
+    }
+
+    pub fn record(&self) -> GameRecord {
+        GameRecord { game: self.state.clone(), log: self.log.clone(), fresh: self.fresh }
     }
 
     pub fn state(&self) -> &GameState {
@@ -183,7 +208,7 @@ impl Game {
         &mut self,
         words: &[MoveWord],
         dice: &mut Dice,
-        now: Time,
+        now: Now,
     ) -> Result<(), (usize, PuzzleError)> {
         let chancy = self.state.board.is_chancy();
         for (place, word) in words.iter().enumerate() {
@@ -197,41 +222,47 @@ impl Game {
     }
 
     /// Takes a step whose outcome is already known. False if it is illegal, as in a damaged log.
-    pub fn take(&mut self, step: Step, now: Time) -> bool {
+    pub fn take(&mut self, step: Step, now: Now) -> bool {
         if matches!(step, Step::Moved(mv) | Step::Missed(mv) if !self.state.board.is_legal(mv)) {
             return false;
         }
         self.log.push(step);
         let state = self.revise();
-        state.changed = now;
+        state.changed = now.on(state.clock);
         match step {
-            Step::Restart => (state.board, state.last) = (state.start, Some(Action::Restart)),
+            Step::Restart => {
+                state.board = state.start;
+                state.last = Some(Action::Restart);
+            }
             Step::Moved(mv) | Step::Missed(mv) => {
                 if step == Step::Moved(mv) {
                     state.board.apply(mv);
                 }
-                (state.moves, state.last) = (state.moves + 1, Some(Action::Move(mv)));
+                state.moves += 1;
+                state.last = Some(Action::Move(mv));
             }
         }
         true
     }
 
-    pub fn undo(&mut self, now: Time) -> Result<(), String> {
+    pub fn undo(&mut self, now: Now) -> Result<(), String> {
         let step = self.log.pop_move()?;
         let state = self.revise();
         if let Step::Moved(mv) = step {
             state.board.apply(state.board.inverse(mv));
         }
-        (state.moves, state.last, state.changed) = (state.moves - 1, Some(Action::Undo), now);
+        state.moves = state.moves.saturating_sub(1);
+        state.last = Some(Action::Undo);
+        state.changed = now.on(state.clock);
         state.assisted = true;
         Ok(())
     }
 
     /// Ends the game as solved or abandoned, by the board. Holders of any snapshot can then find the last one.
-    pub fn end(mut self, now: Time) -> (Arc<Snapshot>, GameRecord) {
+    pub fn end(mut self, now: Now) -> (Arc<Snapshot>, GameRecord) {
         let state = self.revise();
         state.status = if state.board.is_solved() { Status::Solved } else { Status::Abandoned };
-        state.changed = now;
+        state.changed = now.on(state.clock);
         let last = self.ending.get_or_init(|| Snapshot::new(self.state.clone(), Arc::default())).clone();
         (last, GameRecord { game: self.state, log: self.log, fresh: self.fresh })
     }

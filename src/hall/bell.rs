@@ -40,7 +40,7 @@ impl Bell {
         if self.rung.swap(false, Ordering::AcqRel) { Poll::Ready(()) } else { Poll::Pending }
     }
 
-    /// Set once the connection has lost its seat.
+    /// Set once the connection has been dismissed.
     pub fn farewell(&self) -> Option<Farewell> {
         self.farewell.get().copied()
     }

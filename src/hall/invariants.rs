@@ -1,65 +1,81 @@
 //! What must hold between any two commands. The property test checks it after each.
 
-use super::{Hall, RaceStatus, Role, State, Target};
+use super::{Activity, Hall, Phase, Target, bots::Role};
 
-impl Hall {
-    pub fn assert_invariants(&self) {
-        assert_eq!(self.counters.connections, self.seats.values().filter(|seat| seat.bell.is_some()).count());
-        assert_eq!(self.held_seats(), self.seats.values().filter(|seat| seat.is_held()).count());
+pub fn assert_invariants(hall: &Hall) {
+    let floor = hall.floor();
+    for (id, connection) in hall.connections.iter() {
+        let viewer = connection.member();
+        assert!(viewer.is_none_or(|member| hall.members.connection_of(member) == Some(id)));
+        let target = hall.activity_on(id).target();
+        assert_eq!(hall.watchers.target_of(id), target);
         assert!(
-            self.names
-                .values()
-                .chain(self.tokens.values())
-                .chain(&self.silent)
-                .all(|seat| self.seats.contains_key(seat))
+            target.is_none_or(
+                |target| floor.exists(target) && hall.watchers.following(target).any(|it| it == id)
+            )
         );
-        for seat in self.seats.values() {
-            assert!(seat.projector || self.holder(&seat.name) == Some(seat.id), "{seat:?}");
-            assert!(seat.crew.is_none_or(|crew| self.crews.contains_key(&crew)), "{seat:?}");
-            assert!(!(seat.is_held() && seat.teacher));
-            if let Some(game) = seat.state.game() {
-                assert_eq!(self.game(game).map(|game| game.player.seat), Some(seat.id));
-            }
-            if let Some(race) = seat.state.race() {
-                assert!(self.races[&race].present.contains(&seat.id));
-            }
-            if let State::Racing(race, game) = seat.state {
-                assert_eq!(self.races[&race].racer(seat.id).unwrap().standing.game, game);
-                assert_eq!(game.is_some(), self.races[&race].status == RaceStatus::Running);
-            }
-            for follower in &seat.followers {
-                assert_eq!(self.seats[follower].state, State::Watching(Target::Player(seat.id)));
-            }
-            assert!(seat.feed.shown.iter().all(|shown| self.may_see(Some(seat.id), shown)), "{seat:?}");
+        assert!(hall.watchers.shown_to(id).iter().all(|shown| floor.may_see(viewer, shown)));
+    }
+    assert!(hall.names.players().all(|player| floor.exists(Target::Player(player.id))));
+    assert_eq!(hall.members.away_count(), hall.members.iter().filter(|it| it.connection().is_none()).count());
+    for member in hall.members.iter() {
+        let id = member.id();
+        assert!(
+            member.yields_name() || hall.names.find(&member.player().name()).is_some_and(|it| it.id == id)
+        );
+        assert!(
+            member.connection().is_none_or(|connection| hall.connections.member_of(connection) == Some(id))
+        );
+        assert_eq!(hall.members.with_token(member.token()).unwrap().id(), id);
+        if let Some(game) = member.activity().game() {
+            assert_eq!(hall.games.state(game).map(|game| (game.owner.id, game.mover.id)), Some((id, id)));
         }
-        for (&id, table) in &self.tables {
-            let game = table.game.state();
-            assert!(game.replay_of.is_some() || self.seats[&game.player.seat].state.game() == Some(id));
-            assert!(table.audience.iter().all(|watcher| self.seats[watcher].is_watching(id)));
-            assert!(table.waiting.keys().all(|watcher| table.audience.contains(watcher)));
-            assert!(game.race.is_none() || !game.assisted);
+        if let Some(race) = member.activity().race().and_then(|race| hall.races.get(race)) {
+            assert!(race.present().contains(&id));
         }
-        for (&id, race) in &self.races {
-            assert!(race.present.iter().all(|seat| self.seats[seat].state.race() == Some(id)));
-            for (index, racer) in race.racers.iter().enumerate() {
-                assert_eq!(race.racer(racer.standing.player.seat).unwrap().standing.place, index + 1);
-            }
-        }
-        for crew in self.crews.values() {
-            assert!(!matches!(crew.role, Role::Racer(race) if !self.races.contains_key(&race)));
+        if let Activity::Racing(race, game) = member.activity() {
+            let head = floor.scoreboard(race).unwrap().current();
+            assert_eq!(head.standing_of(id).unwrap().game, game);
+            assert_eq!(game.is_some(), head.phase == Phase::Running);
         }
     }
+    for game in hall.games.newest_first().map(|game| game.state()) {
+        let is_at_it =
+            hall.members.get(game.mover.id).is_some_and(|it| it.activity().game() == Some(game.id));
+        assert!(
+            game.replay_of.is_some() || is_at_it || hall.bots.crew_of(game.mover.id).is_some(),
+            "{game:?}"
+        );
+        assert!(
+            hall.watchers.audience(game.id).all(|it| hall
+                .watchers
+                .shown_to(it)
+                .iter()
+                .any(|shown| shown.id == game.id))
+        );
+        assert!(game.race.is_none_or(|race| floor.scoreboard(race).is_some() && !game.assisted));
+    }
+    for race in hall.races.iter() {
+        assert!(
+            race.present()
+                .iter()
+                .all(|&it| hall.members.get(it).unwrap().activity().race() == Some(race.id()))
+        );
+    }
+    for (_, crew) in hall.bots.iter() {
+        assert!(!matches!(*crew.role(), Role::Racer(race) if hall.races.get(race).is_none()));
+    }
+}
 
-    pub fn assert_empty(&self) {
-        let sizes = [
-            self.seats.len(),
-            self.tables.len(),
-            self.races.len(),
-            self.crews.len(),
-            self.names.len(),
-            self.tokens.len(),
-        ];
-        assert_eq!(sizes, [0; 6]);
-        assert!(self.onlookers.is_empty() && self.wall.viewers.is_empty() && self.recount.is_empty());
-    }
+pub fn assert_empty(hall: &Hall) {
+    let sizes = [
+        hall.members.iter().count(),
+        hall.connections.len(),
+        hall.games.len(),
+        hall.races.len(),
+        hall.bots.len(),
+        hall.names.players().count(),
+    ];
+    assert_eq!(sizes, [0; 6]);
+    assert!(hall.watchers.is_empty());
 }

@@ -1,56 +1,64 @@
-//! Everyone and everything in the hall: seats, games, watchers, races and their deadlines.
+//! Everyone and everything in the hall, as parts that each own their state and their rules.
+//!
+//! [`Hall`] only has the verbs that cross parts: the tick, saving and restoring here, and the rest in
+//! `people`, `play` and `racing`. Others may read a part, and change it only through a verb.
 //!
 //! Nothing here waits or does I/O. What must happen outside is queued as an [`Effect`].
 
-mod bell;
+mod bots;
 mod class;
-mod crew;
-mod event;
-mod feed;
-#[cfg(test)]
-mod invariants;
-mod limits;
+mod connections;
+mod games;
+mod members;
 mod names;
-mod orders;
-mod race;
-mod race_clock;
+mod passes;
+mod races;
+mod watchers;
+
+mod people;
+mod play;
 mod racing;
+
+mod activity;
+mod bell;
+mod event;
+mod floor;
+#[cfg(test)]
+pub mod invariants;
+mod notice;
+mod policy;
 mod refusal;
+mod saved;
 mod scene;
-mod seat;
-mod seating;
-mod switches;
-mod tables;
-mod token;
-mod wall;
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+pub use activity::{Activity, Again, Place, Target};
 pub use bell::{Bell, Farewell};
-pub use class::{Assignment, Attempt, Stage};
-pub use crew::{Controls, Role};
-pub use event::{Event, Speech};
-pub use feed::Pace;
-pub use limits::Cost;
+pub use bots::{Controls, Hand, Orders, Steer};
+pub use class::{AssignmentId, Attempt, Progress, Record, SavedClass, Stage, Switch, Switches, Win};
+pub use connections::{Cost, Link};
+pub use event::{Event, News, Speech};
+pub use floor::Floor;
+pub use members::{Member, Naming, SavedMember, Token};
 pub use names::Name;
-pub use orders::{Hand, Orders};
-pub use race::{RaceKind, RaceRecord, RaceRules, RaceStatus, RaceView, Standing};
+pub use notice::{Introduction, Notice};
+pub use passes::Download;
+pub use play::Subject;
+pub use policy::{Act, RaceFacts, Rank, Showing, Situation};
+pub use races::{Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race};
 pub use refusal::Refusal;
-pub use scene::{Overview, Place, Scene};
-pub use seat::{Again, Seat, State, Target};
-pub use seating::Link;
-pub use switches::{Switch, Switches};
-pub use tables::Subject;
-pub use token::Token;
-pub use wall::WallView;
+pub use saved::{Changes, Lesson, Numbers, Outcome};
+pub use scene::{Overview, Scene};
+pub use watchers::{Pace, WallView};
 
+use self::{
+    bots::Bots, class::Class, connections::Connections, games::Games, members::Members, names::Names,
+    passes::Passes, races::Races, watchers::Watchers,
+};
 use crate::{
-    game::{CrewId, GameId, GameRecord, RaceId, SeatId, Time},
-    puzzle::{Board, Dice},
+    game::{ConnectionId, CrewId, Game, Now, Player, PlayerId, Time},
+    puzzle::{Board, Dice, Seed},
 };
 
 /// How often [`Hall::tick`] should run.
@@ -59,138 +67,299 @@ pub const TICK: Duration = Duration::from_millis(250);
 #[derive(Debug, Clone)]
 pub struct Settings {
     pub max_connections: usize,
-    /// How long a dropped connection's seat is kept.
+    /// How long a member is kept after their connection has dropped.
     pub hold: Duration,
     pub teacher_key: Option<String>,
+    /// As they stand until a teacher sets them.
     pub switches: Switches,
     /// The assigned board is the only one to be had, as when grading.
     pub only_assigned: bool,
-}
-
-/// The last numbers given out.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Numbers {
-    pub game: u64,
-    pub race: u64,
-    pub seat: u64,
 }
 
 /// Work for the server, to be done once the hall is unlocked.
 #[derive(Debug)]
 pub enum Effect {
     Ring(Arc<Bell>),
-    StoreGame(Box<GameRecord>),
-    StoreRace(Box<RaceRecord>),
     /// Start the task that moves these bots.
     RunCrew(CrewId, Arc<Bell>),
     FindPar(Subject, Box<Board>),
     Log(String),
 }
 
-/// Figures for operators.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Counters {
-    pub connections: usize,
-    pub games_started: u64,
-    pub games_solved: u64,
-    pub moves: u64,
-    pub frames_skipped: u64,
-}
-
 #[derive(Debug)]
 pub struct Hall {
-    pub settings: Settings,
-    pub now: Time,
-    pub dice: Dice,
-    pub effects: Vec<Effect>,
-    pub numbers: Numbers,
-    pub counters: Counters,
-    pub seats: BTreeMap<SeatId, Box<Seat>>,
-    pub tables: BTreeMap<GameId, Box<tables::Table>>,
-    pub races: BTreeMap<RaceId, race::Race>,
-    pub crews: BTreeMap<CrewId, crew::Crew>,
-    pub assignment: Option<Assignment>,
-    /// The disk is failing, which a teacher should hear of.
-    pub results_lost: bool,
-    pub passes: token::Passes,
-    names: HashMap<Box<str>, SeatId>,
-    tokens: HashMap<Token, SeatId>,
-    /// Connections that have sent no command, oldest first.
-    silent: BTreeSet<SeatId>,
-    /// Seats without a connection, by when it dropped: bare ones, those with a name, game or race to
-    /// lose, and those that had also been here a while.
-    held: [BTreeSet<(Time, SeatId)>; 3],
-    /// Games whose number of watchers has changed.
-    recount: BTreeSet<GameId>,
-    /// Seats that wait for anything at all to happen.
-    onlookers: BTreeSet<SeatId>,
-    wall: wall::Wall,
-    ceilings: limits::Ceilings,
-    last_crew: u64,
-    last_tick: Time,
-    /// When the teacher switched play off.
-    frozen_since: Option<Time>,
+    settings: Settings,
+    dice: Dice,
+    names: Names,
+    members: Members,
+    connections: Connections,
+    games: Games,
+    class: Class,
+    races: Races,
+    bots: Bots,
+    watchers: Watchers,
+    passes: Passes,
+    effects: Vec<Effect>,
+    /// These two wait for [`Self::take_changes`].
+    outcomes: Vec<Outcome>,
+    renamed: BTreeMap<PlayerId, Player>,
+    /// Why results are not reaching the disk, which a teacher should hear of.
+    disk_fault: Option<Arc<str>>,
     closed: bool,
 }
 
 impl Hall {
     pub fn new(settings: Settings, numbers: Numbers, dice: Dice) -> Self {
         Self {
-            frozen_since: (!settings.switches.is_on(Switch::Play)).then_some(Time::ZERO),
-            settings,
-            now: Time::ZERO,
             dice,
+            names: Names::new(numbers.player),
+            members: Members::default(),
+            connections: Connections::default(),
+            games: Games::new(numbers.game),
+            class: Class::new(settings.switches, numbers.assignment),
+            races: Races::new(numbers.race),
+            bots: Bots::default(),
+            watchers: Watchers::default(),
+            passes: Passes::default(),
             effects: Vec::new(),
-            numbers,
-            counters: Counters::default(),
-            seats: BTreeMap::new(),
-            tables: BTreeMap::new(),
-            races: BTreeMap::new(),
-            crews: BTreeMap::new(),
-            assignment: None,
-            results_lost: false,
-            passes: token::Passes::default(),
-            names: HashMap::new(),
-            tokens: HashMap::new(),
-            silent: BTreeSet::new(),
-            held: Default::default(),
-            recount: BTreeSet::new(),
-            onlookers: BTreeSet::new(),
-            wall: wall::Wall::default(),
-            ceilings: limits::Ceilings::default(),
-            last_crew: 0,
-            last_tick: Time::ZERO,
+            outcomes: Vec::new(),
+            renamed: BTreeMap::new(),
+            disk_fault: None,
             closed: false,
+            settings,
         }
     }
 
-    /// Runs the deadlines, and publishes what is gathered rather than sent at once.
-    pub fn tick(&mut self) {
-        self.release_expired_seats();
-        self.tick_races();
-        self.dismiss_unwatched_crews();
-        self.announce_watchers();
-        self.tick_wall();
-        if self.now.as_secs() != self.last_tick.as_secs() {
-            std::mem::take(&mut self.onlookers).into_iter().for_each(|seat| self.ring(seat));
-        }
-        self.last_tick = self.now;
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
-    /// Ends every race and game, so that they are stored, and says goodbye to everyone.
-    pub fn close(&mut self) {
-        self.closed = true;
-        self.races.keys().copied().collect::<Vec<_>>().into_iter().for_each(|race| self.end_race(race));
-        self.crews.keys().copied().collect::<Vec<_>>().into_iter().for_each(|crew| self.dismiss(crew));
-        while let Some(&seat) = self.seats.keys().next() {
-            self.remove(seat, Farewell::Shutdown);
+    pub fn members(&self) -> &Members {
+        &self.members
+    }
+
+    pub fn connections(&self) -> &Connections {
+        &self.connections
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    pub fn games(&self) -> &Games {
+        &self.games
+    }
+
+    pub fn class(&self) -> &Class {
+        &self.class
+    }
+
+    pub fn races(&self) -> &Races {
+        &self.races
+    }
+
+    pub fn bots(&self) -> &Bots {
+        &self.bots
+    }
+
+    pub fn watchers(&self) -> &Watchers {
+        &self.watchers
+    }
+
+    pub fn floor(&self) -> Floor<'_> {
+        Floor {
+            members: &self.members,
+            games: &self.games,
+            races: &self.races,
+            bots: &self.bots,
+            now: self.now(),
         }
+    }
+
+    /// The watchers, with all that they read.
+    fn watchers_on_floor(&mut self) -> (&mut Watchers, &Connections, Floor<'_>) {
+        let Self { watchers, connections, members, games, races, bots, class, .. } = self;
+        (watchers, connections, Floor { members, games, races, bots, now: class.now() })
+    }
+
+    pub fn now(&self) -> Now {
+        self.class.now()
+    }
+
+    pub fn advance_to(&mut self, real: Time) {
+        self.class.advance_to(real);
+    }
+
+    /// For dice that will be rolled outside the lock.
+    pub fn seed(&mut self) -> Seed {
+        self.dice.seed()
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        self.effects.extend(self.connections.take_bells().into_iter().map(Effect::Ring));
+        std::mem::take(&mut self.effects)
     }
 
     /// Logs a line, unless lines come faster than anyone could read them.
     pub fn log(&mut self, line: impl FnOnce() -> String) {
-        if self.ceilings.allows(Cost::LogLine, self.now) {
+        if self.connections.hall_allows(Cost::LogLine, self.now().real) {
             self.effects.push(Effect::Log(line()));
+        }
+    }
+
+    pub fn issue_pass(&mut self, download: Download) -> Token {
+        let pass = Token::new(&mut self.dice);
+        self.passes.issue(pass, download, self.now().real);
+        pass
+    }
+
+    pub fn redeem_pass(&mut self, pass: Token) -> Option<Download> {
+        self.passes.redeem(pass, self.now().real)
+    }
+
+    /// Runs the deadlines, and publishes what is gathered rather than sent at once.
+    pub fn tick(&mut self) {
+        let now = self.now();
+        for member in self.members.away_longer_than(self.settings.hold, now.lesson) {
+            self.remove(member, Farewell::Quit);
+        }
+        self.tick_races();
+        self.dismiss_unwatched_crews();
+        self.count_watchers();
+        for (player, watchers) in self.watchers.take_count_news(&self.games, now.real) {
+            self.notify(player, Notice::Watchers(watchers));
+        }
+        let (watchers, _, floor) = self.watchers_on_floor();
+        for connection in watchers.tick(floor) {
+            self.connections.ring(connection);
+        }
+    }
+
+    /// Brings the games' watcher counts up to date. Doing so at each arrival would defeat the shared snapshot.
+    pub fn count_watchers(&mut self) {
+        for (game, watchers) in self.watchers.changed_counts() {
+            self.games.set_watchers(game, watchers);
+        }
+    }
+
+    /// Takes everything that is due to a connection.
+    pub fn collect(&mut self, id: ConnectionId, pace: &Pace) -> News {
+        let Some(mail) = self.connections.take_mail(id) else { return News::default() };
+        let mut news = News { events: mail.inbox.into(), wake_at: None };
+        if mail.race_result.is_some() {
+            self.watchers.hurry(id);
+        }
+        if pace.live_lobby && self.activity_on(id) == Activity::Lobby {
+            self.watchers.redraw_lobby_soon(id);
+        }
+        let dealt = mail.dealt.filter(|&game| self.activity_on(id).game() == Some(game));
+        let dealt = dealt.and_then(|game| self.games.snapshot(game)).map(Event::Dealt);
+        let (watchers, _, floor) = self.watchers_on_floor();
+        watchers.collect(id, dealt, pace, floor, &mut news);
+        news.events.extend(mail.race_result.map(Event::Race));
+        news
+    }
+
+    /// What a connection has been sent so far, for the live screen to draw.
+    pub fn scene(&self, id: ConnectionId) -> Scene {
+        let viewer = self.connections.member_of(id);
+        let mut scene = Scene::of(id, viewer, &self.situation(id), &self.watchers, self.floor());
+        if scene.place == Place::Lobby {
+            let assigned = self.class.assignment().map(|assignment| assignment.deal().board.shape());
+            scene.overview = Some(Overview::of(self.floor(), viewer, self.connections.len(), assigned));
+        }
+        scene
+    }
+
+    /// The newest of everything in view, for a reply. The boards in it are not pushed again.
+    pub fn newest_scene(&mut self, id: ConnectionId) -> Scene {
+        let (watchers, _, floor) = self.watchers_on_floor();
+        for ending in watchers.catch_up(id, floor) {
+            self.connections.tell(id, Event::Board(ending));
+        }
+        let mut scene = self.scene(id);
+        if let Some(race) = self.activity_on(id).race() {
+            scene.race = self.floor().race_view(race, self.connections.member_of(id));
+        }
+        scene
+    }
+
+    pub fn disk_fault(&self) -> Option<&str> {
+        self.disk_fault.as_deref()
+    }
+
+    pub fn set_disk_fault(&mut self, fault: Option<Arc<str>>) {
+        if fault.is_some() != self.disk_fault.is_some() {
+            let notice = fault.clone().map_or(Notice::SavingAgain, Notice::NotSaving);
+            self.tell_all(&Event::Notice(notice), |hall, id| hall.connections.is_teacher(id));
+        }
+        self.disk_fault = fault;
+    }
+
+    /// All that must be saved since the last call. It costs in proportion to what has changed.
+    pub fn take_changes(&mut self) -> Changes {
+        let is_timing = self.games.len() > 0 || self.members.away_count() > 0;
+        Changes {
+            now: self.now(),
+            numbers: Numbers {
+                game: self.games.last_number(),
+                race: self.races.last_number(),
+                player: self.names.last_number(),
+                assignment: self.class.last_assignment(),
+            },
+            is_timing,
+            class: self.class.take_unsaved(),
+            records: self.class.take_unsaved_records(),
+            members: self.members.take_unsaved(),
+            renamed: std::mem::take(&mut self.renamed),
+            games: self.games.take_unsaved(),
+            races: self.races.take_unsaved(),
+            outcomes: std::mem::take(&mut self.outcomes),
+        }
+    }
+
+    /// Carries on with a lesson, in a hall that is still empty. Everyone in it is away until they resume.
+    pub fn restore(&mut self, lesson: Lesson) {
+        self.class.restore(lesson.now, lesson.class, lesson.records);
+        // Of two who go by one name, the newer took it from the other after an earlier restart.
+        for member in lesson.members.into_iter().rev() {
+            self.names.reclaim(&member.player);
+            self.members.restore(member, lesson.now.lesson);
+        }
+        for record in lesson.games {
+            let (game, owner, start) = (record.game.id, record.game.owner.id, record.game.start);
+            self.games.insert(Game::carry_on(record));
+            if self.members.get(owner).is_none() {
+                self.end_game(game);
+                self.games.forget_player(owner);
+                continue;
+            }
+            self.set_activity(owner, Activity::Playing(game));
+            let again = if self.class.is_assigned(&start) {
+                Again::Assigned
+            } else {
+                Again::Play(start.shape().into())
+            };
+            self.members.set_again(owner, again);
+        }
+    }
+
+    /// Ends the races, sends the bots away and says goodbye to everyone. Members and their games stay
+    /// as they are for a restart, and until they are resumed the games count as abandoned.
+    pub fn close(&mut self) {
+        if std::mem::replace(&mut self.closed, true) {
+            return;
+        }
+        for race in self.races.ids() {
+            self.end_race(race);
+        }
+        for crew in self.bots.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.dismiss(crew);
+        }
+        self.outcomes
+            .extend(self.games.as_if_abandoned(self.class.now()).map(|game| Outcome::Game(Box::new(game))));
+        for connection in self.connections.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.hang_up(connection, Farewell::Shutdown);
         }
     }
 }

@@ -1,12 +1,19 @@
-//! Names: which are valid, which collide, and the friendly ones that newcomers get.
+//! Names: which are valid, which collide, who has which, and the friendly ones that newcomers get.
+//!
+//! Members and house bots share one set of names and numbers.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::skeleton;
 
-use super::{Hall, Refusal};
-use crate::{game::SeatId, protocol::ErrorCode, puzzle::Dice, text};
+use super::Refusal;
+use crate::{
+    game::{Nature, Player, PlayerId},
+    protocol::ErrorCode,
+    puzzle::Dice,
+    text,
+};
 
 const MAX_NAME_CHARS: usize = 20;
 const ADJECTIVES: [&str; 48] = [
@@ -54,7 +61,7 @@ impl Name {
         text::clean(typed).nfkc().take(MAX_NAME_CHARS + 1).map(|c| if c == ' ' { '-' } else { c }).collect()
     }
 
-    pub(super) fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let look = |text: &str| skeleton(text).collect::<String>().to_lowercase();
         let keys = [look(&text.to_uppercase().to_lowercase()), look(&look(text))];
         Self { text: text.into(), keys: keys.map(String::into_boxed_str) }
@@ -74,58 +81,136 @@ impl Name {
     }
 }
 
-impl Hall {
-    /// The seat that has this name or its look-alike, held seats included.
-    pub fn holder(&self, name: &Name) -> Option<SeatId> {
-        name.keys.iter().find_map(|key| self.names.get(key)).copied()
+#[derive(Debug)]
+pub struct Names {
+    /// Each name is here under both of its keys.
+    holders: HashMap<Box<str>, Player>,
+    last_number: u64,
+}
+
+impl Names {
+    pub fn new(last_number: u64) -> Self {
+        Self { holders: HashMap::new(), last_number }
     }
 
-    pub fn find(&self, typed: &str) -> Result<SeatId, Refusal> {
-        self.holder(&Name::new(&Name::tidy(typed))).ok_or_else(|| {
-            let some_names = self.seats.values().filter(|seat| seat.is_listed()).take(500);
-            let near = text::suggestion(&text::fold(typed), some_names.map(|seat| &*seat.name.text));
-            ErrorCode::NotFound
-                .because(format!("Nobody here is called {}.{near} Type who for a list.", text::quote(typed)))
-        })
+    pub fn last_number(&self) -> u64 {
+        self.last_number
     }
 
-    /// Whether nobody but `seat` has this name or its look-alike.
-    pub fn is_free_for(&self, seat: SeatId, name: &Name) -> bool {
-        name.keys.iter().filter_map(|key| self.names.get(key)).all(|&holder| holder == seat)
+    /// A new player, under a name that is free.
+    pub fn enrol(&mut self, name: &Name, nature: Nature) -> Player {
+        self.last_number += 1;
+        let player = Player::new(PlayerId(self.last_number), name.text.clone(), nature);
+        self.hold(&player, name);
+        player
     }
 
-    pub(super) fn claim(&mut self, seat: SeatId, name: &Name) {
-        self.names.extend(name.keys.iter().map(|key| (key.clone(), seat)));
-    }
-
-    pub(super) fn unclaim(&mut self, seat: SeatId, name: &Name) {
+    fn hold(&mut self, player: &Player, name: &Name) {
         for key in &name.keys {
-            if self.names.get(key) == Some(&seat) {
-                self.names.remove(key);
+            self.holders.insert(key.clone(), player.clone());
+        }
+    }
+
+    /// Everyone who has this name or one that looks like it.
+    pub fn holders(&self, name: &Name) -> impl Iterator<Item = &Player> {
+        name.keys.iter().filter_map(|key| self.holders.get(key))
+    }
+
+    fn is_free_for(&self, player: PlayerId, name: &Name) -> bool {
+        self.holders(name).all(|holder| holder.id == player)
+    }
+
+    pub fn find(&self, typed: &str) -> Option<Player> {
+        self.holders(&Name::new(&Name::tidy(typed))).next().cloned()
+    }
+
+    /// Takes the name that a player already goes by. False if somebody else has it now.
+    pub fn reclaim(&mut self, player: &Player) -> bool {
+        let name = Name::new(&player.name());
+        let is_free = self.is_free_for(player.id, &name);
+        if is_free {
+            self.hold(player, &name);
+        }
+        is_free
+    }
+
+    /// Frees a player's name for others. The player still goes by it in what they have played.
+    pub fn release(&mut self, player: &Player) {
+        for key in &Name::new(&player.name()).keys {
+            if self.holders.get(key) == Some(player) {
+                self.holders.remove(key);
             }
         }
     }
 
-    /// The first of `candidate(0)`, `candidate(1)`, ... that nobody has.
-    pub(super) fn free_name(&mut self, candidate: impl Fn(u64, &mut Dice) -> String) -> Name {
+    pub fn rename(&mut self, player: &Player, name: &Name) {
+        self.release(player);
+        player.set_name(name.text.clone());
+        self.hold(player, name);
+    }
+
+    fn first_free(&self, mut candidate: impl FnMut(usize) -> String) -> Name {
         let mut attempt = 0;
         loop {
-            let name = Name::new(&candidate(attempt, &mut self.dice));
-            if self.holder(&name).is_none() {
+            let name = Name::new(&candidate(attempt));
+            if self.holders(&name).next().is_none() {
                 return name;
             }
             attempt += 1;
         }
     }
 
-    pub(super) fn friendly_name(&mut self) -> Name {
-        self.free_name(|attempt, dice| {
-            let name = format!(
-                "{}-{}",
-                ADJECTIVES[dice.below(ADJECTIVES.len())],
-                ANIMALS[dice.below(ANIMALS.len())]
-            );
-            if attempt < 4 { name } else { format!("{name}-{}", dice.below(1000)) }
+    pub fn friendly(&self, dice: &mut Dice) -> Name {
+        self.first_free(|attempt| {
+            let adjective = ADJECTIVES[dice.below(ADJECTIVES.len())];
+            let animal = ANIMALS[dice.below(ANIMALS.len())];
+            if attempt < 4 {
+                format!("{adjective}-{animal}")
+            } else {
+                format!("{adjective}-{animal}-{}", dice.below(1000))
+            }
         })
+    }
+
+    /// `stem-N`, from `lowest` on. Low numbers are friendlier, but trying each in turn is slow in a crowd.
+    pub fn numbered(&self, stem: &str, lowest: usize, dice: &mut Dice) -> Name {
+        self.first_free(|attempt| {
+            let in_turn = lowest + attempt;
+            let number = if in_turn < 10 { in_turn } else { 10 + dice.below(attempt * attempt) };
+            let ending = format!("-{number}");
+            stem.chars().take(MAX_NAME_CHARS - ending.len()).chain(ending.chars()).collect()
+        })
+    }
+
+    #[cfg(test)]
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        self.holders.values()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_name_shows_through_every_reference_and_frees_the_old_one() {
+        let mut names = Names::new(0);
+        let player = names.enrol(&Name::new("rude"), Nature::Person);
+        let in_a_standing = player.clone();
+        names.rename(&player, &Name::new("Sam"));
+        assert_eq!(&*in_a_standing.name(), "Sam");
+        assert_eq!([names.find("RUDE"), names.find("sam")], [None, Some(player)]);
+    }
+
+    #[test]
+    fn a_released_name_comes_back_only_if_it_is_still_free() {
+        let (mut names, name) = (Names::new(0), Name::new("Wilhelmina-Wordsmith"));
+        let first = names.enrol(&name, Nature::Person);
+        names.release(&first);
+        let second = names.enrol(&name, Nature::Person);
+        assert!(!names.reclaim(&first));
+        assert_eq!(&*names.numbered(&first.name(), 2, &mut Dice::from_word("")).text, "Wilhelmina-Wordsmi-2");
+        names.release(&second);
+        assert!(names.reclaim(&first));
     }
 }

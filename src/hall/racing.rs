@@ -1,266 +1,244 @@
-//! A race's life: opening, joining, starting and ending.
+//! The verbs for races and comparisons: opening, joining, starting and ending.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use super::{
-    Again, Cost, Effect, Event, Hall, RaceKind, RaceRecord, RaceRules, RaceStatus, RaceView, Refusal, Role,
-    State, Subject, Switch, Target,
-    race::{Race, Racer},
+    Activity, Again, Cost, Event, Hall, Notice, Outcome, Phase, Race, RaceKind, RaceRules, Refusal, Subject,
+    Target,
+    bots::Role,
+    no_race,
+    races::{Attendance, Opener, Scoreboard, Terms},
 };
 use crate::{
-    game::{RaceId, SeatId, Snapshot},
-    protocol::ErrorCode,
-    puzzle::{Board, Deal},
+    game::{Player, PlayerId, RaceId},
+    puzzle::Deal,
     strategy::{Speed, Strategy},
 };
 
-const COUNTDOWN: Duration = Duration::from_secs(3);
-const OPEN_FOR: Duration = Duration::from_secs(3600);
-const MAX_RACES: usize = 500;
-const MAX_RACERS: usize = 1000;
+const COMPARISON_TIME: Duration = Duration::from_secs(3600);
 
 impl Hall {
-    pub fn race(&self, id: RaceId) -> Result<&Race, Refusal> {
-        self.races.get(&id).ok_or_else(|| no_race(id))
-    }
-
-    fn race_mut(&mut self, id: RaceId) -> Result<&mut Race, Refusal> {
-        self.races.get_mut(&id).ok_or_else(|| no_race(id))
-    }
-
-    pub fn race_view(&self, race: &Race, viewer: SeatId) -> RaceView {
-        RaceView {
-            head: race.head.clone(),
-            own: race.racer(viewer).map(|racer| racer.standing.clone()),
-            boards: if race.rules.kind == RaceKind::Race { Vec::new() } else { self.race_boards(race) },
+    /// Of a race or of a comparison.
+    pub(super) fn scoreboard_mut(&mut self, id: RaceId) -> Option<&mut Scoreboard> {
+        match self.races.get_mut(id) {
+            Some(race) => Some(race.scoreboard_mut()),
+            None => self.bots.comparison_mut(id),
         }
-    }
-
-    /// In an order that does not change.
-    pub(super) fn race_boards(&self, race: &Race) -> Vec<Arc<Snapshot>> {
-        let mut boards: Vec<_> =
-            race.racers.iter().filter_map(|racer| Some(self.newest(racer.board.as_ref()?))).collect();
-        boards.sort_by_key(|board| board.player.seat);
-        boards
     }
 
     pub fn open_race(
         &mut self,
-        host: SeatId,
+        host: &Player,
         rules: &RaceRules,
         deal: Deal,
         rematch_of: Option<RaceId>,
-    ) -> Result<RaceId, Refusal> {
-        let seat = self.seat(host)?;
-        let (player, by_teacher) = (seat.player(), seat.teacher);
-        if self.races.len() >= MAX_RACES && !by_teacher {
-            return ErrorCode::Busy.refuse("The hall has too many races. Join one, or try again later.");
+    ) -> RaceId {
+        let (id, teacher, now) = (self.races.next_number(), self.is_teacher(host.id), self.now());
+        let race = Race::new(id, rules, deal, Opener { player: host.clone(), teacher, rematch_of }, now);
+        let kind = race.scoreboard().kind();
+        self.members.set_again(host.id, race.rematch_for(host.id));
+        self.races.insert(race);
+        self.seek_par(host.id, Subject::Race(id));
+        if rules.host_only {
+            self.enter(host.id, Activity::Watching(Target::Race(id)));
+        } else {
+            // A new race has room, and nobody has had a turn in it.
+            _ = self.join_race(id, host);
         }
-        self.check_room_for_bots(host, rules.bots.len(), rules.kind == RaceKind::Race)?;
-        self.numbers.race += 1;
-        let id = RaceId(self.numbers.race);
-        let without_bots = Arc::new(RaceRules { bots: Vec::new(), ..rules.clone() });
-        let mut race = Race::new(id, without_bots, deal, player.clone(), self.now + OPEN_FOR);
-        (race.by_teacher, race.rematch_of) = (by_teacher, rematch_of);
-        self.races.insert(id, race);
-        if deal.par.is_none() {
-            self.seek_par(host, Subject::Race(id), deal.board);
+        for &(strategy, speed) in &rules.bots {
+            self.add_race_bot(id, host, strategy, speed);
         }
-        match rules.host_only {
-            true => self.watch(host, Target::Race(id)),
-            false => self.join_race(id, host)?,
+        if rules.private {
+            self.start_countdown(id);
+        } else if teacher || self.connections.hall_allows(Cost::Broadcast, now.real) {
+            let (shape, rematch) = (deal.board.shape(), rematch_of.is_some());
+            let notice = Notice::RaceOpened { race: id, host: host.clone(), shape, rematch };
+            self.tell_all(&Event::Notice(notice), |hall, id| hall.activity_on(id) == Activity::Lobby);
         }
-        // Bots that are compared share one crew, so that they move in step.
-        let crew_size = if rules.kind == RaceKind::Compare { rules.bots.len().max(1) } else { 1 };
-        rules.bots.chunks(crew_size).try_for_each(|bots| self.add_race_bots(id, bots))?;
-        self.offer_rematch(id, host)?;
-        match rules.kind {
-            RaceKind::Compare => self.run_race(id),
-            RaceKind::Versus => self.start_countdown(id)?,
-            RaceKind::Race if by_teacher || self.ceilings.allows(Cost::Broadcast, self.now) => {
-                let what = if rematch_of.is_some() { "a rematch" } else { "a race" };
-                let notice = format!(
-                    "{player} opened {what} on {}. To take part, type: join {id}",
-                    deal.board.shape()
-                );
-                self.tell_all(&Event::Notice(notice.into()), |_, seat| seat.state == State::Lobby);
+        self.publish(id);
+        self.log(|| format!("{} {id} opened by {host}", kind.name()));
+        id
+    }
+
+    pub fn join_race(&mut self, id: RaceId, player: &Player) -> Result<(), Refusal> {
+        let race = self.races.get_mut(id).ok_or_else(|| no_race(id))?;
+        race.admit(player.clone())?;
+        self.members.set_again(player.id, race.rematch_for(player.id));
+        self.enter(player.id, Activity::Racing(id, None));
+        self.deal_if_running(id, player);
+        Ok(())
+    }
+
+    pub fn add_race_bot(&mut self, id: RaceId, adder: &Player, strategy: Strategy, speed: Speed) {
+        let Some(board) = self.races.get(id).map(|race| race.scoreboard().deal().board) else { return };
+        let (crew, bots) = self.hire(Role::Racer(id), None, &[strategy], speed);
+        self.note_shown(adder, crew, &board);
+        for bot in bots {
+            if let Some(race) = self.races.get_mut(id) {
+                race.add_bot(bot.clone(), strategy, speed);
             }
-            RaceKind::Race => {}
+            self.deal_if_running(id, &bot);
         }
-        self.publish_race(id);
-        self.log(|| format!("{} {id} opened by {player}", rules.kind.name()));
-        Ok(id)
+        self.offer_rematch(id, adder.id);
     }
 
-    fn offer_rematch(&mut self, id: RaceId, seat: SeatId) -> Result<(), Refusal> {
-        let again = self.race(id)?.rematch_for(seat);
-        self.seat_mut(seat)?.again = Some(Box::new(again));
-        Ok(())
+    /// Brings `again` up to date with the race's bots, unless the member has started something else since.
+    fn offer_rematch(&mut self, id: RaceId, member: PlayerId) {
+        let again = self.members.get(member).and_then(|member| member.again());
+        if matches!(again, Some(Again::Race(_, Some(last))) if *last == id)
+            && let Some(race) = self.races.get(id)
+        {
+            self.members.set_again(member, race.rematch_for(member));
+        }
     }
 
-    pub fn join_race(&mut self, id: RaceId, seat: SeatId) -> Result<(), Refusal> {
-        let player = self.seat(seat)?.player();
-        let race = self.race_mut(id)?;
-        if race.racer(seat).is_some() {
-            return ErrorCode::NotNow
-                .refuse("You have had your turn in that race. To see the rest, type: watch race");
+    pub fn start_countdown(&mut self, id: RaceId) {
+        if let Some(race) = self.races.get_mut(id) {
+            race.start_countdown(self.class.now());
         }
-        if race.racers.len() >= MAX_RACERS {
-            return ErrorCode::Busy.refuse("That race is full.");
-        }
-        race.add(player, None);
-        let running = race.status == RaceStatus::Running;
-        self.enter(seat, State::Racing(id, None));
-        if running {
-            self.deal_to_racer(id, seat)?;
-        }
-        self.offer_rematch(id, seat)
     }
 
-    /// Adds house bots that move in step, at the speed of the first.
-    pub fn add_race_bots(&mut self, id: RaceId, bots: &[(Strategy, Speed)]) -> Result<(), Refusal> {
-        let race = self.race(id)?;
-        let (host, running) = (race.host.seat, race.status == RaceStatus::Running);
-        let strategies: Vec<Strategy> = bots.iter().map(|bot| bot.0).collect();
-        let speed = bots.first().map_or(Speed::DEFAULT, |bot| bot.1);
-        let (crew, seats) = self.hire(Role::Racer(id), Some(host), &strategies, speed);
-        for (seat, strategy) in seats.into_iter().zip(strategies) {
-            let player = self.seat(seat)?.player();
-            self.race_mut(id)?.add(player, Some(strategy));
-            self.enter(seat, State::Racing(id, None));
-            if running {
-                self.deal_to_racer(id, seat)?;
+    fn run_race(&mut self, id: RaceId) {
+        let Some(race) = self.races.get_mut(id) else { return };
+        race.run(self.class.now());
+        for racer in race.scoreboard().racers().map(|racer| racer.player.clone()).collect::<Vec<_>>() {
+            self.deal_if_running(id, &racer);
+        }
+        for crew in self.bots.racing_in(id) {
+            self.wake_crew(crew, None);
+        }
+    }
+
+    fn deal_if_running(&mut self, id: RaceId, racer: &Player) {
+        let Some(scoreboard) = self.floor().scoreboard(id).filter(|race| race.phase() == Phase::Running)
+        else {
+            return;
+        };
+        let game = self.open_game(racer, scoreboard.deal(), scoreboard.clock(), Some(id));
+        if let Some(connection) = self.members.connection_of(racer.id) {
+            self.connections.set_dealt(connection, Some(game.id));
+        }
+    }
+
+    /// Sets bots on one board, in step, and has their owner watch.
+    pub fn start_comparison(&mut self, owner: &Player, strategies: &[Strategy], speed: Speed, deal: Deal) {
+        let (id, now) = (self.races.next_number(), self.now());
+        let terms = Terms { id, kind: RaceKind::Compare, fewest: true, blind: false };
+        let mut scoreboard =
+            Scoreboard::new(terms, owner.clone(), Deal { fresh: false, ..deal }, now, Duration::ZERO);
+        scoreboard.begin_phase(Phase::Running, self.clock_for(owner.id), now, COMPARISON_TIME);
+        let (crew, bots) =
+            self.hire(Role::Comparison(Box::new(scoreboard)), Some(owner.id), strategies, speed);
+        for bot in bots {
+            if let Some(scoreboard) = self.bots.comparison_mut(id) {
+                scoreboard.add(bot.clone());
             }
+            self.deal_if_running(id, &bot);
         }
-        let race = self.race_mut(id)?;
-        race.crews.push(crew);
-        Arc::make_mut(&mut race.rules).bots.extend(bots);
-        Ok(())
+        self.note_shown(owner, crew, &deal.board);
+        self.seek_par(owner.id, Subject::Race(id));
+        self.enter(owner.id, Activity::Watching(Target::Race(id)));
+        self.publish(id);
+        self.log(|| format!("compare {id} opened by {owner}"));
     }
 
-    pub(super) fn leave_race(&mut self, id: RaceId, seat: SeatId) {
-        let Some(race) = self.races.get_mut(&id) else { return };
-        race.present.remove(&seat);
-        if race.status != RaceStatus::Running {
-            race.withdraw(seat);
-        }
-    }
-
-    pub fn start_countdown(&mut self, id: RaceId) -> Result<(), Refusal> {
-        let deadline = self.now + COUNTDOWN;
-        let race = self.race_mut(id)?;
-        (race.status, race.deadline, race.idle_since, race.dirty) =
-            (RaceStatus::Countdown, deadline, None, true);
-        Ok(())
-    }
-
-    pub(super) fn run_race(&mut self, id: RaceId) {
-        let Some(race) = self.races.get_mut(&id) else { return };
-        (race.status, race.started, race.dirty) = (RaceStatus::Running, self.now, true);
-        race.deadline = self.now + race.rules.time_limit;
-        let seats: Vec<SeatId> = race.racers.iter().map(|racer| racer.standing.player.seat).collect();
-        let crews = race.crews.clone();
-        seats.into_iter().for_each(|seat| _ = self.deal_to_racer(id, seat));
-        crews.into_iter().for_each(|crew| self.control(crew, |_| ()));
-    }
-
-    fn deal_to_racer(&mut self, id: RaceId, seat: SeatId) -> Result<(), Refusal> {
-        let race = self.race(id)?;
-        // A bot's race may have shown the way, so only an open race's board counts as unseen.
-        let deal = Deal { fresh: race.deal.fresh && race.rules.kind == RaceKind::Race, ..race.deal };
-        let snapshot = self.start_game(seat, deal, Some(id))?;
-        self.seat_mut(seat)?.board_due = true;
-        self.ring(seat);
-        let race = self.race_mut(id)?;
-        race.note_game(&snapshot);
-        race.racer_mut(seat).map(|racer| racer.board.insert(snapshot));
-        Ok(())
-    }
-
-    /// Ends a race however it stands, shows everyone the standings and sends them to the lobby.
+    /// Ends a race or a comparison however it stands.
     pub fn end_race(&mut self, id: RaceId) {
-        let Some(race) = self.races.get(&id) else { return };
-        let games: Vec<_> = race.racers.iter().filter_map(|racer| racer.standing.game).collect();
-        games.iter().for_each(|&game| _ = self.end_game(game));
-        let Some(mut race) = self.races.remove(&id) else { return };
-        if games.is_empty() {
-            race.deal.par = None;
+        if let Some(crew) = self.bots.comparing_in(id) {
+            return self.dismiss(crew);
         }
-        race.status = RaceStatus::Finished;
-        race.rank();
-        race.head = race.fresh_head();
-        let mut everyone = race.present.clone();
-        everyone.extend(race.racers.iter().map(|racer| racer.standing.player.seat));
-        for seat in everyone {
-            let result = Box::new(self.race_view(&race, seat));
+        let Some(race) = self.races.get(id) else { return };
+        let mut members: Vec<PlayerId> = race.present().iter().copied().collect();
+        let racers = race.scoreboard().racers().map(|racer| racer.player.id);
+        members.extend(racers.filter(|racer| !race.present().contains(racer)));
+        for game in race.scoreboard().games() {
+            self.end_game(game);
+        }
+        for &member in &members {
+            self.offer_rematch(id, member);
+        }
+        let Some(mut race) = self.races.remove(id) else { return };
+        self.conclude(race.scoreboard_mut(), members);
+        for crew in self.bots.racing_in(id) {
+            self.dismiss(crew);
+        }
+    }
+
+    /// Stores the standings and shows them to `members` and to all who watch, who go back to the lobby.
+    pub(super) fn conclude(&mut self, scoreboard: &mut Scoreboard, members: Vec<PlayerId>) {
+        let id = scoreboard.id();
+        scoreboard.finish();
+        let head = scoreboard.current();
+        for member in members {
+            let Some(activity) = self.members.get(member).map(|member| member.activity()) else { continue };
             // Someone who has gone on to another race would take this for news of that one.
-            let Some(told) =
-                self.seats.get_mut(&seat).filter(|told| told.state.race().is_none_or(|now_in| now_in == id))
-            else {
+            if activity.race().is_some_and(|race| race != id) {
                 continue;
-            };
-            told.race_result = Some(result);
-            // Bots may have been added since the seat joined.
-            if let Some(again) = told
-                .again
-                .as_deref_mut()
-                .filter(|again| matches!(again, Again::Race(_, of) if *of == Some(id)))
-            {
-                *again = race.rematch_for(seat);
             }
-            if told.state.race() == Some(id) {
-                self.shift(seat, State::Lobby);
+            if activity.race().is_some() {
+                self.set_activity(member, Activity::Lobby);
             }
-            self.ring(seat);
+            let result = Box::new(scoreboard.view(head.clone(), Some(member), &self.games));
+            match self.members.connection_of(member) {
+                Some(connection) => self.connections.tell_result(connection, result),
+                None => self.members.keep_result(member, result),
+            }
         }
-        race.crews.iter().for_each(|&crew| self.dismiss(crew));
-        if games.is_empty() {
+        for connection in self.watchers.following(Target::Race(id)).collect::<Vec<_>>() {
+            self.redirect(connection, None);
+            self.connections
+                .tell_result(connection, Box::new(scoreboard.view(head.clone(), None, &self.games)));
+        }
+        let Some(record) = scoreboard.record() else { return };
+        self.outcomes.push(Outcome::Race(record));
+        self.watchers.note_finished(&head, self.now().real);
+        self.log(|| {
+            format!("{} {id} ended: {} of {} solved it", head.kind.name(), head.solved, head.racers())
+        });
+    }
+
+    /// Tells those who follow a race or a comparison, if it has changed.
+    pub fn publish(&mut self, id: RaceId) {
+        if !self.scoreboard_mut(id).is_some_and(Scoreboard::publish) {
             return;
         }
-        if self.wall.view.race.as_ref().is_some_and(|shown| shown.id == id) {
-            self.wall.podium = Some((race.head.clone(), self.now));
+        self.races.mark_unsaved(id);
+        for connection in self.watchers.following(Target::Race(id)) {
+            self.connections.ring(connection);
         }
-        self.log(|| {
-            format!(
-                "{} {id} ended: {} of {} solved it",
-                race.rules.kind.name(),
-                race.head.solved,
-                race.head.racers
-            )
-        });
-        let standings = race.racers.into_iter().map(|racer| racer.standing).collect();
-        self.effects.push(Effect::StoreRace(Box::new(RaceRecord {
-            head: race.head,
-            start: race.deal.board,
-            standings,
-        })));
     }
 
-    /// Whether the teacher's pause stops this race.
-    pub fn is_frozen(&self, race: &Race) -> bool {
-        let is_student =
-            |racer: &Racer| self.seat(racer.standing.player.seat).is_ok_and(|seat| seat.is_student());
-        !self.settings.switches.is_on(Switch::Play) && race.racers.iter().any(is_student)
+    pub(super) fn tick_races(&mut self) {
+        for id in self.races.ids() {
+            self.tick_race(id);
+            self.publish(id);
+        }
+        for id in self.bots.comparison_ids() {
+            if self.bots.comparison(id).is_some_and(|comparison| comparison.is_due(self.now())) {
+                self.end_race(id);
+            }
+            self.publish(id);
+        }
     }
 
-    /// The race under way, if any, that help with this board would help in.
-    ///
-    /// A lecture's `compare` is no secret. A `versus` guards only its first board, and only against
-    /// someone who asked for it: a class of duels holds most boards of a short row `by_chance`.
-    pub fn race_on(&self, board: &Board, by_chance: bool) -> Option<&Race> {
-        let is_at = |racer: &Racer| {
-            racer.standing.game.and_then(|game| self.game(game)).is_some_and(|game| game.board == *board)
-        };
-        let guards = |race: &&Race| match race.rules.kind {
-            _ if race.status == RaceStatus::Open || race.head.shape != board.shape() => false,
-            RaceKind::Race => race.deal.board == *board || race.racers.iter().any(is_at),
-            RaceKind::Versus => race.deal.board == *board && !by_chance,
-            RaceKind::Compare => false,
-        };
-        self.races.values().filter(guards).min_by_key(|race| race.rules.kind != RaceKind::Race)
+    fn tick_race(&mut self, id: RaceId) {
+        let now = self.now();
+        let attendance = Attendance { members: &self.members, connections: &self.connections };
+        let Some(race) = self.races.get_mut(id) else { return };
+        let heir = attendance.heir(race);
+        if let Some(heir) = &heir {
+            race.scoreboard_mut().set_host(heir.clone());
+        }
+        let is_given_up = race.runs_out_of(attendance.patience(race, now), now);
+        let is_due = race.scoreboard().is_due(now);
+        match race.phase() {
+            Phase::Countdown if is_due => self.run_race(id),
+            Phase::Countdown => race.count_down(now),
+            Phase::Open | Phase::Running | Phase::Finished if is_due || is_given_up => self.end_race(id),
+            Phase::Open | Phase::Running | Phase::Finished => {}
+        }
+        if let Some(heir) = heir {
+            self.notify(heir.id, Notice::Hosting(id));
+        }
     }
-}
-
-fn no_race(id: RaceId) -> Refusal {
-    ErrorCode::NotFound.because(format!("There is no race {id}. The lobby shows the open ones."))
 }

@@ -1,46 +1,17 @@
-//! All that one seat can see at one moment. Every view draws from this.
+//! All that one connection can see at one moment. Every view draws from this.
 
 use std::sync::Arc;
 
-use super::{Controls, Hall, RaceKind, RaceStatus, RaceView, Seat, State, Target, WallView};
+use super::{
+    Act, Activity, Controls, Floor, Place, RaceView, Situation, Target, WallView, watchers::Watchers,
+};
 use crate::{
-    game::{SeatId, Snapshot},
+    game::{ConnectionId, PlayerId, Snapshot},
     puzzle::Shape,
 };
 
 const RACES_SHOWN: usize = 5;
 const GAMES_SHOWN: usize = 8;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Place {
-    Outside,
-    #[default]
-    Lobby,
-    Playing,
-    /// In a race that has not started.
-    Waiting,
-    Watching,
-    Wall,
-}
-
-impl Place {
-    pub fn name(self) -> &'static str {
-        ["outside", "lobby", "playing", "waiting", "watching", "wall"][self as usize]
-    }
-}
-
-impl Seat {
-    pub fn place(&self) -> Place {
-        match self.state {
-            State::Outside => Place::Outside,
-            State::Lobby => Place::Lobby,
-            State::Playing(_) | State::Racing(_, Some(_)) => Place::Playing,
-            State::Racing(_, None) => Place::Waiting,
-            State::Watching(Target::Wall) => Place::Wall,
-            State::Watching(_) => Place::Watching,
-        }
-    }
-}
 
 /// The hall as the lobby shows it.
 #[derive(Debug, Default)]
@@ -49,6 +20,18 @@ pub struct Overview {
     pub games: Vec<Arc<Snapshot>>,
     pub races: Vec<RaceView>,
     pub assigned: Option<Shape>,
+}
+
+impl Overview {
+    pub(super) fn of(floor: Floor, viewer: Option<PlayerId>, people: usize, assigned: Option<Shape>) -> Self {
+        let races = floor.races.joinable().into_iter().take(RACES_SHOWN);
+        Self {
+            people,
+            games: floor.visible_games(viewer).take(GAMES_SHOWN).map(|game| game.snapshot()).collect(),
+            races: races.map(|race| race.scoreboard().current().into()).collect(),
+            assigned,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -60,48 +43,36 @@ pub struct Scene {
     pub race: Option<RaceView>,
     pub wall: Option<Arc<WallView>>,
     pub overview: Option<Overview>,
-    /// Set while the seat watches bots that it controls.
+    /// Set while the member watches bots that they control.
     pub controls: Option<Controls>,
+    pub offers: Vec<Act>,
 }
 
-impl Hall {
-    /// Watched boards are the ones last sent: [`Self::catch_up`] first for the newest.
-    pub fn scene(&self, id: SeatId) -> Scene {
-        let Some(seat) = self.seats.get(&id) else { return Scene::default() };
-        Scene {
-            place: seat.place(),
-            own: seat.state.game().and_then(|game| self.snapshot(game)),
-            boards: seat.feed.shown.clone(),
-            race: self.race_in_view(id),
-            wall: seat.feed.wall.as_ref().map(|_| self.wall.view.clone()),
-            overview: (seat.state == State::Lobby).then(|| self.overview(id)),
-            controls: self
-                .controlled_crew(id)
-                .and_then(|crew| self.crews.get(&crew))
-                .map(|crew| crew.controls),
+impl Scene {
+    /// Without the lobby's overview, and with a race as of the last tick.
+    pub(super) fn of(
+        connection: ConnectionId,
+        viewer: Option<PlayerId>,
+        situation: &Situation,
+        watchers: &Watchers,
+        floor: Floor,
+    ) -> Self {
+        let activity = situation.activity;
+        let wall =
+            if activity == Activity::Watching(Target::Wall) { Some(watchers.wall().clone()) } else { None };
+        let race = match &wall {
+            Some(wall) => wall.race.clone().map(RaceView::from),
+            None => activity.race().and_then(|race| floor.published_race_view(race, viewer)),
+        };
+        Self {
+            place: activity.place(),
+            own: activity.game().and_then(|game| floor.games.snapshot(game)),
+            boards: watchers.shown_to(connection).to_vec(),
+            race,
+            wall,
+            overview: None,
+            controls: situation.controls,
+            offers: situation.offers(),
         }
-    }
-
-    fn overview(&self, viewer: SeatId) -> Overview {
-        Overview {
-            people: self.counters.connections,
-            games: self.visible_games(Some(viewer)).take(GAMES_SHOWN).map(|game| game.snapshot()).collect(),
-            races: self.joinable_races(),
-            assigned: self.assignment.as_ref().map(|assignment| assignment.deal.board.shape()),
-        }
-    }
-
-    /// The teacher's first, then those that have not started, then the newest.
-    pub fn joinable_races(&self) -> Vec<RaceView> {
-        let mut races: Vec<_> =
-            self.races.values().filter(|race| race.rules.kind == RaceKind::Race).collect();
-        races.sort_by_key(|race| {
-            std::cmp::Reverse((race.by_teacher, race.status == RaceStatus::Open, race.id))
-        });
-        let heads = races
-            .into_iter()
-            .take(RACES_SHOWN)
-            .map(|race| if race.dirty { race.fresh_head() } else { race.head.clone() });
-        heads.map(RaceView::from).collect()
     }
 }

@@ -15,7 +15,7 @@ use tokio::{
 
 use crate::{
     config::Config,
-    hall::{Assignment, Switch},
+    hall::Switch,
     puzzle::{Board, Deal},
     service::Server,
     solver, text,
@@ -89,14 +89,12 @@ pub async fn grade(
     // Moves that the program sent just before it ended may not have been read yet.
     for _ in 0..100 {
         tokio::time::sleep(Duration::from_millis(10)).await;
-        if shared.with_hall(|hall| hall.counters.connections) == 0 {
+        if shared.with_hall(|hall| hall.connections().len()) == 0 {
             break;
         }
     }
     server.shutdown().await;
-    let tally = shared
-        .with_hall(|hall| hall.assignment.as_ref().map(|assignment| assignment.tally))
-        .unwrap_or_default();
+    let tally = shared.with_hall(|hall| hall.class().tally(hall.games()));
     let (outcome, note) = match end {
         End::TimedOut => ("timeout", format!("stopped after {} s", limit.as_secs_f64())),
         End::Flooded => ("timeout", format!("stopped for printing over {} MB", MAX_OUTPUT >> 20)),
@@ -124,13 +122,12 @@ async fn private_hall(deal: Deal) -> Result<Server> {
     {
         config.set(key, value)?;
     }
-    [Switch::Hints, Switch::Bots, Switch::Races]
-        .into_iter()
-        .for_each(|switch| config.switches.set(switch, false));
+    for switch in [Switch::Hints, Switch::Bots, Switch::Races] {
+        config.switches.set(switch, false);
+    }
+    config.only_assigned = true;
     let server = Server::start(config).await?;
-    server.shared.with_hall(|hall| {
-        (hall.assignment, hall.settings.only_assigned) = (Some(Assignment::new(deal)), true)
-    });
+    server.shared.with_hall(|hall| hall.assign(Some(deal)));
     Ok(server)
 }
 

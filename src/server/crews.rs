@@ -4,31 +4,31 @@ use std::{collections::BTreeMap, future::poll_fn, sync::Arc};
 
 use super::{Shared, jobs};
 use crate::{
-    game::{CrewId, SeatId},
+    game::{CrewId, PlayerId},
     hall::{Bell, Hand, Orders},
     puzzle::{Budget, Dice, MoveWord, Request, Shape},
     strategy::{Chooser, Strategy},
 };
 
 pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
-    let mut dice = Dice::new(shared.with_hall(|hall| hall.dice.seed()));
-    let mut minds: BTreeMap<SeatId, Chooser> = BTreeMap::new();
+    let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
+    let mut minds: BTreeMap<PlayerId, Chooser> = BTreeMap::new();
     let rung = || poll_fn(|context| bell.poll_rung(context));
     loop {
         match shared.with_hall(|hall| hall.orders(crew)) {
             Orders::Dismissed => return,
             Orders::Wait(None) => rung().await,
             Orders::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), rung()).await),
-            Orders::Deal(seat, strategy) => {
+            Orders::Deal(strategy) => {
                 if let Ok(deal) = resident_puzzle(strategy).deal(dice.seed(), &mut Budget::glance()) {
-                    _ = shared.with_hall(|hall| hall.start_game(seat, deal, None));
+                    shared.with_hall(|hall| hall.deal_to_resident(crew, deal));
                 }
-                shared.with_hall(|hall| hall.control(crew, |_| ()));
+                shared.with_hall(|hall| hall.wake_crew(crew, None));
             }
             Orders::Move(count, hands) => {
                 let mut choices = Vec::new();
                 for hand in hands {
-                    let mind = minds.entry(hand.seat).or_insert_with(|| Chooser::new(hand.strategy));
+                    let mind = minds.entry(hand.bot).or_insert_with(|| Chooser::new(hand.strategy));
                     // New orders cut a search short, and nobody moves without the others.
                     tokio::select! {
                         biased;

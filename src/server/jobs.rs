@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::Shared;
 use crate::{
-    game::SeatId,
+    game::ConnectionId,
     hall::{Cost, Refusal, Subject},
     protocol::ErrorCode,
     puzzle::{Board, Budget, Solution},
@@ -16,8 +16,8 @@ const DEAL_TIME: Duration = Duration::from_secs(15);
 const PROOF_TIME: Duration = Duration::from_secs(4);
 const QUERY_TIME: Duration = Duration::from_secs(10);
 
-pub async fn run(shared: Arc<Shared>, seat: SeatId, job: Job) -> Result<Done, Refusal> {
-    let charge = || shared.with_hall(|hall| hall.charge(seat, Cost::Search));
+pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Result<Done, Refusal> {
+    let charge = || shared.with_hall(|hall| hall.charge(connection, Cost::Search));
     let busy =
         |what| ErrorCode::Busy.because(format!("The hall could not {what} in time. Try again in a moment."));
     match job {
@@ -48,6 +48,7 @@ pub async fn run(shared: Arc<Shared>, seat: SeatId, job: Job) -> Result<Done, Re
             Ok(Done::Searched { solution: solution.ok_or_else(|| busy("solve that board"))?, game, whole })
         }
         Job::Query(query) => {
+            shared.save();
             let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query)).await;
             found.ok().flatten().map(Done::Found).ok_or_else(|| busy("read the results"))
         }
@@ -73,5 +74,5 @@ pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board) {
         board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, par)));
         Ok(())
     };
-    shared.worker.submit(attempt, move || asker.with_hall(|hall| hall.wants_par(subject)));
+    shared.worker.submit(attempt, move || asker.with_hall(|hall| hall.lacks_par(subject).is_some()));
 }

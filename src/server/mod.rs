@@ -23,14 +23,16 @@ pub use worker::Worker;
 
 use crate::{
     game::Time,
-    hall::{Effect, Event, Hall, TICK},
+    hall::{Effect, Hall, TICK},
     store::Store,
 };
 
 /// What every task shares.
 pub struct Shared {
     hall: Mutex<Hall>,
+    /// When the server started, and what the hall's clock said then.
     opened: Instant,
+    opened_at: Time,
     pub store: Arc<Store>,
     pub worker: Arc<Worker>,
     pub tasks: TaskTracker,
@@ -47,8 +49,9 @@ pub struct Admission(Option<(Arc<Shared>, IpAddr)>);
 impl Shared {
     pub fn new(hall: Hall, store: Arc<Store>, worker: Arc<Worker>, max_per_address: usize) -> Arc<Self> {
         Arc::new(Self {
-            hall: Mutex::new(hall),
             opened: Instant::now(),
+            opened_at: hall.now().real,
+            hall: Mutex::new(hall),
             store,
             worker,
             tasks: TaskTracker::new(),
@@ -63,19 +66,19 @@ impl Shared {
     pub fn with_hall<T>(self: &Arc<Self>, work: impl FnOnce(&mut Hall) -> T) -> T {
         // One task's panic must not close the hall for everyone else.
         let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
-        hall.now = self.opened.elapsed();
+        hall.advance_to(self.opened_at + self.opened.elapsed());
         let result = work(&mut hall);
-        let effects = std::mem::take(&mut hall.effects);
+        let effects = hall.take_effects();
         drop(hall);
-        effects.into_iter().for_each(|effect| self.carry_out(effect));
+        for effect in effects {
+            self.carry_out(effect);
+        }
         result
     }
 
     fn carry_out(self: &Arc<Self>, effect: Effect) {
         match effect {
             Effect::Ring(bell) => bell.ring(),
-            Effect::StoreGame(record) => self.store.save_game(record),
-            Effect::StoreRace(record) => self.store.save_race(record),
             Effect::RunCrew(crew, bell) => {
                 drop(self.tasks.spawn_on(crews::run(self.clone(), crew, bell), &self.runtime))
             }
@@ -85,7 +88,12 @@ impl Shared {
     }
 
     pub fn instant(&self, time: Time) -> Instant {
-        self.opened + time
+        self.opened + time.saturating_sub(self.opened_at)
+    }
+
+    /// Hands the hall's changes to the store. The lock keeps them in order, and the store only queues them.
+    pub fn save(self: &Arc<Self>) {
+        self.with_hall(|hall| self.store.save(hall.take_changes()));
     }
 
     /// `None` if the address has all the connections that it may have.
@@ -95,7 +103,10 @@ impl Shared {
         }
         let mut addresses = self.addresses.lock().unwrap_or_else(PoisonError::into_inner);
         let count = addresses.entry(address).or_default();
-        (*count < self.max_per_address).then(|| *count += 1)?;
+        if *count >= self.max_per_address {
+            return None;
+        }
+        *count += 1;
         Some(Admission(Some((self.clone(), address))))
     }
 
@@ -103,22 +114,12 @@ impl Shared {
     pub async fn tick(self: Arc<Self>) {
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let mut was_failing = false;
         while self.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
-            let fault = self.store.fault();
-            let numbers = self.with_hall(|hall| {
+            self.with_hall(|hall| {
                 hall.tick();
-                hall.results_lost = fault.is_some();
-                if let Some(fault) = fault.as_ref().filter(|_| !was_failing) {
-                    hall.tell_all(
-                        &Event::Notice(format!("Results are not being saved: {fault}").into()),
-                        |_, seat| seat.teacher,
-                    );
-                }
-                hall.numbers
+                hall.set_disk_fault(self.store.fault());
             });
-            was_failing = fault.is_some();
-            self.store.note_numbers(numbers);
+            self.save();
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{GameId, RaceId},
-    hall::{Again, Name, RaceKind, RaceRules, Refusal, Switch, Token},
+    hall::{Again, Download, Name, RaceRules, Refusal, Switch, Token},
     protocol::ErrorCode,
     puzzle::{Level, Request, Shape},
     strategy::{Speed, Strategy},
@@ -114,21 +114,14 @@ fn start_race(rules: RaceRules) -> Read {
 pub fn versus(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let (strategy, speed) = words.bot()?;
-    let bots = vec![(strategy, speed.unwrap_or(strategy.race_speed()))];
-    start_race(RaceRules {
-        bots,
-        ..RaceRules::new(RaceKind::Versus, words.puzzle(Shape::DEMO, &BOT_OPTIONS)?)
-    })
+    let request = words.puzzle(Shape::DEMO, &BOT_OPTIONS)?;
+    start_race(RaceRules::versus(request, strategy, speed.unwrap_or(strategy.race_speed())))
 }
 
 pub fn compare(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let speed = words.value("speed").map_or(Ok(Speed::DEFAULT), |word| speed(&word))?;
-    let bots = Strategy::ALL.map(|strategy| (strategy, speed)).to_vec();
-    start_race(RaceRules {
-        bots,
-        ..RaceRules::new(RaceKind::Compare, words.puzzle(Shape::DEMO, &["speed"])?)
-    })
+    Ok(Command::Start(Again::Compare(speed, words.puzzle(Shape::DEMO, &["speed"])?)))
 }
 
 pub fn race(rest: &str) -> Read {
@@ -136,7 +129,7 @@ pub fn race(rest: &str) -> Read {
     let [fewest, blind, host_only] = ["fewest", "blind", "host-only"].map(|flag| words.flag(flag));
     let seconds = words.value("time").map(|word| word.trim_end_matches('s').parse());
     let request = words.puzzle(Shape::LIGHTS, &["fewest", "blind", "host-only", "time"])?;
-    let mut rules = RaceRules { fewest, blind, host_only, ..RaceRules::new(RaceKind::Race, request) };
+    let mut rules = RaceRules { fewest, blind, host_only, ..RaceRules::open_to_all(request) };
     match seconds {
         None => {}
         Some(Ok(seconds @ 1..=MAX_RACE_SECONDS)) => rules.time_limit = Duration::from_secs(seconds),
@@ -238,7 +231,7 @@ pub fn top(rest: &str) -> Read {
 
 pub fn history(rest: &str) -> Read {
     let name = (!rest.is_empty()).then(|| Name::parse(rest)).transpose()?;
-    Ok(Command::Query(Query::History { name: name.map(|name| name.text), seat: None }))
+    Ok(Command::Query(Query::History { name: name.map(|name| name.text), player: None }))
 }
 
 pub fn replay(rest: &str) -> Read {
@@ -284,5 +277,13 @@ pub fn set(rest: &str) -> Read {
             bad("Name play, chat, hints, names, bots, races or door, then on or off, as in: set chat off")
         }
         change => Ok(Command::Set(change)),
+    }
+}
+
+pub fn download(rest: &str) -> Read {
+    match text::fold(rest).as_str() {
+        "" => Ok(Command::Download(Download::Results)),
+        "all" => Ok(Command::Download(Download::AllResults)),
+        _ => bad("Type download, or download all to have games in play too."),
     }
 }

@@ -1,4 +1,4 @@
-//! What a line asks for. Reading it needs no lock and no knowledge of the seat.
+//! What a line asks for. Reading it needs no lock and no knowledge of who sent it.
 
 use super::{
     Query,
@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::RaceId,
-    hall::{Again, Name, Refusal, Switch, Token},
+    hall::{Again, Download, Name, Refusal, Steer, Switch, Token},
     protocol::{ErrorCode, MAX_LINE_BYTES},
     puzzle::{Direction, MoveWord, PuzzleError, Request, Shape},
     strategy::{Speed, Strategy},
@@ -28,15 +28,6 @@ pub enum ViewChange {
     Json { bot: bool },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Order {
-    Speed(Speed),
-    Pause,
-    Step,
-    Go,
-    Stop,
-}
-
 /// A puzzle asked for without `play`, as the lobby allows.
 pub struct Bare {
     pub request: Result<Request, PuzzleError>,
@@ -48,7 +39,7 @@ pub struct Bare {
 pub struct Secret(pub String);
 
 pub enum Command {
-    /// A line that starts with no command's name. Which of its readings applies depends on the seat.
+    /// A line that starts with no command's name. Which of its readings applies depends on the sender.
     Moves(Vec<MoveWord>, Option<Box<Bare>>),
     Help(String),
     Name(Option<Name>),
@@ -72,7 +63,8 @@ pub enum Command {
         whole: bool,
     },
     Takeover(Strategy, Speed),
-    Control(Order),
+    Steer(Steer),
+    Stop,
     Add(Strategy, Speed),
     StartRace(Option<RaceId>),
     EndRace(Option<RaceId>),
@@ -88,7 +80,7 @@ pub enum Command {
     Mute(String, bool),
     Rename(String, Name),
     Set(Option<(Switch, bool)>),
-    Download,
+    Download(Download),
 }
 
 /// A line that has been read.

@@ -2,7 +2,7 @@
 
 use super::table::{self, COMMANDS, Group, Spec};
 use crate::{
-    hall::{Place, Refusal, Scene},
+    hall::{Act, Place, Refusal, Scene},
     protocol::ErrorCode,
     puzzle::{Kind, Rule, Shape},
     text,
@@ -43,39 +43,35 @@ pub fn rules(shape: Shape) -> String {
     }
 }
 
+/// What the policy offers here, and then the commands that are always allowed and suit the place.
 pub fn here(scene: &Scene, teacher: bool) -> Help {
-    let hosting = ["add", "start", "end", "say", "leave"];
-    let (before, names): (String, &[&str]) = match (scene.place, &scene.own) {
+    let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
         (Place::Outside, _) => ("The door is closed.".into(), &["resume", "teacher", "quit"]),
-        (_, Some(game)) if game.race.is_some() => {
-            (rules(game.board.shape()), &["restart", "look", "say", "leave"])
-        }
-        (_, Some(game)) => {
-            (rules(game.board.shape()), &["undo", "restart", "hint", "solve", "screen", "say", "leave"])
-        }
+        (_, Some(game)) => (rules(game.board.shape()), &["look", "screen"]),
         (Place::Lobby, _) => (
             "Type 1 for Lights-On or 2 for the 8-puzzle. help play has other sizes.".into(),
-            &[
-                "watch", "bot", "versus", "race", "join", "name", "who", "games", "say", "top", "screen",
-                "quit",
-            ],
+            &["who", "games", "top", "screen", "quit"],
         ),
-        _ if scene.controls.is_some() => {
-            ("You control what you are watching.".into(), &["speed", "pause", "step", "go", "stop", "leave"])
-        }
+        _ if scene.controls.is_some() => ("You control what you are watching.".into(), &[]),
         (Place::Waiting | Place::Watching, _) if scene.race.is_some() => {
-            ("The race's host can add, start and end.".into(), &hosting)
+            ("The race's host can add, start and end.".into(), &[])
         }
-        _ => ("You are watching.".into(), &["watch", "games", "say", "screen", "leave"]),
+        _ => ("You are watching.".into(), &["games", "screen"]),
     };
-    let more = if teacher { " help teacher lists yours." } else { "" };
-    let mut rows = rows(names);
-    if names.contains(&"solve") {
-        rows.insert(4, ("bot takeover".into(), "let a bot carry on from here".into()));
+    let mut listed = Vec::new();
+    for &act in &scene.offers {
+        match act {
+            // The first line covers moves and play, and help all has the rest.
+            Act::Move | Act::Play | Act::Again | Act::Compare | Act::Replay => {}
+            Act::Takeover => listed.extend(pairs(&[(act.words(), "let a bot carry on from here")])),
+            _ => listed.extend(rows(&[act.words()])),
+        }
     }
+    listed.extend(rows(others));
+    let more = if teacher { " help teacher lists yours." } else { "" };
     Help {
         before,
-        rows,
+        rows: listed,
         after: format!("help COMMAND gives an example, and help all lists every command.{more}"),
     }
 }

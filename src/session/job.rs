@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::command::Secret;
 use crate::{
-    game::{GameId, GameRecord, GameState, SeatId, Snapshot},
+    game::{GameId, GameRecord, GameState, PlayerId, Snapshot},
     hall::Again,
     puzzle::{Deal, Difficulty, Request, Seed, Shape, Solution},
 };
@@ -42,10 +42,10 @@ pub enum Query {
         shape: Option<Shape>,
         difficulty: Option<Difficulty>,
     },
-    /// The games of that name, and those of that seat.
+    /// The games of that name, and those of that player.
     History {
         name: Option<Arc<str>>,
-        seat: Option<SeatId>,
+        player: Option<PlayerId>,
     },
     Replay(GameId),
 }

@@ -1,4 +1,4 @@
-//! The state machine of one seat: a command goes in, and a reply or a job comes out.
+//! The state machine of one connection: a command goes in, and a reply or a job comes out.
 
 mod arguments;
 mod command;
@@ -20,10 +20,7 @@ use command::Command;
 use handlers::Turn;
 use table::Group;
 
-use crate::{
-    hall::{Hall, Link, Refusal, State},
-    protocol::ErrorCode,
-};
+use crate::hall::{Hall, Link, Member, Refusal};
 
 /// How a connection talks, as far as commands care.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,46 +32,31 @@ pub enum Dialect {
 }
 
 /// Carries out one line.
-pub fn handle(hall: &mut Hall, link: &mut Link, dialect: Dialect, line: Line) -> Outcome {
+pub fn handle(hall: &mut Hall, link: &Link, dialect: Dialect, line: Line) -> Outcome {
     if link.bell.farewell().is_some() {
         return Outcome::Close;
     }
-    hall.note_spoken(link.seat);
-    let mut turn = Turn { hall, link, dialect };
-    let outcome = check_access(&turn, &line).and(line.command).and_then(|command| turn.dispatch(command));
+    hall.note_spoken(link.id);
+    let (name, teachers_only) =
+        line.spec.map_or(("", false), |spec| (spec.name, spec.group == Group::Teacher));
+    let mut turn = Turn::new(hall, link, dialect);
+    let outcome =
+        turn.admits(name, teachers_only).and(line.command).and_then(|command| turn.dispatch(command));
     outcome.unwrap_or_else(Outcome::Refused)
 }
 
 /// Goes on with a command whose job is done. The hall may have changed meanwhile, so all is checked again.
-pub fn finish(hall: &mut Hall, link: &mut Link, dialect: Dialect, done: Result<Done, Refusal>) -> Outcome {
+pub fn finish(hall: &mut Hall, link: &Link, dialect: Dialect, done: Result<Done, Refusal>) -> Outcome {
     if link.bell.farewell().is_some() {
         return Outcome::Close;
     }
-    done.and_then(|done| Turn { hall, link, dialect }.finish(done)).unwrap_or_else(Outcome::Refused)
+    done.and_then(|done| Turn::new(hall, link, dialect).finish(done)).unwrap_or_else(Outcome::Refused)
 }
 
 /// The first thing that a terminal is shown.
 pub fn welcome(hall: &Hall, link: &Link) -> Outcome {
-    let greet = |token| Outcome::from(Body::Welcome(Box::new(hall.scene(link.seat)), token));
-    hall.seat(link.seat).map_or_else(Outcome::Refused, |seat| greet(seat.token))
-}
-
-/// Who may use a command is settled before its arguments are looked at.
-fn check_access(turn: &Turn, line: &Line) -> Result<(), Refusal> {
-    let seat = turn.seat()?;
-    let name = line.spec.map_or("", |spec| spec.name);
-    if seat.projector && !matches!(name, "watch" | "look" | "ping" | "quit") {
-        return ErrorCode::Forbidden.refuse("A wall only watches.");
-    }
-    if seat.state == State::Outside
-        && !matches!(name, "resume" | "teacher" | "json" | "plain" | "look" | "help" | "ping" | "quit")
-    {
-        return ErrorCode::Forbidden.refuse(crate::hall::Switch::Door.explain(false));
-    }
-    if line.spec.is_some_and(|spec| spec.group == Group::Teacher) && !seat.teacher {
-        return ErrorCode::Forbidden.refuse(format!("Only the teacher can use {name}."));
-    }
-    Ok(())
+    let token = hall.member_on(link.id).map(Member::token);
+    Body::Welcome(Box::new(hall.scene(link.id)), token).into()
 }
 
 impl Turn<'_> {
@@ -100,7 +82,8 @@ impl Turn<'_> {
             Command::Restart => self.restart(),
             Command::Hint { whole } => self.hint(whole),
             Command::Takeover(strategy, speed) => self.takeover(strategy, speed),
-            Command::Control(order) => self.control(order),
+            Command::Steer(steer) => self.steer(steer),
+            Command::Stop => self.stop(),
             Command::Add(strategy, speed) => self.add_bot(strategy, speed),
             Command::StartRace(race) => self.start_race(race),
             Command::EndRace(race) => self.end_race(race),
@@ -116,7 +99,7 @@ impl Turn<'_> {
             Command::Mute(name, muted) => self.mute(&name, muted),
             Command::Rename(old, new) => self.rename(&old, new),
             Command::Set(change) => self.set(change),
-            Command::Download => self.download(),
+            Command::Download(what) => Ok(Body::Download(self.hall.issue_pass(what)).into()),
         }
     }
 

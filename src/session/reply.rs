@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Help, Job, ViewChange};
 use crate::{
-    game::{GameState, Player, SeatId, Snapshot, Time},
-    hall::{Attempt, Hall, Place, RaceView, Refusal, Scene, Speech, Switches, Token},
+    game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
+    hall::{Act, Hall, Place, Progress, RaceView, Refusal, Scene, Speech, Switches, Token},
     puzzle::{Board, Shape, Solution},
 };
 
@@ -16,7 +16,7 @@ pub enum Outcome {
     Reply(Reply),
     Refused(Refusal),
     Job(Box<Job>),
-    /// The connection has lost its seat.
+    /// The connection has been dismissed.
     Close,
 }
 
@@ -28,7 +28,8 @@ pub struct Reply {
 
 pub enum Body {
     Nothing,
-    Welcome(Box<Scene>, Token),
+    /// A wall has no token.
+    Welcome(Box<Scene>, Option<Token>),
     Scene(Box<Scene>),
     /// A scene that has changed too little to be worth printing again.
     Adjusted(Box<Scene>),
@@ -38,7 +39,8 @@ pub enum Body {
         solution: Solution,
         whole: bool,
     },
-    Help(Help),
+    /// With what is on offer where the asker is.
+    Help(Help, Vec<Act>),
     /// Each with whether they are a teacher, and where they are.
     Players(Vec<(Player, bool, Place)>, usize),
     Games(Listing, Vec<GameState>, usize),
@@ -46,7 +48,7 @@ pub enum Body {
     Token(Token),
     Resumed(Box<Scene>, Token),
     View(ViewChange, Token),
-    Progress(Board, Vec<Attempt>),
+    Progress(Board, Vec<Progress>),
     Switches(Switches),
     Download(Token),
 }
@@ -102,22 +104,37 @@ impl From<Body> for Outcome {
 /// Who and where a connection is: enough for a prompt.
 #[derive(Debug, Clone, Default)]
 pub struct Context {
-    pub seat: SeatId,
-    pub name: Arc<str>,
+    /// `None` for a wall.
+    pub player: Option<Player>,
     pub place: Place,
-    /// The shape of the seat's own board.
+    /// The shape of the member's own board.
     pub playing: Option<Shape>,
-    pub now: Time,
+    pub now: Now,
 }
 
 impl Context {
-    /// This runs for every frame of every watcher, so an unchanged name is not even touched.
-    pub fn refresh(&mut self, hall: &Hall, id: SeatId) {
-        let Ok(seat) = hall.seat(id) else { return };
-        if !Arc::ptr_eq(&self.name, &seat.name.text) {
-            self.name = seat.name.text.clone();
-        }
-        self.playing = seat.state.game().and_then(|game| hall.game(game)).map(|game| game.board.shape());
-        (self.seat, self.place, self.now) = (id, seat.place(), hall.now);
+    /// This runs for every frame of every watcher, so an unchanged player is not even touched.
+    pub fn refresh(&mut self, hall: &Hall, id: ConnectionId) {
+        let activity = match hall.member_on(id) {
+            Some(member) => {
+                if self.player.as_ref() != Some(member.player()) {
+                    self.player = Some(member.player().clone());
+                }
+                member.activity()
+            }
+            None => hall.activity_on(id),
+        };
+        self.place = activity.place();
+        self.playing =
+            activity.game().and_then(|game| hall.games().state(game)).map(|game| game.board.shape());
+        self.now = hall.now();
+    }
+
+    pub fn id(&self) -> Option<PlayerId> {
+        self.player.as_ref().map(|player| player.id)
+    }
+
+    pub fn name(&self) -> Arc<str> {
+        self.player.as_ref().map_or_else(|| "wall".into(), Player::name)
     }
 }

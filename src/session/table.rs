@@ -2,9 +2,13 @@
 
 use super::{
     arguments as read,
-    command::{Command, Order, Secret, ViewChange},
+    command::{Command, Secret, ViewChange},
 };
-use crate::{hall::Refusal, protocol::ErrorCode, text};
+use crate::{
+    hall::{Refusal, Steer},
+    protocol::ErrorCode,
+    text,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Group {
@@ -73,11 +77,11 @@ pub static COMMANDS: &[Spec] = {
         bare(Game, "restart", "go back to the first board", || Command::Restart),
         bare(Game, "hint", "show a good next move", || Command::Hint { whole: false }),
         bare(Game, "solve", "show all the moves that are left", || Command::Hint { whole: true }),
-        with(Bots, ["speed", "N|max", "set the moves a second", "speed 10"], |rest| Ok(Command::Control(Order::Speed(read::speed(rest)?)))),
-        bare(Bots, "pause", "hold the bot still", || Command::Control(Order::Pause)),
-        bare(Bots, "step", "make one move", || Command::Control(Order::Step)),
-        bare(Bots, "go", "carry on after a pause", || Command::Control(Order::Go)),
-        bare(Bots, "stop", "send the bot away", || Command::Control(Order::Stop)),
+        with(Bots, ["speed", "N|max", "set the moves a second", "speed 10"], |rest| Ok(Command::Steer(Steer::Speed(read::speed(rest)?)))),
+        bare(Bots, "pause", "hold the bot still", || Command::Steer(Steer::Pause)),
+        bare(Bots, "step", "make one move", || Command::Steer(Steer::Step)),
+        bare(Bots, "go", "carry on after a pause", || Command::Steer(Steer::Go)),
+        bare(Bots, "stop", "send the bot away", || Command::Stop),
         with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
         with(Host, ["start", "[RACE]", "start your race", "start"], |rest| read::race_number(rest).map(Command::StartRace)),
         with(Host, ["end", "[RACE]", "end your race now", "end"], |rest| read::race_number(rest).map(Command::EndRace)),
@@ -108,7 +112,7 @@ pub static COMMANDS: &[Spec] = {
         with(Teacher, ["unmute", "NAME", "allow it again", "unmute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, false))),
         with(Teacher, ["rename", "OLD NEW", "change someone's name", "rename brave-otter Ada"], read::rename),
         with(Teacher, ["set", "SWITCH on|off", "switch play, chat, hints, names, bots, races or door", "set chat off"], read::set),
-        bare(Teacher, "download", "a one-time link to the results", || Command::Download),
+        with(Teacher, ["download", "[all]", "a one-time link to the results", "download all"], read::download),
     ]
 };
 

@@ -5,15 +5,20 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, config::DbConfig};
+use rusqlite::{
+    Connection, ErrorCode, OpenFlags,
+    backup::{Backup, StepResult},
+    config::DbConfig,
+};
 
+use super::rows;
 use crate::hall::Numbers;
 
 pub const FILE_NAME: &str = "results.sqlite";
 /// "PzHl".
 const APPLICATION_ID: i32 = 0x507a_486c;
 /// The one at index n takes version n to n + 1.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema/1.sql"), include_str!("schema/2.sql")];
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -31,6 +36,8 @@ pub enum StoreError {
     NotAFolder(PathBuf),
     #[error("there are no results in {0}. Name the server's folder with --data.")]
     Missing(PathBuf),
+    #[error("another program has {0} locked")]
+    Locked(PathBuf),
     /// Full, read-only or failing. A server plays on without it.
     #[error("cannot use {0}: {1}")]
     Disk(PathBuf, String),
@@ -42,16 +49,19 @@ impl StoreError {
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
                 Self::Damaged(path.into(), error.to_string())
             }
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked(path.into()),
             Some(_) => Self::Disk(path.into(), error.to_string()),
         }
     }
 }
 
-/// Opens a database that this release understands, without writing to it.
-pub fn open_for_reading(path: &Path) -> Result<Connection, StoreError> {
+/// Opens a database that this release understands, and waits at most `patience` for a lock.
+///
+/// It changes nothing. It asks for the right to write only because a journal that a killed program left must be rolled back.
+pub fn open(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
     let inspect = || -> rusqlite::Result<_> {
-        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        database.busy_timeout(Duration::from_secs(5))?;
+        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        database.busy_timeout(patience)?;
         database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0));
         let facts = (
@@ -73,26 +83,79 @@ pub fn open_for_reading(path: &Path) -> Result<Connection, StoreError> {
     }
 }
 
-/// Brings a database up to this release's version.
-pub fn prepare(database: &mut Connection) -> rusqlite::Result<()> {
-    database.busy_timeout(Duration::from_millis(200))?;
-    // With a write-ahead log, NORMAL loses nothing when the process dies, and never corrupts.
-    database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")?;
-    let version: u32 = database.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-    for (next, migration) in (1_u32..).zip(MIGRATIONS).skip(version as usize) {
-        let change = database.transaction()?;
-        change.execute_batch(migration)?;
-        change.pragma_update(None, "application_id", APPLICATION_ID)?;
-        change.pragma_update(None, "user_version", next)?;
-        change.commit()?;
+/// For the subcommands, which work while a server is writing. An older format is read through a copy.
+pub fn open_for_reading(folder: &Path) -> Result<Connection, StoreError> {
+    let path = folder.join(FILE_NAME);
+    if !path.metadata().is_ok_and(|file| file.len() > 0) {
+        return Err(StoreError::Missing(folder.into()));
     }
-    Ok(())
+    let stored = open(&path, Duration::from_secs(5))?;
+    let bring_up_to_date = || {
+        if is_current(&stored)? {
+            return Ok(stored);
+        }
+        let mut copy = copy_to_memory(&stored)?;
+        prepare(&mut copy)?;
+        Ok(copy)
+    };
+    bring_up_to_date().map_err(|error| StoreError::of(&path, &error))
 }
 
+fn version(database: &Connection) -> rusqlite::Result<u32> {
+    database.query_row("PRAGMA user_version", [], |row| row.get(0))
+}
+
+pub fn is_current(database: &Connection) -> rusqlite::Result<bool> {
+    Ok(version(database)? as usize == MIGRATIONS.len())
+}
+
+/// Makes a database ready to be written. It is brought up to this release's version wholly, or not at all.
+pub fn prepare(database: &mut Connection) -> rusqlite::Result<()> {
+    database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    database.set_prepared_statement_cache_capacity(64);
+    // With a write-ahead log, NORMAL loses nothing when the process dies, and never corrupts.
+    database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")?;
+    database.set_transaction_behavior(rusqlite::TransactionBehavior::Immediate);
+    if is_current(database)? {
+        return Ok(());
+    }
+    let change = database.transaction()?;
+    for migration in MIGRATIONS.iter().skip(version(&change)? as usize) {
+        change.execute_batch(migration)?;
+    }
+    change.pragma_update(None, "application_id", APPLICATION_ID)?;
+    change.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+    change.commit()
+}
+
+pub fn copy_to_memory(database: &Connection) -> rusqlite::Result<Connection> {
+    let mut copy = Connection::open_in_memory()?;
+    if Backup::new(database, &mut copy)?.step(-1)? != StepResult::Done {
+        return Err(rusqlite::Error::SqliteFailure(
+            rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_BUSY),
+            None,
+        ));
+    }
+    Ok(copy)
+}
+
+/// Of a database in any version, since a server may have to start before it can migrate one.
 pub fn last_numbers(database: &Connection) -> rusqlite::Result<Numbers> {
-    let sql = "SELECT game, race, (SELECT ifnull(max(seat), 0) FROM (SELECT seat FROM games UNION ALL SELECT seat FROM standings)) FROM numbers";
+    let sql = match version(database)? {
+        0 => return Ok(Numbers::default()),
+        1 => {
+            "SELECT game, race, 0 AS assignment,
+                    (SELECT ifnull(max(seat), 0) FROM (SELECT seat FROM games UNION ALL SELECT seat FROM standings)) AS seat
+             FROM numbers"
+        }
+        _ => "SELECT game, race, seat, (SELECT ifnull(max(id), 0) FROM assignments) AS assignment FROM numbers",
+    };
     database.query_row(sql, [], |row| {
-        let number = |column| row.get::<_, i64>(column).map(|number| number.max(0) as u64);
-        Ok(Numbers { game: number(0)?, race: number(1)?, seat: number(2)? })
+        Ok(Numbers {
+            game: rows::number(row, "game")?,
+            race: rows::number(row, "race")?,
+            player: rows::number(row, "seat")?,
+            assignment: rows::number(row, "assignment")?,
+        })
     })
 }

@@ -3,10 +3,10 @@
 use std::{io::Write, path::Path};
 
 use anyhow::{Result, bail};
-use rusqlite::{Connection, Row, params, types::ValueRef};
+use rusqlite::{Connection, Row, named_params, types::ValueRef};
 use serde_json::Value;
 
-use super::{StoreError, database};
+use super::database;
 use crate::files::Spreadsheet;
 
 const HEADER: [&str; 14] = [
@@ -26,18 +26,23 @@ const HEADER: [&str; 14] = [
     "puzzle",
 ];
 
-const ALL_GAMES: &str = "
-    SELECT g.id, g.seat, g.player, g.bot, g.start, g.status, g.moves, g.par, g.millis / 1000.0, g.assisted, g.race,
-           strftime('%Y-%m-%dT%H:%M:%SZ', g.finished_at, 'unixepoch'), s.place, g.puzzle
-    FROM games g LEFT JOIN standings s ON s.game = g.id
-    WHERE g.finished_at >= ?1 AND ?2 IS NULL ORDER BY g.id";
+/// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house`.
+const ENDED_GAMES: &str = "
+    SELECT g.id, g.seat, g.player, g.bot, g.start, g.status, g.moves, g.par, g.millis / 1000.0 AS seconds, g.assisted,
+           g.race, g.finished_at, s.place, g.puzzle, g.house
+    FROM games g LEFT JOIN standings s ON s.game = g.id";
 
-/// From the standings, which also have those who never moved and whose games were pruned.
-const ONE_RACE: &str = "
-    SELECT s.game, s.seat, s.player, s.bot, r.start, s.status, s.moves, r.par, ifnull(s.millis, g.millis) / 1000.0, 0, r.id,
-           strftime('%Y-%m-%dT%H:%M:%SZ', ifnull(g.finished_at, r.finished_at), 'unixepoch'), s.place, r.puzzle
-    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game
-    WHERE r.finished_at >= ?1 AND r.id = ?2 ORDER BY s.place";
+/// A game that a stop cut off is among the ended ones until it goes on.
+const GAMES_IN_PLAY: &str = "
+    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house
+    FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
+
+/// The standings also have those who never moved, and those whose games were pruned.
+const RACERS: &str = "
+    SELECT s.game AS id, s.seat, s.player, s.bot, r.start, s.status, s.moves, r.par,
+           ifnull(s.millis, g.millis) / 1000.0 AS seconds, 0 AS assisted, r.id AS race,
+           ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house
+    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -50,28 +55,57 @@ pub enum Format {
 pub struct Export {
     pub format: Format,
     pub race: Option<i64>,
-    /// Unix time.
-    pub since: i64,
+    /// Unix times: from this one on, and before that one.
+    pub since: Option<i64>,
+    pub until: Option<i64>,
+    /// Also games in play, and racers who never moved.
+    pub all: bool,
+    /// Without house bots.
+    pub people: bool,
 }
 
 impl Export {
-    /// Works while a server is writing to the folder.
-    pub fn write_from(self, folder: &Path, out: impl Write) -> Result<()> {
-        let path = folder.join(database::FILE_NAME);
-        if !path.metadata().is_ok_and(|file| file.len() > 0) {
-            bail!(StoreError::Missing(folder.into()));
-        }
-        self.write(&database::open_for_reading(&path)?, out)
+    /// Works while a server is writing to the folder. All is read at once, so a slow reader holds no lock.
+    pub fn read_from(self, folder: &Path) -> Result<Vec<u8>> {
+        self.render(&database::open_for_reading(folder)?)
     }
 
-    pub(super) fn write(self, database: &Connection, mut out: impl Write) -> Result<()> {
+    pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write(database, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn sql(self) -> String {
+        let (source, order) = match (self.race, self.all) {
+            (Some(_), _) => (RACERS.into(), "place"),
+            (None, false) => (ENDED_GAMES.into(), "id"),
+            (None, true) => (
+                format!(
+                    "{ENDED_GAMES} UNION ALL {GAMES_IN_PLAY} UNION ALL {RACERS} WHERE g.id IS NULL AND s.moves = 0"
+                ),
+                "id",
+            ),
+        };
+        format!(
+            "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
+                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle
+             FROM ({source})
+             WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
+               AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
+             ORDER BY {order}"
+        )
+    }
+
+    fn write(self, database: &Connection, mut out: impl Write) -> Result<()> {
         if let Some(race) = self.race
             && !database.prepare("SELECT 1 FROM races WHERE id = ?")?.exists([race])?
         {
             bail!("no finished race {race} is stored");
         }
-        let mut statement = database.prepare(if self.race.is_some() { ONE_RACE } else { ALL_GAMES })?;
-        let rows = statement.query_map(params![self.since, self.race], cells)?;
+        let mut statement = database.prepare(&self.sql())?;
+        let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
+        let rows = statement.query_map(filters, cells)?;
         if self.format == Format::Csv {
             let mut sheet = Spreadsheet::new(out, &HEADER)?;
             for row in rows {

@@ -27,8 +27,32 @@ pub fn lock(folder: &Path) -> Result<File, StoreError> {
     }
 }
 
+/// Makes the database's file if need be, and closes it and its journals to other users, as a copied one may not be.
+pub fn make_private(database: &Path) -> io::Result<()> {
+    if !database.exists() {
+        create_private(database)?;
+    }
+    for ending in ["", "-wal", "-shm", "-journal"] {
+        let mut path = database.as_os_str().to_owned();
+        path.push(ending);
+        close_to_others(path.as_ref());
+    }
+    Ok(())
+}
+
+/// The file may not be there, or may be on a drive that has no such rights.
+fn close_to_others(path: &Path) {
+    #[cfg(unix)]
+    if let Ok(file) = path.metadata() {
+        use std::os::unix::fs::PermissionsExt;
+        _ = fs::set_permissions(path, fs::Permissions::from_mode(file.permissions().mode() & 0o700));
+    }
+    #[cfg(not(unix))]
+    let _ = path;
+}
+
 /// Opens a file for writing, as it is. A new one is for its owner only.
-pub fn create_private(path: &Path) -> io::Result<File> {
+fn create_private(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -38,6 +62,7 @@ pub fn create_private(path: &Path) -> io::Result<File> {
 /// The key and its file. On the first run it is made: 20 characters, 99 bits.
 pub fn teacher_key(folder: &Path, dice: &mut Dice) -> Result<(String, PathBuf), String> {
     let path = folder.join("teacher-key");
+    close_to_others(&path);
     let kept = if path.exists() { text::clean(&files::read_text(&path)?) } else { String::new() };
     if !kept.is_empty() {
         return Ok((kept, path));

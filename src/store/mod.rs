@@ -1,55 +1,74 @@
-//! Results in SQLite. One thread owns the database, so the hall never waits on the disk.
+//! Results and the lesson in SQLite. One thread owns the database, so the hall never waits on the disk.
 
+mod backlog;
 mod database;
 mod export;
 mod folder;
+mod keeper;
+mod lesson;
 mod queries;
+mod results;
+mod rows;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod writer;
 
 use std::{
     collections::VecDeque,
-    fs::File,
     path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant, SystemTime},
 };
 
+use backlog::Backlog;
 pub use database::StoreError;
 pub use export::{Export, Format};
 pub use folder::teacher_key;
+use keeper::Keeper;
+pub use keeper::Start;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
-use writer::{Record, Writer};
+use writer::Writer;
 
 use crate::{
-    game::GameRecord,
-    hall::{Numbers, RaceRecord},
+    hall::{Changes, Numbers},
     session::{Found, Query},
+    text,
 };
 
-/// Records that wait for the disk. Bots' games are turned away long before people's.
-const MAX_WAITING: usize = 30_000;
-const MAX_WAITING_BOTS: usize = 3000;
 const MAX_QUESTIONS: usize = 1000;
-/// Records are gathered for this long, and written as one transaction.
-const BATCH_TIME: Duration = Duration::from_millis(200);
+/// How often the clock alone is written, while it times something and otherwise.
+const CLOCK_EVERY: Duration = Duration::from_millis(400);
+const HEARTBEAT_EVERY: Duration = Duration::from_secs(30);
+const RETRY_EVERY: Duration = Duration::from_millis(500);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
+/// How long a server that is stopping goes on trying. Results matter more than a prompt exit.
+pub const LAST_TRIES: Duration = Duration::from_secs(10);
 
-type Question = Box<dyn FnOnce(&Connection) + Send>;
+type Question = Box<dyn FnOnce(rusqlite::Result<&Connection>) + Send>;
 
+/// What the disk had not taken when the server stopped.
+#[derive(Debug, thiserror::Error)]
+#[error("{} lost, and the lesson was not saved: {cause}", text::count(*results as u64, "result"))]
+pub struct Lost {
+    results: usize,
+    cause: Arc<str>,
+}
+
+/// What the store's thread shares with everyone else.
 #[derive(Default)]
 struct Desk {
-    records: Vec<Record>,
-    /// Taken from `records`, and not yet on the disk.
-    unwritten: usize,
-    questions: VecDeque<Question>,
-    numbers: Numbers,
+    incoming: Option<Backlog>,
+    /// The numbers of the last backlog that the thread took.
+    taken: Numbers,
+    last_accepted: Option<Instant>,
+    /// Results that are not yet on the disk, here or with the thread.
+    waiting: usize,
     dropped: u64,
+    questions: VecDeque<Question>,
     /// Why results are not reaching the disk.
-    fault: Option<String>,
-    closing: Option<oneshot::Sender<()>>,
+    fault: Option<Arc<str>>,
+    closing: Option<oneshot::Sender<Result<(), Lost>>>,
 }
 
 #[derive(Default)]
@@ -59,81 +78,58 @@ pub struct Store {
 }
 
 impl Store {
-    /// Without a folder, or with one that cannot be written, results last until the server stops.
-    pub fn open(folder: Option<&Path>, max_games: usize) -> Result<(Arc<Self>, Numbers), StoreError> {
-        let in_memory = || {
-            let opened = Connection::open_in_memory().and_then(|database| start_writer(database, max_games));
-            opened.map_err(|error| StoreError::Disk("memory".into(), error.to_string()))
-        };
-        let (lock, (writer, numbers), fault) = match folder.map(|folder| open_on_disk(folder, max_games)) {
-            None => (None, in_memory()?, None),
-            Some(Ok((lock, opened))) => (Some(lock), opened, None),
-            Some(Err(fault @ StoreError::Disk(..))) => {
-                let stored = || {
-                    database::last_numbers(
-                        &database::open_for_reading(&folder?.join(database::FILE_NAME)).ok()?,
-                    )
-                    .ok()
-                };
-                (None, (in_memory()?.0, stored().unwrap_or_default()), Some(fault.to_string()))
-            }
-            Some(Err(refusal)) => return Err(refusal),
-        };
-        let store = Arc::new(Self {
-            desk: Mutex::new(Desk { numbers, fault: fault.clone(), ..Desk::default() }),
-            work: Condvar::new(),
-        });
+    /// Without a folder, results last until the server stops. `fresh` ends any lesson that could have gone on.
+    pub fn open(
+        folder: Option<&Path>,
+        max_games: usize,
+        fresh: bool,
+    ) -> Result<(Arc<Self>, Start), StoreError> {
+        let (mut keeper, start) = Keeper::new(folder, max_games, fresh, unix_time())?;
+        let store = Arc::new(Self::default());
+        store.desk().taken = start.numbers;
+        _ = store.flush(&mut keeper);
         let for_thread = store.clone();
-        let thread = std::thread::Builder::new()
-            .name("store".into())
-            .spawn(move || for_thread.run(writer, lock, fault));
+        let thread = std::thread::Builder::new().name("store".into()).spawn(move || for_thread.run(keeper));
         thread.map_err(|error| StoreError::Disk("a thread".into(), error.to_string()))?;
-        Ok((store, numbers))
+        Ok((store, start))
     }
 
     fn desk(&self) -> MutexGuard<'_, Desk> {
         self.desk.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn save_game(&self, record: Box<GameRecord>) {
-        let room = if record.game.player.bot { MAX_WAITING_BOTS } else { MAX_WAITING };
-        self.save(Record::Game(record, unix_time()), room);
-    }
-
-    pub fn save_race(&self, record: Box<RaceRecord>) {
-        self.save(Record::Race(record, unix_time()), MAX_WAITING);
-    }
-
-    fn save(&self, record: Record, room: usize) {
+    /// Changes must come in the order in which the hall gave them. This never waits for the disk.
+    pub fn save(&self, changes: Changes) {
         let mut desk = self.desk();
-        match desk.records.len() + desk.unwritten < room {
-            true => desk.records.push(record),
-            false => desk.dropped += 1,
+        let every = if changes.is_timing { CLOCK_EVERY } else { HEARTBEAT_EVERY };
+        if changes.is_empty() && desk.last_accepted.is_some_and(|at| at.elapsed() < every) {
+            return;
         }
+        let mut newer = Backlog::new(changes, unix_time());
+        desk.dropped += newer.fit_behind(desk.waiting);
+        desk.waiting += newer.results.len();
+        desk.last_accepted = Some(Instant::now());
+        let taken = desk.taken;
+        desk.incoming.get_or_insert_default().append(newer, taken);
+        self.work.notify_one();
     }
 
-    /// Says how far the hall's numbers have got, so that enough stay reserved.
-    pub fn note_numbers(&self, numbers: Numbers) {
-        self.desk().numbers = numbers;
-    }
-
-    pub fn fault(&self) -> Option<String> {
+    pub fn fault(&self) -> Option<Arc<str>> {
         self.desk().fault.clone()
     }
 
-    /// Records that were lost because the disk did not keep up.
+    /// Results that were lost because the disk did not keep up.
     pub fn dropped(&self) -> u64 {
         self.desk().dropped
     }
 
-    /// The answer takes in every record saved before the call. `None` if there is none to be had.
+    /// The answer takes in all that was saved before the call. `None` if there is none to be had.
     pub async fn query(&self, query: Query) -> Option<Found> {
         self.ask(move |database| Ok(queries::answer(database, &query)?)).await
     }
 
     pub async fn export(&self, export: Export) -> Option<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.ask(move |database| export.write(database, &mut bytes).map(|()| bytes)).await
+        self.ask(move |database| export.render(database)).await
     }
 
     async fn ask<T: Send + 'static>(
@@ -142,90 +138,120 @@ impl Store {
     ) -> Option<T> {
         let (answer, answered) = oneshot::channel();
         let question: Question = Box::new(move |database| {
-            if !answer.is_closed() {
-                _ = answer.send(
-                    read(database)
-                        .inspect_err(|error| tracing::warn!("cannot read the results: {error}"))
-                        .ok(),
-                );
+            if answer.is_closed() {
+                return;
+            }
+            match database.map_err(anyhow::Error::from).and_then(read) {
+                Ok(found) => _ = answer.send(found),
+                Err(error) => tracing::warn!("cannot read the results: {error}"),
             }
         });
-        Some(self.desk()).filter(|desk| desk.questions.len() < MAX_QUESTIONS)?.questions.push_back(question);
+        {
+            let mut desk = self.desk();
+            if desk.questions.len() >= MAX_QUESTIONS {
+                return None;
+            }
+            desk.questions.push_back(question);
+        }
         self.work.notify_one();
-        answered.await.ok()?
+        answered.await.ok()
     }
 
-    /// Writes what is left, and frees the folder. The receiver hears when that is done.
-    pub fn close(&self) -> oneshot::Receiver<()> {
+    /// Writes the last changes, and frees the folder. The receiver hears how that went.
+    pub fn close(&self, last: Changes) -> oneshot::Receiver<Result<(), Lost>> {
+        self.desk().last_accepted = None;
+        self.save(last);
         let (closed, done) = oneshot::channel();
         self.desk().closing = Some(closed);
         self.work.notify_one();
         done
     }
 
-    fn run(&self, mut writer: Writer, lock: Option<File>, lasting_fault: Option<String>) {
-        let mut records = Vec::new();
-        let mut complained: Option<Instant> = None;
-        let mut retry_at = Instant::now();
-        loop {
-            let idle = |desk: &mut Desk| desk.questions.is_empty() && desk.closing.is_none();
-            let (mut desk, _) = self
-                .work
-                .wait_timeout_while(self.desk(), BATCH_TIME, idle)
-                .unwrap_or_else(PoisonError::into_inner);
-            records.append(&mut desk.records);
-            desk.unwritten = records.len();
-            let (question, numbers, closing) =
-                (desk.questions.pop_front(), desk.numbers, desk.closing.take());
-            drop(desk);
+    /// For a disk that does not even answer.
+    pub fn give_up(&self) -> Lost {
+        Lost { results: self.desk().waiting, cause: "the disk did not answer in time".into() }
+    }
 
-            if Instant::now() >= retry_at || closing.is_some() {
-                let fault = writer.write(&records, numbers).err().map(|error| error.to_string());
-                match fault {
-                    None => records = Vec::new(),
-                    Some(_) => retry_at = Instant::now() + Duration::from_secs(1),
-                }
-                let fault = fault.or_else(|| lasting_fault.clone());
-                if let Some(fault) = fault.as_ref().filter(|_| {
-                    closing.is_some() || complained.is_none_or(|at| at.elapsed() > COMPLAIN_EVERY)
-                }) {
-                    tracing::error!("RESULTS ARE NOT BEING SAVED: {fault}. Play goes on.");
-                    complained = Some(Instant::now());
-                }
-                let mut desk = self.desk();
-                (desk.fault, desk.unwritten) = (fault, records.len());
-            }
-            question.into_iter().for_each(|question| question(&writer.database));
-            if let Some(closed) = closing {
-                // Giving back the reserve keeps numbers short, and one plain file is safe to copy.
-                _ = writer
-                    .save_numbers(numbers)
-                    .and_then(|()| writer.database.execute_batch("PRAGMA journal_mode = DELETE"));
-                drop((writer, lock));
-                _ = closed.send(());
-                return;
+    fn flush(&self, keeper: &mut Keeper) -> Result<(), Lost> {
+        let results = keeper.backlog().map_or(0, |backlog| backlog.results.len());
+        let fault: Option<Arc<str>> = keeper.flush().err().map(Arc::from);
+        let mut desk = self.desk();
+        if desk.fault.is_some() && fault.is_none() {
+            tracing::info!("results are being saved again");
+        }
+        desk.fault.clone_from(&fault);
+        match fault {
+            Some(cause) => Err(Lost { results, cause }),
+            None => {
+                desk.waiting -= results;
+                Ok(())
             }
         }
     }
-}
 
-fn open_on_disk(folder: &Path, max_games: usize) -> Result<(File, (Writer, Numbers)), StoreError> {
-    let lock = folder::lock(folder)?;
-    let path = folder.join(database::FILE_NAME);
-    if path.exists() {
-        database::open_for_reading(&path)?;
+    fn run(&self, mut keeper: Keeper) {
+        let mut complain_at = Instant::now();
+        let mut retry_at = Instant::now();
+        loop {
+            let idle = |desk: &mut Desk| {
+                desk.incoming.is_none() && desk.questions.is_empty() && desk.closing.is_none()
+            };
+            let (mut desk, _) = self
+                .work
+                .wait_timeout_while(self.desk(), RETRY_EVERY, idle)
+                .unwrap_or_else(PoisonError::into_inner);
+            let (incoming, question, closing) =
+                (desk.incoming.take(), desk.questions.pop_front(), desk.closing.take());
+            desk.taken = incoming.as_ref().map_or(desk.taken, |incoming| incoming.changes.numbers);
+            drop(desk);
+
+            if let Some(incoming) = incoming {
+                keeper.take(incoming);
+            }
+            if let Some(closed) = closing {
+                let flushed = self.flush_for_the_last_time(&mut keeper);
+                keeper.close();
+                _ = closed.send(flushed);
+                return;
+            }
+            if Instant::now() >= retry_at
+                && let Err(Lost { cause, .. }) = self.flush(&mut keeper)
+            {
+                retry_at = Instant::now() + RETRY_EVERY;
+                if Instant::now() >= complain_at {
+                    tracing::error!(
+                        "RESULTS ARE NOT BEING SAVED: {cause}. Play goes on, and they wait for the disk."
+                    );
+                    complain_at = Instant::now() + COMPLAIN_EVERY;
+                }
+            }
+            if let Some(question) = question {
+                question(keeper.readable());
+            }
+        }
     }
-    folder::create_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
-    let opened = Connection::open(&path).and_then(|database| start_writer(database, max_games));
-    Ok((lock, opened.map_err(|error| StoreError::of(&path, &error))?))
-}
 
-fn start_writer(mut database: Connection, max_games: usize) -> rusqlite::Result<(Writer, Numbers)> {
-    database::prepare(&mut database)?;
-    let numbers = database::last_numbers(&database)?;
-    let mut writer = Writer { database, max_games, reserved: numbers };
-    writer.write(&[], numbers)?;
-    Ok((writer, numbers))
+    fn flush_for_the_last_time(&self, keeper: &mut Keeper) -> Result<(), Lost> {
+        let deadline = Instant::now() + LAST_TRIES;
+        let mut has_warned = false;
+        loop {
+            let Err(lost) = self.flush(keeper) else { return Ok(()) };
+            if !keeper.backlog().is_some_and(Backlog::matters) {
+                return Ok(());
+            }
+            if Instant::now() >= deadline {
+                return Err(lost);
+            }
+            if !std::mem::replace(&mut has_warned, true) {
+                tracing::warn!(
+                    "cannot save yet: {}. Trying for {} seconds.",
+                    lost.cause,
+                    LAST_TRIES.as_secs()
+                );
+            }
+            std::thread::sleep(RETRY_EVERY);
+        }
+    }
 }
 
 fn unix_time() -> i64 {

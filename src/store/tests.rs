@@ -2,40 +2,79 @@ use std::time::Duration;
 
 use super::*;
 use crate::{
-    game::{GameId, GameState, MoveLog, Player, RaceId, SeatId, Status, Time},
-    puzzle::{Deal, Shape},
+    game::{GameId, GameRecord, MoveLog, PlayerId, RaceId, Status},
+    hall::Outcome,
+    puzzle::Shape,
+    testing::played,
 };
 
-fn record(id: u64, seat: u64, change: impl FnOnce(&mut GameRecord)) -> Box<GameRecord> {
-    let player = Player { seat: SeatId(seat), name: format!("p{seat}").into(), bot: false };
-    let mut game =
-        GameState::new(GameId(id), player, Deal::given("lights:000000".parse().unwrap()), Time::ZERO);
-    (game.status, game.moves, game.changed) = (Status::Solved, 2, Duration::from_secs(30));
-    let mut record = Box::new(GameRecord { game, log: MoveLog::default(), fresh: true });
+/// The real tables without the thread, for a hall on a fake clock.
+pub struct Shelf(Writer);
+
+impl Shelf {
+    pub fn new() -> Self {
+        Self(Writer::in_memory(100_000).unwrap())
+    }
+
+    pub fn save(&mut self, changes: Changes) {
+        self.0.write(&Backlog::new(changes, 0)).unwrap();
+    }
+
+    pub fn answer(&self, query: &Query) -> Found {
+        queries::answer(self.0.connection(), query).unwrap()
+    }
+
+    /// What a server finds that starts this many seconds after the last save.
+    pub fn reopen(&mut self, later: i64) -> Start {
+        let lesson = lesson::load(self.0.connection(), later).unwrap();
+        let numbers = database::last_numbers(self.0.connection()).unwrap();
+        self.0.begin(lesson.is_some()).unwrap();
+        Start { numbers, lesson }
+    }
+
+    pub fn export(&self, export: Export) -> serde_json::Value {
+        serde_json::from_slice(
+            &Export { format: Format::Json, ..export }.render(self.0.connection()).unwrap(),
+        )
+        .unwrap()
+    }
+}
+
+fn win(id: u64, seat: u64, change: impl FnOnce(&mut GameRecord)) -> Changes {
+    let mut record =
+        Box::new(GameRecord { game: played(seat, "1 4", 30), log: MoveLog::default(), fresh: true });
+    record.game.id = GameId(id);
     change(&mut record);
-    record
+    let numbers = Numbers { game: id, player: seat, ..Numbers::default() };
+    Changes { numbers, outcomes: vec![Outcome::Game(record)], ..Changes::default() }
+}
+
+fn by_a_bot(record: &mut GameRecord) {
+    record.game.owner.mark_as_program();
+}
+
+fn ids_in(database: &Connection) -> Vec<i64> {
+    rows::all(database, "SELECT id FROM games ORDER BY id", |row| row.get(0)).unwrap()
 }
 
 async fn stored_ids(store: &Store) -> Vec<i64> {
-    let ids = |database: &Connection| {
-        Ok(database
-            .prepare("SELECT id FROM games ORDER BY id")?
-            .query_map([], |row| row.get(0))?
-            .collect::<Result<_, _>>()?)
-    };
-    store.ask(ids).await.unwrap()
+    store.ask(|database| Ok(ids_in(database))).await.unwrap()
+}
+
+fn in_memory(max_games: usize) -> Arc<Store> {
+    Store::open(None, max_games, false).unwrap().0
 }
 
 #[tokio::test]
 async fn top_ranks_fresh_unassisted_wins_by_moves_then_time_with_bots_apart() {
-    let (store, _) = Store::open(None, 1000).unwrap();
-    store.save_game(record(1, 1, |it| it.game.moves = 4));
-    store.save_game(record(2, 2, |_| ()));
-    store.save_game(record(3, 3, |it| it.game.changed = Duration::from_secs(5)));
-    store.save_game(record(4, 4, |it| it.game.player.bot = true));
-    store.save_game(record(5, 5, |it| it.game.assisted = true));
-    store.save_game(record(6, 6, |it| it.fresh = false));
-    store.save_game(record(7, 7, |it| it.game.status = Status::Abandoned));
+    let store = in_memory(1000);
+    store.save(win(1, 1, |it| it.game.moves = 4));
+    store.save(win(2, 2, |_| ()));
+    store.save(win(3, 3, |it| it.game.changed = Duration::from_secs(5)));
+    store.save(win(4, 4, by_a_bot));
+    store.save(win(5, 5, |it| it.game.assisted = true));
+    store.save(win(6, 6, |it| it.fresh = false));
+    store.save(win(7, 7, |it| it.game.status = Status::Abandoned));
     for (shape, expected) in
         [(None, &[3, 2, 1, 4][..]), (Some(Shape::DEMO), &[3, 2, 1, 4]), (Some(Shape::SLIDE), &[])]
     {
@@ -48,37 +87,66 @@ async fn top_ranks_fresh_unassisted_wins_by_moves_then_time_with_bots_apart() {
 
 #[tokio::test]
 async fn bots_are_pruned_first_and_races_last() {
-    let (store, _) = Store::open(None, 10).unwrap();
-    store.save_game(record(1, 1, |it| it.game.race = Some(RaceId(1))));
-    (2..=6).for_each(|id| store.save_game(record(id, id, |_| ())));
-    (7..=500).for_each(|id| store.save_game(record(id, id, |it| it.game.player.bot = true)));
+    let store = in_memory(10);
+    store.save(win(1, 1, |it| it.game.race = Some(RaceId(1))));
+    (2..=6).for_each(|id| store.save(win(id, id, |_| ())));
+    (7..=500).for_each(|id| store.save(win(id, id, by_a_bot)));
     assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 5, 6, 499, 500]);
-    (501..=600).for_each(|id| store.save_game(record(id, id, |it| it.game.changed = Duration::ZERO)));
+    (501..=600).for_each(|id| store.save(win(id, id, |it| it.game.changed = Duration::ZERO)));
     assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 5, 6, 597, 598, 599, 600]);
-    (601..=620).for_each(|id| store.save_game(record(id, id, |_| ())));
+    (601..=620).for_each(|id| store.save(win(id, id, |_| ())));
     assert_eq!(stored_ids(&store).await[..2], [1, 612]);
 }
 
 #[tokio::test]
 async fn one_seat_cannot_fill_the_store() {
-    let (store, _) = Store::open(None, 100_000).unwrap();
-    (1..=1100).for_each(|id| store.save_game(record(id, 1, |_| ())));
-    (2001..=2300).for_each(|id| store.save_game(record(id, 2, |it| it.game.player.bot = true)));
+    let store = in_memory(100_000);
+    (1..=1100).for_each(|id| store.save(win(id, 1, |_| ())));
+    (2001..=2300).for_each(|id| store.save(win(id, 2, by_a_bot)));
     assert_eq!(stored_ids(&store).await.len(), 1000 + 200);
 }
 
-#[tokio::test]
-async fn results_wait_out_a_full_disk() {
-    let (store, _) = Store::open(None, 1000).unwrap();
-    let allow_pages =
-        |pages: u32| store.ask(move |database| Ok(database.pragma_update(None, "max_page_count", pages)?));
-    allow_pages(1).await.unwrap();
-    (1..=50).for_each(|id| store.save_game(record(id, id, |it| it.log.bytes = vec![0; 4000])));
-    assert_eq!(stored_ids(&store).await, [0; 0]);
-    assert!(store.fault().unwrap().contains("full"));
-    allow_pages(100_000).await.unwrap();
-    while store.fault().is_some() {
-        stored_ids(&store).await;
+#[test]
+fn results_wait_out_a_full_disk_and_can_be_read_meanwhile() {
+    let (mut keeper, _) = Keeper::new(None, 1000, false, 0).unwrap();
+    keeper.take(Backlog::new(win(1, 1, |_| ()), 0));
+    keeper.flush().unwrap();
+    keeper.readable().unwrap().pragma_update(None, "max_page_count", 1).unwrap();
+    for id in 2..=50 {
+        keeper.take(Backlog::new(win(id, id, |it| it.log.bytes = vec![0; 4000]), 0));
+        assert!(keeper.flush().unwrap_err().contains("full"));
+        assert_eq!(ids_in(keeper.readable().unwrap()).len(), id as usize);
     }
-    assert_eq!(stored_ids(&store).await.len(), 50);
+    assert_eq!(keeper.backlog().unwrap().results.len(), 49);
+}
+
+#[test]
+fn what_comes_and_goes_during_a_fault_leaves_nothing_in_the_backlog() {
+    let mut backlog = Backlog::default();
+    for id in 1..=1000 {
+        let gone = Changes {
+            members: [(PlayerId(id), None)].into(),
+            games: [(GameId(id), None)].into(),
+            ..Changes::default()
+        };
+        backlog.append(Backlog::new(gone, 0), Numbers { game: 2, player: 3, ..Numbers::default() });
+    }
+    assert_eq!((backlog.changes.games.len(), backlog.changes.members.len()), (2, 3));
+}
+
+#[test]
+fn a_migration_that_fails_halfway_leaves_version_1_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(database::FILE_NAME);
+    std::fs::write(&path, include_bytes!("../../tests/data/results-v1.sqlite")).unwrap();
+    let mut connection = Connection::open(&path).unwrap();
+    // The migration's last statements make this table.
+    connection.execute_batch("CREATE TABLE records (in_the_way)").unwrap();
+    assert!(database::prepare(&mut connection).is_err());
+    assert!(
+        !database::is_current(&connection).unwrap() && connection.prepare("SELECT house FROM games").is_err()
+    );
+    connection.execute_batch("DROP TABLE records").unwrap();
+    database::prepare(&mut connection).unwrap();
+    assert_eq!(ids_in(&connection).len(), 5);
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
-use super::{Output, plain};
+use super::{Output, notices, plain};
 use crate::{
-    game::{Action, GameState, Player, Snapshot, Time},
-    hall::{Event, Place, RaceKind, RaceView, Refusal, Scene, Stage, Switch},
+    game::{Action, GameState, Now, Player, Snapshot},
+    hall::{Act, Event, Notice, Place, RaceView, Refusal, Scene, Stage, Switch, Token},
     protocol::{self, Answer, Failure, Message},
     session::{Body, Context, Listing, MAX_LISTED, Reply, ViewChange},
 };
@@ -24,12 +24,12 @@ pub fn seconds(duration: Duration) -> f64 {
     duration.as_millis() as f64 / 1000.0
 }
 
-pub fn game(game: &GameState, now: Time) -> protocol::Game {
+pub fn game(game: &GameState, now: Now) -> protocol::Game {
     let board = &game.board;
     protocol::Game {
         id: game.number().0,
-        player: game.player.name.to_string(),
-        bot: game.player.bot,
+        player: game.mover.name().to_string(),
+        bot: game.mover.is_bot(),
         puzzle: board.shape().kind.name().into(),
         start: game.start.to_string(),
         current: board.to_string(),
@@ -51,15 +51,16 @@ pub fn game(game: &GameState, now: Time) -> protocol::Game {
         idle: None,
         group: None,
         replay: game.replay_of.is_some(),
+        frozen: !game.is_over() && now.is_stopped(game.clock),
     }
 }
 
-fn race(view: &RaceView, now: Time) -> protocol::Race {
+fn race(view: &RaceView, now: Now) -> protocol::Race {
     let head = &view.head;
     let standings = view.standings(usize::MAX).map(|standing| protocol::Standing {
         place: standing.place,
-        player: standing.player.name.to_string(),
-        bot: standing.player.bot,
+        player: standing.player.name().to_string(),
+        bot: standing.player.is_bot(),
         moves: standing.moves,
         status: standing.status.map_or("waiting", |status| status.name()).into(),
         progress: standing.progress,
@@ -68,31 +69,26 @@ fn race(view: &RaceView, now: Time) -> protocol::Race {
     protocol::Race {
         id: head.id.0,
         kind: head.kind.name().into(),
-        host: head.host.name.to_string(),
-        status: head.status.name().into(),
+        host: head.host.name().to_string(),
+        status: head.phase.name().into(),
         puzzle: head.shape.to_string(),
         fewest: head.fewest,
         blind: head.blind,
         par: head.par,
         seconds_left: head.seconds_left(now),
-        racers: head.racers,
+        racers: head.racers(),
         solved: head.solved,
         standings: standings.collect(),
+        frozen: head.seconds_left(now).is_some() && now.is_stopped(head.clock),
     }
 }
 
-fn board(snapshot: &Snapshot, now: Time) -> Bytes {
+fn board(snapshot: &Snapshot, now: Now) -> Bytes {
     snapshot.json.get_or_init(|| encode(&Message::Board { game: Box::new(game(snapshot, now)) })).clone()
 }
 
 pub fn event(event: Event, context: &Context, out: &mut Output) {
     let now = context.now;
-    let notice = |text: &str, teacher| Message::Notice {
-        text: text.into(),
-        teacher,
-        place: context.place.name().into(),
-        name: context.name.to_string(),
-    };
     let message = match event {
         Event::Board(game) | Event::Dealt(game) | Event::Par(game) => return out.push(board(&game, now)),
         Event::SideBySide { changed, .. } => {
@@ -108,13 +104,22 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
         }
         Event::Race(view) => Message::Race { race: Box::new(race(&view, now)) },
         Event::Say(speech) => Message::Say {
-            from: speech.from.name.to_string(),
+            from: speech.from.name().to_string(),
             text: speech.text.clone(),
-            bot: speech.from.bot,
+            bot: speech.from.is_bot(),
             teacher: speech.teacher,
         },
-        Event::Notice(text) => notice(&text, false),
-        Event::Announcement(text) => notice(&text, true),
+        Event::Notice(notice) => {
+            let wording = notices::wording(&notice);
+            Message::Notice {
+                text: wording.with_advice(),
+                teacher: matches!(notice, Notice::Announcement(_)),
+                place: context.place.name().into(),
+                name: context.name().to_string(),
+                kind: wording.kind.into(),
+                news: wording.news,
+            }
+        }
     };
     out.push(encode(&message));
 }
@@ -125,15 +130,15 @@ pub fn bye(reason: &str, text: &str, out: &mut Output) {
 
 pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
     let failure = |Refusal { code, message }, game| Message::Error(Box::new(Failure { code, message, game }));
+    let hello = |token: Option<Token>| Message::Hello {
+        protocol: protocol::VERSION,
+        name: context.name().to_string(),
+        token: token.map(|token| token.to_string()).unwrap_or_default(),
+    };
     let message = match reply {
         Err(refusal) => failure(refusal, None),
-        Ok(Reply { body: Body::View(ViewChange::Json { .. }, token) | Body::Welcome(_, token), .. }) => {
-            Message::Hello {
-                protocol: protocol::VERSION,
-                name: context.name.to_string(),
-                token: token.to_string(),
-            }
-        }
+        Ok(Reply { body: Body::View(ViewChange::Json { .. }, token), .. }) => hello(Some(token)),
+        Ok(Reply { body: Body::Welcome(_, token), .. }) => hello(token),
         Ok(Reply { body: Body::Moved(moved), .. }) => {
             let game = Some(game(&moved.game, context.now));
             match moved.mistake {
@@ -155,7 +160,7 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
     let mut answer = Answer {
         message,
         place: Some(context.place.name().into()),
-        name: Some(context.name.to_string()),
+        name: Some(context.name().to_string()),
         ..Answer::default()
     };
     match body {
@@ -175,11 +180,14 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
                 answer.hint = names.into_iter().next();
             }
         }
-        Body::Help(help) => answer.message = Some(plain::help_text(&help)),
+        Body::Help(help, offers) => {
+            answer.message = Some(plain::help_text(&help));
+            answer.offers = Some(words_of(&offers));
+        }
         Body::Players(players, total) => {
             let entry = |(player, teacher, place): (Player, bool, Place)| protocol::Player {
-                name: player.name.to_string(),
-                bot: player.bot,
+                name: player.name().to_string(),
+                bot: player.is_bot(),
                 teacher,
                 status: place.name().into(),
                 ..Default::default()
@@ -188,7 +196,7 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
         }
         Body::Games(listing, games, total) => {
             let entry = |state: &GameState| protocol::Game {
-                idle: (listing == Listing::Live).then(|| now.saturating_sub(state.changed).as_secs()),
+                idle: (listing == Listing::Live).then(|| state.idle(now).as_secs()),
                 group: (listing == Listing::Top).then(|| plain::top_group(state)),
                 ..game(state, now)
             };
@@ -197,8 +205,8 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
         Body::Token(token) => answer.token = Some(token.to_string()),
         Body::Progress(board, class) => {
             let players = class.iter().take(MAX_LISTED).map(|attempt| protocol::Player {
-                name: attempt.player.name.to_string(),
-                bot: attempt.player.bot,
+                name: attempt.player.name().to_string(),
+                bot: attempt.player.is_bot(),
                 teacher: false,
                 status: attempt.stage.name().into(),
                 moves: Some(attempt.moves),
@@ -219,9 +227,9 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
     answer
 }
 
-fn add_scene(answer: &mut Answer, scene: &Scene, now: Time) {
+fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     let several = scene.place == Place::Wall
-        || scene.race.as_ref().is_some_and(|race| race.head.kind != RaceKind::Race);
+        || scene.race.as_ref().is_some_and(|race| race.head.kind.is_side_by_side());
     let watched = scene.boards.first().filter(|_| !several);
     answer.game = scene.own.as_ref().or(watched).map(|shown| game(shown, now));
     answer.games = several.then(|| scene.boards.iter().map(|shown| game(shown, now)).collect());
@@ -229,8 +237,13 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Time) {
     answer.race = scene.race.as_ref().map(|view| race(view, now));
     answer.speed = scene.controls.map(|controls| controls.speed.to_string());
     answer.paused = scene.controls.map(|controls| controls.paused);
+    answer.offers = Some(words_of(&scene.offers));
     if let Some(overview) = &scene.overview {
         answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());
         answer.assigned = overview.assigned.map(|shape| shape.to_string());
     }
+}
+
+fn words_of(offers: &[Act]) -> Vec<String> {
+    offers.iter().map(|act| act.words().into()).collect()
 }

@@ -1,6 +1,7 @@
 //! Three renderings of the same replies and events: plain text, a live screen, and JSON.
 
 pub mod json;
+mod notices;
 mod output;
 pub mod plain;
 mod screen;
@@ -56,7 +57,11 @@ impl View {
         match self {
             Self::Plain(plain) => plain.events(events, context, out),
             Self::Screen(screen) => screen.events(events, context),
-            Self::Json => events.into_iter().for_each(|event| json::event(event, context, out)),
+            Self::Json => {
+                for event in events {
+                    json::event(event, context, out);
+                }
+            }
         }
     }
 

@@ -24,7 +24,7 @@ use hyper_util::{
 use tokio::{net::TcpListener, task::JoinHandle};
 
 use crate::{
-    hall::Token,
+    hall::{Download, Token},
     server::{Shared, listener},
     store::Export,
 };
@@ -75,18 +75,23 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
 
 /// A teacher gets the pass with `download`, so the key itself is never in a URL.
 async fn results(State(site): State<Site>, Path(pass): Path<String>) -> Response {
-    let admitted = Token::parse(&pass)
-        .is_some_and(|pass| site.shared.with_hall(|hall| hall.passes.admit(pass, hall.now)));
-    if !admitted {
+    let redeemed = Token::parse(&pass).and_then(|pass| site.shared.with_hall(|hall| hall.redeem_pass(pass)));
+    let Some(download) = redeemed else {
         return (StatusCode::FORBIDDEN, "That link has been used, or is too old. Ask for a new one.\n")
             .into_response();
-    }
+    };
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"puzzlehall-results.csv\""),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    match site.shared.store.export(Export::default()).await {
+    site.shared.save();
+    match site
+        .shared
+        .store
+        .export(Export { all: download == Download::AllResults, ..Export::default() })
+        .await
+    {
         Some(csv) => (headers, csv).into_response(),
         None => (StatusCode::SERVICE_UNAVAILABLE, "The results cannot be read just now.\n").into_response(),
     }

@@ -38,7 +38,7 @@ pub async fn upgrade(
     RawQuery(query): RawQuery,
     request: WebSocketUpgrade,
 ) -> Response {
-    let projector = query.as_deref() == Some("wall");
+    let wall = query.as_deref() == Some("wall");
     request
         .read_buffer_size(1024)
         .write_buffer_size(4096)
@@ -46,7 +46,7 @@ pub async fn upgrade(
         .max_frame_size(MAX_MESSAGE)
         .max_message_size(MAX_MESSAGE)
         .on_upgrade(move |socket| {
-            site.shared.tasks.track_future(drive(site.shared.clone(), Socket(socket), peer, projector))
+            site.shared.tasks.track_future(drive(site.shared.clone(), Socket(socket), peer, wall))
         })
 }
 

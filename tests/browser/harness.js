@@ -36,13 +36,26 @@ export async function startHall(test, browser) {
     rmSync(data, { recursive: true });
     if (problems.length > 0) throw new Error(problems.join("\n"));
   });
-  const server = run("--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--data", data, "--teacher-key", KEY);
-  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
-  const address = (await lines.next()).value.replace("listening on ", "");
-  const url = (await lines.next()).value.replace("web on ", "");
+  const serve = async (listen, web) => {
+    const child = run("--listen", listen, "--web", web, "--data", data, "--teacher-key", KEY);
+    const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    const address = (await lines.next()).value.replace("listening on ", "");
+    return { child, address, url: (await lines.next()).value.replace("web on ", "") };
+  };
+  let server = await serve("127.0.0.1:0", "127.0.0.1:0");
+  const { address, url } = server;
 
   return {
     url,
+    data,
+
+    /** Stops the server, and starts another on the same ports and folder. */
+    async restart() {
+      server.child.kill();
+      await once(server.child, "exit");
+      server = await serve(address, new URL(url).host);
+    },
+
     bots: (...words) => run("bot", "--connect", address, ...words).stdout.resume(),
 
     async page(path, options = {}, prepare = () => {}) {
@@ -50,7 +63,7 @@ export async function startHall(test, browser) {
       cleanups.push(() => context.close());
       const page = await context.newPage();
       page.on("pageerror", (error) => problems.push(error.stack));
-      page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+      page.on("console", (message) => message.type() === "error" && !message.text().includes("ERR_CONNECTION_REFUSED") && problems.push(message.text()));
       page.on("request", (request) => request.url().startsWith(url) && !request.url().includes(KEY) || problems.push(request.url()));
       await prepare(page);
       await page.goto(url + path);

@@ -96,6 +96,31 @@ test("a reload or a dropped network keeps the game", LIMIT, async (t) => {
   await photograph(page, "phone-lobby");
 });
 
+test("a page carries on through a pause and a restart", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const page = await hall.page("/?board=lights:000000");
+  const name = await page.inputValue("#name");
+  await button(page, "Light 1").click();
+  await shows(page, ".figures", "1 move");
+  const asTeacher = async (line) => {
+    const teacher = await hall.client("Grace");
+    await teacher.ask(`teacher ${KEY}`);
+    await teacher.ask(line);
+  };
+  await asTeacher("set play off");
+  await button(page, "Hint").waitFor({ state: "hidden" });
+  const paused = await page.textContent(".figures");
+  await photograph(page, "paused");
+
+  await hall.restart();
+  await page.locator("#offline").waitFor({ state: "hidden" });
+  assert.deepEqual([await page.inputValue("#name"), await page.textContent(".figures")], [name, paused]);
+  await asTeacher("set play on");
+  await button(page, "Hint").waitFor();
+  await button(page, "Light 4").click();
+  await shows(page, "#verdict", "Solved in 2 moves");
+});
+
 test("markup in chat stays text", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const page = await hall.page("/");

@@ -61,8 +61,7 @@ fn a_racer_whose_socket_drops_resumes_and_wins() {
     let server = TestServer::start();
     let mut teacher = server.teacher();
     let (mut ada, mut bob) = (server.client(&["name ada"]), server.client(&["name bob"]));
-    let [ada_token, bob_token] =
-        [&mut ada, &mut bob].map(|racer| format!("resume {}", racer.ok("token")["token"].as_str().unwrap()));
+    let [ada_token, bob_token] = [ada.resumption(), bob.resumption()];
     ["race lights:000000 host-only", "gather", "start"].iter().for_each(|line| _ = teacher.ok(line));
     ada.push(|push| push["type"] == "board");
     ada.ok("1");

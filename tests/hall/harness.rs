@@ -39,6 +39,16 @@ pub fn stdout(output: &Output) -> String {
     String::from_utf8(output.stdout.clone()).unwrap()
 }
 
+pub fn export(data: &Path, options: &str) -> String {
+    let output = program(&format!("export {options} --data")).arg(data).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    stdout(&output)
+}
+
+pub fn exported(data: &Path, options: &str) -> Value {
+    serde_json::from_str(&export(data, &format!("--format json {options}"))).unwrap()
+}
+
 pub fn json_lines(output: &Output) -> Vec<Value> {
     stdout(output).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -91,6 +101,11 @@ pub struct TestServer {
 impl TestServer {
     pub fn start() -> Self {
         Self::with(&[])
+    }
+
+    /// On a folder that outlasts it.
+    pub fn on(data: &Path) -> Self {
+        Self::run(serving(data).args(["--teacher-key", KEY]))
     }
 
     /// With these `PUZZLEHALL_` variables.
@@ -177,8 +192,13 @@ impl TestServer {
     }
 
     #[cfg(unix)]
-    pub fn stop(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
+    pub fn signal(&self, signal: rustix::process::Signal) {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.process.0), signal).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn stop(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
+        self.signal(signal);
         self.process.0.wait().unwrap()
     }
 }
@@ -272,6 +292,11 @@ impl Wire {
                 return push;
             }
         }
+    }
+
+    /// The line that brings this connection's member back.
+    pub fn resumption(&mut self) -> String {
+        format!("resume {}", self.ok("token")["token"].as_str().unwrap())
     }
 
     /// Plays the rest of the game by the solver's moves.

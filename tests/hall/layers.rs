@@ -68,3 +68,11 @@ fn modules_use_only_those_above_them_and_the_core_is_pure() {
     }
     assert_eq!(imports("use crate::{a::{B, c},\n d, e::F}; crate::g::h(x, y)"), ["a", "d", "e", "g"]);
 }
+
+#[test]
+fn no_part_of_the_hall_takes_the_whole_hall() {
+    let hall = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/hall");
+    for part in fs::read_dir(hall).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+        assert!(!source(&part).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Hall"), "{part:?}");
+    }
+}

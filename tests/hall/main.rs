@@ -5,11 +5,15 @@
 mod abuse;
 mod bots;
 mod classroom;
+#[cfg(unix)]
+mod faults;
 mod harness;
 mod lab;
 mod layers;
 #[cfg(unix)]
 mod real_clients;
+#[cfg(unix)]
+mod restarts;
 mod results;
 mod screen;
 mod service;

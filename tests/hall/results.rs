@@ -1,18 +1,8 @@
-use std::{fs, path::Path};
+use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::{TestServer, column, eventually, program, refusal, serving, stdout};
-
-fn export(data: &Path, options: &str) -> String {
-    let output = program(&format!("export {options} --data")).arg(data).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    stdout(&output)
-}
-
-fn exported(data: &Path, options: &str) -> Value {
-    serde_json::from_str(&export(data, &format!("--format json {options}"))).unwrap()
-}
+use crate::harness::{TestServer, column, eventually, export, exported, program, refusal, serving};
 
 #[test]
 fn results_outlive_a_kill_and_no_number_is_used_twice() {
@@ -68,8 +58,22 @@ fn a_clean_shutdown_stores_the_games_and_races_still_in_play() {
 fn a_version_1_file_opens_whole() {
     let data = tempfile::tempdir().unwrap();
     fs::write(data.path().join("results.sqlite"), include_bytes!("../data/results-v1.sqlite")).unwrap();
+    let unmigrated = exported(data.path(), "");
+    assert_eq!(
+        column(&exported(data.path(), "--people --all"), "player"),
+        json!(["Zoë", "Zoë", "Zoë", "Zoë"])
+    );
     let server = TestServer::run(&mut serving(data.path()));
-    let games = exported(data.path(), "--since 2026-12-25");
+    let games = exported(data.path(), "--since 2026-12-25 --until 2026-12-25");
+    assert_eq!([&games, &exported(data.path(), "--until 2026-12-24")], [&unmigrated, &json!([])]);
+    #[cfg(unix)]
+    for file in fs::read_dir(data.path()).unwrap().map(Result::unwrap) {
+        assert_eq!(
+            std::os::unix::fs::PermissionsExt::mode(&file.metadata().unwrap().permissions()) & 0o77,
+            0,
+            "{file:?}"
+        );
+    }
     assert_eq!(column(&games, "player"), json!(["Zoë", "Zoë", "Zoë", "Zoë", "solver-1"]));
     assert_eq!(column(&games, "status"), json!(["solved", "abandoned", "solved", "solved", "solved"]));
     assert_eq!(column(&exported(data.path(), "--race 1"), "player"), json!(["Zoë", "solver-1"]));
@@ -127,7 +131,7 @@ fn a_folder_that_cannot_be_written_is_reported_while_play_goes_on() {
 #[cfg(unix)]
 #[test]
 fn a_disk_that_fills_up_is_reported_while_play_goes_on() {
-    let server = TestServer::limited("-f 400");
+    let mut server = TestServer::limited("-f 800");
     let (mut teacher, mut student) = (server.teacher(), server.client(&[]));
     for _ in 0..150 {
         student.ok("play lights:000000");
@@ -136,4 +140,9 @@ fn a_disk_that_fills_up_is_reported_while_play_goes_on() {
     teacher.push(|push| push["text"].as_str().is_some_and(|text| text.contains("not being saved")));
     eventually(|| server.log().contains("RESULTS ARE NOT BEING SAVED"));
     assert_eq!(student.win()["status"], "solved");
+    let link = teacher.ok("download")["download"].as_str().unwrap().to_owned();
+    assert_eq!(server.get(&link, "").matches("lights:000000").count(), 150);
+
+    assert_eq!(server.stop(rustix::process::Signal::TERM).code(), Some(1));
+    assert!(server.log().contains("results lost"), "{}", server.log());
 }

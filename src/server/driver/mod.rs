@@ -43,7 +43,7 @@ enum Next {
     Lost,
 }
 
-/// Keeps the seat for `resume` however the task ends.
+/// Keeps the member for `resume` however the task ends.
 struct Seated {
     shared: Arc<Shared>,
     link: Link,
@@ -54,7 +54,7 @@ struct Seated {
 
 impl Seated {
     fn detach(&self) {
-        self.span.in_scope(|| self.shared.with_hall(|hall| hall.detach(&self.link)));
+        self.span.in_scope(|| self.shared.with_hall(|hall| hall.detach(self.link.id)));
     }
 }
 
@@ -79,20 +79,20 @@ struct Driver<T> {
     discarded: Bytes,
 }
 
-/// Serves a connection to its end. A `projector` only watches.
+/// Serves a connection to its end. A `wall` only watches.
 ///
 /// The state is boxed, because an `async fn` would hold its arguments twice in every connection's task.
 pub fn drive<T: Transport>(
     shared: Arc<Shared>,
     mut transport: T,
     peer: SocketAddr,
-    projector: bool,
+    wall: bool,
 ) -> impl Future<Output = ()> + Send {
     let view = if transport.terminal().is_some() { View::Plain(Default::default()) } else { View::Json };
     let span = tracing::info_span!("connection", %peer);
     let seated = span.in_scope(|| {
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
-        let link = shared.with_hall(|hall| hall.arrive(projector))?;
+        let link = shared.with_hall(|hall| hall.arrive(wall))?;
         Ok(Seated { shared, link, span: span.clone(), _admission: admission })
     });
     let mut driver = match seated {
@@ -203,23 +203,23 @@ impl<T: Transport> Driver<T> {
     }
 
     /// Runs one step of the session under the lock, and shows what came of it.
-    fn act(&mut self, step: impl FnOnce(&mut Hall, &mut Link, Dialect) -> Outcome) {
+    fn act(&mut self, step: impl FnOnce(&mut Hall, &Link, Dialect) -> Outcome) {
         let dialect = match (&self.view, self.transport.terminal()) {
             (_, None) => Dialect::WebSocket,
             (View::Json, _) => Dialect::Json,
             _ => Dialect::Text,
         };
-        let Seated { shared, link, span, .. } = &mut self.seated;
+        let Seated { shared, link, span, .. } = &self.seated;
         let outcome = span.in_scope(|| {
             shared.with_hall(|hall| {
                 let outcome = step(hall, link, dialect);
-                self.context.refresh(hall, link.seat);
+                self.context.refresh(hall, link.id);
                 outcome
             })
         });
         let reply = match outcome {
             Outcome::Job(job) => {
-                return self.job = Some(jobs::run(shared.clone(), link.seat, *job).map(Box::new).boxed());
+                return self.job = Some(jobs::run(shared.clone(), link.id, *job).map(Box::new).boxed());
             }
             Outcome::Close => return,
             Outcome::Refused(refusal) => Err(refusal),
@@ -268,16 +268,16 @@ impl<T: Transport> Driver<T> {
 
     fn deliver_news(&mut self) {
         self.news_due = false;
-        let (seat, pace, live) =
-            (self.seated.link.seat, self.view.pace(), matches!(self.view, View::Screen(_)));
+        let (pace, live) = (self.view.pace(), matches!(self.view, View::Screen(_)));
         let Seated { shared, link, .. } = &self.seated;
         let collected = shared.with_hall(|hall| {
-            // The seat may have gone to another connection since the bell was last looked at.
-            link.bell.farewell().is_none().then(|| {
-                let news = hall.collect(seat, &pace);
-                self.context.refresh(hall, seat);
-                (news, live.then(|| hall.scene(seat)))
-            })
+            // The connection may have been dismissed since the bell was last looked at.
+            if link.bell.farewell().is_some() {
+                return None;
+            }
+            let news = hall.collect(link.id, &pace);
+            self.context.refresh(hall, link.id);
+            Some((news, live.then(|| hall.scene(link.id))))
         });
         let Some((news, scene)) = collected else { return };
         self.view.events(news.events, &self.context, &mut self.output);

@@ -5,7 +5,7 @@ use bytes::{Buf, Bytes};
 use super::Driver;
 use crate::{
     game::Time,
-    hall::Scene,
+    hall::{Farewell, Scene},
     puzzle::Direction,
     server::Transport,
     session::{Line, ScreenOptions},
@@ -63,7 +63,7 @@ impl<T: Transport> Driver<T> {
         if matches!(self.view, View::Plain(_)) {
             self.output.push(if last_words.is_empty() { "\r\n" } else { last_words });
         }
-        self.seated.shared.with_hall(|hall| hall.quit(&self.seated.link));
+        self.seated.shared.with_hall(|hall| hall.dismiss_connection(self.seated.link.id, Farewell::Quit));
     }
 
     /// A program gets no answer that it did not ask for with a line.
@@ -98,7 +98,7 @@ impl<T: Transport> Driver<T> {
     pub(super) fn open_screen(&mut self, options: ScreenOptions) {
         if let (false, Some(terminal)) = (matches!(self.view, View::Screen(_)), self.transport.terminal()) {
             let negotiation = terminal.ask_for_keys();
-            let mut screen = Screen::new(negotiation.is_some(), self.context.now);
+            let mut screen = Screen::new(negotiation.is_some(), self.context.now.real);
             terminal.window().inspect(|&(cols, rows)| screen.terminal.resize(cols, rows));
             // A client that does not know telnet has printed the negotiation, so its line is wiped.
             negotiation.into_iter().for_each(|asking| self.output.push([&asking[..], b"\r\x1b[K"].concat()));

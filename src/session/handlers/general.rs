@@ -4,95 +4,94 @@ use std::sync::Arc;
 
 use super::{Handled, Turn};
 use crate::{
-    game::SeatId,
-    hall::{Cost, Name, Refusal, Speech, State, Switch, Token},
+    game::PlayerId,
+    hall::{Act, Activity, Cost, Farewell, Name, Naming, Place, Refusal, Speech, Token},
     protocol::ErrorCode,
     session::{Body, Dialect, Listing, Reply, ViewChange, help, reply::MAX_LISTED},
 };
 
 impl Turn<'_> {
     pub fn help(&self, topic: &str) -> Handled {
-        let here = || self.seat().map(|seat| help::here(&self.hall.scene(seat.id), seat.teacher));
-        Ok(Body::Help(if matches!(topic, "" | "me") { here()? } else { help::about(topic)? }).into())
+        let help = match topic {
+            "" | "me" => help::here(&self.hall.scene(self.connection), self.situation.is_teacher()),
+            _ => help::about(topic)?,
+        };
+        Ok(Body::Help(help, self.situation.offers()).into())
     }
 
     pub fn name(&mut self, name: Option<Name>) -> Handled {
-        let seat = self.seat()?;
+        let me = self.me()?;
         let Some(name) = name else {
             return Ok(Reply::note(format!(
                 "You are {}. To change that, type name and a new one.",
-                seat.name.text
+                me.name()
             ))
             .into());
         };
-        self.require(Switch::Names)?;
-        if (seat.name_fixed || seat.muted) && !seat.teacher {
-            return ErrorCode::Forbidden.refuse("The teacher has fixed your name.");
-        }
-        if name.contains("teacher") && !seat.teacher {
+        self.may(Act::Name)?;
+        if name.contains("teacher") && !self.situation.is_teacher() {
             return ErrorCode::NameTaken.refuse("Only the teacher can have teacher in their name.");
         }
-        self.check_name_is_free(self.me(), &name)?;
+        self.check_name_is_free(me.id, &name)?;
         self.charge(Cost::Name)?;
-        let note = format!("You are now {}.", name.text);
-        self.hall.rename(self.me(), name)?;
-        Ok(Reply::note(note).into())
+        self.hall.rename(&me, &name, Naming::Chosen);
+        Ok(Reply::note(format!("You are now {}.", name.text)).into())
     }
 
-    pub(super) fn check_name_is_free(&self, seat: SeatId, name: &Name) -> Result<(), Refusal> {
-        if self.hall.is_free_for(seat, name) {
-            return Ok(());
-        }
-        let held = self
-            .hall
-            .holder(name)
-            .is_some_and(|holder| self.hall.seat(holder).is_ok_and(|seat| seat.is_held()));
-        ErrorCode::NameTaken.refuse(match held {
-            true => "That name is kept for someone who lost their connection. If that was you, type resume and your token.",
-            false => "That name, or one that looks like it, is taken.",
+    pub(super) fn check_name_is_free(&self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
+        let Some(rival) = self.hall.rival_for(player, name) else { return Ok(()) };
+        ErrorCode::NameTaken.refuse(if self.hall.members().is_away(rival.id) {
+            "That name is kept for someone who lost their connection. If that was you, type resume and your token."
+        } else {
+            "That name, or one that looks like it, is taken."
         })
     }
 
     pub fn who(&self) -> Handled {
-        let listed = || self.hall.seats.values().filter(|seat| seat.is_listed());
-        let players =
-            listed().take(MAX_LISTED).map(|seat| (seat.player(), seat.teacher, seat.place())).collect();
-        Ok(Body::Players(players, listed().count()).into())
+        let hall = &*self.hall;
+        let members = hall.members().iter().filter(|member| member.is_inside());
+        let mut here: Vec<_> = members.map(|member| (member.player(), member.activity().place())).collect();
+        for (_, crew) in hall.bots().iter() {
+            here.extend(crew.bots().iter().map(|bot| (&bot.player, crew.place_of(bot, hall.games()))));
+        }
+        here.sort_by_key(|(player, _)| player.id);
+        let listed = here
+            .iter()
+            .take(MAX_LISTED)
+            .map(|&(player, place)| (player.clone(), hall.is_teacher(player.id), place));
+        Ok(Body::Players(listed.collect(), here.len()).into())
     }
 
     pub fn games(&mut self) -> Handled {
         self.hall.count_watchers();
-        let visible = || self.hall.visible_games(Some(self.me()));
+        let me = self.member()?.id();
+        let visible = || self.hall.floor().visible_games(Some(me));
         let games = visible().take(MAX_LISTED).map(|game| game.state().clone()).collect();
         Ok(Body::Games(Listing::Live, games, visible().count()).into())
     }
 
     pub fn say(&mut self, text: String) -> Handled {
-        self.require(Switch::Chat)?;
-        let seat = self.seat()?;
-        if seat.muted && !seat.teacher {
-            return ErrorCode::Forbidden.refuse("The teacher has muted you.");
-        }
-        let speech = Arc::new(Speech { from: seat.player(), teacher: seat.teacher, text });
+        self.may(Act::Say)?;
+        let speech = Arc::new(Speech { from: self.me()?, teacher: self.situation.is_teacher(), text });
         self.charge(Cost::Chat)?;
-        let hearers = self.hall.say(speech.clone());
+        let hearers = self.hall.say(self.connection, speech.clone());
         Ok(Body::Said(speech, hearers).into())
     }
 
     pub fn leave(&mut self, if_in_lobby: &str) -> Handled {
-        let state = self.seat()?.state;
-        if state == State::Lobby {
+        let activity = self.situation.activity;
+        if activity.place() == Place::Lobby {
             return Ok(Reply::note(if_in_lobby).into());
         }
-        let game = state.game().and_then(|game| self.hall.snapshot(game));
-        self.hall.enter(self.me(), State::Lobby);
+        let game = activity.game().and_then(|game| self.hall.games().snapshot(game));
+        self.hall.enter(self.member()?.id(), Activity::Lobby);
         let mut scene = self.scene();
         scene.own = game.and_then(|game| game.ending());
         Ok(Body::Scene(scene).into())
     }
 
     pub fn quit(&mut self) -> Handled {
-        self.hall.quit(self.link);
+        self.hall.dismiss_connection(self.connection, Farewell::Quit);
         Ok(Body::Nothing.into())
     }
 
@@ -100,20 +99,19 @@ impl Turn<'_> {
         if self.dialect == Dialect::WebSocket && !matches!(change, ViewChange::Json { .. }) {
             return ErrorCode::NotNow.refuse("A WebSocket speaks only JSON.");
         }
-        if change == (ViewChange::Json { bot: true }) && !self.seat()?.bot {
-            self.hall.seat_mut(self.me())?.bot = true;
-            self.hall.refresh_player(self.me())?;
+        if change == (ViewChange::Json { bot: true }) {
+            self.hall.mark_as_program(&self.me()?);
         }
-        Ok(Body::View(change, self.seat()?.token).into())
+        Ok(Body::View(change, self.member()?.token()).into())
     }
 
     pub fn token(&self) -> Handled {
-        Ok(Body::Token(self.seat()?.token).into())
+        Ok(Body::Token(self.member()?.token()).into())
     }
 
     pub fn resume(&mut self, token: Token) -> Handled {
-        self.hall.resume(self.link, token)?;
-        let note = format!("Welcome back, {}.", self.seat()?.name.text);
+        self.hall.resume(self.connection, token)?;
+        let note = format!("Welcome back, {}.", self.me()?.name());
         Ok(Body::Resumed(self.scene(), token).with(note))
     }
 }

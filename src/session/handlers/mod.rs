@@ -10,46 +10,63 @@ mod watching;
 
 use super::{Body, Dialect, Outcome};
 use crate::{
-    game::SeatId,
-    hall::{Cost, Hall, Link, Refusal, Scene, Seat, Switch},
+    game::{ConnectionId, Player},
+    hall::{Act, Cost, Hall, Link, Member, Refusal, Scene, Situation},
+    protocol::ErrorCode,
+    text,
 };
 
 type Handled = Result<Outcome, Refusal>;
 
-/// One command of one seat.
+/// One command of one connection.
 pub struct Turn<'a> {
     pub hall: &'a mut Hall,
-    pub link: &'a mut Link,
-    pub dialect: Dialect,
+    connection: ConnectionId,
+    dialect: Dialect,
+    /// As it was when the command began.
+    situation: Situation,
 }
 
-impl Turn<'_> {
-    fn me(&self) -> SeatId {
-        self.link.seat
+impl<'a> Turn<'a> {
+    pub fn new(hall: &'a mut Hall, link: &Link, dialect: Dialect) -> Self {
+        Self { situation: hall.situation(link.id), hall, connection: link.id, dialect }
     }
 
-    pub fn seat(&self) -> Result<&Seat, Refusal> {
-        self.hall.seat(self.me())
+    pub fn admits(&self, command: &str, teachers_only: bool) -> Result<(), Refusal> {
+        self.situation.admits(command, teachers_only)
     }
 
-    fn require(&self, switch: Switch) -> Result<(), Refusal> {
-        self.hall.check_switch(self.me(), switch)
+    fn may(&self, act: Act) -> Result<(), Refusal> {
+        self.situation.allows(act)
+    }
+
+    fn member(&self) -> Result<&Member, Refusal> {
+        self.hall
+            .member_on(self.connection)
+            .ok_or_else(|| ErrorCode::Forbidden.because("A wall only watches."))
+    }
+
+    fn me(&self) -> Result<Player, Refusal> {
+        self.member().map(|member| member.player().clone())
+    }
+
+    /// The member or house bot of that name.
+    fn find(&self, typed: &str) -> Result<Player, Refusal> {
+        self.hall.names().find(typed).ok_or_else(|| {
+            let here = self.hall.members().iter().filter(|member| member.is_inside());
+            let some_names: Vec<_> = here.take(500).map(|member| member.player().name()).collect();
+            let near = text::suggestion(&text::fold(typed), some_names.iter().map(|name| &**name));
+            ErrorCode::NotFound
+                .because(format!("Nobody here is called {}.{near} Type who for a list.", text::quote(typed)))
+        })
     }
 
     fn charge(&mut self, cost: Cost) -> Result<(), Refusal> {
-        self.hall.charge(self.me(), cost)
+        self.hall.charge(self.connection, cost)
     }
 
-    /// The newest of everything in view. What it shows is not pushed again.
     fn scene(&mut self) -> Box<Scene> {
-        self.hall.catch_up(self.me());
-        let mut scene = self.hall.scene(self.me());
-        if let Some(view) = &mut scene.race
-            && let Ok(race) = self.hall.race(view.head.id)
-        {
-            view.head = race.fresh_head();
-        }
-        Box::new(scene)
+        Box::new(self.hall.newest_scene(self.connection))
     }
 
     pub fn look(&mut self) -> Body {

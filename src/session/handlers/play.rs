@@ -4,38 +4,36 @@ use std::sync::Arc;
 
 use super::{Handled, Turn};
 use crate::{
-    game::{GameId, GameState, Snapshot, Step},
-    hall::{Again, Cost, Place, Refusal, State, Switch},
+    game::{Game, GameId, GameState, Snapshot, Step},
+    hall::{Act, Again, Cost, Place, Refusal, Showing},
     protocol::ErrorCode,
-    puzzle::{Direction, Kind, MoveWord, PuzzleError, Request, Solution},
+    puzzle::{Dice, Direction, Kind, MoveWord, PuzzleError, Request, Solution},
     session::{Body, Dialect, Job, Moved, Outcome, command::Bare, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
 };
 
 impl Turn<'_> {
-    fn own_game(&self) -> Result<&GameState, Refusal> {
-        let seat = self.seat()?;
-        let game = seat.state.game().and_then(|game| self.hall.game(game));
-        let game = game.ok_or_else(|| not_in_a_game(seat.place()))?;
-        self.require(Switch::Play)?;
-        Ok(game)
+    /// The member's game, if they may do this in it.
+    fn own_game(&self, act: Act) -> Result<&Game, Refusal> {
+        self.may(act)?;
+        self.situation.activity.game().and_then(|game| self.hall.games().get(game)).ok_or_else(over)
     }
 
-    /// The seat's game, if help is allowed in it.
-    fn own_practice_game(&self) -> Result<&GameState, Refusal> {
-        if matches!(self.seat()?.state, State::Racing(..)) {
-            return ErrorCode::NotNow.refuse("That would be help, and there is none in a race.");
-        }
-        self.own_game()
+    fn change<T>(
+        &mut self,
+        id: GameId,
+        change: impl FnOnce(&mut Game, &mut Dice) -> T,
+    ) -> Result<(T, Arc<Snapshot>), Refusal> {
+        self.hall.change_game(id, change).ok_or_else(over)
     }
 
     pub fn moves(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
-        if self.seat()?.state.game().is_none() {
+        if self.situation.activity.game().is_none() {
             return self.words_outside_a_game(words, bare);
         }
-        let game = self.own_game()?;
-        let (id, version, now) = (game.id, game.version, self.hall.now);
+        let game = self.own_game(Act::Move)?.state();
+        let (id, version, now) = (game.id, game.version, self.hall.now());
         let typed: Vec<MoveWord>;
         let mut words = words;
         if game.board.shape().kind == Kind::Lights
@@ -45,23 +43,20 @@ impl Turn<'_> {
             typed = words.iter().filter(|word| !is_arrow(word)).cloned().collect();
             words = &typed;
         }
-        let (played, game) = self.hall.change_game(id, |game, dice| {
-            game.play(words, dice, now).inspect_err(|_| game.illegal_moves += 1)
-        })?;
+        let (played, game) = self
+            .change(id, |game, dice| game.play(words, dice, now).inspect_err(|_| game.illegal_moves += 1))?;
         let mistake = played.err().map(|(place, error)| mistake(&words[place], place, &game, error));
         Ok(self.moved(game.version != version, game, mistake))
     }
 
     fn moved(&self, changed: bool, game: Arc<Snapshot>, mistake: Option<Mistake>) -> Outcome {
-        let race =
-            game.race.filter(|_| self.dialect == Dialect::Text).and_then(|race| self.hall.race(race).ok());
-        let race = race.map(|race| self.hall.race_view(race, self.me()));
+        let race = game.race.filter(|_| self.dialect == Dialect::Text);
+        let race = race.and_then(|race| self.hall.floor().published_race_view(race, Some(game.mover.id)));
         Body::Moved(Box::new(Moved { game, changed, mistake, race })).into()
     }
 
     fn words_outside_a_game(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
-        let place = self.seat()?.place();
-        let is_menu = place == Place::Lobby && self.dialect == Dialect::Text;
+        let is_menu = self.situation.activity.place() == Place::Lobby && self.dialect == Dialect::Text;
         match (bare, words.iter().find(|word| !is_arrow(word)).and_then(MoveWord::unknown)) {
             (Some(bare), _) if is_menu => self.start(Again::Play(bare.request?)),
             (Some(bare), _) if !bare.from_menu => {
@@ -71,39 +66,34 @@ impl Turn<'_> {
             _ if is_menu => {
                 ErrorCode::NotNow.refuse("You are in the lobby. Type 1 for Lights-On or 2 for the 8-puzzle.")
             }
-            _ => Err(not_in_a_game(place)),
+            _ => Err(self.may(Act::Move).err().unwrap_or_else(over)),
         }
     }
 
     pub fn undo(&mut self) -> Handled {
-        if self.hall.settings.only_assigned {
-            return ErrorCode::Forbidden.refuse("Every move counts here, so there is no undo.");
-        }
-        let (id, now) = (self.own_practice_game()?.id, self.hall.now);
-        let (undone, game) = self.hall.change_game(id, |game, _| game.undo(now))?;
+        let (id, now) = (self.own_game(Act::Undo)?.state().id, self.hall.now());
+        let (undone, game) = self.change(id, |game, _| game.undo(now))?;
         undone.map_err(|reason| ErrorCode::NotNow.because(reason))?;
         Ok(self.moved(true, game, None))
     }
 
     pub fn restart(&mut self) -> Handled {
-        let (id, now) = (self.own_game()?.id, self.hall.now);
-        let (_, game) = self.hall.change_game(id, |game, _| game.take(Step::Restart, now))?;
+        let (id, now) = (self.own_game(Act::Restart)?.state().id, self.hall.now());
+        let (_, game) = self.change(id, |game, _| game.take(Step::Restart, now))?;
         Ok(self.moved(true, game, None))
     }
 
-    /// The seat's game, if it may be shown the way.
-    fn game_to_solve(&self) -> Result<GameId, Refusal> {
-        self.require(Switch::Hints)?;
-        let game = self.own_practice_game()?;
-        let fresh = self.hall.tables.get(&game.id).is_some_and(|table| table.game.fresh);
-        self.check_not_raced(&game.start, fresh)?;
-        self.check_not_raced(&game.board, true)?;
-        Ok(game.id)
+    /// The member's game, if it may be shown the way.
+    fn game_to_solve(&self) -> Result<&GameState, Refusal> {
+        let game = self.own_game(Act::Hint)?;
+        self.check_not_raced(&game.state().start, game.fresh)?;
+        self.check_not_raced(&game.state().board, true)?;
+        Ok(game.state())
     }
 
     pub fn hint(&mut self, whole: bool) -> Handled {
-        let id = self.game_to_solve()?;
-        let (planned, game) = self.hall.change_game(id, |game, _| {
+        let id = self.game_to_solve()?.id;
+        let (planned, game) = self.change(id, |game, _| {
             let board = game.state().board;
             game.plan.as_mut()?.rest_from(&board)
         })?;
@@ -117,10 +107,11 @@ impl Turn<'_> {
     }
 
     pub fn give_hint(&mut self, asked: &Snapshot, solution: Solution, whole: bool) -> Handled {
-        if self.game_to_solve()? != asked.id || self.own_game()?.board != asked.board {
+        let game = self.game_to_solve()?;
+        if game.id != asked.id || game.board != asked.board {
             return ErrorCode::NotNow.refuse("The board has changed since you asked.");
         }
-        let ((), game) = self.hall.change_game(asked.id, |game, _| {
+        let ((), game) = self.change(asked.id, |game, _| {
             game.amend().assisted = true;
             game.plan = Some(Box::new(Plan::new(asked.board, solution.clone())));
         })?;
@@ -128,12 +119,14 @@ impl Turn<'_> {
     }
 
     pub fn takeover(&mut self, strategy: Strategy, speed: Speed) -> Handled {
-        self.require(Switch::Bots)?;
-        let game =
-            if strategy == Strategy::Solver { self.game_to_solve()? } else { self.own_practice_game()?.id };
-        self.hall.check_room_for_bots(self.me(), 1, false)?;
+        self.situation.allows_showing(Showing::Bots(&[strategy]))?;
+        let game = self.own_game(Act::Takeover)?.state().id;
+        if strategy.shows_the_way() {
+            self.game_to_solve()?;
+        }
+        self.check_room_for_bots(1, false)?;
         self.charge(Cost::Bot)?;
-        self.hall.hand_over(self.me(), game, strategy, speed)?;
+        self.hall.hand_over(self.member()?.id(), game, strategy, speed);
         Ok(self.show_watched(None))
     }
 }
@@ -142,12 +135,8 @@ fn is_arrow(word: &MoveWord) -> bool {
     matches!(word, MoveWord::Arrow(_))
 }
 
-fn not_in_a_game(place: Place) -> Refusal {
-    ErrorCode::NotNow.because(match place {
-        Place::Waiting => "The race has not started yet.",
-        Place::Watching | Place::Wall => "You are only watching. Type play for a game of your own, or leave.",
-        _ => "You are not in a game. Type play to start one.",
-    })
+fn over() -> Refusal {
+    ErrorCode::NotNow.because("That game is over.")
 }
 
 /// The refusal of an unknown word, and the suggestion in it.

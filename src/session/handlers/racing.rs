@@ -3,114 +3,101 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Cost, RaceKind, RaceStatus, RaceView, Refusal, State, Switch},
+    hall::{Act, Activity, Cost, Race, Refusal, Showing, Situation, no_race},
     protocol::ErrorCode,
     session::{Body, Reply, help},
     strategy::{Speed, Strategy},
 };
 
-const MAX_BOTS_IN_A_RACE: usize = 50;
-
 impl Turn<'_> {
     pub(super) fn likeliest_race(&self) -> Result<RaceId, Refusal> {
         let none = || ErrorCode::NotFound.because("No race is open. To open one, type race and a puzzle.");
-        self.hall.joinable_races().first().map(|race| race.head.id).ok_or_else(none)
+        self.hall.races().joinable().first().map(|race| race.id()).ok_or_else(none)
+    }
+
+    pub(super) fn race(&self, id: RaceId) -> Result<&Race, Refusal> {
+        self.hall.races().get(id).ok_or_else(|| no_race(id))
+    }
+
+    /// Asks the policy about a race that need not be the one in view.
+    fn may_in(&self, id: RaceId, act: Act) -> Result<(), Refusal> {
+        let facts = self.hall.race_facts(id, Some(self.member()?.id())).ok_or_else(|| no_race(id))?;
+        Situation { race: Some(facts), ..self.situation }.allows(act)
     }
 
     pub fn join(&mut self, race: Option<RaceId>) -> Handled {
-        if let State::Racing(own, None) = self.seat()?.state
+        if let Activity::Racing(own, None) = self.situation.activity
             && race.is_none_or(|race| race == own)
         {
             return Ok(self.look().with("You are in this race already."));
         }
-        self.check_not_racing()?;
-        self.check_game_is_not_paused()?;
-        let race = self.hall.race(race.map_or_else(|| self.likeliest_race(), Ok)?)?;
-        if race.rules.kind != RaceKind::Race {
-            return ErrorCode::Forbidden.refuse(format!(
-                "That is a private {}. To see it, type: watch race {}",
-                race.rules.kind.name(),
-                race.id
-            ));
+        Situation { race: None, ..self.situation }.allows(Act::Join)?;
+        let id = race.map_or_else(|| self.likeliest_race(), Ok)?;
+        let scoreboard = self.hall.floor().scoreboard(id).ok_or_else(|| no_race(id))?;
+        if self.race(id).map_or(true, |race| race.rules().private) {
+            let kind = scoreboard.kind().name();
+            return ErrorCode::Forbidden
+                .refuse(format!("That is a private {kind}. To see it, type: watch race {id}"));
         }
-        if race.status != RaceStatus::Open {
-            self.require(Switch::Play)?;
-        }
-        if !race.by_teacher {
-            self.require(Switch::Races)?;
-        }
-        let (id, shape) = (race.id, race.head.shape);
+        let shape = scoreboard.deal().board.shape();
+        self.may_in(id, Act::Join)?;
         self.charge(Cost::Game)?;
-        self.hall.join_race(id, self.me())?;
+        self.hall.join_race(id, &self.me()?)?;
         Ok(self.look().with(help::rules(shape)))
     }
 
-    /// The race that this seat may run. A teacher may run any.
-    pub(super) fn hosted_race(&self, named: Option<RaceId>) -> Result<RaceId, Refusal> {
-        let seat = self.seat()?;
-        let hosted = || self.hall.races.values().rfind(|race| race.host.seat == seat.id).map(|race| race.id);
-        let any = || self.likeliest_race().ok().filter(|_| seat.teacher);
+    /// The race that a host's command is about, if they may do this in it.
+    pub(super) fn hosted_race(&self, named: Option<RaceId>, act: Act) -> Result<RaceId, Refusal> {
+        let me = self.member()?.id();
+        let hosted =
+            || self.hall.races().iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
+        let any = || self.likeliest_race().ok().filter(|_| self.situation.is_teacher());
         let none =
             || ErrorCode::NotNow.because("You are not hosting a race. To open one, type race and a puzzle.");
-        let race =
-            self.hall.race(named.or(seat.state.race()).or_else(hosted).or_else(any).ok_or_else(none)?)?;
-        if race.host.seat != seat.id && !seat.teacher {
-            return ErrorCode::Forbidden.refuse(format!("Only the host, {}, can do that.", race.host));
-        }
-        Ok(race.id)
+        let id = named.or(self.situation.activity.race()).or_else(hosted).or_else(any).ok_or_else(none)?;
+        self.may_in(id, act)?;
+        Ok(id)
     }
 
     /// The race as it stands, also for a teacher who is elsewhere.
     pub(super) fn race_reply(&mut self, id: RaceId, note: String) -> Handled {
-        let race = self.hall.race(id)?;
-        let mut scene = self.hall.scene(self.me());
-        scene.race = Some(RaceView { head: race.fresh_head(), ..self.hall.race_view(race, self.me()) });
+        let mut scene = self.hall.scene(self.connection);
+        scene.race = self.hall.floor().race_view(id, Some(self.member()?.id()));
         Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 
     pub fn add_bot(&mut self, strategy: Strategy, speed: Speed) -> Handled {
-        let id = self.hosted_race(None)?;
-        self.check_bots([strategy].into_iter())?;
-        let race = self.hall.race(id)?;
-        if race.rules.kind != RaceKind::Race {
-            return ErrorCode::NotNow.refuse("Bots can be added only to a race that was opened with race.");
-        }
-        if race.rules.bots.len() >= MAX_BOTS_IN_A_RACE {
-            return ErrorCode::Busy.refuse(format!("A race holds at most {MAX_BOTS_IN_A_RACE} house bots."));
-        }
-        let board = race.deal.board;
-        if strategy == Strategy::Solver && self.hall.race_on(&board, true).is_some_and(|other| other.id != id)
-        {
+        let id = self.hosted_race(None, Act::Add)?;
+        self.situation.allows_showing(Showing::Bots(&[strategy]))?;
+        let race = self.race(id)?;
+        race.check_room_for_bot()?;
+        let board = race.scoreboard().deal().board;
+        let is_raced_elsewhere =
+            self.hall.races().guarding(&board, true, self.hall.games()).any(|other| other.id() != id);
+        if strategy.shows_the_way() && is_raced_elsewhere {
             self.check_not_raced(&board, true)?;
         }
-        self.hall.check_room_for_bots(self.me(), 1, true)?;
+        self.check_room_for_bots(1, true)?;
         self.charge(Cost::Bot)?;
-        self.hall.add_race_bots(id, &[(strategy, speed)])?;
+        self.hall.add_race_bot(id, &self.me()?, strategy, speed);
         self.race_reply(id, format!("Added: {} {}", strategy.name(), strategy.describe(&board, None, speed)))
     }
 
     pub fn start_race(&mut self, race: Option<RaceId>) -> Handled {
-        let race = self.hall.race(self.hosted_race(race)?)?;
-        self.require(Switch::Play)?;
-        if !race.by_teacher {
-            self.require(Switch::Races)?;
-        }
-        if race.status != RaceStatus::Open {
-            return ErrorCode::NotNow.refuse("The race has started already.");
-        }
-        if race.racers.is_empty() {
+        let id = self.hosted_race(race, Act::Start)?;
+        let scoreboard = self.race(id)?.scoreboard();
+        if scoreboard.len() == 0 {
             return ErrorCode::NotNow.refuse("Nobody has joined yet. Wait, or type add for a bot.");
         }
-        if self.hall.is_frozen(race) {
+        if self.hall.now().paused && scoreboard.racers().any(|racer| self.hall.is_student(racer.player.id)) {
             return ErrorCode::NotNow.refuse("Play is paused. First type: set play on");
         }
-        let id = race.id;
-        self.hall.start_countdown(id)?;
+        self.hall.start_countdown(id);
         self.race_reply(id, format!("Starting race {id}."))
     }
 
     pub fn end_race(&mut self, race: Option<RaceId>) -> Handled {
-        let id = self.hosted_race(race)?;
+        let id = self.hosted_race(race, Act::End)?;
         self.hall.end_race(id);
         Ok(Reply::note(format!("You ended race {id}.")).into())
     }

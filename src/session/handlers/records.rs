@@ -2,7 +2,7 @@
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Cost, Name, Refusal, Switch},
+    hall::{Act, Cost, Name, Naming, Showing},
     protocol::ErrorCode,
     session::{Body, Found, Job, Listing, Outcome, Query},
     text,
@@ -10,26 +10,24 @@ use crate::{
 
 impl Turn<'_> {
     pub fn query(&mut self, mut query: Query) -> Handled {
-        let seat = self.seat()?;
+        let member = self.member()?;
         match &mut query {
             // A generated name comes up again on other days, so only a chosen one finds earlier games.
-            Query::History { name: name @ None, seat: own } => {
-                (*name, *own) = (seat.chose_name.then(|| seat.name.text.clone()), Some(seat.id));
+            Query::History { name: name @ None, player } => {
+                if member.naming() != Naming::Generated {
+                    *name = Some(member.player().name());
+                }
+                *player = Some(member.id());
             }
-            // Whoever has the name now may have played under another.
-            Query::History { name: Some(name), seat: holder } => {
-                *holder = self.hall.holder(&Name::parse(name)?)
+            // A game that has just ended may be stored under the name that its player had before.
+            Query::History { name: Some(name), player } => {
+                *player = self.hall.names().holders(&Name::parse(name)?).next().map(|holder| holder.id);
             }
-            Query::Replay(_) => self.check_may_replay()?,
+            Query::Replay(_) => self.may(Act::Replay)?,
             Query::Top { .. } => {}
         }
         self.charge(Cost::Query)?;
         Ok(Outcome::Job(Box::new(Job::Query(query))))
-    }
-
-    fn check_may_replay(&self) -> Result<(), Refusal> {
-        self.require(Switch::Play)?;
-        self.check_not_racing()
     }
 
     pub fn show_found(&mut self, found: Found) -> Handled {
@@ -41,28 +39,23 @@ impl Turn<'_> {
                     .refuse(format!("No ended game {id} is stored. Type history for a list."));
             }
             Found::Replay(id, Some(record)) => {
-                self.check_may_replay()?;
+                self.may(Act::Replay)?;
                 self.check_not_raced(&record.game.start, false)?;
-                if self
-                    .hall
-                    .assignment
-                    .as_ref()
-                    .is_some_and(|assignment| assignment.deal.board == record.game.start)
-                {
-                    self.require(Switch::Hints)?;
-                }
-                self.hall.check_room_for_bots(self.me(), 1, false)?;
+                let of_assigned_board = self.hall.class().is_assigned(&record.game.start);
+                self.situation.allows_showing(Showing::Replay { of_assigned_board })?;
+                self.check_room_for_bots(1, false)?;
                 self.charge(Cost::Bot)?;
                 let note = format!(
                     "Replaying game {id}: {}. You can type speed, pause, step, go and stop.",
                     text::count(record.game.moves, "move")
                 );
-                self.hall.start_replay(self.me(), *record);
+                self.hall.start_replay(&self.me()?, *record);
                 return Ok(self.look().with(note));
             }
         };
         let listed = games.len();
-        games.retain(|game| self.hall.may_see(Some(self.me()), game));
+        let me = self.member()?.id();
+        games.retain(|game| self.hall.floor().may_see(Some(me), game));
         let total = total.saturating_sub(listed - games.len());
         Ok(Body::Games(listing, games, total).into())
     }

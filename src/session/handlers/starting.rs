@@ -3,55 +3,36 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Again, Cost, RaceKind, RaceRules, RaceStatus, Refusal, Role, State, Switch, Target},
+    hall::{Act, Activity, Again, Cost, Phase, Race, RaceRules, Refusal, Showing},
     protocol::ErrorCode,
     puzzle::{Board, Deal, Shape},
     session::{Body, Job, Outcome, help},
-    strategy::Strategy,
+    strategy::{Speed, Strategy},
 };
 
 impl Turn<'_> {
-    pub(super) fn check_not_racing(&self) -> Result<(), Refusal> {
-        match self.seat()?.state {
-            State::Racing(..) => ErrorCode::NotNow.refuse("You are in a race. To give it up, type leave."),
-            _ => Ok(()),
-        }
-    }
-
-    /// The teacher's pause promises that nothing is lost, so only `leave` gives a game up during it.
-    pub(super) fn check_game_is_not_paused(&self) -> Result<(), Refusal> {
-        self.seat()?.state.game().map_or(Ok(()), |_| self.require(Switch::Play))
-    }
-
     pub(super) fn check_not_raced(&self, board: &Board, by_chance: bool) -> Result<(), Refusal> {
-        match self.hall.race_on(board, by_chance) {
-            Some(_) => ErrorCode::NotNow
-                .refuse("A race is being run on that board, so there is no help with it until it ends."),
-            None => Ok(()),
+        if self.hall.races().guarding(board, by_chance, self.hall.games()).next().is_some() {
+            return ErrorCode::NotNow
+                .refuse("A race is being run on that board, so there is no help with it until it ends.");
         }
+        Ok(())
     }
 
-    /// Whether the teacher allows these bots.
-    pub(super) fn check_bots(&self, mut bots: impl Iterator<Item = Strategy>) -> Result<(), Refusal> {
-        bots.try_for_each(|strategy| {
-            self.require(Switch::Bots)?;
-            if strategy == Strategy::Solver { self.require(Switch::Hints) } else { Ok(()) }
-        })
+    pub(super) fn check_room_for_bots(&self, count: usize, for_open_race: bool) -> Result<(), Refusal> {
+        if self.situation.is_teacher() { Ok(()) } else { self.hall.bots().check_room(count, for_open_race) }
     }
 
     fn check_may_start(&self, what: &Again) -> Result<(), Refusal> {
-        self.require(Switch::Play)?;
-        match what {
-            Again::Play(_) | Again::Assigned => {}
-            Again::Bot(strategy, ..) => self.check_bots([*strategy].into_iter())?,
-            Again::Race(rules, _) => {
-                if rules.kind == RaceKind::Race {
-                    self.require(Switch::Races)?;
-                }
-                self.check_bots(rules.bots.iter().map(|bot| bot.0))?;
-            }
-        }
-        self.check_not_racing()
+        let (act, bots) = match what {
+            Again::Play(_) | Again::Assigned => (Act::Play, Vec::new()),
+            Again::Bot(strategy, ..) => (Act::Bot, vec![*strategy]),
+            Again::Compare(..) => (Act::Compare, Vec::new()),
+            Again::Race(rules, _) if rules.private => (Act::Versus, rules.strategies()),
+            Again::Race(rules, _) => (Act::Race, rules.strategies()),
+        };
+        self.may(act)?;
+        self.situation.allows_showing(Showing::Bots(&bots))
     }
 
     pub fn start(&mut self, what: Again) -> Handled {
@@ -60,34 +41,34 @@ impl Turn<'_> {
             Again::Play(request) => (Cost::Game, request.clone()),
             Again::Assigned => (Cost::Game, Shape::LIGHTS.into()),
             Again::Bot(.., request) => (Cost::Bot, request.clone()),
+            Again::Compare(_, request) => (Cost::Race, request.clone()),
             Again::Race(rules, _) => (Cost::Race, rules.request.clone()),
         };
         self.charge(cost)?;
-        if let Some(assignment) = &self.hall.assignment
-            && (matches!(what, Again::Assigned) || self.hall.settings.only_assigned)
+        if let Some(assignment) = self.hall.class().assignment()
+            && (matches!(what, Again::Assigned) || self.hall.settings().only_assigned)
         {
-            return self.begin(what, assignment.deal_for(self.me()));
+            return self.begin(what, assignment.deal_for(self.member()?.id()));
         }
-        Ok(Outcome::Job(Box::new(Job::Deal { request, seed: self.hall.dice.seed(), purpose: Some(what) })))
+        Ok(Outcome::Job(Box::new(Job::Deal { request, seed: self.hall.seed(), purpose: Some(what) })))
     }
 
     pub fn again(&mut self) -> Handled {
-        let nothing =
-            || ErrorCode::NotNow.because("There is nothing to do again yet. Type play to start a game.");
-        let what = Again::clone(self.seat()?.again.as_deref().ok_or_else(nothing)?);
+        let Some(what) = self.member()?.again().cloned() else {
+            return self.may(Act::Again).map(|()| Body::Nothing.into());
+        };
         if let Again::Race(rules, Some(last)) = &what
-            && rules.kind == RaceKind::Race
+            && !rules.private
         {
-            match (self.hall.race(*last).map(|race| race.status), self.rematch_to_join(rules, *last)) {
-                (Ok(_), _) if self.seat()?.state == State::Racing(*last, None) => {
-                    return self.join(Some(*last));
-                }
-                (_, Some(rematch)) => return self.join(Some(rematch)),
-                (Ok(RaceStatus::Running), _) => {
-                    return ErrorCode::NotNow
-                        .refuse("The race is still on. A rematch can follow when it has ended.");
-                }
-                _ => {}
+            if self.situation.activity == Activity::Racing(*last, None) {
+                return self.join(Some(*last));
+            }
+            if let Some(rematch) = self.rematch_to_join(rules, *last) {
+                return self.join(Some(rematch));
+            }
+            if self.race(*last).is_ok_and(|race| race.phase() == Phase::Running) {
+                return ErrorCode::NotNow
+                    .refuse("The race is still on. A rematch can follow when it has ended.");
             }
         }
         self.start(what)
@@ -95,89 +76,102 @@ impl Turn<'_> {
 
     /// A host who sat the race out opens a rematch of their own. Everyone else joins one, the teacher's first.
     fn rematch_to_join(&self, rules: &RaceRules, last: RaceId) -> Option<RaceId> {
-        let rematches = self.hall.races.values().filter(|race| race.rematch_of == Some(last));
-        rematches
-            .filter(|_| rules.kind == RaceKind::Race && !rules.host_only)
-            .max_by_key(|race| race.by_teacher)
-            .map(|race| race.id)
+        if rules.private || rules.host_only {
+            return None;
+        }
+        let rematches = self.hall.races().iter().filter(|race| race.rematch_of() == Some(last));
+        rematches.max_by_key(|race| race.is_teachers()).map(Race::id)
     }
 
     pub fn begin(&mut self, what: Again, deal: Deal) -> Handled {
         self.check_may_start(&what)?;
-        let me = self.me();
         let outcome = match &what {
-            Again::Play(_) | Again::Assigned => {
-                let is_first = self.seat()?.again.as_deref().is_none_or(|last| match last {
-                    Again::Play(request) => request.shape != deal.board.shape(),
-                    _ => true,
-                });
-                let game = self.hall.start_game(me, deal, None)?;
-                let mut scene = self.scene();
-                scene.own = Some(game);
-                if is_first {
-                    Body::Scene(scene).with(help::rules(deal.board.shape()))
-                } else {
-                    Body::Scene(scene).into()
-                }
-            }
-            Again::Bot(strategy, speed, _) => {
-                if *strategy == Strategy::Solver {
-                    self.check_not_raced(&deal.board, deal.fresh)?;
-                }
-                check_unsolved(&deal)?;
-                self.hall.check_room_for_bots(me, 1, false)?;
-                let (crew, bots) = self.hall.hire(Role::Demo, Some(me), &[*strategy], *speed);
-                bots.into_iter().try_for_each(|bot| self.hall.start_game(bot, deal, None).map(drop))?;
-                self.hall.watch(me, Target::Crew(crew));
-                self.show_watched(None)
-            }
+            Again::Play(_) | Again::Assigned => self.begin_game(deal)?,
+            Again::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?,
+            Again::Compare(speed, _) => self.begin_comparison(*speed, deal)?,
             Again::Race(rules, rematch_of) => return self.open_race(rules, deal, *rematch_of),
         };
-        self.hall.seat_mut(me)?.again = Some(Box::new(what));
+        self.hall.set_again(self.member()?.id(), what);
         Ok(outcome)
     }
 
-    fn open_race(&mut self, rules: &RaceRules, deal: Deal, rematch_of: Option<RaceId>) -> Handled {
-        check_unsolved(&deal)?;
-        if let Some(reason) = deal.board.dead_end() {
-            return ErrorCode::BadArgument
-                .refuse(format!("That board is a dead end, so nobody could win. {reason}"));
+    fn begin_game(&mut self, deal: Deal) -> Handled {
+        let shape = deal.board.shape();
+        let knows_the_rules =
+            matches!(self.member()?.again(), Some(Again::Play(last)) if last.shape == shape);
+        let game = self.hall.start_game(&self.me()?, deal);
+        let mut scene = self.scene();
+        scene.own = Some(game);
+        Ok(if knows_the_rules {
+            Body::Scene(scene).into()
+        } else {
+            Body::Scene(scene).with(help::rules(shape))
+        })
+    }
+
+    fn begin_bot(&mut self, strategy: Strategy, speed: Speed, deal: Deal) -> Handled {
+        if strategy.shows_the_way() {
+            self.check_not_raced(&deal.board, deal.fresh)?;
         }
+        check_unsolved(&deal)?;
+        self.check_room_for_bots(1, false)?;
+        self.hall.start_bot(&self.me()?, strategy, speed, deal);
+        Ok(self.show_watched(None))
+    }
+
+    fn begin_comparison(&mut self, speed: Speed, deal: Deal) -> Handled {
+        check_winnable(&deal)?;
+        self.check_not_raced(&deal.board, deal.fresh)?;
+        self.check_room_for_bots(Strategy::ALL.len(), false)?;
+        self.hall.start_comparison(&self.me()?, &Strategy::ALL, speed, deal);
+        let note = Strategy::ALL.map(|strategy| describe(strategy, speed, &deal.board, deal.par)).join("\n");
+        Ok(Body::Scene(self.scene()).with(note))
+    }
+
+    fn open_race(&mut self, rules: &RaceRules, deal: Deal, rematch_of: Option<RaceId>) -> Handled {
+        check_winnable(&deal)?;
         // Someone else may have asked for the same rematch while this board was being dealt.
         if let Some(rematch) = rematch_of.and_then(|last| self.rematch_to_join(rules, last)) {
             return self.join(Some(rematch));
         }
-        if rules.bots.iter().any(|bot| bot.0 == Strategy::Solver) {
+        if rules.strategies().into_iter().any(Strategy::shows_the_way) {
             // A whole class may each play the solver on one handout's board.
-            self.check_not_raced(&deal.board, deal.fresh || rules.kind == RaceKind::Versus)?;
+            self.check_not_raced(&deal.board, deal.fresh || rules.private)?;
         }
-        let id = self.hall.open_race(self.me(), rules, deal, rematch_of)?;
-        let race = self.hall.race(id)?;
-        let describe = |(strategy, speed): &(Strategy, _)| {
-            let par = deal.par.filter(|_| rules.kind == RaceKind::Compare);
-            format!("{} {}", strategy.name(), strategy.describe(&deal.board, par, *speed))
-        };
-        let note = match rules.kind {
-            RaceKind::Race if race.by_teacher => {
-                "Type gather to bring everyone in, add for a bot, and start when ready.".into()
-            }
-            RaceKind::Race => "Others type join. You type add for a bot, and start when ready.".into(),
-            RaceKind::Versus => rules
-                .bots
-                .iter()
-                .map(describe)
-                .chain([help::rules(deal.board.shape())])
-                .collect::<Vec<_>>()
-                .join("\n"),
-            RaceKind::Compare => rules.bots.iter().map(describe).collect::<Vec<_>>().join("\n"),
+        if !self.situation.is_teacher() {
+            self.hall.races().check_room()?;
+        }
+        self.check_room_for_bots(rules.bots.len(), !rules.private)?;
+        self.hall.open_race(&self.me()?, rules, deal, rematch_of);
+        let note = if rules.private {
+            let bots =
+                rules.bots.iter().map(|&(strategy, speed)| describe(strategy, speed, &deal.board, None));
+            bots.chain([help::rules(deal.board.shape())]).collect::<Vec<_>>().join("\n")
+        } else if self.situation.is_teacher() {
+            "Type gather to bring everyone in, add for a bot, and start when ready.".into()
+        } else {
+            "Others type join. You type add for a bot, and start when ready.".into()
         };
         Ok(Body::Scene(self.scene()).with(note))
     }
 }
 
-fn check_unsolved(deal: &Deal) -> Result<(), Refusal> {
-    match deal.board.is_solved() {
-        true => ErrorCode::BadArgument.refuse("That board is solved already. Choose another."),
-        false => Ok(()),
+fn describe(strategy: Strategy, speed: Speed, board: &Board, par: Option<u32>) -> String {
+    format!("{} {}", strategy.name(), strategy.describe(board, par, speed))
+}
+
+fn check_winnable(deal: &Deal) -> Result<(), Refusal> {
+    check_unsolved(deal)?;
+    if let Some(reason) = deal.board.dead_end() {
+        return ErrorCode::BadArgument
+            .refuse(format!("That board is a dead end, so nobody could win. {reason}"));
     }
+    Ok(())
+}
+
+fn check_unsolved(deal: &Deal) -> Result<(), Refusal> {
+    if deal.board.is_solved() {
+        return ErrorCode::BadArgument.refuse("That board is solved already. Choose another.");
+    }
+    Ok(())
 }

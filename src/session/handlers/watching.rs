@@ -2,126 +2,111 @@
 
 use super::{Handled, Turn};
 use crate::{
-    game::{CrewId, GameId, RaceId},
-    hall::{RaceKind, Refusal, Role, State, Switch, Target},
+    game::{CrewId, GameId, GameState, RaceId},
+    hall::{Act, Refusal, Steer, Target, no_race},
     protocol::ErrorCode,
-    session::{Body, Outcome, Reply, arguments, command::Order},
+    session::{Body, Outcome, Reply, arguments},
     text,
 };
 
-/// Steps asked for and not yet made.
-const MAX_STEPS: usize = 1000;
-
 impl Turn<'_> {
     pub fn watch(&mut self, whom: &str) -> Handled {
-        self.check_not_racing()?;
-        self.check_game_is_not_paused()?;
-        let target = self.target(whom)?;
-        if target == Target::Wall {
-            self.hall.prepare_wall();
-        }
-        let nothing_yet = match target {
-            Target::Player(player) => Some(format!(
-                "You will see {}'s next game when it starts.",
-                self.hall.seat(player)?.name.text
-            )),
-            Target::Any => {
-                Some("Nobody is playing yet. You will see the next game, or type bot to start one.".into())
+        self.may(Act::Watch)?;
+        let folded = text::fold(whom);
+        let mut nothing_yet = None;
+        let target = match (folded.split(' ').next().unwrap_or(""), arguments::number(&folded)) {
+            ("", _) => {
+                nothing_yet = Some(
+                    "Nobody is playing yet. You will see the next game, or type bot to start one.".into(),
+                );
+                Target::Tour
             }
-            _ => None,
+            ("all", _) => Target::Wall,
+            ("race", None) => Target::Race(self.likeliest_race()?),
+            ("race", Some(number)) => {
+                let id = RaceId(number);
+                Target::Race(self.hall.floor().scoreboard(id).ok_or_else(|| no_race(id))?.id())
+            }
+            (_, Some(number)) => Target::Game(self.game_to_watch(GameId(number))?),
+            (_, None) => {
+                let player = self.find(whom)?;
+                if self.me().is_ok_and(|me| me == player) {
+                    return ErrorCode::BadArgument.refuse("That is you. Type who to see the others.");
+                }
+                if let Some(game) = self.hall.games().current_of(player.id) {
+                    self.check_may_see(game)?;
+                }
+                nothing_yet = Some(format!("You will see {}'s next game when it starts.", player.name()));
+                Target::Player(player.id)
+            }
         };
-        self.hall.watch(self.me(), target);
+        self.hall.watch(self.connection, target);
         Ok(self.show_watched(nothing_yet))
     }
 
-    fn target(&self, whom: &str) -> Result<Target, Refusal> {
-        let folded = text::fold(whom);
-        let blind = || {
-            ErrorCode::Forbidden
-                .refuse("That race is blind, so its boards are hidden. For the standings, type: watch race")
+    fn game_to_watch(&self, id: GameId) -> Result<GameId, Refusal> {
+        let Some(game) = self.hall.games().state(id).filter(|game| game.replay_of.is_none()) else {
+            return ErrorCode::NotFound
+                .refuse(format!("No game {id} is being played. Type games for a list."));
         };
-        match (folded.split(' ').next().unwrap_or(""), arguments::number(&folded)) {
-            ("", _) => Ok(Target::Any),
-            ("all", _) => Ok(Target::Wall),
-            ("race", number) => {
-                let race = self
-                    .hall
-                    .race(number.map_or_else(|| self.likeliest_race(), |number| Ok(RaceId(number)))?)?;
-                Ok(Target::Race(race.id))
-            }
-            (_, Some(number)) => match self.hall.game(GameId(number)).filter(|game| game.replay_of.is_none())
-            {
-                Some(game) if game.player.seat == self.me() => {
-                    ErrorCode::NotNow.refuse("That is your own game.")
-                }
-                Some(game) if !self.hall.may_see(Some(self.me()), game) => blind(),
-                Some(game) => Ok(Target::Game(game.id)),
-                None => ErrorCode::NotFound
-                    .refuse(format!("No game {number} is being played. Type games for a list.")),
-            },
-            _ => match self.hall.seat(self.hall.find(whom)?)? {
-                seat if seat.id == self.me() => {
-                    ErrorCode::BadArgument.refuse("That is you. Type who to see the others.")
-                }
-                seat => match seat.state.game().and_then(|game| self.hall.game(game)) {
-                    Some(game) if !self.hall.may_see(Some(self.me()), game) => blind(),
-                    _ => Ok(Target::Player(seat.id)),
-                },
-            },
+        if self.situation.activity.game() == Some(id) {
+            return ErrorCode::NotNow.refuse("That is your own game.");
         }
+        self.check_may_see(game)?;
+        Ok(id)
+    }
+
+    fn check_may_see(&self, game: &GameState) -> Result<(), Refusal> {
+        if self.hall.floor().may_see(self.hall.connections().member_of(self.connection), game) {
+            return Ok(());
+        }
+        ErrorCode::Forbidden
+            .refuse("That race is blind, so its boards are hidden. For the standings, type: watch race")
     }
 
     /// The scene, with a line on how the bot in it plays or on why there is no board.
     pub(super) fn show_watched(&mut self, nothing_yet: Option<String>) -> Outcome {
         let scene = self.scene();
         let note = match scene.boards.first() {
-            Some(game) if scene.race.is_none() && scene.wall.is_none() => self.hall.introduce(game.id),
+            Some(game) if scene.race.is_none() && scene.wall.is_none() => {
+                self.hall.bots().introduce(game).map(|introduction| introduction.to_string())
+            }
             Some(_) => None,
             None => nothing_yet,
         };
         Reply { note, body: Body::Scene(scene) }.into()
     }
 
-    pub fn control(&mut self, order: Order) -> Handled {
-        let Some(crew) = self.hall.controlled_crew(self.me()) else {
-            let scene = self.hall.scene(self.me());
-            let anothers = scene.boards.iter().any(|game| game.player.bot)
-                && scene.race.is_none_or(|race| race.head.kind == RaceKind::Compare);
-            return match anothers {
-                true => ErrorCode::Forbidden.refuse("Only the one who started that bot can control it."),
-                false => ErrorCode::NotNow
-                    .refuse("That works while you watch your own bot or a replay. Type bot to start one."),
-            };
-        };
-        if !matches!(order, Order::Stop | Order::Pause) {
-            self.require(Switch::Play)?;
-        }
-        let note = match order {
-            Order::Speed(speed) => format!("Speed is now {speed}."),
-            Order::Pause => "Paused. Type step for one move, or go.".into(),
-            Order::Step => "One move. Type step again, or go.".into(),
-            Order::Go => "Going on.".into(),
-            Order::Stop => return self.stop(crew),
-        };
-        self.hall.control(crew, |controls| match order {
-            Order::Speed(speed) => controls.speed = speed,
-            Order::Step => (controls.paused, controls.steps) = (true, MAX_STEPS.min(controls.steps + 1)),
-            _ => (controls.paused, controls.steps) = (order == Order::Pause, 0),
+    /// The crew that the member is watching, if they may do this with it.
+    fn own_crew(&self, act: Act) -> Result<CrewId, Refusal> {
+        let (floor, toured) = (self.hall.floor(), self.hall.watchers().toured());
+        let own = floor.steered_crew(self.member()?, toured);
+        let watches_a_bot = self.situation.activity.target().is_some_and(|target| match target {
+            Target::Race(race) => floor.bots.comparison(race).is_some(),
+            _ => floor.game_behind(target, toured).is_some_and(|game| game.mover.is_bot()),
         });
-        Ok(Body::Adjusted(Box::new(self.hall.scene(self.me()))).with(note))
+        if own.is_some() || !watches_a_bot {
+            self.may(act)?;
+        }
+        own.ok_or_else(|| ErrorCode::Forbidden.because("Only the one who started that bot can control it."))
     }
 
-    fn stop(&mut self, crew: CrewId) -> Handled {
-        match self.hall.crews.get(&crew).map(|crew| crew.role) {
-            Some(Role::Racer(race)) => self.hall.end_race(race),
-            _ => self.hall.dismiss(crew),
-        }
-        if self.seat()?.state.game().is_some() {
-            self.hall.seat_mut(self.me())?.board_due = false;
+    pub fn steer(&mut self, steer: Steer) -> Handled {
+        let (act, note) = match steer {
+            Steer::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.")),
+            Steer::Pause => (Act::Pause, "Paused. Type step for one move, or go.".into()),
+            Steer::Step => (Act::Step, "One move. Type step again, or go.".into()),
+            Steer::Go => (Act::Go, "Going on.".into()),
+        };
+        self.hall.wake_crew(self.own_crew(act)?, Some(steer));
+        Ok(Body::Adjusted(Box::new(self.hall.scene(self.connection))).with(note))
+    }
+
+    pub fn stop(&mut self) -> Handled {
+        self.hall.stop_crew(self.member()?.id(), self.own_crew(Act::Stop)?);
+        if self.member()?.activity().game().is_some() {
             return Ok(self.look().with("The board is yours again."));
         }
-        self.hall.shift(self.me(), State::Lobby);
-        self.hall.ring(self.me());
         Ok(Reply::note("Stopped.").into())
     }
 }

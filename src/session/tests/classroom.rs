@@ -123,7 +123,7 @@ fn only_a_first_attempt_at_an_unseeded_board_is_fresh() {
         "quit",
     ]);
     assert_eq!(
-        room.stored.iter().map(|record| record.fresh).collect::<Vec<_>>(),
+        room.stored().iter().map(|record| record.fresh).collect::<Vec<_>>(),
         [true, false, true, false, false]
     );
 }
@@ -184,14 +184,13 @@ fn a_seat_is_held_for_ten_minutes_but_a_teachers_rights_are_not() {
 
     room.drop_connection(&fourth);
     room.pass(600.0);
-    room.hall.assert_empty();
-    assert_eq!(room.stored[0].game.moves, 1);
+    crate::hall::invariants::assert_empty(&room.hall);
+    assert_eq!(room.stored()[0].game.moves, 1);
 }
 
 #[test]
 fn held_seats_are_bounded_and_churn_does_not_push_out_a_game() {
-    let mut room = Room::new();
-    room.hall.settings.max_connections = 1;
+    let mut room = Room::with(|settings| settings.max_connections = 1);
     let ada = room.guest(&["play slide"]);
     room.pass(10.0);
     room.drop_connection(&ada);
@@ -199,7 +198,7 @@ fn held_seats_are_bounded_and_churn_does_not_push_out_a_game() {
         let passer_by = room.guest(&[["play", "ping"][round % 2]]);
         room.drop_connection(&passer_by);
     }
-    assert_eq!(room.hall.held_seats(), 2001);
+    assert_eq!(room.hall.members().away_count(), 2001);
     room.guest(&[&format!("resume {}", ada.token), "hint"]);
 }
 
@@ -215,9 +214,9 @@ fn a_takeover_counts_for_its_student_and_switching_hints_off_ends_a_comparison()
         [&attempt["status"], &attempt["assisted"], &attempt["bot"]],
         [&json!("solved"), &json!(true), &json!(false)]
     );
-    let stored = &room.stored[0].game;
-    assert_eq!((&stored.player, stored.assisted), (&room.hall.seat(ada.link.seat).unwrap().player(), true));
+    let stored = room.stored()[0].game.clone();
+    assert_eq!((&stored.owner, stored.assisted), (room.hall.member_on(ada.link.id).unwrap().player(), true));
     let _bob = room.guest(&["compare slide"]);
     room.ok(&mut teacher, "set hints off");
-    assert!(room.hall.crews.is_empty());
+    assert_eq!(room.hall.bots().len(), 0);
 }

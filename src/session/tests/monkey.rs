@@ -1,9 +1,15 @@
-//! Random commands and disconnects from many connections must never break the hall.
+//! Random commands, disconnects and restarts from many connections must never break the hall.
 
 use proptest::prelude::*;
 
 use super::room::{Guest, Room};
-use crate::{session::Line, testing::seeded, view::View};
+use crate::{
+    game::Game,
+    hall::{Activity, Hall, Member, invariants},
+    session::Line,
+    testing::seeded,
+    view::View,
+};
 
 const GUESTS: usize = 6;
 #[rustfmt::skip]
@@ -16,6 +22,7 @@ const LINES: &[&str] = &[
     "join", "add greedy", "add solver speed 5", "start", "start", "end", "history", "replay 1", "replay 4", "json bot", "teacher sesame",
     "gather", "kick a", "kick random-1", "kick solver-1", "rename b c", "mute a", "assign lights 3", "progress", "set play off",
     "set play on", "set door off", "set door on", "set bots off", "set hints off", "set bots on",
+    "set hints on", "assign lights:000", "play lights:000", "assign off", "play lights-coin:0000", "kick b", "watch random-1",
 ];
 
 #[derive(Debug, Clone)]
@@ -24,6 +31,8 @@ enum Deed {
     Drop(usize),
     Resume(usize, usize),
     Wait(f64),
+    Save,
+    Restart { clean: bool },
 }
 
 fn deed() -> impl Strategy<Value = Deed> {
@@ -31,8 +40,50 @@ fn deed() -> impl Strategy<Value = Deed> {
         30 => (0..GUESTS, prop::sample::select(LINES)).prop_map(|(guest, line)| Deed::Send(guest, line)),
         1 => (0..GUESTS).prop_map(Deed::Drop),
         1 => (0..GUESTS, 0..40_usize).prop_map(|(guest, token)| Deed::Resume(guest, token)),
+        3 => Just(Deed::Save),
+        1 => any::<bool>().prop_map(|clean| Deed::Restart { clean }),
         4 => prop::sample::select(&[0.05, 0.3, 3.5][..]).prop_map(Deed::Wait),
     ]
+}
+
+/// All that a restart must bring back, as text.
+fn lasting(hall: &Hall) -> Vec<String> {
+    let now = hall.now();
+    let mut facts = vec![format!("{now:?} {:?}", hall.class().switches())];
+    for member in hall.members().iter().filter(|member| member.activity() != Activity::Outside) {
+        let away_since = member.away_since().unwrap_or(now.lesson);
+        let (token, naming, muted) = (member.token(), member.naming(), member.is_muted());
+        facts.push(format!("{:?} {token} {naming:?} {muted} {away_since:?}", member.player()));
+        let is_theirs = |game: &&Game| {
+            game.state().owner.id == member.id()
+                && game.state().race.is_none()
+                && game.state().replay_of.is_none()
+        };
+        if let Some(record) = hall.games().newest_first().find(is_theirs).map(Game::record) {
+            let game = &record.game;
+            let figures = (
+                game.id,
+                game.start,
+                game.board,
+                game.moves,
+                game.par,
+                game.assisted,
+                game.last,
+                game.solvable,
+            );
+            facts.push(format!(
+                "{figures:?} {:?} {:?} {:?} {}",
+                game.elapsed(now),
+                game.idle(now),
+                record.log,
+                record.fresh
+            ));
+        }
+    }
+    if let Some(assignment) = hall.class().assignment() {
+        facts.push(format!("{:?} {:?}", assignment.deal(), assignment.records().collect::<Vec<_>>()));
+    }
+    facts
 }
 
 proptest! {
@@ -40,8 +91,7 @@ proptest! {
 
     #[test]
     fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(deeds in prop::collection::vec(deed(), 300)) {
-        let mut room = Room::new();
-        room.hall.settings.hold = std::time::Duration::from_secs(20);
+        let mut room = Room::with(|settings| settings.hold = std::time::Duration::from_secs(20));
         let mut guests: Vec<Guest> = (0..GUESTS).map(|_| room.arrive()).collect();
         let mut tokens = Vec::new();
         for deed in deeds {
@@ -53,6 +103,26 @@ proptest! {
                 Deed::Drop(guest) => room.drop_connection(&guests[guest]),
                 Deed::Resume(guest, token) => _ = room.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
                 Deed::Wait(seconds) => room.pass(seconds),
+                Deed::Save => _ = room.save(),
+                Deed::Restart { clean } => {
+                    let inside = |guest: &Guest| room.hall.member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
+                    let returning: Vec<_> = guests.iter().map(inside).collect();
+                    if clean {
+                        room.hall.close();
+                    }
+                    let before = lasting(&room.hall);
+                    room.restart(5);
+                    let after = lasting(&room.hall);
+                    prop_assert_eq!(after.iter().zip(&before).find(|(after, before)| after != before), None);
+                    prop_assert_eq!(after.len(), before.len());
+                    guests = (0..GUESTS).map(|_| room.arrive()).collect();
+                    // The last one comes back without the token.
+                    for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
+                        if let Some(token) = token {
+                            room.ok(guest, &format!("resume {token}"));
+                        }
+                    }
+                }
             }
             for (index, guest) in guests.iter_mut().enumerate() {
                 if guest.link.bell.farewell().is_some() {
@@ -69,11 +139,12 @@ proptest! {
                 }
                 room.pushed(guest);
             }
-            room.hall.assert_invariants();
+            invariants::assert_invariants(&room.hall);
         }
         guests.iter().for_each(|guest| room.drop_connection(guest));
-        room.pass(60.0);
-        room.hall.assert_empty();
+        room.hall.set_switch(crate::hall::Switch::Play, true);
+        room.pass(700.0);
+        invariants::assert_empty(&room.hall);
     }
 
     #[test]

@@ -79,7 +79,7 @@ fn the_move_log_is_capped_and_says_so() {
     (0..3).for_each(|_| _ = room.ok(&mut ada, &"0 ".repeat(2000)));
     assert!(room.refuses(&mut ada, "undo", "not-now")["message"].as_str().unwrap().contains("5,000"));
     room.ok(&mut ada, "leave");
-    assert_eq!((room.stored[0].log.bytes.len(), room.stored[0].game.moves), (5000, 6000));
+    assert_eq!((room.stored()[0].log.bytes.len(), room.stored()[0].game.moves), (5000, 6000));
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn every_command_gets_a_tidy_answer_in_every_state() {
                     && answer.split("\r\n").all(|row| row.len() <= 80 && !row.contains(char::is_control)),
                 "{setup:?} {line}: {answer}"
             );
-            room.hall.assert_invariants();
+            crate::hall::invariants::assert_invariants(&room.hall);
         }
     }
 }
@@ -225,8 +225,7 @@ fn floods_run_into_limits_that_leave_room_for_others() {
 
 #[test]
 fn a_full_hall_drops_the_oldest_connection_that_never_spoke() {
-    let mut room = Room::new();
-    room.hall.settings.max_connections = 3;
+    let mut room = Room::with(|settings| settings.max_connections = 3);
     let (mut talker, silent, mut later) = (room.guest(&["name talker"]), room.arrive(), room.arrive());
     let _newcomer = room.guest(&["name newcomer"]);
     assert_eq!(silent.link.bell.farewell(), Some(Farewell::Full));

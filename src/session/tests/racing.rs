@@ -105,9 +105,9 @@ fn nothing_leaves_a_race_stuck() {
     let opener = room.guest(&["race slide"]);
     [gone, opener].iter().for_each(|guest| room.drop_connection(guest));
     room.pass(29.0);
-    assert_eq!(room.hall.races.len(), 2);
+    assert_eq!(room.hall.races().len(), 2);
     room.pass(2.0);
-    assert!(room.hall.races.is_empty() && room.hall.crews.is_empty());
+    assert!(room.hall.races().len() == 0 && room.hall.bots().len() == 0);
 }
 
 #[test]
@@ -225,7 +225,7 @@ fn a_duel_waits_for_its_player_and_a_race_for_a_reload() {
         assert_eq!(room.ok(&mut back, &format!("resume {}", guest.token))["place"], "playing");
         room.drop_connection(&back);
     }
-    assert_eq!(room.hall.races.len(), 1);
+    assert_eq!(room.hall.races().len(), 1);
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn open_races_full_of_bots_leave_room_for_other_bots() {
             hoarder
         })
         .collect();
-    assert_eq!(room.hall.crews.len(), 300);
+    assert_eq!(room.hall.bots().len(), 300);
     room.guest(&["bot", "versus"]);
 }
 

@@ -9,10 +9,11 @@ use std::{
 use serde_json::Value;
 
 use crate::{
-    game::{GameRecord, SeatId, Time},
-    hall::{Effect, Hall, Link, Numbers, Orders, Settings, Switches, TICK},
+    game::{GameRecord, PlayerId, Time},
+    hall::{self, Effect, Hall, Link, Numbers, Orders, Settings, Switches, TICK},
     puzzle::{Budget, Dice, MoveWord},
-    session::{self, Context, Dialect, Done, Found, Job, Line, Outcome, Query},
+    session::{self, Context, Dialect, Done, Job, Line, Outcome},
+    store::{Export, tests::Shelf},
     strategy::Chooser,
     view::{Output, View},
 };
@@ -22,10 +23,12 @@ const STEP: Duration = Duration::from_millis(50);
 
 pub struct Room {
     pub hall: Hall,
-    pub stored: Vec<GameRecord>,
+    stored: Vec<GameRecord>,
+    /// Made at the first save, since most tests need none.
+    shelf: Option<Shelf>,
     pub key_waits: Vec<Duration>,
     dice: Dice,
-    minds: BTreeMap<SeatId, Chooser>,
+    minds: BTreeMap<PlayerId, Chooser>,
 }
 
 pub struct Guest {
@@ -41,32 +44,69 @@ fn text(mut out: Output) -> String {
 
 impl Room {
     pub fn new() -> Self {
-        let (hold, teacher_key) = (Duration::from_secs(600), Some(KEY.into()));
-        let settings = Settings {
+        Self::with(|_| ())
+    }
+
+    pub fn with(change: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings {
             max_connections: 5000,
-            hold,
-            teacher_key,
+            hold: Duration::from_secs(600),
+            teacher_key: Some(KEY.into()),
             switches: Switches::default(),
             only_assigned: false,
         };
-        let hall = Hall::new(settings, Numbers::default(), Dice::from_word("hall"));
+        change(&mut settings);
         Self {
-            hall,
+            hall: Hall::new(settings, Numbers::default(), Dice::from_word("hall")),
             stored: Vec::new(),
+            shelf: None,
             key_waits: Vec::new(),
             dice: Dice::from_word("bots"),
             minds: BTreeMap::new(),
         }
     }
 
+    /// Writes the hall's changes to the real tables.
+    pub fn save(&mut self) -> &mut Shelf {
+        let changes = self.hall.take_changes();
+        for outcome in &changes.outcomes {
+            if let hall::Outcome::Game(record) = outcome {
+                self.stored.push(GameRecord::clone(record));
+            }
+        }
+        let shelf = self.shelf.get_or_insert_with(Shelf::new);
+        shelf.save(changes);
+        shelf
+    }
+
+    /// Every game that has been handed to the store.
+    pub fn stored(&mut self) -> &[GameRecord] {
+        self.save();
+        &self.stored
+    }
+
+    pub fn export(&mut self, all: bool) -> Value {
+        self.save().export(Export { all, ..Export::default() })
+    }
+
+    /// A new hall on what has been saved, this many seconds later. Without a `close` before it, that is a crash.
+    pub fn restart(&mut self, later: i64) {
+        let start = self.save().reopen(later);
+        self.hall = Hall::new(self.hall.settings().clone(), start.numbers, Dice::new(self.dice.seed()));
+        if let Some(lesson) = start.lesson {
+            self.hall.restore(lesson);
+        }
+    }
+
     pub fn arrive(&mut self) -> Guest {
         let link = self.hall.arrive(false).unwrap();
-        Guest {
-            token: self.hall.seat(link.seat).unwrap().token.to_string(),
-            link,
-            view: View::Json,
-            wake_at: None,
-        }
+        let token = self.hall.member_on(link.id).unwrap().token().to_string();
+        Guest { link, token, view: View::Json, wake_at: None }
+    }
+
+    /// A new connection for an earlier guest.
+    pub fn resume(&mut self, earlier: &Guest) -> Guest {
+        Guest { token: earlier.token.clone(), ..self.guest(&[&format!("resume {}", earlier.token)]) }
     }
 
     /// A guest who has already sent these lines, with success.
@@ -77,19 +117,21 @@ impl Room {
     }
 
     pub fn teacher(&mut self) -> Guest {
-        self.guest(&[&format!("teacher {KEY}")])
+        let mut teacher = self.arrive();
+        teacher.token = self.ok(&mut teacher, &format!("teacher {KEY}"))["token"].as_str().unwrap().into();
+        teacher
     }
 
     /// The reply as the guest's view writes it.
     pub fn send(&mut self, guest: &mut Guest, line: &str) -> String {
         let dialect = if matches!(guest.view, View::Json) { Dialect::Json } else { Dialect::Text };
         let Some(line) = Line::parse(line) else { return String::new() };
-        let mut outcome = session::handle(&mut self.hall, &mut guest.link, dialect, line);
+        let mut outcome = session::handle(&mut self.hall, &guest.link, dialect, line);
         let reply = loop {
             match outcome {
                 Outcome::Job(job) => {
                     let done = self.run(*job);
-                    outcome = session::finish(&mut self.hall, &mut guest.link, dialect, Ok(done));
+                    outcome = session::finish(&mut self.hall, &guest.link, dialect, Ok(done));
                 }
                 Outcome::Reply(reply) => break Ok(reply),
                 Outcome::Refused(refusal) => break Err(refusal),
@@ -105,7 +147,7 @@ impl Room {
 
     fn context(&self, guest: &Guest) -> Context {
         let mut context = Context::default();
-        context.refresh(&self.hall, guest.link.seat);
+        context.refresh(&self.hall, guest.link.id);
         context
     }
 
@@ -131,10 +173,10 @@ impl Room {
     pub fn pushed(&mut self, guest: &mut Guest) -> String {
         let mut out = Output::default();
         let rung = guest.link.bell.poll_rung(&mut task::Context::from_waker(Waker::noop())).is_ready();
-        if (rung || guest.wake_at.is_some_and(|time| time <= self.hall.now))
+        if (rung || guest.wake_at.is_some_and(|time| time <= self.hall.now().real))
             && guest.link.bell.farewell().is_none()
         {
-            let news = self.hall.collect(guest.link.seat, &guest.view.pace());
+            let news = self.hall.collect(guest.link.id, &guest.view.pace());
             guest.wake_at = news.wake_at;
             guest.view.events(news.events, &self.context(guest), &mut out);
             self.settle();
@@ -162,13 +204,11 @@ impl Room {
     }
 
     pub fn pass(&mut self, seconds: f64) {
-        let until = self.hall.now + Duration::from_secs_f64(seconds);
-        while self.hall.now < until {
-            self.hall.now += if self.hall.crews.is_empty() && until > self.hall.now + TICK && self.on_tick() {
-                TICK
-            } else {
-                STEP
-            };
+        let until = self.hall.now().real + Duration::from_secs_f64(seconds);
+        while self.hall.now().real < until {
+            let now = self.hall.now().real;
+            let may_stride = self.hall.bots().len() == 0 && until > now + TICK && self.on_tick();
+            self.hall.advance_to(now + if may_stride { TICK } else { STEP });
             if self.on_tick() {
                 self.hall.tick();
             }
@@ -178,11 +218,11 @@ impl Room {
     }
 
     fn on_tick(&self) -> bool {
-        self.hall.now.as_millis().is_multiple_of(TICK.as_millis())
+        self.hall.now().real.as_millis().is_multiple_of(TICK.as_millis())
     }
 
     pub fn drop_connection(&mut self, guest: &Guest) {
-        self.hall.detach(&guest.link);
+        self.hall.detach(guest.link.id);
         self.settle();
     }
 
@@ -192,14 +232,7 @@ impl Room {
             Job::Search { game, whole } => {
                 Done::Searched { solution: game.board.search(budget).unwrap().unwrap(), game, whole }
             }
-            Job::Query(Query::Replay(id)) => Done::Found(Found::Replay(
-                id,
-                self.stored.iter().find(|record| record.game.id == id).cloned().map(Box::new),
-            )),
-            Job::Query(_) => Done::Found(Found::History(
-                self.stored.iter().map(|record| record.game.clone()).collect(),
-                self.stored.len(),
-            )),
+            Job::Query(query) => Done::Found(self.save().answer(&query)),
             Job::Wait(delay, key) => {
                 self.key_waits.push(delay);
                 Done::Waited(key)
@@ -208,10 +241,10 @@ impl Room {
     }
 
     fn move_bots(&mut self) {
-        for crew in self.hall.crews.keys().copied().collect::<Vec<_>>() {
+        for crew in self.hall.bots().iter().map(|(id, _)| id).collect::<Vec<_>>() {
             let Orders::Move(count, hands) = self.hall.orders(crew) else { continue };
             let choose = |hand: crate::hall::Hand| {
-                let mind = self.minds.entry(hand.seat).or_insert_with(|| Chooser::new(hand.strategy));
+                let mind = self.minds.entry(hand.bot).or_insert_with(|| Chooser::new(hand.strategy));
                 let moves = mind.line(hand.game.board, count, &mut self.dice);
                 (hand, moves.into_iter().map(MoveWord::Exact).collect())
             };
@@ -221,11 +254,9 @@ impl Room {
     }
 
     fn settle(&mut self) {
-        for effect in std::mem::take(&mut self.hall.effects) {
-            match effect {
-                Effect::Ring(bell) => bell.ring(),
-                Effect::StoreGame(record) => self.stored.push(*record),
-                _ => {}
+        for effect in self.hall.take_effects() {
+            if let Effect::Ring(bell) = effect {
+                bell.ring();
             }
         }
     }

@@ -26,7 +26,7 @@ fn a_watcher_gets_each_move_at_a_human_pace_and_the_newest_from_a_fast_player() 
     }
     frames.extend(room.follow(&mut fan, "board", 0.05));
     assert_eq!(columns(frames, "moves"), json!([5, 104]));
-    assert_eq!(room.hall.counters.frames_skipped, 98);
+    assert_eq!(room.hall.watchers().frames_skipped(), 98);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn on_a_dead_end_a_bot_says_so_and_stops() {
     let mut room = Room::new();
     let mut ada = room.guest(&["bot lights:01111"]);
     assert!(room.follow(&mut ada, "notice", 0.5)[0].as_str().unwrap().contains("dead end"));
-    assert!(room.hall.crews.is_empty());
+    assert_eq!(room.hall.bots().len(), 0);
 }
 
 #[test]
@@ -141,6 +141,6 @@ fn a_replay_shows_the_same_coins_and_is_not_stored_again() {
     room.ok(&mut ada, "leave");
     assert_eq!(room.ok(&mut ada, "replay 1")["game"]["id"], 1);
     assert_eq!(columns(room.follow(&mut ada, "board", 5.0), "current"), boards);
-    assert_eq!(room.stored.len(), 1);
+    assert_eq!(room.stored().len(), 1);
     room.refuses(&mut ada, "replay 2", "not-found");
 }

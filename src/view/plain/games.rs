@@ -2,7 +2,7 @@
 
 use super::Page;
 use crate::{
-    game::{Action, GameState, Status, Time},
+    game::{Action, GameState, Status},
     puzzle::{Board, Kind, Solution},
     session::{Mistake, Moved},
     text,
@@ -55,7 +55,7 @@ pub fn score(game: &GameState) -> String {
     format!(
         "{}{against}, in {}{help}",
         text::count(game.moves, "move"),
-        text::clock(game.elapsed(Time::ZERO).as_secs())
+        text::clock(game.duration().as_secs())
     )
 }
 
@@ -120,7 +120,7 @@ impl Page {
 
     /// Somebody else's game as it stands.
     pub fn watched(&mut self, game: &GameState) {
-        let (player, number) = (&game.player, game.number());
+        let (player, number) = (&game.mover, game.number());
         let did = match game.last {
             None => format!("is starting {}", game.board.shape()),
             Some(Action::Move(mv)) => format!("played {}", game.board.move_name(mv)),
@@ -138,7 +138,7 @@ impl Page {
     }
 
     pub fn ending(&mut self, game: &GameState) {
-        let (player, number) = (&game.player, game.number());
+        let (player, number) = (&game.mover, game.number());
         match game.status {
             Status::Playing => {}
             Status::Solved if game.replay_of.is_some() => {
@@ -168,7 +168,7 @@ impl Page {
     pub fn boards_together<'a>(&mut self, games: impl Iterator<Item = &'a GameState>) {
         let block = |game: &GameState| {
             let state = if game.status == Status::Solved { ", solved" } else { "" };
-            let caption = [game.player.to_string(), format!("{}{state}", text::count(game.moves, "move"))];
+            let caption = [game.mover.to_string(), format!("{}{state}", text::count(game.moves, "move"))];
             caption.into_iter().chain(board_lines(&game.board)).collect()
         };
         self.side_by_side(&games.map(block).collect::<Vec<_>>());

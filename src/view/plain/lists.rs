@@ -2,8 +2,8 @@
 
 use super::{Page, races::race_summary};
 use crate::{
-    game::{GameState, Player, Time},
-    hall::{Attempt, Overview, Place, Stage, Switch, Switches, WallView},
+    game::{GameState, Now, Player},
+    hall::{Overview, Place, Progress, Stage, Switch, Switches, WallView},
     puzzle::Board,
     session::{Help, Listing, MAX_LISTED},
     text,
@@ -16,7 +16,7 @@ const HISTORY_ROWS: usize = 20;
 pub fn top_group(game: &GameState) -> String {
     let shape = game.start.shape();
     let difficulty = shape.difficulty_of(game.par.unwrap_or(0)).name();
-    format!("{shape}, {difficulty}{}", if game.player.bot { ", bots" } else { "" })
+    format!("{shape}, {difficulty}{}", if game.mover.is_bot() { ", bots" } else { "" })
 }
 
 pub fn help_text(help: &Help) -> String {
@@ -74,12 +74,12 @@ impl Page {
         self.more(players.len(), total);
     }
 
-    pub fn games(&mut self, listing: Listing, games: &[GameState], total: usize, now: Time) {
+    pub fn games(&mut self, listing: Listing, games: &[GameState], total: usize, now: Now) {
         let time = |game: &GameState| text::clock(game.elapsed(now).as_secs());
         let par = |game: &GameState| game.par.map_or("-".into(), |par| par.to_string());
         let games = if listing == Listing::History { &games[..games.len().min(HISTORY_ROWS)] } else { games };
         let row = |game: &GameState, rest: Vec<String>| {
-            [cells([&game.id, &game.player, &game.board.shape(), &game.moves]), rest].concat()
+            [cells([&game.id, &game.mover, &game.board.shape(), &game.moves]), rest].concat()
         };
         let mut rows = Vec::new();
         match (listing, games) {
@@ -90,7 +90,7 @@ impl Page {
             (Listing::History, []) => self.line("No games are stored under that name."),
             (Listing::Live, _) => {
                 rows.push(cells([&"game", &"player", &"puzzle", &"moves", &"watchers", &"idle"]));
-                let idle = |game: &GameState| text::clock(now.saturating_sub(game.changed).as_secs());
+                let idle = |game: &GameState| text::clock(game.idle(now).as_secs());
                 rows.extend(games.iter().map(|game| row(game, cells([&game.watchers, &idle(game)]))));
             }
             (Listing::History, _) => {
@@ -107,7 +107,7 @@ impl Page {
                         let score = format!("{} (par {})", text::count(game.moves, "move"), par(game));
                         cells([
                             &format!("{place}."),
-                            &game.player,
+                            &game.mover,
                             &score,
                             &time(game),
                             &format!("game {}", game.id),
@@ -127,16 +127,16 @@ impl Page {
             let code = game.board.to_string();
             let board = if code.len() <= 26 { code } else { game.board.shape().to_string() };
             let state = if game.is_over() { game.status.name().into() } else { board };
-            cells([&game.id, &game.player, &text::count(game.moves, "move"), &state])
+            cells([&game.id, &game.mover, &text::count(game.moves, "move"), &state])
         };
         self.table(&wall.boards.iter().take(WALL_ROWS).map(|game| row(game)).collect::<Vec<_>>());
         self.more(WALL_ROWS, wall.total);
     }
 
-    pub fn progress(&mut self, board: &Board, class: &[Attempt]) {
+    pub fn progress(&mut self, board: &Board, class: &[Progress]) {
         self.line(format!("Progress on {board}"));
         for stage in Stage::ALL {
-            let entry = |attempt: &Attempt| match (stage, attempt.assisted) {
+            let entry = |attempt: &Progress| match (stage, attempt.assisted) {
                 (Stage::NotStarted, _) => attempt.player.to_string(),
                 (_, assisted) => format!(
                     "{} ({}{})",

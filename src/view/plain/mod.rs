@@ -12,10 +12,10 @@ pub use lists::{help_text, top_group};
 pub use page::{Page, pad};
 pub use races::stage;
 
-use super::Output;
+use super::{Output, notices};
 use crate::{
-    game::{GameState, RaceId, SeatId, Snapshot},
-    hall::{Event, Place, RaceKind, RaceStatus, RaceView, Refusal, Scene, Speech, Switch},
+    game::{GameState, PlayerId, RaceId, Snapshot},
+    hall::{Event, Notice, Phase, Place, RaceKind, RaceView, Refusal, Scene, Speech, Switch},
     puzzle::{Kind, Shape},
     session::{Body, Context, Reply},
 };
@@ -23,7 +23,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Plain {
     /// What was last said of a race that has not started, so that it is not said twice.
-    announced: Option<(RaceId, SeatId, usize, Option<u64>)>,
+    announced: Option<(RaceId, PlayerId, usize, Option<u64>)>,
 }
 
 impl Plain {
@@ -54,8 +54,8 @@ impl Plain {
     fn body(&mut self, page: &mut Page, body: &Body, context: &Context) {
         match body {
             Body::Welcome(scene, token) => {
-                page.text(&format!("Welcome to Puzzlehall! You are {}.", context.name));
-                if scene.place == Place::Lobby {
+                page.text(&format!("Welcome to Puzzlehall! You are {}.", context.name()));
+                if let Some(token) = token.filter(|_| scene.place == Place::Lobby) {
                     page.text(&format!("If you lose the connection, come back and type: resume {token}"));
                     page.blank();
                 }
@@ -65,7 +65,7 @@ impl Plain {
             Body::Adjusted(scene) => scene
                 .race
                 .iter()
-                .filter(|race| race.head.kind == RaceKind::Race)
+                .filter(|race| !race.head.kind.is_side_by_side())
                 .for_each(|race| self.race(page, race, context)),
             Body::Moved(moved) => {
                 moved
@@ -108,15 +108,15 @@ impl Plain {
 
     fn race(&mut self, page: &mut Page, race: &RaceView, context: &Context) {
         let head = &race.head;
-        match head.status {
-            RaceStatus::Open | RaceStatus::Countdown => {
-                let news = Some((head.id, head.host.seat, head.racers, head.seconds_left(context.now)));
+        match head.phase {
+            Phase::Open | Phase::Countdown => {
+                let news = Some((head.id, head.host.id, head.racers(), head.seconds_left(context.now)));
                 if std::mem::replace(&mut self.announced, news) == news {
                     return;
                 }
             }
             // The three boards say it all.
-            RaceStatus::Running if head.kind == RaceKind::Compare => return,
+            Phase::Running if head.kind == RaceKind::Compare => return,
             _ => {}
         }
         page.race(race, context.playing.is_some(), context.now);
@@ -166,7 +166,7 @@ impl Page {
     pub fn answer(&mut self, body: &Body, context: &Context) {
         match body {
             Body::Hint { game, solution, whole } => self.hint(game, solution, *whole),
-            Body::Help(help) => self.help(help),
+            Body::Help(help, _) => self.help(help),
             Body::Players(players, total) => self.players(players, *total),
             Body::Games(listing, games, total) => self.games(*listing, games, *total, context.now),
             Body::Said(speech, hearers) => {
@@ -184,8 +184,8 @@ impl Page {
     pub fn message(&mut self, event: &Event) {
         match event {
             Event::Say(speech) => self.speech(speech),
-            Event::Notice(text) => self.marked("* ", "  ", text),
-            Event::Announcement(text) => self.marked("*** Teacher: ", "*** ", text),
+            Event::Notice(Notice::Announcement(text)) => self.marked("*** Teacher: ", "*** ", text),
+            Event::Notice(notice) => self.marked("* ", "  ", &notices::wording(notice).with_advice()),
             Event::Par(game) => self.line(format!("* Game {} has {}.", game.id, par(game))),
             _ => {}
         }

@@ -2,8 +2,8 @@
 
 use super::Page;
 use crate::{
-    game::{Status, Time},
-    hall::{RaceKind, RaceStatus, RaceView, Standing},
+    game::{Now, Status},
+    hall::{Phase, RaceView, Standing},
     text,
 };
 
@@ -15,8 +15,8 @@ pub fn race_summary(view: &RaceView) -> String {
         .filter(|rule| rule.0)
         .map(|rule| rule.1)
         .collect();
-    let racers = text::count(head.racers as u64, "racer");
-    format!("Race {} ({}{rules}) by {}: {}, {racers}.", head.id, head.shape, head.host, head.status.name())
+    let racers = text::count(head.racers() as u64, "racer");
+    format!("Race {} ({}{rules}) by {}: {}, {racers}.", head.id, head.shape, head.host, head.phase.name())
 }
 
 /// How far a racer has got, in a few words.
@@ -31,28 +31,28 @@ pub fn stage(standing: &Standing) -> String {
 
 impl Page {
     /// `racing` keeps it short, for someone who is busy with a board.
-    pub fn race(&mut self, view: &RaceView, racing: bool, now: Time) {
+    pub fn race(&mut self, view: &RaceView, racing: bool, now: Now) {
         let head = &view.head;
         let par = head.par.map(|par| format!(" Par is {par}.")).unwrap_or_default();
         let left = head.seconds_left(now).unwrap_or(0);
-        match head.status {
-            RaceStatus::Open => self.text(&race_summary(view)),
-            RaceStatus::Countdown => self.line(format!("Race {} starts in {}...", head.id, left.max(1))),
-            RaceStatus::Running if racing => self.rivals(view),
-            RaceStatus::Running => {
+        match head.phase {
+            Phase::Open => self.text(&race_summary(view)),
+            Phase::Countdown => self.line(format!("Race {} starts in {}...", head.id, left.max(1))),
+            Phase::Running if racing => self.rivals(view),
+            Phase::Running => {
                 self.text(&format!(
                     "Race {}: {} of {} done, {} left.{par}",
                     head.id,
                     head.solved,
-                    head.racers,
+                    head.racers(),
                     text::clock(left)
                 ));
                 self.standings(view, 5);
             }
-            RaceStatus::Finished if head.top.iter().all(|standing| standing.status.is_none()) => {
+            Phase::Finished if head.standings.iter().all(|standing| standing.status.is_none()) => {
                 self.text(&format!("Race {} was called off.", head.id));
             }
-            RaceStatus::Finished => {
+            Phase::Finished => {
                 self.text(&format!("Race {} is finished.{par} Standings:", head.id));
                 self.standings(view, 10);
                 self.line("Type again for a rematch.");
@@ -63,24 +63,22 @@ impl Page {
     /// One line on where a racer stands, and in `versus` the bot's board.
     pub fn rivals(&mut self, view: &RaceView) {
         let Some(own) = &view.own else { return };
-        let rival = view.head.top.iter().find(|standing| standing.player.seat != own.player.seat);
+        let rival = view.head.standings.iter().find(|standing| standing.player.id != own.player.id);
         let Some(rival) = rival else { return };
         let news = format!("{}: {}, {}", rival.player, text::count(rival.moves, "move"), stage(rival));
-        match view.boards.iter().find(|board| board.player.seat == rival.player.seat) {
-            Some(board) if view.head.kind == RaceKind::Versus => {
-                self.marked("* ", "  ", &format!("{news}, at {}", board.board))
-            }
-            _ => self.marked(
+        match view.boards.iter().find(|board| board.mover.id == rival.player.id) {
+            Some(board) => self.marked("* ", "  ", &format!("{news}, at {}", board.board)),
+            None => self.marked(
                 "* ",
                 "  ",
-                &format!("You are {} of {}. {news}.", ordinal(own.place), view.head.racers),
+                &format!("You are {} of {}. {news}.", ordinal(own.place), view.head.racers()),
             ),
         }
     }
 
     pub fn standings(&mut self, view: &RaceView, most: usize) {
         let row = |standing: &Standing| {
-            let you = if view.own.as_ref().is_some_and(|own| own.player.seat == standing.player.seat) {
+            let you = if view.own.as_ref().is_some_and(|own| own.player.id == standing.player.id) {
                 " (you)"
             } else {
                 ""

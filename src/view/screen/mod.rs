@@ -15,8 +15,8 @@ use super::{
     plain::{Page, pad},
 };
 use crate::{
-    game::{GameId, SeatId, Snapshot, Time},
-    hall::{Event, Place, RaceKind, RaceStatus, Refusal, Scene},
+    game::{GameId, Now, PlayerId, Snapshot, Time},
+    hall::{Act, Event, Phase, Place, Refusal, Scene},
     puzzle::{Direction, Kind, Move, MoveWord, Shape},
     session::{Body, Context, Reply, ScreenOptions, is_secret_command},
     text,
@@ -43,7 +43,7 @@ pub struct Screen {
     finale: Option<Scene>,
     /// The game that the cursor is in, and its cell.
     cursor: (GameId, usize),
-    wall_places: Vec<Option<SeatId>>,
+    wall_places: Vec<Option<PlayerId>>,
 }
 
 impl Screen {
@@ -176,12 +176,10 @@ impl Screen {
                     self.show_ending(&game);
                 }
                 Event::Dealt(_) => self.overlay.clear(),
-                Event::Race(race) if race.head.status == RaceStatus::Countdown => self.overlay.clear(),
-                Event::Race(race)
-                    if race.head.status == RaceStatus::Finished && context.place != Place::Wall =>
-                {
+                Event::Race(race) if race.head.phase == Phase::Countdown => self.overlay.clear(),
+                Event::Race(race) if race.head.phase == Phase::Finished && context.place != Place::Wall => {
                     let mut boards = race.boards.clone();
-                    boards.sort_by_key(|board| board.player.seat != context.seat);
+                    boards.sort_by_key(|board| Some(board.mover.id) != context.id());
                     page.text(&format!("Race {} is over. Type again for a rematch.", race.head.id));
                     self.finale =
                         Some(Scene { place: Place::Watching, boards, race: Some(*race), ..Scene::default() });
@@ -194,7 +192,7 @@ impl Screen {
 
     /// Returns when it should be drawn again even if nothing happens.
     pub fn draw(&mut self, scene: &Scene, context: &Context, typed: &str, out: &mut Output) -> Option<Time> {
-        if let Some(until) = self.negotiating_until.filter(|&until| context.now < until) {
+        if let Some(until) = self.negotiating_until.filter(|&until| context.now.real < until) {
             return Some(until);
         }
         if scene.place != Place::Lobby {
@@ -237,17 +235,12 @@ impl Screen {
         }
         self.terminal.draw(&frame, &self.prompt(typed, width), out);
 
-        let running =
-            scene.own.iter().chain(&scene.boards).find(|game| !game.is_over() && scene.place != Place::Wall);
-        let next_second =
-            running.map(|game| game.started + Duration::from_secs(game.elapsed(context.now).as_secs() + 1));
-        next_second.or_else(|| {
-            scene.race.as_ref()?.head.seconds_left(context.now).map(|_| context.now + Duration::from_secs(1))
-        })
+        next_clock_change(scene, context.now)
     }
 
     fn keys_that_work(&self, scene: &Scene, context: &Context) -> String {
-        let moves = match (context.playing, self.terminal.keys) {
+        let playing = context.playing.filter(|_| scene.offers.contains(&Act::Move));
+        let moves = match (playing, self.terminal.keys) {
             (Some(Shape { kind: Kind::Slide, .. }), true) => "Arrows move the blank.",
             (Some(Shape { kind: Kind::Slide, .. }), false) => "u d l r, then Enter, move the blank.",
             (Some(_), true) => "Arrows choose, Space presses.",
@@ -256,21 +249,16 @@ impl Screen {
             (None, _) if self.finale.is_some() || !self.overlay.is_empty() => "Enter goes on.",
             (None, _) => "",
         };
-        let hosting = scene
-            .race
-            .as_ref()
-            .filter(|race| race.head.host.seat == context.seat && race.head.kind == RaceKind::Race);
-        let commands = match (scene.place, hosting.map(|race| race.head.status)) {
-            (Place::Outside, _) => "resume  quit",
-            (Place::Lobby, _) if self.finale.is_some() => "again  1  2  help  plain  quit",
-            (Place::Lobby, _) => "1  2  watch  bot  versus  race  join  help  plain  quit",
-            (Place::Playing, _) if scene.race.is_some() => "restart  leave  plain",
-            (Place::Playing, _) => "undo  hint  restart  leave  plain",
-            (_, Some(RaceStatus::Open)) => "start  add  end  say  leave  plain",
-            (_, Some(RaceStatus::Running)) => "end  say  leave  plain",
-            _ if scene.controls.is_some() => "speed N  pause  step  go  stop  leave  plain",
-            _ => "say  leave  help  plain",
-        };
+        let has_finale = self.finale.is_some();
+        let mut commands: Vec<&str> =
+            scene.offers.iter().filter_map(|&act| key_for(act, scene, has_finale)).collect();
+        commands.extend(match scene.place {
+            Place::Outside => &["resume", "quit"][..],
+            Place::Lobby => &["help", "plain", "quit"],
+            Place::Playing => &["plain"],
+            Place::Waiting | Place::Watching | Place::Wall => &["help", "plain"],
+        });
+        let commands = commands.join("  ");
         format!("{moves} Type: {commands}").trim_start().into()
     }
 
@@ -293,11 +281,38 @@ impl Screen {
     }
 }
 
+/// How the key line shows something that is on offer. It has room for only the commonest.
+fn key_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> {
+    let is_shown = match act {
+        Act::Play => return Some("1  2"),
+        Act::Speed => return Some("speed N"),
+        Act::Again => has_finale,
+        Act::Watch | Act::Bot | Act::Versus | Act::Race | Act::Join => {
+            scene.place == Place::Lobby && !has_finale
+        }
+        Act::Say => scene.place != Place::Lobby && scene.own.is_none() && scene.controls.is_none(),
+        Act::Undo | Act::Restart | Act::Hint | Act::Leave => true,
+        Act::Pause | Act::Step | Act::Go | Act::Stop | Act::Start | Act::Add | Act::Gather | Act::End => true,
+        Act::Move | Act::Solve | Act::Takeover | Act::Compare | Act::Replay | Act::Name => false,
+    };
+    if is_shown { Some(act.words()) } else { None }
+}
+
+/// When a clock on the screen next shows another second.
+fn next_clock_change(scene: &Scene, now: Now) -> Option<Time> {
+    let mut games = scene.own.iter().chain(&scene.boards).filter(|_| scene.place != Place::Wall);
+    if let Some(game) = games.find(|game| !game.is_over() && !now.is_stopped(game.clock)) {
+        let into_the_second = Duration::from_nanos(game.elapsed(now).subsec_nanos().into());
+        return Some(now.real + Duration::from_secs(1) - into_the_second);
+    }
+    scene.race.as_ref()?.head.seconds_left(now).map(|_| now.real + Duration::from_secs(1))
+}
+
 fn title(scene: &Scene, context: &Context, width: usize) -> String {
     let controls = scene.controls.map(|controls| {
         if controls.paused { ", paused".into() } else { format!(", speed {}", controls.speed) }
     });
     let games = scene.wall.as_ref().map(|wall| format!(", {}", text::count(wall.total as u64, "game")));
     let left = format!(" Puzzlehall: {}{}", scene.place.name(), controls.or(games).unwrap_or_default());
-    format!("{} {}", pad(&left, width.saturating_sub(context.name.width() + 2)), context.name)
+    format!("{} {}", pad(&left, width.saturating_sub(context.name().width() + 2)), context.name())
 }

@@ -8,8 +8,8 @@ use super::{
     digits,
 };
 use crate::{
-    game::{SeatId, Snapshot, Status, Time},
-    hall::{Overview, Place, RaceKind, RaceStatus, RaceView, Scene, Standing, Switch},
+    game::{Now, PlayerId, Snapshot, Status},
+    hall::{Overview, Phase, Place, RaceView, Scene, Standing, Switch},
     text,
     view::plain::{self, Page},
 };
@@ -23,12 +23,12 @@ pub struct Stage {
     pub look: Look,
     pub width: usize,
     pub height: usize,
-    pub now: Time,
+    pub now: Now,
 }
 
 impl Stage {
     /// `places` remembers whose board is where on the wall.
-    pub fn scene(self, scene: &Scene, cursor: Option<usize>, places: &mut Vec<Option<SeatId>>) -> Block {
+    pub fn scene(self, scene: &Scene, cursor: Option<usize>, places: &mut Vec<Option<PlayerId>>) -> Block {
         let boards: Vec<&Arc<Snapshot>> = scene.own.iter().chain(&scene.boards).collect();
         let main = |stage: Self, places| match (scene.place, &boards[..]) {
             (Place::Wall, _) => stage.wall(&scene.boards, places),
@@ -38,9 +38,9 @@ impl Stage {
         let block = match (&scene.race, &scene.overview) {
             _ if scene.place == Place::Outside => self.notice(&Switch::Door.explain(false)),
             (_, Some(overview)) => self.lobby(overview),
-            (Some(race), _) if race.head.status == RaceStatus::Countdown => self.countdown(race),
+            (Some(race), _) if race.head.phase == Phase::Countdown => self.countdown(race),
             (Some(race), _) if boards.is_empty() => self.standings(race, self.width.min(60)),
-            (Some(race), _) if race.head.kind == RaceKind::Race && self.width >= 2 * PANEL_WIDTH => {
+            (Some(race), _) if !race.head.kind.is_side_by_side() && self.width >= 2 * PANEL_WIDTH => {
                 let left = Self { width: self.width - PANEL_WIDTH - 1, ..self };
                 let panel = self.standings(race, PANEL_WIDTH).centred(PANEL_WIDTH + 1, self.height);
                 Block::beside(vec![main(left, places).centred(left.width, self.height), panel])
@@ -93,7 +93,7 @@ impl Stage {
         let row = |game: &Arc<Snapshot>| {
             vec![
                 game.id.to_string(),
-                game.player.to_string(),
+                game.mover.to_string(),
                 game.board.shape().to_string(),
                 text::count(game.moves, "move"),
             ]
@@ -108,9 +108,8 @@ impl Stage {
     fn games(self, games: &[&Arc<Snapshot>], cursor: Option<usize>, race: Option<&RaceView>) -> Block {
         let column = Self { width: self.width / games.len().max(1), ..self };
         let card = |(index, game): (usize, &&Arc<Snapshot>)| {
-            let place = race.and_then(|race| {
-                race.standings(10).find(|standing| standing.player.seat == game.player.seat)
-            });
+            let place =
+                race.and_then(|race| race.standings(10).find(|standing| standing.player.id == game.mover.id));
             let place = place
                 .filter(|_| games.len() > 1 || self.width < 2 * PANEL_WIDTH - PANEL_WIDTH / 2)
                 .map(|standing| standing.place);
@@ -121,7 +120,7 @@ impl Stage {
 
     fn game(self, game: &Snapshot, cursor: Option<usize>, place: Option<usize>) -> Block {
         let place = place.map(|place| format!("#{place} ")).unwrap_or_default();
-        let mut title = format!("{place}{}", game.player);
+        let mut title = format!("{place}{}", game.mover);
         if self.width >= 60 {
             title += &format!("  {}, game {}", game.board.shape().title(), game.number());
         }
@@ -167,14 +166,16 @@ impl Stage {
 
     fn standings(self, race: &RaceView, width: usize) -> Block {
         let (head, panel) = (&race.head, Self { width, ..self });
-        let state = match (head.status, head.seconds_left(self.now)) {
-            (RaceStatus::Open, _) => format!(
+        let state = match (head.phase, head.seconds_left(self.now)) {
+            (Phase::Open, _) => format!(
                 "{}, waiting for {} to start",
-                text::count(head.racers as u64, "racer"),
-                head.host.name
+                text::count(head.racers() as u64, "racer"),
+                head.host.name()
             ),
-            (_, Some(left)) => format!("{} of {} done, {} left", head.solved, head.racers, text::clock(left)),
-            _ => format!("Finished: {} of {} solved it", head.solved, head.racers),
+            (_, Some(left)) => {
+                format!("{} of {} done, {} left", head.solved, head.racers(), text::clock(left))
+            }
+            _ => format!("Finished: {} of {} solved it", head.solved, head.racers()),
         };
         let par = head.par.map(|par| format!(", par {par}")).unwrap_or_default();
         let mut rows = vec![
@@ -183,7 +184,7 @@ impl Stage {
             Block::space(width, 1),
         ];
         let row = |standing: &Standing| {
-            let own = race.own.as_ref().is_some_and(|own| own.player.seat == standing.player.seat);
+            let own = race.own.as_ref().is_some_and(|own| own.player.id == standing.player.id);
             let style = if own { BOLD } else { PLAIN };
             let result = match (standing.status, standing.time) {
                 (None, _) => "ready".into(),
@@ -205,24 +206,24 @@ impl Stage {
     }
 
     /// A board keeps its place for as long as its player is on the wall.
-    fn wall(self, games: &[Arc<Snapshot>], places: &mut Vec<Option<SeatId>>) -> Block {
+    fn wall(self, games: &[Arc<Snapshot>], places: &mut Vec<Option<PlayerId>>) -> Block {
         if games.is_empty() {
             return self.notice("Nobody is playing yet.");
         }
-        let game_of = |seat: SeatId| games.iter().find(|game| game.player.seat == seat);
+        let game_of = |seat: PlayerId| games.iter().find(|game| game.mover.id == seat);
         places.iter_mut().for_each(|place| _ = place.take_if(|seat| game_of(*seat).is_none()));
         let used = places.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let (cols, rows) = self.grid(games, used.max(games.len()));
         places.resize(cols * rows, None);
         for game in games {
-            if !places.contains(&Some(game.player.seat))
+            if !places.contains(&Some(game.mover.id))
                 && let Some(free) = places.iter_mut().find(|place| place.is_none())
             {
-                *free = Some(game.player.seat);
+                *free = Some(game.mover.id);
             }
         }
         let card = Self { width: self.width / cols, height: self.height / rows, ..self };
-        let draw = |place: &Option<SeatId>| {
+        let draw = |place: &Option<PlayerId>| {
             place
                 .and_then(game_of)
                 .map(|game| card.wall_card(game))
@@ -252,9 +253,9 @@ impl Stage {
     fn wall_card(self, game: &Snapshot) -> Block {
         let inner =
             Self { width: self.width.saturating_sub(1), height: self.height.saturating_sub(2), ..self };
-        let mark = if game.player.bot { " (bot)" } else { "" };
+        let mark = if game.mover.is_bot() { " (bot)" } else { "" };
         let name = Block::beside(vec![
-            self.look.text(&game.player.name, BOLD, inner.width.saturating_sub(mark.len())),
+            self.look.text(&game.mover.name(), BOLD, inner.width.saturating_sub(mark.len())),
             inner.line(mark, PLAIN),
         ]);
         let moves = match game.status {

@@ -27,6 +27,7 @@ export function setUpDesk(hall) {
     field("key").value = "";
     hall.teacher = Boolean(await hall.send(`teacher ${key}`));
     await refresh();
+    await hall.adjust("look");
     if (hall.teacher) byId("desk").focus();
   });
   onSubmit("announce-form", async () => {
@@ -39,7 +40,7 @@ export function setUpDesk(hall) {
     hall.go(`race ${puzzle()} host-only ${["fewest", "blind"].filter((rule) => field(rule).checked).join(" ")}`);
   });
   byId("download").addEventListener("click", async () => {
-    const href = (await hall.send("download"))?.download;
+    const href = (await hall.send("download all"))?.download;
     if (href) Object.assign(document.createElement("a"), { href, download: "" }).click();
   });
   for (const name of SWITCHES) {

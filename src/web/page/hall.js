@@ -21,6 +21,10 @@ export class Hall extends EventTarget {
   teacher = false;
   /** @type {Scene} */
   scene = { place: "lobby", boards: [], note: "" };
+  /** @type {string[]} The commands that the server says are allowed and of use here. */
+  offers = [];
+  /** What the scene was like when they were last asked for. */
+  #offeredFor = "";
   /** @type {WeakMap<Game | Race, number>} */
   #received = new WeakMap();
   #connection = new Connection("/ws", (push) => this.#onPush(push));
@@ -31,8 +35,9 @@ export class Hall extends EventTarget {
     return this.scene.boards.find((game) => game.player === this.name && !game.replay);
   }
 
-  /** Seconds since the server sent this. @param {Game | Race} thing */
+  /** How far its clock has run since the server sent it, in seconds. @param {Game | Race} thing */
   age(thing) {
+    if (thing.frozen) return 0;
     return (performance.now() - (this.#received.get(thing) ?? performance.now())) / 1000;
   }
 
@@ -61,11 +66,11 @@ export class Hall extends EventTarget {
   async adjust(line) {
     const reply = await this.send(line);
     if (!reply) return null;
-    if (reply.game) this.#takeBoard(reply.game);
+    for (const game of [...(reply.game ? [reply.game] : []), ...(reply.games ?? [])]) this.#takeBoard(game);
     if (reply.race) this.#takeRace(reply.race);
     if (reply.speed) Object.assign(this.scene, { speed: reply.speed, paused: reply.paused });
     this.scene.place = reply.place ?? this.scene.place;
-    this.#changed();
+    this.#changed(reply.offers);
     return reply;
   }
 
@@ -77,11 +82,11 @@ export class Hall extends EventTarget {
   }
 
   /** @param {Reply} reply */
-  #enter({ place = "lobby", game, games = [], race, speed, paused, message = "" }) {
+  #enter({ place = "lobby", game, games = [], race, speed, paused, offers, message = "" }) {
     const boards = [...(game && game.status !== "abandoned" ? [game] : []), ...games];
     this.scene = { place, boards, race, speed, paused, note: place === "watching" || game?.solvable === false ? message : "" };
     [...boards, ...(race ? [race] : [])].forEach((thing) => this.#received.set(thing, performance.now()));
-    this.#changed();
+    this.#changed(offers);
   }
 
   /** @param {string} name */
@@ -128,6 +133,8 @@ export class Hall extends EventTarget {
     if (push.type === "notice") {
       this.#rename(push.name);
       this.scene.place = push.place;
+      // The teacher may have stopped the clocks, or changed what is allowed.
+      if (push.kind === "switch") this.adjust("look");
     }
     this.dispatchEvent(new CustomEvent("push", { detail: push }));
     this.#changed();
@@ -147,7 +154,13 @@ export class Hall extends EventTarget {
     this.dispatchEvent(new Event("arrive"));
   }
 
-  #changed() {
+  /** @param {string[]} [offers] As they came with the change, if they did. */
+  #changed(offers) {
+    const { place, race } = this.scene;
+    const situation = [place, race?.status, race?.host, this.teacher].join();
+    if (offers) this.offers = offers;
+    else if (situation !== this.#offeredFor) this.ask("help").then((reply) => reply.offers && this.#changed(reply.offers));
+    this.#offeredFor = situation;
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -38,6 +38,7 @@ export function setUpLobby(hall) {
   };
   for (const [id, command] of Object.entries(commands)) {
     byId(id).addEventListener("click", () => hall.go(`${command()} ${chosenPuzzle()}`));
+    hall.addEventListener("change", () => (field(id).disabled = !hall.offers.includes(command().split(" ")[0])));
   }
   const refresh = () => document.hidden || Promise.all([listGames(hall), listInvitations(hall)]);
   setInterval(refresh, REFRESH_MS);

@@ -7,6 +7,8 @@ import { setUpLobby } from "./lobby.js";
 import { Stage } from "./stage.js";
 
 const CHAT_LINES = 200;
+/** The kinds of notice that nobody should miss. */
+const URGENT = ["announcement", "switch", "assigned", "gathered", "muted", "unmuted", "renamed", "not-saving", "saving"];
 
 const hall = new Hall();
 new Stage(hall);
@@ -31,10 +33,9 @@ hall.addEventListener("push", (event) => {
   const push = /** @type {CustomEvent<Push>} */ (event).detail;
   if (push.type === "say") logSpeech(push);
   if (push.type !== "notice") return;
-  // A notice that ends by saying what to type has a button on this page instead.
-  const text = push.teacher ? `Teacher: ${push.text}` : push.text.replace(/ To [a-z ]+, type: .*$/, "");
+  const text = push.teacher ? `Teacher: ${push.news}` : push.news;
   log(make("p", push.teacher ? "announcement" : "notice", text));
-  if (push.teacher || text.startsWith("The teacher")) hall.toast(text);
+  if (URGENT.includes(push.kind)) hall.toast(text);
 });
 
 hall.addEventListener("rename", () => {

@@ -19,6 +19,7 @@ interface Game {
   race?: number;
   group?: string;
   replay?: boolean;
+  frozen?: boolean;
 }
 
 interface Standing {
@@ -43,6 +44,7 @@ interface Race {
   racers: number;
   solved: number;
   standings: Standing[];
+  frozen?: boolean;
 }
 
 interface Player {
@@ -73,6 +75,7 @@ interface Reply {
   counts?: Record<string, number>;
   switches?: Record<string, boolean>;
   download?: string;
+  offers?: string[];
 }
 
 type Push =
@@ -81,5 +84,5 @@ type Push =
   | { type: "race"; race: Race }
   | { type: "wall"; games: number[]; total: number; race: number | null }
   | { type: "say"; from: string; text: string; bot: boolean; teacher: boolean }
-  | { type: "notice"; text: string; teacher: boolean; place: string; name: string }
+  | { type: "notice"; kind: string; news: string; teacher: boolean; place: string; name: string }
   | { type: "bye"; reason: string; text: string };

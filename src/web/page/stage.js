@@ -139,31 +139,13 @@ export class Stage {
   }
 
   #drawControls() {
-    const { scene, own, name, teacher } = this.hall;
-    const { race, place, paused } = scene;
-    const playing = own?.status === "playing";
-    const steering = place === "watching" && scene.speed !== undefined;
-    const hosting = race?.kind === "race" && (race.host === name || teacher) && race.status !== "finished";
-    const open = hosting && race.status === "open";
-    /** @type {Record<string, boolean>} */
-    const offered = {
-      again: place === "lobby" && (Boolean(own) || Boolean(race) || scene.speed !== undefined) && !scene.boards[0]?.replay,
-      undo: playing && !race,
-      hint: playing && !race,
-      bot: playing && !race,
-      restart: playing,
-      pause: steering && !paused,
-      go: steering && Boolean(paused),
-      step: steering,
-      stop: steering,
-      start: open,
-      add: open,
-      gather: hosting && teacher,
-      end: hosting,
-      leave: true,
-    };
+    const { scene, offers } = this.hall;
+    const steering = offers.includes("speed");
     const focused = document.activeElement;
-    for (const button of this.#buttons()) button.hidden = !offered[(button.dataset.command ?? "").split(" ")[0]];
+    for (const button of this.#buttons()) {
+      const needs = (button.dataset.needs ?? button.dataset.command ?? "").split(",").filter(Boolean);
+      button.hidden = !needs.every((command) => offers.includes(command));
+    }
     if (focused instanceof HTMLButtonElement && focused.hidden) byId("stage").focus();
     byId("speed-control").hidden = !steering;
     const speed = scene.speed === "max" ? "flat out" : `${scene.speed} a second`;

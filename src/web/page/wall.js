@@ -132,5 +132,5 @@ const connection = new Connection("/ws?wall", (push) => {
 
 setInterval(() => {
   arrange();
-  if (featured) setText(byId("race-state"), raceState(featured.race, (Date.now() - featured.at) / 1000));
+  if (featured && !featured.race.frozen) setText(byId("race-state"), raceState(featured.race, (Date.now() - featured.at) / 1000));
 }, 1000);

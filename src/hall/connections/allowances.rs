@@ -2,13 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Hall, Refusal};
-use crate::{
-    game::{SeatId, Time},
-    protocol::ErrorCode,
-};
+use crate::{game::Time, hall::Refusal, protocol::ErrorCode};
 
-/// A seat that owes no more uses than this is no flood.
+/// A connection that owes no more uses than this is no flood.
 const LIGHT_USE: u32 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,9 +51,9 @@ impl Cost {
 
 /// For each cost, the time by which all past uses will have been paid off.
 #[derive(Debug, Default)]
-pub struct Ceilings([u64; 10]);
+pub struct Allowance([u64; 10]);
 
-impl Ceilings {
+impl Allowance {
     fn owed(&self, cost: Cost, rate: Rate, now: Time) -> u32 {
         let debt = self.0[cost as usize].saturating_sub(now.as_micros() as u64);
         debt.div_ceil(rate.interval.as_micros() as u64) as u32
@@ -69,7 +65,7 @@ impl Ceilings {
     }
 
     /// Charges the hall's rate, if there is room in it.
-    pub(super) fn allows(&mut self, cost: Cost, now: Time) -> bool {
+    pub fn allows(&mut self, cost: Cost, now: Time) -> bool {
         let rate = cost.rates().1;
         let allowed = self.owed(cost, rate, now) < rate.burst;
         if allowed {
@@ -77,49 +73,40 @@ impl Ceilings {
         }
         allowed
     }
-}
 
-impl Hall {
-    /// Charges a seat and the hall. Heavy users run out of the hall's allowance first and newcomers
-    /// next, so a flood, even one that reconnects, leaves some for everyone else.
-    pub fn charge(&mut self, id: SeatId, cost: Cost) -> Result<(), Refusal> {
-        let now = self.now;
+    /// Charges a connection and the hall. Heavy users run out of the hall's allowance first and
+    /// newcomers next, so a flood, even one that reconnects, leaves some for everyone else.
+    pub fn spend(&mut self, hall: &mut Self, cost: Cost, newcomer: bool, now: Time) -> Result<(), Refusal> {
         let (own, shared) = cost.rates();
-        let Some(seat) = self.seats.get_mut(&id) else { return Ok(()) };
-        if seat.teacher {
-            return Ok(());
-        }
-        let owed = seat.spent.owed(cost, own, now);
+        let owed = self.owed(cost, own, now);
         if owed >= own.burst {
             return ErrorCode::TooFast.refuse("That is too many, too fast. Wait a moment and try again.");
         }
-        let share = match (owed > LIGHT_USE, !seat.is_settled(now)) {
+        let share = match (owed > LIGHT_USE, newcomer) {
             (true, _) => shared.burst / 2,
             (false, true) => shared.burst / 8 * 7,
             (false, false) => shared.burst,
         };
-        if self.ceilings.owed(cost, shared, now) >= share {
+        if hall.owed(cost, shared, now) >= share {
             return ErrorCode::Busy.refuse("The hall is busy with too many of those. Try again in a moment.");
         }
-        seat.spent.charge(cost, own, now);
-        self.ceilings.charge(cost, shared, now);
+        self.charge(cost, own, now);
+        hall.charge(cost, shared, now);
         Ok(())
     }
 
     /// How long the answer to a teacher key must wait, right or wrong. The wait grows with recent
     /// wrong keys from anyone but has a cap, so guessing slows down and the teacher still gets in.
-    pub fn key_delay(&self, id: SeatId) -> Result<Duration, Refusal> {
+    pub fn key_delay(&self, hall: &Self, now: Time) -> Result<Duration, Refusal> {
         let (own, shared) = Cost::WrongKey.rates();
-        if self.seat(id)?.spent.owed(Cost::WrongKey, own, self.now) >= own.burst {
+        if self.owed(Cost::WrongKey, own, now) >= own.burst {
             return ErrorCode::TooFast.refuse("Too many wrong keys. Wait ten seconds.");
         }
-        Ok(Duration::from_millis(150) * self.ceilings.owed(Cost::WrongKey, shared, self.now))
+        Ok(Duration::from_millis(150) * hall.owed(Cost::WrongKey, shared, now))
     }
 
-    pub fn note_wrong_key(&mut self, id: SeatId) {
-        self.ceilings.allows(Cost::WrongKey, self.now);
-        if let Some(seat) = self.seats.get_mut(&id) {
-            seat.spent.charge(Cost::WrongKey, Cost::WrongKey.rates().0, self.now);
-        }
+    pub fn note_wrong_key(&mut self, hall: &mut Self, now: Time) {
+        hall.allows(Cost::WrongKey, now);
+        self.charge(Cost::WrongKey, Cost::WrongKey.rates().0, now);
     }
 }

@@ -1,8 +1,8 @@
-//! Secrets that are easy to type: resume tokens, and passes to the results.
+//! Secrets that are easy to type.
 
-use std::{collections::VecDeque, fmt, time::Duration};
+use std::fmt;
 
-use crate::{game::Time, puzzle::Dice, text};
+use crate::{puzzle::Dice, text};
 
 /// Twelve characters that are hard to mix up: 59 bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,24 +32,5 @@ impl fmt::Display for Token {
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Token(hidden)")
-    }
-}
-
-/// One-time passes to the results, which a teacher's browser trades for the file.
-#[derive(Debug, Default)]
-pub struct Passes(VecDeque<(Token, Time)>);
-
-impl Passes {
-    const KEPT: usize = 8;
-    const VALID_FOR: Duration = Duration::from_secs(60);
-
-    pub fn issue(&mut self, pass: Token, now: Time) {
-        self.0.push_front((pass, now + Self::VALID_FOR));
-        self.0.truncate(Self::KEPT);
-    }
-
-    pub fn admit(&mut self, pass: Token, now: Time) -> bool {
-        let found = self.0.iter().position(|&(issued, until)| issued == pass && now < until);
-        found.and_then(|index| self.0.remove(index)).is_some()
     }
 }

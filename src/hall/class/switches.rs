@@ -1,6 +1,6 @@
 //! What the teacher can turn off for students.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Switch {
     Play,
     Chat,
@@ -16,7 +16,15 @@ impl Switch {
         [Self::Play, Self::Chat, Self::Hints, Self::Names, Self::Bots, Self::Races, Self::Door];
 
     pub fn name(self) -> &'static str {
-        ["play", "chat", "hints", "names", "bots", "races", "door"][self as usize]
+        match self {
+            Self::Play => "play",
+            Self::Chat => "chat",
+            Self::Hints => "hints",
+            Self::Names => "names",
+            Self::Bots => "bots",
+            Self::Races => "races",
+            Self::Door => "door",
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -1,0 +1,105 @@
+//! What a member can be doing: the states of the machine behind each connection.
+
+use std::sync::Arc;
+
+use super::RaceRules;
+use crate::{
+    game::{CrewId, GameId, PlayerId, RaceId},
+    puzzle::Request,
+    strategy::{Speed, Strategy},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    /// Came while the door was closed.
+    Outside,
+    Lobby,
+    Playing(GameId),
+    /// The game is there once the race runs.
+    Racing(RaceId, Option<GameId>),
+    Watching(Target),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Target {
+    Player(PlayerId),
+    Game(GameId),
+    /// One good game after another.
+    Tour,
+    Wall,
+    Crew(CrewId),
+    /// A race or a comparison.
+    Race(RaceId),
+}
+
+impl Activity {
+    pub fn game(self) -> Option<GameId> {
+        match self {
+            Self::Playing(game) => Some(game),
+            Self::Racing(_, game) => game,
+            Self::Outside | Self::Lobby | Self::Watching(_) => None,
+        }
+    }
+
+    /// What is in view besides one's own board.
+    pub fn target(self) -> Option<Target> {
+        match self {
+            Self::Racing(race, _) => Some(Target::Race(race)),
+            Self::Watching(target) => Some(target),
+            Self::Outside | Self::Lobby | Self::Playing(_) => None,
+        }
+    }
+
+    pub fn race(self) -> Option<RaceId> {
+        if let Some(Target::Race(race)) = self.target() { Some(race) } else { None }
+    }
+
+    pub fn place(self) -> Place {
+        match self {
+            Self::Outside => Place::Outside,
+            Self::Lobby => Place::Lobby,
+            Self::Playing(_) | Self::Racing(_, Some(_)) => Place::Playing,
+            Self::Racing(_, None) => Place::Waiting,
+            Self::Watching(Target::Wall) => Place::Wall,
+            Self::Watching(_) => Place::Watching,
+        }
+    }
+}
+
+/// An activity as clients are told it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Place {
+    Outside,
+    #[default]
+    Lobby,
+    Playing,
+    /// In a race that has not started.
+    Waiting,
+    Watching,
+    Wall,
+}
+
+impl Place {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Outside => "outside",
+            Self::Lobby => "lobby",
+            Self::Playing => "playing",
+            Self::Waiting => "waiting",
+            Self::Watching => "watching",
+            Self::Wall => "wall",
+        }
+    }
+}
+
+/// Something that was started, and that `again` starts once more.
+#[derive(Debug, Clone)]
+pub enum Again {
+    Play(Request),
+    /// Whatever the teacher has assigned at the time.
+    Assigned,
+    Bot(Strategy, Speed, Request),
+    Compare(Speed, Request),
+    /// With the race that this would be a rematch of.
+    Race(Arc<RaceRules>, Option<RaceId>),
+}

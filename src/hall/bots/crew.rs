@@ -1,0 +1,229 @@
+//! What one set of controls drives: one bot, several in step, or a stored game.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{Controls, Due, Pacing};
+use crate::{
+    game::{GameId, GameState, MoveLog, Now, Player, PlayerId, RaceId, Snapshot, Step, Time},
+    hall::{
+        Bell, Notice, Place, Target,
+        games::Games,
+        races::{Races, Scoreboard},
+    },
+    strategy::{Speed, Strategy},
+};
+
+const BETWEEN_GAMES: Duration = Duration::from_secs(3);
+/// How often a crew that is held up looks again.
+const RECHECK: Duration = Duration::from_millis(500);
+const REPLAY_BATCH: usize = 2000;
+
+#[derive(Debug)]
+pub enum Role {
+    /// Plays one game, for as long as someone watches.
+    Demo,
+    /// The same, on its owner's board, which goes back to the owner if the bot stops.
+    Takeover,
+    /// Several bots on one board, in step.
+    Comparison(Box<Scoreboard>),
+    /// Plays a stored game's log back.
+    Replay {
+        game: GameId,
+        log: MoveLog,
+        next: usize,
+    },
+    Racer(RaceId),
+    /// Plays game after game.
+    Resident,
+}
+
+#[derive(Debug)]
+pub struct HouseBot {
+    pub player: Player,
+    pub strategy: Strategy,
+}
+
+/// Whoever started a crew.
+#[derive(Debug, Clone, Copy)]
+pub struct Owner {
+    pub member: PlayerId,
+    /// A teacher's crew heeds neither the pause nor the switches.
+    pub teacher: bool,
+}
+
+/// One bot's board, to choose moves for.
+#[derive(Debug)]
+pub struct Hand {
+    pub bot: PlayerId,
+    pub strategy: Strategy,
+    pub game: Arc<Snapshot>,
+}
+
+/// What a crew's task is to do now.
+#[derive(Debug)]
+pub enum Orders {
+    Dismissed,
+    /// Until then, or until the bell rings.
+    Wait(Option<Time>),
+    /// Choose this many moves for each.
+    Move(usize, Vec<Hand>),
+    /// A resident needs a new board.
+    Deal(Strategy),
+}
+
+/// What a crew needs next, of its task or of the hall.
+#[derive(Debug)]
+pub enum Next {
+    Orders(Orders),
+    PlayBack(GameId, Vec<Step>),
+    /// It has no more to do. Its watchers may be owed a reason.
+    Retire(Option<Notice>),
+}
+
+#[derive(Debug)]
+pub struct Crew {
+    pub(super) role: Role,
+    owner: Option<Owner>,
+    bots: Vec<HouseBot>,
+    pub(super) pacing: Pacing,
+    bell: Arc<Bell>,
+}
+
+impl Crew {
+    pub fn new(role: Role, owner: Option<Owner>, bots: Vec<HouseBot>, speed: Speed, now: Time) -> Self {
+        Self { role, owner, bots, pacing: Pacing::new(speed, now), bell: Arc::default() }
+    }
+
+    pub fn role(&self) -> &Role {
+        &self.role
+    }
+
+    pub fn into_comparison(self) -> Option<Box<Scoreboard>> {
+        if let Role::Comparison(scoreboard) = self.role { Some(scoreboard) } else { None }
+    }
+
+    /// `None` for bots that take no orders: residents, and those that race people.
+    pub fn owner(&self) -> Option<Owner> {
+        self.owner
+    }
+
+    pub fn bots(&self) -> &[HouseBot] {
+        &self.bots
+    }
+
+    pub fn strategies(&self) -> Vec<Strategy> {
+        self.bots.iter().map(|bot| bot.strategy).collect()
+    }
+
+    pub fn controls(&self) -> Controls {
+        self.pacing.controls()
+    }
+
+    pub fn bell(&self) -> Arc<Bell> {
+        self.bell.clone()
+    }
+
+    pub fn is_replay(&self) -> bool {
+        matches!(self.role, Role::Replay { .. })
+    }
+
+    pub fn has_played_back(&self) -> bool {
+        matches!(&self.role, Role::Replay { log, next, .. } if *next >= log.bytes.len())
+    }
+
+    pub fn shows_the_way(&self) -> bool {
+        self.is_replay() || self.bots.iter().any(|bot| bot.strategy.shows_the_way())
+    }
+
+    /// Its games that are still in play.
+    pub fn games<'a>(&self, games: &'a Games) -> Vec<&'a GameState> {
+        match self.role {
+            Role::Replay { game, .. } => games.state(game).into_iter().collect(),
+            _ => self.bots.iter().filter_map(|bot| games.current_of(bot.player.id)).collect(),
+        }
+    }
+
+    /// Where `who` lists one of its bots.
+    pub fn place_of(&self, bot: &HouseBot, games: &Games) -> Place {
+        match games.latest_of(bot.player.id) {
+            Some(game) if !game.is_over() => Place::Playing,
+            Some(game) if game.race.is_some() => Place::Watching,
+            None if matches!(self.role, Role::Racer(_)) => Place::Waiting,
+            Some(_) | None => Place::Lobby,
+        }
+    }
+
+    /// The ways of watching this crew, other than by its own number.
+    pub fn targets(&self, games: &Games) -> Vec<Target> {
+        let mut targets: Vec<Target> = self.bots.iter().map(|bot| Target::Player(bot.player.id)).collect();
+        targets.extend(self.games(games).iter().map(|game| Target::Game(game.id)));
+        if let Role::Comparison(scoreboard) = &self.role {
+            targets.push(Target::Race(scoreboard.id()));
+        }
+        targets
+    }
+
+    pub(super) fn next(&mut self, turn: Duration, games: &Games, races: &Races, now: Now) -> Next {
+        let Some(&first) = self.games(games).first() else { return self.without_a_game(games, now.real) };
+        if !first.solvable && !self.is_replay() {
+            return Next::Retire(Some(Notice::BotAtDeadEnd(first.mover.clone())));
+        }
+        if let Role::Replay { log, .. } = &self.role
+            && self.has_played_back()
+        {
+            return Next::Retire(if log.truncated { Some(Notice::ReplayCut) } else { None });
+        }
+        if self.is_held_up(first, games, races, now) {
+            self.pacing.restart(now.real);
+            return Next::Orders(Orders::Wait(Some(now.real + RECHECK)));
+        }
+        let batch = self.bots.iter().map(|bot| bot.strategy.batch()).min().unwrap_or(REPLAY_BATCH);
+        match self.pacing.due(batch, turn, now.real) {
+            Due::Never => Next::Orders(Orders::Wait(None)),
+            Due::At(time) => Next::Orders(Orders::Wait(Some(time))),
+            Due::Moves(count) => self.moves(count, games),
+        }
+    }
+
+    fn without_a_game(&self, games: &Games, now: Time) -> Next {
+        match (&self.role, self.bots.first()) {
+            (Role::Racer(_), _) => Next::Orders(Orders::Wait(None)),
+            (Role::Resident, Some(bot)) => {
+                let rested = self.pacing.last_move() + BETWEEN_GAMES;
+                if now >= rested || games.latest_of(bot.player.id).is_none() {
+                    return Next::Orders(Orders::Deal(bot.strategy));
+                }
+                Next::Orders(Orders::Wait(Some(rested)))
+            }
+            (Role::Resident, None)
+            | (Role::Demo | Role::Takeover | Role::Comparison(_) | Role::Replay { .. }, _) => {
+                Next::Retire(None)
+            }
+        }
+    }
+
+    /// Bots wait out the teacher's pause. Whatever would show the way waits out a race on its board.
+    fn is_held_up(&self, game: &GameState, games: &Games, races: &Races, now: Now) -> bool {
+        if now.is_stopped(game.clock) && !self.owner.is_some_and(|owner| owner.teacher) {
+            return true;
+        }
+        let is_racing = matches!(self.role, Role::Racer(_));
+        !is_racing && self.shows_the_way() && races.guarding(&game.start, true, games).next().is_some()
+    }
+
+    fn moves(&mut self, count: usize, games: &Games) -> Next {
+        if let Role::Replay { game, log, next } = &mut self.role {
+            self.pacing.take_moves(count);
+            let steps = (*next..*next + count).map_while(|index| log.get(index)).collect();
+            *next += count;
+            return Next::PlayBack(*game, steps);
+        }
+        let mut hands = Vec::new();
+        for HouseBot { player, strategy } in &self.bots {
+            if let Some(game) = games.current_of(player.id).and_then(|game| games.snapshot(game.id)) {
+                hands.push(Hand { bot: player.id, strategy: *strategy, game });
+            }
+        }
+        Next::Orders(Orders::Move(count, hands))
+    }
+}

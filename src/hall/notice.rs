@@ -1,0 +1,59 @@
+//! News from the hall. The views put it into words.
+
+use std::{fmt, sync::Arc};
+
+use super::Switch;
+use crate::{
+    game::{Player, RaceId},
+    puzzle::{Board, Shape},
+    strategy::{Speed, Strategy},
+};
+
+#[derive(Debug, Clone)]
+pub enum Notice {
+    Announcement(Arc<str>),
+    Switched {
+        switch: Switch,
+        on: bool,
+    },
+    Assigned(Shape),
+    Muted(bool),
+    Renamed(Arc<str>),
+    RaceOpened {
+        race: RaceId,
+        host: Player,
+        shape: Shape,
+        rematch: bool,
+    },
+    Gathered(RaceId),
+    Hosting(RaceId),
+    /// How many are watching the reader's game.
+    Watchers(usize),
+    /// The player whom the reader watches has lost the connection.
+    Dropped(Player),
+    BotIntroduced(Arc<Introduction>),
+    BotAtDeadEnd(Player),
+    /// The replay stops short, because the game was longer than its log.
+    ReplayCut,
+    NothingToWatch,
+    /// For teachers, with the cause.
+    NotSaving(Arc<str>),
+    SavingAgain,
+}
+
+/// A house bot, and what it is up against.
+#[derive(Debug)]
+pub struct Introduction {
+    pub bot: Player,
+    pub strategy: Strategy,
+    pub speed: Speed,
+    pub board: Board,
+    /// Known only before the first move.
+    pub par: Option<u32>,
+}
+
+impl fmt::Display for Introduction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.bot.name(), self.strategy.describe(&self.board, self.par, self.speed))
+    }
+}

@@ -1,0 +1,39 @@
+//! One-time passes, which a teacher's browser trades for a file. So the key is never in a URL.
+
+use std::{collections::VecDeque, time::Duration};
+
+use super::Token;
+use crate::game::Time;
+
+const KEPT: usize = 8;
+const VALID_FOR: Duration = Duration::from_secs(60);
+
+/// What a pass is good for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Download {
+    Results,
+    /// With games in play, and racers who never moved.
+    AllResults,
+}
+
+#[derive(Debug)]
+struct Pass {
+    token: Token,
+    download: Download,
+    until: Time,
+}
+
+#[derive(Debug, Default)]
+pub struct Passes(VecDeque<Pass>);
+
+impl Passes {
+    pub fn issue(&mut self, token: Token, download: Download, now: Time) {
+        self.0.push_front(Pass { token, download, until: now + VALID_FOR });
+        self.0.truncate(KEPT);
+    }
+
+    pub fn redeem(&mut self, token: Token, now: Time) -> Option<Download> {
+        let index = self.0.iter().position(|pass| pass.token == token && now < pass.until)?;
+        self.0.remove(index).map(|pass| pass.download)
+    }
+}

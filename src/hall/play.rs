@@ -1,0 +1,426 @@
+//! The verbs for play: games, the bots that move in them, and the teacher's switches and assignment.
+
+use std::sync::Arc;
+
+use super::{
+    Activity, Cost, Effect, Event, Hall, Hand, Member, Notice, Orders, Outcome, Showing, Steer, Switch,
+    Target,
+    bots::{Crew, HouseBot, Next, Owner, Role},
+};
+use crate::{
+    game::{Clock, CrewId, Game, GameId, GameRecord, GameState, Nature, Player, PlayerId, RaceId, Snapshot},
+    puzzle::{Board, Deal, Dice, MoveWord},
+    strategy::{Speed, Strategy},
+};
+
+/// Whose par is being searched for.
+#[derive(Debug, Clone, Copy)]
+pub enum Subject {
+    Game(GameId),
+    Race(RaceId),
+}
+
+impl Hall {
+    /// What a teacher starts goes on in a pause.
+    pub(super) fn clock_for(&self, member: PlayerId) -> Clock {
+        if self.is_teacher(member) { Clock::Real } else { Clock::Lesson }
+    }
+
+    /// Starts a member's game. A board that is already solved ends at once.
+    pub fn start_game(&mut self, player: &Player, deal: Deal) -> Arc<Snapshot> {
+        let game = self.open_game(player, deal, self.clock_for(player.id), None);
+        self.seek_par(player.id, Subject::Game(game.id));
+        game
+    }
+
+    /// Sits a member or a house bot down to a new game.
+    pub(super) fn open_game(
+        &mut self,
+        player: &Player,
+        deal: Deal,
+        clock: Clock,
+        race: Option<RaceId>,
+    ) -> Arc<Snapshot> {
+        let id = self.games.next_number();
+        let game = Game::new(
+            GameState { race, ..GameState::new(id, player.clone(), deal, clock, self.now()) },
+            deal.fresh,
+        );
+        let first = game.snapshot();
+        self.games.insert(game);
+        self.enter(player.id, race.map_or(Activity::Playing(id), |race| Activity::Racing(race, Some(id))));
+        self.wake_followers(player.id);
+        if self.is_student(player.id) {
+            self.class.note_start(&first);
+        }
+        if let Some(scoreboard) = race.and_then(|race| self.scoreboard_mut(race)) {
+            scoreboard.note(&first);
+        }
+        self.change_game(id, |_, _| ()).map_or(first, |((), game)| game)
+    }
+
+    pub fn is_student(&self, player: PlayerId) -> bool {
+        self.members.get(player).is_some() && !self.is_teacher(player)
+    }
+
+    fn wake_followers(&mut self, player: PlayerId) {
+        self.watchers.note_new_game(player);
+        for follower in self.watchers.following(Target::Player(player)) {
+            self.connections.ring(follower);
+        }
+    }
+
+    /// The one way that a game changes: it is noted for the class and its race, watchers are woken, and a win ends it.
+    pub fn change_game<T>(
+        &mut self,
+        id: GameId,
+        change: impl FnOnce(&mut Game, &mut Dice) -> T,
+    ) -> Option<(T, Arc<Snapshot>)> {
+        let (outcome, is_news) = self.games.change(id, |game| change(game, &mut self.dice))?;
+        let game = self.games.get(id)?;
+        if game.state().board.is_solved() {
+            return Some((outcome, self.end_game(id)?));
+        }
+        let game = game.snapshot();
+        if game.replay_of.is_none() {
+            self.class.note_change(&game);
+        }
+        if is_news {
+            self.spread(&game);
+        }
+        Some((outcome, game))
+    }
+
+    fn spread(&mut self, game: &Arc<Snapshot>) {
+        self.effects.extend(self.watchers.wake_audience(game.id).map(Effect::Ring));
+        if let Some(scoreboard) = game.race.and_then(|race| self.scoreboard_mut(race)) {
+            scoreboard.note(game);
+        }
+    }
+
+    pub(super) fn end_game(&mut self, id: GameId) -> Option<Arc<Snapshot>> {
+        let ending = self.games.end(id, self.now())?;
+        let last = ending.last;
+        self.spread(&last);
+        self.watchers.forget_game(id);
+        self.release_watchers(Target::Game(id));
+        if self.members.get(last.mover.id).is_some_and(|member| member.activity().game() == Some(id)) {
+            let next = last.race.map_or(Activity::Lobby, |race| Activity::Watching(Target::Race(race)));
+            self.set_activity(last.mover.id, next);
+        }
+        if last.replay_of.is_none() {
+            self.class.note_ending(&last, ending.illegal_moves);
+        }
+        if last.is_worth_storing() {
+            self.outcomes.push(Outcome::Game(Box::new(ending.record)));
+        }
+        Some(last)
+    }
+
+    pub(super) fn notify_audience(&mut self, game: GameId, notice: &Notice) {
+        for viewer in self.watchers.audience(game) {
+            self.connections.tell(viewer, Event::Notice(notice.clone()));
+        }
+    }
+
+    /// The first board of a game or race whose par is worth searching for now.
+    pub fn lacks_par(&self, subject: Subject) -> Option<Board> {
+        match subject {
+            Subject::Game(game) => {
+                let game = self.games.state(game)?;
+                let is_wanted = game.solvable && game.par.is_none() && !self.members.is_away(game.mover.id);
+                if is_wanted { Some(game.start) } else { None }
+            }
+            Subject::Race(race) => {
+                let deal = self.floor().scoreboard(race)?.deal();
+                if deal.par.is_none() { Some(deal.board) } else { None }
+            }
+        }
+    }
+
+    /// Someone who starts boards faster than they can be solved plays them without par.
+    pub(super) fn seek_par(&mut self, asker: PlayerId, subject: Subject) {
+        if let Some(board) = self.lacks_par(subject)
+            && let Some(connection) = self.members.connection_of(asker)
+            && self.charge(connection, Cost::Search).is_ok()
+        {
+            self.effects.push(Effect::FindPar(subject, Box::new(board)));
+        }
+    }
+
+    pub fn set_par(&mut self, subject: Subject, par: u32) {
+        let games = match subject {
+            Subject::Game(game) => vec![game],
+            Subject::Race(race) => {
+                let Some(scoreboard) = self.scoreboard_mut(race) else { return };
+                scoreboard.set_par(par);
+                scoreboard.games()
+            }
+        };
+        for game in games {
+            if let Some(((), game)) = self.change_game(game, |game, _| game.revise().par = Some(par)) {
+                self.tell(game.mover.id, Event::Par(game));
+            }
+        }
+    }
+
+    /// Takes on house bots. Those without an `owner` take no orders.
+    pub(super) fn hire(
+        &mut self,
+        role: Role,
+        owner: Option<PlayerId>,
+        strategies: &[Strategy],
+        speed: Speed,
+    ) -> (CrewId, Vec<Player>) {
+        let mut bots = Vec::new();
+        for &strategy in strategies {
+            let name = self.names.numbered(strategy.name(), 1, &mut self.dice);
+            bots.push(HouseBot { player: self.names.enrol(&name, Nature::HouseBot), strategy });
+        }
+        let players = bots.iter().map(|bot| bot.player.clone()).collect();
+        let owner = owner.map(|member| Owner { member, teacher: self.is_teacher(member) });
+        let crew = Crew::new(role, owner, bots, speed, self.now().real);
+        let bell = crew.bell();
+        let id = self.bots.insert(crew);
+        self.effects.push(Effect::RunCrew(id, bell));
+        (id, players)
+    }
+
+    /// Whatever a student starts that shows the way on the assigned board goes on their record.
+    pub(super) fn note_shown(&mut self, starter: &Player, crew: CrewId, board: &Board) {
+        if self.is_student(starter.id) && self.bots.get(crew).is_some_and(Crew::shows_the_way) {
+            self.class.note_help(starter, board);
+        }
+    }
+
+    pub fn hire_resident(&mut self, strategy: Strategy) {
+        self.hire(Role::Resident, None, &[strategy], Speed::DEFAULT);
+    }
+
+    pub fn deal_to_resident(&mut self, crew: CrewId, deal: Deal) {
+        if let Some(bot) = self.bots.get(crew).and_then(|crew| crew.bots().first()) {
+            self.open_game(&bot.player.clone(), deal, Clock::Real, None);
+        }
+    }
+
+    /// Starts a bot on a board, and has its owner watch it.
+    pub fn start_bot(&mut self, owner: &Player, strategy: Strategy, speed: Speed, deal: Deal) {
+        let (crew, bots) = self.hire(Role::Demo, Some(owner.id), &[strategy], speed);
+        for bot in bots {
+            let game = self.open_game(&bot, deal, self.clock_for(owner.id), None);
+            self.seek_par(owner.id, Subject::Game(game.id));
+        }
+        self.note_shown(owner, crew, &deal.board);
+        self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
+    }
+
+    /// Hands a member's game, as it stands, to a new bot that the member then watches.
+    pub fn hand_over(&mut self, owner: PlayerId, game: GameId, strategy: Strategy, speed: Speed) {
+        self.change_game(game, |game, _| game.amend().assisted = true);
+        let (crew, bots) = self.hire(Role::Takeover, Some(owner), &[strategy], speed);
+        for bot in bots {
+            self.games.set_mover(game, &bot);
+        }
+        self.enter(owner, Activity::Watching(Target::Crew(crew)));
+    }
+
+    pub fn start_replay(&mut self, owner: &Player, record: GameRecord) {
+        let (stored, game) = (record.game, self.games.next_number());
+        let deal = Deal { board: stored.start, par: stored.par, fresh: false };
+        let state = GameState {
+            replay_of: Some(stored.id),
+            assisted: stored.assisted,
+            ..GameState::new(game, stored.owner, deal, self.clock_for(owner.id), self.now())
+        };
+        self.games.insert(Game::new(state, false));
+        let (crew, _) =
+            self.hire(Role::Replay { game, log: record.log, next: 0 }, Some(owner.id), &[], Speed::DEFAULT);
+        self.note_shown(owner, crew, &deal.board);
+        self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
+    }
+
+    /// Times a crew's next move from now, after any change of its controls.
+    pub fn wake_crew(&mut self, id: CrewId, steer: Option<Steer>) {
+        self.effects.extend(self.bots.wake(id, steer, self.class.now().real).map(Effect::Ring));
+    }
+
+    /// What a crew's task should do now.
+    pub fn orders(&mut self, id: CrewId) -> Orders {
+        let now = self.now();
+        let parting = match self.bots.next(id, &self.games, &self.races, now) {
+            Next::Orders(orders) => return orders,
+            Next::PlayBack(game, steps) => {
+                let played =
+                    self.change_game(game, |game, _| steps.into_iter().all(|step| game.take(step, now)));
+                match played {
+                    // Its ending goes out with its last move.
+                    Some((true, _)) if self.bots.get(id).is_some_and(Crew::has_played_back) => {
+                        return self.orders(id);
+                    }
+                    Some((true, _)) => return Orders::Wait(Some(now.real)),
+                    Some((false, _)) | None => None,
+                }
+            }
+            Next::Retire(parting) => parting,
+        };
+        if let Some(notice) = parting
+            && let Some(game) = self.floor().game_behind(Target::Crew(id), None)
+        {
+            self.notify_audience(game.id, &notice);
+        }
+        self.dismiss(id);
+        Orders::Dismissed
+    }
+
+    /// Makes the moves that were chosen, for the hands whose boards have not changed since.
+    pub fn make_moves(&mut self, id: CrewId, count: usize, choices: &[(Hand, Vec<MoveWord>)]) {
+        if !self.bots.take_moves(id, count) {
+            return;
+        }
+        let now = self.now();
+        for (hand, moves) in choices {
+            let game = self.games.state(hand.game.id);
+            if game.is_some_and(|game| game.board == hand.game.board && game.mover.id == hand.bot) {
+                self.change_game(hand.game.id, |game, dice| game.play(moves, dice, now));
+            }
+        }
+    }
+
+    /// Sends a crew away. A board that it took over goes back to an owner who is still watching it.
+    pub fn dismiss(&mut self, id: CrewId) {
+        let Some(crew) = self.bots.get(id) else { return };
+        let games: Vec<GameId> = crew.games(&self.games).iter().map(|game| game.id).collect();
+        let lender = crew.owner().and_then(|owner| self.members.get(owner.member)).filter(|owner| {
+            matches!(crew.role(), Role::Takeover)
+                && self.floor().steered_crew(owner, self.watchers.toured()) == Some(id)
+        });
+        let lender = lender.map(Member::player).cloned();
+        for game in games {
+            match &lender {
+                Some(owner) => self.give_back(game, owner),
+                None => _ = self.end_game(game),
+            }
+        }
+        let Some(crew) = self.bots.remove(id) else { return };
+        self.effects.push(Effect::Ring(crew.bell()));
+        for bot in crew.bots() {
+            self.forget_player(&bot.player);
+            if let Role::Racer(race) = *crew.role()
+                && let Some(race) = self.races.get_mut(race)
+            {
+                race.note_left(bot.player.id);
+            }
+        }
+        self.release_watchers(Target::Crew(id));
+        if let Some(mut comparison) = crew.into_comparison() {
+            self.conclude(&mut comparison, Vec::new());
+        }
+    }
+
+    fn give_back(&mut self, game: GameId, owner: &Player) {
+        self.games.set_mover(game, owner);
+        self.enter(owner.id, Activity::Playing(game));
+        if let Some(connection) = self.members.connection_of(owner.id) {
+            self.connections.set_dealt(connection, Some(game));
+        }
+    }
+
+    /// A member stops their own crew. The reply says what came of it, so nothing else needs to.
+    pub fn stop_crew(&mut self, owner: PlayerId, id: CrewId) {
+        let is_takeover = self.bots.get(id).is_some_and(|crew| matches!(crew.role(), Role::Takeover));
+        let is_comparison = self.bots.get(id).is_some_and(|crew| matches!(crew.role(), Role::Comparison(_)));
+        if !is_takeover && !is_comparison {
+            self.set_activity(owner, Activity::Lobby);
+        }
+        self.dismiss(id);
+        if let Some(connection) = self.members.connection_of(owner) {
+            self.connections.set_dealt(connection, None);
+        }
+    }
+
+    fn dismiss_crews(&mut self, unwanted: impl Fn(&Self, CrewId, &Crew, Owner) -> bool) {
+        let owned = self.bots.iter().filter_map(|(id, crew)| Some((id, crew, crew.owner()?)));
+        let ids: Vec<CrewId> =
+            owned.filter(|&(id, crew, owner)| unwanted(self, id, crew, owner)).map(|(id, ..)| id).collect();
+        for id in ids {
+            self.dismiss(id);
+        }
+    }
+
+    pub(super) fn dismiss_unwatched_crews(&mut self) {
+        self.dismiss_crews(|hall, id, crew, _| {
+            let toured = hall.watchers.toured().map(Target::Game);
+            let is_watched = |target: Target| hall.watchers.is_followed(target) || toured == Some(target);
+            !is_watched(Target::Crew(id)) && !crew.targets(&hall.games).into_iter().any(is_watched)
+        });
+    }
+
+    /// Stops what students are being shown that they could not start now. A race is not taken from under them.
+    fn enforce_switches(&mut self) {
+        self.dismiss_crews(|hall, _, crew, owner| {
+            let strategies = crew.strategies();
+            let showing = if crew.is_replay() {
+                let of_assigned_board =
+                    crew.games(&hall.games).iter().any(|game| hall.class.is_assigned(&game.start));
+                Showing::Replay { of_assigned_board }
+            } else {
+                Showing::Bots(&strategies)
+            };
+            !owner.teacher && showing.forbidden_by(hall.class.switches()).is_some()
+        });
+    }
+
+    pub fn set_switch(&mut self, switch: Switch, on: bool) {
+        if !self.class.set_switch(switch, on) {
+            return;
+        }
+        let notice = Notice::Switched { switch, on };
+        match switch {
+            Switch::Door => {
+                let outside = self.members.iter().filter(|member| member.activity() == Activity::Outside);
+                for member in outside.map(Member::id).collect::<Vec<_>>() {
+                    self.set_activity(member, Activity::Lobby);
+                    self.notify(member, notice.clone());
+                }
+                return;
+            }
+            Switch::Play => self.show_clocks_anew(),
+            Switch::Hints | Switch::Bots => self.enforce_switches(),
+            Switch::Chat | Switch::Names | Switch::Races => {}
+        }
+        self.notify_students(notice);
+    }
+
+    fn show_clocks_anew(&mut self) {
+        self.games.redraw_all();
+        for race in self.races.ids().into_iter().chain(self.bots.comparison_ids()) {
+            if let Some(scoreboard) = self.scoreboard_mut(race) {
+                scoreboard.touch();
+            }
+        }
+    }
+
+    /// Students who are already at the board, or are being shown it, start with that on their record.
+    pub fn assign(&mut self, deal: Option<Deal>) {
+        self.class.assign(deal);
+        let Some(deal) = deal else { return };
+        self.enforce_switches();
+        for game in self.games.newest_first().map(Game::state) {
+            if game.replay_of.is_none() && self.is_student(game.owner.id) {
+                self.class.note_start(game);
+            }
+        }
+        let mut shown = Vec::new();
+        for (id, crew) in self.bots.iter() {
+            if let Some(owner) = crew.owner().and_then(|owner| self.members.get(owner.member))
+                && let Some(game) = crew.games(&self.games).first()
+            {
+                shown.push((owner.player().clone(), id, game.start));
+            }
+        }
+        for (owner, crew, board) in shown {
+            self.note_shown(&owner, crew, &board);
+        }
+        self.notify_students(Notice::Assigned(deal.board.shape()));
+    }
+}

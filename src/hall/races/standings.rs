@@ -1,0 +1,145 @@
+//! A race or a comparison as it is shown and stored. None of this changes once it is made.
+
+use std::{sync::Arc, time::Duration};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    game::{Clock, GameId, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
+    puzzle::{Board, Shape},
+};
+
+const TOP: usize = 10;
+
+/// What clients call it. The hall's rules do not depend on this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RaceKind {
+    Race,
+    Versus,
+    Compare,
+}
+
+impl RaceKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Race => "race",
+            Self::Versus => "versus",
+            Self::Compare => "compare",
+        }
+    }
+
+    /// Whether every board is shown at once, and not only the leader's.
+    pub fn is_side_by_side(self) -> bool {
+        match self {
+            Self::Race => false,
+            Self::Versus | Self::Compare => true,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Open,
+    Countdown,
+    Running,
+    Finished,
+}
+
+impl Phase {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Countdown => "countdown",
+            Self::Running => "running",
+            Self::Finished => "finished",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Standing {
+    pub place: usize,
+    pub player: Player,
+    pub game: Option<GameId>,
+    /// `None` before the start.
+    pub status: Option<Status>,
+    pub moves: u64,
+    /// From 0 to 100.
+    pub progress: u8,
+    /// From the start to the win.
+    pub time: Option<Duration>,
+}
+
+impl Standing {
+    pub fn is_done(&self) -> bool {
+        self.status.is_some_and(|status| status != Status::Playing)
+    }
+}
+
+/// The whole ranking at one moment, shared by all who are shown it.
+#[derive(Debug)]
+pub struct RaceHead {
+    pub id: RaceId,
+    pub kind: RaceKind,
+    pub phase: Phase,
+    pub host: Player,
+    pub shape: Shape,
+    pub fewest: bool,
+    pub blind: bool,
+    pub par: Option<u32>,
+    pub clock: Clock,
+    /// When the phase ends at the latest.
+    pub deadline: Time,
+    pub solved: usize,
+    pub standings: Vec<Standing>,
+    pub(super) indexes: FxHashMap<PlayerId, usize>,
+}
+
+impl RaceHead {
+    pub fn racers(&self) -> usize {
+        self.standings.len()
+    }
+
+    pub fn standing_of(&self, player: PlayerId) -> Option<&Standing> {
+        self.standings.get(*self.indexes.get(&player)?)
+    }
+
+    pub fn seconds_left(&self, now: Now) -> Option<u64> {
+        match self.phase {
+            Phase::Open | Phase::Finished => None,
+            Phase::Countdown | Phase::Running => {
+                Some(self.deadline.saturating_sub(now.on(self.clock)).as_secs_f64().ceil() as u64)
+            }
+        }
+    }
+}
+
+/// A race as one connection sees it.
+#[derive(Debug, Clone)]
+pub struct RaceView {
+    pub head: Arc<RaceHead>,
+    pub own: Option<Standing>,
+    /// Every racer's board, where they are shown side by side.
+    pub boards: Vec<Arc<Snapshot>>,
+}
+
+impl From<Arc<RaceHead>> for RaceView {
+    fn from(head: Arc<RaceHead>) -> Self {
+        Self { head, own: None, boards: Vec::new() }
+    }
+}
+
+impl RaceView {
+    /// The first `most` places, ten at most, and the viewer's own if it is further down.
+    pub fn standings(&self, most: usize) -> impl Iterator<Item = &Standing> {
+        let shown = most.min(TOP);
+        self.head.standings.iter().take(shown).chain(self.own.iter().filter(move |own| own.place > shown))
+    }
+}
+
+/// A race as it is stored.
+#[derive(Debug, Clone)]
+pub struct RaceRecord {
+    pub head: Arc<RaceHead>,
+    pub start: Board,
+}

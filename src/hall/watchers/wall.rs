@@ -1,0 +1,120 @@
+//! The boards that `watch all` shows, chosen once a tick for all who watch.
+
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc, time::Duration};
+
+use crate::{
+    game::{GameState, PlayerId, Snapshot, Time},
+    hall::{Floor, Phase, RaceHead},
+};
+
+const PLACES: usize = 60;
+/// How long an ended game stays up.
+const GAME_LINGER: Duration = Duration::from_secs(10);
+const PODIUM_LINGER: Duration = Duration::from_secs(45);
+/// On a full wall, a game this still gives way to one that moves.
+const IDLE_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Default)]
+pub struct WallView {
+    pub boards: Vec<Arc<Snapshot>>,
+    /// The games in play, on the wall or not.
+    pub total: usize,
+    pub race: Option<Arc<RaceHead>>,
+}
+
+impl WallView {
+    /// Whether both show the same games and race, however those stand.
+    pub fn is_arranged_like(&self, other: &Self) -> bool {
+        let outline = |wall: &Self| (wall.total, wall.race.as_ref().map(|race| race.id));
+        outline(self) == outline(other)
+            && self.boards.iter().map(|board| board.id).eq(other.boards.iter().map(|board| board.id))
+    }
+
+    fn looks_like(&self, other: &Self) -> bool {
+        self.is_arranged_like(other)
+            && self.boards.iter().zip(&other.boards).all(|(ours, theirs)| ours.version == theirs.version)
+            && self.race.as_ref().map(Arc::as_ptr) == other.race.as_ref().map(Arc::as_ptr)
+    }
+}
+
+/// The last race shown, once it has finished.
+#[derive(Debug)]
+struct Podium {
+    race: Arc<RaceHead>,
+    until: Time,
+}
+
+#[derive(Debug, Default)]
+pub struct Wall {
+    view: Arc<WallView>,
+    podium: Option<Podium>,
+}
+
+impl Wall {
+    pub fn view(&self) -> &Arc<WallView> {
+        &self.view
+    }
+
+    /// A wall that nobody watches is not kept up.
+    pub fn clear(&mut self) {
+        self.view = Arc::default();
+    }
+
+    /// Returns whether it looks any different.
+    pub fn refresh(&mut self, floor: Floor) -> bool {
+        self.podium.take_if(|podium| floor.now.real >= podium.until);
+        let chosen = self.choose(floor);
+        if chosen.looks_like(&self.view) {
+            return false;
+        }
+        self.view = Arc::new(chosen);
+        true
+    }
+
+    pub fn note_finished(&mut self, race: &Arc<RaceHead>, now: Time) {
+        if self.view.race.as_ref().is_some_and(|shown| shown.id == race.id) {
+            self.podium = Some(Podium { race: race.clone(), until: now + PODIUM_LINGER });
+        }
+    }
+
+    /// The teacher's race, or else the biggest. A podium gives way only to the teacher or to a race under way.
+    fn featured_race(&self, floor: Floor) -> Option<Arc<RaceHead>> {
+        let races = floor.races.iter().filter(|race| !race.rules().private);
+        let best = races
+            .max_by_key(|race| (race.is_teachers(), race.phase() != Phase::Open, race.scoreboard().len()));
+        match best {
+            Some(race) if self.podium.is_none() || race.is_teachers() || race.phase() != Phase::Open => {
+                Some(race.scoreboard().published())
+            }
+            Some(_) | None => self.podium.as_ref().map(|podium| podium.race.clone()),
+        }
+    }
+
+    fn choose(&self, floor: Floor) -> WallView {
+        let race = self.featured_race(floor);
+        let featured =
+            |game: &GameState| game.race.is_some() && game.race == race.as_ref().map(|race| race.id);
+        let up: BTreeSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();
+        let rank = |game: &GameState| {
+            let moving = game.idle(floor.now) < IDLE_AFTER;
+            Reverse((featured(game), moving, up.contains(&game.mover.id), Reverse(game.id)))
+        };
+        let mut live: Vec<_> = floor.visible_games(None).collect();
+        let total = live.len();
+        if total > PLACES {
+            live.select_nth_unstable_by_key(PLACES, |game| rank(game.state()));
+            live.truncate(PLACES);
+        }
+        let mut boards: Vec<Arc<Snapshot>> = live.into_iter().map(|game| game.snapshot()).collect();
+        for ended in self.view.boards.iter().filter_map(Snapshot::ending) {
+            let replaced = boards.iter().any(|board| board.mover == ended.mover);
+            if !replaced && (featured(&ended) || ended.idle(floor.now) < GAME_LINGER) {
+                boards.push(ended);
+            }
+        }
+        boards.sort_by_key(|board| (!featured(board), total > PLACES && board.is_over(), rank(board)));
+        boards.truncate(PLACES);
+        boards.sort_by_key(|board| board.mover.id);
+        WallView { boards, total, race }
+    }
+}

@@ -1,0 +1,178 @@
+//! Gets the backlog onto the disk, however long that takes, and answers questions in the meantime.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rusqlite::Connection;
+
+use super::{Backlog, StoreError, Writer, database, folder, lesson};
+use crate::hall::{Lesson, Numbers};
+
+/// Without reading the database a server cannot number its games, so it waits this long for a lock.
+const START_PATIENCE: Duration = Duration::from_secs(30);
+const BRIEFLY: Duration = Duration::from_millis(200);
+
+/// What a server starts from.
+#[derive(Debug, Default)]
+pub struct Start {
+    pub numbers: Numbers,
+    pub lesson: Option<Lesson>,
+}
+
+pub struct Keeper {
+    /// `None` keeps everything in memory.
+    folder: Option<PathBuf>,
+    max_games: usize,
+    lesson_goes_on: bool,
+    /// `None` until the database has once been opened for writing.
+    writer: Option<Writer>,
+    /// Dropped after the writer, so that the next server finds the database closed.
+    lock: Option<File>,
+    /// The last numbers that anything in the database has.
+    written: Numbers,
+    backlog: Option<Backlog>,
+    /// While the disk fails: a copy of the database in memory, with the backlog in it.
+    stand_in: Option<Writer>,
+}
+
+impl Keeper {
+    /// Only reads. A fault of the disk is left for [`Self::flush`] to report, since play goes on without it.
+    pub fn new(
+        folder: Option<&Path>,
+        max_games: usize,
+        fresh: bool,
+        unix_time: i64,
+    ) -> Result<(Self, Start), StoreError> {
+        let mut lock = None;
+        let mut start = Start::default();
+        if let Some(folder) = folder {
+            lock = unless_disk_fault(folder::lock(folder))?;
+            start = unless_disk_fault(survey(folder, fresh, unix_time))?.unwrap_or_default();
+        }
+        let keeper = Self {
+            folder: folder.map(PathBuf::from),
+            max_games,
+            lesson_goes_on: start.lesson.is_some(),
+            writer: None,
+            lock,
+            written: start.numbers,
+            backlog: None,
+            stand_in: None,
+        };
+        Ok((keeper, start))
+    }
+
+    pub fn backlog(&self) -> Option<&Backlog> {
+        self.backlog.as_ref()
+    }
+
+    pub fn take(&mut self, newer: Backlog) {
+        if self.stand_in.as_mut().is_some_and(|stand_in| stand_in.write(&newer).is_err()) {
+            self.stand_in = None;
+        }
+        self.backlog.get_or_insert_default().append(newer, self.written);
+    }
+
+    /// Writes the backlog, or says why it must wait.
+    pub fn flush(&mut self) -> Result<(), String> {
+        if self.writer.is_none() {
+            self.writer = Some(self.open_writer().map_err(|error| error.to_string())?);
+        }
+        if let (Some(writer), Some(backlog)) = (&mut self.writer, &self.backlog) {
+            writer.write(backlog).map_err(|error| error.to_string())?;
+            self.written = backlog.changes.numbers;
+        }
+        self.backlog = None;
+        self.stand_in = None;
+        Ok(())
+    }
+
+    fn open_writer(&mut self) -> Result<Writer, StoreError> {
+        let Some(folder) = &self.folder else {
+            return Writer::in_memory(self.max_games)
+                .map_err(|error| StoreError::of(Path::new("memory"), &error));
+        };
+        if self.lock.is_none() {
+            self.lock = Some(folder::lock(folder)?);
+        }
+        let path = folder.join(database::FILE_NAME);
+        let fault = |error: rusqlite::Error| StoreError::of(&path, &error);
+        folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
+        let connection = database::open(&path, BRIEFLY)?;
+        if database::last_numbers(&connection).map_err(fault)? != self.written {
+            return Err(StoreError::Disk(
+                path,
+                "it has results that this server could not read when it started".into(),
+            ));
+        }
+        let mut writer = Writer::new(connection, self.max_games).map_err(fault)?;
+        writer.begin(self.lesson_goes_on).map_err(fault)?;
+        Ok(writer)
+    }
+
+    /// A database that has everything taken so far, on the disk or not.
+    pub fn readable(&mut self) -> rusqlite::Result<&Connection> {
+        if let (Some(writer), None) = (&self.writer, &self.backlog) {
+            return Ok(writer.connection());
+        }
+        let stand_in = match self.stand_in.take() {
+            Some(stand_in) => stand_in,
+            None => self.make_stand_in()?,
+        };
+        Ok(self.stand_in.insert(stand_in).connection())
+    }
+
+    fn make_stand_in(&self) -> rusqlite::Result<Writer> {
+        let opened = || database::open(&self.folder.as_ref()?.join(database::FILE_NAME), BRIEFLY).ok();
+        let copy = match &self.writer {
+            Some(writer) => database::copy_to_memory(writer.connection())?,
+            None => opened().as_ref().map_or_else(Connection::open_in_memory, database::copy_to_memory)?,
+        };
+        let mut stand_in = Writer::new(copy, self.max_games)?;
+        if self.writer.is_none() {
+            stand_in.begin(self.lesson_goes_on)?;
+        }
+        if let Some(backlog) = &self.backlog {
+            stand_in.write(backlog)?;
+        }
+        Ok(stand_in)
+    }
+
+    /// Frees the folder.
+    pub fn close(self) {
+        if let (Some(writer), None) = (self.writer, self.backlog) {
+            writer.close(self.written);
+        }
+    }
+}
+
+fn unless_disk_fault<T>(result: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(StoreError::Disk(..)) => Ok(None),
+        Err(refusal) => Err(refusal),
+    }
+}
+
+fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Start, StoreError> {
+    let path = folder.join(database::FILE_NAME);
+    if !path.exists() {
+        return Ok(Start::default());
+    }
+    let connection = match database::open(&path, BRIEFLY) {
+        Err(locked @ StoreError::Locked(_)) => {
+            tracing::warn!("{locked}. Waiting up to {} seconds for it.", START_PATIENCE.as_secs());
+            database::open(&path, START_PATIENCE)?
+        }
+        opened => opened?,
+    };
+    let read = || {
+        let may_go_on = !fresh && database::is_current(&connection)?;
+        let lesson = if may_go_on { lesson::load(&connection, unix_time)? } else { None };
+        Ok(Start { numbers: database::last_numbers(&connection)?, lesson })
+    };
+    read().map_err(|error| StoreError::of(&path, &error))
+}

@@ -1,0 +1,75 @@
+//! The hall's values as SQLite has them.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, Row, types::Type};
+
+use crate::{
+    game::{
+        Clock, GameId, GameRecord, GameState, MoveLog, Nature, Now, Player, PlayerId, RaceId, Status, Time,
+    },
+    puzzle::{Board, Deal},
+    text,
+};
+
+pub fn micros(time: Time) -> i64 {
+    time.as_micros() as i64
+}
+
+pub fn optional_number(row: &Row, column: &str) -> rusqlite::Result<Option<u64>> {
+    Ok(row.get::<_, Option<i64>>(column)?.map(|number| number.max(0) as u64))
+}
+
+pub fn number(row: &Row, column: &str) -> rusqlite::Result<u64> {
+    Ok(row.get::<_, i64>(column)?.max(0) as u64)
+}
+
+pub fn time(row: &Row, column: &str) -> rusqlite::Result<Time> {
+    number(row, column).map(Time::from_micros)
+}
+
+/// For a cell that somebody has edited into nonsense.
+pub fn unreadable(column: &str) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(0, Type::Text, format!("a {column} cannot be read").into())
+}
+
+pub fn board(row: &Row, column: &str) -> rusqlite::Result<Board> {
+    row.get::<_, String>(column)?.parse().map_err(|_| unreadable("board"))
+}
+
+/// From `seat`, `player` and `bot`.
+pub fn player(row: &Row) -> rusqlite::Result<Player> {
+    let nature = if row.get("bot")? { Nature::Program } else { Nature::Person };
+    Ok(Player::new(PlayerId(number(row, "seat")?), text::clean(&row.get::<_, String>("player")?), nature))
+}
+
+/// The columns that [`game`] reads.
+pub const GAME: &str = "id, seat, player, bot, start, current, status, moves, par, millis, assisted, race";
+
+pub fn game(row: &Row) -> rusqlite::Result<GameState> {
+    let deal = Deal { board: board(row, "start")?, par: row.get("par")?, fresh: false };
+    let is_solved = row.get::<_, String>("status")? == Status::Solved.name();
+    Ok(GameState {
+        board: board(row, "current")?,
+        moves: number(row, "moves")?,
+        assisted: row.get("assisted")?,
+        status: if is_solved { Status::Solved } else { Status::Abandoned },
+        race: optional_number(row, "race")?.map(RaceId),
+        changed: Duration::from_millis(number(row, "millis")?),
+        ..GameState::new(GameId(number(row, "id")?), player(row)?, deal, Clock::Lesson, Now::default())
+    })
+}
+
+/// A [`game`] with its `log` and `truncated`.
+pub fn game_record(row: &Row) -> rusqlite::Result<GameRecord> {
+    let log = MoveLog { bytes: row.get("log")?, truncated: row.get("truncated")? };
+    Ok(GameRecord { game: game(row)?, log, fresh: false })
+}
+
+pub fn all<T>(
+    database: &Connection,
+    sql: &str,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    database.prepare(sql)?.query_map([], read)?.collect()
+}

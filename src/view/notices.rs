@@ -1,0 +1,74 @@
+//! Notices in words, the same in every view.
+
+use crate::{game::MoveLog, hall::Notice, text};
+
+pub struct Wording {
+    /// For programs and pages, which should not have to read English.
+    pub kind: &'static str,
+    pub news: String,
+    /// What to type next, which a page has a button for.
+    advice: Option<String>,
+}
+
+impl Wording {
+    fn new(kind: &'static str, news: impl Into<String>) -> Self {
+        Self { kind, news: news.into(), advice: None }
+    }
+
+    fn advising(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+
+    pub fn with_advice(&self) -> String {
+        match &self.advice {
+            Some(advice) => format!("{} {advice}", self.news),
+            None => self.news.clone(),
+        }
+    }
+}
+
+pub fn wording(notice: &Notice) -> Wording {
+    match notice {
+        Notice::Announcement(text) => Wording::new("announcement", &**text),
+        Notice::Switched { switch, on } => Wording::new("switch", switch.explain(*on)),
+        Notice::Assigned(shape) => Wording::new("assigned", format!("The teacher has assigned {shape}."))
+            .advising("To start it, type: play"),
+        Notice::Muted(true) => Wording::new("muted", "The teacher has muted you."),
+        Notice::Muted(false) => Wording::new("unmuted", "The teacher has unmuted you."),
+        Notice::Renamed(name) => Wording::new("renamed", format!("The teacher has renamed you {name}.")),
+        Notice::RaceOpened { race, host, shape, rematch } => {
+            let what = if *rematch { "a rematch" } else { "a race" };
+            Wording::new("race-opened", format!("{host} opened {what} on {shape}."))
+                .advising(format!("To take part, type: join {race}"))
+        }
+        Notice::Gathered(race) => {
+            Wording::new("gathered", format!("The teacher has brought you into race {race}."))
+        }
+        Notice::Hosting(race) => Wording::new("hosting", format!("You are now the host of race {race}."))
+            .advising("You can type start or end."),
+        Notice::Watchers(0) => Wording::new("watchers", "Nobody is watching."),
+        Notice::Watchers(1) => Wording::new("watchers", "1 person is watching."),
+        Notice::Watchers(count) => {
+            Wording::new("watchers", format!("{} people are watching.", text::grouped(*count as u64)))
+        }
+        Notice::Dropped(player) => Wording::new(
+            "dropped",
+            format!("{} lost the connection. The game is kept for now.", player.name()),
+        ),
+        Notice::BotIntroduced(introduction) => Wording::new("bot", introduction.to_string()),
+        Notice::BotAtDeadEnd(bot) => {
+            Wording::new("dead-end", format!("{bot} stops: this board is a dead end, so no moves can win."))
+        }
+        Notice::ReplayCut => {
+            let kept = text::grouped(MoveLog::CAPACITY as u64);
+            Wording::new("replay-cut", format!("Only the first {kept} moves of this game were kept."))
+        }
+        Notice::NothingToWatch => {
+            Wording::new("watch-ended", "There is no more to watch, so you are back in the lobby.")
+        }
+        Notice::NotSaving(cause) => {
+            Wording::new("not-saving", format!("Results are not being saved: {cause}"))
+        }
+        Notice::SavingAgain => Wording::new("saving", "Results are being saved again."),
+    }
+}
