@@ -6,7 +6,9 @@ use std::{
     path::Path,
 };
 
-use crate::text;
+use serde_json::Value;
+
+use crate::{text, view::plain::Page};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -31,23 +33,21 @@ pub fn create_spreadsheet(path: &Path, header: &[&str]) -> anyhow::Result<Spread
 pub struct Spreadsheet<W: Write>(csv::Writer<W>);
 
 impl<W: Write> Spreadsheet<W> {
-    pub fn new(mut out: W, header: &[&str]) -> io::Result<Self> {
+    pub fn new(mut out: W, header: &[impl AsRef<str>]) -> io::Result<Self> {
         // Without this mark, Excel reads accents in the local code page.
         out.write_all("\u{feff}".as_bytes())?;
-        let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-        writer.write_record(header)?;
-        Ok(Self(writer))
+        let mut sheet = Self(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out));
+        sheet.row(header.iter().map(|heading| heading.as_ref().into()))?;
+        Ok(sheet)
     }
 
     /// Null is an empty cell. Text that would run as a formula gets a leading apostrophe.
-    pub fn row(&mut self, cells: impl IntoIterator<Item = serde_json::Value>) -> io::Result<()> {
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Value>) -> io::Result<()> {
         let cell = |value| match value {
-            serde_json::Value::Null => String::new(),
-            serde_json::Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{text}")
             }
-            serde_json::Value::String(text) => text,
-            other => other.to_string(),
+            other => in_a_cell(&other),
         };
         self.0.write_record(cells.into_iter().map(cell)).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
@@ -57,6 +57,73 @@ impl<W: Write> Spreadsheet<W> {
 
     pub fn finish(mut self) -> io::Result<()> {
         self.0.flush()
+    }
+}
+
+/// A list is its items with spaces between them.
+fn in_a_cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(in_a_cell).collect::<Vec<_>>().join(" "),
+        Value::Bool(_) | Value::Number(_) | Value::Object(_) => value.to_string(),
+    }
+}
+
+/// One array, with an object on each line whose fields are in the header's order.
+fn write_json_rows(mut out: impl Write, header: &[impl AsRef<str>], rows: &[Vec<Value>]) -> io::Result<()> {
+    write!(out, "[")?;
+    for (index, row) in rows.iter().enumerate() {
+        let field = |(name, value): (&str, &Value)| format!("{}:{value}", Value::from(name));
+        let fields: Vec<String> = header.iter().map(AsRef::as_ref).zip(row).map(field).collect();
+        write!(out, "{}\n{{{}}}", if index == 0 { "" } else { "," }, fields.join(","))?;
+    }
+    writeln!(out, "\n]")
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum SheetFormat {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
+
+impl SheetFormat {
+    pub fn of_file(path: &Path) -> Option<Self> {
+        clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
+    }
+}
+
+/// Rows under a header, for a terminal, a spreadsheet or a program.
+#[derive(Debug)]
+pub struct Sheet {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+}
+
+impl Sheet {
+    pub fn render(self, format: SheetFormat) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match format {
+            SheetFormat::Json => write_json_rows(&mut bytes, &self.header, &self.rows)?,
+            SheetFormat::Csv => {
+                let mut sheet = Spreadsheet::new(&mut bytes, &self.header)?;
+                for row in self.rows {
+                    sheet.row(row)?;
+                }
+                sheet.finish()?;
+            }
+            SheetFormat::Table => {
+                let rows = self.rows.iter().map(|row| row.iter().map(in_a_cell).collect());
+                let mut page = Page::new(usize::MAX);
+                page.table(&[self.header].into_iter().chain(rows).collect::<Vec<_>>());
+                for line in page.lines {
+                    writeln!(bytes, "{line}")?;
+                }
+            }
+        }
+        Ok(bytes)
     }
 }
 

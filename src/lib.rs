@@ -22,6 +22,7 @@
 //! # }
 //! ```
 
+mod class_list;
 mod cli;
 mod client;
 mod config;

@@ -150,6 +150,14 @@ sparse! {
         download: String,
         /// The commands that are allowed and of use where you are, with `move` for moves.
         offers: Vec<String>,
+        /// The token or code that a teacher has just given somebody else.
+        new_token: String,
+        /// The assignment's title.
+        title: String,
+        /// How many boards the assignment has.
+        boards: usize,
+        /// How many of them you have solved.
+        solved: usize,
     }
 }
 
@@ -325,4 +333,19 @@ pub struct Player {
     /// For `progress`: whether help was used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assisted: Option<bool>,
+    /// For `progress`: how many of the boards are solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solved: Option<usize>,
+    /// For a teacher: whether they are connected and past the door.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub here: Option<bool>,
+    /// For a teacher: `here`, `outside`, `away`, `left` or `absent`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whereabouts: Option<String>,
+    /// For a teacher: whether they are muted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub muted: Option<bool>,
+    /// Whether this is a student on the roster.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub student: bool,
 }

@@ -7,6 +7,7 @@ use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
 use crate::{
     config::{Config, DEFAULT_WEB_PORT},
+    game::Holder,
     hall::{Hall, Settings},
     puzzle::{Dice, Shape},
     server::{self, Shared, Worker, listener},
@@ -54,12 +55,12 @@ impl Server {
             }
             other => other.map(|(_, bound)| bound).transpose()?,
         };
-        let (store, start) = Store::open(config.data.as_deref(), config.max_stored_games, config.fresh)
+        let (store, saved) = Store::open(config.data.as_deref(), config.max_stored_games, config.fresh)
             .map_err(|error| StartError(error.to_string()))?;
         let worker =
             Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
         // The first student should not wait for the 8-puzzle's table.
-        worker.submit(|_| Ok(_ = Shape::SLIDE.highest_par()), || true);
+        worker.submit(Holder::Teacher, |_| Ok(_ = Shape::SLIDE.highest_par()), || true);
 
         let mut dice = Dice::new(rand::rng().random());
         let from_folder =
@@ -80,12 +81,10 @@ impl Server {
             switches: config.switches,
             only_assigned: config.only_assigned,
         };
-        let mut hall = Hall::new(settings, start.numbers, dice);
-        let mut restored = None;
-        if let Some(lesson) = start.lesson {
-            restored = Some(Restored { members: lesson.members.len(), games: lesson.games.len() });
-            hall.restore(lesson);
-        }
+        let lesson = saved.lesson.as_ref();
+        let restored =
+            lesson.map(|lesson| Restored { members: lesson.members.len(), games: lesson.games.len() });
+        let hall = Hall::new(settings, saved, dice);
         let shared = Shared::new(hall, store, worker, config.max_per_address);
 
         shared.with_hall(|hall| {

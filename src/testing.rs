@@ -3,7 +3,8 @@
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{
-    game::{Clock, Game, GameId, GameState, Nature, Now, Player, PlayerId, Time},
+    game::{Clock, Game, GameId, GameState, Nature, Now, Origin, Player, PlayerId, StudentId, Time},
+    hall::{Student, Token},
     puzzle::{Deal, Dice, MoveWord},
 };
 
@@ -13,7 +14,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn person(id: u64) -> Player {
-    Player::new(PlayerId(id), format!("p{id}"), Nature::Person)
+    Player::new(PlayerId(id), format!("p{id}"), Nature::Person, Origin::default())
 }
 
 /// Six lights with par 2: press 1 and 4.
@@ -32,4 +33,17 @@ pub fn played(id: u64, moves: &str, second: u64) -> GameState {
 
 pub fn at(second: u64) -> Now {
     Now { real: Time::from_secs(second), lesson: Time::from_secs(second), paused: false }
+}
+
+pub fn student(number: u64, name: &str) -> Student {
+    Student {
+        number: StudentId(number),
+        id: number.to_string().into(),
+        name: name.into(),
+        section: "".into(),
+        player: name.into(),
+        code: Token::new(&mut Dice::from_word(name)),
+        barred: false,
+        muted: false,
+    }
 }

@@ -1,5 +1,6 @@
 //! Makes what people type safe to parse and safe to show to others.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// More marks than this on one letter only serve to smear it over other lines.
@@ -124,21 +125,11 @@ pub fn on_off(word: &str) -> Option<bool> {
     }
 }
 
-/// Decodes a file as editors save it: UTF-8 or UTF-16, with any line ends.
+/// Decodes a file as editors and spreadsheets save it, with any line ends.
 pub fn decode_file(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            // Not UTF-8, so most likely a Western Windows code page.
-            Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
-        },
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     text.replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace('\u{a0}', " ")

@@ -2,19 +2,15 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 
 use crate::store::{Export, Format};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The server's data folder [default: the one that serve would use]
-    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    data: Option<String>,
-    /// The server's config file, if that names the folder
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    folder: super::data::DataFolder,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     /// Only this race, in the order of its standings
@@ -38,11 +34,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { data, config, format, race, since, until, all, people, output } = arguments;
-    let config = super::serve::Arguments::for_data(config, data).into_config()?;
-    let folder = config.data.context("data is off, so no results are stored")?;
+    let Arguments { folder, format, race, since, until, all, people, output } = arguments;
     let export = Export { format, race, since, until, all, people };
-    super::deliver(&export.read_from(&folder)?, output.as_deref())?;
+    super::deliver(&export.read_from(&folder.find()?)?, output.as_deref())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,6 +1,8 @@
 //! The command line, with one file for each subcommand.
 
 mod bot;
+mod class;
+mod data;
 mod experiment;
 mod export;
 mod grade;
@@ -47,6 +49,12 @@ enum Command {
     Grade(grade::Arguments),
     /// Print the stored results as CSV or JSON
     Export(export::Arguments),
+    /// Take in a class list, and list the students with their login codes
+    Roster(class::RosterArguments),
+    /// Print who came and what they solved, for the gradebook
+    Report(class::ReportArguments),
+    /// Erase one person from everything that is stored
+    Forget(class::ForgetArguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -61,6 +69,9 @@ pub fn run_command_line() -> ExitCode {
         Command::Experiment(arguments) => experiment::run(&arguments),
         Command::Grade(arguments) => block_on(grade::run(arguments)),
         Command::Export(arguments) => export::run(arguments),
+        Command::Roster(arguments) => class::roster(arguments),
+        Command::Report(arguments) => class::report(arguments),
+        Command::Forget(arguments) => class::forget(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "puzzlehall", &mut script);

@@ -82,8 +82,10 @@ impl Arguments {
 pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let config = arguments.into_config()?;
     let _logging = start_logging();
-    let interrupted = super::interrupted()?;
+    super::signals::survive_file_size_limit()?;
+    // Starting may wait for a lock, and until it is done a signal can simply end the process.
     let server = Server::start(config.clone()).await?;
+    let interrupted = super::interrupted()?;
     // The hall serves on even if nobody reads this.
     _ = super::print(&directions(&server, &config));
     interrupted.await;

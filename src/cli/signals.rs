@@ -10,8 +10,6 @@ pub fn interrupted() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     let mut hangup = if is_hangup_ignored() { None } else { Some(signal(SignalKind::hangup())?) };
-    // Handling this one turns a file size limit into a write error, like a full disk.
-    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -19,6 +17,13 @@ pub fn interrupted() -> io::Result<impl Future<Output = ()>> {
             Some(()) = async { hangup.as_mut()?.recv().await } => {}
         }
     })
+}
+
+/// Turns a file size limit into a write error, like a full disk.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(rustix::process::Signal::XFSZ.as_raw().into())?);
+    Ok(())
 }
 
 /// As it is under nohup, and must stay. No safe call tells, but a child inherits it: one survives hanging up on itself.

@@ -33,6 +33,11 @@ impl Now {
         self.paused && clock == Clock::Lesson
     }
 
+    /// The time on one clock that is as far from now as `time` is on another.
+    pub fn translate(self, time: Time, from: Clock, to: Clock) -> Time {
+        (time + self.on(to)).saturating_sub(self.on(from))
+    }
+
     pub fn advance_to(&mut self, real: Time) {
         if !self.paused {
             self.lesson += real.saturating_sub(self.real);

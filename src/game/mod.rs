@@ -12,7 +12,7 @@ use std::{
 
 pub use clock::{Clock, Now, Time};
 pub use log::{MoveLog, Step};
-pub use player::{Nature, Player};
+pub use player::{Holder, Nature, Origin, Person, Player, Source};
 pub use snapshot::Snapshot;
 
 use crate::{
@@ -32,7 +32,7 @@ macro_rules! number {
         }
     )*};
 }
-number!(GameId, PlayerId, RaceId, CrewId, ConnectionId);
+number!(GameId, PlayerId, RaceId, CrewId, ConnectionId, StudentId);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -126,6 +126,13 @@ impl GameState {
 
     pub fn idle(&self, now: Now) -> Duration {
         now.on(self.clock).saturating_sub(self.changed)
+    }
+
+    /// Moves it to another clock, with the time that it has taken so far.
+    pub fn retime(&mut self, clock: Clock, now: Now) {
+        self.started = now.translate(self.started, self.clock, clock);
+        self.changed = now.translate(self.changed, self.clock, clock);
+        self.clock = clock;
     }
 
     /// A game that was left untouched is no result.

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, PoisonError, RwLock, RwLockReadGuard},
 };
 
-use super::PlayerId;
+use super::{PlayerId, StudentId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
@@ -13,6 +13,45 @@ pub enum Nature {
     /// A connection that has said `json bot`.
     Program,
     HouseBot,
+}
+
+/// Stands for a network address during one lesson. The address cannot be told from it afterwards.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source(pub u64);
+
+/// Where a player comes from. A house bot has its starter's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub source: Source,
+    pub student: Option<StudentId>,
+    /// Has given the key. This only puts them first in line: the rights are the connection's.
+    pub teacher: bool,
+}
+
+/// Whose share of a limit something counts against.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holder {
+    Guest(Source),
+    Student(StudentId),
+    Teacher,
+}
+
+impl Holder {
+    /// The lowest gives way first.
+    pub fn precedence(self) -> u8 {
+        match self {
+            Self::Guest(_) => 0,
+            Self::Student(_) => 1,
+            Self::Teacher => 2,
+        }
+    }
+}
+
+/// Whose record something goes on. A student is one person in every lesson, and a guest for one seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Person {
+    Student(StudentId),
+    Guest(PlayerId),
 }
 
 /// A reference to a player. Games, standings and records all share the one name behind it, so a
@@ -27,11 +66,12 @@ pub struct Player {
 struct Label {
     name: Arc<str>,
     nature: Nature,
+    origin: Origin,
 }
 
 impl Player {
-    pub fn new(id: PlayerId, name: impl Into<Arc<str>>, nature: Nature) -> Self {
-        Self { id, label: Arc::new(RwLock::new(Label { name: name.into(), nature })) }
+    pub fn new(id: PlayerId, name: impl Into<Arc<str>>, nature: Nature, origin: Origin) -> Self {
+        Self { id, label: Arc::new(RwLock::new(Label { name: name.into(), nature, origin })) }
     }
 
     fn label(&self) -> RwLockReadGuard<'_, Label> {
@@ -52,6 +92,30 @@ impl Player {
 
     pub fn is_house_bot(&self) -> bool {
         self.nature() == Nature::HouseBot
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.label().origin
+    }
+
+    pub fn student(&self) -> Option<StudentId> {
+        if self.is_house_bot() { None } else { self.origin().student }
+    }
+
+    pub fn person(&self) -> Person {
+        self.student().map_or(Person::Guest(self.id), Person::Student)
+    }
+
+    pub fn holder(&self) -> Holder {
+        match self.origin() {
+            Origin { teacher: true, .. } => Holder::Teacher,
+            Origin { student: Some(student), .. } => Holder::Student(student),
+            Origin { source, .. } => Holder::Guest(source),
+        }
+    }
+
+    pub fn set_origin(&self, origin: Origin) {
+        self.label.write().unwrap_or_else(PoisonError::into_inner).origin = origin;
     }
 
     pub fn set_name(&self, name: Arc<str>) {

@@ -92,6 +92,32 @@ impl Place {
     }
 }
 
+/// Where somebody is, as the teacher is told it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Whereabouts {
+    Here,
+    /// Waiting at a closed door.
+    Outside,
+    /// Has lost the connection, and may resume.
+    Away,
+    /// Took part, and has gone.
+    Left,
+    /// A student who is not in the hall, and has not taken part.
+    Absent,
+}
+
+impl Whereabouts {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Here => "here",
+            Self::Outside => "outside",
+            Self::Away => "away",
+            Self::Left => "left",
+            Self::Absent => "absent",
+        }
+    }
+}
+
 /// Something that was started, and that `again` starts once more.
 #[derive(Debug, Clone)]
 pub enum Again {

@@ -92,7 +92,7 @@ impl<'a> Floor<'a> {
             }
         };
         let owner = self.bots.get(crew)?.owner()?;
-        if owner.member == member.id() { Some(crew) } else { None }
+        if owner == member.player() { Some(crew) } else { None }
     }
 
     pub fn chat_room(self, activity: Activity, toured: Option<GameId>) -> Option<ChatRoom> {

@@ -27,6 +27,11 @@ pub fn assert_invariants(hall: &Hall) {
             member.connection().is_none_or(|connection| hall.connections.member_of(connection) == Some(id))
         );
         assert_eq!(hall.members.with_token(member.token()).unwrap().id(), id);
+        let student = member.player().student();
+        assert!(
+            student.is_none_or(|student| hall.members.of_student(student).is_some_and(|it| it.id() == id))
+        );
+        assert_eq!(hall.names.find_student(&member.player().name()), student);
         if let Some(game) = member.activity().game() {
             assert_eq!(hall.games.state(game).map(|game| (game.owner.id, game.mover.id)), Some((id, id)));
         }

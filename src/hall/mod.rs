@@ -1,7 +1,7 @@
 //! Everyone and everything in the hall, as parts that each own their state and their rules.
 //!
 //! [`Hall`] only has the verbs that cross parts: the tick, saving and restoring here, and the rest in
-//! `people`, `play` and `racing`. Others may read a part, and change it only through a verb.
+//! `people`, `students`, `play` and `racing`. Others may read a part, and change it only through a verb.
 //!
 //! Nothing here waits or does I/O. What must happen outside is queued as an [`Effect`].
 
@@ -13,11 +13,13 @@ mod members;
 mod names;
 mod passes;
 mod races;
+mod roster;
 mod watchers;
 
 mod people;
 mod play;
 mod racing;
+mod students;
 
 mod activity;
 mod bell;
@@ -30,34 +32,42 @@ mod policy;
 mod refusal;
 mod saved;
 mod scene;
+pub mod shares;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-pub use activity::{Activity, Again, Place, Target};
+pub use activity::{Activity, Again, Place, Target, Whereabouts};
 pub use bell::{Bell, Farewell};
 pub use bots::{Controls, Hand, Orders, Steer};
-pub use class::{AssignmentId, Attempt, Progress, Record, SavedClass, Stage, Switch, Switches, Win};
+pub use class::{
+    Assignment, AssignmentId, Attempt, NextBoard, Plan, Progress, Record, SavedClass, Slot, Stage, Switch,
+    Switches, Task, Win, Work,
+};
 pub use connections::{Cost, Link};
 pub use event::{Event, News, Speech};
 pub use floor::Floor;
 pub use members::{Member, Naming, SavedMember, Token};
-pub use names::Name;
+pub use names::{MAX_NAME_CHARS, Name, Names};
 pub use notice::{Introduction, Notice};
 pub use passes::Download;
 pub use play::Subject;
 pub use policy::{Act, RaceFacts, Rank, Showing, Situation};
-pub use races::{Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race};
+pub use races::{
+    Help, MAX_RACERS, Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race,
+};
 pub use refusal::Refusal;
-pub use saved::{Changes, Lesson, Numbers, Outcome};
+pub use roster::{StoredRoster, Student};
+pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
 pub use scene::{Overview, Scene};
+pub use students::Named;
 pub use watchers::{Pace, WallView};
 
 use self::{
-    bots::Bots, class::Class, connections::Connections, games::Games, members::Members, names::Names,
-    passes::Passes, races::Races, watchers::Watchers,
+    bots::Bots, class::Class, connections::Connections, games::Games, members::Members, passes::Passes,
+    races::Races, roster::Roster, watchers::Watchers,
 };
 use crate::{
-    game::{ConnectionId, CrewId, Game, Now, Player, PlayerId, Time},
+    game::{ConnectionId, CrewId, Game, Holder, Now, Player, PlayerId, Source, Time},
     puzzle::{Board, Dice, Seed},
 };
 
@@ -82,7 +92,7 @@ pub enum Effect {
     Ring(Arc<Bell>),
     /// Start the task that moves these bots.
     RunCrew(CrewId, Arc<Bell>),
-    FindPar(Subject, Box<Board>),
+    FindPar(Subject, Box<Board>, Holder),
     Log(String),
 }
 
@@ -90,6 +100,9 @@ pub enum Effect {
 pub struct Hall {
     settings: Settings,
     dice: Dice,
+    /// See [`Lesson::salt`].
+    salt: u64,
+    roster: Roster,
     names: Names,
     members: Members,
     connections: Connections,
@@ -100,18 +113,23 @@ pub struct Hall {
     watchers: Watchers,
     passes: Passes,
     effects: Vec<Effect>,
-    /// These two wait for [`Self::take_changes`].
+    /// These three wait for [`Self::take_changes`].
     outcomes: Vec<Outcome>,
     renamed: BTreeMap<PlayerId, Player>,
+    unranked: BTreeMap<Source, u64>,
     /// Why results are not reaching the disk, which a teacher should hear of.
     disk_fault: Option<Arc<str>>,
+    is_pruning: bool,
     closed: bool,
 }
 
 impl Hall {
-    pub fn new(settings: Settings, numbers: Numbers, dice: Dice) -> Self {
-        Self {
+    pub fn new(settings: Settings, saved: Saved, mut dice: Dice) -> Self {
+        let numbers = saved.numbers;
+        let mut hall = Self {
+            salt: dice.bits(63) as u64,
             dice,
+            roster: Roster::default(),
             names: Names::new(numbers.player),
             members: Members::default(),
             connections: Connections::default(),
@@ -125,9 +143,17 @@ impl Hall {
             outcomes: Vec::new(),
             renamed: BTreeMap::new(),
             disk_fault: None,
+            unranked: BTreeMap::new(),
+            is_pruning: false,
             closed: false,
             settings,
+        };
+        hall.update_roster(saved.roster);
+        hall.class.restore_assignments(saved.assignments);
+        if let Some(lesson) = saved.lesson {
+            hall.restore(lesson);
         }
+        hall
     }
 
     pub fn settings(&self) -> &Settings {
@@ -136,6 +162,10 @@ impl Hall {
 
     pub fn members(&self) -> &Members {
         &self.members
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
     }
 
     pub fn connections(&self) -> &Connections {
@@ -265,7 +295,8 @@ impl Hall {
         let viewer = self.connections.member_of(id);
         let mut scene = Scene::of(id, viewer, &self.situation(id), &self.watchers, self.floor());
         if scene.place == Place::Lobby {
-            let assigned = self.class.assignment().map(|assignment| assignment.deal().board.shape());
+            let person = self.member_on(id).map(|member| member.player().person());
+            let assigned = self.class.assignment().and_then(|assignment| assignment.task_for(person));
             scene.overview = Some(Overview::of(self.floor(), viewer, self.connections.len(), assigned));
         }
         scene
@@ -284,16 +315,26 @@ impl Hall {
         scene
     }
 
-    pub fn disk_fault(&self) -> Option<&str> {
-        self.disk_fault.as_deref()
+    /// What a teacher who arrives now has missed.
+    pub fn warnings(&self) -> Vec<Notice> {
+        let pruning = if self.is_pruning { Some(Notice::Pruning) } else { None };
+        self.disk_fault.clone().map(Notice::NotSaving).into_iter().chain(pruning).collect()
     }
 
-    pub fn set_disk_fault(&mut self, fault: Option<Arc<str>>) {
+    /// Tells the teachers of any change in how the store is doing.
+    pub fn note_store(&mut self, fault: Option<Arc<str>>, is_pruning: bool) {
+        let mut news = Vec::new();
         if fault.is_some() != self.disk_fault.is_some() {
-            let notice = fault.clone().map_or(Notice::SavingAgain, Notice::NotSaving);
+            news.push(fault.clone().map_or(Notice::SavingAgain, Notice::NotSaving));
+        }
+        if is_pruning && !self.is_pruning {
+            news.push(Notice::Pruning);
+        }
+        for notice in news {
             self.tell_all(&Event::Notice(notice), |hall, id| hall.connections.is_teacher(id));
         }
         self.disk_fault = fault;
+        self.is_pruning = is_pruning;
     }
 
     /// All that must be saved since the last call. It costs in proportion to what has changed.
@@ -307,8 +348,13 @@ impl Hall {
                 player: self.names.last_number(),
                 assignment: self.class.last_assignment(),
             },
+            salt: self.salt,
+            roster: self.roster.revision(),
             is_timing,
             class: self.class.take_unsaved(),
+            plans: self.class.take_unsaved_plans(),
+            students: self.roster.take_unsaved(),
+            unranked: std::mem::take(&mut self.unranked),
             records: self.class.take_unsaved_records(),
             members: self.members.take_unsaved(),
             renamed: std::mem::take(&mut self.renamed),
@@ -319,15 +365,18 @@ impl Hall {
     }
 
     /// Carries on with a lesson, in a hall that is still empty. Everyone in it is away until they resume.
-    pub fn restore(&mut self, lesson: Lesson) {
-        self.class.restore(lesson.now, lesson.class, lesson.records);
-        // Of two who go by one name, the newer took it from the other after an earlier restart.
+    fn restore(&mut self, lesson: Lesson) {
+        self.salt = lesson.salt;
+        self.class.restore_lesson(lesson.now, lesson.class);
+        // Of two who go by one name, the newer most likely took it from the other after an earlier restart.
         for member in lesson.members.into_iter().rev() {
             self.names.reclaim(&member.player);
             self.members.restore(member, lesson.now.lesson);
         }
         for record in lesson.games {
             let (game, owner, start) = (record.game.id, record.game.owner.id, record.game.start);
+            let is_assigned = self.class.is_assigned(&start, record.game.owner.person());
+            self.class.restore_attempt(&record.game);
             self.games.insert(Game::carry_on(record));
             if self.members.get(owner).is_none() {
                 self.end_game(game);
@@ -335,11 +384,7 @@ impl Hall {
                 continue;
             }
             self.set_activity(owner, Activity::Playing(game));
-            let again = if self.class.is_assigned(&start) {
-                Again::Assigned
-            } else {
-                Again::Play(start.shape().into())
-            };
+            let again = if is_assigned { Again::Assigned } else { Again::Play(start.shape().into()) };
             self.members.set_again(owner, again);
         }
     }

@@ -1,6 +1,6 @@
 //! Names: which are valid, which collide, who has which, and the friendly ones that newcomers get.
 //!
-//! Members and house bots share one set of names and numbers.
+//! Members and house bots share one set of names and numbers. A student's name is kept for them all term.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -9,13 +9,13 @@ use unicode_security::skeleton;
 
 use super::Refusal;
 use crate::{
-    game::{Nature, Player, PlayerId},
+    game::{Nature, Origin, Player, PlayerId, StudentId},
     protocol::ErrorCode,
     puzzle::Dice,
     text,
 };
 
-const MAX_NAME_CHARS: usize = 20;
+pub const MAX_NAME_CHARS: usize = 20;
 const ADJECTIVES: [&str; 48] = [
     "able", "amber", "bold", "brave", "bright", "brisk", "calm", "clever", "cosy", "daring", "deft", "eager",
     "fair", "fleet", "frank", "gentle", "glad", "golden", "grand", "happy", "hardy", "jolly", "keen", "kind",
@@ -81,16 +81,18 @@ impl Name {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Names {
     /// Each name is here under both of its keys.
     holders: HashMap<Box<str>, Player>,
+    reserved: HashMap<Box<str>, StudentId>,
+    reservations: HashMap<StudentId, Name>,
     last_number: u64,
 }
 
 impl Names {
     pub fn new(last_number: u64) -> Self {
-        Self { holders: HashMap::new(), last_number }
+        Self { last_number, ..Self::default() }
     }
 
     pub fn last_number(&self) -> u64 {
@@ -98,9 +100,9 @@ impl Names {
     }
 
     /// A new player, under a name that is free.
-    pub fn enrol(&mut self, name: &Name, nature: Nature) -> Player {
+    pub fn enrol(&mut self, name: &Name, nature: Nature, origin: Origin) -> Player {
         self.last_number += 1;
-        let player = Player::new(PlayerId(self.last_number), name.text.clone(), nature);
+        let player = Player::new(PlayerId(self.last_number), name.text.clone(), nature, origin);
         self.hold(&player, name);
         player
     }
@@ -116,8 +118,32 @@ impl Names {
         name.keys.iter().filter_map(|key| self.holders.get(key))
     }
 
-    fn is_free_for(&self, player: PlayerId, name: &Name) -> bool {
-        self.holders(name).all(|holder| holder.id == player)
+    /// Keeps a name for a student, in place of any that was kept for them before.
+    pub fn reserve(&mut self, student: StudentId, name: &Name) {
+        self.release_reservation(student);
+        self.reservations.insert(student, name.clone());
+        self.reserved.extend(name.keys.iter().map(|key| (key.clone(), student)));
+    }
+
+    pub fn release_reservation(&mut self, student: StudentId) {
+        for key in self.reservations.remove(&student).iter().flat_map(|name| &name.keys) {
+            if self.reserved.get(key) == Some(&student) {
+                self.reserved.remove(key);
+            }
+        }
+    }
+
+    /// The students for whom this name, or one that looks like it, is kept.
+    pub fn reserved_for(&self, name: &Name) -> impl Iterator<Item = StudentId> {
+        name.keys.iter().filter_map(|key| self.reserved.get(key)).copied()
+    }
+
+    pub fn is_free(&self, name: &Name) -> bool {
+        self.holders(name).next().is_none() && self.reserved_for(name).next().is_none()
+    }
+
+    pub fn find_student(&self, typed: &str) -> Option<StudentId> {
+        self.reserved_for(&Name::new(&Name::tidy(typed))).next()
     }
 
     pub fn find(&self, typed: &str) -> Option<Player> {
@@ -127,7 +153,8 @@ impl Names {
     /// Takes the name that a player already goes by. False if somebody else has it now.
     pub fn reclaim(&mut self, player: &Player) -> bool {
         let name = Name::new(&player.name());
-        let is_free = self.is_free_for(player.id, &name);
+        let is_free = self.holders(&name).all(|holder| holder == player)
+            && self.reserved_for(&name).all(|student| player.student() == Some(student));
         if is_free {
             self.hold(player, &name);
         }
@@ -153,7 +180,7 @@ impl Names {
         let mut attempt = 0;
         loop {
             let name = Name::new(&candidate(attempt));
-            if self.holders(&name).next().is_none() {
+            if self.is_free(&name) {
                 return name;
             }
             attempt += 1;
@@ -195,7 +222,7 @@ mod tests {
     #[test]
     fn a_new_name_shows_through_every_reference_and_frees_the_old_one() {
         let mut names = Names::new(0);
-        let player = names.enrol(&Name::new("rude"), Nature::Person);
+        let player = names.enrol(&Name::new("rude"), Nature::Person, Origin::default());
         let in_a_standing = player.clone();
         names.rename(&player, &Name::new("Sam"));
         assert_eq!(&*in_a_standing.name(), "Sam");
@@ -205,9 +232,9 @@ mod tests {
     #[test]
     fn a_released_name_comes_back_only_if_it_is_still_free() {
         let (mut names, name) = (Names::new(0), Name::new("Wilhelmina-Wordsmith"));
-        let first = names.enrol(&name, Nature::Person);
+        let first = names.enrol(&name, Nature::Person, Origin::default());
         names.release(&first);
-        let second = names.enrol(&name, Nature::Person);
+        let second = names.enrol(&name, Nature::Person, Origin::default());
         assert!(!names.reclaim(&first));
         assert_eq!(&*names.numbered(&first.name(), 2, &mut Dice::from_word("")).text, "Wilhelmina-Wordsmi-2");
         names.release(&second);

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::Switch;
+use super::{Switch, Task};
 use crate::{
     game::{Player, RaceId},
     puzzle::{Board, Shape},
@@ -16,7 +16,7 @@ pub enum Notice {
         switch: Switch,
         on: bool,
     },
-    Assigned(Shape),
+    Assigned(Task),
     Muted(bool),
     Renamed(Arc<str>),
     RaceOpened {
@@ -39,6 +39,10 @@ pub enum Notice {
     /// For teachers, with the cause.
     NotSaving(Arc<str>),
     SavingAgain,
+    /// For teachers: the store is full, and people's results are being deleted.
+    Pruning,
+    /// The reader has lost a place in a full race.
+    Displaced(RaceId),
 }
 
 /// A house bot, and what it is up against.

@@ -9,11 +9,15 @@ const KEPT: usize = 8;
 const VALID_FOR: Duration = Duration::from_secs(60);
 
 /// What a pass is good for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Download {
     Results,
     /// With games in play, and racers who never moved.
     AllResults,
+    /// On the assignment with this title, or on all.
+    Report(Option<String>),
+    /// A page of every student's code, to print.
+    Slips,
 }
 
 #[derive(Debug)]

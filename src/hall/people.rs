@@ -1,43 +1,53 @@
 //! The verbs for people: arriving, dropping, resuming and leaving, what they are doing, their names, and telling them.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use super::{
-    Activity, Again, Cost, Event, Farewell, Hall, Link, Member, Name, Naming, Notice, RaceFacts, Rank,
-    Refusal, Situation, Speech, Subject, Switch, Target, Token,
+    Activity, Again, Cost, Event, Farewell, Hall, Link, Member, Name, Named, Naming, Notice, RaceFacts, Rank,
+    Refusal, Situation, Speech, Subject, Switch, Target, Token, connections::Stake,
 };
 use crate::{
-    game::{ConnectionId, Nature, Player, PlayerId, RaceId},
+    game::{ConnectionId, Nature, Origin, Player, PlayerId, RaceId, Source},
     protocol::ErrorCode,
+    puzzle::Dice,
 };
 
 impl Hall {
-    /// Opens a connection, if need be in place of the oldest one that never spoke. A `wall` gets no member.
-    pub fn arrive(&mut self, wall: bool) -> Result<Link, Farewell> {
+    /// Opens a connection, if need be in place of one that gives way. A `wall` gets no member.
+    pub fn arrive(&mut self, address: &str, wall: bool) -> Result<Link, Farewell> {
         if self.closed {
             return Err(Farewell::Shutdown);
         }
-        if self.connections.len() >= self.settings.max_connections {
-            let oldest = self.connections.oldest_silent().ok_or(Farewell::Full)?;
-            self.dismiss_connection(oldest, Farewell::Full);
+        let source = Source(Dice::from_word(&format!("{} {address}", self.salt)).bits(63) as u64);
+        let is_let_in = wall || self.class.switches().is_on(Switch::Door);
+        let (activity, stake) =
+            if is_let_in { (Activity::Lobby, Stake::Silent) } else { (Activity::Outside, Stake::Outside) };
+        if self.connections.len() >= self.settings.max_connections
+            && let Some(weakest) = self.connections.make_room(source, stake)?
+        {
+            self.drop_connection(weakest, Farewell::Full);
         }
         let now = self.now().real;
         if wall {
-            return Ok(self.connections.open(None, now));
+            return Ok(self.connections.open(None, source, stake, now));
         }
-        let name = self.names.friendly(&mut self.dice);
-        let player = self.names.enrol(&name, Nature::Person);
-        let id = player.id;
-        let link = self.connections.open(Some(id), now);
-        let activity =
-            if self.class.switches().is_on(Switch::Door) { Activity::Lobby } else { Activity::Outside };
+        let player = self.new_guest(source);
+        let link = self.connections.open(Some(player.id), source, stake, now);
+        self.log(|| format!("seat {} arrived", player.id));
         self.members.add(player, Token::new(&mut self.dice), link.id, activity);
-        self.log(|| format!("seat {id} arrived"));
         Ok(link)
     }
 
-    pub fn note_spoken(&mut self, id: ConnectionId) {
-        self.connections.note_spoken(id);
+    pub(super) fn new_guest(&mut self, source: Source) -> Player {
+        let name = self.names.friendly(&mut self.dice);
+        self.names.enrol(&name, Nature::Person, Origin { source, ..Origin::default() })
+    }
+
+    /// Commands from outside the door earn a connection nothing.
+    pub fn note_spoken(&mut self, id: ConnectionId, activity: Activity) {
+        if activity != Activity::Outside {
+            self.connections.set_stake(id, Stake::Active);
+        }
     }
 
     pub fn member_on(&self, id: ConnectionId) -> Option<&Member> {
@@ -77,6 +87,7 @@ impl Hall {
             every_move_counts: self.settings.only_assigned,
             muted: member.is_some_and(Member::is_muted),
             name_fixed: member.is_some_and(|member| member.naming() == Naming::Fixed),
+            owns_a_game: member.is_some_and(|member| self.games.current_of(member.id()).is_some()),
             has_started_something: member.is_some_and(|member| member.again().is_some()),
             race: activity.race().and_then(|race| self.race_facts(race, member.map(Member::id))),
             controls: steered.and_then(|crew| self.bots.get(crew)).map(|crew| crew.controls()),
@@ -109,11 +120,15 @@ impl Hall {
         if before.race() == activity.race() {
             return;
         }
-        if let Some(race) = before.race().and_then(|race| self.races.get_mut(race)) {
-            race.note_left(id);
-        }
         if let Some(race) = activity.race().and_then(|race| self.races.get_mut(race)) {
             race.note_entered(id);
+        }
+        if let Some(race) = before.race().and_then(|race| self.races.get_mut(race)) {
+            race.note_left(id);
+            if race.rules().private && race.opener() == id {
+                let race = race.id();
+                self.end_race(race);
+            }
         }
     }
 
@@ -168,19 +183,23 @@ impl Hall {
         }
     }
 
-    /// The connection is gone. Its member waits for `resume`.
-    pub fn detach(&mut self, id: ConnectionId) {
+    /// Ends a connection, or notes that it is gone. Its member waits for `resume`.
+    pub fn drop_connection(&mut self, id: ConnectionId, farewell: Farewell) {
         let now = self.now();
         let kept = self.member_on(id).filter(|member| member.is_inside() && !self.settings.hold.is_zero());
-        let Some(member) = kept else { return self.dismiss_connection(id, Farewell::Quit) };
+        let Some(member) = kept else { return self.dismiss_connection(id, farewell) };
         let (player, game) = (member.player().clone(), member.activity().game());
         let settled = self.connections.get(id).is_some_and(|connection| connection.is_settled(now.real));
-        self.hang_up(id, Farewell::Quit);
+        self.hang_up(id, farewell);
         self.log(|| format!("seat {} ({}) lost its connection", player.id, player.name()));
         if let Some(game) = game {
             self.notify_audience(game, &Notice::Dropped(player.clone()));
         }
-        if let Some(surplus) = self.members.hold(player.id, settled, now.lesson) {
+        self.hold(player.id, settled);
+    }
+
+    pub(super) fn hold(&mut self, member: PlayerId, settled: bool) {
+        if let Some(surplus) = self.members.hold(member, settled, self.now().lesson) {
             self.remove(surplus, Farewell::Quit);
         }
     }
@@ -196,8 +215,14 @@ impl Hall {
         if wanted.activity() == Activity::Outside {
             return Err(unknown());
         }
-        let player = wanted.player().clone();
-        if let Some(other) = wanted.connection() {
+        self.switch_member(id, &wanted.player().clone());
+        Ok(())
+    }
+
+    /// Gives up the member that a connection has, and takes this one from wherever they are.
+    pub(super) fn switch_member(&mut self, id: ConnectionId, player: &Player) {
+        let Some(source) = self.connections.get(id).map(|connection| connection.source()) else { return };
+        if let Some(other) = self.members.connection_of(player.id) {
             self.hang_up(other, Farewell::Resumed);
         }
         self.watchers.forget(id);
@@ -205,19 +230,28 @@ impl Hall {
             let (given_up, muted) = (given_up.id(), given_up.is_muted());
             self.forget_member(given_up);
             if muted {
-                self.members.set_muted(player.id, true);
+                self.keep_muted(&Named::Player(player.clone()), true);
             }
         }
-        self.connections.hand_to(id, player.id);
+        self.connections.hand_to(id, player);
         if let Some(result) = self.members.attach(player.id, id) {
             self.connections.tell_result(id, result);
         }
-        if !self.names.reclaim(&player) {
-            let name = self.names.numbered(&player.name(), 2, &mut self.dice);
-            self.rename(&player, &name, Naming::Chosen);
-        }
+        player.set_origin(Origin { source, teacher: false, ..player.origin() });
+        self.reclaim_name(player);
         self.carry_on_with(id, player.id);
-        Ok(())
+    }
+
+    /// After a restart a guest's name may have gone to somebody else. Then they get it with a number.
+    fn reclaim_name(&mut self, player: &Player) {
+        let name = Name::new(&player.name());
+        if self.check_name_is_free(&Named::Player(player.clone()), &name).is_ok() {
+            self.free_name(&name);
+            self.names.reclaim(player);
+        } else if let Some(naming) = self.members.get(player.id).map(Member::naming) {
+            let numbered = self.names.numbered(&name.text, 2, &mut self.dice);
+            self.rename(player, &numbered, naming);
+        }
     }
 
     /// Takes up what a member was doing before they dropped, if that is still there.
@@ -256,17 +290,32 @@ impl Hall {
         self.release_watchers(Target::Player(player.id));
     }
 
-    /// Whoever stands in the way of giving a player this name.
-    pub fn rival_for(&self, player: PlayerId, name: &Name) -> Option<&Player> {
+    pub fn check_name_is_free(&self, asker: &Named, name: &Name) -> Result<(), Refusal> {
+        if self.names.reserved_for(name).any(|student| asker.student() != Some(student)) {
+            return ErrorCode::NameTaken
+                .refuse("That name is a student's. If it is yours, type login and your code.");
+        }
+        let is_asker = |holder: &Player| matches!(asker, Named::Player(asker) if asker == holder);
         let yields = |holder: &Player| self.members.get(holder.id).is_some_and(Member::yields_name);
-        self.names.holders(name).find(|holder| holder.id != player && !yields(holder))
+        let Some(rival) = self.names.holders(name).find(|holder| !is_asker(holder) && !yields(holder)) else {
+            return Ok(());
+        };
+        ErrorCode::NameTaken.refuse(if self.members.is_away(rival.id) {
+            "That name is kept for someone who lost their connection. If that was you, type resume and your token."
+        } else {
+            "That name, or one that looks like it, is taken."
+        })
     }
 
-    /// The caller has checked that there is no rival for the name.
-    pub fn rename(&mut self, player: &Player, name: &Name, naming: Naming) {
+    pub(super) fn free_name(&mut self, name: &Name) {
         for holder in self.names.holders(name).cloned().collect::<Vec<_>>() {
             self.names.release(&holder);
         }
+    }
+
+    /// The caller has checked that the name is free.
+    pub fn rename(&mut self, player: &Player, name: &Name, naming: Naming) {
+        self.free_name(name);
         self.names.rename(player, name);
         self.members.set_naming(player.id, naming);
         self.show_anew(player);
@@ -278,7 +327,7 @@ impl Hall {
     }
 
     /// What has been rendered, sent or stored of a player has their old name in it.
-    fn show_anew(&mut self, player: &Player) {
+    pub(super) fn show_anew(&mut self, player: &Player) {
         let id = player.id;
         self.renamed.insert(id, player.clone());
         self.games.redraw_for(id);
@@ -289,17 +338,15 @@ impl Hall {
         }
     }
 
-    pub fn set_muted(&mut self, id: PlayerId, muted: bool) {
-        self.members.set_muted(id, muted);
-        self.notify(id, Notice::Muted(muted));
-    }
-
     pub fn set_again(&mut self, id: PlayerId, again: Again) {
         self.members.set_again(id, again);
     }
 
     /// Returns the member's new token: the old one may have been on the projector.
-    pub fn make_teacher(&mut self, id: ConnectionId, member: PlayerId) -> Token {
+    pub fn make_teacher(&mut self, id: ConnectionId, player: &Player) -> Token {
+        let member = player.id;
+        player.set_origin(Origin { teacher: true, ..player.origin() });
+        self.show_anew(player);
         let token = Token::new(&mut self.dice);
         self.members.replace_token(member, token);
         self.connections.make_teacher(id);
@@ -314,12 +361,8 @@ impl Hall {
         self.connections.charge(id, cost, self.now().real)
     }
 
-    pub fn key_delay(&self, id: ConnectionId) -> Result<Duration, Refusal> {
-        self.connections.key_delay(id, self.now().real)
-    }
-
-    pub fn note_wrong_key(&mut self, id: ConnectionId) {
-        self.connections.note_wrong_key(id, self.now().real);
+    pub fn note_wrong_guess(&mut self, id: ConnectionId, wrong: Cost) {
+        self.connections.note_wrong_guess(id, wrong, self.now().real);
     }
 
     /// A member who is away misses it.

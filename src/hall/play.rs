@@ -1,11 +1,11 @@
-//! The verbs for play: games, the bots that move in them, and the teacher's switches and assignment.
+//! The verbs for play: games, the bots that move in them, and the teacher's switches.
 
 use std::sync::Arc;
 
 use super::{
-    Activity, Cost, Effect, Event, Hall, Hand, Member, Notice, Orders, Outcome, Showing, Steer, Switch,
-    Target,
-    bots::{Crew, HouseBot, Next, Owner, Role},
+    Activity, Cost, Effect, Event, Hall, Hand, Member, Notice, Orders, Outcome, Refusal, Showing, Steer,
+    Switch, Target,
+    bots::{Crew, HouseBot, Next, Role},
 };
 use crate::{
     game::{Clock, CrewId, Game, GameId, GameRecord, GameState, Nature, Player, PlayerId, RaceId, Snapshot},
@@ -76,14 +76,16 @@ impl Hall {
         id: GameId,
         change: impl FnOnce(&mut Game, &mut Dice) -> T,
     ) -> Option<(T, Arc<Snapshot>)> {
+        let was_assisted = self.games.state(id)?.assisted;
         let (outcome, is_news) = self.games.change(id, |game| change(game, &mut self.dice))?;
         let game = self.games.get(id)?;
         if game.state().board.is_solved() {
             return Some((outcome, self.end_game(id)?));
         }
         let game = game.snapshot();
-        if game.replay_of.is_none() {
-            self.class.note_change(&game);
+        self.class.note_change(&game);
+        if game.assisted && !was_assisted && self.is_student(game.owner.id) {
+            self.class.note_help(&game.owner, &game.start);
         }
         if is_news {
             self.spread(&game);
@@ -108,9 +110,7 @@ impl Hall {
             let next = last.race.map_or(Activity::Lobby, |race| Activity::Watching(Target::Race(race)));
             self.set_activity(last.mover.id, next);
         }
-        if last.replay_of.is_none() {
-            self.class.note_ending(&last, ending.illegal_moves);
-        }
+        self.class.note_ending(&last, ending.illegal_moves);
         if last.is_worth_storing() {
             self.outcomes.push(Outcome::Game(Box::new(ending.record)));
         }
@@ -143,8 +143,9 @@ impl Hall {
         if let Some(board) = self.lacks_par(subject)
             && let Some(connection) = self.members.connection_of(asker)
             && self.charge(connection, Cost::Search).is_ok()
+            && let Some(connection) = self.connections.get(connection)
         {
-            self.effects.push(Effect::FindPar(subject, Box::new(board)));
+            self.effects.push(Effect::FindPar(subject, Box::new(board), connection.holder()));
         }
     }
 
@@ -164,22 +165,29 @@ impl Hall {
         }
     }
 
-    /// Takes on house bots. Those without an `owner` take no orders.
+    /// Sends away whatever must give way, so that `starter` can have `count` more crews.
+    pub fn make_room_for_bots(&mut self, starter: &Player, count: usize) -> Result<(), Refusal> {
+        for crew in self.bots.make_room(starter, count)? {
+            self.dismiss(crew);
+        }
+        Ok(())
+    }
+
     pub(super) fn hire(
         &mut self,
         role: Role,
-        owner: Option<PlayerId>,
+        starter: Option<&Player>,
         strategies: &[Strategy],
         speed: Speed,
     ) -> (CrewId, Vec<Player>) {
+        let origin = starter.map(Player::origin).unwrap_or_default();
         let mut bots = Vec::new();
         for &strategy in strategies {
             let name = self.names.numbered(strategy.name(), 1, &mut self.dice);
-            bots.push(HouseBot { player: self.names.enrol(&name, Nature::HouseBot), strategy });
+            bots.push(HouseBot { player: self.names.enrol(&name, Nature::HouseBot, origin), strategy });
         }
         let players = bots.iter().map(|bot| bot.player.clone()).collect();
-        let owner = owner.map(|member| Owner { member, teacher: self.is_teacher(member) });
-        let crew = Crew::new(role, owner, bots, speed, self.now().real);
+        let crew = Crew::new(role, starter.cloned(), bots, speed, self.now().real);
         let bell = crew.bell();
         let id = self.bots.insert(crew);
         self.effects.push(Effect::RunCrew(id, bell));
@@ -187,8 +195,10 @@ impl Hall {
     }
 
     /// Whatever a student starts that shows the way on the assigned board goes on their record.
-    pub(super) fn note_shown(&mut self, starter: &Player, crew: CrewId, board: &Board) {
-        if self.is_student(starter.id) && self.bots.get(crew).is_some_and(Crew::shows_the_way) {
+    pub(super) fn note_shown(&mut self, crew: CrewId, board: &Board) {
+        if let Some(crew) = self.bots.get(crew).filter(|crew| crew.shows_the_way() && !crew.is_teachers())
+            && let Some(starter) = crew.starter()
+        {
             self.class.note_help(starter, board);
         }
     }
@@ -205,23 +215,23 @@ impl Hall {
 
     /// Starts a bot on a board, and has its owner watch it.
     pub fn start_bot(&mut self, owner: &Player, strategy: Strategy, speed: Speed, deal: Deal) {
-        let (crew, bots) = self.hire(Role::Demo, Some(owner.id), &[strategy], speed);
+        let (crew, bots) = self.hire(Role::Demo, Some(owner), &[strategy], speed);
         for bot in bots {
             let game = self.open_game(&bot, deal, self.clock_for(owner.id), None);
             self.seek_par(owner.id, Subject::Game(game.id));
         }
-        self.note_shown(owner, crew, &deal.board);
+        self.note_shown(crew, &deal.board);
         self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
     }
 
     /// Hands a member's game, as it stands, to a new bot that the member then watches.
-    pub fn hand_over(&mut self, owner: PlayerId, game: GameId, strategy: Strategy, speed: Speed) {
+    pub fn hand_over(&mut self, owner: &Player, game: GameId, strategy: Strategy, speed: Speed) {
         self.change_game(game, |game, _| game.amend().assisted = true);
         let (crew, bots) = self.hire(Role::Takeover, Some(owner), &[strategy], speed);
         for bot in bots {
             self.games.set_mover(game, &bot);
         }
-        self.enter(owner, Activity::Watching(Target::Crew(crew)));
+        self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
     }
 
     pub fn start_replay(&mut self, owner: &Player, record: GameRecord) {
@@ -234,8 +244,8 @@ impl Hall {
         };
         self.games.insert(Game::new(state, false));
         let (crew, _) =
-            self.hire(Role::Replay { game, log: record.log, next: 0 }, Some(owner.id), &[], Speed::DEFAULT);
-        self.note_shown(owner, crew, &deal.board);
+            self.hire(Role::Replay { game, log: record.log, next: 0 }, Some(owner), &[], Speed::DEFAULT);
+        self.note_shown(crew, &deal.board);
         self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
     }
 
@@ -247,7 +257,7 @@ impl Hall {
     /// What a crew's task should do now.
     pub fn orders(&mut self, id: CrewId) -> Orders {
         let now = self.now();
-        let parting = match self.bots.next(id, &self.games, &self.races, now) {
+        let parting = match self.bots.next(id, &self.games, &self.races, &self.class) {
             Next::Orders(orders) => return orders,
             Next::PlayBack(game, steps) => {
                 let played =
@@ -290,7 +300,7 @@ impl Hall {
     pub fn dismiss(&mut self, id: CrewId) {
         let Some(crew) = self.bots.get(id) else { return };
         let games: Vec<GameId> = crew.games(&self.games).iter().map(|game| game.id).collect();
-        let lender = crew.owner().and_then(|owner| self.members.get(owner.member)).filter(|owner| {
+        let lender = crew.owner().and_then(|owner| self.members.get(owner.id)).filter(|owner| {
             matches!(crew.role(), Role::Takeover)
                 && self.floor().steered_crew(owner, self.watchers.toured()) == Some(id)
         });
@@ -338,7 +348,8 @@ impl Hall {
         }
     }
 
-    fn dismiss_crews(&mut self, unwanted: impl Fn(&Self, CrewId, &Crew, Owner) -> bool) {
+    /// Of those that take orders.
+    fn dismiss_crews(&mut self, unwanted: impl Fn(&Self, CrewId, &Crew, &Player) -> bool) {
         let owned = self.bots.iter().filter_map(|(id, crew)| Some((id, crew, crew.owner()?)));
         let ids: Vec<CrewId> =
             owned.filter(|&(id, crew, owner)| unwanted(self, id, crew, owner)).map(|(id, ..)| id).collect();
@@ -356,17 +367,19 @@ impl Hall {
     }
 
     /// Stops what students are being shown that they could not start now. A race is not taken from under them.
-    fn enforce_switches(&mut self) {
+    pub(super) fn enforce_switches(&mut self) {
         self.dismiss_crews(|hall, _, crew, owner| {
             let strategies = crew.strategies();
             let showing = if crew.is_replay() {
-                let of_assigned_board =
-                    crew.games(&hall.games).iter().any(|game| hall.class.is_assigned(&game.start));
+                let of_assigned_board = crew
+                    .games(&hall.games)
+                    .iter()
+                    .any(|game| hall.class.is_assigned(&game.start, owner.person()));
                 Showing::Replay { of_assigned_board }
             } else {
                 Showing::Bots(&strategies)
             };
-            !owner.teacher && showing.forbidden_by(hall.class.switches()).is_some()
+            !crew.is_teachers() && showing.forbidden_by(hall.class.switches()).is_some()
         });
     }
 
@@ -398,29 +411,5 @@ impl Hall {
                 scoreboard.touch();
             }
         }
-    }
-
-    /// Students who are already at the board, or are being shown it, start with that on their record.
-    pub fn assign(&mut self, deal: Option<Deal>) {
-        self.class.assign(deal);
-        let Some(deal) = deal else { return };
-        self.enforce_switches();
-        for game in self.games.newest_first().map(Game::state) {
-            if game.replay_of.is_none() && self.is_student(game.owner.id) {
-                self.class.note_start(game);
-            }
-        }
-        let mut shown = Vec::new();
-        for (id, crew) in self.bots.iter() {
-            if let Some(owner) = crew.owner().and_then(|owner| self.members.get(owner.member))
-                && let Some(game) = crew.games(&self.games).first()
-            {
-                shown.push((owner.player().clone(), id, game.start));
-            }
-        }
-        for (owner, crew, board) in shown {
-            self.note_shown(&owner, crew, &board);
-        }
-        self.notify_students(Notice::Assigned(deal.board.shape()));
     }
 }

@@ -108,6 +108,8 @@ pub struct Situation {
     pub every_move_counts: bool,
     pub muted: bool,
     pub name_fixed: bool,
+    /// A game of their own, even if a bot is moving in it.
+    pub owns_a_game: bool,
     pub has_started_something: bool,
     /// The race in view, unless a command names another.
     pub race: Option<RaceFacts>,
@@ -152,7 +154,10 @@ impl Situation {
             return ErrorCode::Forbidden.refuse("A wall only watches.");
         }
         if self.activity == Activity::Outside
-            && !matches!(command, "resume" | "teacher" | "json" | "plain" | "look" | "help" | "ping" | "quit")
+            && !matches!(
+                command,
+                "resume" | "login" | "teacher" | "json" | "plain" | "look" | "help" | "ping" | "quit"
+            )
         {
             return ErrorCode::Forbidden.refuse(Switch::Door.explain(false));
         }
@@ -261,7 +266,7 @@ impl Situation {
     /// The teacher's pause promises that nothing is lost, so only `leave` gives a game up during it.
     fn may_move_on(&self) -> Ruling {
         self.is_not_racing()?;
-        if self.activity.game().is_some() { self.needs(Switch::Play) } else { Ok(()) }
+        if self.owns_a_game { self.needs(Switch::Play) } else { Ok(()) }
     }
 
     fn has_game(&self) -> Ruling {
@@ -370,6 +375,7 @@ mod tests {
                 every_move_counts: false,
                 muted: false,
                 name_fixed: false,
+                owns_a_game: activity.game().is_some(),
                 has_started_something: false,
                 race: None,
                 controls: None,

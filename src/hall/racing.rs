@@ -10,7 +10,7 @@ use super::{
     races::{Attendance, Opener, Scoreboard, Terms},
 };
 use crate::{
-    game::{Player, PlayerId, RaceId},
+    game::{Clock, Player, PlayerId, RaceId},
     puzzle::Deal,
     strategy::{Speed, Strategy},
 };
@@ -62,17 +62,39 @@ impl Hall {
 
     pub fn join_race(&mut self, id: RaceId, player: &Player) -> Result<(), Refusal> {
         let race = self.races.get_mut(id).ok_or_else(|| no_race(id))?;
-        race.admit(player.clone())?;
+        let displaced = race.admit(player.clone())?;
         self.members.set_again(player.id, race.rematch_for(player.id));
+        if let Some(displaced) = displaced.and_then(|racer| self.members.get(racer))
+            && matches!(displaced.activity(), Activity::Racing(its, _) if its == id)
+        {
+            let displaced = displaced.id();
+            self.enter(displaced, Activity::Lobby);
+            self.notify(displaced, Notice::Displaced(id));
+        }
+        self.keep_on_rightful_clock(id);
         self.enter(player.id, Activity::Racing(id, None));
         self.deal_if_running(id, player);
         Ok(())
     }
 
+    /// The first student to join makes a teacher's race heed the pause.
+    fn keep_on_rightful_clock(&mut self, id: RaceId) {
+        let now = self.now();
+        let Some(race) = self.races.get_mut(id).filter(|race| race.scoreboard().clock() == Clock::Real)
+        else {
+            return;
+        };
+        let clock = race.rightful_clock();
+        race.scoreboard_mut().retime(clock, now);
+        for game in race.scoreboard().games() {
+            self.games.retime(game, clock, now);
+        }
+    }
+
     pub fn add_race_bot(&mut self, id: RaceId, adder: &Player, strategy: Strategy, speed: Speed) {
         let Some(board) = self.races.get(id).map(|race| race.scoreboard().deal().board) else { return };
-        let (crew, bots) = self.hire(Role::Racer(id), None, &[strategy], speed);
-        self.note_shown(adder, crew, &board);
+        let (crew, bots) = self.hire(Role::Racer(id), Some(adder), &[strategy], speed);
+        self.note_shown(crew, &board);
         for bot in bots {
             if let Some(race) = self.races.get_mut(id) {
                 race.add_bot(bot.clone(), strategy, speed);
@@ -127,15 +149,14 @@ impl Hall {
         let mut scoreboard =
             Scoreboard::new(terms, owner.clone(), Deal { fresh: false, ..deal }, now, Duration::ZERO);
         scoreboard.begin_phase(Phase::Running, self.clock_for(owner.id), now, COMPARISON_TIME);
-        let (crew, bots) =
-            self.hire(Role::Comparison(Box::new(scoreboard)), Some(owner.id), strategies, speed);
+        let (crew, bots) = self.hire(Role::Comparison(Box::new(scoreboard)), Some(owner), strategies, speed);
         for bot in bots {
             if let Some(scoreboard) = self.bots.comparison_mut(id) {
                 scoreboard.add(bot.clone());
             }
             self.deal_if_running(id, &bot);
         }
-        self.note_shown(owner, crew, &deal.board);
+        self.note_shown(crew, &deal.board);
         self.seek_par(owner.id, Subject::Race(id));
         self.enter(owner.id, Activity::Watching(Target::Race(id)));
         self.publish(id);

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{AssignmentId, RaceRecord, Record, SavedClass, SavedMember};
-use crate::game::{GameId, GameRecord, Now, Player, PlayerId, RaceId};
+use super::{
+    Assignment, AssignmentId, Plan, RaceRecord, Record, SavedClass, SavedMember, StoredRoster, Student,
+};
+use crate::game::{GameId, GameRecord, Now, Person, Player, PlayerId, RaceId, Source, StudentId};
 
 /// The last numbers given out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -26,10 +28,17 @@ pub enum Outcome {
 pub struct Changes {
     pub now: Now,
     pub numbers: Numbers,
+    pub salt: u64,
+    /// The revision of the roster that the hall has.
+    pub roster: u64,
     /// Whether a clock is running that someone would miss.
     pub is_timing: bool,
     pub class: Option<SavedClass>,
-    pub records: BTreeMap<(AssignmentId, PlayerId), Record>,
+    pub plans: BTreeMap<AssignmentId, Option<Plan>>,
+    pub records: BTreeMap<(AssignmentId, Person), Option<Record>>,
+    pub students: BTreeMap<StudentId, Student>,
+    /// Guests' games from these addresses, up to these numbers, leave the top list.
+    pub unranked: BTreeMap<Source, u64>,
     pub members: BTreeMap<PlayerId, Option<SavedMember>>,
     pub renamed: BTreeMap<PlayerId, Player>,
     pub games: BTreeMap<GameId, Option<GameRecord>>,
@@ -41,7 +50,10 @@ impl Changes {
     /// Whether nothing but the clock has moved.
     pub fn is_empty(&self) -> bool {
         self.class.is_none()
+            && self.plans.is_empty()
             && self.records.is_empty()
+            && self.students.is_empty()
+            && self.unranked.is_empty()
             && self.members.is_empty()
             && self.renamed.is_empty()
             && self.games.is_empty()
@@ -50,12 +62,22 @@ impl Changes {
     }
 }
 
-/// A lesson to carry on with. Each player in it is one shared [`Player`].
+/// All that a hall starts from. Each player in it is one shared [`Player`].
+#[derive(Debug, Default)]
+pub struct Saved {
+    pub numbers: Numbers,
+    pub roster: StoredRoster,
+    pub assignments: Vec<Assignment>,
+    pub lesson: Option<Lesson>,
+}
+
+/// A lesson to carry on with.
 #[derive(Debug, Default)]
 pub struct Lesson {
     pub now: Now,
+    /// Turns addresses into sources. Once the lesson is over it is gone, and so nothing leads back to them.
+    pub salt: u64,
     pub class: SavedClass,
-    pub records: Vec<Record>,
     /// Both oldest first.
     pub members: Vec<SavedMember>,
     pub games: Vec<GameRecord>,

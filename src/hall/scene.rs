@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Act, Activity, Controls, Floor, Place, RaceView, Situation, Target, WallView, watchers::Watchers,
+    Act, Activity, Controls, Floor, Place, RaceView, Situation, Target, Task, WallView, watchers::Watchers,
 };
-use crate::{
-    game::{ConnectionId, PlayerId, Snapshot},
-    puzzle::Shape,
-};
+use crate::game::{ConnectionId, PlayerId, Snapshot};
 
 const RACES_SHOWN: usize = 5;
 const GAMES_SHOWN: usize = 8;
@@ -19,11 +16,11 @@ pub struct Overview {
     pub people: usize,
     pub games: Vec<Arc<Snapshot>>,
     pub races: Vec<RaceView>,
-    pub assigned: Option<Shape>,
+    pub assigned: Option<Task>,
 }
 
 impl Overview {
-    pub(super) fn of(floor: Floor, viewer: Option<PlayerId>, people: usize, assigned: Option<Shape>) -> Self {
+    pub(super) fn of(floor: Floor, viewer: Option<PlayerId>, people: usize, assigned: Option<Task>) -> Self {
         let races = floor.races.joinable().into_iter().take(RACES_SHOWN);
         Self {
             people,

@@ -15,7 +15,7 @@ use tokio::{
 
 use crate::{
     config::Config,
-    hall::Switch,
+    hall::{Plan, Switch},
     puzzle::{Board, Deal},
     service::Server,
     solver, text,
@@ -127,7 +127,10 @@ async fn private_hall(deal: Deal) -> Result<Server> {
     }
     config.only_assigned = true;
     let server = Server::start(config).await?;
-    server.shared.with_hall(|hall| hall.assign(Some(deal)));
+    let assigned = server
+        .shared
+        .with_hall(|hall| hall.add_assignment(Plan::single(deal)).map(|id| hall.assign(Some(id))));
+    assigned.map_err(|refusal| anyhow::Error::msg(refusal.message))?;
     Ok(server)
 }
 

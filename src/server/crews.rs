@@ -58,7 +58,7 @@ async fn choose(
     let board = hand.game.board;
     let mut moves = mind.line(board, count, dice);
     if moves.is_empty()
-        && let Some(solution) = jobs::search(shared, board).await
+        && let Some(solution) = jobs::search(shared, hand.game.mover.holder(), board).await
     {
         mind.learn(board, solution);
         moves = mind.line(board, count, dice);

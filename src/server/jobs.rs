@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::Shared;
 use crate::{
-    game::ConnectionId,
+    game::{ConnectionId, Holder},
     hall::{Cost, Refusal, Subject},
     protocol::ErrorCode,
     puzzle::{Board, Budget, Solution},
@@ -17,7 +17,15 @@ const PROOF_TIME: Duration = Duration::from_secs(4);
 const QUERY_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Result<Done, Refusal> {
-    let charge = || shared.with_hall(|hall| hall.charge(connection, Cost::Search));
+    let charge = || {
+        shared.with_hall(|hall| {
+            hall.charge(connection, Cost::Search)?;
+            hall.connections()
+                .get(connection)
+                .map(|it| it.holder())
+                .ok_or_else(|| ErrorCode::NotNow.because("You have left."))
+        })
+    };
     let busy =
         |what| ErrorCode::Busy.because(format!("The hall could not {what} in time. Try again in a moment."));
     match job {
@@ -26,10 +34,10 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             let deal = match glanced {
                 Ok(deal) => deal,
                 Err(_) => {
-                    charge()?;
+                    let holder = charge()?;
                     shared
                         .worker
-                        .run(DEAL_TIME, move |budget| request.deal(seed, budget))
+                        .run(holder, DEAL_TIME, move |budget| request.deal(seed, budget))
                         .await
                         .ok_or_else(|| busy("deal that board"))?
                 }
@@ -40,10 +48,7 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             let glanced = game.board.search(&mut Budget::glance());
             let solution = match glanced {
                 Ok(solution) => solution,
-                Err(_) => {
-                    charge()?;
-                    search(&shared, game.board).await
-                }
+                Err(_) => search(&shared, charge()?, game.board).await,
             };
             Ok(Done::Searched { solution: solution.ok_or_else(|| busy("solve that board"))?, game, whole })
         }
@@ -52,27 +57,27 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query)).await;
             found.ok().flatten().map(Done::Found).ok_or_else(|| busy("read the results"))
         }
-        Job::Wait(delay, key) => {
+        Job::Wait(delay, guess) => {
             tokio::time::sleep(delay).await;
-            Ok(Done::Waited(key))
+            Ok(Done::Waited(guess))
         }
     }
 }
 
 /// `None` for a dead end, or if the worker is swamped.
-pub async fn search(shared: &Shared, board: Board) -> Option<Solution> {
-    match shared.worker.run(PROOF_TIME, move |budget| board.search(budget)).await {
+pub async fn search(shared: &Shared, holder: Holder, board: Board) -> Option<Solution> {
+    match shared.worker.run(holder, PROOF_TIME, move |budget| board.search(budget)).await {
         Some(solution) => solution,
-        None => shared.worker.run(PROOF_TIME, move |_| Ok(board.unproven_solution())).await?,
+        None => shared.worker.run(holder, PROOF_TIME, move |_| Ok(board.unproven_solution())).await?,
     }
 }
 
 /// The game goes on meanwhile, and the search stops if it ends.
-pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board) {
+pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, holder: Holder) {
     let (finder, asker) = (shared.clone(), shared.clone());
     let attempt = move |budget: &mut Budget| {
         board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, par)));
         Ok(())
     };
-    shared.worker.submit(attempt, move || asker.with_hall(|hall| hall.lacks_par(subject).is_some()));
+    shared.worker.submit(holder, attempt, move || asker.with_hall(|hall| hall.lacks_par(subject).is_some()));
 }

@@ -82,7 +82,7 @@ impl Shared {
             Effect::RunCrew(crew, bell) => {
                 drop(self.tasks.spawn_on(crews::run(self.clone(), crew, bell), &self.runtime))
             }
-            Effect::FindPar(subject, board) => jobs::find_par(self, subject, *board),
+            Effect::FindPar(subject, board, holder) => jobs::find_par(self, subject, *board, holder),
             Effect::Log(line) => tracing::info!("{line}"),
         }
     }
@@ -117,7 +117,10 @@ impl Shared {
         while self.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
             self.with_hall(|hall| {
                 hall.tick();
-                hall.set_disk_fault(self.store.fault());
+                hall.note_store(self.store.fault(), self.store.is_pruning());
+                if let Some(roster) = self.store.take_new_roster() {
+                    hall.update_roster(roster);
+                }
             });
             self.save();
         }

@@ -1,26 +1,26 @@
 //! Threads for searches that are too long to run while a connection waits.
 //!
-//! Every task first gets a short slice. One that does not finish starts again behind the others with
-//! a longer slice, so easy work never waits for hard work. Within reason, work that someone is waiting
-//! for goes before work in the background.
+//! Every task first gets a short slice. One that does not finish starts again with a longer slice, so easy
+//! work never waits for hard work. Between holders, whoever has had the most time gives way.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use tokio::sync::oneshot;
 
-use crate::puzzle::{Budget, Exhausted};
+use crate::{
+    game::Holder,
+    hall::shares,
+    puzzle::{Budget, Exhausted},
+};
 
-/// In order of priority: each queue's slice in milliseconds, and the queue that an unfinished task moves to.
-const QUEUES: [(u64, usize); 8] =
-    [(40, 1), (200, 4), (40, 3), (200, 5), (1000, 6), (1000, 7), (5000, 8), (5000, 8)];
-const AWAITED: usize = 0;
-const BACKGROUND: usize = 2;
-/// Slices from this queue on give way when there is a short one to run.
-const FIRST_LONG_SLICE: usize = 4;
+const SLICES: [Duration; 4] =
+    [Duration::from_millis(40), Duration::from_millis(200), Duration::from_secs(1), Duration::from_secs(5)];
+/// Slices from this one on are cut short when a short one is due.
+const FIRST_LONG_SLICE: usize = 2;
 const MAX_TASKS: usize = 1024;
 
 type Attempt = Box<dyn FnMut(&mut Budget) -> Result<(), Exhausted> + Send>;
@@ -30,15 +30,107 @@ struct Task {
     wanted: Box<dyn Fn() -> bool + Send>,
 }
 
+/// One holder's tasks run in this order: short slices first, and of those, work that someone waits for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Stage {
+    is_long: bool,
+    in_background: bool,
+    slice: usize,
+}
+
+impl Stage {
+    fn new(slice: usize, in_background: bool) -> Self {
+        Self { is_long: slice >= FIRST_LONG_SLICE, in_background, slice }
+    }
+}
+
+/// The lowest runs next.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    /// A long search that nobody waits for goes after all else, whoever it is for.
+    can_wait: bool,
+    time_used: Duration,
+    stage: Stage,
+    holder: Holder,
+}
+
+/// One holder's tasks. No queue is empty.
 #[derive(Default)]
-struct Queues {
-    by_slice: [VecDeque<Task>; QUEUES.len()],
+struct Line {
+    queues: BTreeMap<Stage, VecDeque<Task>>,
+    running: usize,
+    /// A guest's time counts four times a student's, and a teacher's not at all.
+    time_used: Duration,
+}
+
+impl Line {
+    fn len(&self) -> usize {
+        self.queues.values().map(VecDeque::len).sum()
+    }
+
+    fn take(&mut self, stage: Stage) -> Option<Task> {
+        let task = self.queues.get_mut(&stage)?.pop_front();
+        self.queues.retain(|_, queue| !queue.is_empty());
+        task
+    }
+}
+
+#[derive(Default)]
+struct Lines {
+    by_holder: BTreeMap<Holder, Line>,
     stopped: bool,
+}
+
+impl Lines {
+    fn next_turn(&self) -> Option<Turn> {
+        let turn = |(&holder, line): (&Holder, &Line)| {
+            let stage = *line.queues.keys().next()?;
+            Some(Turn {
+                can_wait: stage.is_long && stage.in_background,
+                time_used: line.time_used,
+                stage,
+                holder,
+            })
+        };
+        self.by_holder.iter().filter_map(turn).min()
+    }
+
+    /// Returns a task that had to give way, to be dropped outside the lock.
+    fn push(&mut self, holder: Holder, stage: Stage, task: Task) -> Option<Task> {
+        // A newcomer starts level with the others. From nothing, it would keep them all waiting.
+        let level = self.by_holder.values().map(|line| line.time_used).filter(|used| !used.is_zero()).min();
+        let time_used = level
+            .filter(|_| holder != Holder::Teacher)
+            .unwrap_or(Duration::from_nanos(holder_weight(holder).into()));
+        let line = self.by_holder.entry(holder).or_insert_with(|| Line { time_used, ..Line::default() });
+        line.queues.entry(stage).or_default().push_back(task);
+        if self.by_holder.values().map(Line::len).sum::<usize>() <= MAX_TASKS {
+            return None;
+        }
+        let waiting = self.by_holder.iter_mut().filter(|(_, line)| line.len() > 0);
+        let (_, weakest) = waiting.min_by_key(|(holder, line)| shares::claim(**holder, line.len()))?;
+        let last = *weakest.queues.keys().next_back()?;
+        let dropped = weakest.take(last);
+        self.forget_idle();
+        dropped
+    }
+
+    fn forget_idle(&mut self) {
+        self.by_holder.retain(|_, line| line.running > 0 || !line.queues.is_empty());
+    }
+}
+
+fn holder_weight(holder: Holder) -> u32 {
+    match holder {
+        Holder::Guest(_) => 4,
+        Holder::Student(_) => 1,
+        Holder::Teacher => 0,
+    }
 }
 
 #[derive(Default)]
 pub struct Worker {
-    queues: Mutex<Queues>,
+    lines: Mutex<Lines>,
     work: Condvar,
 }
 
@@ -54,37 +146,41 @@ impl Worker {
         Ok(worker)
     }
 
-    fn queues(&self) -> MutexGuard<'_, Queues> {
-        self.queues.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lines(&self) -> MutexGuard<'_, Lines> {
+        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn stop(&self) {
-        let abandoned = std::mem::replace(&mut *self.queues(), Queues { stopped: true, ..Queues::default() });
+        let abandoned = std::mem::replace(&mut *self.lines(), Lines { stopped: true, ..Lines::default() });
         drop(abandoned);
         self.work.notify_all();
     }
 
-    /// Runs `attempt` until it succeeds, is no longer `wanted`, or has used every slice. A full queue drops it.
+    /// Runs `attempt` until it succeeds, is no longer `wanted`, has used every slice, or must give way in a full queue.
     pub fn submit(
         &self,
+        holder: Holder,
         attempt: impl FnMut(&mut Budget) -> Result<(), Exhausted> + Send + 'static,
         wanted: impl Fn() -> bool + Send + 'static,
     ) {
-        self.enqueue(BACKGROUND, Task { attempt: Box::new(attempt), wanted: Box::new(wanted) });
+        self.enqueue(
+            holder,
+            Stage::new(0, true),
+            Task { attempt: Box::new(attempt), wanted: Box::new(wanted) },
+        );
     }
 
-    fn enqueue(&self, first: usize, task: Task) {
-        let mut queues = self.queues();
-        let room = if first == AWAITED { MAX_TASKS } else { MAX_TASKS / 2 };
-        if !queues.stopped && queues.by_slice.iter().map(VecDeque::len).sum::<usize>() < room {
-            queues.by_slice[first].push_back(task);
-            self.work.notify_one();
-        }
+    fn enqueue(&self, holder: Holder, stage: Stage, task: Task) {
+        let mut lines = self.lines();
+        let dropped = if lines.stopped { Some(task) } else { lines.push(holder, stage, task) };
+        drop((lines, dropped));
+        self.work.notify_one();
     }
 
     /// `None` if the work was not done within `limit`. Dropping the future cancels it.
     pub async fn run<T: Send + 'static>(
         &self,
+        holder: Holder,
         limit: Duration,
         mut work: impl FnMut(&mut Budget) -> Result<T, Exhausted> + Send + 'static,
     ) -> Option<T> {
@@ -93,41 +189,54 @@ impl Worker {
         let waiting = Arc::new(());
         let waiter = Arc::downgrade(&waiting);
         let attempt = move |budget: &mut Budget| {
-            work(budget).map(|result| drop(answer.take().map(|answer| answer.send(result))))
+            let result = work(budget)?;
+            if let Some(answer) = answer.take() {
+                _ = answer.send(result);
+            }
+            Ok(())
         };
-        self.enqueue(
-            AWAITED,
-            Task { attempt: Box::new(attempt), wanted: Box::new(move || waiter.strong_count() > 0) },
-        );
+        let task = Task { attempt: Box::new(attempt), wanted: Box::new(move || waiter.strong_count() > 0) };
+        self.enqueue(holder, Stage::new(0, false), task);
         tokio::time::timeout(limit, answered).await.ok()?.ok()
     }
 
-    fn next(&self) -> Option<(usize, Task)> {
-        let idle = |queues: &mut Queues| !queues.stopped && queues.by_slice.iter().all(VecDeque::is_empty);
-        let mut queues = self.work.wait_while(self.queues(), idle).unwrap_or_else(PoisonError::into_inner);
-        queues.by_slice.iter_mut().enumerate().find_map(|(slice, queue)| Some((slice, queue.pop_front()?)))
+    fn next(&self) -> Option<(Turn, Task)> {
+        let idle = |lines: &mut Lines| !lines.stopped && lines.next_turn().is_none();
+        let mut lines = self.work.wait_while(self.lines(), idle).unwrap_or_else(PoisonError::into_inner);
+        let turn = lines.next_turn()?;
+        let line = lines.by_holder.get_mut(&turn.holder)?;
+        line.running += 1;
+        Some((turn, line.take(turn.stage)?))
+    }
+
+    fn must_give_way(&self, running: Turn) -> bool {
+        let lines = self.lines();
+        let is_urgent = |next: Turn| {
+            !next.stage.is_long || (next.holder == Holder::Teacher && running.holder != Holder::Teacher)
+        };
+        lines.stopped
+            || (running.stage.is_long
+                && lines.next_turn().is_some_and(|next| next < running && is_urgent(next)))
     }
 
     fn serve(&self) {
-        while let Some((slice, mut task)) = self.next() {
-            let deadline = Instant::now() + Duration::from_millis(QUEUES[slice].0);
-            let must_give_way = || {
-                let queues = self.queues();
-                queues.stopped
-                    || (slice >= FIRST_LONG_SLICE
-                        && queues.by_slice[..FIRST_LONG_SLICE].iter().any(|queue| !queue.is_empty()))
-            };
-            let mut keep_going = || Instant::now() < deadline && !must_give_way() && (task.wanted)();
-            if !(task.wanted)()
-                || (task.attempt)(&mut Budget::asking(&mut keep_going)) != Err(Exhausted::OutOfTime)
-            {
-                continue;
+        while let Some((turn, mut task)) = self.next() {
+            let Turn { holder, stage, .. } = turn;
+            let started = Instant::now();
+            let has_time = || started.elapsed() < SLICES[stage.slice];
+            let mut keep_going = || has_time() && !self.must_give_way(turn) && (task.wanted)();
+            let is_unfinished = (task.wanted)()
+                && (task.attempt)(&mut Budget::asking(&mut keep_going)) == Err(Exhausted::OutOfTime);
+            let next_slice = if has_time() { stage.slice } else { stage.slice + 1 };
+            if is_unfinished && next_slice < SLICES.len() {
+                self.enqueue(holder, Stage::new(next_slice, stage.in_background), task);
             }
-            let next_slice = if Instant::now() >= deadline { QUEUES[slice].1 } else { slice };
-            let mut queues = self.queues();
-            if let (false, Some(queue)) = (queues.stopped, queues.by_slice.get_mut(next_slice)) {
-                queue.push_back(task);
+            let mut lines = self.lines();
+            if let Some(line) = lines.by_holder.get_mut(&holder) {
+                line.running -= 1;
+                line.time_used += started.elapsed() * holder_weight(holder);
             }
+            lines.forget_idle();
         }
     }
 }
@@ -135,15 +244,32 @@ impl Worker {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Source;
 
     const PATIENCE: Duration = Duration::from_secs(60);
+    const FLOOD: Holder = Holder::Guest(Source(1));
+
+    #[test]
+    fn a_teacher_goes_first_and_then_whoever_has_had_least_time() {
+        let (mut lines, class) = (Lines::default(), Holder::Guest(Source(2)));
+        let task = || Task { attempt: Box::new(|_| Ok(())), wanted: Box::new(|| true) };
+        for _ in 0..MAX_TASKS {
+            lines.push(FLOOD, Stage::new(0, false), task());
+        }
+        lines.push(class, Stage::new(1, false), task());
+        lines.by_holder.get_mut(&FLOOD).unwrap().time_used += SLICES[0];
+        assert_eq!(lines.next_turn().unwrap().holder, class);
+        lines.push(Holder::Teacher, Stage::new(3, false), task());
+        assert_eq!(lines.next_turn().unwrap().holder, Holder::Teacher);
+        assert_eq!(lines.by_holder.values().map(Line::len).collect::<Vec<_>>(), [MAX_TASKS - 2, 1, 1]);
+    }
 
     #[tokio::test]
     async fn endless_searches_do_not_hold_up_a_short_one_and_stop_when_unwanted() {
         let worker = Worker::start().unwrap();
         let (alive, mut all_dropped) = tokio::sync::mpsc::channel::<()>(1);
         let endless = |alive: tokio::sync::mpsc::Sender<()>| {
-            worker.run::<()>(PATIENCE, move |budget| {
+            worker.run::<()>(FLOOD, PATIENCE, move |budget| {
                 loop {
                     budget.spend(u32::from(!alive.is_closed()))?;
                 }
@@ -154,7 +280,7 @@ mod tests {
         tokio::select! {
             biased;
             _ = hogs => panic!("the endless searches ended first"),
-            answer = worker.run(PATIENCE, |_| Ok(42)) => assert_eq!(answer, Some(42)),
+            answer = worker.run(FLOOD, PATIENCE, |_| Ok(42)) => assert_eq!(answer, Some(42)),
         }
         assert_eq!(tokio::time::timeout(PATIENCE, all_dropped.recv()).await, Ok(None));
         worker.stop();

@@ -167,10 +167,13 @@ pub fn race_number(rest: &str) -> Result<Option<RaceId>, Refusal> {
     }
 }
 
-fn free_word(typed: &str) -> Result<Name, Refusal> {
+/// A valid name that is not taken for a command or a kind of bot.
+pub fn free_word(typed: &str) -> Result<Name, Refusal> {
     let name = Name::parse(typed)?;
-    let mut reserved =
-        table::names().chain(Strategy::ALL.map(Strategy::name)).chain(["all", "hall", "server"]);
+    let mut reserved = table::names()
+        .filter(|word| !table::NOT_RESERVED.contains(word))
+        .chain(Strategy::ALL.map(Strategy::name))
+        .chain(["all", "hall", "server"]);
     match reserved.find(|word| name.resembles(word)) {
         Some(word) => {
             ErrorCode::NameTaken.refuse(format!("The word {word} is reserved. Choose another name."))
@@ -231,7 +234,7 @@ pub fn top(rest: &str) -> Read {
 
 pub fn history(rest: &str) -> Read {
     let name = (!rest.is_empty()).then(|| Name::parse(rest)).transpose()?;
-    Ok(Command::Query(Query::History { name: name.map(|name| name.text), player: None }))
+    Ok(Command::Query(Query::History { name: name.map(|name| name.text), player: None, student: None }))
 }
 
 pub fn replay(rest: &str) -> Read {
@@ -247,12 +250,35 @@ pub fn resume(rest: &str) -> Read {
     Token::parse(rest).map(Command::Resume).ok_or_else(refusal)
 }
 
-pub fn assign(rest: &str) -> Read {
+pub fn login(rest: &str) -> Read {
+    let refusal = || {
+        ErrorCode::BadArgument.because("After login comes your code: the 12 letters and digits on your slip.")
+    };
+    Token::parse(rest).map(Command::Login).ok_or_else(refusal)
+}
+
+pub fn token(rest: &str) -> Read {
+    Ok(if rest.is_empty() { Command::Token } else { Command::NewToken(text::shorten(rest)) })
+}
+
+pub fn who(rest: &str) -> Read {
     match text::fold(rest).as_str() {
-        "" => bad("Name a puzzle, as in: assign slide easy. Or type: assign off"),
-        "off" => Ok(Command::Assign(None)),
-        _ => Ok(Command::Assign(Some(Request::parse(rest, Shape::LIGHTS)?))),
+        word @ ("" | "all") => Ok(Command::Who { all: !word.is_empty() }),
+        _ => bad("Type who alone, with nothing after it."),
     }
+}
+
+pub fn kick(rest: &str) -> Read {
+    match rest.rsplit_once(' ') {
+        Some((name, last)) if text::fold(last) == "all" => {
+            Ok(Command::Kick { name: someone(name)?, all: true })
+        }
+        Some(_) | None => Ok(Command::Kick { name: someone(rest)?, all: false }),
+    }
+}
+
+pub fn title(rest: &str) -> Option<String> {
+    if rest.is_empty() { None } else { Some(rest.into()) }
 }
 
 pub fn someone(rest: &str) -> Result<String, Refusal> {
@@ -281,9 +307,12 @@ pub fn set(rest: &str) -> Read {
 }
 
 pub fn download(rest: &str) -> Read {
-    match text::fold(rest).as_str() {
-        "" => Ok(Command::Download(Download::Results)),
-        "all" => Ok(Command::Download(Download::AllResults)),
-        _ => bad("Type download, or download all to have games in play too."),
-    }
+    let (word, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+    Ok(Command::Download(match (text::fold(word).as_str(), rest) {
+        ("", _) => Download::Results,
+        ("all", "") => Download::AllResults,
+        ("slips", "") => Download::Slips,
+        ("report", _) => Download::Report(title(rest)),
+        _ => return bad("After download may come all, slips, or report and a title."),
+    }))
 }

@@ -2,6 +2,7 @@
 
 use super::{
     Query,
+    assigning::Assign,
     table::{self, Spec},
 };
 use crate::{
@@ -43,7 +44,9 @@ pub enum Command {
     Moves(Vec<MoveWord>, Option<Box<Bare>>),
     Help(String),
     Name(Option<Name>),
-    Who,
+    Who {
+        all: bool,
+    },
     Games,
     Look,
     Say(String),
@@ -70,13 +73,18 @@ pub enum Command {
     EndRace(Option<RaceId>),
     Query(Query),
     Token,
+    NewToken(String),
     Resume(Token),
+    Login(Token),
     Teacher(Secret),
     Announce(String),
-    Assign(Option<Request>),
-    Progress,
+    Assign(Assign),
+    Progress(Option<String>),
     Gather,
-    Kick(String),
+    Kick {
+        name: String,
+        all: bool,
+    },
     Mute(String, bool),
     Rename(String, Name),
     Set(Option<(Switch, bool)>),

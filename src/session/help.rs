@@ -44,10 +44,14 @@ pub fn rules(shape: Shape) -> String {
 }
 
 /// What the policy offers here, and then the commands that are always allowed and suit the place.
-pub fn here(scene: &Scene, teacher: bool) -> Help {
+pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
     let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
-        (Place::Outside, _) => ("The door is closed.".into(), &["resume", "teacher", "quit"]),
+        (Place::Outside, _) => ("The door is closed.".into(), &["login", "resume", "teacher", "quit"]),
         (_, Some(game)) => (rules(game.board.shape()), &["look", "screen"]),
+        (Place::Lobby, _) if scene.overview.as_ref().is_some_and(|lobby| lobby.assigned.is_some()) => (
+            "Type play for the board that the teacher has assigned.".into(),
+            &["who", "games", "top", "screen", "quit"],
+        ),
         (Place::Lobby, _) => (
             "Type 1 for Lights-On or 2 for the 8-puzzle. help play has other sizes.".into(),
             &["who", "games", "top", "screen", "quit"],
@@ -58,7 +62,7 @@ pub fn here(scene: &Scene, teacher: bool) -> Help {
         }
         _ => ("You are watching.".into(), &["games", "screen"]),
     };
-    let mut listed = Vec::new();
+    let mut listed = if may_log_in && scene.place == Place::Lobby { rows(&["login"]) } else { Vec::new() };
     for &act in &scene.offers {
         match act {
             // The first line covers moves and play, and help all has the rest.
@@ -115,6 +119,13 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
     let rows = match spec.name {
         "play" => pairs(&puzzles),
         "teacher" => rows(&in_group(Group::Teacher)),
+        "assign" => pairs(&[
+            ("+", "stands between puzzles, up to 20"),
+            ("each", "everyone gets boards of their own, of the same par"),
+            ("as Lab 1", "a title, for the report and to bring it back"),
+            ("assign Lab 1", "brings a stored assignment back"),
+            ("assign off", "play deals any board again"),
+        ]),
         "race" => pairs(&[
             ("fewest", "the fewest moves win, not the first to finish"),
             ("time 120", "the time limit in seconds; 600 if left out"),

@@ -2,20 +2,19 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::command::Secret;
+use super::{assigning::Draft, command::Secret};
 use crate::{
-    game::{GameId, GameRecord, GameState, PlayerId, Snapshot},
-    hall::Again,
+    game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
+    hall::{Again, Slot, Token},
     puzzle::{Deal, Difficulty, Request, Seed, Shape, Solution},
 };
 
 #[expect(clippy::large_enum_variant, reason = "it travels in a box, and dealing is its common use")]
 pub enum Job {
-    /// Deal a board for what is being started, or else for the teacher's assignment.
     Deal {
         request: Request,
         seed: Seed,
-        purpose: Option<Again>,
+        purpose: Purpose,
     },
     /// Solve the game's board for a hint, or for the whole solution.
     Search {
@@ -23,16 +22,30 @@ pub enum Job {
         whole: bool,
     },
     Query(Query),
-    /// Wait before a teacher key is checked.
-    Wait(Duration, Secret),
+    /// Wait before a guess is checked.
+    Wait(Duration, Guess),
+}
+
+/// What a board is dealt for.
+pub enum Purpose {
+    Start(Again),
+    /// The next board of an assignment that a teacher is setting.
+    Assign(Box<Draft>),
+    /// A board of the asker's own, with how often it has been dealt already.
+    Own(Slot, u32),
+}
+
+pub enum Guess {
+    Key(Secret),
+    Code(Token),
 }
 
 #[expect(clippy::large_enum_variant, reason = "as for Job")]
 pub enum Done {
-    Dealt(Option<Again>, Deal),
+    Dealt(Purpose, Deal),
     Searched { game: Arc<Snapshot>, solution: Solution, whole: bool },
     Found(Found),
-    Waited(Secret),
+    Waited(Guess),
 }
 
 /// A question about stored results.
@@ -42,10 +55,11 @@ pub enum Query {
         shape: Option<Shape>,
         difficulty: Option<Difficulty>,
     },
-    /// The games of that name, and those of that player.
+    /// The games of that name, and those of that player or student.
     History {
         name: Option<Arc<str>>,
         player: Option<PlayerId>,
+        student: Option<StudentId>,
     },
     Replay(GameId),
 }

@@ -1,6 +1,7 @@
 //! The state machine of one connection: a command goes in, and a reply or a job comes out.
 
 mod arguments;
+mod assigning;
 mod command;
 mod handlers;
 mod help;
@@ -10,14 +11,16 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use arguments::free_word;
 pub use command::{Line, ScreenOptions, ViewChange};
 pub use help::Help;
 pub use job::{Done, Found, Job, Query};
-pub use reply::{Body, Context, Listing, MAX_LISTED, Mistake, Moved, Outcome, Reply};
+pub use reply::{Body, ClassProgress, Context, Listed, Listing, MAX_LISTED, Mistake, Moved, Outcome, Reply};
 pub use table::is_secret_command;
 
 use command::Command;
 use handlers::Turn;
+use job::{Guess, Purpose};
 use table::Group;
 
 use crate::hall::{Hall, Link, Member, Refusal};
@@ -36,10 +39,10 @@ pub fn handle(hall: &mut Hall, link: &Link, dialect: Dialect, line: Line) -> Out
     if link.bell.farewell().is_some() {
         return Outcome::Close;
     }
-    hall.note_spoken(link.id);
     let (name, teachers_only) =
         line.spec.map_or(("", false), |spec| (spec.name, spec.group == Group::Teacher));
     let mut turn = Turn::new(hall, link, dialect);
+    turn.note_spoken();
     let outcome =
         turn.admits(name, teachers_only).and(line.command).and_then(|command| turn.dispatch(command));
     outcome.unwrap_or_else(Outcome::Refused)
@@ -65,7 +68,7 @@ impl Turn<'_> {
             Command::Moves(words, bare) => self.moves(&words, bare.map(|bare| *bare)),
             Command::Help(topic) => self.help(&topic),
             Command::Name(name) => self.name(name),
-            Command::Who => self.who(),
+            Command::Who { all } => self.who(all),
             Command::Games => self.games(),
             Command::Look => Ok(self.look().into()),
             Command::Say(text) => self.say(text),
@@ -89,27 +92,32 @@ impl Turn<'_> {
             Command::EndRace(race) => self.end_race(race),
             Command::Query(query) => self.query(query),
             Command::Token => self.token(),
+            Command::NewToken(name) => self.new_token(&name),
             Command::Resume(token) => self.resume(token),
+            Command::Login(code) => self.offer_code(code),
             Command::Teacher(key) => self.offer_key(key),
             Command::Announce(text) => self.announce(&text),
             Command::Assign(request) => self.assign(request),
-            Command::Progress => self.progress(),
+            Command::Progress(title) => self.progress(title.as_deref()),
             Command::Gather => self.gather(),
-            Command::Kick(name) => self.kick(&name),
+            Command::Kick { name, all: false } => self.kick(&name),
+            Command::Kick { name, all: true } => self.kick_all(&name),
             Command::Mute(name, muted) => self.mute(&name, muted),
             Command::Rename(old, new) => self.rename(&old, new),
             Command::Set(change) => self.set(change),
-            Command::Download(what) => Ok(Body::Download(self.hall.issue_pass(what)).into()),
+            Command::Download(what) => self.download(what),
         }
     }
 
     fn finish(&mut self, done: Done) -> Result<Outcome, Refusal> {
         match done {
-            Done::Dealt(Some(what), deal) => self.begin(what, deal),
-            Done::Dealt(None, deal) => self.assign_board(deal),
+            Done::Dealt(Purpose::Start(what), deal) => self.begin(what, deal),
+            Done::Dealt(Purpose::Assign(draft), deal) => self.add_to_draft(*draft, deal),
+            Done::Dealt(Purpose::Own(slot, tries), deal) => self.take_own_board(slot, tries, deal),
             Done::Searched { game, solution, whole } => self.give_hint(&game, solution, whole),
             Done::Found(found) => self.show_found(found),
-            Done::Waited(key) => self.check_key(&key),
+            Done::Waited(Guess::Key(key)) => self.check_key(&key),
+            Done::Waited(Guess::Code(code)) => self.check_code(code),
         }
     }
 }

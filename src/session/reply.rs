@@ -5,12 +5,16 @@ use std::sync::Arc;
 use super::{Help, Job, ViewChange};
 use crate::{
     game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
-    hall::{Act, Hall, Place, Progress, RaceView, Refusal, Scene, Speech, Switches, Token},
-    puzzle::{Board, Shape, Solution},
+    hall::{
+        Act, Hall, Place, Plan, Progress, RaceView, Refusal, Scene, Speech, Stage, Switches, Token,
+        Whereabouts,
+    },
+    puzzle::{Shape, Solution},
 };
 
-/// No list is longer than this.
+/// No list is longer than this, but for a teacher's lists of the class.
 pub const MAX_LISTED: usize = 200;
+pub const MAX_CLASS_LISTED: usize = 1000;
 
 pub enum Outcome {
     Reply(Reply),
@@ -41,14 +45,19 @@ pub enum Body {
     },
     /// With what is on offer where the asker is.
     Help(Help, Vec<Act>),
-    /// Each with whether they are a teacher, and where they are.
-    Players(Vec<(Player, bool, Place)>, usize),
+    Players(Vec<Listed>, usize),
     Games(Listing, Vec<GameState>, usize),
     Said(Arc<Speech>, usize),
     Token(Token),
     Resumed(Box<Scene>, Token),
     View(ViewChange, Token),
-    Progress(Board, Vec<Progress>),
+    /// Somebody else's, for the teacher to pass on, with the command that takes it.
+    NewToken {
+        name: Arc<str>,
+        token: Token,
+        command: &'static str,
+    },
+    Progress(Box<ClassProgress>),
     Switches(Switches),
     Download(Token),
 }
@@ -58,6 +67,28 @@ pub enum Listing {
     Live,
     Top,
     History,
+}
+
+/// An entry of `who`.
+pub struct Listed {
+    pub player: Player,
+    pub teacher: bool,
+    pub place: Place,
+    /// For a teacher only: where they are, and whether they are muted.
+    pub details: Option<(Whereabouts, bool)>,
+}
+
+pub struct ClassProgress {
+    pub plan: Plan,
+    pub listed: Vec<Progress>,
+    /// Of everyone, listed or not.
+    pub counts: [(Stage, usize); 4],
+}
+
+impl ClassProgress {
+    pub fn total(&self) -> usize {
+        self.counts.iter().map(|&(_, count)| count).sum()
+    }
 }
 
 /// The result of a line of moves, an undo or a restart.

@@ -1,7 +1,7 @@
 //! Every command: its name, its help, who may use it and how its arguments are read.
 
 use super::{
-    arguments as read,
+    arguments as read, assigning,
     command::{Command, Secret, ViewChange},
 };
 use crate::{
@@ -87,7 +87,7 @@ pub static COMMANDS: &[Spec] = {
         with(Host, ["end", "[RACE]", "end your race now", "end"], |rest| read::race_number(rest).map(Command::EndRace)),
         with(Anywhere, ["help", "[COMMAND|all]", "explain a command, or list them all", "help race"], |rest| Ok(Command::Help(text::shorten(&text::fold(rest))))),
         with(Anywhere, ["name", "NEW", "choose your name", "name Ada"], read::name),
-        bare(Anywhere, "who", "list who is here", || Command::Who),
+        with(Anywhere, ["who", "[all]", "list who is here", "who"], read::who),
         bare(Anywhere, "games", "list the games in play", || Command::Games),
         bare(Anywhere, "look", "show where you are again", || Command::Look),
         with(Anywhere, ["say", "TEXT", "chat with those in the same place", "say good luck"], |rest| read::message(rest).map(Command::Say)),
@@ -100,19 +100,20 @@ pub static COMMANDS: &[Spec] = {
         with(Records, ["top", "[PUZZLE]", "the best first attempts", "top slide hard"], read::top),
         with(Records, ["history", "[NAME]", "list past games", "history"], read::history),
         with(Records, ["replay", "GAME", "play a past game back", "replay 12"], read::replay),
-        bare(Records, "token", "show your token for resume", || Command::Token),
+        with(Records, ["login", "CODE", "become yourself, with the code on your slip", "login k7mp-x3qa-9fwd"], read::login),
+        with(Records, ["token", "[NAME]", "show your token; a teacher can give NAME a new one", "token"], read::token),
         with(Records, ["resume", "TOKEN", "get your seat back after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
         with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], |rest| Ok(Command::Teacher(Secret(rest.into())))),
         with(Teacher, ["announce", "TEXT", "tell everyone", "announce Two minutes left"], |rest| read::message(rest).map(Command::Announce)),
-        with(Teacher, ["assign", "PUZZLE|off", "set the board that play deals", "assign lights 7 seed monday"], read::assign),
-        bare(Teacher, "progress", "see how the class is doing on it", || Command::Progress),
+        with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], assigning::read),
+        with(Teacher, ["progress", "[TITLE]", "see who needs help, and who has finished", "progress"], |rest| Ok(Command::Progress(read::title(rest)))),
         bare(Teacher, "gather", "bring everyone into your race", || Command::Gather),
-        with(Teacher, ["kick", "NAME", "disconnect someone", "kick brave-otter"], |rest| read::someone(rest).map(Command::Kick)),
+        with(Teacher, ["kick", "NAME [all]", "remove someone, or all guests at their address", "kick brave-otter"], read::kick),
         with(Teacher, ["mute", "NAME", "stop someone's chat", "mute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, true))),
         with(Teacher, ["unmute", "NAME", "allow it again", "unmute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, false))),
         with(Teacher, ["rename", "OLD NEW", "change someone's name", "rename brave-otter Ada"], read::rename),
         with(Teacher, ["set", "SWITCH on|off", "switch play, chat, hints, names, bots, races or door", "set chat off"], read::set),
-        with(Teacher, ["download", "[all]", "a one-time link to the results", "download all"], read::download),
+        with(Teacher, ["download", "[all|report [TITLE]|slips]", "a one-time link to results, marks or slips", "download all"], read::download),
     ]
 };
 
@@ -126,11 +127,14 @@ pub fn find(word: &str) -> Option<&'static Spec> {
     COMMANDS.iter().find(|spec| spec.name == name)
 }
 
+/// Command words that people could have as names before they were commands, and still can.
+pub const NOT_RESERVED: [&str; 1] = ["login"];
+
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|spec| spec.name)
 }
 
-/// Whether what follows this word may be a key or a token, even if the word is mistyped.
+/// Whether what follows this word may be a key, a token or a code, even if the word is mistyped.
 pub fn is_secret_command(word: &str) -> bool {
-    text::nearest(&text::fold(word), ["teacher", "resume"]).is_some()
+    text::nearest(&text::fold(word), ["teacher", "resume", "login"]).is_some()
 }

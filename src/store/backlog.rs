@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::results::Dated;
-use crate::hall::{Changes, Numbers, Outcome};
+use crate::{
+    game::Person,
+    hall::{Changes, Numbers, Outcome},
+};
 
 /// Results that may wait. Bots' games are turned away long before people's.
 const MAX_RESULTS: usize = 30_000;
@@ -24,16 +27,19 @@ impl Backlog {
         Self { changes, results, at }
     }
 
-    /// Drops the results that there is no room for behind `waiting` others, and returns how many.
+    /// Drops the results that there is no room for behind `waiting` others, and returns how many, but for house bots'.
     pub fn fit_behind(&mut self, mut waiting: usize) -> u64 {
-        let offered = self.results.len();
+        let mut dropped = 0;
         self.results.retain(|result| {
             let is_bots = matches!(&result.outcome, Outcome::Game(record) if record.game.owner.is_bot());
             let fits = waiting < if is_bots { MAX_RESULTS_WITH_BOTS } else { MAX_RESULTS };
+            let is_house_bots =
+                matches!(&result.outcome, Outcome::Game(record) if record.game.owner.is_house_bot());
             waiting += usize::from(fits);
+            dropped += u64::from(!fits && !is_house_bots);
             fits
         });
-        (offered - self.results.len()) as u64
+        dropped
     }
 
     /// `written` are the last numbers that anything older than this backlog can have.
@@ -42,7 +48,16 @@ impl Backlog {
         ours.now = theirs.now;
         ours.numbers = theirs.numbers;
         ours.class = theirs.class.or(ours.class.take());
-        ours.records.extend(theirs.records);
+        ours.salt = theirs.salt;
+        ours.roster = theirs.roster;
+        ours.plans.extend(theirs.plans);
+        ours.students.extend(theirs.students);
+        ours.unranked.extend(theirs.unranked);
+        merge(
+            &mut ours.records,
+            theirs.records,
+            |(_, person)| !matches!(person, Person::Guest(id) if id.0 > written.player),
+        );
         ours.renamed.extend(theirs.renamed);
         for (id, member) in &theirs.members {
             if member.is_none() && id.0 > written.player {
@@ -58,7 +73,7 @@ impl Backlog {
 
     /// Whether anybody would miss it.
     pub fn matters(&self) -> bool {
-        !self.results.is_empty() || !self.changes.members.is_empty() || !self.changes.games.is_empty()
+        !self.results.is_empty() || !self.changes.is_empty()
     }
 }
 

@@ -11,7 +11,7 @@ use rusqlite::{
     config::DbConfig,
 };
 
-use super::rows;
+use super::{folder, rows};
 use crate::hall::Numbers;
 
 pub const FILE_NAME: &str = "results.sqlite";
@@ -99,6 +99,19 @@ pub fn open_for_reading(folder: &Path) -> Result<Connection, StoreError> {
         Ok(copy)
     };
     bring_up_to_date().map_err(|error| StoreError::of(&path, &error))
+}
+
+/// For the subcommands that write. Only one that `has_the_folder` to itself may bring the format up to date.
+pub fn open_for_editing(folder: &Path, has_the_folder: bool) -> Result<Connection, StoreError> {
+    let path = folder.join(FILE_NAME);
+    let fault = |error| StoreError::of(&path, &error);
+    folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
+    let mut database = open(&path, Duration::from_secs(10))?;
+    if !has_the_folder && !is_current(&database).map_err(fault)? {
+        return Err(StoreError::InUse(folder.into()));
+    }
+    prepare(&mut database).map_err(fault)?;
+    Ok(database)
 }
 
 fn version(database: &Connection) -> rusqlite::Result<u32> {

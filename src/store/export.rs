@@ -1,13 +1,13 @@
 //! The results as CSV or JSON.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use rusqlite::{Connection, Row, named_params, types::ValueRef};
 use serde_json::Value;
 
 use super::database;
-use crate::files::Spreadsheet;
+use crate::files::{Sheet, SheetFormat};
 
 const HEADER: [&str; 14] = [
     "id",
@@ -70,12 +70,6 @@ impl Export {
         self.render(&database::open_for_reading(folder)?)
     }
 
-    pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.write(database, &mut bytes)?;
-        Ok(bytes)
-    }
-
     fn sql(self) -> String {
         let (source, order) = match (self.race, self.all) {
             (Some(_), _) => (RACERS.into(), "place"),
@@ -97,7 +91,7 @@ impl Export {
         )
     }
 
-    fn write(self, database: &Connection, mut out: impl Write) -> Result<()> {
+    pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
         if let Some(race) = self.race
             && !database.prepare("SELECT 1 FROM races WHERE id = ?")?.exists([race])?
         {
@@ -105,22 +99,12 @@ impl Export {
         }
         let mut statement = database.prepare(&self.sql())?;
         let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
-        let rows = statement.query_map(filters, cells)?;
-        if self.format == Format::Csv {
-            let mut sheet = Spreadsheet::new(out, &HEADER)?;
-            for row in rows {
-                sheet.row(row?)?;
-            }
-            return Ok(sheet.finish()?);
-        }
-        write!(out, "[")?;
-        for (index, row) in rows.enumerate() {
-            let fields: Vec<String> =
-                HEADER.iter().zip(row?).map(|(name, value)| format!("\"{name}\":{value}")).collect();
-            write!(out, "{}\n{{{}}}", if index == 0 { "" } else { "," }, fields.join(","))?;
-        }
-        writeln!(out, "\n]")?;
-        Ok(out.flush()?)
+        let rows = statement.query_map(filters, cells)?.collect::<Result<_, _>>()?;
+        let format = match self.format {
+            Format::Csv => SheetFormat::Csv,
+            Format::Json => SheetFormat::Json,
+        };
+        Ok(Sheet { header: HEADER.map(String::from).into(), rows }.render(format)?)
     }
 }
 

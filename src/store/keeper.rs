@@ -8,19 +8,12 @@ use std::{
 
 use rusqlite::Connection;
 
-use super::{Backlog, StoreError, Writer, database, folder, lesson};
-use crate::hall::{Lesson, Numbers};
+use super::{Backlog, StoreError, Writer, database, folder, lesson, roster};
+use crate::hall::{Numbers, Saved, StoredRoster};
 
 /// Without reading the database a server cannot number its games, so it waits this long for a lock.
 const START_PATIENCE: Duration = Duration::from_secs(30);
 const BRIEFLY: Duration = Duration::from_millis(200);
-
-/// What a server starts from.
-#[derive(Debug, Default)]
-pub struct Start {
-    pub numbers: Numbers,
-    pub lesson: Option<Lesson>,
-}
 
 pub struct Keeper {
     /// `None` keeps everything in memory.
@@ -33,6 +26,7 @@ pub struct Keeper {
     lock: Option<File>,
     /// The last numbers that anything in the database has.
     written: Numbers,
+    roster_revision: u64,
     backlog: Option<Backlog>,
     /// While the disk fails: a copy of the database in memory, with the backlog in it.
     stand_in: Option<Writer>,
@@ -45,9 +39,9 @@ impl Keeper {
         max_games: usize,
         fresh: bool,
         unix_time: i64,
-    ) -> Result<(Self, Start), StoreError> {
+    ) -> Result<(Self, Saved), StoreError> {
         let mut lock = None;
-        let mut start = Start::default();
+        let mut start = Saved::default();
         if let Some(folder) = folder {
             lock = unless_disk_fault(folder::lock(folder))?;
             start = unless_disk_fault(survey(folder, fresh, unix_time))?.unwrap_or_default();
@@ -59,6 +53,7 @@ impl Keeper {
             writer: None,
             lock,
             written: start.numbers,
+            roster_revision: start.roster.revision,
             backlog: None,
             stand_in: None,
         };
@@ -67,6 +62,21 @@ impl Keeper {
 
     pub fn backlog(&self) -> Option<&Backlog> {
         self.backlog.as_ref()
+    }
+
+    pub fn is_pruning(&self) -> bool {
+        self.writer.as_ref().is_some_and(Writer::is_pruning)
+    }
+
+    /// The roster, if another process has taken a class list in since the last call.
+    pub fn new_roster(&mut self) -> Option<StoredRoster> {
+        let database = self.writer.as_ref()?.connection();
+        if roster::revision(database).ok()? == self.roster_revision {
+            return None;
+        }
+        let stored = roster::load(database).ok()?;
+        self.roster_revision = stored.revision;
+        Some(stored)
     }
 
     pub fn take(&mut self, newer: Backlog) {
@@ -157,10 +167,10 @@ fn unless_disk_fault<T>(result: Result<T, StoreError>) -> Result<Option<T>, Stor
     }
 }
 
-fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Start, StoreError> {
+fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Saved, StoreError> {
     let path = folder.join(database::FILE_NAME);
     if !path.exists() {
-        return Ok(Start::default());
+        return Ok(Saved::default());
     }
     let connection = match database::open(&path, BRIEFLY) {
         Err(locked @ StoreError::Locked(_)) => {
@@ -170,9 +180,13 @@ fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Start, StoreErro
         opened => opened?,
     };
     let read = || {
-        let may_go_on = !fresh && database::is_current(&connection)?;
-        let lesson = if may_go_on { lesson::load(&connection, unix_time)? } else { None };
-        Ok(Start { numbers: database::last_numbers(&connection)?, lesson })
+        let carry_on_at = if fresh { None } else { Some(unix_time) };
+        let saved = if database::is_current(&connection)? {
+            lesson::load(&connection, carry_on_at)?
+        } else {
+            Saved::default()
+        };
+        Ok(Saved { numbers: database::last_numbers(&connection)?, ..saved })
     };
     read().map_err(|error| StoreError::of(&path, &error))
 }

@@ -1,16 +1,15 @@
 //! The lesson in progress: written as it changes, and read back after a restart.
 
-use std::collections::BTreeMap;
-
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{results, rows};
+use super::{
+    assignments, results, roster,
+    rows::{self, Players},
+};
 use crate::{
-    game::{Action, Clock, GameId, GameRecord, GameState, Now, Player, PlayerId, Status, Time},
-    hall::{
-        AssignmentId, Attempt, Changes, Lesson, Naming, Record, SavedClass, SavedMember, Switch, Token, Win,
-    },
-    puzzle::{Deal, Move},
+    game::{Action, Clock, GameRecord, GameState, Now, Person, Status, Time},
+    hall::{AssignmentId, Changes, Lesson, Naming, Saved, SavedClass, SavedMember, Switch},
+    puzzle::Move,
 };
 
 /// A lesson goes on if its hall was running this many seconds ago, or fewer.
@@ -21,21 +20,26 @@ const RESTART: u8 = 255;
 /// `at` is the Unix time.
 pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Result<()> {
     let now = changes.now;
-    database.prepare_cached("UPDATE lesson SET alive_at = ?, real_time = ?, lesson_time = ?")?.execute([
-        at,
-        rows::micros(now.real),
-        rows::micros(now.lesson),
-    ])?;
+    let clock = [at, rows::micros(now.real), rows::micros(now.lesson), changes.salt as i64];
+    database
+        .prepare_cached("UPDATE lesson SET alive_at = ?, real_time = ?, lesson_time = ?, salt = ?")?
+        .execute(clock)?;
+    database
+        .prepare_cached("UPDATE roster SET seen = ?1 WHERE seen != ?1")?
+        .execute([changes.roster as i64])?;
     let delete = |sql: &str, id: u64| database.prepare_cached(sql)?.execute([id as i64]).map(drop);
     if let Some(class) = &changes.class {
         write_class(database, class)?;
     }
-    for (&(assignment, _), record) in &changes.records {
-        write_record(database, assignment, record)?;
+    for (&(id, person), record) in &changes.records {
+        assignments::write_record(database, id, person, record.as_ref(), at)?;
+    }
+    for (&id, plan) in &changes.plans {
+        assignments::write_plan(database, id, plan.as_ref())?;
     }
     for (id, member) in &changes.members {
         match member {
-            Some(member) => write_member(database, member)?,
+            Some(member) => write_member(database, member, at)?,
             None => delete("DELETE FROM members WHERE seat = ?", id.0)?,
         }
     }
@@ -64,29 +68,7 @@ fn write_class(database: &Connection, class: &SavedClass) -> rusqlite::Result<()
     for (switch, on) in &class.switches {
         database.execute("INSERT INTO switches VALUES (?, ?)", params![switch.name(), on])?;
     }
-    database.execute("UPDATE lesson SET assignment = ?", [class.assignment.map(|(id, _)| id.0 as i64)])?;
-    if let Some((id, deal)) = class.assignment {
-        let row = params![id.0 as i64, deal.board.to_string(), deal.par, deal.fresh];
-        database.execute("INSERT OR REPLACE INTO assignments VALUES (?,?,?,?)", row)?;
-    }
-    Ok(())
-}
-
-fn write_record(database: &Connection, assignment: AssignmentId, record: &Record) -> rusqlite::Result<()> {
-    database.prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?)")?.execute(
-        params![
-            assignment.0 as i64,
-            record.player.id.0 as i64,
-            &*record.player.name(),
-            record.player.is_bot(),
-            record.latest.map(|latest| latest.game.0 as i64),
-            record.latest.map(|latest| latest.moves as i64),
-            record.helped,
-            record.best.map(|win| win.moves as i64),
-            record.best.map(|win| win.assisted),
-        ],
-    )?;
-    Ok(())
+    database.execute("UPDATE lesson SET assignment = ?", [class.assigned.map(|id| id.0 as i64)]).map(drop)
 }
 
 fn naming_name(naming: Naming) -> &'static str {
@@ -97,16 +79,25 @@ fn naming_name(naming: Naming) -> &'static str {
     }
 }
 
-fn write_member(database: &Connection, member: &SavedMember) -> rusqlite::Result<()> {
-    database.prepare_cached("INSERT OR REPLACE INTO members VALUES (?,?,?,?,?,?,?)")?.execute(params![
-        member.player.id.0 as i64,
-        &*member.player.name(),
-        member.player.is_bot(),
-        member.token.to_string(),
-        naming_name(member.naming),
-        member.muted,
-        member.away_since.map(rows::micros),
-    ])?;
+fn write_member(database: &Connection, member: &SavedMember, at: i64) -> rusqlite::Result<()> {
+    let origin = member.player.origin();
+    if let Some(student) = origin.student.filter(|_| member.away_since.is_none()) {
+        assignments::note_visit(database, Person::Student(student), at)?;
+    }
+    database.prepare_cached("INSERT OR REPLACE INTO members VALUES (?,?,?,?,?,?,?,?,?,?)")?.execute(
+        params![
+            member.player.id.0 as i64,
+            &*member.player.name(),
+            member.player.is_bot(),
+            member.token.to_string(),
+            naming_name(member.naming),
+            member.muted,
+            member.away_since.map(rows::micros),
+            rows::student_of(&member.player),
+            origin.source.0 as i64,
+            origin.teacher,
+        ],
+    )?;
     Ok(())
 }
 
@@ -142,62 +133,61 @@ pub fn settle(database: &Connection, goes_on: bool) -> rusqlite::Result<()> {
     ))?;
     if !goes_on {
         database.execute_batch(
-            "DELETE FROM members; DELETE FROM switches; UPDATE lesson SET assignment = NULL",
+            "DELETE FROM members; DELETE FROM switches; UPDATE lesson SET assignment = NULL; UPDATE students SET muted = 0",
         )?;
     }
     Ok(())
 }
 
-/// The lesson to carry on with at this Unix time, if there is one. It only reads.
-pub fn load(database: &Connection, unix_time: i64) -> rusqlite::Result<Option<Lesson>> {
-    let clock = |row: &Row| {
-        Ok(Now {
-            real: rows::time(row, "real_time")?,
-            lesson: rows::time(row, "lesson_time")?,
-            paused: false,
-        })
-    };
-    let recent =
-        database.query_row("SELECT * FROM lesson WHERE alive_at >= ?", [unix_time - CARRIES_ON_FOR], clock);
-    let Some(now) = recent.optional()? else { return Ok(None) };
-
-    let mut players: BTreeMap<PlayerId, Player> = BTreeMap::new();
-    let mut shared = |player: Player| players.entry(player.id).or_insert(player).clone();
-    let mut lesson = Lesson { now, class: load_class(database)?, ..Lesson::default() };
-    for member in rows::all(database, "SELECT * FROM members ORDER BY seat", member)? {
-        lesson.members.push(SavedMember { player: shared(member.player), ..member });
+/// What a server starts from, but for the numbers. `unix_time` is `None` to start a new lesson. It only reads.
+pub fn load(database: &Connection, unix_time: Option<i64>) -> rusqlite::Result<Saved> {
+    let mut players = Players::default();
+    let lesson = unix_time.map_or(Ok(None), |time| load_lesson(database, time, &mut players))?;
+    let mut roster = roster::load(database)?;
+    for student in &mut roster.students {
+        student.muted &= lesson.is_some();
     }
-    for mut record in rows::all(database, "SELECT * FROM games_in_play WHERE race IS NULL ORDER BY id", game)?
-    {
-        record.game.owner = shared(record.game.owner);
-        record.game.mover = record.game.owner.clone();
-        lesson.games.push(record);
-    }
-    for record in rows::all(database, "SELECT * FROM records JOIN lesson USING (assignment)", record)? {
-        lesson.records.push(Record { player: shared(record.player), ..record });
-    }
-    Ok(Some(lesson))
+    Ok(Saved { roster, assignments: assignments::load(database, &mut players)?, lesson, ..Saved::default() })
 }
 
-fn load_class(database: &Connection) -> rusqlite::Result<SavedClass> {
+fn load_lesson(
+    database: &Connection,
+    unix_time: i64,
+    players: &mut Players,
+) -> rusqlite::Result<Option<Lesson>> {
     let switch = |row: &Row| {
         let switch =
             Switch::named(&row.get::<_, String>("name")?).ok_or_else(|| rows::unreadable("switch"))?;
         Ok((switch, row.get("is_on")?))
     };
-    let assignment = |row: &Row| {
-        let deal = Deal { board: rows::board(row, "board")?, par: row.get("par")?, fresh: row.get("fresh")? };
-        Ok((AssignmentId(rows::number(row, "id")?), deal))
+    let outline = |row: &Row| {
+        Ok(Lesson {
+            now: Now {
+                real: rows::time(row, "real_time")?,
+                lesson: rows::time(row, "lesson_time")?,
+                paused: false,
+            },
+            salt: rows::number(row, "salt")?,
+            class: SavedClass {
+                switches: rows::all(database, "SELECT * FROM switches", switch)?.into_iter().collect(),
+                assigned: rows::optional_number(row, "assignment")?.map(AssignmentId),
+            },
+            ..Lesson::default()
+        })
     };
-    Ok(SavedClass {
-        switches: rows::all(database, "SELECT * FROM switches", switch)?.into_iter().collect(),
-        assignment: rows::all(
-            database,
-            "SELECT * FROM assignments JOIN lesson ON assignment = id",
-            assignment,
-        )?
-        .pop(),
-    })
+    let recent =
+        database.query_row("SELECT * FROM lesson WHERE alive_at >= ?", [unix_time - CARRIES_ON_FOR], outline);
+    let Some(mut lesson) = recent.optional()? else { return Ok(None) };
+    for member in rows::all(database, "SELECT * FROM members ORDER BY seat", member)? {
+        lesson.members.push(SavedMember { player: players.share(member.player), ..member });
+    }
+    for mut record in rows::all(database, "SELECT * FROM games_in_play WHERE race IS NULL ORDER BY id", game)?
+    {
+        record.game.owner = players.share(record.game.owner);
+        record.game.mover = record.game.owner.clone();
+        lesson.games.push(record);
+    }
+    Ok(Some(lesson))
 }
 
 fn member(row: &Row) -> rusqlite::Result<SavedMember> {
@@ -205,8 +195,8 @@ fn member(row: &Row) -> rusqlite::Result<SavedMember> {
     let naming =
         [Naming::Chosen, Naming::Fixed].into_iter().find(|&naming| naming_name(naming) == stored_naming);
     Ok(SavedMember {
-        player: rows::player(row)?,
-        token: Token::parse(&row.get::<_, String>("token")?).ok_or_else(|| rows::unreadable("token"))?,
+        player: rows::player_with_origin(row)?,
+        token: rows::token(row, "token")?,
         naming: naming.unwrap_or(Naming::Generated),
         muted: row.get("muted")?,
         away_since: rows::optional_number(row, "away_since")?.map(Time::from_micros),
@@ -228,15 +218,4 @@ fn game(row: &Row) -> rusqlite::Result<GameRecord> {
         ..stored.game
     };
     Ok(GameRecord { game, log: stored.log, fresh: row.get("fresh")? })
-}
-
-fn record(row: &Row) -> rusqlite::Result<Record> {
-    let latest = rows::optional_number(row, "game")?.zip(rows::optional_number(row, "moves")?);
-    let best = rows::optional_number(row, "best_moves")?.zip(row.get("best_assisted")?);
-    Ok(Record {
-        player: rows::player(row)?,
-        latest: latest.map(|(game, moves)| Attempt { game: GameId(game), moves }),
-        helped: row.get("helped")?,
-        best: best.map(|(moves, assisted)| Win { assisted, moves }),
-    })
 }

@@ -1,13 +1,18 @@
 //! Results and the lesson in SQLite. One thread owns the database, so the hall never waits on the disk.
 
+mod assignments;
 mod backlog;
 mod database;
 mod export;
 mod folder;
+mod forget;
 mod keeper;
 mod lesson;
+mod pruning;
 mod queries;
+mod report;
 mod results;
+mod roster;
 mod rows;
 #[cfg(test)]
 pub mod tests;
@@ -24,23 +29,27 @@ use backlog::Backlog;
 pub use database::StoreError;
 pub use export::{Export, Format};
 pub use folder::teacher_key;
+pub use forget::forget;
 use keeper::Keeper;
-pub use keeper::Start;
+pub use report::Report;
+pub use roster::{Intake, students_in, take_in};
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 use writer::Writer;
 
 use crate::{
-    hall::{Changes, Numbers},
+    files::SheetFormat,
+    hall::{Changes, Numbers, Saved, StoredRoster},
     session::{Found, Query},
     text,
 };
 
-const MAX_QUESTIONS: usize = 1000;
+/// More than the hall's allowance lets through at once, so that it is that which decides who gives way.
+const MAX_QUESTIONS: usize = 8000;
 /// How often the clock alone is written, while it times something and otherwise.
 const CLOCK_EVERY: Duration = Duration::from_millis(400);
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(30);
-const RETRY_EVERY: Duration = Duration::from_millis(500);
+const RETRY_EVERY: Duration = Duration::from_millis(250);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
 /// How long a server that is stopping goes on trying. Results matter more than a prompt exit.
 pub const LAST_TRIES: Duration = Duration::from_secs(10);
@@ -49,7 +58,7 @@ type Question = Box<dyn FnOnce(rusqlite::Result<&Connection>) + Send>;
 
 /// What the disk had not taken when the server stopped.
 #[derive(Debug, thiserror::Error)]
-#[error("{} lost, and the lesson was not saved: {cause}", text::count(*results as u64, "result"))]
+#[error("not everything was saved, with {} lost: {cause}", text::count(*results as u64, "result"))]
 pub struct Lost {
     results: usize,
     cause: Arc<str>,
@@ -62,6 +71,10 @@ struct Desk {
     /// The numbers of the last backlog that the thread took.
     taken: Numbers,
     last_accepted: Option<Instant>,
+    /// The revision of the roster that the hall last said it has, and a newer roster for it.
+    halls_roster: u64,
+    new_roster: Option<StoredRoster>,
+    is_pruning: bool,
     /// Results that are not yet on the disk, here or with the thread.
     waiting: usize,
     dropped: u64,
@@ -83,7 +96,7 @@ impl Store {
         folder: Option<&Path>,
         max_games: usize,
         fresh: bool,
-    ) -> Result<(Arc<Self>, Start), StoreError> {
+    ) -> Result<(Arc<Self>, Saved), StoreError> {
         let (mut keeper, start) = Keeper::new(folder, max_games, fresh, unix_time())?;
         let store = Arc::new(Self::default());
         store.desk().taken = start.numbers;
@@ -102,7 +115,9 @@ impl Store {
     pub fn save(&self, changes: Changes) {
         let mut desk = self.desk();
         let every = if changes.is_timing { CLOCK_EVERY } else { HEARTBEAT_EVERY };
-        if changes.is_empty() && desk.last_accepted.is_some_and(|at| at.elapsed() < every) {
+        let has_new_roster = std::mem::replace(&mut desk.halls_roster, changes.roster) != changes.roster;
+        if changes.is_empty() && !has_new_roster && desk.last_accepted.is_some_and(|at| at.elapsed() < every)
+        {
             return;
         }
         let mut newer = Backlog::new(changes, unix_time());
@@ -118,6 +133,15 @@ impl Store {
         self.desk().fault.clone()
     }
 
+    /// Whether people's games have been deleted to make room, since the server started.
+    pub fn is_pruning(&self) -> bool {
+        self.desk().is_pruning
+    }
+
+    pub fn take_new_roster(&self) -> Option<StoredRoster> {
+        self.desk().new_roster.take()
+    }
+
     /// Results that were lost because the disk did not keep up.
     pub fn dropped(&self) -> u64 {
         self.desk().dropped
@@ -130,6 +154,10 @@ impl Store {
 
     pub async fn export(&self, export: Export) -> Option<Vec<u8>> {
         self.ask(move |database| export.render(database)).await
+    }
+
+    pub async fn report(&self, report: Report) -> Option<Vec<u8>> {
+        self.ask(move |database| Ok(report.make(database)?.render(SheetFormat::Csv)?)).await
     }
 
     async fn ask<T: Send + 'static>(
@@ -175,13 +203,20 @@ impl Store {
     fn flush(&self, keeper: &mut Keeper) -> Result<(), Lost> {
         let results = keeper.backlog().map_or(0, |backlog| backlog.results.len());
         let fault: Option<Arc<str>> = keeper.flush().err().map(Arc::from);
+        let new_roster = keeper.new_roster();
         let mut desk = self.desk();
+        desk.new_roster = new_roster.or(desk.new_roster.take());
+        if keeper.is_pruning() && !std::mem::replace(&mut desk.is_pruning, true) {
+            tracing::warn!(
+                "the store is full, so people's results are being deleted; max_stored_games raises the limit"
+            );
+        }
         if desk.fault.is_some() && fault.is_none() {
             tracing::info!("results are being saved again");
         }
         desk.fault.clone_from(&fault);
         match fault {
-            Some(cause) => Err(Lost { results, cause }),
+            Some(cause) => Err(Lost { results: results + desk.dropped as usize, cause }),
             None => {
                 desk.waiting -= results;
                 Ok(())
@@ -235,7 +270,14 @@ impl Store {
         let deadline = Instant::now() + LAST_TRIES;
         let mut has_warned = false;
         loop {
-            let Err(lost) = self.flush(keeper) else { return Ok(()) };
+            let Err(lost) = self.flush(keeper) else {
+                let results = self.dropped() as usize;
+                return if results == 0 {
+                    Ok(())
+                } else {
+                    Err(Lost { results, cause: "too many had to wait for the disk".into() })
+                };
+            };
             if !keeper.backlog().is_some_and(Backlog::matters) {
                 return Ok(());
             }

@@ -33,9 +33,13 @@ pub fn answer(database: &Connection, query: &Query) -> rusqlite::Result<Found> {
             games.truncate(MAX_LISTED);
             Ok(Found::Top(games, total))
         }
-        Query::History { name, player } => {
-            let whose = params![name.as_deref().map(text::fold), player.map(|player| player.0 as i64)];
-            let from = "FROM games WHERE player_key = ? OR seat = ?";
+        Query::History { name, player, student } => {
+            let whose = params![
+                name.as_deref().map(text::fold),
+                player.map(|player| player.0 as i64),
+                student.map(|student| student.0 as i64)
+            ];
+            let from = "FROM games WHERE player_key = ? OR seat = ? OR student = ?";
             let total: u32 = database
                 .prepare_cached(&format!("SELECT count(*) {from}"))?
                 .query_row(whose, |row| row.get(0))?;

@@ -1,19 +1,16 @@
-//! Writes games and races, and prunes so that the file has a bound.
-
-use std::collections::BTreeMap;
+//! Writes games and races, and keeps the names in them up to date.
 
 use rusqlite::{Connection, ToSql, params, params_from_iter};
 
+use super::{
+    pruning::{self, Worth},
+    rows,
+};
 use crate::{
-    game::{GameRecord, Now, Player, PlayerId, Status},
+    game::{GameRecord, Holder, Now, Player, Source, Status, StudentId},
     hall::{Outcome, RaceRecord},
     text,
 };
-
-const GAMES_PER_PERSON: i64 = 1000;
-const GAMES_PER_BOT: i64 = 200;
-/// Bots get at most one place in this many.
-const BOTS_SHARE: usize = 5;
 
 /// Something that has ended, with the Unix time at which it did.
 #[derive(Debug)]
@@ -22,32 +19,22 @@ pub struct Dated {
     pub at: i64,
 }
 
-/// How much a game is worth keeping. The numbers are stored.
-#[derive(Clone, Copy)]
-enum Worth {
-    Bot = 0,
-    BotInRace = 1,
-    /// Over within a second, so most likely a program that did not say so.
-    Hasty = 2,
-    Person = 3,
-    PersonInRace = 4,
-}
-
-pub fn write(database: &Connection, results: &[Dated], max_games: usize) -> rusqlite::Result<()> {
+/// Returns whether people's games were pruned to make room.
+pub fn write(database: &Connection, results: &[Dated], max_games: usize) -> rusqlite::Result<bool> {
     if results.is_empty() {
-        return Ok(());
+        return Ok(false);
     }
-    let mut owners = BTreeMap::new();
+    let mut owners = Vec::new();
     for Dated { outcome, at } in results {
         match outcome {
             Outcome::Game(record) => {
                 write_game(database, "games", record, Now::default(), *at, &[])?;
-                owners.insert(record.game.owner.id, record.game.owner.is_bot());
+                owners.push(record.game.owner.clone());
             }
             Outcome::Race(record) => write_race(database, "", record, *at)?,
         }
     }
-    prune(database, &owners, max_games)
+    pruning::prune(database, &owners, max_games)
 }
 
 /// Into `games`, or into a table that has its columns and then `more`.
@@ -63,13 +50,6 @@ pub fn write_game(
     let (name, shape, millis) = (owner.name(), game.start.shape(), game.elapsed(now).as_millis() as i64);
     let ranked = record.fresh && game.status == Status::Solved && !game.assisted;
     let difficulty = game.par.filter(|&par| ranked && par > 0).map(|par| shape.difficulty_of(par) as i64);
-    let worth = match (owner.is_bot(), game.race.is_some()) {
-        (true, false) => Worth::Bot,
-        (true, true) => Worth::BotInRace,
-        (false, true) => Worth::PersonInRace,
-        (false, false) if game.is_over() && millis < 1000 => Worth::Hasty,
-        (false, false) => Worth::Person,
-    };
     let columns = params![
         game.id.0 as i64,
         owner.id.0 as i64,
@@ -89,8 +69,10 @@ pub fn write_game(
         record.log.bytes,
         record.log.truncated,
         difficulty,
-        worth as i64,
+        Worth::of(game) as i64,
         owner.is_house_bot(),
+        rows::student_of(owner),
+        rows::holder(owner.holder()),
     ];
     let slots = vec!["?"; columns.len() + more.len()].join(",");
     let mut insert = database.prepare_cached(&format!("INSERT OR REPLACE INTO {table} VALUES ({slots})"))?;
@@ -114,12 +96,13 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
         at,
         worth,
         head.host.id.0 as i64,
+        rows::student_of(&head.host),
     ];
-    let insert = format!("INSERT OR REPLACE INTO races{suffix} VALUES (?,?,?,?,?,?,?,?,?,?)");
+    let insert = format!("INSERT OR REPLACE INTO races{suffix} VALUES (?,?,?,?,?,?,?,?,?,?,?)");
     database.prepare_cached(&insert)?.execute(race)?;
     let mut insert = database.prepare_cached(&format!(
-        "INSERT INTO standings{suffix} VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10)
-         ON CONFLICT DO UPDATE SET (game, seat, player, bot, status, moves, millis, house) = (?3,?4,?5,?6,?7,?8,?9,?10)
+        "INSERT INTO standings{suffix} VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)
+         ON CONFLICT DO UPDATE SET (game, seat, player, bot, status, moves, millis, house, student) = (?3,?4,?5,?6,?7,?8,?9,?10,?11)
          WHERE (game, player, status, moves) IS NOT (?3,?5,?7,?8)"
     ))?;
     for standing in &head.standings {
@@ -135,54 +118,67 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
             standing.moves as i64,
             standing.time.map(|time| time.as_millis() as i64),
             standing.player.is_house_bot(),
+            rows::student_of(&standing.player),
         ])?;
     }
-    Ok(())
+    let struck_off = format!("DELETE FROM standings{suffix} WHERE race = ? AND place > ?");
+    database.prepare_cached(&struck_off)?.execute([id, head.racers() as i64]).map(drop)
 }
 
 /// People query these tables for names, so every row has one, and a new name must reach them all.
 pub fn rename(database: &Connection, player: &Player) -> rusqlite::Result<()> {
-    let (seat, name) = (player.id.0 as i64, player.name());
-    for table in ["games", "games_in_play"] {
-        let update = format!("UPDATE {table} SET player = ?, player_key = ? WHERE seat = ?");
-        database.prepare_cached(&update)?.execute(params![&*name, text::fold(&name), seat])?;
+    let (seat, name, student) = (player.id.0 as i64, player.name(), rows::student_of(player));
+    for suffix in ["", "_in_play"] {
+        let games =
+            format!("UPDATE games{suffix} SET player = ?, player_key = ?, student = ? WHERE seat = ?");
+        database.prepare_cached(&games)?.execute(params![&*name, text::fold(&name), student, seat])?;
+        for update in [
+            format!("UPDATE standings{suffix} SET player = ?, student = ? WHERE seat = ?"),
+            format!("UPDATE races{suffix} SET host = ?, host_student = ? WHERE host_seat = ?"),
+        ] {
+            database.prepare_cached(&update)?.execute(params![&*name, student, seat])?;
+        }
     }
-    for update in [
-        "UPDATE standings SET player = ? WHERE seat = ?",
-        "UPDATE standings_in_play SET player = ? WHERE seat = ?",
-        "UPDATE races SET host = ? WHERE host_seat = ?",
-        "UPDATE races_in_play SET host = ? WHERE host_seat = ?",
-    ] {
-        database.prepare_cached(update)?.execute(params![&*name, seat])?;
+    if let Some(student) = player.student() {
+        let update = "UPDATE games SET holder = ?, worth = iif(worth = ?, ?, worth) WHERE seat = ?";
+        let row = [
+            rows::holder(Holder::Student(student)),
+            Worth::GuestsWin as i64,
+            Worth::StudentsWin as i64,
+            seat,
+        ];
+        database.prepare_cached(update)?.execute(row)?;
     }
-    let update = "UPDATE records SET player = ?, bot = ? WHERE seat = ?";
-    database.prepare_cached(update)?.execute(params![&*name, player.is_bot(), seat])?;
-    Ok(())
+    let update = "UPDATE records SET player = ?, bot = ?, teacher = ? WHERE student = 0 AND seat = ?";
+    database
+        .prepare_cached(update)?
+        .execute(params![&*name, player.is_bot(), player.origin().teacher, seat])
+        .map(drop)
 }
 
-/// Everywhere, what is worth least goes first, and of that the oldest.
-fn prune(database: &Connection, seats: &BTreeMap<PlayerId, bool>, max_games: usize) -> rusqlite::Result<()> {
-    let keep = |table: &str, filter: &str, argument: i64, most: i64| {
-        let surplus = format!("max(0, (SELECT count(*) FROM {table} WHERE {filter}) - ?2)");
-        let sql = format!(
-            "DELETE FROM {table} WHERE id IN (SELECT id FROM {table} WHERE {filter} ORDER BY worth, id LIMIT {surplus})"
+/// In the rows of all their lessons.
+pub fn rename_student(database: &Connection, student: StudentId, name: &str) -> rusqlite::Result<()> {
+    let student = student.0 as i64;
+    for suffix in ["", "_in_play"] {
+        let games = format!(
+            "UPDATE games{suffix} SET player = ?1, player_key = ?2 WHERE student = ?3 AND player != ?1"
         );
-        database.prepare_cached(&sql)?.execute([argument, most])
-    };
-    for (seat, &bot) in seats {
-        keep("games", "seat = ?1", seat.0 as i64, if bot { GAMES_PER_BOT } else { GAMES_PER_PERSON })?;
+        database.prepare_cached(&games)?.execute(params![name, text::fold(name), student])?;
+        for update in [
+            format!("UPDATE standings{suffix} SET player = ?1 WHERE student = ?2 AND player != ?1"),
+            format!("UPDATE races{suffix} SET host = ?1 WHERE host_student = ?2 AND host != ?1"),
+        ] {
+            database.prepare_cached(&update)?.execute(params![name, student])?;
+        }
     }
-    keep("games", "worth <= ?1", Worth::BotInRace as i64, (max_games / BOTS_SHARE) as i64)?;
-    keep("games", "worth >= ?1", 0, max_games as i64)?;
-    keep("races", "worth >= ?1", 0, (max_games / 20).max(10) as i64)?;
-    let too_many_standings = || {
-        database
-            .query_row("SELECT count(*) > ? FROM standings", [max_games.max(1000) as i64], |row| row.get(0))
-    };
-    while too_many_standings()?
-        && database
-            .execute("DELETE FROM races WHERE id = (SELECT id FROM races ORDER BY worth, id LIMIT 1)", [])?
-            > 0
-    {}
-    Ok(())
+    database
+        .prepare_cached("UPDATE members SET player = ? WHERE student = ?")?
+        .execute(params![name, student])
+        .map(drop)
+}
+
+/// Takes an address's games, up to this number, out of the top list.
+pub fn unrank(database: &Connection, source: Source, last_game: u64) -> rusqlite::Result<()> {
+    let row = [rows::holder(Holder::Guest(source)), last_game as i64];
+    database.execute("UPDATE games SET difficulty = NULL WHERE holder = ? AND id <= ?", row).map(drop)
 }

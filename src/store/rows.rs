@@ -1,13 +1,15 @@
 //! The hall's values as SQLite has them.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use rusqlite::{Connection, Row, types::Type};
 
 use crate::{
     game::{
-        Clock, GameId, GameRecord, GameState, MoveLog, Nature, Now, Player, PlayerId, RaceId, Status, Time,
+        Clock, GameId, GameRecord, GameState, Holder, MoveLog, Nature, Now, Origin, Player, PlayerId, RaceId,
+        Source, Status, StudentId, Time,
     },
+    hall::Token,
     puzzle::{Board, Deal},
     text,
 };
@@ -40,7 +42,50 @@ pub fn board(row: &Row, column: &str) -> rusqlite::Result<Board> {
 /// From `seat`, `player` and `bot`.
 pub fn player(row: &Row) -> rusqlite::Result<Player> {
     let nature = if row.get("bot")? { Nature::Program } else { Nature::Person };
-    Ok(Player::new(PlayerId(number(row, "seat")?), text::clean(&row.get::<_, String>("player")?), nature))
+    Ok(Player::new(
+        PlayerId(number(row, "seat")?),
+        text::clean(&row.get::<_, String>("player")?),
+        nature,
+        Origin::default(),
+    ))
+}
+
+/// Also from `source`, `student` and `teacher`.
+pub fn player_with_origin(row: &Row) -> rusqlite::Result<Player> {
+    let player = player(row)?;
+    let student = optional_number(row, "student")?.filter(|&student| student > 0).map(StudentId);
+    player.set_origin(Origin {
+        source: Source(number(row, "source")?),
+        student,
+        teacher: row.get("teacher")?,
+    });
+    Ok(player)
+}
+
+pub fn student_of(player: &Player) -> Option<i64> {
+    player.student().map(|student| student.0 as i64)
+}
+
+pub fn holder(holder: Holder) -> i64 {
+    match holder {
+        Holder::Guest(source) => source.0 as i64,
+        Holder::Student(student) => -(student.0 as i64),
+        Holder::Teacher => 0,
+    }
+}
+
+pub fn token(row: &Row, column: &str) -> rusqlite::Result<Token> {
+    Token::parse(&row.get::<_, String>(column)?).ok_or_else(|| unreadable(column))
+}
+
+/// Makes all the rows of one seat come back as one [`Player`].
+#[derive(Default)]
+pub struct Players(BTreeMap<PlayerId, Player>);
+
+impl Players {
+    pub fn share(&mut self, player: Player) -> Player {
+        self.0.entry(player.id).or_insert(player).clone()
+    }
 }
 
 /// The columns that [`game`] reads.

@@ -2,9 +2,10 @@ use std::time::Duration;
 
 use super::*;
 use crate::{
-    game::{GameId, GameRecord, MoveLog, PlayerId, RaceId, Status},
+    class_list,
+    game::{GameId, GameRecord, MoveLog, Origin, PlayerId, RaceId, Source, Status, StudentId},
     hall::Outcome,
-    puzzle::Shape,
+    puzzle::{Dice, Shape},
     testing::played,
 };
 
@@ -25,11 +26,25 @@ impl Shelf {
     }
 
     /// What a server finds that starts this many seconds after the last save.
-    pub fn reopen(&mut self, later: i64) -> Start {
-        let lesson = lesson::load(self.0.connection(), later).unwrap();
+    pub fn reopen(&mut self, later: i64) -> Saved {
+        let saved = lesson::load(self.0.connection(), Some(later)).unwrap();
         let numbers = database::last_numbers(self.0.connection()).unwrap();
-        self.0.begin(lesson.is_some()).unwrap();
-        Start { numbers, lesson }
+        self.0.begin(saved.lesson.is_some()).unwrap();
+        Saved { numbers, ..saved }
+    }
+
+    pub fn take_in(&mut self, list: &str) -> StoredRoster {
+        let (entries, revision) =
+            (class_list::read(list).unwrap().entries, roster::revision(self.0.connection()).unwrap());
+        roster::merge(self.0.connection(), &entries, &mut Dice::from_word(&format!("codes {revision}")))
+            .unwrap();
+        roster::load(self.0.connection()).unwrap()
+    }
+
+    pub fn report(&self, title: Option<&str>) -> serde_json::Value {
+        let sheet =
+            Report { title: title.map(String::from), section: None }.make(self.0.connection()).unwrap();
+        serde_json::from_slice(&sheet.render(SheetFormat::Json).unwrap()).unwrap()
     }
 
     pub fn export(&self, export: Export) -> serde_json::Value {
@@ -86,16 +101,39 @@ async fn top_ranks_fresh_unassisted_wins_by_moves_then_time_with_bots_apart() {
 }
 
 #[tokio::test]
-async fn bots_are_pruned_first_and_races_last() {
+async fn bots_go_first_then_the_unfinished_then_the_wins_of_whoever_has_most() {
     let store = in_memory(10);
-    store.save(win(1, 1, |it| it.game.race = Some(RaceId(1))));
-    (2..=6).for_each(|id| store.save(win(id, id, |_| ())));
+    let from = |origin| move |it: &mut GameRecord| it.game.owner.set_origin(origin);
+    let flood = Origin { source: Source(9), ..Origin::default() };
+    store.save(win(1, 1, from(Origin { student: Some(StudentId(1)), ..flood })));
+    (2..=4).for_each(|id| store.save(win(id, id, |_| ())));
     (7..=500).for_each(|id| store.save(win(id, id, by_a_bot)));
-    assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 5, 6, 499, 500]);
-    (501..=600).for_each(|id| store.save(win(id, id, |it| it.game.changed = Duration::ZERO)));
-    assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 5, 6, 597, 598, 599, 600]);
-    (601..=620).for_each(|id| store.save(win(id, id, |_| ())));
-    assert_eq!(stored_ids(&store).await[..2], [1, 612]);
+    assert_eq!((stored_ids(&store).await, store.is_pruning()), (vec![1, 2, 3, 4, 499, 500], false));
+    (501..=600).for_each(|id| {
+        store.save(win(id, id, |it| (it.game.status, it.game.race) = (Status::Abandoned, Some(RaceId(1)))))
+    });
+    assert_eq!(
+        (stored_ids(&store).await, store.is_pruning()),
+        (vec![1, 2, 3, 4, 595, 596, 597, 598, 599, 600], true)
+    );
+    (601..=700).for_each(|id| store.save(win(id, id, from(flood))));
+    store.save(win(701, 701, |_| ()));
+    assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 696, 697, 698, 699, 700, 701]);
+    (702..=800).for_each(|id| store.save(win(id, id, |it| it.game.changed = Duration::ZERO)));
+    assert_eq!(stored_ids(&store).await[..5], [1, 2, 3, 4, 697]);
+}
+
+#[test]
+fn a_list_taken_in_again_adds_and_updates_but_keeps_codes_and_removes_nobody() {
+    let mut shelf = Shelf::new();
+    let first = shelf.take_in("name,id,section\nSam Lee,,A\nSam Lee,,A\nAda,7,A\nBob,8,A").students;
+    let again = shelf
+        .take_in("name,id,section\n\"Lee, Sam\",1,a\nSam Lee,,A\nSam Lee,,B\nAda King,7,\nBob,9,A")
+        .students;
+    let rows: Vec<String> =
+        again.iter().map(|it| format!("{}|{}|{}", it.id, it.section, it.player)).collect();
+    assert_eq!(rows, ["1|a|Sam-Lee", "|A|Sam-Lee-2", "7|A|Ada-King", "8|A|Bob", "|B|Sam-Lee-3", "9|A|Bob-2"]);
+    assert!(first.iter().zip(&again).all(|(before, after)| before.code == after.code));
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::{Backlog, database, lesson, results};
+use super::{Backlog, database, lesson, results, roster};
 use crate::hall::Numbers;
 
 /// More games and races than the hall can number between two writes.
@@ -14,12 +14,14 @@ pub struct Writer {
     max_games: usize,
     /// No game or race has had a higher number, even if the server is killed.
     reserved: Numbers,
+    /// People's games have been deleted to make room.
+    is_pruning: bool,
 }
 
 impl Writer {
     pub fn new(mut connection: Connection, max_games: usize) -> rusqlite::Result<Self> {
         database::prepare(&mut connection)?;
-        Ok(Self { reserved: database::last_numbers(&connection)?, connection, max_games })
+        Ok(Self { reserved: database::last_numbers(&connection)?, connection, max_games, is_pruning: false })
     }
 
     pub fn in_memory(max_games: usize) -> rusqlite::Result<Self> {
@@ -28,6 +30,10 @@ impl Writer {
 
     pub fn connection(&self) -> &Connection {
         &self.connection
+    }
+
+    pub fn is_pruning(&self) -> bool {
+        self.is_pruning
     }
 
     /// Deals with what the last run left, and reserves this run's first numbers.
@@ -48,8 +54,16 @@ impl Writer {
         for player in backlog.changes.renamed.values() {
             results::rename(&change, player)?;
         }
-        results::write(&change, &backlog.results, self.max_games)?;
+        let pruned = results::write(&change, &backlog.results, self.max_games)?;
+        // These two also reach the results that have just been written.
+        for student in backlog.changes.students.values() {
+            roster::write_student(&change, student)?;
+        }
+        for (&source, &last_game) in &backlog.changes.unranked {
+            results::unrank(&change, source, last_game)?;
+        }
         change.commit()?;
+        self.is_pruning |= pruned;
         self.reserved = reserved;
         Ok(())
     }

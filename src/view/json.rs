@@ -6,10 +6,10 @@ use bytes::Bytes;
 
 use super::{Output, notices, plain};
 use crate::{
-    game::{Action, GameState, Now, Player, Snapshot},
-    hall::{Act, Event, Notice, Place, RaceView, Refusal, Scene, Stage, Switch, Token},
+    game::{Action, GameState, Now, Snapshot},
+    hall::{Act, Event, Notice, Place, RaceView, Refusal, Scene, Switch, Token, Whereabouts},
     protocol::{self, Answer, Failure, Message},
-    session::{Body, Context, Listing, MAX_LISTED, Reply, ViewChange},
+    session::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
 };
 
 fn encode(message: &Message) -> Bytes {
@@ -185,14 +185,8 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
             answer.offers = Some(words_of(&offers));
         }
         Body::Players(players, total) => {
-            let entry = |(player, teacher, place): (Player, bool, Place)| protocol::Player {
-                name: player.name().to_string(),
-                bot: player.is_bot(),
-                teacher,
-                status: place.name().into(),
-                ..Default::default()
-            };
-            (answer.players, answer.total) = (Some(players.into_iter().map(entry).collect()), Some(total));
+            answer.players = Some(players.iter().map(listed).collect());
+            answer.total = Some(total);
         }
         Body::Games(listing, games, total) => {
             let entry = |state: &GameState| protocol::Game {
@@ -203,21 +197,8 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
             (answer.games, answer.total) = (Some(games.iter().map(entry).collect()), Some(total));
         }
         Body::Token(token) => answer.token = Some(token.to_string()),
-        Body::Progress(board, class) => {
-            let players = class.iter().take(MAX_LISTED).map(|attempt| protocol::Player {
-                name: attempt.player.name().to_string(),
-                bot: attempt.player.is_bot(),
-                teacher: false,
-                status: attempt.stage.name().into(),
-                moves: Some(attempt.moves),
-                assisted: Some(attempt.assisted),
-            });
-            let count = |stage: Stage| {
-                (stage.name().into(), class.iter().filter(|attempt| attempt.stage == stage).count())
-            };
-            (answer.players, answer.total) = (Some(players.collect()), Some(class.len()));
-            (answer.counts, answer.assigned) = (Some(Stage::ALL.map(count).into()), Some(board.to_string()));
-        }
+        Body::NewToken { token, .. } => answer.new_token = Some(token.to_string()),
+        Body::Progress(progress) => add_progress(&mut answer, &progress),
         Body::Switches(switches) => {
             answer.switches =
                 Some(Switch::ALL.map(|switch| (switch.name().into(), switches.is_on(switch))).into())
@@ -225,6 +206,45 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
         Body::Download(pass) => answer.download = Some(format!("/results/{pass}")),
     }
     answer
+}
+
+fn listed(entry: &Listed) -> protocol::Player {
+    protocol::Player {
+        name: entry.player.name().to_string(),
+        bot: entry.player.is_bot(),
+        teacher: entry.teacher,
+        status: match entry.details {
+            Some((Whereabouts::Away, _)) => Whereabouts::Away.name().into(),
+            Some(_) | None => entry.place.name().into(),
+        },
+        here: entry.details.map(|(whereabouts, _)| whereabouts == Whereabouts::Here),
+        whereabouts: entry.details.map(|(whereabouts, _)| whereabouts.name().into()),
+        muted: entry.details.map(|(_, muted)| muted),
+        student: entry.player.student().is_some(),
+        ..Default::default()
+    }
+}
+
+fn add_progress(answer: &mut Answer, progress: &ClassProgress) {
+    let players = progress.listed.iter().map(|entry| protocol::Player {
+        name: entry.name.to_string(),
+        bot: entry.bot,
+        teacher: false,
+        status: entry.stage.name().into(),
+        moves: Some(entry.moves),
+        assisted: Some(entry.assisted),
+        solved: Some(entry.solved),
+        here: Some(entry.whereabouts == Whereabouts::Here),
+        whereabouts: Some(entry.whereabouts.name().into()),
+        muted: Some(entry.muted),
+        student: entry.section.is_some(),
+    });
+    answer.players = Some(players.collect());
+    answer.total = Some(progress.total());
+    answer.counts = Some(progress.counts.map(|(stage, count)| (stage.name().into(), count)).into());
+    answer.assigned = progress.plan.boards.first().map(|deal| deal.board.to_string());
+    answer.title = progress.plan.title.as_deref().map(String::from);
+    answer.boards = Some(progress.plan.boards.len());
 }
 
 fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
@@ -240,7 +260,12 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     answer.offers = Some(words_of(&scene.offers));
     if let Some(overview) = &scene.overview {
         answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());
-        answer.assigned = overview.assigned.map(|shape| shape.to_string());
+        if let Some(task) = &overview.assigned {
+            answer.assigned = Some(task.shape.to_string());
+            answer.title = task.title.as_deref().map(String::from);
+            answer.boards = Some(task.boards);
+            answer.solved = Some(task.solved);
+        }
     }
 }
 

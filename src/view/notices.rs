@@ -1,6 +1,10 @@
 //! Notices in words, the same in every view.
 
-use crate::{game::MoveLog, hall::Notice, text};
+use crate::{
+    game::MoveLog,
+    hall::{Notice, Task},
+    text,
+};
 
 pub struct Wording {
     /// For programs and pages, which should not have to read English.
@@ -31,8 +35,7 @@ pub fn wording(notice: &Notice) -> Wording {
     match notice {
         Notice::Announcement(text) => Wording::new("announcement", &**text),
         Notice::Switched { switch, on } => Wording::new("switch", switch.explain(*on)),
-        Notice::Assigned(shape) => Wording::new("assigned", format!("The teacher has assigned {shape}."))
-            .advising("To start it, type: play"),
+        Notice::Assigned(task) => assigned(task),
         Notice::Muted(true) => Wording::new("muted", "The teacher has muted you."),
         Notice::Muted(false) => Wording::new("unmuted", "The teacher has unmuted you."),
         Notice::Renamed(name) => Wording::new("renamed", format!("The teacher has renamed you {name}.")),
@@ -69,6 +72,28 @@ pub fn wording(notice: &Notice) -> Wording {
         Notice::NotSaving(cause) => {
             Wording::new("not-saving", format!("Results are not being saved: {cause}"))
         }
+        Notice::Pruning => Wording::new(
+            "pruning",
+            "The store is full, so people's results are being deleted: unfinished games first, then guests' wins. \
+             Download the results, or raise max_stored_games.",
+        ),
+        Notice::Displaced(race) => Wording::new(
+            "displaced",
+            format!("Race {race} is full, and your place has gone to someone else."),
+        ),
         Notice::SavingAgain => Wording::new("saving", "Results are being saved again."),
     }
+}
+
+/// Also what the lobby leads with.
+pub fn assigned(task: &Task) -> Wording {
+    let Task { shape, boards, solved, .. } = *task;
+    let title = task.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
+    if solved == boards {
+        let what = if boards == 1 { shape.to_string() } else { format!("all {boards} boards") };
+        return Wording::new("assigned", format!("You have solved the teacher's {title}{what}."));
+    }
+    let count = if boards == 1 { String::new() } else { format!(", board {} of {boards}", solved + 1) };
+    Wording::new("assigned", format!("The teacher has assigned {title}{shape}{count}."))
+        .advising("To start it, type: play")
 }

@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = embed![
     "base.css",
     "board.css",
     "play.css",
+    "slips.css",
     "wall.css",
     "board.js",
     "connection.js",

@@ -39,7 +39,11 @@ fn public_host(bound: SocketAddr, headers: &HeaderMap) -> String {
     asked.map_or_else(found, |host| host.host().trim_matches(['[', ']']).to_owned())
 }
 
-fn page_url(site: &Site, headers: &HeaderMap) -> String {
+pub fn telnet_line(site: &Site, headers: &HeaderMap) -> String {
+    format!("telnet {} {}", public_host(site.terminals, headers), site.terminals.port())
+}
+
+pub fn page_url(site: &Site, headers: &HeaderMap) -> String {
     let host = public_host(site.web, headers);
     if host.contains(':') {
         format!("http://[{host}]:{}", site.web.port())

@@ -1,6 +1,6 @@
 // A real server, a real Chromium, and a TCP client to stand beside them.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { connect } from "node:net";
@@ -47,7 +47,6 @@ export async function startHall(test, browser) {
 
   return {
     url,
-    data,
 
     /** Stops the server, and starts another on the same ports and folder. */
     async restart() {
@@ -55,6 +54,9 @@ export async function startHall(test, browser) {
       await once(server.child, "exit");
       server = await serve(address, new URL(url).host);
     },
+
+    /** Takes in a class list, and returns the roster. */
+    enrol: (file) => JSON.parse(execFileSync(PROGRAM, ["roster", file, "--data", data, "--format", "json"], { stdio: "pipe" })),
 
     bots: (...words) => run("bot", "--connect", address, ...words).stdout.resume(),
 

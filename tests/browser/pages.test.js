@@ -15,6 +15,15 @@ after(() => browser.close());
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
+async function openDesk(hall, options) {
+  const page = await hall.page("/", options);
+  await page.getByText("I am the teacher").click();
+  await page.fill("#key", KEY);
+  await page.press("#key", "Enter");
+  await page.locator("#desk").waitFor();
+  return page;
+}
+
 async function assertAccessible(page) {
   await page.evaluate(axe.source);
   await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
@@ -206,11 +215,8 @@ test("the wall holds sixty boards inside the window", LIMIT, async (t) => {
 
 test("a teacher assigns, races, moderates and downloads", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
-  const [teacher, student] = [await hall.page("/"), await hall.page("/", PHONE)];
+  const [teacher, student] = [await openDesk(hall), await hall.page("/", PHONE)];
   const name = await student.inputValue("#name");
-  await teacher.getByText("I am the teacher").click();
-  await teacher.fill("#key", KEY);
-  await teacher.press("#key", "Enter");
   await teacher.fill("#desk-puzzle", "lights:110011");
   await button(teacher, "Assign").click();
   await student.getByRole("button", { name: "Play it" }).click();
@@ -234,4 +240,28 @@ test("a teacher assigns, races, moderates and downloads", LIMIT, async (t) => {
   assert.match(readFileSync(await download.path(), "utf8"), new RegExp(`${name},false,lights:100011,solved,1,1`));
   await button(teacher, `Kick ${name}`).click();
   await shows(student, "#offline", "removed you");
+});
+
+test("a slip logs its student in, and the desk gives the report", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const [zoe] = hall.enrol("tests/data/class-lists/canvas.csv");
+  const teacher = await openDesk(hall);
+  await teacher.fill("#desk-puzzle", "lights:000 + lights:000000 as Lab 1");
+  await button(teacher, "Assign").click();
+  const [slips] = await Promise.all([teacher.context().waitForEvent("page"), button(teacher, "Print login slips").click()]);
+  await shows(slips, "article", zoe.code);
+  assert.equal(await slips.locator("article svg").count(), 4);
+  await photograph(slips, "slips");
+
+  const urls = [];
+  const student = await hall.page(`/#login=${zoe.code}`, PHONE, (page) => page.on("request", (request) => urls.push(request.url())));
+  await shows(student, "#problem", "Welcome, Zoë-OBrien");
+  assert.ok(![...urls, student.url()].some((url) => url.includes(zoe.code)));
+  await shows(student, "#invitations", "board 1 of 2");
+  await photograph(student, "phone-assigned");
+  await student.getByRole("button", { name: "Play it" }).click();
+  await button(student, "Light 1").tap();
+  await shows(student, "#verdict", "Solved");
+  const [download] = await Promise.all([teacher.waitForEvent("download"), button(teacher, "Download report").click()]);
+  assert.match(readFileSync(await download.path(), "utf8"), /7101,"O'Brien, Zoë",Tuesday,Zoë-OBrien,[-0-9]+,1,1,0,1,1,,2/);
 });

@@ -3,9 +3,27 @@
 use std::{fs, path::Path};
 
 /// A module may use only those before it.
-const LAYERS: [&str; 19] = [
-    "text", "puzzle", "strategy", "game", "protocol", "hall", "session", "view", "wire", "files", "solver",
-    "config", "store", "server", "web", "service", "client", "lab", "cli",
+const LAYERS: [&str; 20] = [
+    "text",
+    "puzzle",
+    "strategy",
+    "game",
+    "protocol",
+    "hall",
+    "session",
+    "view",
+    "wire",
+    "files",
+    "solver",
+    "config",
+    "class_list",
+    "store",
+    "server",
+    "web",
+    "service",
+    "client",
+    "lab",
+    "cli",
 ];
 const PURE: usize = 8;
 const IMPURE: [&str; 9] = [

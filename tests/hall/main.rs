@@ -7,6 +7,8 @@ mod bots;
 mod classroom;
 #[cfg(unix)]
 mod faults;
+#[cfg(target_os = "linux")]
+mod floods;
 mod harness;
 mod lab;
 mod layers;
@@ -17,5 +19,7 @@ mod restarts;
 mod results;
 mod screen;
 mod service;
+#[cfg(unix)]
+mod term;
 mod terminals;
 mod web;

@@ -4,11 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Controls, Due, Pacing};
 use crate::{
-    game::{GameId, GameState, MoveLog, Now, Player, PlayerId, RaceId, Snapshot, Step, Time},
+    game::{GameId, GameState, Holder, MoveLog, Player, PlayerId, RaceId, Snapshot, Step, Time},
     hall::{
         Bell, Notice, Place, Target,
+        class::Class,
         games::Games,
-        races::{Races, Scoreboard},
+        races::{Help, Races, Scoreboard},
     },
     strategy::{Speed, Strategy},
 };
@@ -43,14 +44,6 @@ pub struct HouseBot {
     pub strategy: Strategy,
 }
 
-/// Whoever started a crew.
-#[derive(Debug, Clone, Copy)]
-pub struct Owner {
-    pub member: PlayerId,
-    /// A teacher's crew heeds neither the pause nor the switches.
-    pub teacher: bool,
-}
-
 /// One bot's board, to choose moves for.
 #[derive(Debug)]
 pub struct Hand {
@@ -83,15 +76,19 @@ pub enum Next {
 #[derive(Debug)]
 pub struct Crew {
     pub(super) role: Role,
-    owner: Option<Owner>,
+    /// `None` for residents.
+    starter: Option<Player>,
+    /// A teacher's crew heeds neither the pause nor the switches.
+    by_teacher: bool,
     bots: Vec<HouseBot>,
     pub(super) pacing: Pacing,
     bell: Arc<Bell>,
 }
 
 impl Crew {
-    pub fn new(role: Role, owner: Option<Owner>, bots: Vec<HouseBot>, speed: Speed, now: Time) -> Self {
-        Self { role, owner, bots, pacing: Pacing::new(speed, now), bell: Arc::default() }
+    pub fn new(role: Role, starter: Option<Player>, bots: Vec<HouseBot>, speed: Speed, now: Time) -> Self {
+        let by_teacher = starter.as_ref().is_some_and(|starter| starter.holder() == Holder::Teacher);
+        Self { role, starter, by_teacher, bots, pacing: Pacing::new(speed, now), bell: Arc::default() }
     }
 
     pub fn role(&self) -> &Role {
@@ -102,9 +99,22 @@ impl Crew {
         if let Role::Comparison(scoreboard) = self.role { Some(scoreboard) } else { None }
     }
 
-    /// `None` for bots that take no orders: residents, and those that race people.
-    pub fn owner(&self) -> Option<Owner> {
-        self.owner
+    pub fn starter(&self) -> Option<&Player> {
+        self.starter.as_ref()
+    }
+
+    /// Whoever may steer it. Bots that race people take no orders.
+    pub fn owner(&self) -> Option<&Player> {
+        if matches!(self.role, Role::Racer(_)) { None } else { self.starter() }
+    }
+
+    pub fn is_teachers(&self) -> bool {
+        self.by_teacher
+    }
+
+    /// Whose share of the hall's bots it is. Residents are the server's own.
+    pub fn holder(&self) -> Option<Holder> {
+        if self.by_teacher { Some(Holder::Teacher) } else { self.starter().map(Player::holder) }
     }
 
     pub fn bots(&self) -> &[HouseBot] {
@@ -163,7 +173,8 @@ impl Crew {
         targets
     }
 
-    pub(super) fn next(&mut self, turn: Duration, games: &Games, races: &Races, now: Now) -> Next {
+    pub(super) fn next(&mut self, turn: Duration, games: &Games, races: &Races, class: &Class) -> Next {
+        let now = class.now();
         let Some(&first) = self.games(games).first() else { return self.without_a_game(games, now.real) };
         if !first.solvable && !self.is_replay() {
             return Next::Retire(Some(Notice::BotAtDeadEnd(first.mover.clone())));
@@ -173,7 +184,7 @@ impl Crew {
         {
             return Next::Retire(if log.truncated { Some(Notice::ReplayCut) } else { None });
         }
-        if self.is_held_up(first, games, races, now) {
+        if self.is_held_up(first, games, races, class) {
             self.pacing.restart(now.real);
             return Next::Orders(Orders::Wait(Some(now.real + RECHECK)));
         }
@@ -203,12 +214,18 @@ impl Crew {
     }
 
     /// Bots wait out the teacher's pause. Whatever would show the way waits out a race on its board.
-    fn is_held_up(&self, game: &GameState, games: &Games, races: &Races, now: Now) -> bool {
-        if now.is_stopped(game.clock) && !self.owner.is_some_and(|owner| owner.teacher) {
+    fn is_held_up(&self, game: &GameState, games: &Games, races: &Races, class: &Class) -> bool {
+        let is_stopped = class.now().is_stopped(game.clock);
+        if matches!(self.role, Role::Racer(_)) {
+            return is_stopped;
+        }
+        if is_stopped && !self.by_teacher {
             return true;
         }
-        let is_racing = matches!(self.role, Role::Racer(_));
-        !is_racing && self.shows_the_way() && races.guarding(&game.start, true, games).next().is_some()
+        let is_assigned =
+            self.starter().is_some_and(|starter| class.is_assigned(&game.start, starter.person()));
+        let help = Help { board: &game.start, by_chance: true, teachers: self.by_teacher || is_assigned };
+        self.shows_the_way() && races.guarding(help, games).next().is_some()
     }
 
     fn moves(&mut self, count: usize, games: &Games) -> Next {

@@ -7,24 +7,26 @@ mod pacing;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
-pub use crew::{Crew, Hand, HouseBot, Next, Orders, Owner, Role};
+pub use crew::{Crew, Hand, HouseBot, Next, Orders, Role};
 pub use pacing::{Controls, Steer};
 use pacing::{Due, Pacing};
 use rustc_hash::FxHashMap;
 
 use super::{
     Bell, Introduction, Refusal,
+    class::Class,
     games::Games,
     races::{Races, Scoreboard},
+    shares::Shares,
 };
 use crate::{
-    game::{CrewId, GameState, Now, PlayerId, RaceId, Time},
+    game::{CrewId, GameState, Holder, Player, PlayerId, RaceId, Time},
     protocol::ErrorCode,
 };
 
-const MAX_CREWS: usize = 600;
+const MAX_CREWS: usize = 1000;
 /// Crews at full speed take turns of this length, so together they use the same small share of a core.
 const TURN: Duration = Duration::from_millis(1);
 
@@ -76,14 +78,39 @@ impl Bots {
         if let Role::Comparison(scoreboard) = &mut crew.role { Some(scoreboard) } else { None }
     }
 
-    /// Open races can keep many bots for long, so they get only half the room.
-    pub fn check_room(&self, count: usize, for_open_race: bool) -> Result<(), Refusal> {
-        let room = if for_open_race { MAX_CREWS / 2 } else { MAX_CREWS };
-        let hired = self.crews.values().filter(|crew| !matches!(crew.role, Role::Resident));
-        if count > 0 && hired.count() + count > room {
-            return ErrorCode::Busy.refuse("The hall has all the bots that it can hold. Try again later.");
+    /// The crews that must go so that `starter` can have `count` more. Behind one address, whoever has most goes first.
+    pub fn make_room(&self, starter: &Player, count: usize) -> Result<Vec<CrewId>, Refusal> {
+        let hired = || self.iter().filter_map(|(id, crew)| Some((id, crew.holder()?, crew.starter()?.id)));
+        let surplus = (hired().count() + count).saturating_sub(MAX_CREWS).min(count);
+        if surplus == 0 {
+            return Ok(Vec::new());
         }
-        Ok(())
+        let asked_for =
+            (1..=count as u64).map(|more| (CrewId(self.last_number + more), starter.holder(), starter.id));
+        let mut started: BTreeMap<PlayerId, usize> = BTreeMap::new();
+        let (mut shares, mut holders) = (Shares::default(), BTreeMap::new());
+        for (id, holder, member) in hired().chain(asked_for) {
+            let nth = started.entry(member).or_default();
+            *nth += 1;
+            shares.insert(holder, Reverse((*nth, id)));
+            holders.insert(id, holder);
+        }
+        let mut displaced = Vec::new();
+        for _ in 0..surplus {
+            let Some(key @ Reverse((_, id))) =
+                shares.weakest().filter(|Reverse((_, id))| self.crews.contains_key(id))
+            else {
+                return ErrorCode::Busy
+                    .refuse("The hall has all the bots that it can hold. Try again later.");
+            };
+            shares.remove(holders[&id], key);
+            displaced.push(id);
+        }
+        Ok(displaced)
+    }
+
+    pub fn held_by(&self, holder: Holder) -> Vec<CrewId> {
+        self.iter().filter(|(_, crew)| crew.holder() == Some(holder)).map(|(id, _)| id).collect()
     }
 
     pub fn insert(&mut self, crew: Crew) -> CrewId {
@@ -120,14 +147,14 @@ impl Bots {
         Some(crew.bell())
     }
 
-    pub fn next(&mut self, id: CrewId, games: &Games, races: &Races, now: Now) -> Next {
+    pub fn next(&mut self, id: CrewId, games: &Games, races: &Races, class: &Class) -> Next {
         let mut turn = Duration::ZERO;
         if self.get(id).is_some_and(|crew| crew.pacing.is_flat_out()) {
             let flat_out = self.crews.values().filter(|crew| crew.pacing.is_flat_out());
             turn = TURN * flat_out.map(|crew| crew.bots().len() as u32).sum::<u32>().max(1);
         }
         match self.crews.get_mut(&id) {
-            Some(crew) => crew.next(turn, games, races, now),
+            Some(crew) => crew.next(turn, games, races, class),
             None => Next::Orders(Orders::Dismissed),
         }
     }

@@ -1,8 +1,9 @@
 use super::*;
 use crate::{
-    game::Game,
+    game::{Game, Origin},
+    hall::{Switch, Switches},
     strategy::{Speed, Strategy},
-    testing::{at, person, played},
+    testing::{person, played},
 };
 
 #[test]
@@ -19,12 +20,16 @@ fn a_fraction_of_a_move_is_carried_over_and_a_pause_lets_only_steps_through() {
 fn only_a_teachers_bot_moves_in_a_pause() {
     let mut games = Games::default();
     games.insert(Game::new(played(1, "", 0), false));
+    let mut class = Class::new(Switches::default(), 0);
+    class.set_switch(Switch::Play, false);
+    class.advance_to(Time::from_secs(1));
     for teacher in [false, true] {
         let bot = HouseBot { player: person(1), strategy: Strategy::Random };
-        let owner = Owner { member: PlayerId(2), teacher };
+        let owner = person(2);
+        owner.set_origin(Origin { teacher, ..Origin::default() });
         let mut bots = Bots::default();
         let crew = bots.insert(Crew::new(Role::Demo, Some(owner), vec![bot], Speed::DEFAULT, Time::ZERO));
-        let next = bots.next(crew, &games, &Races::default(), Now { paused: true, ..at(1) });
+        let next = bots.next(crew, &games, &Races::default(), &class);
         assert_eq!(matches!(next, Next::Orders(Orders::Move(2, _))), teacher, "{next:?}");
     }
 }

@@ -1,137 +1,208 @@
-//! An assigned board, and what each student has done on it.
+//! An assignment: its boards, and a record for each person who has taken part.
 
-use std::collections::BTreeMap;
-
-use crate::{
-    game::{GameId, GameState, Player, PlayerId, Status},
-    puzzle::Deal,
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
 };
 
-/// Records are kept for this many members, so that students who have left still show.
-const MAX_RECORDS: usize = 5000;
+use super::Record;
+use crate::{
+    game::{GameId, Holder, Person, Player},
+    hall::shares,
+    puzzle::{Board, Deal, Level, Request, Shape},
+};
+
+/// Students' records are all kept.
+const MAX_GUESTS: usize = 5000;
+/// Guests give way this many at a time, so that a flood does not cost a sort for each.
+const GUESTS_OVER: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AssignmentId(pub u64);
 
-/// The better of two wins is the lower: without help, and then in fewer moves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Win {
-    pub assisted: bool,
-    pub moves: u64,
+/// What the teacher set. It never changes.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub title: Option<Arc<str>>,
+    /// The puzzles as they were asked for.
+    pub words: String,
+    /// At least one. With `each`, they only set the shape and the par.
+    pub boards: Vec<Deal>,
+    pub each: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Attempt {
-    pub game: GameId,
-    pub moves: u64,
-}
+impl Plan {
+    pub fn single(deal: Deal) -> Self {
+        Self { title: None, words: deal.board.to_string(), boards: vec![deal], each: false }
+    }
 
-/// One student's work on the board.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Record {
-    pub player: Player,
-    pub latest: Option<Attempt>,
-    /// Starting the board afresh does not undo having seen the way, so every later win is assisted.
-    pub helped: bool,
-    pub best: Option<Win>,
-}
-
-/// Everything that anyone played on the board up to its first win.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Tally {
-    pub solved: bool,
-    pub moves: u64,
-    pub illegal_moves: u64,
-}
-
-impl Tally {
-    pub fn add(&mut self, game: &GameState, illegal_moves: u64) {
-        if !self.solved {
-            self.solved = game.status == Status::Solved;
-            self.moves += game.moves;
-            self.illegal_moves += illegal_moves;
-        }
+    pub fn has_same_boards(&self, other: &Self) -> bool {
+        self.each == other.each
+            && self.boards.iter().map(|deal| deal.board).eq(other.boards.iter().map(|deal| deal.board))
     }
 }
 
-/// Each `note_` method returns the record that it changed.
+/// What `play` gives somebody.
+#[derive(Debug)]
+pub enum NextBoard {
+    Ready(Deal),
+    /// A board of their own must be dealt first.
+    ToDeal(Slot, Request),
+}
+
+/// One board of one assignment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slot {
+    pub assignment: AssignmentId,
+    pub position: usize,
+}
+
+/// An assignment as it is put to one person.
+#[derive(Debug, Clone)]
+pub struct Task {
+    pub title: Option<Arc<str>>,
+    /// Of the board that `play` deals them.
+    pub shape: Shape,
+    pub boards: usize,
+    pub solved: usize,
+}
+
 #[derive(Debug)]
 pub struct Assignment {
     id: AssignmentId,
-    deal: Deal,
-    tally: Tally,
-    records: BTreeMap<PlayerId, Record>,
+    plan: Plan,
+    records: BTreeMap<Person, Record>,
+    unsaved: BTreeSet<Person>,
 }
 
 impl Assignment {
-    pub fn new(id: AssignmentId, deal: Deal, records: Vec<Record>) -> Self {
-        let records = records.into_iter().map(|record| (record.player.id, record)).collect();
-        Self { id, deal, tally: Tally::default(), records }
+    pub fn new(id: AssignmentId, plan: Plan, records: BTreeMap<Person, Record>) -> Self {
+        Self { id, plan, records, unsaved: BTreeSet::new() }
     }
 
     pub fn id(&self) -> AssignmentId {
         self.id
     }
 
-    pub fn deal(&self) -> Deal {
-        self.deal
+    pub fn plan(&self) -> &Plan {
+        &self.plan
     }
 
-    /// The board for this student. Only their first sight of it is fresh.
-    pub fn deal_for(&self, student: PlayerId) -> Deal {
-        Deal { fresh: self.deal.fresh && self.record(student).is_none(), ..self.deal }
+    pub fn record(&self, person: Person) -> Option<&Record> {
+        self.records.get(&person)
     }
 
-    pub fn tally(&self) -> Tally {
-        self.tally
+    pub fn records(&self) -> impl Iterator<Item = (Person, &Record)> {
+        self.records.iter().map(|(&person, record)| (person, record))
     }
 
-    pub fn record(&self, student: PlayerId) -> Option<&Record> {
-        self.records.get(&student)
+    pub fn guests(&self) -> impl Iterator<Item = &Player> {
+        self.records.values().filter_map(|record| record.guest.as_ref())
     }
 
-    pub fn records(&self) -> impl Iterator<Item = &Record> {
-        self.records.values()
+    /// The first unsolved board, or else the last.
+    fn next_position(&self, person: Option<Person>) -> usize {
+        let record = person.and_then(|person| self.record(person));
+        let last = self.plan.boards.len().saturating_sub(1);
+        (0..last).find(|&position| record.is_none_or(|record| !record.has_solved(position))).unwrap_or(last)
     }
 
-    /// A full table takes nobody new, so after a flood of connections the class is still there.
-    fn record_for(&mut self, student: &Player) -> Option<&mut Record> {
-        if self.records.len() >= MAX_RECORDS && self.record(student.id).is_none() {
-            return None;
+    pub fn task_for(&self, person: Option<Person>) -> Option<Task> {
+        Some(Task {
+            title: self.plan.title.clone(),
+            shape: self.plan.boards.get(self.next_position(person))?.board.shape(),
+            boards: self.plan.boards.len(),
+            solved: person.and_then(|person| self.record(person)).map_or(0, Record::solved),
+        })
+    }
+
+    fn deal_at(&self, position: usize, person: Person) -> Option<Deal> {
+        if self.plan.each {
+            self.record(person)?.work.get(position)?.own.as_deref().copied()
+        } else {
+            self.plan.boards.get(position).copied()
         }
-        let blank = || Record { player: student.clone(), latest: None, helped: false, best: None };
-        Some(self.records.entry(student.id).or_insert_with(blank))
     }
 
-    pub fn note_start(&mut self, game: &GameState) -> Option<Record> {
-        self.record_for(&game.owner)?.latest = Some(Attempt { game: game.id, moves: 0 });
-        self.note_change(game)
-    }
-
-    pub fn note_change(&mut self, game: &GameState) -> Option<Record> {
-        let record = self.records.get_mut(&game.owner.id)?;
-        record.helped |= game.assisted;
-        if let Some(latest) = &mut record.latest
-            && latest.game == game.id
-        {
-            latest.moves = game.moves;
+    /// Only a person's first sight of a board is fresh.
+    pub fn next_board(&self, person: Person) -> Option<NextBoard> {
+        let position = self.next_position(Some(person));
+        if let Some(deal) = self.deal_at(position, person) {
+            let work = self.record(person).and_then(|record| record.work.get(position));
+            let fresh = deal.fresh && work.is_none_or(|work| work.is_untouched());
+            return Some(NextBoard::Ready(Deal { fresh, ..deal }));
         }
-        if game.status == Status::Solved {
-            let win = Win { assisted: record.helped, moves: game.moves };
-            record.best = Some(record.best.map_or(win, |best| best.min(win)));
-        }
-        Some(record.clone())
+        let model = self.plan.boards.get(position)?;
+        let request = Request { level: model.par.map(Level::Par), ..model.board.shape().into() };
+        Some(NextBoard::ToDeal(Slot { assignment: self.id, position }, request))
     }
 
-    pub fn note_ending(&mut self, game: &GameState, illegal_moves: u64) -> Option<Record> {
-        let record = self.note_change(game)?;
-        self.tally.add(game, illegal_moves);
+    /// Where among this person's boards it stands. The same one may be assigned twice.
+    pub fn positions_of(&self, board: &Board, person: Person) -> Vec<usize> {
+        let is_it =
+            |&position: &usize| self.deal_at(position, person).is_some_and(|deal| deal.board == *board);
+        (0..self.plan.boards.len()).filter(is_it).collect()
+    }
+
+    pub fn is_anyones_own(&self, board: &Board) -> bool {
+        let work = self.records.values().flat_map(|record| &record.work);
+        work.filter_map(|work| work.own.as_ref()).any(|own| own.board == *board)
+    }
+
+    /// For a change that must be saved.
+    pub(super) fn change(&mut self, person: Person) -> Option<&mut Record> {
+        let record = self.records.get_mut(&person)?;
+        self.unsaved.insert(person);
         Some(record)
     }
 
-    pub fn note_help(&mut self, student: &Player) -> Option<Record> {
-        let record = self.record_for(student)?;
-        record.helped = true;
-        Some(record.clone())
+    /// The same, with a new record for a newcomer.
+    pub(super) fn enter(&mut self, player: &Player) -> &mut Record {
+        let person = player.person();
+        self.unsaved.insert(person);
+        let guest = if player.student().is_none() { Some(player.clone()) } else { None };
+        self.records.entry(person).or_insert_with(|| Record { guest, ..Record::default() })
+    }
+
+    pub(super) fn remove(&mut self, person: Person) -> Option<Record> {
+        let record = self.records.remove(&person)?;
+        self.unsaved.insert(person);
+        Some(record)
+    }
+
+    /// Has guests give way if there are too many. Behind one address, those who only looked and left go first.
+    pub(super) fn make_room(&mut self, is_in_play: impl Fn(GameId) -> bool) {
+        let first_guest = Person::Guest(Default::default());
+        if self.records.len() < MAX_GUESTS + GUESTS_OVER
+            || self.records.range(first_guest..).count() < MAX_GUESTS + GUESTS_OVER
+        {
+            return;
+        }
+        let mut staying: Vec<(&Person, &Record)> = self.records.range(first_guest..).collect();
+        shares::fit(&mut staying, MAX_GUESTS, |&(&person, record)| {
+            let holder = record.guest.as_ref().map_or(Holder::Teacher, Player::holder);
+            (
+                holder,
+                (
+                    record.solved() > 0,
+                    record.latest_games().any(&is_in_play),
+                    record.moves() > 0,
+                    Reverse(person),
+                ),
+            )
+        });
+        let staying: BTreeSet<Person> = staying.into_iter().map(|(&person, _)| person).collect();
+        let guests = self.records.range(first_guest..).map(|(&person, _)| person);
+        for person in guests.filter(|person| !staying.contains(person)).collect::<Vec<_>>() {
+            self.remove(person);
+        }
+    }
+
+    /// The records that have changed since the last call, with `None` for one that has gone.
+    pub(super) fn take_unsaved(&mut self) -> impl Iterator<Item = ((AssignmentId, Person), Option<Record>)> {
+        std::mem::take(&mut self.unsaved)
+            .into_iter()
+            .map(|person| ((self.id, person), self.record(person).cloned()))
     }
 }

@@ -1,11 +1,11 @@
-//! How far each student has got with the assignment.
+//! How far each person has got with an assignment.
 
-use std::time::Duration;
+use std::{cmp::Reverse, sync::Arc, time::Duration};
 
 use super::{Assignment, Record};
 use crate::{
-    game::{GameState, Now, Player},
-    hall::games::Games,
+    game::{GameState, Holder, Person},
+    hall::{Floor, Member, Whereabouts, roster::Roster},
 };
 
 const STUCK_AFTER: Duration = Duration::from_secs(60);
@@ -32,53 +32,99 @@ impl Stage {
     }
 }
 
-/// One student's best result on the assigned board, or else the latest.
 #[derive(Debug, Clone)]
 pub struct Progress {
-    pub player: Player,
+    pub name: Arc<str>,
+    pub bot: bool,
+    pub holder: Holder,
+    /// `None` for a guest.
+    pub section: Option<Arc<str>>,
+    pub whereabouts: Whereabouts,
+    pub muted: bool,
     pub stage: Stage,
+    /// A count of boards.
+    pub solved: usize,
+    /// Over all boards: those of the best win, or else of the latest attempt.
     pub moves: u64,
     pub assisted: bool,
 }
 
+impl Progress {
+    /// Among the entries of one address, who is listed if not all can be.
+    pub fn claim_to_be_listed(&self) -> impl Ord + use<> {
+        (self.solved > 0, self.moves > 0, Reverse(self.whereabouts))
+    }
+}
+
 impl Assignment {
-    /// Everyone who has a record or is `present`, with those who need help first.
-    pub fn progress<'a>(
-        &self,
-        present: impl Iterator<Item = &'a Player>,
-        games: &Games,
-        now: Now,
-    ) -> Vec<Progress> {
-        let mut class: Vec<Progress> = self.records().map(|record| progress_of(record, games, now)).collect();
-        for player in present.filter(|player| self.record(player.id).is_none()) {
+    /// Every student, and every guest who is here or has taken part. Those who need help come first.
+    pub fn progress(&self, roster: &Roster, floor: Floor) -> Vec<Progress> {
+        let mut class = Vec::new();
+        for student in roster.iter() {
+            let person = Person::Student(student.number);
+            let entry =
+                self.entry(person, floor.members.of_student(student.number), student.player.clone(), floor);
             class.push(Progress {
-                player: player.clone(),
-                stage: Stage::NotStarted,
-                moves: 0,
-                assisted: false,
+                holder: Holder::Student(student.number),
+                section: Some(student.section.clone()),
+                muted: student.muted,
+                ..entry
             });
         }
-        class.sort_by_key(|progress| (progress.stage, progress.moves, progress.player.id));
+        let here = floor.members.iter().filter(|member| member.is_inside()).map(Member::player);
+        let newcomers =
+            here.filter(|player| player.student().is_none() && self.record(player.person()).is_none());
+        for guest in self.guests().chain(newcomers).filter(|guest| guest.holder() != Holder::Teacher) {
+            let entry = self.entry(Person::Guest(guest.id), floor.members.get(guest.id), guest.name(), floor);
+            class.push(Progress { bot: guest.is_bot(), holder: guest.holder(), ..entry });
+        }
+        class.sort_by_key(|entry| {
+            (
+                entry.whereabouts == Whereabouts::Absent,
+                entry.stage,
+                entry.whereabouts,
+                entry.solved,
+                entry.moves,
+            )
+        });
         class
     }
-}
 
-fn progress_of(record: &Record, games: &Games, now: Now) -> Progress {
-    let player = record.player.clone();
-    if let Some(win) = record.best {
-        return Progress { player, stage: Stage::Solved, moves: win.moves, assisted: win.assisted };
+    fn entry(&self, person: Person, member: Option<&Member>, name: Arc<str>, floor: Floor) -> Progress {
+        let record = self.record(person);
+        Progress {
+            name,
+            bot: false,
+            holder: Holder::Teacher,
+            section: None,
+            whereabouts: match (member, record) {
+                (Some(member), _) => member.whereabouts(),
+                (None, Some(_)) => Whereabouts::Left,
+                (None, None) => Whereabouts::Absent,
+            },
+            muted: member.is_some_and(Member::is_muted),
+            stage: record.map_or(Stage::NotStarted, |record| self.stage(record, floor)),
+            solved: record.map_or(0, Record::solved),
+            moves: record.map_or(0, Record::moves),
+            assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
+        }
     }
-    let Some(latest) = record.latest else {
-        return Progress { player, stage: Stage::NotStarted, moves: 0, assisted: record.helped };
-    };
-    let stage = match games.state(latest.game) {
-        Some(game) if !is_stuck(game, now) => Stage::Playing,
-        Some(_) | None => Stage::Stuck,
-    };
-    Progress { player, stage, moves: latest.moves, assisted: record.helped }
+
+    fn stage(&self, record: &Record, floor: Floor) -> Stage {
+        if record.solved() >= self.plan().boards.len() {
+            return Stage::Solved;
+        }
+        let Some(last_game) = record.latest_games().max() else { return Stage::NotStarted };
+        let is_between_boards = record.work.iter().all(|work| work.best.is_some() || work.latest.is_none());
+        let since_win = record.last_win.and_then(|won| floor.now.lesson.checked_sub(won));
+        let is_getting_on = match floor.games.state(last_game) {
+            Some(game) => !is_wandering(game) && game.idle(floor.now) < STUCK_AFTER,
+            None => is_between_boards && since_win.is_some_and(|since| since < STUCK_AFTER),
+        };
+        if is_getting_on { Stage::Playing } else { Stage::Stuck }
+    }
 }
 
-fn is_stuck(game: &GameState, now: Now) -> bool {
-    let wandering = game.par.is_some_and(|par| game.moves > 5 * u64::from(par) + 20);
-    wandering || game.idle(now) >= STUCK_AFTER
+fn is_wandering(game: &GameState) -> bool {
+    game.par.is_some_and(|par| game.moves > 5 * u64::from(par) + 20)
 }

@@ -39,7 +39,7 @@ impl Switch {
             }
             (Self::Play, true) => return "Play is on again.".into(),
             (Self::Door, false) => {
-                return "The door is closed. If you were here, type resume and your token.".into();
+                return "The door is closed. Type login and your code, or resume and your token.".into();
             }
             (Self::Door, true) => return "The door is open.".into(),
             (Self::Chat, _) => "chat",

@@ -1,13 +1,19 @@
 //! Rate limits on what costs other people something.
 
-use std::time::Duration;
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
-use crate::{game::Time, hall::Refusal, protocol::ErrorCode};
+use crate::{
+    game::{Holder, Time},
+    hall::{Refusal, shares::Shares},
+    protocol::ErrorCode,
+};
 
 /// A connection that owes no more uses than this is no flood.
 const LIGHT_USE: u32 = 3;
+/// Each recent wrong guess makes every answer wait this much longer.
+const DELAY_PER_GUESS: Duration = Duration::from_millis(150);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
     Chat,
     Game,
@@ -17,6 +23,7 @@ pub enum Cost {
     Name,
     Query,
     WrongKey,
+    WrongCode,
     /// A notice to the whole lobby.
     Broadcast,
     LogLine,
@@ -29,84 +36,159 @@ struct Rate {
     interval: Duration,
 }
 
+fn rate(burst: u32, per_second: f64) -> Rate {
+    Rate { burst, interval: Duration::from_secs_f64(1.0 / per_second) }
+}
+
 impl Cost {
-    /// The rate for one connection, and for the whole hall.
-    fn rates(self) -> (Rate, Rate) {
-        let rate =
-            |burst, per_second: f64| Rate { burst, interval: Duration::from_secs_f64(1.0 / per_second) };
+    fn for_one(self) -> Rate {
         match self {
-            Self::Chat => (rate(10, 1.0), rate(400, 20.0)),
-            Self::Game => (rate(200, 100.0), rate(4000, 2000.0)),
-            Self::Bot => (rate(30, 2.0), rate(1200, 50.0)),
-            Self::Race => (rate(10, 0.5), rate(600, 20.0)),
-            Self::Search => (rate(30, 3.0), rate(600, 60.0)),
-            Self::Name => (rate(10, 1.0), rate(2000, 500.0)),
-            Self::Query => (rate(30, 5.0), rate(600, 50.0)),
-            Self::WrongKey => (rate(5, 0.1), rate(20, 1.0)),
-            Self::Broadcast => (rate(5, 0.5), rate(5, 0.5)),
-            Self::LogLine => (rate(1000, 20.0), rate(1000, 20.0)),
+            Self::Chat | Self::Name => rate(10, 1.0),
+            Self::Game => rate(200, 100.0),
+            Self::Bot => rate(30, 2.0),
+            Self::Race => rate(10, 0.5),
+            Self::Search => rate(30, 3.0),
+            Self::Query => rate(30, 5.0),
+            Self::WrongKey | Self::WrongCode => rate(5, 0.1),
+            Self::Broadcast | Self::LogLine => self.for_the_hall(),
+        }
+    }
+
+    /// What a class does has room for 300 people to do it twice in a row.
+    fn for_the_hall(self) -> Rate {
+        match self {
+            Self::Chat => rate(800, 20.0),
+            Self::Game => rate(4000, 2000.0),
+            Self::Bot | Self::Query => rate(1200, 50.0),
+            Self::Race => rate(1200, 20.0),
+            Self::Search => rate(1200, 60.0),
+            Self::Name => rate(2000, 500.0),
+            Self::WrongKey | Self::WrongCode => rate(20, 1.0),
+            Self::Broadcast => rate(5, 0.5),
+            Self::LogLine => rate(1000, 20.0),
         }
     }
 }
 
-/// For each cost, the time by which all past uses will have been paid off.
+/// For each cost that has been met, the time by which all past uses will have been paid off.
 #[derive(Debug, Default)]
-pub struct Allowance([u64; 10]);
+pub struct Allowance(Vec<(Cost, Time)>);
 
 impl Allowance {
     fn owed(&self, cost: Cost, rate: Rate, now: Time) -> u32 {
-        let debt = self.0[cost as usize].saturating_sub(now.as_micros() as u64);
-        debt.div_ceil(rate.interval.as_micros() as u64) as u32
+        let Some(&(_, paid_off)) = self.0.iter().find(|(its, _)| *its == cost) else { return 0 };
+        paid_off.saturating_sub(now).as_micros().div_ceil(rate.interval.as_micros()) as u32
     }
 
     fn charge(&mut self, cost: Cost, rate: Rate, now: Time) {
-        let paid_off = &mut self.0[cost as usize];
-        *paid_off = (*paid_off).max(now.as_micros() as u64) + rate.interval.as_micros() as u64;
-    }
-
-    /// Charges the hall's rate, if there is room in it.
-    pub fn allows(&mut self, cost: Cost, now: Time) -> bool {
-        let rate = cost.rates().1;
-        let allowed = self.owed(cost, rate, now) < rate.burst;
-        if allowed {
-            self.charge(cost, rate, now);
+        match self.0.iter_mut().find(|(its, _)| *its == cost) {
+            Some((_, paid_off)) => *paid_off = now.max(*paid_off) + rate.interval,
+            None => self.0.push((cost, now + rate.interval)),
         }
-        allowed
+    }
+}
+
+/// Who spends. Behind one address, heavy users give way first and newcomers next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Spender {
+    Heavy,
+    Newcomer,
+    Settled,
+}
+
+/// Among equals the newest gives way, so asking again displaces nothing.
+type Use = (Spender, Reverse<u64>);
+
+/// The uses of one cost that the hall has yet to pay off. Each holds a place in its allowance.
+#[derive(Debug, Default)]
+struct Uses {
+    shares: Shares<Use>,
+    oldest_first: BTreeMap<u64, (Holder, Spender)>,
+    last_number: u64,
+}
+
+impl Uses {
+    fn remove(&mut self, number: u64) {
+        if let Some((holder, spender)) = self.oldest_first.remove(&number) {
+            self.shares.remove(holder, (spender, Reverse(number)));
+        }
     }
 
-    /// Charges a connection and the hall. Heavy users run out of the hall's allowance first and
-    /// newcomers next, so a flood, even one that reconnects, leaves some for everyone else.
-    pub fn spend(&mut self, hall: &mut Self, cost: Cost, newcomer: bool, now: Time) -> Result<(), Refusal> {
-        let (own, shared) = cost.rates();
-        let owed = self.owed(cost, own, now);
-        if owed >= own.burst {
+    fn keep_newest(&mut self, count: usize) {
+        while self.oldest_first.len() > count
+            && let Some((&oldest, _)) = self.oldest_first.first_key_value()
+        {
+            self.remove(oldest);
+        }
+    }
+}
+
+/// The allowance of the hall as a whole.
+#[derive(Debug, Default)]
+pub struct SharedAllowance {
+    total: Allowance,
+    uses: BTreeMap<Cost, Uses>,
+}
+
+impl SharedAllowance {
+    /// Charges the hall alone, if there is room.
+    pub fn allows(&mut self, cost: Cost, now: Time) -> bool {
+        let rate = cost.for_the_hall();
+        if self.total.owed(cost, rate, now) >= rate.burst {
+            return false;
+        }
+        self.total.charge(cost, rate, now);
+        true
+    }
+
+    /// Charges a connection and the hall. When the hall's allowance is used up, a use takes the place of a weaker one.
+    pub fn spend(
+        &mut self,
+        own: &mut Allowance,
+        holder: Holder,
+        settled: bool,
+        cost: Cost,
+        now: Time,
+    ) -> Result<(), Refusal> {
+        let owed = own.owed(cost, cost.for_one(), now);
+        if owed >= cost.for_one().burst {
             return ErrorCode::TooFast.refuse("That is too many, too fast. Wait a moment and try again.");
         }
-        let share = match (owed > LIGHT_USE, newcomer) {
-            (true, _) => shared.burst / 2,
-            (false, true) => shared.burst / 8 * 7,
-            (false, false) => shared.burst,
+        let spender = match (owed > LIGHT_USE, settled) {
+            (true, _) => Spender::Heavy,
+            (false, false) => Spender::Newcomer,
+            (false, true) => Spender::Settled,
         };
-        if hall.owed(cost, shared, now) >= share {
-            return ErrorCode::Busy.refuse("The hall is busy with too many of those. Try again in a moment.");
+        let unpaid = self.total.owed(cost, cost.for_the_hall(), now);
+        let has_room = self.allows(cost, now);
+        let uses = self.uses.entry(cost).or_default();
+        uses.keep_newest(unpaid as usize);
+        uses.last_number += 1;
+        let this = (spender, Reverse(uses.last_number));
+        if !has_room {
+            let Some((_, Reverse(weaker))) = uses.shares.displaced_by(holder, this) else {
+                return ErrorCode::Busy
+                    .refuse("The hall is busy with too many of those. Try again in a moment.");
+            };
+            uses.remove(weaker);
         }
-        self.charge(cost, own, now);
-        hall.charge(cost, shared, now);
+        uses.shares.insert(holder, this);
+        uses.oldest_first.insert(uses.last_number, (holder, spender));
+        own.charge(cost, cost.for_one(), now);
         Ok(())
     }
 
-    /// How long the answer to a teacher key must wait, right or wrong. The wait grows with recent
-    /// wrong keys from anyone but has a cap, so guessing slows down and the teacher still gets in.
-    pub fn key_delay(&self, hall: &Self, now: Time) -> Result<Duration, Refusal> {
-        let (own, shared) = Cost::WrongKey.rates();
-        if self.owed(Cost::WrongKey, own, now) >= own.burst {
-            return ErrorCode::TooFast.refuse("Too many wrong keys. Wait ten seconds.");
+    /// How long the answer to a key or a code must wait, right or wrong. The wait grows with recent
+    /// wrong guesses from anyone but has a cap, so guessing slows down and nobody is locked out.
+    pub fn guess_delay(&self, own: &Allowance, wrong: Cost, now: Time) -> Result<Duration, Refusal> {
+        if own.owed(wrong, wrong.for_one(), now) >= wrong.for_one().burst {
+            return ErrorCode::TooFast.refuse("Too many wrong tries. Wait ten seconds.");
         }
-        Ok(Duration::from_millis(150) * hall.owed(Cost::WrongKey, shared, now))
+        Ok(DELAY_PER_GUESS * self.total.owed(wrong, wrong.for_the_hall(), now))
     }
 
-    pub fn note_wrong_key(&mut self, hall: &mut Self, now: Time) {
-        hall.allows(Cost::WrongKey, now);
-        self.charge(Cost::WrongKey, Cost::WrongKey.rates().0, now);
+    pub fn note_wrong_guess(&mut self, own: &mut Allowance, wrong: Cost, now: Time) {
+        self.allows(wrong, now);
+        own.charge(wrong, wrong.for_one(), now);
     }
 }

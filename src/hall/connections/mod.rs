@@ -6,23 +6,32 @@ mod allowances;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::{BTreeSet, VecDeque},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-use allowances::Allowance;
 pub use allowances::Cost;
+use allowances::{Allowance, SharedAllowance};
 use rustc_hash::FxHashMap;
 
-use super::{Bell, Event, Farewell, RaceView, Refusal};
-use crate::game::{ConnectionId, GameId, PlayerId, Time};
+use super::{Bell, Event, Farewell, RaceView, Refusal, shares::Shares};
+use crate::game::{ConnectionId, GameId, Holder, Player, PlayerId, Source, Time};
 
 /// Chat and notices that wait for a connection that is not reading.
 const INBOX: usize = 64;
 /// A younger connection may be the same person, back for a fresh allowance.
 const SETTLED_AFTER: Duration = Duration::from_secs(10);
+
+/// How long a question to the teacher stays open.
+const CONFIRM_WITHIN: Duration = Duration::from_secs(60);
+
+/// What a connection would lose by giving way to another from its address.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stake {
+    /// It waits at a closed door.
+    Outside,
+    /// It has sent no command.
+    Silent,
+    Active,
+}
 
 /// A task's hold on its connection. It is void once its bell has a farewell.
 #[derive(Debug)]
@@ -45,11 +54,12 @@ pub struct Connection {
     bell: Arc<Bell>,
     /// `None` for a wall.
     member: Option<PlayerId>,
-    teacher: bool,
+    source: Source,
+    holder: Holder,
+    stake: Stake,
     arrived: Time,
     mail: Mail,
-    /// Boxed, so that what every frame reads spans fewer cache lines.
-    allowance: Box<Allowance>,
+    allowance: Allowance,
 }
 
 impl Connection {
@@ -58,7 +68,15 @@ impl Connection {
     }
 
     pub fn is_teacher(&self) -> bool {
-        self.teacher
+        self.holder == Holder::Teacher
+    }
+
+    pub fn source(&self) -> Source {
+        self.source
+    }
+
+    pub fn holder(&self) -> Holder {
+        self.holder
     }
 
     pub fn bell(&self) -> &Arc<Bell> {
@@ -73,11 +91,11 @@ impl Connection {
 #[derive(Debug, Default)]
 pub struct Connections {
     connections: FxHashMap<ConnectionId, Box<Connection>>,
-    /// Those that have sent no command, oldest first.
-    silent: BTreeSet<ConnectionId>,
+    shares: Shares<(Stake, ConnectionId)>,
+    /// The address that a teacher has asked to clear out, and until when that can be confirmed.
+    asked: Option<(ConnectionId, Source, Time)>,
     last_number: u64,
-    /// The allowance of the hall as a whole.
-    shared: Allowance,
+    shared: SharedAllowance,
     to_ring: Vec<Arc<Bell>>,
 }
 
@@ -102,51 +120,82 @@ impl Connections {
         self.get(id).is_some_and(Connection::is_teacher)
     }
 
-    pub fn oldest_silent(&self) -> Option<ConnectionId> {
-        self.silent.first().copied()
+    /// For a full hall: who goes so that a newcomer can come. One guest always can, as that may be the teacher.
+    pub fn make_room(&mut self, source: Source, stake: Stake) -> Result<Option<ConnectionId>, Farewell> {
+        if !self.shares.has_guests() {
+            return Ok(None);
+        }
+        let newcomer = (stake, ConnectionId(self.last_number + 1));
+        let (_, weakest) = self.shares.displaced_by(Holder::Guest(source), newcomer).ok_or(Farewell::Full)?;
+        Ok(Some(weakest))
     }
 
-    pub fn open(&mut self, member: Option<PlayerId>, now: Time) -> Link {
+    pub fn open(&mut self, member: Option<PlayerId>, source: Source, stake: Stake, now: Time) -> Link {
         self.last_number += 1;
         let link = Link { id: ConnectionId(self.last_number), bell: Arc::default() };
         let connection = Connection {
             bell: link.bell.clone(),
             member,
-            teacher: false,
+            source,
+            holder: Holder::Guest(source),
+            stake,
             arrived: now,
             mail: Mail::default(),
-            allowance: Box::default(),
+            allowance: Allowance::default(),
         };
+        self.shares.insert(connection.holder, (stake, link.id));
         self.connections.insert(link.id, Box::new(connection));
-        self.silent.insert(link.id);
         link
     }
 
     pub fn close(&mut self, id: ConnectionId, farewell: Farewell) {
-        self.silent.remove(&id);
         if let Some(connection) = self.connections.remove(&id) {
+            self.shares.remove(connection.holder, (connection.stake, id));
             connection.bell.dismiss(farewell);
             self.to_ring.push(connection.bell);
         }
     }
 
-    pub fn note_spoken(&mut self, id: ConnectionId) {
-        self.silent.remove(&id);
+    /// `holder` is `None` to keep the one that it has.
+    fn move_share(&mut self, id: ConnectionId, holder: Option<Holder>, stake: Stake) {
+        let Some(connection) = self.connections.get_mut(&id) else { return };
+        let holder = holder.unwrap_or(connection.holder);
+        if (holder, stake) != (connection.holder, connection.stake) {
+            self.shares.remove(connection.holder, (connection.stake, id));
+            self.shares.insert(holder, (stake, id));
+            connection.holder = holder;
+            connection.stake = stake;
+        }
     }
 
-    /// The connection is now another member's. Neither the old one's mail nor a teacher's rights carry over.
-    pub fn hand_to(&mut self, id: ConnectionId, member: PlayerId) {
+    pub fn set_stake(&mut self, id: ConnectionId, stake: Stake) {
+        self.move_share(id, None, stake);
+    }
+
+    /// The connection is now this player's, who is no teacher. The mail that it had does not carry over.
+    pub fn hand_to(&mut self, id: ConnectionId, player: &Player) {
         if let Some(connection) = self.connections.get_mut(&id) {
-            connection.member = Some(member);
-            connection.teacher = false;
+            let holder = player.student().map_or(Holder::Guest(connection.source), Holder::Student);
+            connection.member = Some(player.id);
             connection.mail = Mail::default();
+            self.move_share(id, Some(holder), Stake::Active);
         }
     }
 
     pub fn make_teacher(&mut self, id: ConnectionId) {
-        if let Some(connection) = self.connections.get_mut(&id) {
-            connection.teacher = true;
+        self.move_share(id, Some(Holder::Teacher), Stake::Active);
+    }
+
+    /// True the second time that a connection asks about an address.
+    pub fn confirms(&mut self, id: ConnectionId, source: Source, now: Time) -> bool {
+        let is_second = self
+            .asked
+            .take()
+            .is_some_and(|(asker, about, until)| (asker, about) == (id, source) && now < until);
+        if !is_second {
+            self.asked = Some((id, source, now + CONFIRM_WITHIN));
         }
+        is_second
     }
 
     pub fn ring(&mut self, id: ConnectionId) {
@@ -194,9 +243,9 @@ impl Connections {
     /// A teacher is never refused.
     pub fn charge(&mut self, id: ConnectionId, cost: Cost, now: Time) -> Result<(), Refusal> {
         match self.connections.get_mut(&id) {
-            Some(connection) if !connection.teacher => {
-                let newcomer = !connection.is_settled(now);
-                connection.allowance.spend(&mut self.shared, cost, newcomer, now)
+            Some(connection) if !connection.is_teacher() => {
+                let settled = connection.is_settled(now);
+                self.shared.spend(&mut connection.allowance, connection.holder, settled, cost, now)
             }
             Some(_) | None => Ok(()),
         }
@@ -207,14 +256,15 @@ impl Connections {
         self.shared.allows(cost, now)
     }
 
-    pub fn key_delay(&self, id: ConnectionId, now: Time) -> Result<Duration, Refusal> {
-        self.get(id)
-            .map_or(Ok(Duration::ZERO), |connection| connection.allowance.key_delay(&self.shared, now))
+    pub fn guess_delay(&self, id: ConnectionId, wrong: Cost, now: Time) -> Result<Duration, Refusal> {
+        self.get(id).map_or(Ok(Duration::ZERO), |connection| {
+            self.shared.guess_delay(&connection.allowance, wrong, now)
+        })
     }
 
-    pub fn note_wrong_key(&mut self, id: ConnectionId, now: Time) {
+    pub fn note_wrong_guess(&mut self, id: ConnectionId, wrong: Cost, now: Time) {
         if let Some(connection) = self.connections.get_mut(&id) {
-            connection.allowance.note_wrong_key(&mut self.shared, now);
+            self.shared.note_wrong_guess(&mut connection.allowance, wrong, now);
         }
     }
 }

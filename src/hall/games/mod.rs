@@ -10,7 +10,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Game, GameId, GameRecord, GameState, Now, Player, PlayerId, Snapshot, Status};
+use crate::game::{Clock, Game, GameId, GameRecord, GameState, Now, Player, PlayerId, Snapshot, Status};
 
 /// Totals since the server started.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -128,6 +128,10 @@ impl Games {
             game.amend().mover = mover.clone();
             self.latest.insert(mover.id, game.snapshot());
         }
+    }
+
+    pub fn retime(&mut self, id: GameId, clock: Clock, now: Now) {
+        self.change(id, |game| game.amend().retime(clock, now));
     }
 
     pub fn set_watchers(&mut self, id: GameId, watchers: usize) {

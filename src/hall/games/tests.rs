@@ -15,7 +15,7 @@ fn with_games(count: u64) -> Games {
 #[test]
 fn a_game_stays_its_owners_while_a_bot_moves() {
     let mut games = with_games(1);
-    let bot = Player::new(PlayerId(9), "random-1", Nature::HouseBot);
+    let bot = Player::new(PlayerId(9), "random-1", Nature::HouseBot, Default::default());
     games.set_mover(GameId(1), &bot);
     assert_eq!(games.current_of(PlayerId(1)).unwrap().mover, bot);
     assert_eq!(games.end(GameId(1), at(2)).unwrap().record.game.owner.id, PlayerId(1));

@@ -1,11 +1,13 @@
-//! Members without a connection, in the order in which they dropped.
+//! Members without a connection: who expires when, and who gives way when there are too many.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use crate::game::{PlayerId, Time};
+use crate::{
+    game::{Holder, PlayerId, Time},
+    hall::shares::Shares,
+};
 
-/// For each stake. Churn fills only the lower ones, so it pushes out no student.
-const MAX_AWAY: usize = 1000;
+const MAX_AWAY: usize = 3000;
 
 /// What a member would lose by being forgotten.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,31 +20,36 @@ pub enum Stake {
 }
 
 #[derive(Debug, Default)]
-pub struct Away(BTreeMap<Stake, BTreeSet<(Time, PlayerId)>>);
+pub struct Away {
+    longest_first: BTreeMap<(Time, PlayerId), (Holder, Stake)>,
+    shares: Shares<(Stake, Time, PlayerId)>,
+}
 
 impl Away {
     pub fn len(&self) -> usize {
-        self.0.values().map(BTreeSet::len).sum()
+        self.longest_first.len()
     }
 
-    pub fn insert(&mut self, member: PlayerId, since: Time, stake: Stake) {
-        self.0.entry(stake).or_default().insert((since, member));
+    pub fn insert(&mut self, member: PlayerId, since: Time, holder: Holder, stake: Stake) {
+        self.longest_first.insert((since, member), (holder, stake));
+        self.shares.insert(holder, (stake, since, member));
     }
 
     pub fn remove(&mut self, member: PlayerId, since: Time) {
-        for queue in self.0.values_mut() {
-            queue.remove(&(since, member));
+        if let Some((holder, stake)) = self.longest_first.remove(&(since, member)) {
+            self.shares.remove(holder, (stake, since, member));
         }
     }
 
-    /// The one who has been away longest, if there are too many with this stake.
-    pub fn surplus(&self, stake: Stake) -> Option<PlayerId> {
-        let queue = self.0.get(&stake).filter(|queue| queue.len() > MAX_AWAY)?;
-        queue.first().map(|&(_, member)| member)
+    /// The one who must go, if there are too many.
+    pub fn surplus(&self) -> Option<PlayerId> {
+        if self.len() <= MAX_AWAY {
+            return None;
+        }
+        self.shares.weakest().map(|(_, _, member)| member)
     }
 
     pub fn since_at_most(&self, latest: Time) -> Vec<PlayerId> {
-        let expired = self.0.values().flat_map(|queue| queue.range(..=(latest, PlayerId(u64::MAX))));
-        expired.map(|&(_, member)| member).collect()
+        self.longest_first.range(..=(latest, PlayerId(u64::MAX))).map(|(&(_, member), _)| member).collect()
     }
 }

@@ -13,8 +13,8 @@ use std::{
 use away::{Away, Stake};
 pub use token::Token;
 
-use super::{Activity, Again, RaceView};
-use crate::game::{ConnectionId, Player, PlayerId, Time};
+use super::{Activity, Again, RaceView, Whereabouts};
+use crate::game::{ConnectionId, Player, PlayerId, StudentId, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -27,7 +27,7 @@ pub enum Presence {
 pub enum Naming {
     Generated,
     Chosen,
-    /// A teacher chose it, and it stays that way.
+    /// A teacher or the roster chose it, and it stays that way.
     Fixed,
 }
 
@@ -104,9 +104,17 @@ impl Member {
         self.connection().is_some() && self.activity != Activity::Outside
     }
 
-    /// A restart frees a name, since its owner may be back without the token.
+    pub fn whereabouts(&self) -> Whereabouts {
+        match self.presence {
+            Presence::Away(_) => Whereabouts::Away,
+            Presence::Here(_) if self.activity == Activity::Outside => Whereabouts::Outside,
+            Presence::Here(_) => Whereabouts::Here,
+        }
+    }
+
+    /// A restart frees a guest's name, since they may be back without the token.
     pub fn yields_name(&self) -> bool {
-        self.from_earlier_run
+        self.from_earlier_run && self.player.student().is_none()
     }
 
     /// Someone outside the door has nothing to come back to.
@@ -128,6 +136,7 @@ impl Member {
 pub struct Members {
     members: BTreeMap<PlayerId, Box<Member>>,
     tokens: HashMap<Token, PlayerId>,
+    students: HashMap<StudentId, PlayerId>,
     away: Away,
     unsaved: BTreeSet<PlayerId>,
 }
@@ -144,6 +153,10 @@ impl Members {
 
     pub fn with_token(&self, token: Token) -> Option<&Member> {
         self.get(*self.tokens.get(&token)?)
+    }
+
+    pub fn of_student(&self, student: StudentId) -> Option<&Member> {
+        self.get(*self.students.get(&student)?)
     }
 
     pub fn connection_of(&self, id: PlayerId) -> Option<ConnectionId> {
@@ -179,6 +192,7 @@ impl Members {
             missed_result: None,
         };
         self.tokens.insert(token, member.id());
+        self.students.extend(member.player.student().map(|student| (student, member.id())));
         self.unsaved.insert(member.id());
         self.members.insert(member.id(), Box::new(member));
     }
@@ -191,7 +205,7 @@ impl Members {
     /// Whoever was connected when the server stopped is away from `now`.
     pub fn restore(&mut self, saved: SavedMember, now: Time) {
         let since = saved.away_since.unwrap_or(now);
-        self.away.insert(saved.player.id, since, Stake::Settled);
+        self.away.insert(saved.player.id, since, saved.player.holder(), Stake::Settled);
         self.insert(saved, Presence::Away(since), Activity::Lobby);
     }
 
@@ -199,6 +213,11 @@ impl Members {
         let member = self.members.remove(&id)?;
         if let Some(since) = member.away_since() {
             self.away.remove(id, since);
+        }
+        if let Some(student) = member.player.student()
+            && self.students.get(&student) == Some(&id)
+        {
+            self.students.remove(&student);
         }
         self.tokens.remove(&member.token);
         self.unsaved.insert(id);
@@ -224,8 +243,9 @@ impl Members {
             (true, false) => Stake::Something,
             (true, true) => Stake::Settled,
         };
-        self.away.insert(id, now, stake);
-        self.away.surplus(stake)
+        let holder = member.player.holder();
+        self.away.insert(id, now, holder, stake);
+        self.away.surplus()
     }
 
     /// Gives a member a connection. Returns the result of a race that they have yet to hear.
@@ -249,6 +269,14 @@ impl Members {
         let old = std::mem::replace(&mut member.token, token);
         self.tokens.remove(&old);
         self.tokens.insert(token, id);
+    }
+
+    /// The member's player has become a student, and has that student's name.
+    pub fn note_login(&mut self, id: PlayerId) {
+        let Some(member) = self.change(id) else { return };
+        member.naming = Naming::Fixed;
+        let student = member.player.student();
+        self.students.extend(student.map(|student| (student, id)));
     }
 
     pub fn set_muted(&mut self, id: PlayerId, muted: bool) {

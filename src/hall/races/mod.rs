@@ -12,15 +12,29 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-pub use race::{Opener, Race, RaceRules};
+pub use race::{MAX_RACERS, Opener, Race, RaceRules};
 pub use scoreboard::{Scoreboard, Terms};
 pub use standings::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
 pub use upkeep::Attendance;
 
-use super::{Refusal, games::Games};
-use crate::{game::RaceId, protocol::ErrorCode, puzzle::Board};
+use super::{Refusal, games::Games, shares::Shares};
+use crate::{
+    game::{Holder, PlayerId, RaceId},
+    protocol::ErrorCode,
+    puzzle::Board,
+};
 
-const MAX_RACES: usize = 500;
+const MAX_RACES: usize = 1000;
+
+/// Help that somebody would get.
+#[derive(Clone, Copy)]
+pub struct Help<'a> {
+    pub board: &'a Board,
+    /// The board was dealt, or come to, and not asked for.
+    pub by_chance: bool,
+    /// It is for a teacher, or on a board that the teacher has assigned. A student's race gives way to that.
+    pub teachers: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct Races {
@@ -69,11 +83,32 @@ impl Races {
         self.races.keys().copied().collect()
     }
 
-    pub fn check_room(&self) -> Result<(), Refusal> {
-        if self.races.len() >= MAX_RACES {
-            return ErrorCode::Busy.refuse("The hall has too many races. Join one, or try again later.");
+    /// The race that must end so that this holder can open one, if any must.
+    pub fn make_room(&self, holder: Holder) -> Result<Option<RaceId>, Refusal> {
+        if self.races.len() < MAX_RACES {
+            return Ok(None);
         }
-        Ok(())
+        let mut shares: Shares<_> = self.iter().map(|race| (race.holder(), Reverse(race.id()))).collect();
+        match shares.displaced_by(holder, Reverse(RaceId(self.last_number + 1))) {
+            Some(Reverse(weakest)) => Ok(Some(weakest)),
+            None => ErrorCode::Busy.refuse("The hall has too many races. Join one, or try again later."),
+        }
+    }
+
+    pub fn held_by(&self, holder: Holder) -> Vec<RaceId> {
+        self.iter().filter(|race| race.holder() == holder).map(Race::id).collect()
+    }
+
+    /// Takes the places of a holder's guests out of every race, once they have left the hall.
+    pub fn strike_off(&mut self, holder: Holder) {
+        for race in self.races.values_mut() {
+            let players = race.scoreboard().racers().map(|racer| &racer.player);
+            let struck: Vec<PlayerId> =
+                players.filter(|player| player.holder() == holder).map(|player| player.id).collect();
+            for player in struck {
+                race.scoreboard_mut().withdraw(player);
+            }
+        }
     }
 
     pub fn insert(&mut self, race: Race) {
@@ -97,8 +132,12 @@ impl Races {
     ///
     /// A private race guards only its first board, and only against someone who asked for it: a class
     /// of duels holds most boards of a short row `by_chance`.
-    pub fn guarding(&self, board: &Board, by_chance: bool, games: &Games) -> impl Iterator<Item = &Race> {
+    pub fn guarding(&self, help: Help, games: &Games) -> impl Iterator<Item = &Race> {
+        let Help { board, by_chance, teachers } = help;
         self.iter().filter(move |race| {
+            if teachers && !race.is_teachers() {
+                return false;
+            }
             let start = race.scoreboard().deal().board;
             if race.phase() == Phase::Open || start.shape() != board.shape() {
                 return false;

@@ -1,11 +1,11 @@
 //! One race: its rules, who is in its room, and its way from phase to phase.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc, time::Duration};
 
 use super::{Phase, RaceKind, Scoreboard, Terms};
 use crate::{
-    game::{Clock, Now, Player, PlayerId, RaceId, Time},
-    hall::{Again, Refusal},
+    game::{Clock, Holder, Now, Player, PlayerId, RaceId, Time},
+    hall::{Again, Refusal, shares::Shares},
     protocol::ErrorCode,
     puzzle::{Deal, Request},
     strategy::{Speed, Strategy},
@@ -13,7 +13,7 @@ use crate::{
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const OPEN_FOR: Duration = Duration::from_secs(3600);
-const MAX_RACERS: usize = 1000;
+pub const MAX_RACERS: usize = 1000;
 const MAX_BOTS: usize = 50;
 
 #[derive(Debug, Clone)]
@@ -67,7 +67,7 @@ pub struct Opener {
 pub struct Race {
     scoreboard: Scoreboard,
     rules: Arc<RaceRules>,
-    opener: PlayerId,
+    opener: Player,
     by_teacher: bool,
     rematch_of: Option<RaceId>,
     /// The members who are racing in it or watching it, also while they are away.
@@ -88,7 +88,7 @@ impl Race {
         // The bot beside a private race may show the way, so its board does not count as unseen.
         let deal = Deal { fresh: deal.fresh && !rules.private, ..deal };
         Self {
-            opener: opener.player.id,
+            opener: opener.player.clone(),
             scoreboard: Scoreboard::new(terms, opener.player, deal, now, OPEN_FOR),
             rules: Arc::new(RaceRules { bots: Vec::new(), ..rules.clone() }),
             by_teacher: opener.teacher,
@@ -121,7 +121,12 @@ impl Race {
     }
 
     pub fn opener(&self) -> PlayerId {
-        self.opener
+        self.opener.id
+    }
+
+    /// Whose share of the hall's races it is.
+    pub fn holder(&self) -> Holder {
+        if self.by_teacher { Holder::Teacher } else { self.opener.holder() }
     }
 
     pub fn is_teachers(&self) -> bool {
@@ -143,22 +148,39 @@ impl Race {
     /// Only the one who opened the race sits out its rematch.
     pub fn rematch_for(&self, member: PlayerId) -> Again {
         let mut rules = self.rules.clone();
-        if rules.host_only && member != self.opener {
+        if rules.host_only && member != self.opener.id {
             Arc::make_mut(&mut rules).host_only = false;
         }
         Again::Race(rules, Some(self.id()))
     }
 
-    pub fn admit(&mut self, player: Player) -> Result<(), Refusal> {
+    /// Returns the racer who gave way, if the race was full.
+    pub fn admit(&mut self, player: Player) -> Result<Option<PlayerId>, Refusal> {
         if self.scoreboard.has(player.id) {
             return ErrorCode::NotNow
                 .refuse("You have had your turn in that race. To see the rest, type: watch race");
         }
+        let mut displaced = None;
         if self.scoreboard.len() >= MAX_RACERS {
-            return ErrorCode::Busy.refuse("That race is full.");
+            let weakest =
+                self.weaker_than(&player).ok_or_else(|| ErrorCode::Busy.because("That race is full."))?;
+            self.scoreboard.withdraw(weakest);
+            displaced = Some(weakest);
         }
         self.scoreboard.add(player);
-        Ok(())
+        Ok(displaced)
+    }
+
+    /// Behind one address, those who have left the race go first, and then the latest who has not moved.
+    fn weaker_than(&self, newcomer: &Player) -> Option<PlayerId> {
+        let mut shares = Shares::default();
+        for racer in self.scoreboard.racers().filter(|racer| !racer.player.is_house_bot()) {
+            let has_a_stake = racer.time.is_some() || !racer.is_done();
+            shares.insert(racer.player.holder(), (has_a_stake, racer.moves > 0, Reverse(racer.player.id)));
+        }
+        let (_, _, Reverse(weakest)) =
+            shares.displaced_by(newcomer.holder(), (true, false, Reverse(newcomer.id)))?;
+        Some(weakest)
     }
 
     pub fn check_room_for_bot(&self) -> Result<(), Refusal> {
@@ -188,10 +210,15 @@ impl Race {
         }
     }
 
-    /// A race that no student is in or can join must not stop for the teacher's own pause.
+    /// A teacher's race goes on in a pause, for as long as no student is in it.
+    pub fn rightful_clock(&self) -> Clock {
+        let is_student = |player: &Player| !player.is_house_bot() && player.holder() != Holder::Teacher;
+        let has_students = self.scoreboard.racers().any(|racer| is_student(&racer.player));
+        if self.by_teacher && !has_students { Clock::Real } else { Clock::Lesson }
+    }
+
     pub fn start_countdown(&mut self, now: Now) {
-        let is_demonstration = self.by_teacher && self.rules.private;
-        let clock = if now.paused || is_demonstration { Clock::Real } else { Clock::Lesson };
+        let clock = self.rightful_clock();
         self.scoreboard.begin_phase(Phase::Countdown, clock, now, COUNTDOWN);
         self.idle_since = None;
     }

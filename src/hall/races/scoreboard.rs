@@ -140,6 +140,13 @@ impl Scoreboard {
         self.touch();
     }
 
+    pub fn retime(&mut self, clock: Clock, now: Now) {
+        self.phase_began = now.translate(self.phase_began, self.clock, clock);
+        self.deadline = now.translate(self.deadline, self.clock, clock);
+        self.clock = clock;
+        self.touch();
+    }
+
     pub fn finish(&mut self) {
         self.phase = Phase::Finished;
         self.touch();

@@ -3,7 +3,12 @@ use std::time::Duration;
 use super::*;
 use crate::{
     game::{Game, Step},
-    hall::{bots::Bots, connections::Connections, members::Members, races::Races},
+    hall::{
+        bots::Bots,
+        connections::{Connections, Stake},
+        members::Members,
+        races::Races,
+    },
     testing::{at, played},
 };
 
@@ -22,7 +27,7 @@ fn a_burst_of_moves_wakes_a_watcher_once_and_only_the_newest_board_is_sent() {
     let (mut games, mut connections, mut watchers) =
         (Games::default(), Connections::default(), Watchers::default());
     games.insert(Game::new(played(1, "", 0), false));
-    let id = connections.open(None, Time::ZERO).id;
+    let id = connections.open(None, Default::default(), Stake::Active, Time::ZERO).id;
     let collect = |watchers: &mut Watchers, games: &Games, second| {
         let floor = Floor { members: &members, games, races: &races, bots: &bots, now: at(second) };
         let mut news = News::default();

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet, sync::Arc, time::Duration};
 
 use crate::{
     game::{GameState, PlayerId, Snapshot, Time},
-    hall::{Floor, Phase, RaceHead},
+    hall::{Floor, Phase, RaceHead, shares},
 };
 
 const PLACES: usize = 60;
@@ -95,26 +95,37 @@ impl Wall {
         let featured =
             |game: &GameState| game.race.is_some() && game.race == race.as_ref().map(|race| race.id);
         let up: BTreeSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();
-        let rank = |game: &GameState| {
-            let moving = game.idle(floor.now) < IDLE_AFTER;
-            Reverse((featured(game), moving, up.contains(&game.mover.id), Reverse(game.id)))
+        let share = |game: &GameState| {
+            let moving = game.last.is_some() && game.idle(floor.now) < IDLE_AFTER;
+            (game.owner.holder(), (moving, up.contains(&game.mover.id), Reverse(game.id)))
         };
-        let mut live: Vec<_> = floor.visible_games(None).collect();
-        let total = live.len();
-        if total > PLACES {
-            live.select_nth_unstable_by_key(PLACES, |game| rank(game.state()));
-            live.truncate(PLACES);
-        }
-        let mut boards: Vec<Arc<Snapshot>> = live.into_iter().map(|game| game.snapshot()).collect();
-        for ended in self.view.boards.iter().filter_map(Snapshot::ending) {
-            let replaced = boards.iter().any(|board| board.mover == ended.mover);
-            if !replaced && (featured(&ended) || ended.idle(floor.now) < GAME_LINGER) {
-                boards.push(ended);
-            }
-        }
-        boards.sort_by_key(|board| (!featured(board), total > PLACES && board.is_over(), rank(board)));
-        boards.truncate(PLACES);
+        let (mut racing, mut others): (Vec<_>, Vec<_>) =
+            floor.visible_games(None).partition(|game| featured(game.state()));
+        let total = racing.len() + others.len();
+        shares::fit(&mut racing, PLACES, |game| share(game.state()));
+        let mut boards: Vec<Arc<Snapshot>> = racing.iter().map(|game| game.snapshot()).collect();
+        let (ended_racing, ended_others): (Vec<_>, Vec<_>) =
+            self.view.boards.iter().filter_map(Snapshot::ending).partition(|ended| featured(ended));
+        add_endings(
+            &mut boards,
+            ended_racing.into_iter().filter(|ended| floor.games.current_of(ended.mover.id).is_none()),
+        );
+        shares::fit(&mut others, PLACES - boards.len(), |game| share(game.state()));
+        boards.extend(others.iter().map(|game| game.snapshot()));
+        add_endings(
+            &mut boards,
+            ended_others.into_iter().filter(|ended| ended.idle(floor.now) < GAME_LINGER),
+        );
         boards.sort_by_key(|board| board.mover.id);
         WallView { boards, total, race }
+    }
+}
+
+/// An ended game stays up while there is room, until its player starts another.
+fn add_endings(boards: &mut Vec<Arc<Snapshot>>, endings: impl Iterator<Item = Arc<Snapshot>>) {
+    for ended in endings {
+        if boards.len() < PLACES && !boards.iter().any(|board| board.mover == ended.mover) {
+            boards.push(ended);
+        }
     }
 }

@@ -54,7 +54,8 @@ struct Seated {
 
 impl Seated {
     fn detach(&self) {
-        self.span.in_scope(|| self.shared.with_hall(|hall| hall.detach(self.link.id)));
+        self.span
+            .in_scope(|| self.shared.with_hall(|hall| hall.drop_connection(self.link.id, Farewell::Quit)));
     }
 }
 
@@ -92,7 +93,8 @@ pub fn drive<T: Transport>(
     let span = tracing::info_span!("connection", %peer);
     let seated = span.in_scope(|| {
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
-        let link = shared.with_hall(|hall| hall.arrive(wall))?;
+        let address = peer.ip().to_canonical().to_string();
+        let link = shared.with_hall(|hall| hall.arrive(&address, wall))?;
         Ok(Seated { shared, link, span: span.clone(), _admission: admission })
     });
     let mut driver = match seated {

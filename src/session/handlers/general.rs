@@ -1,19 +1,24 @@
 //! Commands that work anywhere.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use super::{Handled, Turn};
 use crate::{
-    game::PlayerId,
-    hall::{Act, Activity, Cost, Farewell, Name, Naming, Place, Refusal, Speech, Token},
+    hall::{Act, Activity, Cost, Farewell, Name, Named, Naming, Place, Speech, Whereabouts, shares},
     protocol::ErrorCode,
-    session::{Body, Dialect, Listing, Reply, ViewChange, help, reply::MAX_LISTED},
+    session::{
+        Body, Dialect, Listed, Listing, Reply, ViewChange, help,
+        reply::{MAX_CLASS_LISTED, MAX_LISTED},
+    },
 };
 
 impl Turn<'_> {
     pub fn help(&self, topic: &str) -> Handled {
+        let may_log_in = !self.hall.roster().is_empty() && self.me()?.student().is_none();
         let help = match topic {
-            "" | "me" => help::here(&self.hall.scene(self.connection), self.situation.is_teacher()),
+            "" | "me" => {
+                help::here(&self.hall.scene(self.connection), self.situation.is_teacher(), may_log_in)
+            }
             _ => help::about(topic)?,
         };
         Ok(Body::Help(help, self.situation.offers()).into())
@@ -28,46 +33,52 @@ impl Turn<'_> {
             ))
             .into());
         };
+        if me.student().is_some() {
+            return ErrorCode::Forbidden
+                .refuse("Your name comes from the class list. Only the teacher can change it.");
+        }
         self.may(Act::Name)?;
         if name.contains("teacher") && !self.situation.is_teacher() {
             return ErrorCode::NameTaken.refuse("Only the teacher can have teacher in their name.");
         }
-        self.check_name_is_free(me.id, &name)?;
+        self.hall.check_name_is_free(&Named::Player(me.clone()), &name)?;
         self.charge(Cost::Name)?;
         self.hall.rename(&me, &name, Naming::Chosen);
         Ok(Reply::note(format!("You are now {}.", name.text)).into())
     }
 
-    pub(super) fn check_name_is_free(&self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
-        let Some(rival) = self.hall.rival_for(player, name) else { return Ok(()) };
-        ErrorCode::NameTaken.refuse(if self.hall.members().is_away(rival.id) {
-            "That name is kept for someone who lost their connection. If that was you, type resume and your token."
-        } else {
-            "That name, or one that looks like it, is taken."
-        })
-    }
-
-    pub fn who(&self) -> Handled {
-        let hall = &*self.hall;
-        let members = hall.members().iter().filter(|member| member.is_inside());
-        let mut here: Vec<_> = members.map(|member| (member.player(), member.activity().place())).collect();
-        for (_, crew) in hall.bots().iter() {
-            here.extend(crew.bots().iter().map(|bot| (&bot.player, crew.place_of(bot, hall.games()))));
+    pub fn who(&self, all: bool) -> Handled {
+        self.admits("who all", all)?;
+        let (hall, teacher) = (&*self.hall, self.situation.is_teacher());
+        let mut listed = Vec::new();
+        for member in hall.members().iter().filter(|member| all || member.is_inside()) {
+            listed.push(Listed {
+                player: member.player().clone(),
+                teacher: hall.is_teacher(member.id()),
+                place: member.activity().place(),
+                details: Some((member.whereabouts(), member.is_muted())).filter(|_| teacher),
+            });
         }
-        here.sort_by_key(|(player, _)| player.id);
-        let listed = here
-            .iter()
-            .take(MAX_LISTED)
-            .map(|&(player, place)| (player.clone(), hall.is_teacher(player.id), place));
-        Ok(Body::Players(listed.collect(), here.len()).into())
+        for (_, crew) in hall.bots().iter() {
+            for bot in crew.bots() {
+                let (place, details) =
+                    (crew.place_of(bot, hall.games()), Some((Whereabouts::Here, false)).filter(|_| teacher));
+                listed.push(Listed { player: bot.player.clone(), teacher: false, place, details });
+            }
+        }
+        let (total, room) = (listed.len(), if all { MAX_CLASS_LISTED } else { MAX_LISTED });
+        shares::fit(&mut listed, room, |entry| (entry.player.holder(), Reverse(entry.player.id)));
+        listed.sort_by_key(|entry| entry.player.id);
+        Ok(Body::Players(listed, total).into())
     }
 
     pub fn games(&mut self) -> Handled {
         self.hall.count_watchers();
-        let me = self.member()?.id();
-        let visible = || self.hall.floor().visible_games(Some(me));
-        let games = visible().take(MAX_LISTED).map(|game| game.state().clone()).collect();
-        Ok(Body::Games(Listing::Live, games, visible().count()).into())
+        let mut games: Vec<_> =
+            self.hall.floor().visible_games(Some(self.member()?.id())).map(|game| game.state()).collect();
+        let total = games.len();
+        shares::fit(&mut games, MAX_LISTED, |game| (game.owner.holder(), game.id));
+        Ok(Body::Games(Listing::Live, games.into_iter().cloned().collect(), total).into())
     }
 
     pub fn say(&mut self, text: String) -> Handled {
@@ -103,15 +114,5 @@ impl Turn<'_> {
             self.hall.mark_as_program(&self.me()?);
         }
         Ok(Body::View(change, self.member()?.token()).into())
-    }
-
-    pub fn token(&self) -> Handled {
-        Ok(Body::Token(self.member()?.token()).into())
-    }
-
-    pub fn resume(&mut self, token: Token) -> Handled {
-        self.hall.resume(self.connection, token)?;
-        let note = format!("Welcome back, {}.", self.me()?.name());
-        Ok(Body::Resumed(self.scene(), token).with(note))
     }
 }

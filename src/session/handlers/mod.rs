@@ -1,6 +1,8 @@
 //! The commands, by topic. A handler checks first and changes things last.
 
+mod assignments;
 mod general;
+mod logging_in;
 mod play;
 mod racing;
 mod records;
@@ -36,6 +38,10 @@ impl<'a> Turn<'a> {
         self.situation.admits(command, teachers_only)
     }
 
+    pub fn note_spoken(&mut self) {
+        self.hall.note_spoken(self.connection, self.situation.activity);
+    }
+
     fn may(&self, act: Act) -> Result<(), Refusal> {
         self.situation.allows(act)
     }
@@ -53,6 +59,9 @@ impl<'a> Turn<'a> {
     /// The member or house bot of that name.
     fn find(&self, typed: &str) -> Result<Player, Refusal> {
         self.hall.names().find(typed).ok_or_else(|| {
+            if self.hall.names().find_student(typed).is_some() {
+                return ErrorCode::NotFound.because(format!("{} is not here.", text::quote(typed)));
+            }
             let here = self.hall.members().iter().filter(|member| member.is_inside());
             let some_names: Vec<_> = here.take(500).map(|member| member.player().name()).collect();
             let near = text::suggestion(&text::fold(typed), some_names.iter().map(|name| &**name));

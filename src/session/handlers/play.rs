@@ -86,8 +86,9 @@ impl Turn<'_> {
     /// The member's game, if it may be shown the way.
     fn game_to_solve(&self) -> Result<&GameState, Refusal> {
         let game = self.own_game(Act::Hint)?;
-        self.check_not_raced(&game.state().start, game.fresh)?;
-        self.check_not_raced(&game.state().board, true)?;
+        let start = &game.state().start;
+        self.check_not_raced(start, start, game.fresh)?;
+        self.check_not_raced(start, &game.state().board, true)?;
         Ok(game.state())
     }
 
@@ -124,9 +125,9 @@ impl Turn<'_> {
         if strategy.shows_the_way() {
             self.game_to_solve()?;
         }
-        self.check_room_for_bots(1, false)?;
         self.charge(Cost::Bot)?;
-        self.hall.hand_over(self.member()?.id(), game, strategy, speed);
+        self.make_room_for_bots(1)?;
+        self.hall.hand_over(&self.me()?, game, strategy, speed);
         Ok(self.show_watched(None))
     }
 }

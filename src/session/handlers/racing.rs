@@ -72,13 +72,14 @@ impl Turn<'_> {
         let race = self.race(id)?;
         race.check_room_for_bot()?;
         let board = race.scoreboard().deal().board;
-        let is_raced_elsewhere =
-            self.hall.races().guarding(&board, true, self.hall.games()).any(|other| other.id() != id);
-        if strategy.shows_the_way() && is_raced_elsewhere {
-            self.check_not_raced(&board, true)?;
+        let help = self.help_with(&board, &board, true)?;
+        if strategy.shows_the_way()
+            && self.hall.races().guarding(help, self.hall.games()).any(|other| other.id() != id)
+        {
+            self.check_not_raced(&board, &board, true)?;
         }
-        self.check_room_for_bots(1, true)?;
         self.charge(Cost::Bot)?;
+        self.make_room_for_bots(1)?;
         self.hall.add_race_bot(id, &self.me()?, strategy, speed);
         self.race_reply(id, format!("Added: {} {}", strategy.name(), strategy.describe(&board, None, speed)))
     }
@@ -89,7 +90,7 @@ impl Turn<'_> {
         if scoreboard.len() == 0 {
             return ErrorCode::NotNow.refuse("Nobody has joined yet. Wait, or type add for a bot.");
         }
-        if self.hall.now().paused && scoreboard.racers().any(|racer| self.hall.is_student(racer.player.id)) {
+        if self.hall.now().is_stopped(self.race(id)?.rightful_clock()) {
             return ErrorCode::NotNow.refuse("Play is paused. First type: set play on");
         }
         self.hall.start_countdown(id);

@@ -13,15 +13,17 @@ impl Turn<'_> {
         let member = self.member()?;
         match &mut query {
             // A generated name comes up again on other days, so only a chosen one finds earlier games.
-            Query::History { name: name @ None, player } => {
+            Query::History { name: name @ None, player, student } => {
                 if member.naming() != Naming::Generated {
                     *name = Some(member.player().name());
                 }
                 *player = Some(member.id());
+                *student = member.player().student();
             }
             // A game that has just ended may be stored under the name that its player had before.
-            Query::History { name: Some(name), player } => {
+            Query::History { name: Some(name), player, student } => {
                 *player = self.hall.names().holders(&Name::parse(name)?).next().map(|holder| holder.id);
+                *student = self.hall.names().find_student(name);
             }
             Query::Replay(_) => self.may(Act::Replay)?,
             Query::Top { .. } => {}
@@ -40,11 +42,12 @@ impl Turn<'_> {
             }
             Found::Replay(id, Some(record)) => {
                 self.may(Act::Replay)?;
-                self.check_not_raced(&record.game.start, false)?;
-                let of_assigned_board = self.hall.class().is_assigned(&record.game.start);
+                self.check_not_raced(&record.game.start, &record.game.start, false)?;
+                let of_assigned_board =
+                    self.hall.class().is_assigned(&record.game.start, self.me()?.person());
                 self.situation.allows_showing(Showing::Replay { of_assigned_board })?;
-                self.check_room_for_bots(1, false)?;
                 self.charge(Cost::Bot)?;
+                self.make_room_for_bots(1)?;
                 let note = format!(
                     "Replaying game {id}: {}. You can type speed, pause, step, go and stop.",
                     text::count(record.game.moves, "move")

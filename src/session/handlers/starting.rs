@@ -3,24 +3,47 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Act, Activity, Again, Cost, Phase, Race, RaceRules, Refusal, Showing},
+    hall::{Act, Activity, Again, Cost, Help, Phase, Race, RaceRules, Refusal, Showing},
     protocol::ErrorCode,
-    puzzle::{Board, Deal, Shape},
-    session::{Body, Job, Outcome, help},
+    puzzle::{Board, Deal, Request, Shape},
+    session::{Body, Job, Outcome, help, job::Purpose},
     strategy::{Speed, Strategy},
 };
 
 impl Turn<'_> {
-    pub(super) fn check_not_raced(&self, board: &Board, by_chance: bool) -> Result<(), Refusal> {
-        if self.hall.races().guarding(board, by_chance, self.hall.games()).next().is_some() {
+    /// Help with `board`, in a game that began at `start`.
+    pub(super) fn help_with<'a>(
+        &self,
+        start: &Board,
+        board: &'a Board,
+        by_chance: bool,
+    ) -> Result<Help<'a>, Refusal> {
+        let teachers =
+            self.situation.is_teacher() || self.hall.class().is_assigned(start, self.me()?.person());
+        Ok(Help { board, by_chance, teachers })
+    }
+
+    pub(super) fn check_not_raced(
+        &self,
+        start: &Board,
+        board: &Board,
+        by_chance: bool,
+    ) -> Result<(), Refusal> {
+        if self
+            .hall
+            .races()
+            .guarding(self.help_with(start, board, by_chance)?, self.hall.games())
+            .next()
+            .is_some()
+        {
             return ErrorCode::NotNow
                 .refuse("A race is being run on that board, so there is no help with it until it ends.");
         }
         Ok(())
     }
 
-    pub(super) fn check_room_for_bots(&self, count: usize, for_open_race: bool) -> Result<(), Refusal> {
-        if self.situation.is_teacher() { Ok(()) } else { self.hall.bots().check_room(count, for_open_race) }
+    pub(super) fn make_room_for_bots(&mut self, crews: usize) -> Result<(), Refusal> {
+        self.hall.make_room_for_bots(&self.me()?, crews)
     }
 
     fn check_may_start(&self, what: &Again) -> Result<(), Refusal> {
@@ -45,12 +68,16 @@ impl Turn<'_> {
             Again::Race(rules, _) => (Cost::Race, rules.request.clone()),
         };
         self.charge(cost)?;
-        if let Some(assignment) = self.hall.class().assignment()
+        if self.hall.class().assignment().is_some()
             && (matches!(what, Again::Assigned) || self.hall.settings().only_assigned)
         {
-            return self.begin(what, assignment.deal_for(self.member()?.id()));
+            return self.start_assigned(what, 0);
         }
-        Ok(Outcome::Job(Box::new(Job::Deal { request, seed: self.hall.seed(), purpose: Some(what) })))
+        Ok(self.deal(request, Purpose::Start(what)))
+    }
+
+    pub(super) fn deal(&mut self, request: Request, purpose: Purpose) -> Outcome {
+        Outcome::Job(Box::new(Job::Deal { request, seed: self.hall.seed(), purpose }))
     }
 
     pub fn again(&mut self) -> Handled {
@@ -111,18 +138,18 @@ impl Turn<'_> {
 
     fn begin_bot(&mut self, strategy: Strategy, speed: Speed, deal: Deal) -> Handled {
         if strategy.shows_the_way() {
-            self.check_not_raced(&deal.board, deal.fresh)?;
+            self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
         }
         check_unsolved(&deal)?;
-        self.check_room_for_bots(1, false)?;
+        self.make_room_for_bots(1)?;
         self.hall.start_bot(&self.me()?, strategy, speed, deal);
         Ok(self.show_watched(None))
     }
 
     fn begin_comparison(&mut self, speed: Speed, deal: Deal) -> Handled {
         check_winnable(&deal)?;
-        self.check_not_raced(&deal.board, deal.fresh)?;
-        self.check_room_for_bots(Strategy::ALL.len(), false)?;
+        self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
+        self.make_room_for_bots(1)?;
         self.hall.start_comparison(&self.me()?, &Strategy::ALL, speed, deal);
         let note = Strategy::ALL.map(|strategy| describe(strategy, speed, &deal.board, deal.par)).join("\n");
         Ok(Body::Scene(self.scene()).with(note))
@@ -136,12 +163,13 @@ impl Turn<'_> {
         }
         if rules.strategies().into_iter().any(Strategy::shows_the_way) {
             // A whole class may each play the solver on one handout's board.
-            self.check_not_raced(&deal.board, deal.fresh || rules.private)?;
+            self.check_not_raced(&deal.board, &deal.board, deal.fresh || rules.private)?;
         }
-        if !self.situation.is_teacher() {
-            self.hall.races().check_room()?;
+        let displaced = self.hall.races().make_room(self.me()?.holder())?;
+        self.make_room_for_bots(rules.bots.len())?;
+        if let Some(race) = displaced {
+            self.hall.end_race(race);
         }
-        self.check_room_for_bots(rules.bots.len(), !rules.private)?;
         self.hall.open_race(&self.me()?, rules, deal, rematch_of);
         let note = if rules.private {
             let bots =

@@ -1,43 +1,20 @@
 //! The teacher's desk.
 
-use subtle::ConstantTimeEq;
+use std::{cmp::Reverse, sync::Arc};
 
 use super::{Handled, Turn};
 use crate::{
-    game::Player,
-    hall::{Act, Activity, Event, Farewell, Member, Name, Naming, Notice, Switch},
+    game::{Holder, Player},
+    hall::{
+        Act, Activity, Download, Event, MAX_RACERS, Member, Name, Named, Naming, Notice, Refusal, Switch,
+        shares,
+    },
     protocol::ErrorCode,
-    puzzle::{Deal, Request},
-    session::{Body, Job, Outcome, Reply, command::Secret},
+    session::{Body, Reply},
     text,
 };
 
 impl Turn<'_> {
-    pub fn offer_key(&mut self, key: Secret) -> Handled {
-        if key.0.is_empty() {
-            return ErrorCode::BadArgument
-                .refuse("Put the key after teacher. The server says where to find it when it starts.");
-        }
-        Ok(Outcome::Job(Box::new(Job::Wait(self.hall.key_delay(self.connection)?, key))))
-    }
-
-    pub fn check_key(&mut self, offered: &Secret) -> Handled {
-        let me = self.member()?.id();
-        if !self.hall.settings().teacher_key.as_deref().is_some_and(|key| keys_match(key, &offered.0)) {
-            self.hall.note_wrong_key(self.connection);
-            self.hall.log(|| format!("seat {me} gave a wrong teacher key"));
-            return ErrorCode::Forbidden.refuse("That is not the teacher key.");
-        }
-        let token = self.hall.make_teacher(self.connection, me);
-        let warning = if self.hall.disk_fault().is_some() {
-            " Results are NOT being saved: see the server's log."
-        } else {
-            ""
-        };
-        Ok(Body::Token(token)
-            .with(format!("You are the teacher. Type help teacher for your commands.{warning}")))
-    }
-
     pub fn announce(&mut self, text: &str) -> Handled {
         let own = self.connection;
         let announcement = Event::Notice(Notice::Announcement(text.into()));
@@ -47,38 +24,14 @@ impl Turn<'_> {
         Ok(Reply::note(format!("Announced to {}.", text::count(told as u64, "connection"))).into())
     }
 
-    pub fn assign(&mut self, request: Option<Request>) -> Handled {
-        let Some(request) = request else {
-            self.hall.assign(None);
-            return Ok(Reply::note("Nothing is assigned now.").into());
-        };
-        Ok(Outcome::Job(Box::new(Job::Deal { request, seed: self.hall.seed(), purpose: None })))
-    }
-
-    pub fn assign_board(&mut self, deal: Deal) -> Handled {
-        self.hall.assign(Some(deal));
-        let remark = match (deal.par, deal.board.is_solvable()) {
-            (Some(par), _) => format!(", par {par}"),
-            (None, true) => String::new(),
-            (None, false) => ", a dead end".into(),
-        };
-        Ok(Reply::note(format!("Assigned {}{remark}. Students type play; you type progress.", deal.board))
-            .into())
-    }
-
-    pub fn progress(&self) -> Handled {
-        let nothing = || ErrorCode::NotNow.because("Nothing is assigned. Type assign and a puzzle first.");
-        let hall = &*self.hall;
-        let assignment = hall.class().assignment().ok_or_else(nothing)?;
-        let mut class =
-            assignment.progress(hall.students_here().map(Member::player), hall.games(), hall.now());
-        class.retain(|progress| !hall.is_teacher(progress.player.id));
-        Ok(Body::Progress(assignment.deal().board, class).into())
-    }
-
     pub fn gather(&mut self) -> Handled {
         let id = self.hosted_race(None, Act::Gather)?;
-        let students: Vec<Player> = self.hall.students_here().map(Member::player).cloned().collect();
+        let mut students: Vec<&Member> = self.hall.students_here().collect();
+        shares::fit(&mut students, MAX_RACERS, |member| {
+            let has_done_something = member.naming() != Naming::Generated || member.again().is_some();
+            (member.player().holder(), (has_done_something, Reverse(member.id())))
+        });
+        let students: Vec<Player> = students.into_iter().map(Member::player).cloned().collect();
         let mut gathered = 0;
         for student in students {
             if self.hall.join_race(id, &student).is_ok() {
@@ -90,32 +43,101 @@ impl Turn<'_> {
         self.race_reply(id, format!("Gathered {}.", text::count(gathered, "student")))
     }
 
+    /// Whom a command is about, and their name. It may be a student who is not here, but no other teacher.
+    fn subject(&self, typed: &str) -> Result<(Named, Arc<str>), Refusal> {
+        let absent = self
+            .hall
+            .names()
+            .find_student(typed)
+            .filter(|&student| self.hall.members().of_student(student).is_none());
+        if let Some(student) = absent.and_then(|student| self.hall.roster().get(student)) {
+            return Ok((Named::Student(student.number), student.player.clone()));
+        }
+        let player = self.find(typed)?;
+        if self.hall.is_teacher(player.id) && player != self.me()? {
+            return ErrorCode::Forbidden.refuse(format!("{player} is a teacher too."));
+        }
+        let name = player.name();
+        Ok((Named::Player(player), name))
+    }
+
     pub fn kick(&mut self, name: &str) -> Handled {
-        let player = self.find(name)?;
-        if player == self.me()? {
+        let (named, name) = self.subject(name)?;
+        if name == self.me()?.name() {
             return ErrorCode::BadArgument.refuse("That is you. To go, type quit.");
         }
-        match self.hall.bots().crew_of(player.id) {
-            Some(crew) => self.hall.dismiss(crew),
-            None => self.hall.remove(player.id, Farewell::Kicked),
+        self.hall.kick(&named);
+        self.hall.log(|| format!("the teacher kicked {name}"));
+        let next = match named.student() {
+            Some(_) => format!("Their code no longer works. To give them a new one, type: token {name}"),
+            None => "To keep newcomers out, type: set door off".into(),
+        };
+        Ok(Reply::note(format!("Kicked {name}. {next}")).into())
+    }
+
+    /// The name may be a house bot's, which stands for its starter, or that of a guest who is left only in `progress`.
+    pub fn kick_all(&mut self, name: &str) -> Handled {
+        let in_progress = || {
+            let mut guests = self.hall.class().assignment()?.guests();
+            guests.find(|guest| text::fold(&guest.name()) == text::fold(name)).cloned()
+        };
+        let player = self.find(name).or_else(|refusal| in_progress().ok_or(refusal))?;
+        let name = player.name();
+        let Holder::Guest(source) = player.holder() else {
+            return ErrorCode::BadArgument
+                .refuse(format!("{name} is no guest. With all, name one of the guests who are to go."));
+        };
+        let guests = text::count(self.hall.guests_at(source).len() as u64, "guest");
+        if !self.hall.confirms_clearing(self.connection, source) {
+            return Ok(Reply::note(format!(
+                "The address of {name} has {guests}, here or away. A whole class can share one address, but students \
+                 who have logged in stay. To remove them all, send this again."
+            ))
+            .into());
         }
-        self.hall.log(|| format!("the teacher kicked {player}"));
-        Ok(Reply::note(format!("Kicked {player}. To keep newcomers out, type: set door off")).into())
+        self.hall.clear_out(source);
+        self.hall.log(|| format!("the teacher kicked {guests} at the address of {name}"));
+        Ok(Reply::note(format!(
+            "Kicked {guests}, with their races and bots. To keep them out, type: set door off"
+        ))
+        .into())
     }
 
     pub fn mute(&mut self, name: &str, muted: bool) -> Handled {
-        let player = self.find(name)?;
-        self.hall.set_muted(player.id, muted);
-        Ok(Reply::note(format!("You {} {player}.", if muted { "muted" } else { "unmuted" })).into())
+        let (named, name) = self.subject(name)?;
+        self.hall.set_muted(&named, muted);
+        Ok(Reply::note(format!("You {} {name}.", if muted { "muted" } else { "unmuted" })).into())
     }
 
     pub fn rename(&mut self, old: &str, new: Name) -> Handled {
-        let player = self.find(old)?;
-        self.check_name_is_free(player.id, &new)?;
-        let note = format!("{} is now {}.", player.name(), new.text);
-        self.hall.rename(&player, &new, Naming::Fixed);
-        self.hall.notify(player.id, Notice::Renamed(new.text));
-        Ok(Reply::note(note).into())
+        let (named, old) = self.subject(old)?;
+        self.hall.check_name_is_free(&named, &new)?;
+        self.hall.impose_name(&named, &new);
+        Ok(Reply::note(format!("{old} is now {}.", new.text)).into())
+    }
+
+    pub fn new_token(&mut self, name: &str) -> Handled {
+        self.admits("token with a name", true)?;
+        let (named, name) = self.subject(name)?;
+        if matches!(&named, Named::Player(player) if player.is_house_bot()) {
+            return ErrorCode::BadArgument.refuse("A house bot has no token.");
+        }
+        let token = self.hall.replace_secret(&named);
+        self.hall.log(|| format!("the teacher gave {name} a new token or code"));
+        let command = if named.student().is_some() { "login" } else { "resume" };
+        Ok(Body::NewToken { name, token, command }.into())
+    }
+
+    pub fn download(&mut self, what: Download) -> Handled {
+        match &what {
+            Download::Report(Some(title)) => _ = self.titled(title)?,
+            Download::Slips if self.hall.roster().is_empty() => {
+                return ErrorCode::NotNow
+                    .refuse("There is no class list yet. At a shell, run: puzzlehall roster FILE");
+            }
+            Download::Results | Download::AllResults | Download::Report(None) | Download::Slips => {}
+        }
+        Ok(Body::Download(self.hall.issue_pass(what)).into())
     }
 
     pub fn set(&mut self, change: Option<(Switch, bool)>) -> Handled {
@@ -125,14 +147,4 @@ impl Turn<'_> {
         }
         Ok(Body::Switches(self.hall.class().switches()).into())
     }
-}
-
-/// Takes a time that depends on neither the key's bytes nor its length.
-fn keys_match(key: &str, offered: &str) -> bool {
-    let padded = |text: &str| {
-        let mut bytes = [0; crate::protocol::MAX_LINE_BYTES];
-        bytes.iter_mut().zip(text.bytes()).for_each(|(slot, byte)| *slot = byte);
-        bytes
-    };
-    padded(key).ct_eq(&padded(offered)).into()
 }

@@ -198,7 +198,7 @@ fn held_seats_are_bounded_and_churn_does_not_push_out_a_game() {
         let passer_by = room.guest(&[["play", "ping"][round % 2]]);
         room.drop_connection(&passer_by);
     }
-    assert_eq!(room.hall.members().away_count(), 2001);
+    assert_eq!(room.hall.members().away_count(), 3000);
     room.guest(&[&format!("resume {}", ada.token), "hint"]);
 }
 

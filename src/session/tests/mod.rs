@@ -1,10 +1,13 @@
 //! The hall without sockets, on a clock that the test turns.
 
+mod assignments;
 mod classroom;
+mod fairness;
 mod figures;
 mod monkey;
 mod playing;
 mod racing;
 mod restarts;
 mod room;
+mod students;
 mod watching;

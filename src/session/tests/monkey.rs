@@ -23,6 +23,8 @@ const LINES: &[&str] = &[
     "gather", "kick a", "kick random-1", "kick solver-1", "rename b c", "mute a", "assign lights 3", "progress", "set play off",
     "set play on", "set door off", "set door on", "set bots off", "set hints off", "set bots on",
     "set hints on", "assign lights:000", "play lights:000", "assign off", "play lights-coin:0000", "kick b", "watch random-1",
+    "assign lights 3 + lights:000 as lab", "assign lights 4 par 2 each", "assign lab", "kick Ada", "kick a all", "kick a all", "mute Bob",
+    "rename Ada d", "token Bob", "who all",
 ];
 
 #[derive(Debug, Clone)]
@@ -30,6 +32,7 @@ enum Deed {
     Send(usize, &'static str),
     Drop(usize),
     Resume(usize, usize),
+    Login(usize, usize),
     Wait(f64),
     Save,
     Restart { clean: bool },
@@ -40,6 +43,7 @@ fn deed() -> impl Strategy<Value = Deed> {
         30 => (0..GUESTS, prop::sample::select(LINES)).prop_map(|(guest, line)| Deed::Send(guest, line)),
         1 => (0..GUESTS).prop_map(Deed::Drop),
         1 => (0..GUESTS, 0..40_usize).prop_map(|(guest, token)| Deed::Resume(guest, token)),
+        2 => (0..GUESTS, 0..3_usize).prop_map(|(guest, student)| Deed::Login(guest, student)),
         3 => Just(Deed::Save),
         1 => any::<bool>().prop_map(|clean| Deed::Restart { clean }),
         4 => prop::sample::select(&[0.05, 0.3, 3.5][..]).prop_map(Deed::Wait),
@@ -80,8 +84,14 @@ fn lasting(hall: &Hall) -> Vec<String> {
             ));
         }
     }
-    if let Some(assignment) = hall.class().assignment() {
-        facts.push(format!("{:?} {:?}", assignment.deal(), assignment.records().collect::<Vec<_>>()));
+    facts.push(format!("{:?}", hall.class().assignment().map(|assignment| assignment.id())));
+    facts.extend(hall.roster().iter().map(|student| format!("{student:?} {}", student.code)));
+    for assignment in hall.class().assignments() {
+        facts.push(format!("{:?}", assignment.plan()));
+        for (person, record) in assignment.records() {
+            let guest = record.guest.as_ref().map(ToString::to_string);
+            facts.push(format!("{person:?} {guest:?} {:?} {:?}", record.last_win, record.work));
+        }
     }
     facts
 }
@@ -92,6 +102,7 @@ proptest! {
     #[test]
     fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(deeds in prop::collection::vec(deed(), 300)) {
         let mut room = Room::with(|settings| settings.hold = std::time::Duration::from_secs(20));
+        let logins = room.enrol("Ada\nBob\nCy");
         let mut guests: Vec<Guest> = (0..GUESTS).map(|_| room.arrive()).collect();
         let mut tokens = Vec::new();
         for deed in deeds {
@@ -103,6 +114,7 @@ proptest! {
                 Deed::Drop(guest) => room.drop_connection(&guests[guest]),
                 Deed::Resume(guest, token) => _ = room.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
                 Deed::Wait(seconds) => room.pass(seconds),
+                Deed::Login(guest, student) => _ = room.send(&mut guests[guest], &logins[student]),
                 Deed::Save => _ = room.save(),
                 Deed::Restart { clean } => {
                     let inside = |guest: &Guest| room.hall.member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);

@@ -230,7 +230,7 @@ fn a_full_hall_drops_the_oldest_connection_that_never_spoke() {
     let _newcomer = room.guest(&["name newcomer"]);
     assert_eq!(silent.link.bell.farewell(), Some(Farewell::Full));
     room.ok(&mut later, "name later");
-    assert_eq!(room.hall.arrive(false).err(), Some(Farewell::Full));
+    assert_eq!(room.hall.arrive("127.0.0.1", false).err(), Some(Farewell::Full));
     assert_eq!(
         column(&room.ok(&mut talker, "who")["players"], "name"),
         json!(["talker", "later", "newcomer"])

@@ -257,14 +257,14 @@ fn a_watcher_of_a_race_follows_the_lead_and_still_gets_every_ending() {
 #[test]
 fn open_races_full_of_bots_leave_room_for_other_bots() {
     let mut room = Room::new();
-    let _hoarders: Vec<Guest> = (0..25)
+    let _hoarders: Vec<Guest> = (0..40)
         .map(|_| {
             let mut hoarder = room.guest(&["race lights"]);
             (0..30).for_each(|_| _ = room.ask(&mut hoarder, "add random"));
             hoarder
         })
         .collect();
-    assert_eq!(room.hall.bots().len(), 300);
+    assert_eq!(room.hall.bots().len(), 1000);
     room.guest(&["bot", "versus"]);
 }
 

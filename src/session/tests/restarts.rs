@@ -43,9 +43,9 @@ fn a_restored_name_goes_to_whoever_asks_and_the_token_still_brings_the_game() {
     let mut room = Room::new();
     let [ada, bob] = ["name ada", "name bob"].map(|line| room.guest(&[line, "play lights:000000", "1"]));
     room.restart(0);
-    let (_stranger, mut bob_again) = (room.guest(&["name Ada"]), room.guest(&["name bob"]));
+    let (stranger, mut bob_again) = (room.guest(&["name Ada"]), room.guest(&["name bob"]));
     room.restart(0);
-    let mut ada = room.resume(&ada);
+    let (_stranger, mut ada) = (room.resume(&stranger), room.resume(&ada));
     let seen = room.ok(&mut ada, "look");
     assert_eq!([&seen["name"], &seen["game"]["moves"]], [&json!("ada-2"), &json!(1)]);
     bob_again = room.resume(&bob_again);

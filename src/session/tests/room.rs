@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use crate::{
     game::{GameRecord, PlayerId, Time},
-    hall::{self, Effect, Hall, Link, Numbers, Orders, Settings, Switches, TICK},
-    puzzle::{Budget, Dice, MoveWord},
+    hall::{self, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Switches, TICK},
+    puzzle::{Board, Budget, Dice, MoveWord},
     session::{self, Context, Dialect, Done, Job, Line, Outcome},
     store::{Export, tests::Shelf},
     strategy::Chooser,
@@ -57,7 +57,7 @@ impl Room {
         };
         change(&mut settings);
         Self {
-            hall: Hall::new(settings, Numbers::default(), Dice::from_word("hall")),
+            hall: Hall::new(settings, Saved::default(), Dice::from_word("hall")),
             stored: Vec::new(),
             shelf: None,
             key_waits: Vec::new(),
@@ -91,15 +91,25 @@ impl Room {
 
     /// A new hall on what has been saved, this many seconds later. Without a `close` before it, that is a crash.
     pub fn restart(&mut self, later: i64) {
-        let start = self.save().reopen(later);
-        self.hall = Hall::new(self.hall.settings().clone(), start.numbers, Dice::new(self.dice.seed()));
-        if let Some(lesson) = start.lesson {
-            self.hall.restore(lesson);
-        }
+        let saved = self.save().reopen(later);
+        self.hall = Hall::new(self.hall.settings().clone(), saved, Dice::new(self.dice.seed()));
     }
 
+    /// Takes in a class list, and returns the line that logs each student in.
+    pub fn enrol(&mut self, list: &str) -> Vec<String> {
+        let roster = self.save().take_in(list);
+        let logins = roster.students.iter().map(|student| format!("login {}", student.code)).collect();
+        self.hall.update_roster(roster);
+        logins
+    }
+
+    /// Everyone comes from one address, as behind a school's router, unless a test says otherwise.
     pub fn arrive(&mut self) -> Guest {
-        let link = self.hall.arrive(false).unwrap();
+        self.arrive_from("127.0.0.1")
+    }
+
+    pub fn arrive_from(&mut self, address: &str) -> Guest {
+        let link = self.hall.arrive(address, false).unwrap();
         let token = self.hall.member_on(link.id).unwrap().token().to_string();
         Guest { link, token, view: View::Json, wake_at: None }
     }
@@ -111,7 +121,11 @@ impl Room {
 
     /// A guest who has already sent these lines, with success.
     pub fn guest(&mut self, lines: &[&str]) -> Guest {
-        let mut guest = self.arrive();
+        self.guest_from("127.0.0.1", lines)
+    }
+
+    pub fn guest_from(&mut self, address: &str, lines: &[&str]) -> Guest {
+        let mut guest = self.arrive_from(address);
         lines.iter().for_each(|line| _ = self.ok(&mut guest, line));
         guest
     }
@@ -221,8 +235,17 @@ impl Room {
         self.hall.now().real.as_millis().is_multiple_of(TICK.as_millis())
     }
 
+    /// Plays the rest of the game by a shortest way, and returns it.
+    pub fn win(&mut self, guest: &mut Guest) -> Value {
+        let board: Board = self.ok(guest, "look")["game"]["current"].as_str().unwrap().parse().unwrap();
+        let solution = Budget::unlimited(|budget| board.search(budget)).unwrap().unwrap();
+        self.ok(guest, &board.move_names(&solution.moves).join(" "))["game"].clone()
+    }
+
     pub fn drop_connection(&mut self, guest: &Guest) {
-        self.hall.detach(guest.link.id);
+        if guest.link.bell.farewell().is_none() {
+            self.hall.drop_connection(guest.link.id, Farewell::Quit);
+        }
         self.settle();
     }
 

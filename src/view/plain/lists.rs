@@ -2,11 +2,11 @@
 
 use super::{Page, races::race_summary};
 use crate::{
-    game::{GameState, Now, Player},
-    hall::{Overview, Place, Progress, Stage, Switch, Switches, WallView},
-    puzzle::Board,
-    session::{Help, Listing, MAX_LISTED},
+    game::{GameState, Now},
+    hall::{Overview, Place, Switch, Switches, WallView, Whereabouts},
+    session::{Help, Listed, Listing},
     text,
+    view::notices,
 };
 
 const WALL_ROWS: usize = 15;
@@ -31,16 +31,24 @@ fn cells<const N: usize>(cells: [&dyn ToString; N]) -> Vec<String> {
 
 impl Page {
     pub fn menu(&mut self, overview: &Overview) {
+        self.assigned(overview);
         self.table(&[cells([&"1", &"Lights-On"]), cells([&"2", &"8-puzzle"])]);
         self.blank();
-        self.text("Type 1 or 2 to play, watch to see others, bot to start a bot, or help.");
+        if overview.assigned.is_some() {
+            self.text("Type play for the teacher's board, 1 or 2 for another, watch, bot or help.");
+        } else {
+            self.text("Type 1 or 2 to play, watch to see others, bot to start a bot, or help.");
+        }
         self.invitations(overview);
     }
 
-    pub fn invitations(&mut self, overview: &Overview) {
-        if let Some(shape) = overview.assigned {
-            self.text(&format!("The teacher has assigned {shape}. To start it, type: play"));
+    pub fn assigned(&mut self, overview: &Overview) {
+        if let Some(task) = &overview.assigned {
+            self.text(&notices::assigned(task).with_advice());
         }
+    }
+
+    pub fn invitations(&mut self, overview: &Overview) {
         for race in &overview.races {
             self.text(&format!("{} Type: join {}", race_summary(race), race.head.id));
         }
@@ -52,23 +60,29 @@ impl Page {
         self.text(&help.after);
     }
 
-    fn more(&mut self, shown: usize, total: usize) {
+    pub(super) fn more(&mut self, shown: usize, total: usize) {
         if total > shown {
             self.line(format!("  ... and {} more", text::grouped((total - shown) as u64)));
         }
     }
 
-    pub fn players(&mut self, players: &[(Player, bool, Place)], total: usize) {
-        self.line(format!("{total} here."));
-        for place in [Place::Lobby, Place::Playing, Place::Waiting, Place::Watching] {
-            let there = players
-                .iter()
-                .filter(|listed| listed.2 == place || (listed.2, place) == (Place::Wall, Place::Watching));
-            let names: Vec<String> = there
-                .map(|(player, teacher, _)| format!("{player}{}", if *teacher { " (teacher)" } else { "" }))
-                .collect();
+    pub fn players(&mut self, players: &[Listed], total: usize) {
+        let group_of = |entry: &Listed| match (entry.details, entry.place) {
+            (Some((Whereabouts::Away, _)), _) => "away",
+            (_, Place::Wall) => Place::Watching.name(),
+            (_, place) => place.name(),
+        };
+        let not_here = players.iter().filter(|entry| ["away", "outside"].contains(&group_of(entry))).count();
+        self.line(if not_here == 0 { format!("{total} here.") } else { format!("{total} in all.") });
+        for group in ["lobby", "playing", "waiting", "watching", "outside", "away"] {
+            let mut names = Vec::new();
+            for entry in players.iter().filter(|entry| group_of(entry) == group) {
+                let teacher = if entry.teacher { " (teacher)" } else { "" };
+                let muted = if entry.details.is_some_and(|(_, muted)| muted) { " (muted)" } else { "" };
+                names.push(format!("{}{teacher}{muted}", entry.player));
+            }
             if !names.is_empty() {
-                self.marked(&format!("  {:<10}", place.name()), &" ".repeat(12), &names.join(", "));
+                self.marked(&format!("  {group:<10}"), &" ".repeat(12), &names.join(", "));
             }
         }
         self.more(players.len(), total);
@@ -131,25 +145,6 @@ impl Page {
         };
         self.table(&wall.boards.iter().take(WALL_ROWS).map(|game| row(game)).collect::<Vec<_>>());
         self.more(WALL_ROWS, wall.total);
-    }
-
-    pub fn progress(&mut self, board: &Board, class: &[Progress]) {
-        self.line(format!("Progress on {board}"));
-        for stage in Stage::ALL {
-            let entry = |attempt: &Progress| match (stage, attempt.assisted) {
-                (Stage::NotStarted, _) => attempt.player.to_string(),
-                (_, assisted) => format!(
-                    "{} ({}{})",
-                    attempt.player,
-                    text::count(attempt.moves, "move"),
-                    if assisted { ", with help" } else { "" }
-                ),
-            };
-            let there = || class.iter().filter(|attempt| attempt.stage == stage);
-            let names: Vec<String> = there().take(MAX_LISTED).map(entry).collect();
-            let heading = format!("{:>4} {:<13}", there().count(), stage.name().replace('-', " "));
-            self.marked(&heading, &" ".repeat(heading.len()), &names.join(", "));
-        }
     }
 
     pub fn switches(&mut self, switches: Switches) {

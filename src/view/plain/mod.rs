@@ -3,6 +3,7 @@
 mod games;
 mod lists;
 mod page;
+mod progress;
 mod races;
 
 use std::sync::Arc;
@@ -78,9 +79,14 @@ impl Plain {
             Body::Token(token) => {
                 page.text(&format!("Your token is {token}. After a lost connection, type resume and that."))
             }
-            Body::Download(pass) => {
-                page.text(&format!("Within a minute, open the hall's web page with /results/{pass} after its address. Or run puzzlehall export."))
+            Body::NewToken { name, token, command } => {
+                page.text(&format!(
+                    "The old one is void. Tell {name}, and nobody else, to type: {command} {token}"
+                ));
             }
+            Body::Download(pass) => page.text(&format!(
+                "Within a minute, open the hall's web page with /results/{pass} after its address."
+            )),
             other => page.answer(other, context),
         }
     }
@@ -175,7 +181,7 @@ impl Page {
                     self.line("* Nobody else is here to hear that.");
                 }
             }
-            Body::Progress(board, class) => self.progress(board, class),
+            Body::Progress(progress) => self.progress(progress),
             Body::Switches(switches) => self.switches(*switches),
             _ => {}
         }

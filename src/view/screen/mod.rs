@@ -134,6 +134,9 @@ impl Screen {
         note.inspect(|note| page.text(note));
         match &body {
             Body::Download(_) => page.text("Secrets stay off this screen. Type plain, then download."),
+            Body::NewToken { name, .. } => {
+                page.text(&format!("Secrets stay off this screen. Type plain, then token {name} again."));
+            }
             Body::Token(_) => page.text("Secrets stay off this screen. For yours, type plain, then token."),
             Body::Moved(moved) => {
                 moved.mistake.iter().for_each(|mistake| {
@@ -253,7 +256,7 @@ impl Screen {
         let mut commands: Vec<&str> =
             scene.offers.iter().filter_map(|&act| key_for(act, scene, has_finale)).collect();
         commands.extend(match scene.place {
-            Place::Outside => &["resume", "quit"][..],
+            Place::Outside => &["login", "resume", "quit"][..],
             Place::Lobby => &["help", "plain", "quit"],
             Place::Playing => &["plain"],
             Place::Waiting | Place::Watching | Place::Wall => &["help", "plain"],
@@ -284,6 +287,9 @@ impl Screen {
 /// How the key line shows something that is on offer. It has room for only the commonest.
 fn key_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> {
     let is_shown = match act {
+        Act::Play if scene.overview.as_ref().is_some_and(|lobby| lobby.assigned.is_some()) => {
+            return Some("play  1  2");
+        }
         Act::Play => return Some("1  2"),
         Act::Speed => return Some("speed N"),
         Act::Again => has_finale,

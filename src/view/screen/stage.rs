@@ -76,11 +76,18 @@ impl Stage {
                 self.look.text(what, BOLD, self.width - 3),
             ])
         };
-        let mut rows = vec![
+        let mut page = Page::new(self.width);
+        page.assigned(overview);
+        let mut rows: Vec<Block> =
+            page.lines.iter().map(|line| self.line(line, self.look.on(Hue::Black, Hue::Amber))).collect();
+        if !rows.is_empty() {
+            rows.push(Block::space(0, 1));
+        }
+        rows.extend([
             choice(" 1 ", " Lights-On"),
             choice(" 2 ", " 8-puzzle"),
             Block::space(self.width.min(64), 1),
-        ];
+        ]);
         let mut page = Page::new(self.width);
         page.invitations(overview);
         rows.extend(page.lines.iter().map(|line| self.line(line, BOLD)));

@@ -13,6 +13,8 @@ export function setUpDesk(hall) {
   const report = async (/** @type {string} */ line) => {
     const reply = await hall.send(line);
     if (reply?.message) hall.toast(reply.message);
+    // Students are told of a switch, and so look again. Whoever set it is not.
+    if (reply?.switches) await hall.adjust("look");
     await refresh();
     return reply;
   };
@@ -39,10 +41,13 @@ export function setUpDesk(hall) {
   byId("class-race").addEventListener("click", () => {
     hall.go(`race ${puzzle()} host-only ${["fewest", "blind"].filter((rule) => field(rule).checked).join(" ")}`);
   });
-  byId("download").addEventListener("click", async () => {
-    const href = (await hall.send("download all"))?.download;
-    if (href) Object.assign(document.createElement("a"), { href, download: "" }).click();
-  });
+  const fetchOnce = async (/** @type {string} */ what, /** @type {object} */ how) => {
+    const href = (await hall.send(`download ${what}`))?.download;
+    if (href) Object.assign(document.createElement("a"), { href, ...how }).click();
+  };
+  byId("download").addEventListener("click", () => fetchOnce("all", { download: "" }));
+  byId("report").addEventListener("click", async () => fetchOnce(`report ${(await hall.ask("progress")).title ?? ""}`, { download: "" }));
+  byId("slips").addEventListener("click", () => fetchOnce("slips", { target: "_blank" }));
   for (const name of SWITCHES) {
     const box = Object.assign(document.createElement("input"), { type: "checkbox", id: `switch-${name}` });
     box.addEventListener("change", () => report(`set ${name} ${box.checked ? "on" : "off"}`));
@@ -68,13 +73,13 @@ async function showClass(hall, report) {
   const { players = [], counts, total = 0 } = progress.type === "ok" ? progress : await hall.ask("who");
   const stages = ["solved", "playing", "stuck", "not-started"].map((stage) => `${counts?.[stage]} ${stage.replace("-", " ")}`);
   setText(byId("counts"), counts ? stages.join(" · ") : `${total} here. Assign a puzzle to see their progress.`);
-  const row = (/** @type {Player} */ { name, bot, status, moves }) => {
+  const row = (/** @type {Player} */ { name, bot, status, moves, assisted, whereabouts }) => {
     const button = (/** @type {string} */ verb) => smallButton(verb, `${verb} ${name}`, () => report(`${verb} ${name}`));
     const rename = () => {
       const chosen = prompt(`A new name for ${name}`);
       if (chosen) report(`rename ${name} ${chosen}`);
     };
-    const state = status.replace("-", " ") + (moves ? ` · ${count(moves, "move")}` : "");
+    const state = [status.replace("-", " "), moves && count(moves, "move"), assisted && "helped", whereabouts !== "here" && whereabouts].filter(Boolean).join(" · ");
     return make(
       "li",
       "",

@@ -68,7 +68,7 @@ async function listGames(hall) {
 /** @param {Hall} hall */
 async function listInvitations(hall) {
   if (byId("lobby").hidden) return;
-  const { races = [], assigned, place } = await hall.ask("look");
+  const { races = [], assigned, title, boards = 1, solved = 0, place } = await hall.ask("look");
   const invitation = (/** @type {string} */ text, /** @type {Node | string} */ button) => make("li", "card", text, button);
   const rows = races.map((race) =>
     invitation(
@@ -76,7 +76,13 @@ async function listInvitations(hall) {
       smallButton("Join", `Join race ${race.id}`, () => hall.go(`join ${race.id}`)),
     ),
   );
-  if (assigned) rows.unshift(invitation(`The teacher has assigned ${assigned}.`, smallButton("Play it", "Play it: the assigned puzzle", () => hall.go("play"))));
+  if (assigned) {
+    const stand = solved === boards ? "You have solved it." : boards > 1 ? `You are on board ${solved + 1} of ${boards}.` : "";
+    const play = smallButton("Play it", "Play it: the assigned puzzle", () => hall.go("play"));
+    play.className = solved === boards ? "button" : "button main";
+    rows.unshift(invitation(`The teacher has assigned ${title ? `${title}: ` : ""}${assigned}. ${stand}`, play));
+  }
+  byId("play").className = assigned && solved < boards ? "button" : "button main";
   if (place === "outside") rows.unshift(invitation("The door is closed. You will be let in when the teacher opens it.", ""));
   refill(byId("invitations"), rows);
 }

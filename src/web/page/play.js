@@ -8,7 +8,7 @@ import { Stage } from "./stage.js";
 
 const CHAT_LINES = 200;
 /** The kinds of notice that nobody should miss. */
-const URGENT = ["announcement", "switch", "assigned", "gathered", "muted", "unmuted", "renamed", "not-saving", "saving"];
+const URGENT = ["announcement", "switch", "assigned", "gathered", "muted", "unmuted", "renamed", "not-saving", "saving", "pruning", "displaced"];
 
 const hall = new Hall();
 new Stage(hall);
@@ -54,8 +54,30 @@ onSubmit("say-form", async () => {
   field("say").value = "";
 });
 
+/** @param {string} code */
+async function logIn(code) {
+  const reply = await hall.go(`login ${code}`);
+  if (reply?.message) hall.toast(reply.message);
+  if (reply) byId("login-card").removeAttribute("open");
+}
+
+onSubmit("login-form", () => {
+  logIn(field("code").value);
+  field("code").value = "";
+});
+
+// A slip's QR code has the code after the #, which is never sent. It is taken out of the history at once.
+async function logInFromLink() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("login");
+  if (!code) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  await logIn(code);
+}
+addEventListener("hashchange", logInFromLink);
+
 // A link hands out a board once. After that a reload keeps the game.
 hall.addEventListener("arrive", async () => {
+  await logInFromLink();
   const code = new URLSearchParams(location.search).get("board");
   if (code && (await hall.go(`play ${code}`))) history.replaceState(null, "", "/");
 });

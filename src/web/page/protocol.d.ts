@@ -53,6 +53,11 @@ interface Player {
   teacher: boolean;
   status: string;
   moves?: number;
+  assisted?: boolean;
+  solved?: number;
+  whereabouts?: string;
+  muted?: boolean;
+  student?: boolean;
 }
 
 interface Reply {
@@ -76,6 +81,10 @@ interface Reply {
   switches?: Record<string, boolean>;
   download?: string;
   offers?: string[];
+  new_token?: string;
+  title?: string;
+  boards?: number;
+  solved?: number;
 }
 
 type Push =

@@ -1,0 +1,127 @@
+//! The students on the class list, and their codes. A student is there all term, whether or not they are a member now.
+
+#[cfg(test)]
+mod tests;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use super::Token;
+use crate::game::StudentId;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Student {
+    pub number: StudentId,
+    /// These three are as the class list has them, and may be empty but for the name.
+    pub id: Arc<str>,
+    pub name: Arc<str>,
+    pub section: Arc<str>,
+    /// The name in the hall.
+    pub player: Arc<str>,
+    pub code: Token,
+    /// Kicked, so the code does not work.
+    pub barred: bool,
+    /// For the rest of the lesson, however often they log in.
+    pub muted: bool,
+}
+
+/// The stored roster. Its revision rises whenever a class list is taken in.
+#[derive(Debug, Clone, Default)]
+pub struct StoredRoster {
+    pub revision: u64,
+    pub students: Vec<Student>,
+}
+
+#[derive(Debug, Default)]
+pub struct Roster {
+    students: BTreeMap<StudentId, Student>,
+    codes: HashMap<Token, StudentId>,
+    revision: u64,
+    unsaved: BTreeSet<StudentId>,
+}
+
+impl Roster {
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.students.is_empty()
+    }
+
+    pub fn get(&self, id: StudentId) -> Option<&Student> {
+        self.students.get(&id)
+    }
+
+    /// In the order in which they were first taken in.
+    pub fn iter(&self) -> impl Iterator<Item = &Student> {
+        self.students.values()
+    }
+
+    pub fn with_code(&self, code: Token) -> Option<&Student> {
+        self.get(*self.codes.get(&code)?)
+    }
+
+    /// Takes only what a class list can change, since the stored codes may be older than ours.
+    /// Returns the students whose name in the hall is new.
+    pub fn update(&mut self, stored: StoredRoster) -> Vec<StudentId> {
+        self.revision = stored.revision;
+        let mut named = Vec::new();
+        for student in stored.students {
+            let Some(known) = self.students.get_mut(&student.number) else {
+                named.push(student.number);
+                self.codes.insert(student.code, student.number);
+                self.students.insert(student.number, student);
+                continue;
+            };
+            if known.name != student.name && known.player != student.player {
+                known.player = student.player;
+                named.push(student.number);
+            }
+            known.id = student.id;
+            known.name = student.name;
+            known.section = student.section;
+        }
+        named
+    }
+
+    fn change(&mut self, id: StudentId) -> Option<&mut Student> {
+        let student = self.students.get_mut(&id)?;
+        self.unsaved.insert(id);
+        Some(student)
+    }
+
+    /// The old code is void, and the new one works even if the student was kicked.
+    pub fn replace_code(&mut self, id: StudentId, code: Token) {
+        let Some(student) = self.change(id) else { return };
+        student.barred = false;
+        let old = std::mem::replace(&mut student.code, code);
+        self.codes.remove(&old);
+        self.codes.insert(code, id);
+    }
+
+    pub fn bar(&mut self, id: StudentId) {
+        if let Some(student) = self.change(id) {
+            student.barred = true;
+        }
+    }
+
+    pub fn set_muted(&mut self, id: StudentId, muted: bool) {
+        if let Some(student) = self.change(id) {
+            student.muted = muted;
+        }
+    }
+
+    pub fn rename(&mut self, id: StudentId, player: Arc<str>) {
+        if let Some(student) = self.change(id) {
+            student.player = player;
+        }
+    }
+
+    pub fn take_unsaved(&mut self) -> BTreeMap<StudentId, Student> {
+        let unsaved = std::mem::take(&mut self.unsaved);
+        unsaved.into_iter().filter_map(|id| Some((id, self.get(id)?.clone()))).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! Reads what follows `assign`: puzzles with a title, a title alone, or `off`.
+
+use std::sync::Arc;
+
+use super::command::Command;
+use crate::{
+    hall::Refusal,
+    protocol::ErrorCode,
+    puzzle::{Deal, Request, Shape},
+    text,
+};
+
+const MAX_BOARDS: usize = 20;
+const MAX_TITLE_CHARS: usize = 60;
+
+pub enum Assign {
+    Off,
+    New(Draft),
+    /// Words that are no puzzle, and why not, in case they are no title either.
+    Stored(String, Refusal),
+}
+
+/// An assignment whose boards are still being dealt.
+#[derive(Debug)]
+pub struct Draft {
+    pub title: Option<Arc<str>>,
+    /// The puzzles alone, without `each` and the title.
+    pub words: String,
+    pub requests: Vec<Request>,
+    pub each: bool,
+    pub dealt: Vec<Deal>,
+}
+
+pub fn read(rest: &str) -> Result<Command, Refusal> {
+    match text::fold(rest).as_str() {
+        "" => ErrorCode::BadArgument.refuse("Name a puzzle, as in: assign slide easy. Or type: assign off"),
+        "off" => Ok(Command::Assign(Assign::Off)),
+        _ => Ok(Command::Assign(match draft(rest) {
+            Ok(draft) => Assign::New(check_title(draft)?),
+            Err(refusal) => Assign::Stored(rest.into(), refusal),
+        })),
+    }
+}
+
+/// The word after `seed` is always the seed.
+pub fn draft(line: &str) -> Result<Draft, Refusal> {
+    let mut words = line.split(' ');
+    let (mut puzzles, mut puzzle) = (Vec::new(), Vec::new());
+    let (mut title, mut each) = (None, false);
+    while let Some(word) = words.next() {
+        match text::fold(word).as_str() {
+            "seed" => puzzle.extend([word].into_iter().chain(words.next())),
+            "+" => puzzles.push(std::mem::take(&mut puzzle).join(" ")),
+            "each" => each = true,
+            "as" => title = Some(words.by_ref().collect::<Vec<_>>().join(" ").into()),
+            _ => puzzle.push(word),
+        }
+    }
+    puzzles.push(puzzle.join(" "));
+    if puzzles.iter().any(String::is_empty) {
+        return ErrorCode::BadArgument
+            .refuse("A puzzle is missing. Write it as in: assign lights 7 + slide easy as Lab 1");
+    }
+    if puzzles.len() > MAX_BOARDS {
+        return ErrorCode::BadArgument.refuse(format!("An assignment has at most {MAX_BOARDS} boards."));
+    }
+    let requests =
+        puzzles.iter().map(|words| Request::parse(words, Shape::LIGHTS)).collect::<Result<_, _>>()?;
+    Ok(Draft { title, words: puzzles.join(" + "), requests, each, dealt: Vec::new() })
+}
+
+/// `assign TITLE` must mean the title and nothing else.
+fn check_title(new: Draft) -> Result<Draft, Refusal> {
+    let Some(title) = &new.title else { return Ok(new) };
+    if !(1..=MAX_TITLE_CHARS).contains(&title.chars().count()) {
+        return ErrorCode::BadArgument
+            .refuse(format!("After as comes a title of up to {MAX_TITLE_CHARS} characters."));
+    }
+    if text::fold(title) == "off" || draft(title).is_ok() {
+        let title = text::quote(title);
+        return ErrorCode::BadArgument
+            .refuse(format!("{title} means something else after assign. Choose a title such as Lab 1."));
+    }
+    Ok(new)
+}

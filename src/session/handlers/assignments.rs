@@ -1,0 +1,150 @@
+//! Setting an assignment, dealing its boards, and seeing how the class is doing.
+
+use super::{Handled, Turn};
+use crate::{
+    hall::{Again, Assignment, AssignmentId, NextBoard, Plan, Refusal, Slot, Stage, shares},
+    protocol::ErrorCode,
+    puzzle::{Deal, Level},
+    session::{
+        Body, ClassProgress, Reply,
+        assigning::{self, Assign, Draft},
+        job::Purpose,
+        reply::MAX_CLASS_LISTED,
+    },
+    text,
+};
+
+/// For boards of one's own that would otherwise be dealt without a proven par.
+const LARGE_PAR: u32 = 30;
+/// A board of one's own is dealt again this often if somebody has it. A small puzzle has too few for everyone.
+const MAX_REDEALS: u32 = 8;
+const TITLES_SHOWN: usize = 10;
+
+impl Turn<'_> {
+    pub fn assign(&mut self, assign: Assign) -> Handled {
+        let draft = match assign {
+            Assign::Off => {
+                self.hall.assign(None);
+                return Ok(Reply::note("Nothing is assigned now.").into());
+            }
+            Assign::Stored(title, not_a_puzzle) => {
+                let neither = || ErrorCode::BadArgument.because(not_a_puzzle.message + &self.known_titles());
+                return self.put_up(self.hall.class().titled(&title).ok_or_else(neither)?.id());
+            }
+            Assign::New(draft) => draft,
+        };
+        match self.stored_as(&draft)? {
+            Some(stored) => self.put_up(stored),
+            None => self.go_on_with(draft),
+        }
+    }
+
+    /// The assignment that has this draft's title, which must then have its words too.
+    fn stored_as(&self, draft: &Draft) -> Result<Option<AssignmentId>, Refusal> {
+        let Some(title) = &draft.title else { return Ok(None) };
+        let Some(stored) = self.hall.class().titled(title) else { return Ok(None) };
+        let plan = stored.plan();
+        if plan.each == draft.each
+            && assigning::draft(&plan.words).is_ok_and(|its| its.requests == draft.requests)
+        {
+            return Ok(Some(stored.id()));
+        }
+        let each = if plan.each { " each" } else { "" };
+        ErrorCode::BadArgument.refuse(format!(
+            "That title stands for {}{each}. Choose another, or to bring that one back, type: assign {title}",
+            plan.words
+        ))
+    }
+
+    pub fn add_to_draft(&mut self, mut draft: Draft, deal: Deal) -> Handled {
+        let can_be_matched =
+            deal.par.is_some_and(|par| (1..=deal.board.shape().highest_par()).contains(&par));
+        if !draft.each || can_be_matched {
+            draft.dealt.push(deal);
+            return self.go_on_with(draft);
+        }
+        let mut request = draft.requests[draft.dealt.len()].clone();
+        if request.board.is_some() || request.any {
+            let reason = "With each, every board needs a par that others can be dealt";
+            return ErrorCode::BadArgument
+                .refuse(format!("{reason}, and {} has none. Name one, as in: par 12", deal.board));
+        }
+        request.level = Some(Level::Par(LARGE_PAR.min(request.shape.highest_par())));
+        Ok(self.deal(request, Purpose::Assign(Box::new(draft))))
+    }
+
+    fn go_on_with(&mut self, draft: Draft) -> Handled {
+        if let Some(request) = draft.requests.get(draft.dealt.len()).cloned() {
+            return Ok(self.deal(request, Purpose::Assign(Box::new(draft))));
+        }
+        // Another teacher may have taken the title meanwhile.
+        self.stored_as(&draft)?;
+        let plan = Plan { title: draft.title, words: draft.words, boards: draft.dealt, each: draft.each };
+        let id = self.hall.add_assignment(plan)?;
+        self.put_up(id)
+    }
+
+    fn put_up(&mut self, id: AssignmentId) -> Handled {
+        self.hall.assign(Some(id));
+        let plan = self.current()?.plan();
+        let describe = |deal: &Deal| {
+            let board = if plan.each { deal.board.shape().to_string() } else { deal.board.to_string() };
+            match (deal.par, deal.board.is_solvable()) {
+                (Some(par), _) => format!("{board}, par {par}"),
+                (None, true) => board,
+                (None, false) => format!("{board}, a dead end"),
+            }
+        };
+        let title = plan.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
+        let boards = plan.boards.iter().map(describe).collect::<Vec<_>>().join("; ");
+        let each = if plan.each { " Everyone gets their own." } else { "" };
+        Ok(Reply::note(format!("Assigned {title}{boards}.{each} Students type play; you type progress."))
+            .into())
+    }
+
+    fn current(&self) -> Result<&Assignment, Refusal> {
+        let nothing = || ErrorCode::NotNow.because("Nothing is assigned. Type assign and a puzzle first.");
+        self.hall.class().assignment().ok_or_else(nothing)
+    }
+
+    pub(super) fn titled(&self, title: &str) -> Result<&Assignment, Refusal> {
+        let unknown = || format!("No assignment is called {}.{}", text::quote(title), self.known_titles());
+        self.hall.class().titled(title).ok_or_else(|| ErrorCode::NotFound.because(unknown()))
+    }
+
+    fn known_titles(&self) -> String {
+        let titles =
+            self.hall.class().assignments().rev().filter_map(|stored| stored.plan().title.as_deref());
+        let titles: Vec<&str> = titles.take(TITLES_SHOWN).collect();
+        if titles.is_empty() {
+            String::new()
+        } else {
+            format!(" The latest titles are: {}.", titles.join("; "))
+        }
+    }
+
+    /// Starts something on the asker's next assigned board, which may first have to be dealt.
+    pub(super) fn start_assigned(&mut self, what: Again, tries: u32) -> Handled {
+        match self.current()?.next_board(self.me()?.person()) {
+            Some(NextBoard::Ready(deal)) => self.begin(what, deal),
+            Some(NextBoard::ToDeal(slot, request)) => Ok(self.deal(request, Purpose::Own(slot, tries))),
+            None => ErrorCode::NotNow.refuse("The assignment has no boards."),
+        }
+    }
+
+    pub fn take_own_board(&mut self, slot: Slot, tries: u32, deal: Deal) -> Handled {
+        if tries >= MAX_REDEALS || !self.current()?.is_anyones_own(&deal.board) {
+            self.hall.give_own_board(slot, &self.me()?, deal);
+        }
+        self.start_assigned(Again::Assigned, tries + 1)
+    }
+
+    pub fn progress(&self, title: Option<&str>) -> Handled {
+        let assignment = title.map_or_else(|| self.current(), |title| self.titled(title))?;
+        let mut listed = assignment.progress(self.hall.roster(), self.hall.floor());
+        let counts =
+            Stage::ALL.map(|stage| (stage, listed.iter().filter(|entry| entry.stage == stage).count()));
+        shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.holder, entry.claim_to_be_listed()));
+        Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts })).into())
+    }
+}

@@ -1,0 +1,84 @@
+//! Secrets: tokens, students' codes and the teacher key.
+
+use subtle::ConstantTimeEq;
+
+use super::{Handled, Turn};
+use crate::{
+    hall::{Cost, Token},
+    protocol::{ErrorCode, MAX_LINE_BYTES},
+    session::{Body, Job, Outcome, command::Secret, job::Guess},
+};
+
+impl Turn<'_> {
+    pub fn token(&self) -> Handled {
+        Ok(Body::Token(self.member()?.token()).into())
+    }
+
+    /// What is no token may be a code, and is then a guess at one.
+    pub fn resume(&mut self, token: Token) -> Handled {
+        if self.hall.members().with_token(token).is_none() && !self.hall.roster().is_empty() {
+            return self.offer_code(token);
+        }
+        self.hall.resume(self.connection, token)?;
+        self.greet("Welcome back")
+    }
+
+    fn greet(&mut self, greeting: &str) -> Handled {
+        let (name, token) = (self.me()?.name(), self.member()?.token());
+        Ok(Body::Resumed(self.scene(), token).with(format!("{greeting}, {name}.")))
+    }
+
+    fn wait_before(&self, guess: Guess, wrong: Cost) -> Handled {
+        let delay = self.hall.connections().guess_delay(self.connection, wrong, self.hall.now().real)?;
+        Ok(Outcome::Job(Box::new(Job::Wait(delay, guess))))
+    }
+
+    pub fn offer_code(&mut self, code: Token) -> Handled {
+        if self.hall.roster().is_empty() {
+            return ErrorCode::NotFound.refuse("This hall has no class list, so nobody needs to log in.");
+        }
+        self.wait_before(Guess::Code(code), Cost::WrongCode)
+    }
+
+    pub fn check_code(&mut self, code: Token) -> Handled {
+        if self.hall.roster().with_code(code).is_none() {
+            self.hall.note_wrong_guess(self.connection, Cost::WrongCode);
+        }
+        self.hall.log_in(self.connection, code)?;
+        self.greet("Welcome")
+    }
+
+    pub fn offer_key(&mut self, key: Secret) -> Handled {
+        if key.0.is_empty() {
+            return ErrorCode::BadArgument
+                .refuse("Put the key after teacher. The server says where to find it when it starts.");
+        }
+        self.wait_before(Guess::Key(key), Cost::WrongKey)
+    }
+
+    pub fn check_key(&mut self, offered: &Secret) -> Handled {
+        let me = self.me()?;
+        if !self.hall.settings().teacher_key.as_deref().is_some_and(|key| keys_match(key, &offered.0)) {
+            self.hall.note_wrong_guess(self.connection, Cost::WrongKey);
+            self.hall.log(|| format!("seat {} gave a wrong teacher key", me.id));
+            return ErrorCode::Forbidden.refuse("That is not the teacher key.");
+        }
+        let token = self.hall.make_teacher(self.connection, &me);
+        for warning in self.hall.warnings() {
+            self.hall.notify(me.id, warning);
+        }
+        Ok(Body::Token(token).with("You are the teacher. Type help teacher for your commands."))
+    }
+}
+
+/// Takes a time that depends on neither the key's bytes nor its length.
+fn keys_match(key: &str, offered: &str) -> bool {
+    let padded = |text: &str| {
+        let mut bytes = [0; MAX_LINE_BYTES];
+        for (slot, byte) in bytes.iter_mut().zip(text.bytes()) {
+            *slot = byte;
+        }
+        bytes
+    };
+    padded(key).ct_eq(&padded(offered)).into()
+}
