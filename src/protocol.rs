@@ -49,6 +49,9 @@ pub enum Message {
         total: usize,
         /// The race that the wall follows.
         race: Option<u64>,
+        /// Only on `/ws?wall`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        projector: Option<Box<Projector>>,
     },
     /// Somebody in the same place spoke.
     #[non_exhaustive]
@@ -158,6 +161,14 @@ sparse! {
         boards: usize,
         /// How many of them you have solved.
         solved: usize,
+        /// The message without its advice on what to type, if it has any.
+        news: String,
+        /// Present while the teacher has paused play.
+        play_paused: bool,
+        /// What to expect of the bots that you control, at their speed now.
+        outlook: String,
+        /// What a wall display shows around its boards.
+        projector: Projector,
     }
 }
 
@@ -170,6 +181,9 @@ pub struct Failure {
     pub code: ErrorCode,
     /// For people.
     pub message: String,
+    /// The message without its advice on what to type, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub news: Option<String>,
     /// Your game, after any legal moves that came before an illegal one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<Game>,
@@ -254,6 +268,12 @@ pub struct Game {
     /// Whether this is a stored game being played back.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub replay: bool,
+    /// Whether it is a first attempt at a dealt, unseeded board, which the top list asks for. Lists of past games leave it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fresh: bool,
+    /// Why the board cannot be solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dead_end: Option<String>,
     /// Whether the teacher's pause has stopped its clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub frozen: bool,
@@ -348,4 +368,27 @@ pub struct Player {
     /// Whether this is a student on the roster.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub student: bool,
+}
+
+/// What the teacher has put on the wall displays.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Projector {
+    /// `all`, `progress`, `player` or `me`.
+    pub showing: String,
+    /// The player who is shown.
+    pub player: Option<String>,
+    /// Whether the teacher has paused play.
+    pub paused: bool,
+    /// The puzzle of the assignment's first board.
+    pub assigned: Option<String>,
+    /// The assignment's title.
+    pub title: Option<String>,
+    /// How many of those who have come are at each stage of it.
+    pub counts: Option<std::collections::BTreeMap<String, usize>>,
+    /// Which page of the boards is up, from 1.
+    pub page: usize,
+    /// How many pages there are.
+    pub pages: usize,
 }

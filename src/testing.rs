@@ -25,7 +25,7 @@ pub fn six_lights() -> Deal {
 /// Player `id`'s game of [`six_lights`], after these moves at this second.
 pub fn played(id: u64, moves: &str, second: u64) -> GameState {
     let start = GameState::new(GameId(id), person(id), six_lights(), Clock::Lesson, Now::default());
-    let mut game = Game::new(start, true);
+    let mut game = Game::new(start);
     let words: Vec<MoveWord> = moves.split_whitespace().map(MoveWord::read).collect();
     game.play(&words, &mut Dice::from_word("no coins"), at(second)).unwrap();
     if game.state().board.is_solved() { game.end(at(second)).1.game } else { game.state().clone() }

@@ -54,6 +54,14 @@ pub fn fold(text: &str) -> String {
     cleaned.nfkc().flat_map(char::to_lowercase).map(plain).collect()
 }
 
+/// Without the quotation marks that a shell would need around it.
+pub fn unquoted(text: &str) -> &str {
+    let inside = text
+        .strip_prefix(['"', '\'', '\u{201c}'])
+        .and_then(|rest| rest.strip_suffix(['"', '\'', '\u{201d}']));
+    inside.map_or(text, str::trim)
+}
+
 /// Cuts text that should be a word or two, so that looking it up stays cheap.
 pub fn shorten(text: &str) -> String {
     text.chars().take(MAX_WORD_CHARS).collect()

@@ -47,6 +47,13 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
         rows: Vec::new(),
     };
     for student in students {
+        if student.barred {
+            _ = writeln!(
+                io::stderr(),
+                "{0} was kicked, so their code does not work. In the hall, type: token {0}",
+                student.player
+            );
+        }
         let code = student.code.to_string();
         sheet.rows.push(
             [&*student.id, &student.name, &student.section, &student.player, &code].map(Value::from).into(),
@@ -63,10 +70,18 @@ fn take_in(file: &Path, section: &str, folder: &Path) -> Result<()> {
     for entry in list.entries.iter_mut().filter(|entry| entry.section.is_empty()) {
         entry.section = section.into();
     }
-    let Intake { added, updated } =
+    let Intake { added, updated, namesakes } =
         store::take_in(folder, &list.entries, &mut Dice::new(rand::rng().random()))?;
     let students = text::count(list.entries.len() as u64, "student");
     _ = writeln!(io::stderr(), "{}\nRead {students}: {added} new, {updated} changed.", list.reading);
+    if namesakes > 0 {
+        let advice =
+            "Their id or section differs, so they count as other people. puzzlehall forget removes one.";
+        _ = writeln!(
+            io::stderr(),
+            "Of the new ones, {namesakes} have a name that was on the roster already. {advice}"
+        );
+    }
     Ok(())
 }
 

@@ -73,6 +73,8 @@ pub struct GameState {
     pub par: Option<u32>,
     pub moves: u64,
     pub assisted: bool,
+    /// A first attempt at a dealt, unseeded board. Only those count for the top list.
+    pub fresh: bool,
     pub status: Status,
     pub last: Option<Action>,
     pub race: Option<RaceId>,
@@ -99,6 +101,7 @@ impl GameState {
             par: deal.par,
             moves: 0,
             assisted: false,
+            fresh: deal.fresh,
             status: Status::Playing,
             last: None,
             race: None,
@@ -151,16 +154,12 @@ impl GameState {
 pub struct GameRecord {
     pub game: GameState,
     pub log: MoveLog,
-    /// A first attempt at a dealt, unseeded board.
-    pub fresh: bool,
 }
 
 #[derive(Debug)]
 pub struct Game {
     state: GameState,
     log: MoveLog,
-    /// See [`GameRecord::fresh`].
-    pub fresh: bool,
     /// Made when someone asks, and dropped at the next change.
     snapshot: OnceLock<Arc<Snapshot>>,
     ending: Arc<OnceLock<Arc<Snapshot>>>,
@@ -170,15 +169,14 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(state: GameState, fresh: bool) -> Self {
-        Self::carry_on(GameRecord { game: state, log: MoveLog::default(), fresh })
+    pub fn new(state: GameState) -> Self {
+        Self::carry_on(GameRecord { game: state, log: MoveLog::default() })
     }
 
     pub fn carry_on(record: GameRecord) -> Self {
         Self {
             state: record.game,
             log: record.log,
-            fresh: record.fresh,
             snapshot: OnceLock::new(),
             ending: Arc::default(),
             illegal_moves: 0,
@@ -187,7 +185,7 @@ impl Game {
     }
 
     pub fn record(&self) -> GameRecord {
-        GameRecord { game: self.state.clone(), log: self.log.clone(), fresh: self.fresh }
+        GameRecord { game: self.state.clone(), log: self.log.clone() }
     }
 
     pub fn state(&self) -> &GameState {
@@ -271,6 +269,6 @@ impl Game {
         state.status = if state.board.is_solved() { Status::Solved } else { Status::Abandoned };
         state.changed = now.on(state.clock);
         let last = self.ending.get_or_init(|| Snapshot::new(self.state.clone(), Arc::default())).clone();
-        (last, GameRecord { game: self.state, log: self.log, fresh: self.fresh })
+        (last, GameRecord { game: self.state, log: self.log })
     }
 }

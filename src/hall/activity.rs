@@ -27,6 +27,8 @@ pub enum Target {
     /// One good game after another.
     Tour,
     Wall,
+    /// The wall as the teacher steers it, for wall displays.
+    Projector,
     Crew(CrewId),
     /// A race or a comparison.
     Race(RaceId),
@@ -60,7 +62,7 @@ impl Activity {
             Self::Lobby => Place::Lobby,
             Self::Playing(_) | Self::Racing(_, Some(_)) => Place::Playing,
             Self::Racing(_, None) => Place::Waiting,
-            Self::Watching(Target::Wall) => Place::Wall,
+            Self::Watching(Target::Wall | Target::Projector) => Place::Wall,
             Self::Watching(_) => Place::Watching,
         }
     }

@@ -66,7 +66,7 @@ impl<'a> Floor<'a> {
             Target::Game(game) => self.games.get(game).is_some(),
             Target::Crew(crew) => self.bots.get(crew).is_some(),
             Target::Race(race) => self.scoreboard(race).is_some(),
-            Target::Tour | Target::Wall => true,
+            Target::Tour | Target::Wall | Target::Projector => true,
         }
     }
 
@@ -77,7 +77,7 @@ impl<'a> Floor<'a> {
             Target::Game(game) => self.games.state(game),
             Target::Tour => self.games.state(toured?),
             Target::Crew(crew) => self.bots.get(crew)?.games(self.games).first().copied(),
-            Target::Race(_) | Target::Wall => None,
+            Target::Race(_) | Target::Wall | Target::Projector => None,
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> Floor<'a> {
         let crew = match target {
             Target::Crew(crew) => crew,
             Target::Race(race) => self.bots.comparing_in(race)?,
-            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Wall => {
+            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Wall | Target::Projector => {
                 self.bots.crew_of(self.game_behind(target, toured)?.mover.id)?
             }
         };

@@ -60,7 +60,7 @@ pub use roster::{StoredRoster, Student};
 pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
 pub use scene::{Overview, Scene};
 pub use students::Named;
-pub use watchers::{Pace, WallView};
+pub use watchers::{ClassCounts, Frame, Pace, Projection, WallView};
 
 use self::{
     bots::Bots, class::Class, connections::Connections, games::Games, members::Members, passes::Passes,
@@ -261,6 +261,27 @@ impl Hall {
         }
         let (watchers, _, floor) = self.watchers_on_floor();
         for connection in watchers.tick(floor) {
+            self.connections.ring(connection);
+        }
+        self.refresh_projector();
+    }
+
+    pub fn project(&mut self, projection: Projection) {
+        self.watchers.project(projection);
+        self.refresh_projector();
+    }
+
+    fn refresh_projector(&mut self) {
+        if !self.watchers.is_followed(Target::Projector) {
+            return;
+        }
+        let class = self.class.assignment().and_then(|assignment| {
+            let mut class = assignment.progress(&self.roster, self.floor());
+            class.retain(|entry| entry.whereabouts != Whereabouts::Absent);
+            Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
+        });
+        let (watchers, _, floor) = self.watchers_on_floor();
+        for connection in watchers.refresh_projector(floor, class) {
             self.connections.ring(connection);
         }
     }

@@ -35,20 +35,21 @@ const ANIMALS: [&str; 48] = [
 #[derive(Debug, Clone)]
 pub struct Name {
     pub text: Arc<str>,
-    /// What it looks like whatever its case, and what it looks like as written. `Ian` needs both: it
-    /// must meet `ian` and `lan`, which need not meet each other.
-    keys: [Box<str>; 2],
+    /// Two names collide if they share a key. The first two are the name in any letter case, with foreign
+    /// look-alikes read before and after it is lowered. The last is how it looks as written: `Ian` must
+    /// meet `ian` and `lan`, but not `Lan`.
+    keys: [Box<str>; 3],
 }
 
 impl Name {
     pub fn parse(typed: &str) -> Result<Self, Refusal> {
         let name = Self::new(&Self::tidy(typed));
-        let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || c == '-' || c == '_';
+        let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '-' | '_' | '\'');
         if !name.text.starts_with(|c: char| c.is_alphabetic() && !is_combining_mark(c)) {
             return ErrorCode::BadArgument.refuse("A name starts with a letter, as in: name Ada");
         }
         if !name.text.chars().all(allowed) {
-            return ErrorCode::BadArgument.refuse("A name has only letters, digits, - and _.");
+            return ErrorCode::BadArgument.refuse("A name has only letters, digits, -, _ and '.");
         }
         if name.text.chars().count() > MAX_NAME_CHARS {
             return ErrorCode::BadArgument.refuse(format!("A name has at most {MAX_NAME_CHARS} characters."));
@@ -58,32 +59,57 @@ impl Name {
 
     /// Keeps one character too many, so that a long name is refused rather than cut.
     fn tidy(typed: &str) -> String {
-        text::clean(typed).nfkc().take(MAX_NAME_CHARS + 1).map(|c| if c == ' ' { '-' } else { c }).collect()
+        let plain = |c| match c {
+            ' ' => '-',
+            '\u{2019}' | '\u{2bc}' => '\'',
+            _ => c,
+        };
+        text::clean(typed).nfkc().take(MAX_NAME_CHARS + 1).map(plain).collect()
     }
 
     pub fn new(text: &str) -> Self {
-        let look = |text: &str| skeleton(text).collect::<String>().to_lowercase();
-        let keys = [look(&text.to_uppercase().to_lowercase()), look(&look(text))];
+        let lowered = text.to_uppercase().to_lowercase();
+        let keys = [
+            look(&lowered).to_lowercase(),
+            look(text).to_lowercase(),
+            format!("={}", look(text).replace('I', "l")),
+        ];
         Self { text: text.into(), keys: keys.map(String::into_boxed_str) }
     }
 
     /// Whether some part of this looks like a word in lower-case ASCII.
     pub fn contains(&self, word: &str) -> bool {
-        self.keys[0].replace(['-', '_'], "").contains(&*Self::new(word).keys[0])
+        self.keys.iter().any(|key| key.replace(['-', '_', '\''], "").contains(word))
     }
 
     /// Whether this could be taken for a word in lower-case ASCII.
     pub fn resembles(&self, word: &str) -> bool {
-        let word = Self::new(word);
         // In capitals, an I is read as itself: ALI is no attempt at `all`.
         let capitals = self.text.bytes().all(|byte| byte.is_ascii_uppercase());
-        self.keys[0] == word.keys[0] || (!capitals && self.keys[1] == word.keys[0])
+        let [lowered, read, as_written] = &self.keys;
+        **lowered == *word
+            || **read == *word
+            || (!capitals && as_written.to_lowercase() == format!("={word}"))
     }
+}
+
+/// With the Latin letters that other scripts and digits pass for. Latin letters stay, or `m` would meet `rn`.
+fn look(text: &str) -> String {
+    let mut look = String::new();
+    for c in text.chars() {
+        match c {
+            '1' => look.push('l'),
+            '0' => look.push('O'),
+            _ if c.is_ascii() => look.push(c),
+            _ => look.extend(skeleton(c.encode_utf8(&mut [0; 4]))),
+        }
+    }
+    look
 }
 
 #[derive(Debug, Default)]
 pub struct Names {
-    /// Each name is here under both of its keys.
+    /// Each name is here under each of its keys.
     holders: HashMap<Box<str>, Player>,
     reserved: HashMap<Box<str>, StudentId>,
     reservations: HashMap<StudentId, Name>,

@@ -143,6 +143,9 @@ impl Hall {
     pub fn watch(&mut self, id: ConnectionId, target: Target) {
         self.watchers.forget(id);
         self.redirect(id, Some(target));
+        if target == Target::Projector {
+            self.refresh_projector();
+        }
     }
 
     /// Has a member or a wall watch something, or go to the lobby.

@@ -1,6 +1,6 @@
 //! The verbs for play: games, the bots that move in them, and the teacher's switches.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::{
     Activity, Cost, Effect, Event, Hall, Hand, Member, Notice, Orders, Outcome, Refusal, Showing, Steer,
@@ -12,6 +12,9 @@ use crate::{
     puzzle::{Board, Deal, Dice, MoveWord},
     strategy::{Speed, Strategy},
 };
+
+/// How long a bot waits for an owner who has dropped, so that reloading the page does not end it.
+const RELOAD_GRACE: Duration = Duration::from_secs(5);
 
 /// Whose par is being searched for.
 #[derive(Debug, Clone, Copy)]
@@ -42,10 +45,8 @@ impl Hall {
         race: Option<RaceId>,
     ) -> Arc<Snapshot> {
         let id = self.games.next_number();
-        let game = Game::new(
-            GameState { race, ..GameState::new(id, player.clone(), deal, clock, self.now()) },
-            deal.fresh,
-        );
+        let game =
+            Game::new(GameState { race, ..GameState::new(id, player.clone(), deal, clock, self.now()) });
         let first = game.snapshot();
         self.games.insert(game);
         self.enter(player.id, race.map_or(Activity::Playing(id), |race| Activity::Racing(race, Some(id))));
@@ -242,7 +243,7 @@ impl Hall {
             assisted: stored.assisted,
             ..GameState::new(game, stored.owner, deal, self.clock_for(owner.id), self.now())
         };
-        self.games.insert(Game::new(state, false));
+        self.games.insert(Game::new(state));
         let (crew, _) =
             self.hire(Role::Replay { game, log: record.log, next: 0 }, Some(owner), &[], Speed::DEFAULT);
         self.note_shown(crew, &deal.board);
@@ -359,7 +360,13 @@ impl Hall {
     }
 
     pub(super) fn dismiss_unwatched_crews(&mut self) {
-        self.dismiss_crews(|hall, id, crew, _| {
+        self.dismiss_crews(|hall, id, crew, owner| {
+            if let Some(owner) = hall.members.get(owner.id)
+                && owner.away_since().is_some_and(|since| hall.now().lesson < since + RELOAD_GRACE)
+                && hall.floor().steered_crew(owner, None) == Some(id)
+            {
+                return false;
+            }
             let toured = hall.watchers.toured().map(Target::Game);
             let is_watched = |target: Target| hall.watchers.is_followed(target) || toured == Some(target);
             !is_watched(Target::Crew(id)) && !crew.targets(&hall.games).into_iter().any(is_watched)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Act, Activity, Controls, Floor, Place, RaceView, Situation, Target, Task, WallView, watchers::Watchers,
+    Act, Controls, Floor, Introduction, Place, RaceView, Situation, Task, WallView, watchers::Watchers,
 };
 use crate::game::{ConnectionId, PlayerId, Snapshot};
 
@@ -42,6 +42,8 @@ pub struct Scene {
     pub overview: Option<Overview>,
     /// Set while the member watches bots that they control.
     pub controls: Option<Controls>,
+    /// What to expect of those bots, at their speed now.
+    pub outlook: Vec<Introduction>,
     pub offers: Vec<Act>,
 }
 
@@ -55,16 +57,22 @@ impl Scene {
         floor: Floor,
     ) -> Self {
         let activity = situation.activity;
-        let wall =
-            if activity == Activity::Watching(Target::Wall) { Some(watchers.wall().clone()) } else { None };
+        let wall = if activity.place() == Place::Wall {
+            Some(watchers.wall_for(activity.target()).clone())
+        } else {
+            None
+        };
         let race = match &wall {
             Some(wall) => wall.race.clone().map(RaceView::from),
             None => activity.race().and_then(|race| floor.published_race_view(race, viewer)),
         };
+        let boards = watchers.shown_to(connection).to_vec();
+        let steered = boards.iter().filter(|_| situation.controls.is_some());
         Self {
+            outlook: steered.filter_map(|game| floor.bots.introduce(game)).collect(),
             place: activity.place(),
             own: activity.game().and_then(|game| floor.games.snapshot(game)),
-            boards: watchers.shown_to(connection).to_vec(),
+            boards,
             race,
             wall,
             overview: None,

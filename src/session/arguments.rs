@@ -11,7 +11,7 @@ use crate::{
     game::{GameId, RaceId},
     hall::{Again, Download, Name, RaceRules, Refusal, Switch, Token},
     protocol::ErrorCode,
-    puzzle::{Level, Request, Shape},
+    puzzle::{Difficulty, Level, Request, Shape},
     strategy::{Speed, Strategy},
     text,
 };
@@ -65,6 +65,14 @@ impl Words {
         })
     }
 
+    /// With no puzzle named, a board that is not over before anyone has looked.
+    fn puzzle_to_watch(self, options: &[&'static str]) -> Result<Request, Refusal> {
+        if self.0.is_empty() {
+            return Ok(Request { level: Some(Level::Band(Difficulty::Hard)), ..Shape::DEMO.into() });
+        }
+        self.puzzle(Shape::DEMO, options)
+    }
+
     /// For commands that take a bot and nothing else.
     fn only_bot(mut self) -> Result<(Strategy, Option<Speed>), Refusal> {
         let bot = self.bot()?;
@@ -103,7 +111,7 @@ pub fn bot(rest: &str) -> Read {
     Ok(Command::Start(Again::Bot(
         strategy,
         speed.unwrap_or(Speed::DEFAULT),
-        words.puzzle(Shape::DEMO, &BOT_OPTIONS)?,
+        words.puzzle_to_watch(&BOT_OPTIONS)?,
     )))
 }
 
@@ -121,7 +129,7 @@ pub fn versus(rest: &str) -> Read {
 pub fn compare(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let speed = words.value("speed").map_or(Ok(Speed::DEFAULT), |word| speed(&word))?;
-    Ok(Command::Start(Again::Compare(speed, words.puzzle(Shape::DEMO, &["speed"])?)))
+    Ok(Command::Start(Again::Compare(speed, words.puzzle_to_watch(&["speed"])?)))
 }
 
 pub fn race(rest: &str) -> Read {

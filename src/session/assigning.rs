@@ -52,7 +52,7 @@ pub fn draft(line: &str) -> Result<Draft, Refusal> {
             "seed" => puzzle.extend([word].into_iter().chain(words.next())),
             "+" => puzzles.push(std::mem::take(&mut puzzle).join(" ")),
             "each" => each = true,
-            "as" => title = Some(words.by_ref().collect::<Vec<_>>().join(" ").into()),
+            "as" => title = Some(text::unquoted(&words.by_ref().collect::<Vec<_>>().join(" ")).into()),
             _ => puzzle.push(word),
         }
     }

@@ -81,6 +81,7 @@ pub enum Command {
     Assign(Assign),
     Progress(Option<String>),
     Gather,
+    Project(String),
     Kick {
         name: String,
         all: bool,
@@ -102,7 +103,16 @@ impl Line {
     pub fn parse(raw: &str) -> Option<Self> {
         let cleaned = text::clean(raw);
         let (word, rest) = cleaned.split_once(' ').unwrap_or((&cleaned, ""));
-        if let Some(spec) = table::find(&text::fold(word)) {
+        let folded = text::fold(word);
+        if matches!(folded.as_str(), "go" | "move" | "press") && !rest.is_empty() {
+            return Some(Command::Moves(read_moves(rest), None).into());
+        }
+        let (folded, rest) = if folded == "give" && text::fold(rest) == "up" {
+            ("leave", "")
+        } else {
+            (folded.as_str(), rest)
+        };
+        if let Some(spec) = table::find(folded) {
             return Some(Self { spec: Some(spec), command: spec.read(rest) });
         }
         let words = read_moves(raw);

@@ -29,9 +29,17 @@ use crate::hall::{Hall, Link, Member, Refusal};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Text,
+    /// Text on the live screen, which may be on a projector.
+    Screen,
     Json,
     /// JSON that cannot change to another view.
     WebSocket,
+}
+
+impl Dialect {
+    fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::Screen)
+    }
 }
 
 /// Carries out one line.
@@ -99,6 +107,7 @@ impl Turn<'_> {
             Command::Announce(text) => self.announce(&text),
             Command::Assign(request) => self.assign(request),
             Command::Progress(title) => self.progress(title.as_deref()),
+            Command::Project(what) => self.project(&what),
             Command::Gather => self.gather(),
             Command::Kick { name, all: false } => self.kick(&name),
             Command::Kick { name, all: true } => self.kick_all(&name),

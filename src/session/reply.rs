@@ -120,6 +120,16 @@ impl Body {
     }
 }
 
+impl Outcome {
+    /// Puts a line before a reply's note.
+    pub fn after(mut self, line: Option<String>) -> Self {
+        if let (Self::Reply(reply), Some(line)) = (&mut self, line) {
+            reply.note = Some([line].into_iter().chain(reply.note.take()).collect::<Vec<_>>().join("\n"));
+        }
+        self
+    }
+}
+
 impl From<Reply> for Outcome {
     fn from(reply: Reply) -> Self {
         Self::Reply(reply)

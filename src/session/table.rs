@@ -108,6 +108,7 @@ pub static COMMANDS: &[Spec] = {
         with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], assigning::read),
         with(Teacher, ["progress", "[TITLE]", "see who needs help, and who has finished", "progress"], |rest| Ok(Command::Progress(read::title(rest)))),
         bare(Teacher, "gather", "bring everyone into your race", || Command::Gather),
+        with(Teacher, ["project", "NAME|me|progress|all", "choose what the wall shows", "project me"], |rest| Ok(Command::Project(text::shorten(rest)))),
         with(Teacher, ["kick", "NAME [all]", "remove someone, or all guests at their address", "kick brave-otter"], read::kick),
         with(Teacher, ["mute", "NAME", "stop someone's chat", "mute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, true))),
         with(Teacher, ["unmute", "NAME", "allow it again", "unmute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, false))),
@@ -117,21 +118,31 @@ pub static COMMANDS: &[Spec] = {
     ]
 };
 
-/// `word` is folded. A leading slash, as chat programs want, is forgiven.
+/// `word` is folded. A leading slash, as chat programs want, is forgiven, and so are the words that beginners try.
 pub fn find(word: &str) -> Option<&'static Spec> {
     let name = match word.strip_prefix('/').unwrap_or(word) {
-        "?" => "help",
-        "exit" => "quit",
+        "?" | "rules" | "commands" => "help",
+        "exit" | "q" | "bye" => "quit",
+        "back" | "menu" | "lobby" | "home" | "giveup" => "leave",
+        "reset" => "restart",
+        "list" => "games",
+        "spectate" => "watch",
+        "new" => "play",
         name => name,
     };
     COMMANDS.iter().find(|spec| spec.name == name)
 }
 
 /// Command words that people could have as names before they were commands, and still can.
-pub const NOT_RESERVED: [&str; 1] = ["login"];
+pub const NOT_RESERVED: [&str; 2] = ["login", "project"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|spec| spec.name)
+}
+
+/// What a typo may be corrected to. Nobody but a teacher is pointed at a teacher's command.
+pub fn names_for(teacher: bool) -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().filter(move |spec| teacher || spec.group != Group::Teacher).map(|spec| spec.name)
 }
 
 /// Whether what follows this word may be a key, a token or a code, even if the word is mistyped.

@@ -112,7 +112,7 @@ fn write_game(database: &Connection, record: &GameRecord, now: Now, at: i64) -> 
         game.clock == Clock::Real,
         rows::micros(game.started),
         rows::micros(game.changed),
-        record.fresh,
+        record.game.fresh,
         last
     ];
     results::write_game(database, "games_in_play", record, now, at, more)
@@ -207,6 +207,7 @@ fn game(row: &Row) -> rusqlite::Result<GameRecord> {
     let stored = rows::game_record(row)?;
     let game = GameState {
         status: Status::Playing,
+        fresh: row.get("fresh")?,
         clock: if row.get("real_clock")? { Clock::Real } else { Clock::Lesson },
         started: rows::time(row, "started")?,
         changed: rows::time(row, "changed")?,
@@ -217,5 +218,5 @@ fn game(row: &Row) -> rusqlite::Result<GameRecord> {
         }),
         ..stored.game
     };
-    Ok(GameRecord { game, log: stored.log, fresh: row.get("fresh")? })
+    Ok(GameRecord { game, log: stored.log })
 }

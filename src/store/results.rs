@@ -48,7 +48,7 @@ pub fn write_game(
 ) -> rusqlite::Result<()> {
     let (game, owner) = (&record.game, &record.game.owner);
     let (name, shape, millis) = (owner.name(), game.start.shape(), game.elapsed(now).as_millis() as i64);
-    let ranked = record.fresh && game.status == Status::Solved && !game.assisted;
+    let ranked = record.game.fresh && game.status == Status::Solved && !game.assisted;
     let difficulty = game.par.filter(|&par| ranked && par > 0).map(|par| shape.difficulty_of(par) as i64);
     let columns = params![
         game.id.0 as i64,

@@ -1,6 +1,7 @@
 //! The roster: read by the server, and written by `puzzlehall roster` while the server may be running.
 
 use std::{
+    collections::BTreeSet,
     path::Path,
     time::{Duration, Instant},
 };
@@ -24,6 +25,8 @@ const SERVER_PATIENCE: Duration = Duration::from_secs(3);
 pub struct Intake {
     pub added: usize,
     pub updated: usize,
+    /// New students who have the name of one from before, as when two systems give different ids.
+    pub namesakes: usize,
 }
 
 pub fn revision(database: &Connection) -> rusqlite::Result<u64> {
@@ -122,6 +125,8 @@ pub fn merge(database: &Connection, entries: &[Entry], dice: &mut Dice) -> Resul
         names.reserve(student.number, &Name::new(&student.player));
     }
     let mut intake = Intake::default();
+    let known_names: BTreeSet<String> =
+        known.iter().map(|student| class_list::name_key(&student.name)).collect();
     for (entry, found) in entries.iter().zip(matches) {
         let Some(student) = found else {
             let name = class_list::hall_name(&entry.name, &names, dice);
@@ -130,6 +135,7 @@ pub fn merge(database: &Connection, entries: &[Entry], dice: &mut Dice) -> Resul
                 .execute("INSERT INTO students (id, name, section, player, code) VALUES (?,?,?,?,?)", row)?;
             names.reserve(StudentId(database.last_insert_rowid() as u64), &name);
             intake.added += 1;
+            intake.namesakes += usize::from(known_names.contains(&class_list::name_key(&entry.name)));
             continue;
         };
         // A list without ids or sections does not wipe them.

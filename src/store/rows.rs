@@ -108,7 +108,7 @@ pub fn game(row: &Row) -> rusqlite::Result<GameState> {
 /// A [`game`] with its `log` and `truncated`.
 pub fn game_record(row: &Row) -> rusqlite::Result<GameRecord> {
     let log = MoveLog { bytes: row.get("log")?, truncated: row.get("truncated")? };
-    Ok(GameRecord { game: game(row)?, log, fresh: false })
+    Ok(GameRecord { game: game(row)?, log })
 }
 
 pub fn all<T>(

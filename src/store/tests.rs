@@ -56,9 +56,9 @@ impl Shelf {
 }
 
 fn win(id: u64, seat: u64, change: impl FnOnce(&mut GameRecord)) -> Changes {
-    let mut record =
-        Box::new(GameRecord { game: played(seat, "1 4", 30), log: MoveLog::default(), fresh: true });
+    let mut record = Box::new(GameRecord { game: played(seat, "1 4", 30), log: MoveLog::default() });
     record.game.id = GameId(id);
+    record.game.fresh = true;
     change(&mut record);
     let numbers = Numbers { game: id, player: seat, ..Numbers::default() };
     Changes { numbers, outcomes: vec![Outcome::Game(record)], ..Changes::default() }
@@ -88,7 +88,7 @@ async fn top_ranks_fresh_unassisted_wins_by_moves_then_time_with_bots_apart() {
     store.save(win(3, 3, |it| it.game.changed = Duration::from_secs(5)));
     store.save(win(4, 4, by_a_bot));
     store.save(win(5, 5, |it| it.game.assisted = true));
-    store.save(win(6, 6, |it| it.fresh = false));
+    store.save(win(6, 6, |it| it.game.fresh = false));
     store.save(win(7, 7, |it| it.game.status = Status::Abandoned));
     for (shape, expected) in
         [(None, &[3, 2, 1, 4][..]), (Some(Shape::DEMO), &[3, 2, 1, 4]), (Some(Shape::SLIDE), &[])]

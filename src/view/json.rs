@@ -7,7 +7,9 @@ use bytes::Bytes;
 use super::{Output, notices, plain};
 use crate::{
     game::{Action, GameState, Now, Snapshot},
-    hall::{Act, Event, Notice, Place, RaceView, Refusal, Scene, Switch, Token, Whereabouts},
+    hall::{
+        Act, Event, Frame, Notice, Place, Projection, RaceView, Refusal, Scene, Switch, Token, Whereabouts,
+    },
     protocol::{self, Answer, Failure, Message},
     session::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
 };
@@ -51,6 +53,8 @@ pub fn game(game: &GameState, now: Now) -> protocol::Game {
         idle: None,
         group: None,
         replay: game.replay_of.is_some(),
+        fresh: game.fresh,
+        dead_end: if game.solvable { None } else { board.dead_end() },
         frozen: !game.is_over() && now.is_stopped(game.clock),
     }
 }
@@ -99,8 +103,14 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
             if !rearranged {
                 return;
             }
-            let games = wall.boards.iter().map(|game| game.id.0).collect();
-            Message::Wall { games, total: wall.total, race: wall.race.as_ref().map(|race| race.id.0) }
+            let games = wall.boards.iter().map(|game| game.number().0).collect();
+            let race = wall.race.as_ref().map(|race| race.id.0);
+            Message::Wall {
+                games,
+                total: wall.total,
+                race,
+                projector: wall.frame.as_ref().map(projector).map(Box::new),
+            }
         }
         Event::Race(view) => Message::Race { race: Box::new(race(&view, now)) },
         Event::Say(speech) => Message::Say {
@@ -117,7 +127,11 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
                 place: context.place.name().into(),
                 name: context.name().to_string(),
                 kind: wording.kind.into(),
-                news: wording.news,
+                news: if matches!(notice, Notice::Announcement(_)) {
+                    wording.news
+                } else {
+                    notices::without_advice(&wording.news)
+                },
             }
         }
     };
@@ -129,7 +143,9 @@ pub fn bye(reason: &str, text: &str, out: &mut Output) {
 }
 
 pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
-    let failure = |Refusal { code, message }, game| Message::Error(Box::new(Failure { code, message, game }));
+    let failure = |Refusal { code, message }, game| {
+        Message::Error(Box::new(Failure { code, news: news(&message), message, game }))
+    };
     let hello = |token: Option<Token>| Message::Hello {
         protocol: protocol::VERSION,
         name: context.name().to_string(),
@@ -158,6 +174,8 @@ pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output)
 fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
     let now = context.now;
     let mut answer = Answer {
+        news: message.as_deref().and_then(news),
+        play_paused: Some(true).filter(|_| now.paused),
         message,
         place: Some(context.place.name().into()),
         name: Some(context.name().to_string()),
@@ -258,6 +276,11 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     answer.speed = scene.controls.map(|controls| controls.speed.to_string());
     answer.paused = scene.controls.map(|controls| controls.paused);
     answer.offers = Some(words_of(&scene.offers));
+    answer.projector = scene.wall.as_ref().and_then(|wall| wall.frame.as_ref()).map(projector);
+    if !scene.outlook.is_empty() {
+        let lines: Vec<String> = scene.outlook.iter().map(ToString::to_string).collect();
+        answer.outlook = Some(notices::without_advice(&lines.join("\n")));
+    }
     if let Some(overview) = &scene.overview {
         answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());
         if let Some(task) = &overview.assigned {
@@ -271,4 +294,26 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
 
 fn words_of(offers: &[Act]) -> Vec<String> {
     offers.iter().map(|act| act.words().into()).collect()
+}
+
+/// `None` where the message has no advice to leave out.
+fn news(message: &str) -> Option<String> {
+    Some(notices::without_advice(message)).filter(|news| news != message)
+}
+
+fn projector(frame: &Frame) -> protocol::Projector {
+    let class = frame.class.as_ref();
+    protocol::Projector {
+        showing: frame.projection.name().into(),
+        player: match &frame.projection {
+            Projection::Player(player) => Some(player.name().to_string()),
+            Projection::All | Projection::Progress | Projection::Teacher(_) => None,
+        },
+        paused: frame.paused,
+        assigned: class.map(|class| class.task.shape.to_string()),
+        title: class.and_then(|class| class.task.title.as_deref()).map(String::from),
+        counts: class.map(|class| class.counts.map(|(stage, count)| (stage.name().into(), count)).into()),
+        page: frame.page + 1,
+        pages: frame.pages,
+    }
 }

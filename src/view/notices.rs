@@ -85,6 +85,20 @@ pub fn wording(notice: &Notice) -> Wording {
     }
 }
 
+/// A message without its sentences on what to type, for a page that has buttons instead.
+pub fn without_advice(message: &str) -> String {
+    let is_advice =
+        |sentence: &str| ["type ", "Type ", "type: ", "Try: "].iter().any(|words| sentence.contains(words));
+    let kept = |line: &str| {
+        line.split_inclusive(". ")
+            .filter(|sentence| !is_advice(sentence))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+    };
+    message.lines().map(kept).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
 /// Also what the lobby leads with.
 pub fn assigned(task: &Task) -> Wording {
     let Task { shape, boards, solved, .. } = *task;

@@ -54,8 +54,9 @@ fn sheet(name: &str, csv: Option<Vec<u8>>) -> Response {
     (headers, csv).into_response()
 }
 
-/// Each section starts a new page.
+/// Each section starts a new page. A kicked student has no slip until they have a new code.
 fn slips(mut students: Vec<Student>, url: &str, telnet: &str) -> String {
+    students.retain(|student| !student.barred);
     students.sort_by_key(|student| student.section.clone());
     let mut sections = String::new();
     for section in students.chunk_by(|a, b| a.section == b.section) {

@@ -64,6 +64,7 @@ export async function startHall(test, browser) {
       const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
       cleanups.push(() => context.close());
       const page = await context.newPage();
+      page.on("dialog", (dialog) => page.listenerCount("dialog") === 1 && dialog.accept());
       page.on("pageerror", (error) => problems.push(error.stack));
       page.on("console", (message) => message.type() === "error" && !message.text().includes("ERR_CONNECTION_REFUSED") && problems.push(message.text()));
       page.on("request", (request) => request.url().startsWith(url) && !request.url().includes(KEY) || problems.push(request.url()));

@@ -54,7 +54,7 @@ test("a browser player solves both puzzles by clicking while a TCP client watche
         assert.equal(await page.locator(".hinted").count(), 1, "a push wiped the hint");
         await photograph(page, puzzle);
       }
-      await page.locator(".hinted").click({ force: true });
+      await page.locator("body:not(.settling) .hinted").click({ force: true });
       const seen = await watcher.until((message) => message.game?.moves === move);
       assert.equal(seen.game.status, move === game.par ? "solved" : "playing");
       await page.locator(".hinted").waitFor({ state: "detached" });
@@ -194,7 +194,7 @@ test("the wall follows a race of TCP bots, and takes no seat", LIMIT, async (t) 
   await assertAccessible(wall);
 
   await wall.locator(".place-card").first().click();
-  assert.ok((await wall.locator("dialog .board").boundingBox()).height > 500);
+  assert.ok((await wall.locator("#enlarged .board").boundingBox()).height > 500);
   await wall.keyboard.press("Escape");
   await host.ask("end");
   const { race } = await host.until((message) => message.race?.status === "finished");
@@ -264,4 +264,107 @@ test("a slip logs its student in, and the desk gives the report", LIMIT, async (
   await shows(student, "#verdict", "Solved");
   const [download] = await Promise.all([teacher.waitForEvent("download"), button(teacher, "Download report").click()]);
   assert.match(readFileSync(await download.path(), "utf8"), /7101,"O'Brien, Zoë",Tuesday,Zoë-OBrien,[-0-9]+,1,1,0,1,1,,2/);
+});
+
+test("a browser stays who it is, and says so when it cannot", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const first = await hall.page("/?board=lights:000000", { viewport: { width: 320, height: 568 } });
+  const teacher = await openDesk(hall, PHONE);
+  await first.fill("#name", "Wilhelmina-Wordsmith");
+  await first.press("#name", "Enter");
+  await button(first, "Light 1").click();
+  await first.fill("#name", "9lives");
+  await first.press("#name", "Enter");
+  await shows(first, "#problem", "starts with a letter");
+  assert.equal(await first.inputValue("#name"), "Wilhelmina-Wordsmith");
+  await assertAccessible(first);
+  await photograph(first, "small-phone-game");
+
+  const context = first.context();
+  await first.close();
+  const page = await context.newPage();
+  await page.goto(hall.url);
+  await shows(page, ".figures", "1 move");
+  await teacher.reload();
+  await shows(teacher, "#counts", "1 student here");
+  await assertAccessible(teacher);
+  await photograph(teacher, "phone-desk");
+  const otherTab = await teacher.context().newPage();
+  await otherTab.goto(hall.url);
+  await shows(teacher, "#counts", "2 students here");
+  assert.ok(await otherTab.locator("#desk").isHidden());
+
+  const told = new Promise((resolve) => teacher.on("dialog", (dialog) => dialog.accept().then(() => dialog.type() === "alert" && resolve())));
+  await button(teacher, "New code Wilhelmina-Wordsmith").click();
+  await told;
+  await page.reload();
+  await shows(page, "#lost-seat", "Your seat as Wilhelmina-Wordsmith has expired");
+  await assertAccessible(page);
+  await photograph(page, "small-phone-lobby");
+  const name = await page.inputValue("#name");
+  await button(page, "Not you?").click();
+  await page.waitForFunction((name) => ![name, ""].includes(document.getElementById("name").value), name);
+});
+
+test("a slip of the finger loses nothing, and a dead network shows", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  let alive = true;
+  const tapWire = (page) =>
+    page.routeWebSocket(/\/ws$/, (socket) => socket.connectToServer().onMessage((message) => alive && socket.send(message)));
+  const page = await hall.page("/", {}, tapWire);
+  const other = await hall.client("other");
+  await other.ask("play");
+  await page.selectOption("#size", "40");
+  await button(page, "Play").dblclick();
+  await button(page, "Light 39").click();
+  await shows(page, ".figures", "1 move");
+  await photograph(page, "long-row");
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await button(page, "Watch other").click();
+  await button(page, "Light 0").click();
+  await shows(page, ".figures", "2 moves");
+  await button(page, "Watch other").click();
+  await shows(page, "#hearers", "other and the watchers");
+  await page.getByText("My games").click();
+  await page.getByRole("button", { name: "Replay game" }).click();
+  await page.locator("#speed").waitFor();
+  alive = false;
+  await page.locator("#offline").waitFor();
+});
+
+test("the teacher projects a comparison, and the wall reads at both sizes", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const walls = { small: await hall.page("/wall", { viewport: { width: 1024, height: 768 } }), large: await hall.page("/wall", PROJECTOR) };
+  const look = async (name, selector, text) => {
+    for (const [size, wall] of Object.entries(walls)) {
+      await shows(wall, selector, text);
+      await photograph(wall, `wall-${name}-${size}`);
+    }
+  };
+  const teacher = await openDesk(hall);
+  const students = [];
+  for (const size of [1, 30, 100]) {
+    while (students.length < size) students.push(await hall.client(`Alexandria-Smith-${students.length}`));
+    await Promise.all(students.map((student) => student.ask("play lights 9")));
+    await walls.small.locator("#grid .place-card").nth(Math.min(size, 40) - 1).waitFor();
+    await look(size, "#total", `${size} game`);
+    if (size === 30) assert.ok((await walls.small.locator("#grid .cell").first().boundingBox()).height > 20);
+  }
+  await shows(walls.small, "#total", "of 2");
+
+  await button(teacher, "Assign").click();
+  await teacher.fill("#announcement", "Two minutes left");
+  await teacher.press("#announcement", "Enter");
+  await button(teacher, "Progress").click();
+  await look("progress", "#progress-title", "0 of 100 solved");
+  await assertAccessible(walls.small);
+  await teacher.uncheck("#switch-play");
+  await button(teacher, "What I see").click();
+  await teacher.locator(".puzzle", { hasText: "8-puzzle" }).click();
+  await button(teacher, "Compare all three").click();
+  await look("compare", "#grid .place-card", "solver");
+  assert.equal(await walls.small.locator("#grid .place-card").count(), 3);
+  assert.ok((await walls.small.locator("#grid .board").first().boundingBox()).width > 250);
+  assert.ok(await walls.small.locator("#paused").isVisible());
+  await shows(walls.small, "#announcement", "Two minutes left");
 });

@@ -19,7 +19,7 @@ fn a_fraction_of_a_move_is_carried_over_and_a_pause_lets_only_steps_through() {
 #[test]
 fn only_a_teachers_bot_moves_in_a_pause() {
     let mut games = Games::default();
-    games.insert(Game::new(played(1, "", 0), false));
+    games.insert(Game::new(played(1, "", 0)));
     let mut class = Class::new(Switches::default(), 0);
     class.set_switch(Switch::Play, false);
     class.advance_to(Time::from_secs(1));

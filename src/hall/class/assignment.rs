@@ -59,7 +59,7 @@ pub struct Slot {
 }
 
 /// An assignment as it is put to one person.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Task {
     pub title: Option<Arc<str>>,
     /// Of the board that `play` deals them.

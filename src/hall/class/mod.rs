@@ -141,7 +141,7 @@ impl Class {
     }
 
     pub fn titled(&self, title: &str) -> Option<&Assignment> {
-        let wanted = text::fold(title);
+        let wanted = text::fold(text::unquoted(title));
         self.assignments()
             .find(|stored| stored.plan().title.as_ref().is_some_and(|its| text::fold(its) == wanted))
     }
@@ -271,11 +271,13 @@ impl Class {
         }
     }
 
-    /// Takes a holder's guests off the assignment that is set, unless they have solved a board of it.
+    /// Takes a holder's guests off the assignment that is set, unless they have made a move in it.
     pub fn strike_off(&mut self, holder: Holder) {
         let Some(assignment) = self.assigned.and_then(|id| self.assignments.get_mut(&id)) else { return };
         let is_theirs = |record: &Record| record.guest.as_ref().is_some_and(|guest| guest.holder() == holder);
-        let struck = assignment.records().filter(|(_, record)| is_theirs(record) && record.solved() == 0);
+        let struck = assignment
+            .records()
+            .filter(|(_, record)| is_theirs(record) && record.solved() == 0 && record.moves() == 0);
         for person in struck.map(|(person, _)| person).collect::<Vec<_>>() {
             assignment.remove(person);
         }

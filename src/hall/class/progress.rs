@@ -50,6 +50,10 @@ pub struct Progress {
 }
 
 impl Progress {
+    pub fn counts(class: &[Self]) -> [(Stage, usize); 4] {
+        Stage::ALL.map(|stage| (stage, class.iter().filter(|entry| entry.stage == stage).count()))
+    }
+
     /// Among the entries of one address, who is listed if not all can be.
     pub fn claim_to_be_listed(&self) -> impl Ord + use<> {
         (self.solved > 0, self.moves > 0, Reverse(self.whereabouts))
@@ -103,14 +107,14 @@ impl Assignment {
                 (None, None) => Whereabouts::Absent,
             },
             muted: member.is_some_and(Member::is_muted),
-            stage: record.map_or(Stage::NotStarted, |record| self.stage(record, floor)),
+            stage: record.map_or(Stage::NotStarted, |record| self.stage(record, member.is_some(), floor)),
             solved: record.map_or(0, Record::solved),
             moves: record.map_or(0, Record::moves),
             assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
         }
     }
 
-    fn stage(&self, record: &Record, floor: Floor) -> Stage {
+    fn stage(&self, record: &Record, has_a_seat: bool, floor: Floor) -> Stage {
         if record.solved() >= self.plan().boards.len() {
             return Stage::Solved;
         }
@@ -119,7 +123,7 @@ impl Assignment {
         let since_win = record.last_win.and_then(|won| floor.now.lesson.checked_sub(won));
         let is_getting_on = match floor.games.state(last_game) {
             Some(game) => !is_wandering(game) && game.idle(floor.now) < STUCK_AFTER,
-            None => is_between_boards && since_win.is_some_and(|since| since < STUCK_AFTER),
+            None => has_a_seat && is_between_boards && since_win.is_some_and(|since| since < STUCK_AFTER),
         };
         if is_getting_on { Stage::Playing } else { Stage::Stuck }
     }

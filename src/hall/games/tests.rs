@@ -7,7 +7,7 @@ use crate::{
 fn with_games(count: u64) -> Games {
     let mut games = Games::default();
     for id in 1..=count {
-        games.insert(Game::new(played(id, "0", 1), true));
+        games.insert(Game::new(played(id, "0", 1)));
     }
     games
 }

@@ -24,7 +24,7 @@ fn a_ranking_is_never_older_than_its_figures() {
         let scoreboard = race.scoreboard_mut();
         scoreboard.publish();
         for (id, moves, second) in [(1, "0", 1), (2, "1", 1), (4, "0 0 1 4", 2), (3, "1 4", 3)] {
-            scoreboard.note(&Game::new(played(id, moves, second), true).snapshot());
+            scoreboard.note(&Game::new(played(id, moves, second)).snapshot());
         }
         let head = scoreboard.current();
         assert_eq!(head.standings.iter().map(|standing| standing.player.id.0).collect::<Vec<_>>(), expected);

@@ -35,6 +35,7 @@ pub struct Pace {
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub floor: Floor<'a>,
+    /// The projector's, for a wall display.
     pub wall: &'a Arc<WallView>,
     pub tour: &'a Tour,
 }
@@ -114,6 +115,10 @@ impl Feed {
         self.hurry();
     }
 
+    fn is_on_a_wall(&self) -> bool {
+        matches!(self.target, Some(Target::Wall | Target::Projector))
+    }
+
     fn sent(&self, game: GameId) -> Option<&Arc<Snapshot>> {
         self.shown.iter().find(|shown| shown.id == game)
     }
@@ -129,7 +134,7 @@ impl Feed {
     /// The race that this connection is in, is watching, or sees on the wall.
     fn race_in_view(&self, sources: Sources) -> Option<RaceView> {
         match self.target? {
-            Target::Wall => sources.wall.race.clone().map(RaceView::from),
+            Target::Wall | Target::Projector => sources.wall.race.clone().map(RaceView::from),
             Target::Race(race) => sources.floor.published_race_view(race, self.viewer),
             Target::Player(_) | Target::Game(_) | Target::Tour | Target::Crew(_) => None,
         }
@@ -170,7 +175,7 @@ impl Feed {
         let is_news =
             |board: &&Arc<Snapshot>| self.sent(board.id).is_none_or(|sent| sent.version != board.version);
         let mut changed: Vec<Arc<Snapshot>> = wanted.iter().filter(is_news).cloned().collect();
-        let on_wall = self.target == Some(Target::Wall);
+        let on_wall = self.is_on_a_wall();
         let rearranged =
             on_wall && self.wall.as_ref().is_none_or(|sent| !sent.is_arranged_like(sources.wall));
         let mut skipped = 0;
@@ -232,7 +237,7 @@ impl Feed {
         let wanted = self.wanted(sources);
         let endings = self.endings(&wanted);
         self.show(wanted, sources.floor, audiences);
-        self.wall = if self.target == Some(Target::Wall) { Some(sources.wall.clone()) } else { None };
+        self.wall = if self.is_on_a_wall() { Some(sources.wall.clone()) } else { None };
         self.race =
             self.race_in_view(sources).map(|view| SentRace { head: view.head, at: sources.floor.now.real });
         endings
@@ -255,7 +260,7 @@ impl Feed {
         let last_ending = || self.shown.first()?.ending();
         let board = match self.target {
             None => None,
-            Some(Target::Wall) => return wall.boards.clone(),
+            Some(Target::Wall | Target::Projector) => return wall.boards.clone(),
             Some(Target::Race(race)) => {
                 return floor
                     .scoreboard(race)
@@ -310,7 +315,7 @@ impl Feed {
     /// Records what was sent, and asks to be woken when any of it changes.
     fn show(&mut self, boards: Vec<Arc<Snapshot>>, floor: Floor, audiences: &mut Audiences) {
         // The wall is published on the tick, and its viewers are nobody's audience.
-        if self.target != Some(Target::Wall) {
+        if !self.is_on_a_wall() {
             for old in self.shown.iter().filter(|old| !has(&boards, old.id)) {
                 if audiences.leave(old.id, self.connection) && self.passed_over.len() < MAX_PASSED_OVER {
                     self.passed_over.push(old.clone());

@@ -2,6 +2,7 @@
 
 mod audiences;
 mod feed;
+mod projector;
 #[cfg(test)]
 mod tests;
 mod tour;
@@ -12,6 +13,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use audiences::Audiences;
 pub use feed::Pace;
 use feed::{Feed, Sources};
+use projector::Projector;
+pub use projector::{ClassCounts, Frame, Projection};
 use rustc_hash::FxHashMap;
 use tour::Tour;
 use wall::Wall;
@@ -27,6 +30,7 @@ pub struct Watchers {
     following: FxHashMap<Target, BTreeSet<ConnectionId>>,
     audiences: Audiences,
     wall: Wall,
+    projector: Projector,
     tour: Tour,
     /// Those whose lobby is redrawn every second.
     in_live_lobby: BTreeSet<ConnectionId>,
@@ -60,8 +64,21 @@ impl Watchers {
         self.feeds.get(&id).map_or(&[], |feed| feed.shown())
     }
 
-    pub fn wall(&self) -> &Arc<WallView> {
-        self.wall.view()
+    pub fn wall_for(&self, target: Option<Target>) -> &Arc<WallView> {
+        wall_for(target, &self.wall, &self.projector)
+    }
+
+    pub fn project(&mut self, projection: Projection) {
+        self.projector.project(projection);
+    }
+
+    /// Returns the wall displays to wake.
+    pub fn refresh_projector(&mut self, floor: Floor, class: Option<ClassCounts>) -> Vec<ConnectionId> {
+        if self.projector.refresh(floor, self.toured(), class) {
+            self.following(Target::Projector).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn toured(&self) -> Option<GameId> {
@@ -79,6 +96,8 @@ impl Watchers {
             // Neither is kept up while nobody watches it.
             if target == Target::Wall && !self.is_followed(target) {
                 self.wall.refresh(floor);
+            } else if target == Target::Projector && !self.is_followed(target) {
+                self.projector.open(floor.now.real);
             } else if target == Target::Tour && !self.is_followed(target) {
                 self.tour = Tour::default();
                 self.tour.advance(floor);
@@ -133,7 +152,8 @@ impl Watchers {
         news: &mut News,
     ) {
         let Some(feed) = self.feeds.get_mut(&id) else { return news.events.extend(dealt) };
-        let sources = Sources { floor, wall: self.wall.view(), tour: &self.tour };
+        let sources =
+            Sources { floor, wall: wall_for(feed.target(), &self.wall, &self.projector), tour: &self.tour };
         feed.collect_late_endings(pace, news);
         feed.collect_race(sources, pace, news);
         news.events.extend(dealt);
@@ -143,7 +163,8 @@ impl Watchers {
     /// Brings a feed up to date for a reply that shows it all. Returns the endings that must still be pushed.
     pub fn catch_up(&mut self, id: ConnectionId, floor: Floor) -> Vec<Arc<Snapshot>> {
         let Some(feed) = self.feeds.get_mut(&id) else { return Vec::new() };
-        feed.catch_up(Sources { floor, wall: self.wall.view(), tour: &self.tour }, &mut self.audiences)
+        let wall = wall_for(feed.target(), &self.wall, &self.projector);
+        feed.catch_up(Sources { floor, wall, tour: &self.tour }, &mut self.audiences)
     }
 
     /// The bells to ring for a game that has changed.
@@ -166,6 +187,7 @@ impl Watchers {
 
     pub fn note_finished(&mut self, race: &Arc<RaceHead>, now: Time) {
         self.wall.note_finished(race, now);
+        self.projector.wall_mut().note_finished(race, now);
     }
 
     /// The games whose number of watchers has changed since the last tick, with that number.
@@ -186,6 +208,9 @@ impl Watchers {
         } else if self.wall.refresh(floor) {
             to_wake.extend(self.following(Target::Wall));
         }
+        if !self.is_followed(Target::Projector) {
+            self.projector.wall_mut().clear();
+        }
         if !self.is_followed(Target::Tour) {
             self.tour = Tour::default();
         } else if self.tour.advance(floor) {
@@ -205,4 +230,8 @@ impl Watchers {
             && self.audiences.is_empty()
             && self.in_live_lobby.is_empty()
     }
+}
+
+fn wall_for<'a>(target: Option<Target>, wall: &'a Wall, projector: &'a Projector) -> &'a Arc<WallView> {
+    if target == Some(Target::Projector) { projector.wall().view() } else { wall.view() }
 }

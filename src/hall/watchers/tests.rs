@@ -26,7 +26,7 @@ fn a_burst_of_moves_wakes_a_watcher_once_and_only_the_newest_board_is_sent() {
     let (members, races, bots) = (Members::default(), Races::default(), Bots::default());
     let (mut games, mut connections, mut watchers) =
         (Games::default(), Connections::default(), Watchers::default());
-    games.insert(Game::new(played(1, "", 0), false));
+    games.insert(Game::new(played(1, "", 0)));
     let id = connections.open(None, Default::default(), Stake::Active, Time::ZERO).id;
     let collect = |watchers: &mut Watchers, games: &Games, second| {
         let floor = Floor { members: &members, games, races: &races, bots: &bots, now: at(second) };

@@ -2,12 +2,13 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, sync::Arc, time::Duration};
 
+use super::Frame;
 use crate::{
-    game::{GameState, PlayerId, Snapshot, Time},
+    game::{Game, GameState, PlayerId, Snapshot, Time},
     hall::{Floor, Phase, RaceHead, shares},
 };
 
-const PLACES: usize = 60;
+pub const PLACES: usize = 60;
 /// How long an ended game stays up.
 const GAME_LINGER: Duration = Duration::from_secs(10);
 const PODIUM_LINGER: Duration = Duration::from_secs(45);
@@ -20,6 +21,8 @@ pub struct WallView {
     /// The games in play, on the wall or not.
     pub total: usize,
     pub race: Option<Arc<RaceHead>>,
+    /// Only for a wall display.
+    pub frame: Option<Frame>,
 }
 
 impl WallView {
@@ -27,6 +30,7 @@ impl WallView {
     pub fn is_arranged_like(&self, other: &Self) -> bool {
         let outline = |wall: &Self| (wall.total, wall.race.as_ref().map(|race| race.id));
         outline(self) == outline(other)
+            && self.frame == other.frame
             && self.boards.iter().map(|board| board.id).eq(other.boards.iter().map(|board| board.id))
     }
 
@@ -60,10 +64,18 @@ impl Wall {
         self.view = Arc::default();
     }
 
-    /// Returns whether it looks any different.
+    pub fn podium(&self) -> Option<Arc<RaceHead>> {
+        self.podium.as_ref().map(|podium| podium.race.clone())
+    }
+
+    /// Chooses among all the games. Returns whether it looks any different.
     pub fn refresh(&mut self, floor: Floor) -> bool {
-        self.podium.take_if(|podium| floor.now.real >= podium.until);
-        let chosen = self.choose(floor);
+        let chosen = self.choose(floor.visible_games(None).collect(), self.featured_race(floor), floor);
+        self.show(chosen, floor.now.real)
+    }
+
+    pub fn show(&mut self, chosen: WallView, now: Time) -> bool {
+        self.podium.take_if(|podium| now >= podium.until);
         if chosen.looks_like(&self.view) {
             return false;
         }
@@ -78,7 +90,7 @@ impl Wall {
     }
 
     /// The teacher's race, or else the biggest. A podium gives way only to the teacher or to a race under way.
-    fn featured_race(&self, floor: Floor) -> Option<Arc<RaceHead>> {
+    pub fn featured_race(&self, floor: Floor) -> Option<Arc<RaceHead>> {
         let races = floor.races.iter().filter(|race| !race.rules().private);
         let best = races
             .max_by_key(|race| (race.is_teachers(), race.phase() != Phase::Open, race.scoreboard().len()));
@@ -86,21 +98,19 @@ impl Wall {
             Some(race) if self.podium.is_none() || race.is_teachers() || race.phase() != Phase::Open => {
                 Some(race.scoreboard().published())
             }
-            Some(_) | None => self.podium.as_ref().map(|podium| podium.race.clone()),
+            Some(_) | None => self.podium(),
         }
     }
 
-    fn choose(&self, floor: Floor) -> WallView {
-        let race = self.featured_race(floor);
+    pub fn choose(&self, games: Vec<&Game>, race: Option<Arc<RaceHead>>, floor: Floor) -> WallView {
         let featured =
             |game: &GameState| game.race.is_some() && game.race == race.as_ref().map(|race| race.id);
         let up: BTreeSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();
         let share = |game: &GameState| {
-            let moving = game.last.is_some() && game.idle(floor.now) < IDLE_AFTER;
-            (game.owner.holder(), (moving, up.contains(&game.mover.id), Reverse(game.id)))
+            (game.owner.holder(), (is_moving(game, floor), up.contains(&game.mover.id), Reverse(game.id)))
         };
         let (mut racing, mut others): (Vec<_>, Vec<_>) =
-            floor.visible_games(None).partition(|game| featured(game.state()));
+            games.into_iter().partition(|game| featured(game.state()));
         let total = racing.len() + others.len();
         shares::fit(&mut racing, PLACES, |game| share(game.state()));
         let mut boards: Vec<Arc<Snapshot>> = racing.iter().map(|game| game.snapshot()).collect();
@@ -117,7 +127,7 @@ impl Wall {
             ended_others.into_iter().filter(|ended| ended.idle(floor.now) < GAME_LINGER),
         );
         boards.sort_by_key(|board| board.mover.id);
-        WallView { boards, total, race }
+        WallView { boards, total, race, frame: None }
     }
 }
 
@@ -128,4 +138,22 @@ fn add_endings(boards: &mut Vec<Arc<Snapshot>>, endings: impl Iterator<Item = Ar
             boards.push(ended);
         }
     }
+}
+
+fn is_moving(game: &GameState, floor: Floor) -> bool {
+    game.last.is_some() && game.idle(floor.now) < IDLE_AFTER
+}
+
+/// Each page has the strongest claims among the games that are on no earlier one.
+pub fn page(mut games: Vec<&Game>, number: usize, floor: Floor) -> Vec<Arc<Snapshot>> {
+    let share = |game: &&Game| {
+        (game.state().owner.holder(), (is_moving(game.state(), floor), Reverse(game.state().mover.id)))
+    };
+    shares::fit(&mut games, (number + 1) * PLACES, share);
+    let mut earlier = games.clone();
+    shares::fit(&mut earlier, number * PLACES, share);
+    let earlier: BTreeSet<_> = earlier.iter().map(|game| game.state().id).collect();
+    games.retain(|game| !earlier.contains(&game.state().id));
+    games.sort_by_key(|game| game.state().mover.id);
+    games.into_iter().map(Game::snapshot).collect()
 }

@@ -209,7 +209,8 @@ impl<T: Transport> Driver<T> {
         let dialect = match (&self.view, self.transport.terminal()) {
             (_, None) => Dialect::WebSocket,
             (View::Json, _) => Dialect::Json,
-            _ => Dialect::Text,
+            (View::Screen(_), _) => Dialect::Screen,
+            (View::Plain(_), _) => Dialect::Text,
         };
         let Seated { shared, link, span, .. } = &self.seated;
         let outcome = span.in_scope(|| {

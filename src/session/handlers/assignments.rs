@@ -2,7 +2,7 @@
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Again, Assignment, AssignmentId, NextBoard, Plan, Refusal, Slot, Stage, shares},
+    hall::{Again, Assignment, AssignmentId, NextBoard, Plan, Progress, Refusal, Slot, shares},
     protocol::ErrorCode,
     puzzle::{Deal, Level},
     session::{
@@ -142,8 +142,7 @@ impl Turn<'_> {
     pub fn progress(&self, title: Option<&str>) -> Handled {
         let assignment = title.map_or_else(|| self.current(), |title| self.titled(title))?;
         let mut listed = assignment.progress(self.hall.roster(), self.hall.floor());
-        let counts =
-            Stage::ALL.map(|stage| (stage, listed.iter().filter(|entry| entry.stage == stage).count()));
+        let counts = Progress::counts(&listed);
         shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.holder, entry.claim_to_be_listed()));
         Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts })).into())
     }

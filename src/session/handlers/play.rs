@@ -8,7 +8,7 @@ use crate::{
     hall::{Act, Again, Cost, Place, Refusal, Showing},
     protocol::ErrorCode,
     puzzle::{Dice, Direction, Kind, MoveWord, PuzzleError, Request, Solution},
-    session::{Body, Dialect, Job, Moved, Outcome, command::Bare, reply::Mistake, table},
+    session::{Body, Job, Moved, Outcome, command::Bare, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
 };
@@ -45,24 +45,26 @@ impl Turn<'_> {
         }
         let (played, game) = self
             .change(id, |game, dice| game.play(words, dice, now).inspect_err(|_| game.illegal_moves += 1))?;
-        let mistake = played.err().map(|(place, error)| mistake(&words[place], place, &game, error));
+        let mistake = played
+            .err()
+            .map(|(place, error)| mistake(&words[place], place, &game, error, self.situation.is_teacher()));
         Ok(self.moved(game.version != version, game, mistake))
     }
 
     fn moved(&self, changed: bool, game: Arc<Snapshot>, mistake: Option<Mistake>) -> Outcome {
-        let race = game.race.filter(|_| self.dialect == Dialect::Text);
+        let race = game.race.filter(|_| self.dialect.is_text());
         let race = race.and_then(|race| self.hall.floor().published_race_view(race, Some(game.mover.id)));
         Body::Moved(Box::new(Moved { game, changed, mistake, race })).into()
     }
 
     fn words_outside_a_game(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
-        let is_menu = self.situation.activity.place() == Place::Lobby && self.dialect == Dialect::Text;
+        let is_menu = self.situation.activity.place() == Place::Lobby && self.dialect.is_text();
         match (bare, words.iter().find(|word| !is_arrow(word)).and_then(MoveWord::unknown)) {
             (Some(bare), _) if is_menu => self.start(Again::Play(bare.request?)),
             (Some(bare), _) if !bare.from_menu => {
                 ErrorCode::UnknownCommand.refuse("To start that puzzle, put play before it.")
             }
-            (_, Some(word)) => Err(unknown(word, &["lights", "slide"]).0),
+            (_, Some(word)) => Err(unknown(word, &["lights", "slide"], self.situation.is_teacher()).0),
             _ if is_menu => {
                 ErrorCode::NotNow.refuse("You are in the lobby. Type 1 for Lights-On or 2 for the 8-puzzle.")
             }
@@ -87,7 +89,7 @@ impl Turn<'_> {
     fn game_to_solve(&self) -> Result<&GameState, Refusal> {
         let game = self.own_game(Act::Hint)?;
         let start = &game.state().start;
-        self.check_not_raced(start, start, game.fresh)?;
+        self.check_not_raced(start, start, game.state().fresh)?;
         self.check_not_raced(start, &game.state().board, true)?;
         Ok(game.state())
     }
@@ -141,29 +143,29 @@ fn over() -> Refusal {
 }
 
 /// The refusal of an unknown word, and the suggestion in it.
-fn unknown(word: &str, also: &[&'static str]) -> (Refusal, Option<String>) {
-    let word_or_meant = match word {
-        "back" | "menu" | "lobby" | "give" | "home" => "leave",
-        "new" => "play",
-        "bye" | "q" => "quit",
-        _ => word,
-    };
-    let near = text::suggestion(word_or_meant, also.iter().copied().chain(table::names()));
+fn unknown(word: &str, also: &[&'static str], teacher: bool) -> (Refusal, Option<String>) {
+    let near = text::suggestion(word, also.iter().copied().chain(table::names_for(teacher)));
     let advice = if near.is_empty() { " Type help for a list." } else { &near };
     let refusal =
         ErrorCode::UnknownCommand.because(format!("There is no command {}.{advice}", text::quote(word)));
     (refusal, (!near.is_empty()).then(|| near.trim().to_owned()))
 }
 
-fn mistake(word: &MoveWord, place: usize, game: &GameState, PuzzleError(reason): PuzzleError) -> Mistake {
+fn mistake(
+    word: &MoveWord,
+    place: usize,
+    game: &GameState,
+    PuzzleError(reason): PuzzleError,
+    teacher: bool,
+) -> Mistake {
     let sliding = game.board.shape().kind == Kind::Slide;
     let illegal = ErrorCode::IllegalMove.because(format!("That move is invalid. {reason}"));
     let (refusal, advice) = match word.unknown() {
         Some(word) if Request::is_named_in(word) => {
-            (unknown(word, &[]).0, Some("For a new game, put play before it.".into()))
+            (unknown(word, &[], teacher).0, Some("For a new game, put play before it.".into()))
         }
         Some(word) => {
-            let (refusal, advice) = unknown(word, if sliding { &Direction::NAMES } else { &[] });
+            let (refusal, advice) = unknown(word, if sliding { &Direction::NAMES } else { &[] }, teacher);
             (if place == 0 { refusal } else { illegal }, advice)
         }
         None if is_arrow(word) && !sliding => (illegal, Some("For arrow keys, type screen.".into())),

@@ -52,8 +52,9 @@ impl Turn<'_> {
                     "Replaying game {id}: {}. You can type speed, pause, step, go and stop.",
                     text::count(record.game.moves, "move")
                 );
+                let given_up = self.game_given_up();
                 self.hall.start_replay(&self.me()?, *record);
-                return Ok(self.look().with(note));
+                return Ok(self.look().with(note).after(given_up));
             }
         };
         let listed = games.len();

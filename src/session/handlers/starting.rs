@@ -112,10 +112,11 @@ impl Turn<'_> {
 
     pub fn begin(&mut self, what: Again, deal: Deal) -> Handled {
         self.check_may_start(&what)?;
+        let given_up = self.game_given_up();
         let outcome = match &what {
             Again::Play(_) | Again::Assigned => self.begin_game(deal)?,
-            Again::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?,
-            Again::Compare(speed, _) => self.begin_comparison(*speed, deal)?,
+            Again::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?.after(given_up),
+            Again::Compare(speed, _) => self.begin_comparison(*speed, deal)?.after(given_up),
             Again::Race(rules, rematch_of) => return self.open_race(rules, deal, *rematch_of),
         };
         self.hall.set_again(self.member()?.id(), what);

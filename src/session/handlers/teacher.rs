@@ -6,11 +6,11 @@ use super::{Handled, Turn};
 use crate::{
     game::{Holder, Player},
     hall::{
-        Act, Activity, Download, Event, MAX_RACERS, Member, Name, Named, Naming, Notice, Refusal, Switch,
-        shares,
+        Act, Activity, Download, Event, MAX_RACERS, Member, Name, Named, Naming, Notice, Projection, Refusal,
+        Switch, shares,
     },
     protocol::ErrorCode,
-    session::{Body, Reply},
+    session::{Body, Dialect, Reply},
     text,
 };
 
@@ -45,6 +45,19 @@ impl Turn<'_> {
 
     /// Whom a command is about, and their name. It may be a student who is not here, but no other teacher.
     fn subject(&self, typed: &str) -> Result<(Named, Arc<str>), Refusal> {
+        // With a space it is a name from the class list, which two students may share.
+        if typed.contains(' ')
+            && let Some(namesake) = self
+                .hall
+                .names()
+                .find_student(&format!("{typed}-2"))
+                .and_then(|it| self.hall.roster().get(it))
+        {
+            let (first, second) = (typed.replace(' ', "-"), &namesake.player);
+            return ErrorCode::BadArgument.refuse(format!(
+                "More than one student has that name. Write {first}, {second} or as who all has it."
+            ));
+        }
         let absent = self
             .hall
             .names()
@@ -118,6 +131,10 @@ impl Turn<'_> {
 
     pub fn new_token(&mut self, name: &str) -> Handled {
         self.admits("token with a name", true)?;
+        if self.dialect == Dialect::Screen {
+            return ErrorCode::NotNow
+                .refuse("Secrets stay off this screen, so nothing has changed. Type plain first.");
+        }
         let (named, name) = self.subject(name)?;
         if matches!(&named, Named::Player(player) if player.is_house_bot()) {
             return ErrorCode::BadArgument.refuse("A house bot has no token.");
@@ -126,6 +143,21 @@ impl Turn<'_> {
         self.hall.log(|| format!("the teacher gave {name} a new token or code"));
         let command = if named.student().is_some() { "login" } else { "resume" };
         Ok(Body::NewToken { name, token, command }.into())
+    }
+
+    pub fn project(&mut self, what: &str) -> Handled {
+        let (projection, shown) = match text::fold(what).as_str() {
+            "" => return ErrorCode::BadArgument.refuse("After project comes a name, me, progress or all."),
+            "all" => (Projection::All, "everyone".into()),
+            "progress" => (Projection::Progress, "the class's progress, without names".into()),
+            "me" => (Projection::Teacher(self.me()?), "whatever you play or watch".into()),
+            _ => {
+                let player = self.find(what)?;
+                (Projection::Player(player.clone()), player.to_string())
+            }
+        };
+        self.hall.project(projection);
+        Ok(Reply::note(format!("The wall shows {shown}.")).into())
     }
 
     pub fn download(&mut self, what: Download) -> Handled {

@@ -3,7 +3,7 @@
 use super::{Handled, Turn};
 use crate::{
     game::{CrewId, GameId, GameState, RaceId},
-    hall::{Act, Refusal, Steer, Target, no_race},
+    hall::{Act, Rank, Refusal, Steer, Target, no_race},
     protocol::ErrorCode,
     session::{Body, Outcome, Reply, arguments},
     text,
@@ -21,6 +21,7 @@ impl Turn<'_> {
                 );
                 Target::Tour
             }
+            ("all", _) if self.situation.rank == Rank::Wall => Target::Projector,
             ("all", _) => Target::Wall,
             ("race", None) => Target::Race(self.likeliest_race()?),
             ("race", Some(number)) => {
@@ -40,8 +41,20 @@ impl Turn<'_> {
                 Target::Player(player.id)
             }
         };
+        let given_up = self.game_given_up();
         self.hall.watch(self.connection, target);
-        Ok(self.show_watched(nothing_yet))
+        Ok(self.show_watched(nothing_yet).after(given_up))
+    }
+
+    /// What to tell someone who is about to leave their game for something to watch.
+    pub(super) fn game_given_up(&self) -> Option<String> {
+        let game = self.hall.games().state(self.situation.activity.game()?)?;
+        Some(format!(
+            "That ended your game {}, after {}. To start it over, type: play {}",
+            game.id,
+            text::count(game.moves, "move"),
+            game.start
+        ))
     }
 
     fn game_to_watch(&self, id: GameId) -> Result<GameId, Refusal> {
@@ -99,7 +112,11 @@ impl Turn<'_> {
             Steer::Go => (Act::Go, "Going on.".into()),
         };
         self.hall.wake_crew(self.own_crew(act)?, Some(steer));
-        Ok(Body::Adjusted(Box::new(self.hall.scene(self.connection))).with(note))
+        let scene = self.hall.scene(self.connection);
+        let outlook =
+            scene.outlook.iter().filter(|_| matches!(steer, Steer::Speed(_))).map(ToString::to_string);
+        let note = [note].into_iter().chain(outlook).collect::<Vec<_>>().join("\n");
+        Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 
     pub fn stop(&mut self) -> Handled {

@@ -45,7 +45,7 @@ fn a_title_means_one_assignment() {
     ] {
         room.refuses(&mut teacher, line, "bad-argument");
     }
-    for line in ["assign LAB  1", "assign 8-puzzle HARD as lab 1"] {
+    for line in ["assign LAB  1", "assign \"Lab 1\"", "assign 8-puzzle HARD as lab 1"] {
         room.ok(&mut teacher, "assign lights");
         assert_eq!(room.ok(&mut teacher, line)["message"], first);
     }
@@ -98,11 +98,11 @@ fn progress_has_everyone_with_those_who_need_help_first() {
     teacher.view = View::Plain(Default::default());
     let expected = [
         "Progress on 2 boards",
-        "  stuck        quitter  0 of 2 solved, 1 move, left",
         "  not started  Idle",
         "  playing      between  1 of 2 solved, 1 move",
         "  playing      Away     0 of 2 solved, 1 move, away",
         "  solved       Done     2 of 2 solved, 3 moves, with help",
+        "  stuck        quitter  0 of 2 solved, 1 move, left",
         "  absent from Thu: Absent",
         "1 solved, 2 playing, 1 stuck, 1 not started, 1 absent.",
         "lobby> ",

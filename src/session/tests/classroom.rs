@@ -123,7 +123,7 @@ fn only_a_first_attempt_at_an_unseeded_board_is_fresh() {
         "quit",
     ]);
     assert_eq!(
-        room.stored().iter().map(|record| record.fresh).collect::<Vec<_>>(),
+        room.stored().iter().map(|record| record.game.fresh).collect::<Vec<_>>(),
         [true, false, true, false, false]
     );
 }

@@ -6,6 +6,7 @@ mod fairness;
 mod figures;
 mod monkey;
 mod playing;
+mod projector;
 mod racing;
 mod restarts;
 mod room;

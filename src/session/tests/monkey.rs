@@ -24,7 +24,7 @@ const LINES: &[&str] = &[
     "set play on", "set door off", "set door on", "set bots off", "set hints off", "set bots on",
     "set hints on", "assign lights:000", "play lights:000", "assign off", "play lights-coin:0000", "kick b", "watch random-1",
     "assign lights 3 + lights:000 as lab", "assign lights 4 par 2 each", "assign lab", "kick Ada", "kick a all", "kick a all", "mute Bob",
-    "rename Ada d", "token Bob", "who all",
+    "rename Ada d", "token Bob", "who all", "project me", "project a", "project all",
 ];
 
 #[derive(Debug, Clone)]
@@ -80,7 +80,7 @@ fn lasting(hall: &Hall) -> Vec<String> {
                 game.elapsed(now),
                 game.idle(now),
                 record.log,
-                record.fresh
+                record.game.fresh
             ));
         }
     }
@@ -105,6 +105,7 @@ proptest! {
         let logins = room.enrol("Ada\nBob\nCy");
         let mut guests: Vec<Guest> = (0..GUESTS).map(|_| room.arrive()).collect();
         let mut tokens = Vec::new();
+let mut wall = room.wall();
         for deed in deeds {
             match deed {
                 Deed::Send(guest, line) => {
@@ -128,6 +129,7 @@ proptest! {
                     prop_assert_eq!(after.iter().zip(&before).find(|(after, before)| after != before), None);
                     prop_assert_eq!(after.len(), before.len());
                     guests = (0..GUESTS).map(|_| room.arrive()).collect();
+wall = room.wall();
                     // The last one comes back without the token.
                     for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
                         if let Some(token) = token {
@@ -151,9 +153,10 @@ proptest! {
                 }
                 room.pushed(guest);
             }
+room.pushed(&mut wall);
             invariants::assert_invariants(&room.hall);
         }
-        guests.iter().for_each(|guest| room.drop_connection(guest));
+        guests.iter().chain([&wall]).for_each(|guest| room.drop_connection(guest));
         room.hall.set_switch(crate::hall::Switch::Play, true);
         room.pass(700.0);
         invariants::assert_empty(&room.hall);

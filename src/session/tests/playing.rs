@@ -21,7 +21,6 @@ fn the_eight_puzzle_has_the_classic_look() {
     assert_eq!(room.send(&mut ada, "down"), format!("{invalid}{prompt}"));
     assert_eq!(room.send(&mut ada, "banana"), format!("{invalid}{prompt}"));
     assert_eq!(room.send(&mut ada, "rihgt"), format!("{invalid}Did you mean right?\r\n{prompt}"));
-    assert!(room.send(&mut ada, "give up").contains("Did you mean leave?"));
     assert!(room.send(&mut ada, "w").contains("u, d, l and r"));
     assert_eq!(room.send(&mut ada, " RIGHT "), format!("{}{prompt}", board("|7| |8|")));
     let win = room.send(&mut ada, "8");
@@ -235,4 +234,61 @@ fn a_full_hall_drops_the_oldest_connection_that_never_spoke() {
         column(&room.ok(&mut talker, "who")["players"], "name"),
         json!(["talker", "later", "newcomer"])
     );
+}
+
+#[test]
+fn what_a_beginner_types_works() {
+    for (typed, meant) in [
+        ("back", "leave"),
+        ("Menu", "leave"),
+        ("give up", "leave"),
+        ("reset", "restart"),
+        ("q", "quit"),
+        ("list", "games"),
+        ("spectate", "watch"),
+        ("rules", "help"),
+        ("go left", "left"),
+    ] {
+        let [typed, meant] = [typed, meant].map(|line| {
+            let mut room = Room::new();
+            let mut ada = room.guest(&["name back", "play slide:4,1,3/7,2,5/8,0,6", "up"]);
+            room.ok(&mut ada, line)
+        });
+        assert_eq!(typed, meant);
+    }
+    let mut room = Room::new();
+    let mut ada = room.arrive();
+    assert!(!room.send(&mut ada, "kik").contains("kick"));
+}
+
+#[test]
+fn real_names_do_not_block_each_other_but_copies_do() {
+    let mut room = Room::new();
+    let _taken =
+        ["Ian", "Lan", "Amie", "Arnie", "O\u{2019}Brien"].map(|name| room.guest(&[&format!("name {name}")]));
+    let mut other = room.arrive();
+    for name in ["lan", "IAN", "\u{410}mie", "\u{406}an", "o'brien"] {
+        room.refuses(&mut other, &format!("name {name}"), "name-taken");
+    }
+}
+
+#[test]
+fn top_in_text_leads_with_people_and_has_one_bot_in_each_group() {
+    let mut room = Room::new();
+    for lines in [
+        &["json bot", "play lights 4 easy"][..],
+        &["json bot", "play lights 6 hard"],
+        &["name ada", "play lights 6 hard"],
+    ]
+    .repeat(2)
+    {
+        let mut player = room.guest(lines);
+        room.win(&mut player);
+        room.ok(&mut player, "quit");
+    }
+    let mut reader = room.arrive();
+    assert_eq!(room.ok(&mut reader, "top")["total"], 6);
+    reader.view = View::Plain(Default::default());
+    let top = room.send(&mut reader, "top");
+    assert!(top.starts_with("lights 6, hard:\r\n  1.  ada") && top.matches("(bot)").count() == 2, "{top}");
 }

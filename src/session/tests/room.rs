@@ -108,6 +108,13 @@ impl Room {
         self.arrive_from("127.0.0.1")
     }
 
+    pub fn wall(&mut self) -> Guest {
+        let link = self.hall.arrive("127.0.0.1", true).unwrap();
+        let mut wall = Guest { link, token: String::new(), view: View::Json, wake_at: None };
+        self.ok(&mut wall, "watch all");
+        wall
+    }
+
     pub fn arrive_from(&mut self, address: &str) -> Guest {
         let link = self.hall.arrive(address, false).unwrap();
         let token = self.hall.member_on(link.id).unwrap().token().to_string();

@@ -103,7 +103,7 @@ fn a_house_bot_obeys_its_owner_and_goes_when_nobody_watches() {
     assert_eq!(last_count(&mut room, &mut owner, 1.0), Some(json!(107)));
 
     room.drop_connection(&owner);
-    room.pass(1.0);
+    room.pass(6.0);
     assert_eq!(room.ok(&mut other, "games")["total"], 1);
     room.ok(&mut other, "leave");
     room.pass(0.25);
@@ -143,4 +143,34 @@ fn a_replay_shows_the_same_coins_and_is_not_stored_again() {
     assert_eq!(columns(room.follow(&mut ada, "board", 5.0), "current"), boards);
     assert_eq!(room.stored().len(), 1);
     room.refuses(&mut ada, "replay 2", "not-found");
+}
+
+#[test]
+fn a_bot_gets_a_board_worth_watching_and_outlasts_a_reload() {
+    let mut room = Room::new();
+    for _ in 0..20 {
+        let mut ada = room.guest(&["play lights:000000", "0"]);
+        let started = room.ok(&mut ada, "bot speed 0.01");
+        assert!(
+            started["game"]["par"].as_u64() >= Some(5)
+                && started["news"].as_str().unwrap().contains("ended your game")
+        );
+        room.drop_connection(&ada);
+        room.pass(2.0);
+        let mut back = room.resume(&ada);
+        assert!(room.ok(&mut back, "speed 1")["outlook"].as_str().unwrap().contains("(77 seconds)"));
+    }
+}
+
+#[test]
+fn a_watcher_of_a_fast_bot_in_plain_text_is_told_about_the_screen() {
+    let mut room = Room::new();
+    let mut ada = room.guest(&["bot speed 50 slide hard"]);
+    ada.view = View::Plain(Default::default());
+    let mut heard = String::new();
+    for _ in 0..20 {
+        room.pass(0.25);
+        heard += &room.pushed(&mut ada);
+    }
+    assert_eq!(heard.matches("screen shows the board").count(), 1);
 }

@@ -12,11 +12,14 @@ use crate::{
 const WALL_ROWS: usize = 15;
 const HISTORY_ROWS: usize = 20;
 
-/// The heading that `top` ranks a game under.
-pub fn top_group(game: &GameState) -> String {
+fn size_and_difficulty(game: &GameState) -> String {
     let shape = game.start.shape();
-    let difficulty = shape.difficulty_of(game.par.unwrap_or(0)).name();
-    format!("{shape}, {difficulty}{}", if game.mover.is_bot() { ", bots" } else { "" })
+    format!("{shape}, {}", shape.difficulty_of(game.par.unwrap_or(0)).name())
+}
+
+/// The group that JSON ranks a game in.
+pub fn top_group(game: &GameState) -> String {
+    format!("{}{}", size_and_difficulty(game), if game.mover.is_bot() { ", bots" } else { "" })
 }
 
 pub fn help_text(help: &Help) -> String {
@@ -114,25 +117,41 @@ impl Page {
                 };
                 rows.extend(games.iter().map(|game| row(game, vec![par(game), time(game), result(game)])));
             }
-            (Listing::Top, _) => {
-                for group in games.chunk_by(|a, b| top_group(a) == top_group(b)) {
-                    self.line(format!("{}:", top_group(&group[0])));
-                    let row = |(place, game): (usize, &GameState)| {
-                        let score = format!("{} (par {})", text::count(game.moves, "move"), par(game));
-                        cells([
-                            &format!("{place}."),
-                            &game.mover,
-                            &score,
-                            &time(game),
-                            &format!("game {}", game.id),
-                        ])
-                    };
-                    self.table(&(1..).zip(group).map(row).collect::<Vec<_>>());
-                }
-            }
+            (Listing::Top, _) => return self.top(games),
         }
         self.table(&rows);
         self.more(games.len(), total);
+    }
+
+    /// Groups with people come first, and each has its best bot to measure up to.
+    fn top(&mut self, games: &[GameState]) {
+        let mut headings: Vec<String> = Vec::new();
+        for heading in games.iter().map(size_and_difficulty) {
+            if !headings.contains(&heading) {
+                headings.push(heading);
+            }
+        }
+        let row = |place: String, game: &GameState| {
+            let score = format!("{} (par {})", text::count(game.moves, "move"), game.par.unwrap_or(0));
+            cells([
+                &place,
+                &game.mover,
+                &score,
+                &text::clock(game.duration().as_secs()),
+                &format!("game {}", game.id),
+            ])
+        };
+        for heading in headings {
+            let (bots, people): (Vec<_>, Vec<_>) = games
+                .iter()
+                .filter(|game| size_and_difficulty(game) == heading)
+                .partition(|game| game.mover.is_bot());
+            let mut rows: Vec<_> =
+                (1..).zip(people).map(|(place, game)| row(format!("{place}."), game)).collect();
+            rows.extend(bots.first().map(|bot| row(String::new(), bot)));
+            self.line(format!("{heading}:"));
+            self.table(&rows);
+        }
     }
 
     pub fn wall(&mut self, wall: &WallView) {

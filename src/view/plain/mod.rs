@@ -6,7 +6,7 @@ mod page;
 mod progress;
 mod races;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 pub use games::{board_lines, par, score};
 pub use lists::{help_text, top_group};
@@ -15,14 +15,20 @@ pub use races::stage;
 
 use super::{Output, notices};
 use crate::{
-    game::{GameState, PlayerId, RaceId, Snapshot},
+    game::{GameState, PlayerId, RaceId, Snapshot, Time},
     hall::{Event, Notice, Phase, Place, RaceKind, RaceView, Refusal, Scene, Speech, Switch},
     puzzle::{Kind, Shape},
     session::{Body, Context, Reply},
 };
 
+/// So many boards in a row, each this soon after the last, scroll away whatever is being typed.
+const FLOOD_BOARDS: u8 = 8;
+const FLOOD_GAP: Duration = Duration::from_millis(600);
+
 #[derive(Debug, Default)]
 pub struct Plain {
+    quick_boards: u8,
+    last_board: Time,
     /// What was last said of a race that has not started, so that it is not said twice.
     announced: Option<(RaceId, PlayerId, usize, Option<u64>)>,
 }
@@ -56,11 +62,11 @@ impl Plain {
         match body {
             Body::Welcome(scene, token) => {
                 page.text(&format!("Welcome to Puzzlehall! You are {}.", context.name()));
+                page.blank();
+                self.scene(page, scene, context);
                 if let Some(token) = token.filter(|_| scene.place == Place::Lobby) {
                     page.text(&format!("If you lose the connection, come back and type: resume {token}"));
-                    page.blank();
                 }
-                self.scene(page, scene, context);
             }
             Body::Scene(scene) | Body::Resumed(scene, _) => self.scene(page, scene, context),
             Body::Adjusted(scene) => scene
@@ -80,9 +86,8 @@ impl Plain {
                 page.text(&format!("Your token is {token}. After a lost connection, type resume and that."))
             }
             Body::NewToken { name, token, command } => {
-                page.text(&format!(
-                    "The old one is void. Tell {name}, and nobody else, to type: {command} {token}"
-                ));
+                page.text(&format!("The old one is void. Tell {name}, and nobody else, to type:"));
+                page.line(format!("  {command} {token}"));
             }
             Body::Download(pass) => page.text(&format!(
                 "Within a minute, open the hall's web page with /results/{pass} after its address."
@@ -128,9 +133,21 @@ impl Plain {
         page.race(race, context.playing.is_some(), context.now);
     }
 
+    /// True once for every hundred boards or so of a flood, since the advice scrolls away too.
+    fn starts_to_flood(&mut self, now: Time) -> bool {
+        let is_quick = now < self.last_board + FLOOD_GAP;
+        self.last_board = now;
+        self.quick_boards = if is_quick { (self.quick_boards + 1) % 100 } else { 0 };
+        self.quick_boards == FLOOD_BOARDS
+    }
+
     /// Events come while the cursor is behind a prompt, so they start a fresh line and end with a new prompt.
     pub fn events(&mut self, events: Vec<Event>, context: &Context, out: &mut Output) {
         let mut pieces = Vec::new();
+        let has_boards =
+            events.iter().any(|event| matches!(event, Event::Board(_) | Event::SideBySide { .. }));
+        let points_to_screen =
+            has_boards && context.place == Place::Watching && self.starts_to_flood(context.now.real);
         for event in events {
             let mut page = Page::default();
             match event {
@@ -148,6 +165,11 @@ impl Plain {
                 other => page.message(&other),
             }
             pieces.extend((!page.lines.is_empty()).then(|| page.into_wire().into()));
+        }
+        if points_to_screen {
+            pieces.push(
+                "* Too fast to type? screen shows the board in one place. leave stops watching.\r\n".into(),
+            );
         }
         if !pieces.is_empty() {
             out.push("\r\n");

@@ -50,8 +50,10 @@ fn facts(entry: &Progress, boards: usize) -> String {
 impl Page {
     pub fn progress(&mut self, progress: &ClassProgress) {
         self.text(&heading(&progress.plan));
-        let (absent, others): (Vec<&Progress>, Vec<&Progress>) =
+        let (absent, mut others): (Vec<&Progress>, Vec<&Progress>) =
             progress.listed.iter().partition(|entry| entry.whereabouts == Whereabouts::Absent);
+        // Those who have left, such as another day's section, must not bury those in the room.
+        others.sort_by_key(|entry| entry.whereabouts == Whereabouts::Left);
         let boards = progress.plan.boards.len();
         let row = |entry: &&Progress| vec![stage_in_words(entry.stage), name(entry), facts(entry, boards)];
         self.table(&others.iter().map(row).collect::<Vec<_>>());

@@ -44,6 +44,8 @@ pub struct Screen {
     /// The game that the cursor is in, and its cell.
     cursor: (GameId, usize),
     wall_places: Vec<Option<PlayerId>>,
+    /// Where the messages were said.
+    place: Place,
 }
 
 impl Screen {
@@ -58,6 +60,7 @@ impl Screen {
             finale: None,
             cursor: Default::default(),
             wall_places: Vec::new(),
+            place: Place::default(),
         }
     }
 
@@ -121,6 +124,17 @@ impl Screen {
         self.messages.drain(..self.messages.len().saturating_sub(MESSAGES_KEPT));
     }
 
+    /// What was said about the last activity would mislead in this one. Chat and announcements stay.
+    fn drop_instructions(&mut self) {
+        self.messages.retain(|line| ["<", "  | ", "*** "].iter().any(|mark| line.starts_with(mark)));
+    }
+
+    fn note_place(&mut self, place: Place) {
+        if std::mem::replace(&mut self.place, place) != place {
+            self.drop_instructions();
+        }
+    }
+
     fn show_ending(&mut self, game: &Arc<Snapshot>) {
         if game.is_over() {
             self.finale =
@@ -129,14 +143,12 @@ impl Screen {
     }
 
     pub fn reply(&mut self, reply: Result<Reply, Refusal>, context: &Context) {
+        self.note_place(context.place);
         let mut page = self.page();
         let Reply { note, body } = reply.unwrap_or_else(|refusal| Reply::note(refusal.message));
         note.inspect(|note| page.text(note));
         match &body {
             Body::Download(_) => page.text("Secrets stay off this screen. Type plain, then download."),
-            Body::NewToken { name, .. } => {
-                page.text(&format!("Secrets stay off this screen. Type plain, then token {name} again."));
-            }
             Body::Token(_) => page.text("Secrets stay off this screen. For yours, type plain, then token."),
             Body::Moved(moved) => {
                 moved.mistake.iter().for_each(|mistake| {
@@ -154,10 +166,8 @@ impl Screen {
                     .for_each(|game| page.dead_end(game));
                 scene.own.iter().for_each(|game| page.win(game));
                 scene.own.iter().for_each(|game| self.follow(game.id));
-                // What was said about the last scene would mislead in this one.
                 if !page.lines.is_empty() {
-                    self.messages
-                        .retain(|line| ["<", "  | ", "*** "].iter().any(|mark| line.starts_with(mark)));
+                    self.drop_instructions();
                 }
                 return self.post(page);
             }
@@ -171,6 +181,7 @@ impl Screen {
     }
 
     pub fn events(&mut self, events: Vec<Event>, context: &Context) {
+        self.note_place(context.place);
         let mut page = self.page();
         for event in events {
             match event {

@@ -1,9 +1,7 @@
 // One board on the page. Its cells are made once and then only moved or lit, so that they can animate.
 
-import { make } from "./dom.js";
+import { describeAs, make } from "./dom.js";
 
-/** A row of lights longer than this is folded. */
-const LONGEST_LINE = 12;
 /** @type {Record<string, [number, number]>} */
 const STEPS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
 
@@ -23,6 +21,16 @@ export function describe({ puzzle, cells }) {
   return cells.map((row) => row.map(word).join(" ")).join("; ");
 }
 
+/** Tells each board the size of its room, as container units would where a browser has them. */
+const measurer = new ResizeObserver((rooms) => {
+  for (const { target, contentRect } of rooms) {
+    if (!target.isConnected) measurer.unobserve(target);
+    const { style } = /** @type {HTMLElement} */ (target);
+    style.setProperty("--width", `${contentRect.width}px`);
+    style.setProperty("--height", `${contentRect.height}px`);
+  }
+});
+
 export class BoardView {
   #board = make("span", "board");
   element = make("span", "room", this.#board);
@@ -36,7 +44,8 @@ export class BoardView {
   /** @param {((move: string) => void) | null} onMove Null for a board that is only watched. */
   constructor(onMove) {
     this.onMove = onMove;
-    this.#board.role = onMove ? "group" : "img";
+    measurer.observe(this.element);
+    this.#board.setAttribute("role", onMove ? "group" : "img");
     this.#board.addEventListener("keydown", (event) => this.#moveFocus(event));
   }
 
@@ -47,7 +56,7 @@ export class BoardView {
     if (shape !== this.#shape) this.#build(game.puzzle);
     this.#shape = shape;
     this.#board.className = `board ${game.status ?? ""}`;
-    this.#board.ariaLabel = puzzleName(game) + (this.onMove ? "" : `: ${describe(/** @type {Game} */ (game))}`);
+    describeAs(this.#board, { label: puzzleName(game) + (this.onMove ? "" : `: ${describe(/** @type {Game} */ (game))}`) });
     const values = game.cells.flat();
     values.forEach((value, index) => {
       if (game.puzzle === "lights") this.#light(index, value === 1, game.last === this.#lightName(index));
@@ -68,14 +77,13 @@ export class BoardView {
   /** @param {string} puzzle */
   #build(puzzle) {
     const [down, across] = [this.#rows.length, this.#rows[0].length];
-    const lines = down === 1 ? Math.ceil(across / LONGEST_LINE) : down;
-    this.#across = Math.ceil((down * across) / lines);
-    this.#board.style.setProperty("--rows", String(lines));
+    this.#across = across;
+    this.#board.style.setProperty("--rows", String(down));
     this.#board.style.setProperty("--cols", String(this.#across));
     this.#cells = Array.from({ length: down * across - Number(puzzle === "slide") }, (_, index) => {
       const move = puzzle === "slide" ? String(index + 1) : this.#lightName(index);
-      const cell = make(this.onMove ? "button" : "span", "", make("span", "", this.onMove || puzzle === "slide" ? move : ""));
-      cell.addEventListener("click", () => cell.ariaDisabled === "true" || this.onMove?.(move));
+      const cell = make(this.onMove ? "button" : "span", "", make("span", "", move));
+      cell.addEventListener("click", () => cell.getAttribute("aria-disabled") === "true" || this.onMove?.(move));
       if (this.onMove && puzzle === "lights") cell.tabIndex = index === 0 ? 0 : -1;
       return cell;
     });
@@ -97,7 +105,7 @@ export class BoardView {
   #light(index, on, last) {
     const cell = this.#cells[index];
     cell.className = `cell light${on ? " on" : ""}${last ? " last" : ""}`;
-    if (this.onMove) Object.assign(cell, { ariaLabel: `Light ${this.#lightName(index)}`, ariaPressed: String(on) });
+    if (this.onMove) describeAs(cell, { label: `Light ${this.#lightName(index)}`, pressed: on });
   }
 
   /**
@@ -113,8 +121,8 @@ export class BoardView {
     cell.style.setProperty("--col", String(col));
     if (!this.onMove) return;
     const free = Math.abs(row - Math.floor(gap / this.#across)) + Math.abs(col - (gap % this.#across)) === 1;
-    const ariaLabel = `Tile ${tile}, row ${row + 1}, column ${col + 1}`;
-    Object.assign(cell, { ariaLabel, ariaDisabled: String(!free), tabIndex: free ? 0 : -1 });
+    describeAs(cell, { label: `Tile ${tile}, row ${row + 1}, column ${col + 1}`, disabled: !free });
+    cell.tabIndex = free ? 0 : -1;
   }
 
   /** The lights are one stop for Tab, and arrows move within them. @param {KeyboardEvent} event */

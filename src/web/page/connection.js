@@ -2,19 +2,20 @@
 
 import { byId } from "./dom.js";
 
-const HEARTBEAT_MS = 5000;
-const SILENCE_MS = 25000;
+const HEARTBEAT_MS = 1000;
+/** How long an answer may take before the network counts as dead: to a line that needs no search or wait, and to any other. */
+const [QUICK_MS, SLOW_MS] = [3000, 18000];
+const QUICK_LINE = /^(ping|look|games|help|who|set|progress|say|undo|restart|leave|up|down|left|right|[a-j]?\d+)\b/;
 const LONGEST_RETRY_MS = 5000;
 /** @type {Reply} */
-const OFFLINE = { type: "error", message: "There is no connection just now." };
+const OFFLINE = { type: "error", offline: true, message: "There is no connection just now." };
 
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {((reply: Reply) => void)[]} */
+  /** @type {{resolve: (reply: Reply) => void, sent: number, patience: number}[]} */
   #waiting = [];
   #lastHeard = 0;
-  #lastBeat = 0;
   #retryMs = 250;
 
   /**
@@ -36,7 +37,7 @@ export class Connection {
     const socket = this.#socket;
     if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve(OFFLINE);
     socket.send(line);
-    return new Promise((resolve) => this.#waiting.push(resolve));
+    return new Promise((resolve) => this.#waiting.push({ resolve, sent: Date.now(), patience: QUICK_LINE.test(line) ? QUICK_MS : SLOW_MS }));
   }
 
   #open() {
@@ -50,7 +51,7 @@ export class Connection {
   /** @param {Reply | Push} message */
   #receive(message) {
     this.#lastHeard = Date.now();
-    if (message.type === "ok" || message.type === "error") return this.#waiting.shift()?.(message);
+    if (message.type === "ok" || message.type === "error") return this.#waiting.shift()?.resolve(message);
     if (message.type === "hello") {
       this.#retryMs = 250;
       byId("offline").hidden = true;
@@ -62,12 +63,13 @@ export class Connection {
     this.onPush(/** @type {Push} */ (message));
   }
 
-  // Wi-Fi that dies says nothing, so silence has to be noticed. A background tab's timers run late.
+  // Wi-Fi that dies says nothing, so silence has to be noticed.
   #beat() {
-    const unanswered = this.#lastHeard < this.#lastBeat && Date.now() - this.#lastHeard > SILENCE_MS;
-    this.#lastBeat = Date.now();
-    if (this.#socket && unanswered) this.#drop("The connection dropped. Trying again…", true);
-    else if (this.#waiting.length === 0) this.send("ping");
+    const [oldest] = this.#waiting;
+    const connecting = this.#socket?.readyState === WebSocket.CONNECTING;
+    const silence = Date.now() - Math.max(this.#lastHeard, oldest?.sent ?? 0);
+    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop("The connection dropped. Trying again…", true);
+    else if (!oldest) this.send("ping");
   }
 
   /**
@@ -79,7 +81,7 @@ export class Connection {
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
-    this.#waiting.splice(0).forEach((resolve) => resolve(OFFLINE));
+    this.#waiting.splice(0).forEach(({ resolve }) => resolve(OFFLINE));
     Object.assign(byId("offline"), { hidden: false, textContent: reason });
     // The jitter keeps a whole room from coming back in the same instant.
     if (retry) setTimeout(() => this.#open(), this.#retryMs * (1 + Math.random()));

@@ -1,6 +1,8 @@
-// The teacher's buttons. The key goes over the WebSocket, and is not kept.
+// The teacher's buttons. The key goes over the WebSocket, and is kept in this tab alone.
 
-import { byId, count, field, make, nameTag, onSubmit, refill, setText, smallButton } from "./dom.js";
+import { showClass } from "./class.js";
+import { byId, field, make, onSubmit } from "./dom.js";
+import { wordsOf } from "./hall.js";
 import { chosenPuzzle } from "./lobby.js";
 
 /** @import { Hall } from "./hall.js" */
@@ -12,7 +14,7 @@ const SWITCHES = ["play", "chat", "hints", "names", "bots", "races", "door"];
 export function setUpDesk(hall) {
   const report = async (/** @type {string} */ line) => {
     const reply = await hall.send(line);
-    if (reply?.message) hall.toast(reply.message);
+    if (reply?.message) hall.toast(wordsOf(reply));
     // Students are told of a switch, and so look again. Whoever set it is not.
     if (reply?.switches) await hall.adjust("look");
     await refresh();
@@ -27,9 +29,8 @@ export function setUpDesk(hall) {
   onSubmit("key-form", async () => {
     const key = field("key").value;
     field("key").value = "";
-    hall.teacher = Boolean(await hall.send(`teacher ${key}`));
+    await hall.becomeTeacher(key);
     await refresh();
-    await hall.adjust("look");
     if (hall.teacher) byId("desk").focus();
   });
   onSubmit("announce-form", async () => {
@@ -38,6 +39,11 @@ export function setUpDesk(hall) {
   byId("assign").addEventListener("click", () => report(`assign ${puzzle()}`));
   byId("unassign").addEventListener("click", () => report("assign off"));
   byId("end-race").addEventListener("click", () => report("end"));
+  for (const what of ["all", "progress", "me"]) byId(`project-${what}`).addEventListener("click", () => report(`project ${what}`));
+  hall.addEventListener("change", () => {
+    const { race } = hall.scene;
+    field("class-race").disabled = race?.kind === "race" && race.host === hall.name && race.status !== "finished";
+  });
   byId("class-race").addEventListener("click", () => {
     hall.go(`race ${puzzle()} host-only ${["fewest", "blind"].filter((rule) => field(rule).checked).join(" ")}`);
   });
@@ -61,34 +67,4 @@ export function setUpDesk(hall) {
 async function showSwitches(hall) {
   const { switches } = await hall.ask("set");
   if (switches) for (const name of SWITCHES) field(`switch-${name}`).checked = switches[name];
-}
-
-/**
- * Progress on the assigned puzzle, or without one just who is here.
- * @param {Hall} hall
- * @param {(line: string) => unknown} report
- */
-async function showClass(hall, report) {
-  const progress = await hall.ask("progress");
-  const { players = [], counts, total = 0 } = progress.type === "ok" ? progress : await hall.ask("who");
-  const stages = ["solved", "playing", "stuck", "not-started"].map((stage) => `${counts?.[stage]} ${stage.replace("-", " ")}`);
-  setText(byId("counts"), counts ? stages.join(" · ") : `${total} here. Assign a puzzle to see their progress.`);
-  const row = (/** @type {Player} */ { name, bot, status, moves, assisted, whereabouts }) => {
-    const button = (/** @type {string} */ verb) => smallButton(verb, `${verb} ${name}`, () => report(`${verb} ${name}`));
-    const rename = () => {
-      const chosen = prompt(`A new name for ${name}`);
-      if (chosen) report(`rename ${name} ${chosen}`);
-    };
-    const state = [status.replace("-", " "), moves && count(moves, "move"), assisted && "helped", whereabouts !== "here" && whereabouts].filter(Boolean).join(" · ");
-    return make(
-      "li",
-      "",
-      make("div", "", nameTag(name, bot && "bot"), make("small", "", state)),
-      button("Mute"),
-      button("Unmute"),
-      smallButton("Rename", `Rename ${name}`, rename),
-      button("Kick"),
-    );
-  };
-  refill(byId("class"), players.filter((player) => !player.teacher).map(row));
 }

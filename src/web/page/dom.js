@@ -23,13 +23,22 @@ export function make(tag, className, ...children) {
 }
 
 /**
+ * Sets `aria-` attributes, since Firefox 115 has no properties for them.
+ * @param {Element} element
+ * @param {Record<string, string | boolean>} aria
+ */
+export function describeAs(element, aria) {
+  for (const [name, value] of Object.entries(aria)) element.setAttribute(`aria-${name}`, String(value));
+}
+
+/**
  * @param {string} text
  * @param {string} label What a screen reader says, where the text alone is not enough.
  * @param {() => unknown} action
  */
 export function smallButton(text, label, action) {
   const button = make("button", "button small", text);
-  button.ariaLabel = label;
+  describeAs(button, { label });
   button.addEventListener("click", action);
   return button;
 }
@@ -56,14 +65,14 @@ export function setText(element, text) {
  * @param {HTMLElement[]} rows
  */
 export function refill(list, rows) {
-  const focused = list.contains(document.activeElement) ? document.activeElement?.ariaLabel : null;
+  const focused = list.contains(document.activeElement) ? document.activeElement?.getAttribute("aria-label") : null;
   rows.forEach((row, index) => {
     const old = list.children[index];
     if (!old) list.append(row);
     else if (!old.isEqualNode(row)) old.replaceWith(row);
   });
   [...list.children].slice(rows.length).forEach((row) => row.remove());
-  if (focused) [...list.querySelectorAll("button")].find((button) => button.ariaLabel === focused)?.focus();
+  if (focused) [...list.querySelectorAll("button")].find((button) => button.getAttribute("aria-label") === focused)?.focus();
 }
 
 /**

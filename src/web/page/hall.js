@@ -1,9 +1,11 @@
 // What this player can see, kept in step with the server. A reload or a dropped network resumes the seat.
 
 import { Connection } from "./connection.js";
-import { byId } from "./dom.js";
+import { byId, count } from "./dom.js";
+import { recall, remember } from "./identity.js";
 
-const TOKEN = "puzzlehall-token";
+/** After the scene has changed, taps are ignored for this long: the second of a double tap would land on something new. */
+const SETTLE_MS = 450;
 
 /**
  * An ended game or race stays here until the player moves on.
@@ -16,9 +18,14 @@ const TOKEN = "puzzlehall-token";
  * @property {string} note
  */
 
+/** A reply in words, without any advice on what to type. @param {Reply} reply */
+export const wordsOf = (reply) => reply.news ?? reply.message ?? "";
+
 export class Hall extends EventTarget {
   name = "";
   teacher = false;
+  /** Whether the teacher has paused play. */
+  playPaused = false;
   /** @type {Scene} */
   scene = { place: "lobby", boards: [], note: "" };
   /** @type {string[]} The commands that the server says are allowed and of use here. */
@@ -29,6 +36,7 @@ export class Hall extends EventTarget {
   #received = new WeakMap();
   #connection = new Connection("/ws", (push) => this.#onPush(push));
   #problemTimer = 0;
+  #settleTimer = 0;
 
   /** The player's own game, if it is in view. */
   get own() {
@@ -49,17 +57,30 @@ export class Hall extends EventTarget {
   /** Shows a refusal, and then returns null. @param {string} line */
   async send(line) {
     const reply = await this.ask(line);
-    if (reply.token) remember(reply.token);
-    if (reply.name) this.#rename(reply.name);
-    if (reply.type === "error") this.toast(reply.message ?? "That did not work.");
-    return reply.type === "ok" ? reply : null;
+    if (reply.type === "error") {
+      this.toast(wordsOf(reply) || "That does not work just now.");
+      return null;
+    }
+    this.#noteIdentity(reply);
+    return reply;
   }
 
   /** For a command whose reply is a whole new scene. @param {string} line */
   async go(line) {
+    clearTimeout(this.#settleTimer);
+    document.body.classList.add("settling");
     const reply = await this.send(line);
+    this.#settleTimer = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
     if (reply) this.#enter(reply);
     return reply;
+  }
+
+  /** The same, for something that would end the player's own game. It asks first. @param {string} line */
+  async goAway(line) {
+    const { own } = this;
+    const hasSomethingToLose = own?.status === "playing" && own.moves > 0 && !own.race;
+    if (hasSomethingToLose && !confirm(`That ends your game, after ${count(own.moves, "move")}. Go ahead?`)) return null;
+    return this.go(line);
   }
 
   /** For a command that changes a part of the scene. @param {string} line */
@@ -68,10 +89,25 @@ export class Hall extends EventTarget {
     if (!reply) return null;
     for (const game of [...(reply.game ? [reply.game] : []), ...(reply.games ?? [])]) this.#takeBoard(game);
     if (reply.race) this.#takeRace(reply.race);
-    if (reply.speed) Object.assign(this.scene, { speed: reply.speed, paused: reply.paused });
+    if (reply.speed) Object.assign(this.scene, { speed: reply.speed, paused: reply.paused, note: reply.outlook ?? this.scene.note });
     this.scene.place = reply.place ?? this.scene.place;
-    this.#changed(reply.offers);
+    this.#changed(reply);
     return reply;
+  }
+
+  /** @param {string} key */
+  async becomeTeacher(key) {
+    const reply = await this.ask(`teacher ${key}`);
+    if (reply.type === "error") return this.toast(wordsOf(reply));
+    this.teacher = true;
+    remember({ token: reply.token ?? "", name: this.name, key });
+    await this.adjust("look");
+  }
+
+  /** For a shared computer. Whoever was here keeps their seat for a while, as after a dropped network. */
+  becomeSomeoneElse() {
+    remember(null);
+    location.reload();
   }
 
   /** @param {string} text */
@@ -82,16 +118,22 @@ export class Hall extends EventTarget {
   }
 
   /** @param {Reply} reply */
-  #enter({ place = "lobby", game, games = [], race, speed, paused, offers, message = "" }) {
+  #enter(reply) {
+    const { place = "lobby", game, games = [], race, speed, paused } = reply;
     const boards = [...(game && game.status !== "abandoned" ? [game] : []), ...games];
-    this.scene = { place, boards, race, speed, paused, note: place === "watching" || game?.solvable === false ? message : "" };
+    const note = reply.outlook ?? (place === "watching" && boards.length === 0 ? wordsOf(reply) : "");
+    this.scene = { place, boards, race, speed, paused, note };
     [...boards, ...(race ? [race] : [])].forEach((thing) => this.#received.set(thing, performance.now()));
-    this.#changed(offers);
+    this.#changed(reply);
   }
 
-  /** @param {string} name */
-  #rename(name) {
-    if (name === this.name) return;
+  /** A new token comes with being somebody else, who is no teacher. @param {{name?: string, token?: string}} news */
+  #noteIdentity({ name = this.name, token }) {
+    if (name === this.name && !token) return;
+    if (token) this.teacher = false;
+    const known = recall();
+    if (token) remember({ token, name });
+    else if (known) remember({ ...known, name });
     if (this.own) this.own.player = name;
     this.name = name;
     this.dispatchEvent(new Event("rename"));
@@ -127,11 +169,12 @@ export class Hall extends EventTarget {
 
   /** @param {Push} push */
   #onPush(push) {
-    if (push.type === "hello") return void this.#arrive(push.token);
+    if (push.type === "hello") return void this.#arrive(push);
+    if (push.type === "bye" && push.reason === "kicked") remember(null);
     if (push.type === "board") this.#takeBoard(push.game);
     if (push.type === "race") this.#takeRace(push.race);
     if (push.type === "notice") {
-      this.#rename(push.name);
+      this.#noteIdentity({ name: push.name });
       this.scene.place = push.place;
       // The teacher may have stopped the clocks, or changed what is allowed.
       if (push.kind === "switch") this.adjust("look");
@@ -140,48 +183,31 @@ export class Hall extends EventTarget {
     this.#changed();
   }
 
-  /** @param {string} newToken */
-  async #arrive(newToken) {
-    this.teacher = false;
-    const token = recall();
-    const resumed = token ? await this.ask(`resume ${token}`) : null;
-    if (resumed?.type !== "ok") {
-      // A connection that dropped again must not cost the old seat its token.
-      if (!(await this.send("ping"))) return;
-      remember(newToken);
-    }
-    await this.go("look");
-    this.dispatchEvent(new Event("arrive"));
+  /** @param {{name: string, token: string}} newSeat */
+  async #arrive(newSeat) {
+    const known = recall();
+    const resumed = known && (await this.ask(`resume ${known.token}`));
+    // A connection that dropped again must not cost the old seat its token.
+    if (resumed?.offline) return;
+    this.#noteIdentity(resumed?.type === "ok" ? resumed : newSeat);
+    if (known?.key) await this.becomeTeacher(known.key);
+    const here = await this.send("look");
+    if (here) this.#enter(here);
+    const lostName = resumed?.type === "error" && !this.teacher ? known?.name : undefined;
+    this.dispatchEvent(new CustomEvent("arrive", { detail: lostName }));
   }
 
-  /** @param {string[]} [offers] As they came with the change, if they did. */
-  #changed(offers) {
+  /** @param {Reply} [reply] The one that brought the change, if one did. */
+  #changed(reply) {
     const { place, race } = this.scene;
     const situation = [place, race?.status, race?.host, this.teacher].join();
-    if (offers) this.offers = offers;
-    else if (situation !== this.#offeredFor) this.ask("help").then((reply) => reply.offers && this.#changed(reply.offers));
+    if (reply?.offers) {
+      this.offers = reply.offers;
+      this.playPaused = Boolean(reply.play_paused);
+    } else if (situation !== this.#offeredFor) {
+      this.ask("help").then((help) => help.offers && this.#changed(help));
+    }
     this.#offeredFor = situation;
     this.dispatchEvent(new Event("change"));
-  }
-}
-
-// Some school browsers forbid storage. Then a reload starts afresh, but a dropped network still resumes.
-let lastToken = "";
-
-/** @param {string} token */
-function remember(token) {
-  lastToken = token;
-  try {
-    sessionStorage.setItem(TOKEN, token);
-  } catch {
-    // Kept in lastToken alone.
-  }
-}
-
-function recall() {
-  try {
-    return lastToken || sessionStorage.getItem(TOKEN);
-  } catch {
-    return lastToken;
   }
 }

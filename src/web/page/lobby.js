@@ -1,16 +1,18 @@
-// Choosing a puzzle, and the lists beside the stage.
+// Choosing a puzzle, and the invitations above it.
 
-import { BoardView, puzzleName } from "./board.js";
-import { byId, clock, count, field, make, nameTag, refill, smallButton } from "./dom.js";
+import { BoardView } from "./board.js";
+import { byId, count, field, make, refill, smallButton } from "./dom.js";
 
 /** @import { Hall } from "./hall.js" */
 
 const REFRESH_MS = 2000;
-const GAMES_LISTED = 60;
-/** @type {Record<string, {sizes: string[], preview: number[][]}>} */
+/** @param {number} from @param {number} to */
+const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
+const GRIDS = range(2, 10).flatMap((rows) => range(2, 10).map((cols) => `${rows}x${cols}`));
+/** @type {Record<string, {sizes: string[], others: string[], preview: number[][]}>} */
 const PUZZLES = {
-  lights: { sizes: ["9", "6", "12", "3x3", "4x4", "5x5", "7x7"], preview: [[1, 0, 1], [0, 1, 1], [1, 1, 0]] },
-  slide: { sizes: ["3x3", "2x3", "3x4", "4x4", "5x5"], preview: [[1, 2, 3], [5, 0, 6], [4, 7, 8]] },
+  lights: { sizes: ["9", "6", "12", "3x3", "4x4", "5x5", "7x7"], others: [...range(1, 64).map(String), ...GRIDS], preview: [[1, 0, 1], [0, 1, 1], [1, 1, 0]] },
+  slide: { sizes: ["3x3", "2x3", "3x4", "4x4", "5x5"], others: GRIDS, preview: [[1, 2, 3], [5, 0, 6], [4, 7, 8]] },
 };
 
 /** @param {string} group */
@@ -40,35 +42,36 @@ export function setUpLobby(hall) {
     byId(id).addEventListener("click", () => hall.go(`${command()} ${chosenPuzzle()}`));
     hall.addEventListener("change", () => (field(id).disabled = !hall.offers.includes(command().split(" ")[0])));
   }
-  const refresh = () => document.hidden || Promise.all([listGames(hall), listInvitations(hall)]);
+  const refresh = () => document.hidden || listInvitations(hall);
   setInterval(refresh, REFRESH_MS);
   hall.addEventListener("arrive", refresh);
-  byId("top-card").addEventListener("toggle", () => listTop(hall));
+  hall.addEventListener("push", (event) => /** @type {CustomEvent<Push>} */ (event).detail.type === "notice" && refresh());
+}
+
+/** A link's board that could not be started yet, as in a pause. It waits as an invitation. */
+let linkedBoard = "";
+
+/** A link hands out a board once, so it leaves the address before a reload can ask for it again. @param {Hall} hall */
+export async function playLinkedBoard(hall) {
+  const code = new URLSearchParams(location.search).get("board");
+  if (!code) return;
+  history.replaceState(null, "", "/");
+  if (!(await hall.goAway(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
 }
 
 function offerSizes() {
   const option = (/** @type {string} */ size) => new Option(size.includes("x") ? size.replace("x", " × ") : `Row of ${size}`, size);
-  byId("size").replaceChildren(...PUZZLES[checked("puzzle")].sizes.map(option));
-}
-
-/** @param {Hall} hall */
-async function listGames(hall) {
-  const { games = [] } = await hall.ask("games");
-  const row = (/** @type {Game} */ game) =>
-    make(
-      "li",
-      "",
-      make("div", "", nameTag(game.player, game.bot && "bot"), make("small", "", `${puzzleName(game)} · ${count(game.moves, "move")}`)),
-      smallButton("Watch", `Watch ${game.player}`, () => hall.go(`watch ${game.player}`)),
-    );
-  const rows = games.filter((game) => game.player !== hall.name).slice(0, GAMES_LISTED).map(row);
-  refill(byId("games"), rows.length > 0 ? rows : [make("li", "soft", "Nobody else is playing yet.")]);
+  const { sizes, others } = PUZZLES[checked("puzzle")];
+  const more = Object.assign(document.createElement("optgroup"), { label: "Other sizes" });
+  more.append(...others.filter((size) => !sizes.includes(size)).map(option));
+  byId("size").replaceChildren(...sizes.map(option), more);
 }
 
 /** @param {Hall} hall */
 async function listInvitations(hall) {
   if (byId("lobby").hidden) return;
   const { races = [], assigned, title, boards = 1, solved = 0, place } = await hall.ask("look");
+  if (!place) return;
   const invitation = (/** @type {string} */ text, /** @type {Node | string} */ button) => make("li", "card", text, button);
   const rows = races.map((race) =>
     invitation(
@@ -76,6 +79,10 @@ async function listInvitations(hall) {
       smallButton("Join", `Join race ${race.id}`, () => hall.go(`join ${race.id}`)),
     ),
   );
+  if (linkedBoard) {
+    const play = async () => (await hall.go(`play ${linkedBoard}`)) && (linkedBoard = "");
+    rows.unshift(invitation("Your link has a board for you.", smallButton("Play it", "Play it: the linked board", play)));
+  }
   if (assigned) {
     const stand = solved === boards ? "You have solved it." : boards > 1 ? `You are on board ${solved + 1} of ${boards}.` : "";
     const play = smallButton("Play it", "Play it: the assigned puzzle", () => hall.go("play"));
@@ -83,22 +90,6 @@ async function listInvitations(hall) {
     rows.unshift(invitation(`The teacher has assigned ${title ? `${title}: ` : ""}${assigned}. ${stand}`, play));
   }
   byId("play").className = assigned && solved < boards ? "button" : "button main";
-  if (place === "outside") rows.unshift(invitation("The door is closed. You will be let in when the teacher opens it.", ""));
+  if (place === "outside") rows.unshift(invitation("The door is closed. Log in with your code, or wait for the teacher to open it.", ""));
   refill(byId("invitations"), rows);
-}
-
-/** @param {Hall} hall */
-async function listTop(hall) {
-  const { games = [] } = await hall.ask("top");
-  const rows = games.flatMap((game, index) => {
-    const figures = `${count(game.moves, "move")} · par ${game.par} · ${clock(game.seconds)}`;
-    const row = make(
-      "li",
-      "",
-      make("div", "", nameTag(game.player, game.bot && "bot"), make("small", "", figures)),
-      smallButton("Replay", `Replay game ${game.id}`, () => hall.go(`replay ${game.id}`)),
-    );
-    return game.group === games[index - 1]?.group ? [row] : [make("li", "", make("h3", "", game.group ?? "")), row];
-  });
-  refill(byId("top"), rows.length > 0 ? rows : [make("li", "soft", "Solve a dealt board without help to be the first.")]);
 }

@@ -1,18 +1,22 @@
-// The page at /: puts its parts together, and runs the name and the chat.
+// The page at /: puts its parts together, and runs the chat.
 
+import { logInFromLink, setUpAccount } from "./account.js";
 import { setUpDesk } from "./desk.js";
-import { byId, field, make, nameTag, onSubmit } from "./dom.js";
+import { byId, field, make, nameTag, onSubmit, setText } from "./dom.js";
 import { Hall } from "./hall.js";
-import { setUpLobby } from "./lobby.js";
+import { setUpLists } from "./lists.js";
+import { playLinkedBoard, setUpLobby } from "./lobby.js";
 import { Stage } from "./stage.js";
 
 const CHAT_LINES = 200;
 /** The kinds of notice that nobody should miss. */
-const URGENT = ["announcement", "switch", "assigned", "gathered", "muted", "unmuted", "renamed", "not-saving", "saving", "pruning", "displaced"];
+const URGENT = ["announcement", "switch", "assigned", "gathered", "muted", "unmuted", "renamed", "displaced", "not-saving", "saving", "pruning"];
 
 const hall = new Hall();
 new Stage(hall);
+setUpAccount(hall);
 setUpLobby(hall);
+setUpLists(hall);
 setUpDesk(hall);
 
 /** @param {HTMLElement} line */
@@ -29,6 +33,21 @@ function logSpeech({ from, text, bot, teacher }) {
   log(make("p", "", nameTag(from, teacher ? "teacher" : bot && "bot"), make("bdi", "", text)));
 }
 
+function hearers() {
+  const { race, boards } = hall.scene;
+  const game = boards.find((game) => game.status === "playing");
+  if (race && race.status !== "finished") return "everyone in this race";
+  if (game?.race) return "everyone in that race";
+  if (!game) return "the whole lobby";
+  return game === hall.own ? "those who watch you" : `${game.player} and the watchers`;
+}
+
+hall.addEventListener("change", () => {
+  setText(byId("hearers"), `To ${hearers()}`);
+  byId("paused").hidden = !hall.playPaused;
+  document.body.classList.toggle("paused", hall.playPaused && !hall.teacher);
+});
+
 hall.addEventListener("push", (event) => {
   const push = /** @type {CustomEvent<Push>} */ (event).detail;
   if (push.type === "say") logSpeech(push);
@@ -38,15 +57,6 @@ hall.addEventListener("push", (event) => {
   if (URGENT.includes(push.kind)) hall.toast(text);
 });
 
-hall.addEventListener("rename", () => {
-  field("name").value = hall.name;
-});
-
-onSubmit("name-form", async () => {
-  const reply = await hall.send(`name ${field("name").value}`);
-  if (reply?.message) hall.toast(reply.message);
-});
-
 onSubmit("say-form", async () => {
   const text = field("say").value;
   if (!(await hall.send(`say ${text}`))) return;
@@ -54,30 +64,7 @@ onSubmit("say-form", async () => {
   field("say").value = "";
 });
 
-/** @param {string} code */
-async function logIn(code) {
-  const reply = await hall.go(`login ${code}`);
-  if (reply?.message) hall.toast(reply.message);
-  if (reply) byId("login-card").removeAttribute("open");
-}
-
-onSubmit("login-form", () => {
-  logIn(field("code").value);
-  field("code").value = "";
-});
-
-// A slip's QR code has the code after the #, which is never sent. It is taken out of the history at once.
-async function logInFromLink() {
-  const code = new URLSearchParams(location.hash.slice(1)).get("login");
-  if (!code) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  await logIn(code);
-}
-addEventListener("hashchange", logInFromLink);
-
-// A link hands out a board once. After that a reload keeps the game.
 hall.addEventListener("arrive", async () => {
-  await logInFromLink();
-  const code = new URLSearchParams(location.search).get("board");
-  if (code && (await hall.go(`play ${code}`))) history.replaceState(null, "", "/");
+  await logInFromLink(hall);
+  await playLinkedBoard(hall);
 });

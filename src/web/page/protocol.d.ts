@@ -19,6 +19,8 @@ interface Game {
   race?: number;
   group?: string;
   replay?: boolean;
+  fresh?: boolean;
+  dead_end?: string;
   frozen?: boolean;
 }
 
@@ -39,6 +41,7 @@ interface Race {
   status: "open" | "countdown" | "running" | "finished";
   puzzle: string;
   fewest: boolean;
+  blind: boolean;
   par: number | null;
   seconds_left: number | null;
   racers: number;
@@ -60,9 +63,26 @@ interface Player {
   student?: boolean;
 }
 
+interface Projector {
+  showing: "all" | "progress" | "player" | "me";
+  player: string | null;
+  paused: boolean;
+  assigned: string | null;
+  title: string | null;
+  counts: Record<string, number> | null;
+  page: number;
+  pages: number;
+}
+
 interface Reply {
   type: "ok" | "error";
   message?: string;
+  news?: string;
+  /** Set by the page, for a line that the server never answered. */
+  offline?: boolean;
+  play_paused?: boolean;
+  outlook?: string;
+  projector?: Projector;
   place?: string;
   name?: string;
   token?: string;
@@ -91,7 +111,7 @@ type Push =
   | { type: "hello"; name: string; token: string }
   | { type: "board"; game: Game }
   | { type: "race"; race: Race }
-  | { type: "wall"; games: number[]; total: number; race: number | null }
+  | { type: "wall"; games: number[]; total: number; race: number | null; projector?: Projector }
   | { type: "say"; from: string; text: string; bot: boolean; teacher: boolean }
   | { type: "notice"; kind: string; news: string; teacher: boolean; place: string; name: string }
   | { type: "bye"; reason: string; text: string };

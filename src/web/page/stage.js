@@ -1,8 +1,8 @@
 // The middle of the page while playing, watching or racing.
 
 import { BoardView, arrowOf, describe, puzzleName } from "./board.js";
-import { byId, clock, count, field, make, nameTag, setText } from "./dom.js";
-import { raceState, showCountdown, showStandings } from "./standings.js";
+import { byId, clock, count, describeAs, field, make, nameTag, setText } from "./dom.js";
+import { raceName, raceRule, raceState, showCountdown, showStandings } from "./standings.js";
 
 /** @import { Hall } from "./hall.js" */
 
@@ -44,7 +44,7 @@ export class Stage {
   async #run(command) {
     const { hall } = this;
     if (DEPARTURES.includes(command)) return hall.go(command);
-    if (command === "leave") return (await hall.send("leave")) && hall.go("look");
+    if (command === "leave") return (await hall.goAway("leave")) && hall.go("look");
     const reply = await hall.adjust(command);
     if (!reply?.hint || !hall.own) return;
     this.#hint = { position: position(hall.own), move: reply.hint, remaining: reply.remaining ?? 0 };
@@ -74,11 +74,15 @@ export class Stage {
     if (moved) byId(inLobby ? "lobby" : "stage").focus();
 
     this.#drawBoards();
-    const raceName = race && { race: `Race ${race.id}: ${race.puzzle}`, versus: "You against a bot", compare: "Three bots, one board" }[race.kind];
-    setText(byId("title"), raceName ?? (boards[0] ? puzzleName(boards[0]) : "Waiting for a game"));
+    setText(byId("title"), race ? raceName(race) : boards[0] ? puzzleName(boards[0]) : "Waiting for a game");
     byId("countdown").hidden = !showCountdown(byId("countdown"), race);
     showStandings(byId("standings"), race?.standings ?? [], name);
     setText(byId("verdict"), this.#drawHint() || this.#verdict());
+    setText(byId("footnote"), this.#footnote());
+    // On a phone the result would be below the boards, and out of sight.
+    const finished = race?.status === "finished";
+    if (finished && !stage.classList.contains("finished")) scrollTo(0, 0);
+    stage.classList.toggle("finished", finished);
     byId("verdict").className = (own ?? (race ? undefined : boards[0]))?.status === "solved" ? "won" : "";
     setText(byId("spoken"), own?.status === "playing" ? `${count(own.moves, "move")}. ${describe(own)}` : "");
     byId("share").hidden = boards.length === 0 || Boolean(race);
@@ -95,11 +99,12 @@ export class Stage {
       const seat = this.#seats.get(keys[index]) ?? this.#newSeat(game === own);
       this.#seats.set(keys[index], seat);
       seat.board.show(game);
-      seat.element.classList.toggle("flat", game.cells.length === 1 && game.cells[0].length <= 12);
+      seat.element.classList.toggle("flat", game.cells.length === 1);
       seat.caption.replaceChildren(game === own && keys.length === 1 ? "" : nameTag(game.player, game === own ? "you" : game.bot && "bot"));
       return seat.element;
     });
     const boards = byId("boards");
+    boards.classList.toggle("flat", scene.boards.some((game) => game.cells.length === 1));
     if (elements.length !== boards.children.length || elements.some((element, index) => element !== boards.children[index])) {
       boards.replaceChildren(...elements);
     }
@@ -109,6 +114,8 @@ export class Stage {
   #newSeat(playable) {
     const board = new BoardView(playable ? (move) => this.hall.own?.status === "playing" && this.hall.adjust(move) : null);
     const [caption, figures] = [make("div", ""), make("p", "figures")];
+    // A long row scrolls, so the keyboard must be able to reach it.
+    if (!playable) board.element.tabIndex = 0;
     return { element: make("div", "seat", caption, board.element, figures), caption, figures, board };
   }
 
@@ -124,7 +131,7 @@ export class Stage {
         game.watchers > 0 && !race ? figure(String(game.watchers), "watching") : "",
       );
     }
-    setText(byId("subtitle"), race ? raceState(race, hall.age(race)) : boards[0] && hall.own ? rules(boards[0]) : "");
+    setText(byId("subtitle"), race ? `${raceRule(race)} · ${raceState(race, hall.age(race))}` : boards[0] && hall.own ? rules(boards[0]) : "");
   }
 
   #verdict() {
@@ -134,8 +141,17 @@ export class Stage {
     if (scene.race?.status === "finished") return place === 1 && own?.status === "solved" ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
     if (game?.status === "solved") return `Solved in ${count(game.moves, "move")}${game.moves === game.par ? ", exactly par" : ""}!`;
     if (game?.status === "abandoned") return `${game.player} stopped here.`;
-    if (game?.solvable === false) return "This board is a dead end: no moves can solve it. Hint says why.";
-    return scene.note.replace(" Try: speed max", "");
+    if (game?.solvable === false) return "This board is a dead end: no moves can solve it.";
+    return scene.note;
+  }
+
+  /** Why the board is a dead end, or why a win is not in the top list. */
+  #footnote() {
+    const { own, scene } = this.hall;
+    if (own?.status !== "solved") return (own ?? scene.boards[0])?.dead_end ?? "";
+    if (own.assisted) return "You had help, so this game does not count for the top list.";
+    if (!own.fresh) return "This game does not count for the top list. Only a first try at a board that was dealt at random does.";
+    return own.par === null ? "This board has no proven par, so the game does not count for the top list." : "";
   }
 
   #drawControls() {
@@ -150,7 +166,8 @@ export class Stage {
     byId("speed-control").hidden = !steering;
     const speed = scene.speed === "max" ? "flat out" : `${scene.speed} a second`;
     if (steering && byId("speed-text").textContent !== speed) {
-      Object.assign(field("speed"), { value: SPEEDS.indexOf(scene.speed ?? "2"), ariaValueText: speed });
+      field("speed").value = String(SPEEDS.indexOf(scene.speed ?? "2"));
+      describeAs(field("speed"), { valuetext: speed });
       setText(byId("speed-text"), speed);
     }
   }

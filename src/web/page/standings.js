@@ -31,6 +31,12 @@ export function showStandings(list, standings, ownName) {
   });
 }
 
+/** @param {Race} race */
+export const raceName = (race) => ({ race: `Race ${race.id}: ${race.puzzle}`, versus: "A race against a bot", compare: "Three bots, one board" })[race.kind];
+
+/** @param {Race} race */
+export const raceRule = (race) => (race.fewest ? "Fewest moves win" : "First to finish wins");
+
 /**
  * @param {Race} race
  * @param {number} age Seconds since the server said this.

@@ -1,117 +1,111 @@
 // The page at /wall, for the projector.
 
-import { BoardView } from "./board.js";
+import { Card, Cards } from "./cards.js";
 import { Connection } from "./connection.js";
 import { byId, count, make, nameTag, setText } from "./dom.js";
-import { raceState, score, showCountdown, showStandings } from "./standings.js";
+import { raceName, raceRule, raceState, score, showCountdown, showStandings } from "./standings.js";
 
-/** The grid grows in these few steps, so that an arrival seldom moves anyone. */
-const GRIDS = [[1, 1], [2, 1], [4, 2], [6, 3], [8, 4], [9, 5], [10, 6]];
-const SHRINK_AFTER_MS = 20000;
+const ANNOUNCEMENT_MS = 60000;
+const STAGES = ["solved", "playing", "stuck", "not-started"];
 
-class Card {
-  #board = new BoardView(null);
-  #name = make("span", "");
-  #count = make("span", "count");
-  #inside = make("span", "inside", this.#name, this.#board.element, this.#count);
-  element = make("button", "place-card card", this.#inside);
-
-  /** @param {Game} game */
-  show(game) {
-    this.game = game;
-    this.#board.show(game);
-    this.#name.replaceChildren(nameTag(game.player, false));
-    this.#inside.className = `inside ${game.status}`;
-    // The mark goes below the board, because a name needs all the width that it can get.
-    const moves = ` ${game.status === "solved" ? "✓ " : ""}${count(game.moves, "move")}`;
-    this.#count.replaceChildren(game.bot ? make("span", "badge", "bot") : "", moves);
-  }
-}
-
-/** @type {(Card | undefined)[]} A card keeps its place for as long as its player is on the wall. */
-let places = [];
-let grid = GRIDS[0];
-let roomySince = Date.now();
 /** @type {{race: Race, at: number} | undefined} */
 let featured;
-/** @type {Card | undefined} */
-let mirrored;
+/** @type {Projector | undefined} */
+let projector;
+let announcementTimer = 0;
+
+/** It follows its player by name, from game to game and across a reload or a restart. */
 const enlarged = new Card();
-const dialog = /** @type {HTMLDialogElement} */ (byId("enlarged"));
-dialog.append(enlarged.element);
-dialog.addEventListener("click", () => dialog.close());
+byId("enlarged").append(enlarged.element);
+const cards = new Cards((card) => {
+  if (card.game) enlarged.show(card.game);
+  byId("enlarged").hidden = false;
+});
+byId("enlarged").addEventListener("click", () => (byId("enlarged").hidden = true));
+addEventListener("keydown", (event) => event.key === "Escape" && (byId("enlarged").hidden = true));
 byId("finish").addEventListener("click", () => (byId("finish").hidden = true));
 
 /** @param {Game} game */
 function showGame(game) {
-  let card = places.find((card) => card?.game?.id === game.id) ?? places.find((card) => card?.game?.player === game.player);
-  if (!card) {
-    const created = new Card();
-    created.element.addEventListener("click", () => {
-      mirrored = created;
-      if (created.game) enlarged.show(created.game);
-      dialog.showModal();
-    });
-    const free = places.indexOf(undefined);
-    places[free < 0 ? places.length : free] = card = created;
-    byId("grid").append(card.element);
-    arrange();
-  }
-  card.show(game);
-  if (card === mirrored) enlarged.show(game);
+  cards.show(game);
+  if (enlarged.game?.player === game.player || enlarged.game?.id === game.id) enlarged.show(game);
+  showEmptiness();
 }
 
-/** @param {(card: Card) => boolean} stays */
-function keepCards(stays) {
-  places = places.map((card) => (card && stays(card) ? card : void card?.element.remove()));
-  arrange();
-}
-
-function arrange() {
-  const cards = places.filter(Boolean);
-  const fitting = GRIDS.find(([across, down]) => across * down >= cards.length) ?? GRIDS[GRIDS.length - 1];
-  if (GRIDS.indexOf(fitting) >= GRIDS.indexOf(grid)) roomySince = Date.now();
-  const overflowing = places.findLastIndex(Boolean) >= grid[0] * grid[1];
-  if (overflowing || cards.length === 0 || Date.now() - roomySince > SHRINK_AFTER_MS) [grid, places] = [fitting, cards];
-  byId("grid").style.setProperty("--across", String(grid[0]));
-  byId("grid").style.setProperty("--down", String(grid[1]));
-  places.forEach((card, index) => {
-    if (!card) return;
-    card.element.style.gridArea = `${Math.floor(index / grid[0]) + 1} / ${(index % grid[0]) + 1}`;
-    card.element.hidden = index >= grid[0] * grid[1];
-  });
-  const open = featured?.race.status === "open";
-  byId("empty").hidden = cards.length > 0;
-  setText(byId("empty-title"), open ? "A race is about to start" : featured ? "The race is on" : "The hall is open");
-  setText(byId("empty-text"), featured ? "Come in and join it." : "Come in and pick a puzzle. Your board will show here.");
+function showEmptiness() {
+  const race = featured?.race;
+  let words = ["The hall is open", "Come in and pick a puzzle. Your board will show here."];
+  if (projector?.showing === "progress") words = ["Nothing is assigned", ""];
+  else if (race?.status === "open") words = ["A race is about to start", "Come in and join it."];
+  else if (race?.status === "running") words = ["The race is on", race.blind ? "Its boards are hidden." : "Come in and join it."];
+  else if (projector?.showing === "player") words = [`Waiting for ${projector.player}`, "Their next game will show here."];
+  else if (projector?.showing === "me") words = ["Eyes to the front", "The teacher's board will show here."];
+  byId("empty").hidden = cards.all.length > 0 || !byId("progress").hidden;
+  setText(byId("empty-title"), words[0]);
+  setText(byId("empty-text"), words[1]);
 }
 
 /** @param {Race | undefined} race */
 function showRace(race) {
   const justFinished = race?.status === "finished" && featured?.race.status !== "finished";
   featured = race && { race, at: Date.now() };
-  byId("race").hidden = !race;
+  // Boards that stand side by side say it all, and need the room.
+  byId("race").hidden = race?.kind !== "race";
   byId("starting").hidden = !showCountdown(byId("countdown"), race);
-  if (race?.status !== "finished" || justFinished) byId("finish").hidden = !justFinished;
-  arrange();
+  const winners = race?.kind === "race" ? race.standings.filter((standing) => standing.status === "solved").slice(0, 3) : [];
+  if (race?.status !== "finished" || justFinished) byId("finish").hidden = !justFinished || winners.length === 0;
+  cards.arrange(false);
+  showEmptiness();
   if (!race) return;
-  setText(byId("race-title"), `Race ${race.id}: ${race.puzzle}`);
+  setText(byId("race-title"), raceName(race));
+  setText(byId("race-rule"), raceRule(race));
   setText(byId("race-state"), raceState(race, 0));
   showStandings(byId("standings"), race.standings, "");
   const step = (/** @type {Standing} */ standing) =>
     make("li", "", nameTag(standing.player, standing.bot && "bot"), make("span", "soft", score(standing)), make("span", "step", String(standing.place)));
-  if (justFinished) byId("podium").replaceChildren(...race.standings.slice(0, 3).map(step));
+  if (justFinished) byId("podium").replaceChildren(...winners.map(step));
 }
 
-/** @param {number} total */
-const showTotal = (total) => setText(byId("total"), `${count(total, "game")} in play`);
+/**
+ * @param {number} total
+ * @param {Projector | undefined} now
+ */
+function showFrame(total, now) {
+  const hasTurned = now?.showing !== projector?.showing || now?.player !== projector?.player || now?.page !== projector?.page;
+  if (now?.showing !== projector?.showing && projector) byId("enlarged").hidden = true;
+  projector = now;
+  const { counts, title, assigned, paused = false, page = 1, pages = 1, showing = "all" } = now ?? {};
+  document.body.classList.toggle("steered", showing === "me" || showing === "player");
+  setText(byId("total"), `${count(total, "game")} in play${pages > 1 ? ` · page ${page} of ${pages}` : ""}`);
+  byId("paused").hidden = !paused;
+  const everyone = STAGES.reduce((sum, stage) => sum + (counts?.[stage] ?? 0), 0);
+  const assignment = counts ? `${title ?? `Assigned: ${assigned}`} · ${counts.solved} of ${everyone} solved` : "";
+  byId("progress").hidden = showing !== "progress" || !counts;
+  setText(byId("assignment"), byId("progress").hidden ? assignment : "");
+  setText(byId("progress-title"), assignment);
+  const bar = (/** @type {string} */ stage) => {
+    const row = make("li", stage, make("span", "", stage.replace("-", " ")), make("span", "bar"), make("b", "", String(counts?.[stage] ?? 0)));
+    row.style.setProperty("--share", `${(100 * (counts?.[stage] ?? 0)) / Math.max(1, everyone)}%`);
+    return row;
+  };
+  byId("stages").replaceChildren(...STAGES.map(bar));
+  cards.arrange(hasTurned || showing !== "all");
+  showEmptiness();
+}
+
+/** @param {string} text */
+function announce(text) {
+  setText(byId("announcement"), text);
+  clearTimeout(announcementTimer);
+  announcementTimer = setTimeout(() => setText(byId("announcement"), ""), ANNOUNCEMENT_MS);
+}
 
 async function start() {
-  const { games = [], race, total = 0 } = await connection.send("watch all");
-  keepCards(() => false);
-  games.forEach(showGame);
-  showRace(race);
-  showTotal(total);
+  const reply = await connection.send("watch all");
+  cards.keep(() => false);
+  reply.games?.forEach(showGame);
+  showFrame(reply.total ?? 0, reply.projector);
+  showRace(reply.race);
   /** @type {{host: string, port: number, url: string, local: boolean}} */
   const join = await (await fetch("/join.json")).json();
   setText(byId("url"), join.url);
@@ -124,13 +118,15 @@ const connection = new Connection("/ws?wall", (push) => {
   if (push.type === "hello") start();
   if (push.type === "board") showGame(push.game);
   if (push.type === "race") showRace(push.race);
+  if (push.type === "notice" && push.kind === "announcement") announce(push.news);
   if (push.type !== "wall") return;
-  keepCards((card) => push.games.includes(card.game?.id ?? 0));
-  showTotal(push.total);
+  cards.keep((card) => push.games.includes(card.game?.id ?? 0));
+  showFrame(push.total, push.projector);
   if (push.race === null) showRace(undefined);
 });
 
+new ResizeObserver(() => cards.arrange(false)).observe(byId("grid"));
 setInterval(() => {
-  arrange();
+  cards.arrange(false);
   if (featured && !featured.race.frozen) setText(byId("race-state"), raceState(featured.race, (Date.now() - featured.at) / 1000));
 }, 1000);

@@ -1,0 +1,107 @@
+// The wall's grid of boards. A card keeps its place for as long as its player is on the wall.
+
+import { BoardView } from "./board.js";
+import { byId, count, make, nameTag } from "./dom.js";
+
+/** The grid grows in these few steps, so that an arrival seldom moves anyone. */
+const CAPACITIES = [1, 2, 3, 6, 12, 20, 30, 42, 60];
+const SHRINK_AFTER_MS = 20000;
+/** The heights of a card's text, in rem: one line beside a row of lights, and otherwise up to three. */
+const [FLAT_TEXT, TALL_TEXT] = [1.7, 2.6];
+
+export class Card {
+  #board = new BoardView(null);
+  #name = make("span", "name");
+  #count = make("span", "count");
+  #inside = make("span", "inside", this.#name, this.#board.element, this.#count);
+  element = make("button", "place-card card", this.#inside);
+
+  /** @param {Game} game */
+  show(game) {
+    this.game = game;
+    this.#board.show(game);
+    this.#name.replaceChildren(nameTag(game.player, false));
+    this.#inside.className = `inside ${game.status}`;
+    // The mark goes with the count, because a name needs all the width that it can get.
+    const moves = ` ${game.status === "solved" ? "✓ " : ""}${count(game.moves, "move")}`;
+    this.#count.replaceChildren(game.bot ? make("span", "badge", "bot") : "", moves);
+  }
+}
+
+export class Cards {
+  /** @type {(Card | undefined)[]} */
+  #places = [];
+  #capacity = 1;
+  #roomySince = Date.now();
+
+  /** @param {(card: Card) => void} onClick */
+  constructor(onClick) {
+    this.onClick = onClick;
+  }
+
+  /** @returns {Card[]} */
+  get all() {
+    return this.#places.filter((card) => card !== undefined);
+  }
+
+  /** @param {Game} game */
+  show(game) {
+    const known = this.all.find((card) => card.game?.id === game.id) ?? this.all.find((card) => card.game?.player === game.player);
+    if (known) return known.show(game);
+    const card = new Card();
+    card.show(game);
+    card.element.addEventListener("click", () => this.onClick(card));
+    const free = this.#places.indexOf(undefined);
+    this.#places[free < 0 ? this.#places.length : free] = card;
+    byId("grid").append(card.element);
+    this.arrange(false);
+  }
+
+  /** @param {(card: Card) => boolean} stays */
+  keep(stays) {
+    this.#places = this.#places.map((card) => (card && stays(card) ? card : void card?.element.remove()));
+  }
+
+  /** @param {boolean} afresh Whether cards may move at once, as when the wall turns to something else. */
+  arrange(afresh) {
+    const cards = this.all;
+    const fitting = CAPACITIES.find((capacity) => capacity >= cards.length) ?? CAPACITIES[CAPACITIES.length - 1];
+    if (fitting >= this.#capacity) this.#roomySince = Date.now();
+    const overflowing = this.#places.some((card, index) => card && index >= this.#capacity);
+    if (afresh || overflowing || cards.length === 0 || Date.now() - this.#roomySince > SHRINK_AFTER_MS) {
+      this.#capacity = fitting;
+      this.#places = cards;
+    }
+    const { across, down, flat, text } = bestGrid(cards, this.#capacity);
+    const grid = byId("grid");
+    grid.className = `${flat ? "flat" : ""} ${this.#capacity > 3 ? "crowded" : ""}`;
+    for (const [name, value] of Object.entries({ across, down, text })) grid.style.setProperty(`--${name}`, String(value));
+    this.#places.forEach((card, index) => {
+      if (!card) return;
+      card.element.style.gridArea = `${Math.floor(index / across) + 1} / ${(index % across) + 1}`;
+      card.element.hidden = index >= across * down;
+    });
+  }
+}
+
+/**
+ * The grid in which the typical board is largest. Rows of lights want wide cards, and square boards square ones.
+ * @param {Card[]} cards
+ * @param {number} capacity
+ */
+function bestGrid(cards, capacity) {
+  const shapes = cards.map(({ game }) => [game?.cells.length ?? 1, game?.cells[0].length ?? 1]).sort((a, b) => a[0] / a[1] - b[0] / b[1]);
+  const [rows, cols] = shapes[Math.floor(shapes.length * 0.75)] ?? [1, 1];
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const { clientWidth, clientHeight } = byId("grid");
+  const flat = rows === 1;
+  let best = { across: 1, down: 1, flat, text: "1rem", cell: -Infinity };
+  for (let across = 1; across <= capacity; across++) {
+    const down = Math.ceil(capacity / across);
+    const [width, height] = [clientWidth / across - rem, clientHeight / down - rem / 2];
+    const cell = Math.min(width / cols, (height - rem * (flat ? FLAT_TEXT : TALL_TEXT)) / rows);
+    const text = Math.max(11, Math.min(2.4 * rem, width / (flat ? 17 : 8), height / (flat ? 2.9 : 7)));
+    if (cell > best.cell) best = { across, down, flat, text: `${text}px`, cell };
+  }
+  return best;
+}
