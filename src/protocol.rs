@@ -271,12 +271,54 @@ pub struct Game {
     /// Whether it is a first attempt at a dealt, unseeded board, which the top list asks for. Lists of past games leave it out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fresh: bool,
-    /// Why the board cannot be solved.
+    /// Why the board cannot be solved, unless hints are off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dead_end: Option<String>,
     /// Whether the teacher's pause has stopped its clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub frozen: bool,
+    /// The board that wins, row by row.
+    pub goal: Vec<Vec<u8>>,
+    /// Present while a bot that searches is moving in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Box<Search>>,
+}
+
+/// How far a bot's search has got.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Search {
+    /// Such as `bfs` or `astar-manhattan`.
+    pub kind: String,
+    /// The boards whose successors were begun.
+    pub expanded: u64,
+    /// The successors made, repeats included.
+    pub generated: u64,
+    /// The boards in its queue, or on its path if it has no queue.
+    pub frontier: usize,
+    /// Whether it has ended, with or without a solution.
+    pub done: bool,
+    /// The code of the board that it expanded last.
+    pub board: String,
+    /// That board, row by row.
+    pub cells: Vec<Vec<u8>>,
+    /// The moves from the start to that board.
+    pub g: u32,
+    /// The estimate of the moves left from it. A blind search has 0.
+    pub h: u32,
+    /// What the search goes by: g + h, or for `best-first` h alone.
+    pub f: u32,
+    /// For iterative deepening: the highest f in this round.
+    pub limit: Option<u32>,
+    /// The boards expanded in each band of depths, from 0.
+    pub depths: Vec<u64>,
+    /// How many depths a band has. That is 1 until the search goes deeper than 31.
+    pub depths_per_band: u32,
+    /// Once it is done: `found`, `dead-end` or `out-of-memory`.
+    pub outcome: Option<String>,
+    /// The same in words, to follow the bot's name.
+    pub verdict: Option<String>,
 }
 
 /// Several players on one board.
@@ -332,6 +374,9 @@ pub struct Standing {
     pub progress: u8,
     /// From the start to the win.
     pub seconds: Option<f64>,
+    /// For a bot that searches: the boards that it has expanded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expanded: Option<u64>,
 }
 
 /// Somebody in the hall.

@@ -60,7 +60,7 @@ impl Server {
         let worker =
             Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
         // The first student should not wait for the 8-puzzle's table.
-        worker.submit(Holder::Teacher, |_| Ok(_ = Shape::SLIDE.highest_par()), || true);
+        worker.submit(Holder::Teacher, |_| Ok(_ = Shape::SLIDE.goal().highest_par()), || true);
 
         let mut dice = Dice::new(rand::rng().random());
         let from_folder =
@@ -88,7 +88,7 @@ impl Server {
         let shared = Shared::new(hall, store, worker, config.max_per_address);
 
         shared.with_hall(|hall| {
-            for strategy in Strategy::ALL.into_iter().cycle().take(config.bots) {
+            for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {
                 hall.hire_resident(strategy);
             }
         });

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::puzzle::{Board, Budget, Solution};
+use crate::{
+    puzzle::{Board, Budget, Solution},
+    search::{MAX_BOARDS, Order, Search},
+};
 
 /// Solves any board, or returns `None` for a dead end.
 ///
@@ -13,4 +16,13 @@ pub fn solve(board: &Board, time_limit: Duration) -> Option<Solution> {
     let started = Instant::now();
     let searched = board.search(&mut Budget::asking(&mut || started.elapsed() < time_limit));
     searched.unwrap_or_else(|_| board.unproven_solution())
+}
+
+/// Runs one of the textbook's searches, such as `bfs` or `astar-manhattan`.
+///
+/// Returns `None` for an unknown kind, a dead end, or a search that would hold over five million boards.
+pub fn search(kind: &str, board: &Board) -> Option<Solution> {
+    let mut search = Search::new(kind.parse().ok()?, *board, Order::default(), MAX_BOARDS);
+    search.finish(|_| true);
+    search.solution()
 }

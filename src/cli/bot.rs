@@ -13,7 +13,7 @@ use crate::{
     config::DEFAULT_PORT,
     hall::Name,
     protocol::Game,
-    puzzle::{Board, Request, Shape},
+    puzzle::{Request, Shape},
     strategy::{Speed, Strategy},
     text,
 };
@@ -23,10 +23,10 @@ pub struct Arguments {
     /// The hall to join [default: PUZZLEHALL_CONNECT, or localhost:2323]
     #[arg(long, value_name = "HOST:PORT")]
     connect: Option<String>,
-    /// random, greedy or solver
+    /// random, greedy, solver, or a search such as bfs or astar-manhattan
     #[arg(long, value_name = "KIND", default_value = "random")]
     strategy: Strategy,
-    /// Moves a second [default: 2, and slower in a race]
+    /// Moves, or boards searched, a second [default: 2, and slower in a race]
     #[arg(long, value_name = "N|max")]
     speed: Option<Speed>,
     /// How many bots connect
@@ -53,7 +53,10 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let puzzle = text::clean(&arguments.puzzle.join(" "));
-    Request::parse(&puzzle, Shape::LIGHTS)?;
+    let request = Request::parse(&puzzle, Shape::LIGHTS)?;
+    if !puzzle.is_empty() {
+        arguments.strategy.on(request.shape.kind).map_err(anyhow::Error::msg)?;
+    }
     arguments
         .name
         .as_deref()
@@ -132,11 +135,12 @@ async fn run_one(arguments: Arguments, address: String, habits: Habits, number: 
 fn report(game: &Game) -> String {
     let (player, start, moves) = (&game.player, &game.start, text::count(game.moves, "move"));
     let par = game.par.map(|par| format!(" (par {par})")).unwrap_or_default();
-    match start.parse::<Board>().ok().and_then(|board| board.dead_end()) {
-        Some(reason) => format!("{player} stopped after {moves}: {start} is a dead end. {reason}"),
-        None if game.status == "solved" => {
-            format!("{player} solved {start} in {moves}{par}, {:.2} s", game.seconds)
-        }
-        None => format!("{player} did not solve {start} in {moves}{par}"),
+    if !game.solvable {
+        let reason = game.dead_end.as_deref().unwrap_or_default();
+        format!("{player} stopped after {moves}: {start} is a dead end. {reason}")
+    } else if game.status == "solved" {
+        format!("{player} solved {start} in {moves}{par}, {:.2} s", game.seconds)
+    } else {
+        format!("{player} did not solve {start} in {moves}{par}")
     }
 }

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::{
     files::{self, Spreadsheet},
     lab::{board_file, grade},
+    puzzle::Goal,
     view::plain::Page,
 };
 
@@ -19,6 +20,9 @@ pub struct Arguments {
     /// The boards to play, in any form that solve reads
     #[arg(long, value_name = "FILE")]
     boards: PathBuf,
+    /// The goal for boards that name none: blank-first, spiral, off, or a board
+    #[arg(long)]
+    goal: Option<Goal>,
     /// How long the program may take for each board
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = super::seconds)]
     timeout: Duration,
@@ -37,6 +41,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let source = files::read_text(&arguments.boards).map_err(Error::msg)?;
     let boards =
         board_file::read_boards(&arguments.boards.display().to_string(), &source).map_err(Error::msg)?;
+    let boards = board_file::deal(boards, arguments.goal.as_ref()).map_err(Error::msg)?;
     let (program, program_arguments) = arguments.program.split_first().context("name a program after --")?;
     let mut sheet =
         arguments.csv.as_deref().map(|path| files::create_spreadsheet(path, &HEADER)).transpose()?;

@@ -9,6 +9,7 @@ use super::{Client, ClientError};
 use crate::{
     protocol::{Answer, ErrorCode, Game, MAX_LINE_BYTES, Message},
     puzzle::{Board, Dice, Kind, Move},
+    search::{MAX_BOARDS, Method, Order, Search},
     solver,
     strategy::{Chooser, Speed, Strategy},
 };
@@ -16,6 +17,7 @@ use crate::{
 const RETRY: Duration = Duration::from_millis(100);
 const LOOK_FOR_RACES: Duration = Duration::from_millis(250);
 const SEARCH_TIME: Duration = Duration::from_secs(5);
+const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 /// Lines a second, at speeds that need several moves a line.
 const LINE_RATE: f64 = 50.0;
 
@@ -75,11 +77,16 @@ impl Bot {
     async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
         let mut mind = Chooser::new(self.habits.strategy);
         let max_moves = self.habits.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
+        let mut speed = self.habits.speed;
+        if let Some(method) = self.habits.strategy.method().filter(|_| max_moves > 0) {
+            let Some(pace) = self.think(&mut mind, method, game).await? else { return Ok(()) };
+            speed = pace;
+        }
         let mut due = Instant::now();
         while game.status == "playing" && game.moves < max_moves {
             let board: Board = game.current.parse().map_err(io::Error::other)?;
-            let moves = self.choose(&mut mind, board, max_moves - game.moves).await?;
-            if let Speed::PerSecond(rate) = self.habits.speed {
+            let moves = self.choose(&mut mind, board, speed, max_moves - game.moves).await?;
+            if let Speed::PerSecond(rate) = speed {
                 due = Instant::now().max(due + Duration::from_secs_f64(moves.len() as f64 / rate));
                 if let Ok(ended) = timeout_at(due, self.end_of_race(game.race)).await {
                     return ended;
@@ -97,6 +104,41 @@ impl Bot {
             }
         }
         Ok(())
+    }
+
+    /// Searches, and takes as long as its speed says. Returns the speed to play at, or `None` if the race is over.
+    async fn think(
+        &mut self,
+        mind: &mut Chooser,
+        method: Method,
+        game: &Game,
+    ) -> Result<Option<Speed>, ClientError> {
+        let board: Board = game.current.parse().map_err(io::Error::other)?;
+        let method = method.on(board.shape().kind).map_err(io::Error::other)?;
+        let started = Instant::now();
+        let searched = tokio::task::spawn_blocking(move || {
+            let mut search = Search::new(method, board, Order::default(), MAX_BOARDS);
+            search.finish(|_| started.elapsed() < LONGEST_SEARCH);
+            search
+        });
+        let search = searched.await.map_err(io::Error::other)?;
+        let failure =
+            || io::Error::other(format!("{method} {}", search.report().verdict().unwrap_or_default()));
+        let solution = search.solution().ok_or_else(failure)?;
+        let (expanded, moves) = (search.report().expanded, solution.moves.len());
+        mind.learn(board, solution);
+        let speed = if self.habits.speed == Speed::Fair {
+            Speed::fair(expanded, game.par)
+        } else {
+            self.habits.speed
+        };
+        if let Speed::PerSecond(rate) = speed {
+            let due = started + Duration::from_secs_f64(expanded as f64 / rate);
+            if let Ok(ended) = timeout_at(due, self.end_of_race(game.race)).await {
+                return ended.map(|()| None);
+            }
+        }
+        Ok(Some(speed.for_playing(moves)))
     }
 
     /// Lets a slow bot hear at once that its race or its connection has ended.
@@ -123,12 +165,13 @@ impl Bot {
         &mut self,
         mind: &mut Chooser,
         board: Board,
+        speed: Speed,
         left: u64,
     ) -> Result<Vec<Move>, ClientError> {
         // A move is at most three characters and a space, or one letter and a space.
         let fitting = MAX_LINE_BYTES / if board.shape().kind == Kind::Slide { 2 } else { 4 };
-        let at_once = match self.habits.speed {
-            Speed::Max => fitting,
+        let at_once = match speed {
+            Speed::Max | Speed::Fair => fitting,
             Speed::PerSecond(rate) => ((rate / LINE_RATE).ceil() as usize).min(fitting),
         };
         let most = left.min(at_once as u64) as usize;

@@ -17,6 +17,7 @@ pub use snapshot::Snapshot;
 
 use crate::{
     puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError},
+    search::Report,
     strategy::Plan,
 };
 
@@ -80,6 +81,10 @@ pub struct GameState {
     pub race: Option<RaceId>,
     /// The stored game that this one plays back.
     pub replay_of: Option<GameId>,
+    /// How far the search of a bot that is moving in it has got.
+    pub search: Option<Arc<Report>>,
+    /// Whether the reason for a dead end may be shown. It may not while hints are off.
+    pub gives_reason: bool,
     pub clock: Clock,
     pub started: Time,
     /// When the board last changed, or the game ended.
@@ -106,6 +111,8 @@ impl GameState {
             last: None,
             race: None,
             replay_of: None,
+            search: None,
+            gives_reason: false,
             clock,
             started: now.on(clock),
             changed: now.on(clock),
@@ -116,6 +123,20 @@ impl GameState {
 
     pub fn is_over(&self) -> bool {
         self.status != Status::Playing
+    }
+
+    /// The search, while it is still going on.
+    pub fn thinking(&self) -> Option<&Report> {
+        self.search.as_deref().filter(|search| !search.is_done())
+    }
+
+    /// The board to draw: the one that a search is looking at, and otherwise the game's own.
+    pub fn board_in_view(&self) -> &Board {
+        self.thinking().filter(|_| !self.is_over()).map_or(&self.board, |search| &search.board)
+    }
+
+    pub fn reason_for_dead_end(&self) -> Option<String> {
+        if self.gives_reason && !self.solvable { self.board.dead_end() } else { None }
     }
 
     pub fn elapsed(&self, now: Now) -> Duration {
@@ -248,6 +269,12 @@ impl Game {
             }
         }
         true
+    }
+
+    pub fn note_search(&mut self, report: Report, now: Now) {
+        let state = self.revise();
+        state.search = Some(Arc::new(report));
+        state.changed = now.on(state.clock);
     }
 
     pub fn undo(&mut self, now: Now) -> Result<(), String> {

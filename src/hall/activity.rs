@@ -127,7 +127,7 @@ pub enum Again {
     /// Whatever the teacher has assigned at the time.
     Assigned,
     Bot(Strategy, Speed, Request),
-    Compare(Speed, Request),
+    Compare(Vec<Strategy>, Speed, Request),
     /// With the race that this would be a rematch of.
     Race(Arc<RaceRules>, Option<RaceId>),
 }

@@ -153,6 +153,7 @@ impl Hall {
         if let Some(lesson) = saved.lesson {
             hall.restore(lesson);
         }
+        hall.games.give_reasons(hall.class.switches().is_on(Switch::Hints));
         hall
     }
 

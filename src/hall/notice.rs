@@ -6,6 +6,7 @@ use super::{Switch, Task};
 use crate::{
     game::{Player, RaceId},
     puzzle::{Board, Shape},
+    search::Report,
     strategy::{Speed, Strategy},
 };
 
@@ -33,6 +34,8 @@ pub enum Notice {
     Dropped(Player),
     BotIntroduced(Arc<Introduction>),
     BotAtDeadEnd(Player),
+    /// A searcher has failed on a board that goes back to its owner.
+    SearchFailed(Player, Arc<Report>),
     /// The replay stops short, because the game was longer than its log.
     ReplayCut,
     NothingToWatch,

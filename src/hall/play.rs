@@ -9,8 +9,9 @@ use super::{
 };
 use crate::{
     game::{Clock, CrewId, Game, GameId, GameRecord, GameState, Nature, Player, PlayerId, RaceId, Snapshot},
-    puzzle::{Board, Deal, Dice, MoveWord},
-    strategy::{Speed, Strategy},
+    puzzle::{Board, Deal, Dice},
+    search::{Ending, Report},
+    strategy::{Play, Speed, Strategy},
 };
 
 /// How long a bot waits for an owner who has dropped, so that reloading the page does not end it.
@@ -45,10 +46,9 @@ impl Hall {
         race: Option<RaceId>,
     ) -> Arc<Snapshot> {
         let id = self.games.next_number();
-        let game =
-            Game::new(GameState { race, ..GameState::new(id, player.clone(), deal, clock, self.now()) });
-        let first = game.snapshot();
-        self.games.insert(game);
+        let search = self.bots.first_report(player.id, deal.board).map(Arc::new);
+        let state = GameState { race, search, ..GameState::new(id, player.clone(), deal, clock, self.now()) };
+        let first = self.games.insert(Game::new(state));
         self.enter(player.id, race.map_or(Activity::Playing(id), |race| Activity::Racing(race, Some(id))));
         self.wake_followers(player.id);
         if self.is_student(player.id) {
@@ -184,8 +184,12 @@ impl Hall {
         let origin = starter.map(Player::origin).unwrap_or_default();
         let mut bots = Vec::new();
         for &strategy in strategies {
-            let name = self.names.numbered(strategy.name(), 1, &mut self.dice);
-            bots.push(HouseBot { player: self.names.enrol(&name, Nature::HouseBot, origin), strategy });
+            let name = self.names.numbered(&strategy.to_string(), 1, &mut self.dice);
+            bots.push(HouseBot {
+                player: self.names.enrol(&name, Nature::HouseBot, origin),
+                strategy,
+                bytes: 0,
+            });
         }
         let players = bots.iter().map(|bot| bot.player.clone()).collect();
         let crew = Crew::new(role, starter.cloned(), bots, speed, self.now().real);
@@ -230,7 +234,8 @@ impl Hall {
         self.change_game(game, |game, _| game.amend().assisted = true);
         let (crew, bots) = self.hire(Role::Takeover, Some(owner), &[strategy], speed);
         for bot in bots {
-            self.games.set_mover(game, &bot);
+            let search = self.games.state(game).and_then(|game| self.bots.first_report(bot.id, game.board));
+            self.games.set_mover(game, &bot, search);
         }
         self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
     }
@@ -283,18 +288,54 @@ impl Hall {
         Orders::Dismissed
     }
 
-    /// Makes the moves that were chosen, for the hands whose boards have not changed since.
-    pub fn make_moves(&mut self, id: CrewId, count: usize, choices: &[(Hand, Vec<MoveWord>)]) {
-        if !self.bots.take_moves(id, count) {
-            return;
-        }
-        let now = self.now();
-        for (hand, moves) in choices {
+    /// Takes in what a crew's bots have thought, and makes their moves on boards that have not changed since.
+    pub fn make_moves(&mut self, id: CrewId, count: usize, plays: Vec<(Hand, Play)>) {
+        let (may_move, now) = (self.bots.take_moves(id, count), self.now());
+        for (hand, play) in plays {
             let game = self.games.state(hand.game.id);
-            if game.is_some_and(|game| game.board == hand.game.board && game.mover.id == hand.bot) {
-                self.change_game(hand.game.id, |game, dice| game.play(moves, dice, now));
+            if !game.is_some_and(|game| game.board == hand.game.board && game.mover.id == hand.bot) {
+                continue;
+            }
+            match play {
+                Play::Thought(report) => self.note_search(id, &hand.game, *report),
+                Play::Moves(moves) if may_move => {
+                    self.change_game(hand.game.id, |game, dice| game.play(&moves, dice, now));
+                }
+                Play::Moves(_) => {}
             }
         }
+        while let Some(crew) = self.bots.crowded_out() {
+            self.crowd_out(crew);
+        }
+    }
+
+    /// A search that fails ends its game, unless the board is someone else's.
+    fn note_search(&mut self, crew: CrewId, game: &GameState, report: Report) {
+        let now = self.now();
+        self.bots.note_search_bytes(crew, game.mover.id, report.bytes);
+        let noted = self.change_game(game.id, |game, _| game.note_search(report, now));
+        let Some(failed) =
+            noted.and_then(|((), game)| game.search.clone()).filter(|search| search.has_failed())
+        else {
+            return;
+        };
+        if game.owner == game.mover {
+            self.end_game(game.id);
+        } else {
+            self.notify_audience(game.id, &Notice::SearchFailed(game.mover.clone(), failed));
+            self.dismiss(crew);
+        }
+    }
+
+    fn crowd_out(&mut self, id: CrewId) {
+        let games = self.bots.get(id).map(|crew| crew.games(&self.games)).unwrap_or_default();
+        for game in games.into_iter().cloned().collect::<Vec<_>>() {
+            if let Some(mut report) = game.thinking().cloned() {
+                report.end(Ending::CrowdedOut);
+                self.note_search(id, &game, report);
+            }
+        }
+        self.dismiss(id);
     }
 
     /// Sends a crew away. A board that it took over goes back to an owner who is still watching it.
@@ -329,7 +370,7 @@ impl Hall {
     }
 
     fn give_back(&mut self, game: GameId, owner: &Player) {
-        self.games.set_mover(game, owner);
+        self.games.set_mover(game, owner, None);
         self.enter(owner.id, Activity::Playing(game));
         if let Some(connection) = self.members.connection_of(owner.id) {
             self.connections.set_dealt(connection, Some(game));
@@ -405,7 +446,11 @@ impl Hall {
                 return;
             }
             Switch::Play => self.show_clocks_anew(),
-            Switch::Hints | Switch::Bots => self.enforce_switches(),
+            Switch::Hints => {
+                self.games.give_reasons(on);
+                self.enforce_switches();
+            }
+            Switch::Bots => self.enforce_switches(),
             Switch::Chat | Switch::Names | Switch::Races => {}
         }
         self.notify_students(notice);

@@ -29,6 +29,7 @@ pub enum Act {
     Restart,
     Hint,
     Solve,
+    Explain,
     Takeover,
     Speed,
     Pause,
@@ -47,8 +48,8 @@ pub enum Act {
 impl Act {
     /// The most useful first.
     #[rustfmt::skip]
-    const ALL: [Self; 27] = [
-        Self::Move, Self::Undo, Self::Restart, Self::Hint, Self::Solve, Self::Takeover,
+    const ALL: [Self; 28] = [
+        Self::Move, Self::Undo, Self::Restart, Self::Hint, Self::Solve, Self::Explain, Self::Takeover,
         Self::Speed, Self::Pause, Self::Step, Self::Go, Self::Stop,
         Self::Start, Self::Add, Self::Gather, Self::End,
         Self::Play, Self::Again, Self::Watch, Self::Bot, Self::Versus, Self::Compare, Self::Race, Self::Join,
@@ -72,6 +73,7 @@ impl Act {
             Self::Restart => "restart",
             Self::Hint => "hint",
             Self::Solve => "solve",
+            Self::Explain => "explain",
             Self::Takeover => "bot takeover",
             Self::Speed => "speed",
             Self::Pause => "pause",
@@ -193,7 +195,9 @@ impl Situation {
             Act::Go => self.controls.is_some_and(|controls| controls.paused),
             Act::End => self.race.is_some_and(|race| race.open_to_all),
             Act::Add => self.race.is_some_and(|race| race.phase == Phase::Open),
-            Act::Move | Act::Undo | Act::Restart | Act::Hint | Act::Solve | Act::Takeover => true,
+            Act::Move | Act::Undo | Act::Restart | Act::Hint | Act::Solve | Act::Explain | Act::Takeover => {
+                true
+            }
             Act::Speed | Act::Step | Act::Stop | Act::Start | Act::Gather | Act::Say => true,
         }
     }
@@ -206,7 +210,7 @@ impl Situation {
                 ErrorCode::NotNow.refuse("There is nothing to do again yet. Type play to start a game.")
             }
             Act::Bot | Act::Versus => self.may_start(&[Strategy::default()]),
-            Act::Compare => self.may_start(&Strategy::ALL),
+            Act::Compare => self.may_start(&Strategy::CLASSIC),
             Act::Race => self.needs(Switch::Play).and(self.needs(Switch::Races)).and(self.may_start(&[])),
             Act::Watch => self.may_move_on(),
             Act::Join => self.may_join(),
@@ -215,7 +219,7 @@ impl Situation {
                 ErrorCode::Forbidden.refuse("Every move counts here, so there is no undo.")
             }
             Act::Undo => self.has_practice_game(),
-            Act::Hint | Act::Solve => self.needs(Switch::Hints).and(self.has_practice_game()),
+            Act::Hint | Act::Solve | Act::Explain => self.needs(Switch::Hints).and(self.has_practice_game()),
             Act::Takeover => self.needs(Switch::Bots).and(self.has_practice_game()),
             Act::Pause | Act::Stop => self.has_controls(),
             Act::Speed | Act::Step | Act::Go => self.has_controls().and(self.needs(Switch::Play)),
@@ -358,7 +362,12 @@ mod tests {
     fn the_offers_follow_the_activity_and_the_switches() {
         let (playing, racing) = (Activity::Playing(GameId(1)), Activity::Racing(RaceId(1), Some(GameId(1))));
         for (rank, activity, off, expected) in [
-            (Rank::Student, playing, Switch::Door, "move undo restart hint solve bot takeover say leave"),
+            (
+                Rank::Student,
+                playing,
+                Switch::Door,
+                "move undo restart hint solve explain bot takeover say leave",
+            ),
             (Rank::Student, playing, Switch::Hints, "move undo restart bot takeover say leave"),
             (Rank::Student, playing, Switch::Play, "say leave"),
             (Rank::Teacher, racing, Switch::Play, "move restart say leave"),

@@ -2,7 +2,7 @@
 
 use crate::{
     protocol::MAX_LINE_BYTES,
-    puzzle::{Board, Budget, Request, Shape},
+    puzzle::{Board, Budget, Goal, Request, Shape},
     text,
 };
 
@@ -13,19 +13,36 @@ struct Line {
 }
 
 /// A code, a typed board, or a puzzle with a seed word, which makes this an answer key.
-pub fn read_board(text: &str) -> Result<Board, String> {
+pub fn read_board(text: &str) -> Result<Request, String> {
     let request = Request::parse(text, Shape::LIGHTS).map_err(|error| error.0)?;
     if request.board.is_none() && request.seed.is_none() {
         return Err(
             "That is no board. A board looks like lights:010110, 413/725/8_6 or slide seed monday.".into()
         );
     }
-    let dealt = Budget::unlimited(|budget| request.deal(Default::default(), budget));
-    dealt.map(|deal| deal.board).map_err(|_| "That board cannot be dealt.".into())
+    Ok(request)
+}
+
+/// `goal` is for every board of its puzzle that names none.
+pub fn deal(requests: Vec<Request>, goal: Option<&Goal>) -> Result<Vec<Board>, String> {
+    let suits_some =
+        goal.is_some_and(|goal| requests.iter().any(|request| request.shape.kind == goal.kind()));
+    let mut boards = Vec::new();
+    for mut request in requests {
+        if let Some(goal) = goal
+            && request.goal.is_none()
+            && (request.shape.kind == goal.kind() || !suits_some)
+        {
+            request.aim_at(goal).map_err(|why| format!("--goal, for {}: {why}", request.shape))?;
+        }
+        let dealt = Budget::unlimited(|budget| request.deal(Default::default(), budget));
+        boards.push(dealt.map_err(|_| format!("{} cannot be dealt", request.shape))?.board);
+    }
+    Ok(boards)
 }
 
 /// `name` is the file's name, for the error.
-pub fn read_boards(name: &str, source: &str) -> Result<Vec<Board>, String> {
+pub fn read_boards(name: &str, source: &str) -> Result<Vec<Request>, String> {
     let lines: Vec<Line> =
         joined_lines(source).into_iter().map(tidy).filter(|line| !line.cells.is_empty()).collect();
     let mut boards = Vec::new();
@@ -107,7 +124,7 @@ fn tidy((number, line): (usize, String)) -> Line {
     }
 }
 
-fn square(side: usize, cells: &[String]) -> Result<Board, String> {
+fn square(side: usize, cells: &[String]) -> Result<Request, String> {
     let rows: Vec<String> = cells.chunks(side).map(|row| row.join(",")).collect();
     match cells.iter().find(|cell| *cell != "_" && cell.parse::<u8>().is_err()) {
         Some(cell) => Err(format!("{} is not a tile.", text::quote(cell))),
@@ -116,7 +133,7 @@ fn square(side: usize, cells: &[String]) -> Result<Board, String> {
 }
 
 /// The board that follows a line with only its side on it, and how many lines it took.
-fn course_board(side: usize, header: &Line, lines: &[Line]) -> Result<(Board, usize), (usize, String)> {
+fn course_board(side: usize, header: &Line, lines: &[Line]) -> Result<(Request, usize), (usize, String)> {
     let on_one_line = lines.first().is_some_and(|line| line.cells.len() == side * side);
     let (count, width) = if on_one_line { (1, side * side) } else { (side, side) };
     let rows = &lines[..count.min(lines.len())];
@@ -154,7 +171,7 @@ fn course_board(side: usize, header: &Line, lines: &[Line]) -> Result<(Board, us
 }
 
 /// A square of tiles with no line for its side.
-fn bare_rows(lines: &[Line]) -> Option<(Board, usize)> {
+fn bare_rows(lines: &[Line]) -> Option<(Request, usize)> {
     let side = lines.first()?.cells.len();
     let rows = lines
         .get(..side)
@@ -180,7 +197,8 @@ mod tests {
             "Puzzle:\n\n+-+-+-+\n| |1|3|\n+-+-+-+\n|4|2|5|\n+-+-+-+\n|7|8|6|\n+-+-+-+\n",
             "\"SLIDE:0,1,3/4,2,5/7,8,6\",,",
         ] {
-            let codes: Vec<String> = read_boards("f", source).unwrap().iter().map(Board::to_string).collect();
+            let codes: Vec<String> =
+                deal(read_boards("f", source).unwrap(), None).unwrap().iter().map(Board::to_string).collect();
             assert_eq!(codes, ["slide:0,1,3/4,2,5/7,8,6"], "{source}");
         }
         assert_eq!(

@@ -78,7 +78,7 @@ impl Graph {
 /// The mean over the solvable boards that the request deals, or for `fixed` alone.
 /// `None` for a dead end, and where there are too many boards.
 pub fn random_moves(request: &Request, fixed: Option<Board>) -> Option<f64> {
-    let goal = request.shape.goal();
+    let goal = request.goal();
     if goal.solvable_boards() > MAX_BOARDS {
         return None;
     }

@@ -1,23 +1,33 @@
 //! Plays many games on all cores. Each game has its own dice, so a seed repeats a run on any machine.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::convert::Infallible;
 
 use serde::Serialize;
 
-use super::expectation;
+use super::{expectation, parallel};
 use crate::{
-    puzzle::{Board, Budget, Dice, Exhausted, Kind, Request},
+    puzzle::{Board, Budget, Dice, Exhausted, Kind, Level, Request},
+    search::{MAX_BOARDS, Method, Order, Search},
     strategy::{Chooser, Strategy},
 };
 
 /// A search's budget is counted in checks of some 4,000 boards, since time would not repeat.
 const SEARCH_CHECKS: u32 = 50_000;
+/// The same for the textbook's searches, where `--max-moves` does not say.
+const MAX_EXPANDED: u64 = 50_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Counts {
+    pub expanded: u64,
+    pub generated: u64,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
-    Solved(u64),
+    /// With the moves, and a searcher's counts.
+    Solved(u64, Option<Counts>),
     DeadEnd,
-    /// Stopped at the move cap.
+    /// Stopped at the move cap, or out of memory.
     Capped,
 }
 
@@ -41,7 +51,7 @@ pub struct Experiment<'a> {
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub puzzle: String,
-    pub strategy: &'static str,
+    pub strategy: String,
     pub games: usize,
     pub solved: usize,
     pub dead_ends: usize,
@@ -54,8 +64,20 @@ pub struct Summary {
     pub expected_moves: Option<f64>,
     pub dead_end_share: f64,
     pub seed: String,
+    /// The par that was asked for, if it was one number.
+    pub par: Option<u32>,
+    #[serde(flatten)]
+    pub search: Option<SearchSummary>,
+    /// For each solved game: the moves, or the boards that a searcher generated.
     #[serde(skip)]
-    pub moves: Vec<u64>,
+    pub work: Vec<u64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SearchSummary {
+    pub mean_expanded: Option<f64>,
+    pub mean_generated: Option<f64>,
+    pub branching: Option<f64>,
 }
 
 impl Experiment<'_> {
@@ -68,27 +90,18 @@ impl Experiment<'_> {
         })
     }
 
-    pub fn run(&self, played: &(dyn Fn() + Sync)) -> Vec<Trial> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|&number| number < self.games);
-            numbers
-                .filter_map(|number| Some((number, self.trial(number)?)))
-                .inspect(|_| played())
-                .collect::<Vec<_>>()
-        };
-        let mut trials: Vec<(usize, Trial)> = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..std::thread::available_parallelism().map_or(1, usize::from))
-                .map(|_| scope.spawn(work))
-                .collect();
-            threads
-                .into_iter()
-                .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        trials.sort_unstable_by_key(|trial| trial.0);
-        trials.into_iter().map(|trial| trial.1).collect()
+    pub fn run(&self, played: impl Fn()) -> Vec<Trial> {
+        let mut trials = Vec::new();
+        let Ok(()) = parallel::in_order::<_, Infallible>(
+            self.games,
+            |number| self.trial(number),
+            |trial| {
+                played();
+                trials.extend(trial);
+                Ok(())
+            },
+        );
+        trials
     }
 
     fn trial(&self, number: usize) -> Option<Trial> {
@@ -100,13 +113,16 @@ impl Experiment<'_> {
         let endings = self
             .strategies
             .iter()
-            .map(|&strategy| self.play(strategy, deal.board, &mut dice(strategy.name())));
+            .map(|&strategy| self.play(strategy, deal.board, &mut dice(&strategy.to_string())));
         Some(Trial { board: deal.board, par, endings: endings.collect() })
     }
 
     fn play(&self, strategy: Strategy, mut board: Board, dice: &mut Dice) -> Ending {
         if !board.is_solvable() {
             return Ending::DeadEnd;
+        }
+        if let Some(method) = strategy.method() {
+            return self.search(method, board, dice);
         }
         let (mut mind, chancy, cap) = (Chooser::new(strategy), board.is_chancy(), self.move_cap());
         let mut moves = 0;
@@ -128,7 +144,21 @@ impl Experiment<'_> {
             }
             moves += 1;
         }
-        Ending::Solved(moves)
+        Ending::Solved(moves, None)
+    }
+
+    fn search(&self, method: Method, board: Board, dice: &mut Dice) -> Ending {
+        let mut search = Search::new(method, board, Order::default(), MAX_BOARDS);
+        search.finish(|report| report.expanded < self.max_moves.unwrap_or(MAX_EXPANDED));
+        let Some(solution) = search.solution() else { return Ending::Capped };
+        let mut moves = solution.moves.len() as u64;
+        for _ in &solution.moves {
+            while board.is_chancy() && !dice.toss() {
+                moves += 1;
+            }
+        }
+        let report = search.report();
+        Ending::Solved(moves, Some(Counts { expanded: report.expanded, generated: report.generated }))
     }
 
     pub fn summarize(&self, trials: &[Trial]) -> Vec<Summary> {
@@ -147,20 +177,20 @@ impl Experiment<'_> {
         };
         let summary = |(column, &strategy): (usize, &Strategy)| {
             let count = |ending| trials.iter().filter(|trial| trial.endings[column] == ending).count();
-            let won = trials.iter().filter_map(|trial| {
-                if let Ending::Solved(moves) = trial.endings[column] {
-                    Some((moves, trial.par))
-                } else {
-                    None
+            let (mut moves, mut pars, mut counts) = (Vec::new(), Vec::new(), Vec::new());
+            for trial in trials {
+                if let Ending::Solved(its_moves, its_counts) = trial.endings[column] {
+                    moves.push(its_moves);
+                    pars.push(trial.par);
+                    counts.extend(its_counts);
                 }
-            });
-            let (moves, pars): (Vec<u64>, Vec<Option<u32>>) = won.unzip();
+            }
             let mean_moves = mean(moves.iter().map(|&moves| moves as f64));
             let variance = mean_moves
                 .and_then(|centre| mean(moves.iter().map(|&moves| (moves as f64 - centre).powi(2))));
             Summary {
                 puzzle: request.shape.to_string(),
-                strategy: strategy.name(),
+                strategy: strategy.to_string(),
                 games: trials.len(),
                 solved: moves.len(),
                 dead_ends: count(Ending::DeadEnd),
@@ -179,11 +209,39 @@ impl Experiment<'_> {
                     .flatten(),
                 dead_end_share,
                 seed: self.seed.into(),
-                moves,
+                par: if let Some(Level::Par(par)) = request.level { Some(par) } else { None },
+                search: strategy.method().map(|_| summarize_search(&counts, mean_moves)),
+                work: if counts.is_empty() { moves } else { counts.iter().map(|it| it.generated).collect() },
             }
         };
         self.strategies.iter().enumerate().map(summary).collect()
     }
+}
+
+fn summarize_search(counts: &[Counts], mean_moves: Option<f64>) -> SearchSummary {
+    let mean_generated = mean(counts.iter().map(|it| it.generated as f64));
+    SearchSummary {
+        mean_expanded: mean(counts.iter().map(|it| it.expanded as f64)),
+        mean_generated,
+        branching: mean_generated.zip(mean_moves).and_then(|(generated, depth)| branching(generated, depth)),
+    }
+}
+
+/// The effective branching factor: the b for which b + b^2 + ... + b^depth is the number of boards generated.
+fn branching(generated: f64, depth: f64) -> Option<f64> {
+    if depth == 0.0 {
+        return None;
+    }
+    let (mut low, mut high) = (1.0, generated.max(2.0));
+    for _ in 0..50 {
+        let b = f64::midpoint(low, high);
+        if b * (b.powf(depth) - 1.0) / (b - 1.0) < generated {
+            low = b;
+        } else {
+            high = b;
+        }
+    }
+    Some(low)
 }
 
 fn bounded<T>(search: impl FnOnce(&mut Budget) -> Result<T, Exhausted>) -> Result<T, Exhausted> {
@@ -201,4 +259,18 @@ fn student_t(freedom: usize) -> f64 {
     let few = [12.706, 4.303, 3.182, 2.776].get(freedom.saturating_sub(1)).copied();
     let freedom = freedom as f64;
     few.unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::branching;
+
+    #[test]
+    fn the_branching_factor_is_the_textbooks() {
+        for (generated, depth, known) in
+            [(52.0, 5.0, 1.92), (128.0, 6.0, 2.01), (14.0, 3.0, 2.0), (7.0, 7.0, 1.0)]
+        {
+            assert!((branching(generated, depth).unwrap() - known).abs() < 0.005, "{generated}");
+        }
+    }
 }

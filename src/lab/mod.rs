@@ -4,3 +4,5 @@ pub mod board_file;
 pub mod expectation;
 pub mod experiment;
 pub mod grade;
+pub mod parallel;
+pub mod plot;

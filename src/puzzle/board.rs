@@ -1,14 +1,17 @@
 //! A board of any puzzle.
 
-use std::{fmt, str::FromStr};
+use std::{
+    fmt::{self, Write},
+    str::FromStr,
+};
 
 use super::{
-    Budget, Exhausted, Move, MoveWord, Puzzle, PuzzleError, Request, Rule, Shape, Solution, lights::Lights,
-    slide::Slide,
+    Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Request, Rule, Shape, Solution,
+    lights::Lights, slide::Slide,
 };
 use crate::text;
 
-/// A position in Lights-On or the sliding puzzle.
+/// A position in Lights-On or the sliding puzzle, with the goal that it must reach.
 ///
 /// It prints as its code, and parses from a code or from a board as people type it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,12 +33,27 @@ macro_rules! on_puzzle {
     };
 }
 
+impl From<Lights> for Board {
+    fn from(lights: Lights) -> Self {
+        Self(Variant::Lights(lights))
+    }
+}
+
+impl From<Slide> for Board {
+    fn from(slide: Slide) -> Self {
+        Self(Variant::Slide(slide))
+    }
+}
+
 impl Board {
     /// The numbers on the board, row by row. A light is 1 or 0, and the blank is 0.
     pub fn cells(&self) -> Vec<Vec<u8>> {
-        let size = self.shape().size;
-        let flat: Vec<u8> = (0..size.cells()).map(|index| self.cell(index)).collect();
-        flat.chunks(size.cols.into()).map(<[u8]>::to_vec).collect()
+        self.flat_cells().chunks(self.shape().size.cols.into()).map(<[u8]>::to_vec).collect()
+    }
+
+    /// The board that wins.
+    pub fn goal(&self) -> Self {
+        on_puzzle!(&self.0, puzzle => puzzle.goal().into())
     }
 
     /// Whether this is the goal.
@@ -61,8 +79,11 @@ impl Board {
 
     /// The board after a move, or `None` if the move is illegal. A tossed coin flips its light.
     pub fn after(&self, mv: Move) -> Option<Self> {
+        if !self.is_legal(mv) {
+            return None;
+        }
         let mut next = *self;
-        self.is_legal(mv).then(|| next.apply(mv))?;
+        next.apply(mv);
         Some(next)
     }
 
@@ -87,6 +108,54 @@ impl Board {
 
     pub(crate) fn cell(&self, index: usize) -> u8 {
         on_puzzle!(&self.0, puzzle => puzzle.cell(index))
+    }
+
+    pub(crate) fn flat_cells(&self) -> Vec<u8> {
+        (0..self.shape().size.cells()).map(|index| self.cell(index)).collect()
+    }
+
+    /// The board whose goal is these cells, and that stands at it. They are a whole, valid set.
+    pub(super) fn solved(shape: Shape, cells: &[u8]) -> Self {
+        match shape.kind {
+            Kind::Lights => Lights::solved(shape, cells).into(),
+            Kind::Slide => Slide::solved(shape.size, cells).into(),
+        }
+    }
+
+    /// Another board with the same goal. The cells are a whole, valid set.
+    pub(crate) fn with_cells(&self, cells: &[u8]) -> Self {
+        on_puzzle!(&self.0, puzzle => puzzle.with_cells(cells).into())
+    }
+
+    /// The same cells, with the goal of another board of this shape.
+    pub(super) fn towards(&self, other: &Self) -> Self {
+        other.with_cells(&self.flat_cells())
+    }
+
+    pub(crate) fn has_usual_goal(&self) -> bool {
+        self.goal() == self.shape().goal()
+    }
+
+    /// The cells as a code has them.
+    pub(crate) fn cells_text(&self) -> String {
+        let Shape { kind, size, .. } = self.shape();
+        let mut text = String::new();
+        for index in 0..size.cells() {
+            match kind {
+                _ if index == 0 => {}
+                _ if index.is_multiple_of(size.cols.into()) => text.push('/'),
+                Kind::Slide => text.push(','),
+                Kind::Lights => {}
+            }
+            _ = write!(text, "{}", self.cell(index));
+        }
+        text
+    }
+
+    pub(crate) fn explain(&self) -> Vec<Chalk> {
+        let mut chalk = on_puzzle!(&self.0, puzzle => puzzle.explain());
+        chalk.extend(self.other_goals_in_words().map(Chalk::Text));
+        chalk
     }
 
     /// Whether a move takes effect only half the time.
@@ -167,14 +236,21 @@ impl Board {
     }
 
     pub(crate) fn unproven_solution(&self) -> Option<Solution> {
-        self.is_solvable()
-            .then(|| Solution { moves: on_puzzle!(&self.0, puzzle => puzzle.any_solution()), optimal: false })
+        if !self.is_solvable() {
+            return None;
+        }
+        Some(Solution { moves: on_puzzle!(&self.0, puzzle => puzzle.any_solution()), optimal: false })
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        on_puzzle!(&self.0, puzzle => puzzle.fmt(f))
+        let shape = self.shape();
+        write!(f, "{}{}:{}", shape.kind.name(), shape.rule.suffix(), self.cells_text())?;
+        if !self.has_usual_goal() {
+            write!(f, "@{}", self.goal().cells_text())?;
+        }
+        Ok(())
     }
 }
 

@@ -18,7 +18,11 @@ impl Difficulty {
     pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
 
     pub fn name(self) -> &'static str {
-        ["easy", "medium", "hard"][self as usize]
+        match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        }
     }
 }
 
@@ -34,7 +38,7 @@ pub(crate) enum Level {
 pub(crate) struct Deal {
     pub board: Board,
     pub par: Option<u32>,
-    /// Dealt by chance, so that nobody can have practised it.
+    /// Dealt by chance, so that nobody can have practised it, and with the usual goal.
     pub fresh: bool,
 }
 
@@ -44,21 +48,31 @@ impl Deal {
     }
 }
 
-impl Shape {
-    /// The highest par that can be asked for.
-    pub fn highest_par(self) -> u32 {
-        match self.kind {
-            Kind::Lights => lights::deal::highest_par(self),
-            Kind::Slide => slide::deal::highest_par(self.size),
+impl Board {
+    /// The highest par that can be asked for with this board's goal.
+    pub(crate) fn highest_par(&self) -> u32 {
+        match &self.0 {
+            Variant::Lights(_) => lights::deal::highest_par(self.shape()),
+            Variant::Slide(slide) => slide::deal::highest_par(slide),
         }
     }
 
+    /// Uniform among all boards with this one's goal, as the classic labs deal.
+    fn shuffled(&self, dice: &mut Dice) -> Self {
+        match &self.0 {
+            Variant::Lights(lights) => lights::deal::any(lights, dice).into(),
+            Variant::Slide(slide) => slide::deal::any(slide, dice).into(),
+        }
+    }
+}
+
+impl Shape {
     /// The pars that count as this difficulty: thirds of the range, where the range is known.
     pub fn band(self, difficulty: Difficulty) -> RangeInclusive<u32> {
         if self.kind == Kind::Slide && !slide::is_tabled(self.size) {
             return slide::deal::LARGE_BANDS[difficulty as usize].clone();
         }
-        let top = |thirds: u32| self.highest_par() * thirds / 3;
+        let top = |thirds: u32| self.goal().highest_par() * thirds / 3;
         let end = top(difficulty as u32 + 1).max(1);
         (top(difficulty as u32) + 1).min(end)..=end
     }
@@ -66,21 +80,6 @@ impl Shape {
     pub fn difficulty_of(self, par: u32) -> Difficulty {
         let fits = |&difficulty: &Difficulty| par <= *self.band(difficulty).end();
         Difficulty::ALL.into_iter().find(fits).unwrap_or(Difficulty::Hard)
-    }
-
-    pub fn goal(self) -> Board {
-        Board(match self.kind {
-            Kind::Lights => Variant::Lights(lights::Lights::goal(self)),
-            Kind::Slide => Variant::Slide(slide::Slide::goal(self.size)),
-        })
-    }
-
-    /// Uniform among all boards, as the classic labs deal.
-    fn any_board(self, dice: &mut Dice) -> Board {
-        Board(match self.kind {
-            Kind::Lights => Variant::Lights(lights::deal::any(self, dice)),
-            Kind::Slide => Variant::Slide(slide::deal::any(self.size, dice)),
-        })
     }
 }
 
@@ -95,11 +94,12 @@ impl Request {
 
     pub(super) fn check_par(&self) -> Result<(), PuzzleError> {
         let Some(Level::Par(par)) = self.level else { return Ok(()) };
-        let highest = self.shape.highest_par();
+        let highest = self.goal().highest_par();
         if (1..=highest).contains(&par) {
             return Ok(());
         }
-        Err(PuzzleError(format!("For {}, par can be from 1 to {highest}.", self.shape)))
+        let goal = if self.goal.is_some() { " with that goal" } else { "" };
+        Err(PuzzleError(format!("For {}{goal}, par can be from 1 to {highest}.", self.shape)))
     }
 
     /// The same `seed` gives the same deal, so a deal that ran out of budget can be tried again.
@@ -108,21 +108,23 @@ impl Request {
             return Ok(Deal::given(board));
         }
         let dice = &mut self.seed.as_deref().map_or_else(|| Dice::new(seed), Dice::from_word);
-        let (board, par) = match (self.pars(), self.shape.kind) {
-            (Some(pars), Kind::Lights) => {
-                (Board(Variant::Lights(lights::deal::within(self.shape, pars, dice, budget)?)), None)
+        let goal = self.goal();
+        let (board, par): (Board, _) = match (self.pars(), &goal.0) {
+            (Some(pars), Variant::Lights(goal)) => {
+                (lights::deal::within(goal, pars, dice, budget)?.into(), None)
             }
-            (Some(pars), Kind::Slide) => {
-                let (slide, par) = slide::deal::within(self.shape.size, pars, dice, budget)?;
-                (Board(Variant::Slide(slide)), par)
+            (Some(pars), Variant::Slide(goal)) => {
+                let (slide, par) = slide::deal::within(goal, pars, dice, budget)?;
+                (slide.into(), par)
             }
             (None, _) => loop {
-                let board = self.shape.any_board(dice);
+                let board = goal.shuffled(dice);
                 if self.any || (board.is_solvable() && !board.is_solved()) {
                     break (board, None);
                 }
             },
         };
-        Ok(Deal { board, par: par.or_else(|| board.par_at_a_glance()), fresh: self.seed.is_none() })
+        let fresh = self.seed.is_none() && board.has_usual_goal();
+        Ok(Deal { board, par: par.or_else(|| board.par_at_a_glance()), fresh })
     }
 }

@@ -14,6 +14,8 @@ mod board;
 mod budget;
 mod deal;
 mod dice;
+mod explanation;
+mod goal;
 mod lights;
 mod moves;
 mod request;
@@ -26,6 +28,8 @@ pub use board::Board;
 pub(crate) use budget::{Budget, Exhausted};
 pub(crate) use deal::{Deal, Difficulty, Level};
 pub(crate) use dice::{Dice, Seed};
+pub(crate) use explanation::Chalk;
+pub(crate) use goal::Goal;
 pub(crate) use lights::Rule;
 pub use moves::Move;
 pub(crate) use moves::{Direction, MoveWord};
@@ -80,14 +84,20 @@ impl Size {
 }
 
 /// What a puzzle must provide. [`Board`] has one variant for each implementation.
-pub(crate) trait Puzzle: Copy + std::fmt::Display {
+pub(crate) trait Puzzle: Copy {
     fn shape(&self) -> Shape;
+    /// The board that wins.
+    fn goal(&self) -> Self;
+    /// Another board with the same goal. The cells are a whole, valid set.
+    fn with_cells(&self, cells: &[u8]) -> Self;
     /// The number that shows in a cell, counting cells row by row.
     fn cell(&self, index: usize) -> u8;
     fn is_solved(&self) -> bool;
     fn is_solvable(&self) -> bool;
     /// Why the goal cannot be reached, if it cannot.
     fn dead_end(&self) -> Option<String>;
+    /// Why the goal can or cannot be reached, worked through.
+    fn explain(&self) -> Vec<Chalk>;
     /// Every move that is legal on some board of this shape is below this.
     fn move_range(&self) -> u8;
     fn is_legal(&self, mv: Move) -> bool;

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::{Board, Difficulty, Level, PuzzleError, Rule, Size, typed};
+use super::{Board, Difficulty, Goal, Level, PuzzleError, Rule, Size, typed};
 use crate::text;
 
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 14] = [
     "lights",
     "lights-on",
     "slide",
@@ -19,6 +19,7 @@ const KEYWORDS: [&str; 13] = [
     "par",
     "seed",
     "any",
+    "goal",
 ];
 const MAX_SEED_CHARS: usize = 64;
 
@@ -96,11 +97,13 @@ pub(crate) struct Request {
     pub seed: Option<String>,
     /// Dead ends may be dealt too.
     pub any: bool,
+    /// `None` if the words name none.
+    pub goal: Option<Board>,
 }
 
 impl From<Shape> for Request {
     fn from(shape: Shape) -> Self {
-        Self { shape, board: None, level: None, seed: None, any: false }
+        Self { shape, board: None, level: None, seed: None, any: false, goal: None }
     }
 }
 
@@ -115,6 +118,7 @@ impl Request {
             "2" => "slide".into(),
             _ => folded.replace(" x ", "x").replace("lights on", "lights").replace(" puzzle", "-puzzle"),
         };
+        let folded = folded.replace("goal blank ", "goal blank-");
         let mut draft = Draft::default();
         let mut words = folded.split_whitespace();
         while let Some(word) = words.next() {
@@ -123,6 +127,18 @@ impl Request {
         let request = draft.finish(default)?;
         request.check_par()?;
         Ok(request)
+    }
+
+    /// The goal that it names, or else the usual one.
+    pub fn goal(&self) -> Board {
+        self.goal.unwrap_or_else(|| self.shape.goal())
+    }
+
+    pub fn aim_at(&mut self, goal: &Goal) -> Result<(), PuzzleError> {
+        let goal = goal.board(self.shape)?;
+        self.goal = Some(goal);
+        self.board = self.board.map(|board| board.towards(&goal));
+        self.check_par()
     }
 
     /// Whether a line starts the way a puzzle's name or code does.
@@ -141,6 +157,7 @@ struct Draft {
     level: Option<Level>,
     seed: Option<String>,
     any: bool,
+    goal: Option<Goal>,
     is_code: bool,
     cells: String,
 }
@@ -151,6 +168,10 @@ impl Draft {
         word: &'a str,
         rest: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), PuzzleError> {
+        if let Some((board, goal)) = word.split_once('@') {
+            once(&mut self.goal, goal.parse()?, "goal")?;
+            return self.take(board, rest);
+        }
         let (head, cells) = word.split_once(':').map_or((word, None), |(head, cells)| (head, Some(cells)));
         if let Some((kind, rule, side)) = read_name(head) {
             self.is_code |= cells.is_some();
@@ -177,6 +198,7 @@ impl Draft {
                 Some(seed) => once(&mut self.seed, seed.to_owned(), "seed"),
                 None => refuse("After seed comes one word of up to 64 letters, as in: seed monday"),
             },
+            "goal" => once(&mut self.goal, rest.next().unwrap_or("").parse()?, "goal"),
             "any" => {
                 self.any = true;
                 Ok(())
@@ -210,6 +232,12 @@ impl Draft {
             true => Some(typed::read_board(self.kind, rule, self.size, cells)?),
             false => None,
         };
+        if let (None, Some(goal)) = (board, &self.goal) {
+            let kind = *self.kind.get_or_insert(goal.kind());
+            if self.size.is_none() && kind == goal.kind() {
+                self.size = goal.size()?;
+            }
+        }
         let shape = match (board, self.kind, self.size) {
             (Some(board), ..) => board.shape(),
             (None, Some(kind), Some((rows, cols))) => Shape::new(kind, rows, cols, rule)?,
@@ -229,7 +257,12 @@ impl Draft {
         if self.any && self.level.is_some() {
             return refuse("With any, every board may come up, so it takes no difficulty or par.");
         }
-        Ok(Request { shape, board, level: self.level, seed: self.seed, any: self.any })
+        let mut request =
+            Request { shape, board, level: self.level, seed: self.seed, any: self.any, goal: None };
+        if let Some(goal) = &self.goal {
+            request.aim_at(goal)?;
+        }
+        Ok(request)
     }
 
     fn lone_number(&self, digits: &str) -> Result<(usize, usize), PuzzleError> {

@@ -35,7 +35,7 @@ fn par(code: &str) -> u32 {
 
 /// Every board within `depth` moves of the goal, found with the rules alone.
 fn distances(words: &str, depth: u32) -> HashMap<Board, u32> {
-    let mut layer = vec![request(words).shape.goal()];
+    let mut layer = vec![request(words).goal()];
     let mut found = HashMap::from([(layer[0], 0)]);
     for distance in 1..=depth {
         let next =
@@ -61,12 +61,17 @@ fn solvers_agree_with_exhaustive_search() {
         "slide 3x2",
         "slide 2x3",
         "slide 2x4",
+        "slide 2x3 goal spiral",
+        "slide 3x2 goal 52/_1/43",
+        "slide 2x4 goal blank-first",
+        "lights 8 goal off",
+        "lights goal 010/101",
     ];
     for words in rows.chain(others.map(String::from)) {
         let all = distances(&words, 99);
-        let shape = request(&words).shape;
-        assert_eq!(all.len() as f64, shape.goal().solvable_boards(), "{words}");
-        assert_eq!(all.values().max(), Some(&shape.highest_par()), "{words}");
+        let goal = request(&words).goal();
+        assert_eq!(all.len() as f64, goal.solvable_boards(), "{words}");
+        assert_eq!(all.values().max(), Some(&goal.highest_par()), "{words}");
         for (board, distance) in all {
             assert_eq!(solution(&board).par(), Some(distance), "{board}");
         }
@@ -75,9 +80,15 @@ fn solvers_agree_with_exhaustive_search() {
 
 #[test]
 fn searches_agree_with_exhaustive_search_on_larger_boards() {
-    for (words, depth) in
-        [("slide 2x5", 22), ("slide 3x4", 14), ("slide 4x3", 14), ("slide 4x4", 12), ("slide 10x10", 8)]
-    {
+    for (words, depth) in [
+        ("slide 2x5", 22),
+        ("slide 3x4", 14),
+        ("slide 4x3", 14),
+        ("slide 4x4", 12),
+        ("slide 10x10", 8),
+        ("slide 4x4 goal blank-first", 11),
+        ("slide 4x4 goal spiral", 8),
+    ] {
         for (board, distance) in distances(words, depth) {
             assert_eq!(solution(&board).par(), Some(distance), "{board}");
         }
@@ -107,7 +118,10 @@ fn known_boards_have_their_known_par() {
     assert_eq!(par("lights-coin:010010"), 4);
     let six: Board = "lights:000000".parse().unwrap();
     assert_eq!(six.move_names(&solution(&six).moves), ["1", "4"]);
-    assert_eq!((request("slide 2x2").shape.highest_par(), request("slide 3x2").shape.highest_par()), (6, 21));
+    assert_eq!(
+        (request("slide 2x2").goal().highest_par(), request("slide 3x2").goal().highest_par()),
+        (6, 21)
+    );
     // The first three of Korf's 100 instances (1985).
     assert_eq!(par("slide:13,6,8,12/15,14,0,10/11,7,4,5/9,1,3,2"), 57);
     assert_eq!(par("slide:10,5,1,0/15,9,13,14/2,8,4,7/6,12,11,3"), 55);
@@ -194,6 +208,14 @@ fn a_refusal_names_the_cause() {
         ("slide coin", "Lights-On only"),
         ("lights easy hard", "more than one"),
         ("lights:", "missing"),
+        ("slide goal", "A goal is"),
+        ("slide goal spiarl", "Did you mean spiral?"),
+        ("slide goal off", "for Lights-On"),
+        ("lights goal spiral", "for the sliding puzzle"),
+        ("slide 4x4 goal 123/8_4/765", "goal does not fit"),
+        ("slide goal 113/8_4/765", "Tile 2"),
+        ("slide goal spiral par 31", "1 to 30"),
+        ("413/725/8_6@spiral goal blank-first", "more than one goal"),
     ] {
         let message = Request::parse(words, Shape::LIGHTS).unwrap_err().to_string();
         assert!(message.contains(cause), "{words}: {message}");
@@ -233,7 +255,7 @@ fn every_lights_size_can_be_dealt_at_its_highest_par() {
     for (rows, cols) in
         (1..=10).flat_map(|rows| (1..=10).map(move |cols| (rows, cols))).chain([(1, 62), (1, 64)])
     {
-        let highest = request(&format!("lights {rows}x{cols}")).shape.highest_par();
+        let highest = request(&format!("lights {rows}x{cols}")).goal().highest_par();
         assert_eq!(
             solution(&deal(&format!("lights {rows}x{cols} par {highest}"), dice)).par(),
             Some(highest)
@@ -254,6 +276,10 @@ fn sliding_boards_are_dealt_by_true_distance() {
         "slide 2x7 par 30",
         "slide 6x6 medium",
         "slide 10x10 easy",
+        "slide goal spiral par 30",
+        "slide 4x4 goal blank-first par 45",
+        "slide 3x4 goal 1,2,3,0/4,5,6,7/8,9,10,11 par 40",
+        "slide 4x4 goal spiral medium",
     ] {
         let par = solution(&deal(words, dice)).par().unwrap();
         assert!(request(words).pars().unwrap().contains(&par), "{words}: {par}");
@@ -264,12 +290,67 @@ fn sliding_boards_are_dealt_by_true_distance() {
 fn every_sliding_size_has_a_solution() {
     let dice = &mut Dice::from_word("by hand");
     for (rows, cols) in (2..=10).flat_map(|rows| (2..=10).map(move |cols| (rows, cols))) {
-        for _ in 0..(200 / (rows * cols * rows.min(cols))).max(1) {
-            let board = deal(&format!("slide {rows}x{cols}"), dice);
-            assert_wins(&board, &board.unproven_solution().unwrap());
+        for _ in 0..(60 / (rows * cols * rows.min(cols))).max(1) {
+            for goal in ["blank-last", "blank-first", "spiral"] {
+                let board = deal(&format!("slide {rows}x{cols} goal {goal}"), dice);
+                assert_wins(&board, &board.unproven_solution().unwrap());
+            }
         }
     }
     assert!(!solution(&deal("slide 10x10", dice)).optimal);
+}
+
+#[test]
+fn textbook_boards_have_their_textbook_par() {
+    assert_eq!(par("724/5_6/831"), 20);
+    assert_eq!(par("724/5_6/831 goal blank-first"), 26);
+    assert_eq!(par("slide:7,2,4/5,0,6/8,3,1@0,1,2/3,4,5/6,7,8"), 26);
+    assert_eq!(par("283/164/7_5@spiral"), 5);
+    assert_eq!(par("lights:010/111/010@off"), 1);
+    assert_eq!(par("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15 goal blank first"), 45);
+    let board = |words: &str| words.parse::<Board>().unwrap();
+    assert_eq!(board("283/164/7_5").other_goals(), ["spiral"]);
+    assert_eq!(
+        board("283/164/7_5 goal 123/8_4/765").to_string(),
+        "slide:2,8,3/1,6,4/7,0,5@1,2,3/8,0,4/7,6,5"
+    );
+    assert_eq!(board("lights:010/111/010@OFF").to_string(), "lights:010/111/010@000/000/000");
+    assert_eq!(board("413/725/8_6@123/456/78_").to_string(), "slide:4,1,3/7,2,5/8,0,6");
+    assert_eq!(request("slide 3x4 goal spiral").goal().cells_text(), "1,2,3,4/10,11,0,5/9,8,7,6");
+}
+
+#[test]
+fn an_unproven_fifteen_puzzle_is_close_to_par() {
+    let hardest: Board = "0,12,9,13/15,11,10,14/3,7,5,6/4,8,2,1".parse().unwrap();
+    let unproven = hardest.unproven_solution().unwrap();
+    assert_wins(&hardest, &unproven);
+    assert!(unproven.moves.len() <= 100, "{}", unproven.moves.len());
+    let dice = &mut Dice::from_word("nearly");
+    for _ in 0..10 {
+        let board = deal("slide 4x4", dice);
+        assert!(
+            board.unproven_solution().unwrap().moves.len() * 4 <= solution(&board).moves.len() * 5,
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn an_explanation_works_the_board_through() {
+    let explained = |words: &str| format!("{:?}", words.parse::<Board>().unwrap().explain());
+    for (board, parts) in [
+        ("724/5_6/831", &[r#""6", "1", "2", "2", "2", "2", "1", "0""#, "16 is even", "They agree"][..]),
+        ("283/164/7_5", &["11 is odd", "the goal's 0 is even", "dead end", "goal spiral"]),
+        ("283/164/7_5@spiral", &["the goal's 7 is odd", "They agree"]),
+        ("1,2,3,4/5,6,7,8/9,10,11,0/13,14,15,12", &["row 3, with 1 row below it: 3 + 1 = 4"]),
+        ("lights:000000", &["p0 + p1 = 1", "p1 = p0 + 1", "p2 = 0", "are 1, 4.", "exactly one solution"]),
+        ("lights:01111", &["0 = 1, which is impossible", "change nothing: 0, 1, 3, 4."]),
+        ("lights:00111", &["0 = 0", "each of those has 2 solutions"]),
+    ] {
+        for part in parts {
+            assert!(explained(board).contains(part), "{part}: {}", explained(board));
+        }
+    }
 }
 
 /// Handouts depend on these. A failure here means that a release would break them.
@@ -303,7 +384,9 @@ fn any_board() -> impl Strategy<Value = Board> {
     let names = prop::sample::select(vec!["lights", "lights-single", "lights-coin", "slide"]);
     (names, 1..=10, 2..=10, any::<u32>()).prop_map(|(name, rows, cols, seed)| {
         let rows = if name == "slide" { i32::max(rows, 2) } else { rows };
-        deal(&format!("{name} {rows}x{cols} any"), &mut Dice::from_word(&seed.to_string()))
+        let (words, dice) = (format!("{name} {rows}x{cols} any"), &mut Dice::from_word(&seed.to_string()));
+        let goal = if seed % 2 == 0 { request(&words).goal() } else { deal(&words, dice) };
+        deal(&format!("{words} goal {}", goal.cells_text()), dice)
     })
 }
 
@@ -315,6 +398,7 @@ proptest! {
         prop_assert_eq!(board.to_string().parse(), Ok(board));
         prop_assert_eq!(board.disorder() == 0, board.is_solved());
         prop_assert_eq!(board.dead_end().is_none(), board.is_solvable());
+        prop_assert_eq!(format!("{:?}", board.explain()).contains("is a dead end"), !board.is_solvable());
         prop_assert_eq!(request(&board.shape().to_string()).shape, board.shape());
         prop_assert_eq!(board.after(Move(board.move_range())), None);
         for mv in board.legal_moves() {
@@ -327,7 +411,7 @@ proptest! {
     }
 
     #[test]
-    fn whatever_is_accepted_as_a_board_has_a_code_that_means_it(text in "(lights|slide|)[ :]?[0-3_,/; \\[\\]xé]{0,12}") {
+    fn whatever_is_accepted_as_a_board_has_a_code_that_means_it(text in "(lights|slide|)[ :]?[0-3_,/; \\[\\]xé@]{0,12}") {
         if let Ok(board) = text.parse::<Board>() {
             prop_assert_eq!(board.to_string().parse(), Ok(board));
         }

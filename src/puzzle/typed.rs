@@ -1,19 +1,21 @@
 //! Reads a board's cells as people type them: `010110`, `413/725/8_6`, `[[4,1,3],[7,2,5],[8,0,6]]`.
 
-use super::{
-    Board, Kind, PuzzleError, Rule, Shape, board::Variant, lights::Lights, request::refuse, slide::Slide,
-};
+use super::{Board, Kind, PuzzleError, Rule, Shape, request::refuse, slide};
 use crate::text;
 
-/// Without a `kind`, a board of only zeros and ones is Lights-On. `size` folds a flat list into rows.
+/// A board of only zeros and ones is Lights-On.
+pub(super) fn kind_of(cells: &str) -> Kind {
+    if cells.contains(|c| matches!(c, '2'..='9' | '_')) { Kind::Slide } else { Kind::Lights }
+}
+
+/// `size` folds a flat list into rows.
 pub(super) fn read_board(
     kind: Option<Kind>,
     rule: Rule,
     size: Option<(usize, usize)>,
     cells: &str,
 ) -> Result<Board, PuzzleError> {
-    let has_tiles = cells.contains(|c| matches!(c, '2'..='9' | '_'));
-    let kind = kind.unwrap_or(if has_tiles { Kind::Slide } else { Kind::Lights });
+    let kind = kind.unwrap_or_else(|| kind_of(cells));
     let rows = split_rows(kind, cells)?;
     let width = rows.first().map_or(0, Vec::len);
     if width == 0 {
@@ -40,10 +42,10 @@ pub(super) fn read_board(
         (None, height, _) => (height, width),
     };
     let shape = Shape::new(kind, height, width, rule)?;
-    Ok(Board(match kind {
-        Kind::Lights => Variant::Lights(Lights::from_cells(shape, &flat)),
-        Kind::Slide => Variant::Slide(Slide::from_tiles(shape.size, &flat)?),
-    }))
+    if kind == Kind::Slide {
+        slide::check_tiles(&flat)?;
+    }
+    Ok(shape.goal().with_cells(&flat))
 }
 
 fn split_rows(kind: Kind, cells: &str) -> Result<Vec<Vec<&str>>, PuzzleError> {

@@ -1,14 +1,16 @@
 //! The task behind each crew of house bots: it thinks outside the lock, and moves when the hall says.
 
-use std::{collections::BTreeMap, future::poll_fn, sync::Arc};
+use std::{collections::BTreeMap, future::poll_fn, sync::Arc, time::Duration};
 
 use super::{Shared, jobs};
 use crate::{
     game::{CrewId, PlayerId},
-    hall::{Bell, Hand, Orders},
+    hall::{Bell, Hand, Orders, Steer},
     puzzle::{Budget, Dice, MoveWord, Request, Shape},
-    strategy::{Chooser, Strategy},
+    strategy::{Chooser, Play, Speed, Strategy},
 };
+
+const REHEARSAL_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
     let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
@@ -25,6 +27,14 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
                 }
                 shared.with_hall(|hall| hall.wake_crew(crew, None));
             }
+            Orders::Rehearse(Hand { strategy, game, .. }) => {
+                let (holder, board, par) = (game.mover.holder(), game.board, game.par);
+                let fair = shared
+                    .worker
+                    .run(holder, REHEARSAL_TIME, move |budget| strategy.rehearse(board, par, budget));
+                let speed = fair.await.unwrap_or(Speed::DEFAULT);
+                shared.with_hall(|hall| hall.wake_crew(crew, Some(Steer::Speed(speed))));
+            }
             Orders::Move(count, hands) => {
                 let mut choices = Vec::new();
                 for hand in hands {
@@ -32,7 +42,7 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
                     // New orders cut a search short, and nobody moves without the others.
                     tokio::select! {
                         biased;
-                        moves = choose(&shared, mind, &hand, count, &mut dice) => choices.push((hand, moves)),
+                        play = choose(&shared, mind, &hand, &mut dice) => choices.push((hand, play)),
                         () = rung() => {
                             choices.clear();
                             break;
@@ -40,7 +50,7 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
                     }
                 }
                 if !choices.is_empty() {
-                    shared.with_hall(|hall| hall.make_moves(crew, count, &choices));
+                    shared.with_hall(|hall| hall.make_moves(crew, count, choices));
                 }
                 tokio::task::yield_now().await;
             }
@@ -48,28 +58,26 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
     }
 }
 
-async fn choose(
-    shared: &Shared,
-    mind: &mut Chooser,
-    hand: &Hand,
-    count: usize,
-    dice: &mut Dice,
-) -> Vec<MoveWord> {
-    let board = hand.game.board;
+async fn choose(shared: &Shared, mind: &mut Chooser, hand: &Hand, dice: &mut Dice) -> Play {
+    let (board, count) = (hand.game.board, hand.count);
+    if let Some(search) = hand.game.thinking() {
+        return mind.think(search.method, board, count);
+    }
     let mut moves = mind.line(board, count, dice);
     if moves.is_empty()
+        && count > 0
         && let Some(solution) = jobs::search(shared, hand.game.mover.holder(), board).await
     {
         mind.learn(board, solution);
         moves = mind.line(board, count, dice);
     }
-    moves.into_iter().map(MoveWord::Exact).collect()
+    Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())
 }
 
 /// Something that this kind of bot finishes while a visitor watches.
 fn resident_puzzle(strategy: Strategy) -> Request {
     Request::from(match strategy {
-        Strategy::Random => Shape::DEMO,
+        Strategy::Random | Strategy::Search(_) => Shape::DEMO,
         Strategy::Greedy => Shape::LIGHTS,
         Strategy::Solver => Shape::SLIDE,
     })

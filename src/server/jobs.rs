@@ -14,6 +14,8 @@ use crate::{
 const DEAL_TIME: Duration = Duration::from_secs(15);
 /// After this, a solution that is not proven shortest will do.
 const PROOF_TIME: Duration = Duration::from_secs(4);
+/// For that one, even if a whole class asks at once.
+const ANY_SOLUTION_TIME: Duration = Duration::from_secs(60);
 const QUERY_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Result<Done, Refusal> {
@@ -68,7 +70,7 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
 pub async fn search(shared: &Shared, holder: Holder, board: Board) -> Option<Solution> {
     match shared.worker.run(holder, PROOF_TIME, move |budget| board.search(budget)).await {
         Some(solution) => solution,
-        None => shared.worker.run(holder, PROOF_TIME, move |_| Ok(board.unproven_solution())).await?,
+        None => shared.worker.run(holder, ANY_SOLUTION_TIME, move |_| Ok(board.unproven_solution())).await?,
     }
 }
 

@@ -11,12 +11,15 @@ use crate::{
     game::{GameId, RaceId},
     hall::{Again, Download, Name, RaceRules, Refusal, Switch, Token},
     protocol::ErrorCode,
-    puzzle::{Difficulty, Level, Request, Shape},
+    puzzle::{Difficulty, Kind, Level, Request, Shape},
     strategy::{Speed, Strategy},
     text,
 };
 
 const MAX_CHAT_CHARS: usize = 200;
+const MAX_COMPARED: usize = 6;
+/// Small enough for breadth-first search in a lecture.
+const PAR_TO_WATCH: u32 = 12;
 const MAX_RACE_SECONDS: u64 = 7200;
 
 type Read = Result<Command, Refusal>;
@@ -48,29 +51,64 @@ impl Words {
         Some(self.0.drain(index..self.0.len().min(index + 2)).nth(1).unwrap_or_default())
     }
 
-    fn bot(&mut self) -> Result<(Strategy, Option<Speed>), Refusal> {
-        let strategy = Strategy::ALL.into_iter().find(|strategy| self.flag(strategy.name()));
-        Ok((strategy.unwrap_or_default(), self.value("speed").map(|word| speed(&word)).transpose()?))
+    /// Every kind of bot that is named, in order. Commas may stand between them.
+    fn strategies(&mut self) -> Vec<Strategy> {
+        let (mut strategies, mut rest) = (Vec::new(), Vec::<String>::new());
+        for word in std::mem::take(&mut self.0) {
+            let named: Option<Vec<Strategy>> = word.split_terminator(',').map(Strategy::named).collect();
+            match named {
+                Some(named) if rest.last().is_none_or(|last| last != "seed") => strategies.extend(named),
+                Some(_) | None => rest.push(word),
+            }
+        }
+        self.0 = rest;
+        strategies
     }
 
-    fn puzzle(self, default: Shape, options: &[&'static str]) -> Result<Request, Refusal> {
+    fn speed(&mut self) -> Result<Option<Speed>, Refusal> {
+        self.value("speed").map(|word| speed(&word)).transpose()
+    }
+
+    fn bot(&mut self) -> Result<(Strategy, Option<Speed>), Refusal> {
+        match self.strategies()[..] {
+            [] => Ok((Strategy::default(), self.speed()?)),
+            [strategy] => Ok((strategy, self.speed()?)),
+            _ => bad("Name one kind of bot. To watch several, type compare and their kinds."),
+        }
+    }
+
+    fn puzzle(self, default: Shape, options: &[String]) -> Result<Request, Refusal> {
         Request::parse(&self.0.join(" "), default).or_else(|error| {
             let mistyped = self.0.iter().filter(|word| error.0.contains(&text::quote(word)));
-            let near =
-                |word: &String| Some((text::quote(word), text::nearest(word, options.iter().copied())?));
-            match mistyped.filter(|word| !options.contains(&word.as_str())).find_map(near) {
+            let near = |word: &String| {
+                Some((text::quote(word), text::nearest(word, options.iter().map(String::as_str))?))
+            };
+            match mistyped.filter(|word| !options.contains(word)).find_map(near) {
                 Some((word, option)) => bad(format!("{word} is not an option here. Did you mean {option}?")),
                 None => Err(error.into()),
             }
         })
     }
 
-    /// With no puzzle named, a board that is not over before anyone has looked.
-    fn puzzle_to_watch(self, options: &[&'static str]) -> Result<Request, Refusal> {
-        if self.0.is_empty() {
-            return Ok(Request { level: Some(Level::Band(Difficulty::Hard)), ..Shape::DEMO.into() });
+    /// With no puzzle named, that is a short row of lights, unless one of the bots can only slide tiles.
+    fn puzzle_for(self, bots: &[Strategy]) -> Result<Request, Refusal> {
+        let is_for_tiles = bots.iter().any(|bot| bot.on(Kind::Lights).is_err());
+        if is_for_tiles && self.0.is_empty() {
+            return Ok(Request { level: Some(Level::Par(PAR_TO_WATCH)), ..Shape::SLIDE.into() });
         }
-        self.puzzle(Shape::DEMO, options)
+        let mut options: Vec<String> = Strategy::all().iter().map(Strategy::to_string).collect();
+        options.extend(["speed".into(), "takeover".into()]);
+        self.puzzle(if is_for_tiles { Shape::SLIDE } else { Shape::DEMO }, &options)
+    }
+
+    /// With no puzzle named, a board that is not over before anyone has looked.
+    fn puzzle_to_watch(self, bots: &[Strategy]) -> Result<Request, Refusal> {
+        let is_unnamed = self.0.is_empty();
+        let mut request = self.puzzle_for(bots)?;
+        if is_unnamed {
+            request.level.get_or_insert(Level::Band(Difficulty::Hard));
+        }
+        Ok(request)
     }
 
     /// For commands that take a bot and nothing else.
@@ -78,7 +116,7 @@ impl Words {
         let bot = self.bot()?;
         match self.0.first() {
             Some(word) => bad(format!(
-                "{} does not fit here. Name one kind of bot: random, greedy or solver.",
+                "{} does not fit here. Name one kind of bot: random, greedy, solver, or a search such as bfs.",
                 text::quote(word)
             )),
             None => Ok(bot),
@@ -86,7 +124,10 @@ impl Words {
     }
 }
 
-const BOT_OPTIONS: [&str; 5] = ["random", "greedy", "solver", "speed", "takeover"];
+/// The bot as it plays this puzzle.
+pub fn suited(strategy: Strategy, shape: Shape) -> Result<Strategy, Refusal> {
+    strategy.on(shape.kind).or_else(bad)
+}
 
 pub fn speed(word: &str) -> Result<Speed, Refusal> {
     word.parse().or_else(bad)
@@ -108,11 +149,8 @@ pub fn bot(rest: &str) -> Read {
             .map(|(strategy, speed)| Command::Takeover(strategy, speed.unwrap_or(Speed::DEFAULT)));
     }
     let (strategy, speed) = words.bot()?;
-    Ok(Command::Start(Again::Bot(
-        strategy,
-        speed.unwrap_or(Speed::DEFAULT),
-        words.puzzle_to_watch(&BOT_OPTIONS)?,
-    )))
+    let request = words.puzzle_to_watch(&[strategy])?;
+    Ok(Command::Start(Again::Bot(suited(strategy, request.shape)?, speed.unwrap_or(Speed::DEFAULT), request)))
 }
 
 fn start_race(rules: RaceRules) -> Read {
@@ -122,21 +160,32 @@ fn start_race(rules: RaceRules) -> Read {
 pub fn versus(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let (strategy, speed) = words.bot()?;
-    let request = words.puzzle(Shape::DEMO, &BOT_OPTIONS)?;
+    let request = words.puzzle_for(&[strategy])?;
+    let strategy = suited(strategy, request.shape)?;
     start_race(RaceRules::versus(request, strategy, speed.unwrap_or(strategy.race_speed())))
 }
 
 pub fn compare(rest: &str) -> Read {
     let mut words = Words::new(rest);
-    let speed = words.value("speed").map_or(Ok(Speed::DEFAULT), |word| speed(&word))?;
-    Ok(Command::Start(Again::Compare(speed, words.puzzle_to_watch(&["speed"])?)))
+    let (mut bots, speed) = (words.strategies(), words.speed()?);
+    if bots.is_empty() {
+        bots = Strategy::CLASSIC.into();
+    }
+    if bots.len() > MAX_COMPARED {
+        return bad(format!("At most {MAX_COMPARED} bots can be compared at once."));
+    }
+    let request = words.puzzle_to_watch(&bots)?;
+    for bot in &mut bots {
+        *bot = suited(*bot, request.shape)?;
+    }
+    Ok(Command::Start(Again::Compare(bots, speed.unwrap_or(Speed::DEFAULT), request)))
 }
 
 pub fn race(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let [fewest, blind, host_only] = ["fewest", "blind", "host-only"].map(|flag| words.flag(flag));
     let seconds = words.value("time").map(|word| word.trim_end_matches('s').parse());
-    let request = words.puzzle(Shape::LIGHTS, &["fewest", "blind", "host-only", "time"])?;
+    let request = words.puzzle(Shape::LIGHTS, &["fewest", "blind", "host-only", "time"].map(String::from))?;
     let mut rules = RaceRules { fewest, blind, host_only, ..RaceRules::open_to_all(request) };
     match seconds {
         None => {}
@@ -178,10 +227,12 @@ pub fn race_number(rest: &str) -> Result<Option<RaceId>, Refusal> {
 /// A valid name that is not taken for a command or a kind of bot.
 pub fn free_word(typed: &str) -> Result<Name, Refusal> {
     let name = Name::parse(typed)?;
+    let bots = Strategy::CLASSIC.map(|strategy| strategy.to_string());
     let mut reserved = table::names()
         .filter(|word| !table::NOT_RESERVED.contains(word))
-        .chain(Strategy::ALL.map(Strategy::name))
-        .chain(["all", "hall", "server"]);
+        .chain(["all", "hall", "server"])
+        .map(String::from)
+        .chain(bots);
     match reserved.find(|word| name.resembles(word)) {
         Some(word) => {
             ErrorCode::NameTaken.refuse(format!("The word {word} is reserved. Choose another name."))
@@ -231,6 +282,9 @@ pub fn json(rest: &str) -> Read {
 
 pub fn top(rest: &str) -> Read {
     let request = Request::parse(rest, Shape::LIGHTS)?;
+    if request.goal() != request.shape.goal() {
+        return bad("The top list has only games with the usual goal.");
+    }
     let difficulty = request.level.map(|level| match level {
         Level::Band(difficulty) => difficulty,
         Level::Par(par) => request.shape.difficulty_of(par),

@@ -65,6 +65,7 @@ pub enum Command {
     Hint {
         whole: bool,
     },
+    Explain,
     Takeover(Strategy, Speed),
     Steer(Steer),
     Stop,

@@ -4,7 +4,8 @@ use super::table::{self, COMMANDS, Group, Spec};
 use crate::{
     hall::{Act, Place, Refusal, Scene},
     protocol::ErrorCode,
-    puzzle::{Kind, Rule, Shape},
+    puzzle::{Board, Kind, Rule},
+    strategy::Strategy,
     text,
 };
 
@@ -33,13 +34,21 @@ fn in_group(group: Group) -> Vec<&'static str> {
 }
 
 /// How a puzzle is played, in two sentences.
-pub fn rules(shape: Shape) -> String {
+pub fn rules(board: &Board) -> String {
+    let shape = board.shape();
+    let aim = match (shape.kind, board.goal_word().as_str()) {
+        (Kind::Slide, _) if board.has_usual_goal() => "Put the tiles in order, blank last.",
+        (Kind::Slide, _) => "Put the tiles as the goal has them.",
+        (Kind::Lights, "on") => "Turn every light on (1).",
+        (Kind::Lights, "off") => "Turn every light off (0).",
+        (Kind::Lights, _) => "Set the lights as the goal has them.",
+    };
     let name = if shape.size.rows == 1 { "an index" } else { "a light, like b2," };
     match (shape.kind, shape.rule) {
-        (Kind::Slide, _) => "Put the tiles in order, blank last. Type u, d, l or r to move the blank.".into(),
-        (_, Rule::Full) => format!("Turn every light on (1). Type {name} to flip it and its neighbours."),
-        (_, Rule::Single) => format!("Turn every light on (1). Type {name} to flip it."),
-        (_, Rule::Coin) => format!("Turn every light on (1). Type {name} to set it by a coin toss."),
+        (Kind::Slide, _) => format!("{aim} Type u, d, l or r to move the blank."),
+        (_, Rule::Full) => format!("{aim} Type {name} to flip it and its neighbours."),
+        (_, Rule::Single) => format!("{aim} Type {name} to flip it."),
+        (_, Rule::Coin) => format!("{aim} Type {name} to set it by a coin toss."),
     }
 }
 
@@ -47,7 +56,7 @@ pub fn rules(shape: Shape) -> String {
 pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
     let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
         (Place::Outside, _) => ("The door is closed.".into(), &["login", "resume", "teacher", "quit"]),
-        (_, Some(game)) => (rules(game.board.shape()), &["look", "screen"]),
+        (_, Some(game)) => (rules(&game.board), &["look", "screen"]),
         (Place::Lobby, _) if scene.overview.as_ref().is_some_and(|lobby| lobby.assigned.is_some()) => (
             "Type play for the board that the teacher has assigned.".into(),
             &["who", "games", "top", "screen", "quit"],
@@ -89,6 +98,7 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
         ("seed monday", "the same board for all who type the same word"),
         ("any", "any board at all, so maybe a dead end"),
         ("lights 010110", "your own board; also slide 413/725/8_6"),
+        ("goal spiral", "another goal: blank-first, spiral, off, or a board"),
     ];
     let groups = [
         ("to start", Group::Start),
@@ -108,7 +118,9 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
                 after: "help COMMAND explains one.".into(),
             });
         }
-        "puzzle" | "puzzles" | "lights" | "slide" => table::find("play"),
+        "search" | "searches" => table::find("compare"),
+        _ if Strategy::named(topic).is_some() => table::find("bot"),
+        "puzzle" | "puzzles" | "lights" | "slide" | "goal" | "goals" => table::find("play"),
         _ => table::find(topic.split(' ').next().unwrap_or("")),
     };
     let Some(spec) = spec else {
@@ -132,10 +144,13 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
             ("host-only", "you run the race but do not take part"),
             ("blind", "watchers see no boards"),
         ]),
-        "bot" | "versus" | "add" => pairs(&[
+        "bot" | "versus" | "add" | "compare" => pairs(&[
             ("random", "picks any legal move"),
             ("greedy", "takes the move that looks best, and guesses when stuck"),
             ("solver", "follows a shortest path"),
+            ("bfs, dfs, iddfs", "search blindly, in full view, and then play"),
+            ("best-first, astar, idastar", "search by an estimate of the moves left"),
+            ("astar-misplaced", "names the estimate: misplaced, manhattan or conflicts"),
             ("bot takeover", "in a game, hands your board to a bot"),
         ]),
         _ => Vec::new(),

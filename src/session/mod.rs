@@ -92,6 +92,7 @@ impl Turn<'_> {
             Command::Undo => self.undo(),
             Command::Restart => self.restart(),
             Command::Hint { whole } => self.hint(whole),
+            Command::Explain => self.explain(),
             Command::Takeover(strategy, speed) => self.takeover(strategy, speed),
             Command::Steer(steer) => self.steer(steer),
             Command::Stop => self.stop(),

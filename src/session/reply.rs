@@ -43,6 +43,8 @@ pub enum Body {
         solution: Solution,
         whole: bool,
     },
+    /// The view works it through, outside the lock.
+    Explanation(Arc<Snapshot>),
     /// With what is on offer where the asker is.
     Help(Help, Vec<Act>),
     Players(Vec<Listed>, usize),

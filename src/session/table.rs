@@ -70,16 +70,17 @@ pub static COMMANDS: &[Spec] = {
         with(Start, ["watch", "[NAME|GAME|all|race]", "see others play, live", "watch all"], |rest| Ok(Command::Watch(text::shorten(rest)))),
         with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play", "bot random speed max slide"], read::bot),
         with(Start, ["versus", "[KIND] [speed N|max] [PUZZLE]", "race a bot: random, greedy or solver", "versus solver slide easy"], read::versus),
-        with(Start, ["compare", "[PUZZLE]", "watch the three bots play one board", "compare lights 7"], read::compare),
+        with(Start, ["compare", "[KIND KIND...] [speed N|max] [PUZZLE]", "watch several bots on one board", "compare bfs astar slide par 12"], read::compare),
         with(Start, ["race", "PUZZLE [fewest] [time SECONDS] [host-only] [blind]", "open a race that others can join", "race slide easy fewest time 120"], read::race),
         with(Start, ["join", "[RACE]", "take part in a race", "join"], |rest| read::race_number(rest).map(Command::Join)),
         bare(Game, "undo", "take back a move", || Command::Undo),
         bare(Game, "restart", "go back to the first board", || Command::Restart),
         bare(Game, "hint", "show a good next move", || Command::Hint { whole: false }),
         bare(Game, "solve", "show all the moves that are left", || Command::Hint { whole: true }),
-        with(Bots, ["speed", "N|max", "set the moves a second", "speed 10"], |rest| Ok(Command::Steer(Steer::Speed(read::speed(rest)?)))),
+        bare(Game, "explain", "work through why it can or cannot be solved", || Command::Explain),
+        with(Bots, ["speed", "N|max", "set the moves, or the boards searched, a second", "speed 10"], |rest| Ok(Command::Steer(Steer::Speed(read::speed(rest)?)))),
         bare(Bots, "pause", "hold the bot still", || Command::Steer(Steer::Pause)),
-        bare(Bots, "step", "make one move", || Command::Steer(Steer::Step)),
+        bare(Bots, "step", "make one move, or search one board", || Command::Steer(Steer::Step)),
         bare(Bots, "go", "carry on after a pause", || Command::Steer(Steer::Go)),
         bare(Bots, "stop", "send the bot away", || Command::Stop),
         with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
@@ -134,7 +135,7 @@ pub fn find(word: &str) -> Option<&'static Spec> {
 }
 
 /// Command words that people could have as names before they were commands, and still can.
-pub const NOT_RESERVED: [&str; 2] = ["login", "project"];
+pub const NOT_RESERVED: [&str; 3] = ["login", "project", "explain"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|spec| spec.name)

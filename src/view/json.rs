@@ -11,6 +11,7 @@ use crate::{
         Act, Event, Frame, Notice, Place, Projection, RaceView, Refusal, Scene, Switch, Token, Whereabouts,
     },
     protocol::{self, Answer, Failure, Message},
+    search::Report,
     session::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
 };
 
@@ -54,8 +55,30 @@ pub fn game(game: &GameState, now: Now) -> protocol::Game {
         group: None,
         replay: game.replay_of.is_some(),
         fresh: game.fresh,
-        dead_end: if game.solvable { None } else { board.dead_end() },
+        dead_end: game.reason_for_dead_end(),
         frozen: !game.is_over() && now.is_stopped(game.clock),
+        goal: board.goal().cells(),
+        search: game.search.as_deref().map(search).map(Box::new),
+    }
+}
+
+fn search(report: &Report) -> protocol::Search {
+    protocol::Search {
+        kind: report.method.to_string(),
+        expanded: report.expanded,
+        generated: report.generated,
+        frontier: report.frontier,
+        done: report.is_done(),
+        board: report.board.to_string(),
+        cells: report.board.cells(),
+        g: report.g,
+        h: report.h,
+        f: report.f(),
+        limit: report.limit,
+        depths: report.depths.bands.clone(),
+        depths_per_band: report.depths.per_band(),
+        outcome: report.ending.map(|ending| ending.name().into()),
+        verdict: report.verdict(),
     }
 }
 
@@ -69,6 +92,7 @@ fn race(view: &RaceView, now: Now) -> protocol::Race {
         status: standing.status.map_or("waiting", |status| status.name()).into(),
         progress: standing.progress,
         seconds: standing.time.map(seconds),
+        expanded: standing.search.as_ref().map(|search| search.expanded),
     });
     protocol::Race {
         id: head.id.0,
@@ -197,6 +221,12 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
             } else {
                 answer.hint = names.into_iter().next();
             }
+        }
+        Body::Explanation(explained) => {
+            let mut page = plain::Page::new(usize::MAX);
+            page.explanation(&explained.board);
+            answer.message = Some(page.lines.join("\n"));
+            answer.game = Some(game(&explained, now));
         }
         Body::Help(help, offers) => {
             answer.message = Some(plain::help_text(&help));

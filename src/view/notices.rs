@@ -62,6 +62,9 @@ pub fn wording(notice: &Notice) -> Wording {
         Notice::BotAtDeadEnd(bot) => {
             Wording::new("dead-end", format!("{bot} stops: this board is a dead end, so no moves can win."))
         }
+        Notice::SearchFailed(bot, search) => {
+            Wording::new("search-failed", format!("{bot} {}", search.verdict().unwrap_or_default()))
+        }
         Notice::ReplayCut => {
             let kept = text::grouped(MoveLog::CAPACITY as u64);
             Wording::new("replay-cut", format!("Only the first {kept} moves of this game were kept."))

@@ -23,6 +23,8 @@ const FILES: &[(&str, &str)] = embed![
     "account.js",
     "board.js",
     "cards.js",
+    "goal.js",
+    "search.js",
     "class.js",
     "identity.js",
     "lists.js",

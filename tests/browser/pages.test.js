@@ -368,3 +368,48 @@ test("the teacher projects a comparison, and the wall reads at both sizes", LIMI
   assert.ok(await walls.small.locator("#paused").isVisible());
   await shows(walls.small, "#announcement", "Two minutes left");
 });
+
+test("three searches fill the wall, and a textbook's board shows its goal and is explained", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const walls = { small: await hall.page("/wall", { viewport: { width: 1024, height: 768 } }), large: await hall.page("/wall", PROJECTOR) };
+  const teacher = await hall.client("Teacher1");
+  const page = await hall.page("/?board=slide:2,8,3/1,6,4/7,0,5@spiral");
+  await page.getByRole("img", { name: "1 2 3; 8 gap 4; 7 6 5" }).waitFor();
+  assert.equal(await page.locator("#boards .tile.home").count(), 4);
+  await button(page, "Explain").click();
+  await shows(page, "#explanation", "the goal's 7 is odd");
+  await assertAccessible(page);
+  await photograph(page, "explained");
+
+  const widest = (wall, card) => wall.locator(".picture").nth(card).evaluate((picture) => Math.max(...[...picture.children].map((bar) => bar.style.getPropertyValue("--share"))));
+  for (const line of [`teacher ${KEY}`, "project me", "compare bfs astar-misplaced astar-manhattan slide par 12 seed lecture speed 400"]) await teacher.ask(line);
+  await teacher.until((push) => push.game?.search.expanded > 600);
+  await teacher.ask("pause");
+  for (const [size, wall] of Object.entries(walls)) {
+    await shows(wall, ".search.found .state", "Found a way");
+    await wall.locator(".picture").first().locator("span").nth(10).waitFor();
+    assert.ok((await widest(wall, 0)) > 4 * (await widest(wall, 2)));
+    await photograph(wall, `wall-searches-${size}`);
+  }
+  await teacher.ask("bot bfs speed max slide 4x4 goal blank-first");
+  await shows(walls.small, ".search .state", "Out of memory");
+  await photograph(walls.small, "wall-out-of-memory");
+  await teacher.ask("compare bfs dfs iddfs best-first astar idastar slide par 20 speed 200");
+  await teacher.until((push) => push.game?.search.expanded > 300 && push.game.status === "playing");
+  await photograph(walls.small, "wall-six-searches");
+
+  await button(page, "Back to the lobby").click();
+  await page.locator(".puzzle", { hasText: "8-puzzle" }).click();
+  await button(page, "Compare searches").click();
+  await shows(page, "#subtitle", "Fewest boards expanded win");
+  await page.locator("#speed").fill("6");
+  await page.locator(".picture").first().locator("span").nth(7).waitFor();
+  await assertAccessible(page);
+  await photograph(page, "searches");
+  await button(page, "Back to the lobby").click();
+  await page.selectOption("#bot-kind", "bfs");
+  await button(page, "Watch it").click();
+  await page.locator("#speed").fill("9");
+  await shows(page, "#verdict", "exactly par");
+  await photograph(page, "search");
+});

@@ -96,12 +96,26 @@ fn a_slow_bot_reports_at_once_a_game_that_is_cut_off() {
             server.bot("--race --speed 0.001 --name Rob --json").stdout(Stdio::piped()).spawn().unwrap();
         teacher.push(|push| push["race"]["racers"] == 1 && push["race"]["status"] == "open");
         teacher.ok("start");
-        teacher.push(|push| push["game"]["status"] == "playing");
+        // Nothing tells the hall that the bot has read its board, so the game is left to get going.
+        eventually(|| teacher.ok("games")["games"][0]["seconds"].as_f64() > Some(1.0));
         teacher.ok(cut);
         let output = bot.wait_with_output().unwrap();
         assert_eq!((output.status.code(), &json_lines(&output)[0]["status"]), (Some(1), &json!("abandoned")));
         eventually(|| server.metric("connections") == 1);
     }
+}
+
+#[test]
+fn a_search_plays_over_tcp_and_in_the_hall() {
+    let server = TestServer::start();
+    let output = server.bot("--strategy astar --speed max --json slide par 20 goal spiral").output().unwrap();
+    assert_eq!(
+        [&json_lines(&output)[0]["status"], &json_lines(&output)[0]["moves"]],
+        [&json!("solved"), &json!(20)]
+    );
+    let mut watcher = server.client(&["bot bfs speed max 724/5_6/831@blank-first"]);
+    let last = watcher.push(|push| push["game"]["status"] == "solved");
+    assert_eq!([&last["game"]["search"]["expanded"], &last["game"]["moves"]], [158_791, 26]);
 }
 
 #[test]

@@ -54,6 +54,81 @@ fn solve_draws_the_steps_and_names_a_bad_line() {
 }
 
 #[test]
+fn solve_states_its_goal_and_points_a_dead_end_to_another() {
+    let said = |words: &str| stdout(&program(words).output().unwrap());
+    let book = said("solve 724/5_6/831 --goal blank-first");
+    assert!(
+        book.contains("takes 26 moves") && book.contains("Goal: blank-first (0,1,2/3,4,5/6,7,8)"),
+        "{book}"
+    );
+    let classic = said("solve --explain 283/164/7_5");
+    assert!(
+        classic.contains("Goal: blank-last") && classic.contains("can be solved with goal spiral"),
+        "{classic}"
+    );
+    assert!(classic.contains("11 inversions"), "{classic}");
+    let mixed = run("solve --json --goal spiral 283/164/7_5 413/725/8_6@blank-last lights:00");
+    assert_eq!(
+        column(&mixed, "goal"),
+        json!([[[1, 2, 3], [8, 0, 4], [7, 6, 5]], [[1, 2, 3], [4, 5, 6], [7, 8, 0]], [[1, 1]]])
+    );
+    assert!(refusal(&mut program("solve --goal off 413/725/8_6")).contains("for Lights-On"));
+}
+
+#[test]
+fn solve_counts_traces_and_stops_searches() {
+    let lines = run("solve --json --search bfs,astar --max-boards 200 413/725/8_6 867/254/3_1");
+    assert_eq!(column(&lines, "search"), json!(["bfs", "astar-manhattan", "bfs", "astar-manhattan"]));
+    assert_eq!([&lines[0]["expanded"], &lines[0]["generated"], &lines[1]["generated"]], [88, 244, 20]);
+    assert!(lines[2]["solution"].is_null() && lines[2]["stopped"].as_str().unwrap().contains("room for 200"));
+    assert!(run("solve --json --search iddfs --time-limit 0 867/254/3_1")[0]["solution"].is_null());
+    let traced = run("solve --json --trace --search astar 283/164/7_5@spiral");
+    assert_eq!(
+        [column(&traced[0]["trace"], "g"), column(&traced[0]["trace"], "f")],
+        [json!([0, 1, 2, 3, 4]), json!([5, 5, 5, 5, 5])]
+    );
+    let table = stdout(&program("solve --trace --search astar 283/164/7_5@spiral").output().unwrap());
+    assert!(
+        table.contains("2    1    4    5  2,8,3/1,0,4/7,6,5") && table.contains("astar-manhattan  5 "),
+        "{table}"
+    );
+}
+
+/// Korf (1985), instance 1. He counts the start too.
+#[test]
+#[ignore = "takes half a minute"]
+fn idastar_generates_korfs_number_of_boards_for_his_first_instance() {
+    let board = "14,13,15,7/11,12,9,5/6,0,2,1/4,8,10,3@blank-first";
+    assert_eq!(
+        run(&format!("solve --json --search idastar --order ulrd --time-limit 600 {board}"))[0]["generated"],
+        276_361_932
+    );
+}
+
+#[test]
+fn an_experiment_gives_the_textbooks_table_by_par_and_a_chart() {
+    let folder = tempfile::tempdir().unwrap();
+    let chart = folder.path().join("chart.svg");
+    let output = program("experiment --json --seed a --strategy bfs,astar slide par 6..12 --plot")
+        .arg(&chart)
+        .output()
+        .unwrap();
+    let rows = json_lines(&output);
+    assert_eq!((rows.len(), &rows[12]["par"], &rows[12]["mean_moves"]), (14, &json!(12), &json!(12.0)));
+    for (row, generated, branching) in [(0, 128.0, 2.01), (12, 2672.0, 1.80)] {
+        assert!(
+            (rows[row]["mean_generated"].as_f64().unwrap() / generated - 1.0).abs() < 0.15,
+            "{}",
+            rows[row]
+        );
+        assert!((rows[row]["branching"].as_f64().unwrap() - branching).abs() < 0.05, "{}", rows[row]);
+    }
+    assert!(fs::read_to_string(&chart).unwrap().contains("astar-manhattan"));
+    assert!(program("experiment --games 20 lights 5 --plot").arg(&chart).output().unwrap().status.success());
+    assert!(fs::read_to_string(&chart).unwrap().contains("random"));
+}
+
+#[test]
 fn an_experiment_repeats_for_a_seed_and_agrees_with_the_theory() {
     let words = "experiment --json --strategy random,greedy,solver --games 4000 lights 6 --seed";
     let rows = run(&format!("{words} monday"));

@@ -3,9 +3,10 @@
 use std::{fs, path::Path};
 
 /// A module may use only those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "text",
     "puzzle",
+    "search",
     "strategy",
     "game",
     "protocol",
@@ -25,7 +26,7 @@ const LAYERS: [&str; 20] = [
     "lab",
     "cli",
 ];
-const PURE: usize = 8;
+const PURE: usize = 9;
 const IMPURE: [&str; 9] = [
     "tokio",
     "std::net",

@@ -90,6 +90,29 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
+fn a_version_2_file_opens_whole() {
+    let data = tempfile::tempdir().unwrap();
+    let file = data.path().join("results.sqlite");
+    fs::write(&file, include_bytes!("../data/results-v2.sqlite")).unwrap();
+    // As if it had stopped a moment ago, so that its lesson is carried on.
+    rusqlite::Connection::open(&file)
+        .unwrap()
+        .execute("UPDATE lesson SET alive_at = unixepoch()", [])
+        .unwrap();
+    assert_eq!(column(&exported(data.path(), ""), "moves"), json!([1, 1, 0, 1]));
+    let server = TestServer::on(data.path());
+    let mut zoe = server.client(&[]);
+    assert_eq!(zoe.ok("login tzx9-w4qd-hr4e")["game"]["current"], "lights:110000");
+    assert_eq!(zoe.ask("say hello")["code"], "forbidden");
+    let progress = server.teacher().ok("progress Lab 1");
+    assert_eq!(column(&progress["players"], "name"), json!(["Zoë-OBrien", "Sam-Lee", "Sam-Lee-2", "明-李"]));
+    assert_eq!(
+        [&progress["players"][0]["solved"], &progress["players"][0]["assisted"]],
+        [&json!(1), &json!(true)]
+    );
+}
+
+#[test]
 fn a_damaged_newer_or_foreign_database_is_refused_and_left_alone() {
     let good = include_bytes!("../data/results-v1.sqlite");
     let patched =

@@ -4,13 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Controls, Due, Pacing};
 use crate::{
-    game::{GameId, GameState, Holder, MoveLog, Player, PlayerId, RaceId, Snapshot, Step, Time},
+    game::{GameId, GameState, Holder, MoveLog, Now, Player, PlayerId, RaceId, Snapshot, Step, Time},
     hall::{
         Bell, Notice, Place, Target,
         class::Class,
         games::Games,
         races::{Help, Races, Scoreboard},
     },
+    search::Ending,
     strategy::{Speed, Strategy},
 };
 
@@ -42,6 +43,8 @@ pub enum Role {
 pub struct HouseBot {
     pub player: Player,
     pub strategy: Strategy,
+    /// The memory that its search holds.
+    pub bytes: usize,
 }
 
 /// One bot's board, to choose moves for.
@@ -50,6 +53,8 @@ pub struct Hand {
     pub bot: PlayerId,
     pub strategy: Strategy,
     pub game: Arc<Snapshot>,
+    /// How many moves to make, or boards to expand.
+    pub count: usize,
 }
 
 /// What a crew's task is to do now.
@@ -58,8 +63,10 @@ pub enum Orders {
     Dismissed,
     /// Until then, or until the bell rings.
     Wait(Option<Time>),
-    /// Choose this many moves for each.
+    /// Play each hand. The crew takes this many steps, though a searcher that is done may make fewer moves.
     Move(usize, Vec<Hand>),
+    /// Work out a fair speed for a searcher in a race.
+    Rehearse(Hand),
     /// A resident needs a new board.
     Deal(Strategy),
 }
@@ -80,7 +87,7 @@ pub struct Crew {
     starter: Option<Player>,
     /// A teacher's crew heeds neither the pause nor the switches.
     by_teacher: bool,
-    bots: Vec<HouseBot>,
+    pub(super) bots: Vec<HouseBot>,
     pub(super) pacing: Pacing,
     bell: Arc<Bell>,
 }
@@ -176,7 +183,7 @@ impl Crew {
     pub(super) fn next(&mut self, turn: Duration, games: &Games, races: &Races, class: &Class) -> Next {
         let now = class.now();
         let Some(&first) = self.games(games).first() else { return self.without_a_game(games, now.real) };
-        if !first.solvable && !self.is_replay() {
+        if !first.solvable && !self.is_replay() && first.thinking().is_none() {
             return Next::Retire(Some(Notice::BotAtDeadEnd(first.mover.clone())));
         }
         if let Role::Replay { log, .. } = &self.role
@@ -188,11 +195,17 @@ impl Crew {
             self.pacing.restart(now.real);
             return Next::Orders(Orders::Wait(Some(now.real + RECHECK)));
         }
-        let batch = self.bots.iter().map(|bot| bot.strategy.batch()).min().unwrap_or(REPLAY_BATCH);
+        if self.controls().speed == Speed::Fair
+            && let Some(hand) = self.hands(0, games, now).pop()
+        {
+            return Next::Orders(Orders::Rehearse(hand));
+        }
+        let batch =
+            self.bots.iter().map(|bot| bot.strategy.batch(&first.board)).min().unwrap_or(REPLAY_BATCH);
         match self.pacing.due(batch, turn, now.real) {
             Due::Never => Next::Orders(Orders::Wait(None)),
             Due::At(time) => Next::Orders(Orders::Wait(Some(time))),
-            Due::Moves(count) => self.moves(count, games),
+            Due::Moves(count) => self.moves(count, games, now),
         }
     }
 
@@ -228,19 +241,42 @@ impl Crew {
         self.shows_the_way() && races.guarding(help, games).next().is_some()
     }
 
-    fn moves(&mut self, count: usize, games: &Games) -> Next {
+    fn moves(&mut self, count: usize, games: &Games, now: Now) -> Next {
         if let Role::Replay { game, log, next } = &mut self.role {
             self.pacing.take_moves(count);
             let steps = (*next..*next + count).map_while(|index| log.get(index)).collect();
             *next += count;
             return Next::PlayBack(*game, steps);
         }
+        Next::Orders(Orders::Move(count, self.hands(count, games, now)))
+    }
+
+    fn hands(&self, count: usize, games: &Games, now: Now) -> Vec<Hand> {
         let mut hands = Vec::new();
-        for HouseBot { player, strategy } in &self.bots {
+        for HouseBot { player, strategy, .. } in &self.bots {
             if let Some(game) = games.current_of(player.id).and_then(|game| games.snapshot(game.id)) {
-                hands.push(Hand { bot: player.id, strategy: *strategy, game });
+                let count = count.min(self.most_moves(&game, now));
+                hands.push(Hand { bot: player.id, strategy: *strategy, game, count });
             }
         }
-        Next::Orders(Orders::Move(count, hands))
+        hands
+    }
+
+    /// A searcher that has found its way plays it slowly enough to be watched, however fast it thought.
+    fn most_moves(&self, game: &GameState, now: Now) -> usize {
+        let Some(Ending::Found(moves)) = game.search.as_ref().and_then(|search| search.ending) else {
+            return usize::MAX;
+        };
+        let Controls { speed, paused } = self.controls();
+        match speed.for_playing(moves) {
+            slower @ Speed::PerSecond(rate) if slower != speed && !paused => {
+                (game.idle(now).as_secs_f64() * rate).min((rate / 10.0).ceil()) as usize
+            }
+            Speed::PerSecond(_) | Speed::Max | Speed::Fair => usize::MAX,
+        }
+    }
+
+    pub(super) fn search_bytes(&self) -> usize {
+        self.bots.iter().map(|bot| bot.bytes).sum()
     }
 }

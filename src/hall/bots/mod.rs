@@ -19,16 +19,21 @@ use super::{
     class::Class,
     games::Games,
     races::{Races, Scoreboard},
-    shares::Shares,
+    shares::{self, Shares},
 };
 use crate::{
     game::{CrewId, GameState, Holder, Player, PlayerId, RaceId, Time},
     protocol::ErrorCode,
+    puzzle::Board,
+    search::Report,
+    strategy::hall_search,
 };
 
 const MAX_CREWS: usize = 1000;
 /// Crews at full speed take turns of this length, so together they use the same small share of a core.
 const TURN: Duration = Duration::from_millis(1);
+/// For all searches together. Sixty that each hold as many 15-puzzles as they may just fit.
+const MAX_SEARCH_BYTES: usize = 300_000_000;
 
 #[derive(Debug, Default)]
 pub struct Bots {
@@ -36,6 +41,7 @@ pub struct Bots {
     crew_of_bot: FxHashMap<PlayerId, CrewId>,
     comparisons: BTreeMap<RaceId, CrewId>,
     last_number: u64,
+    search_bytes: usize,
 }
 
 impl Bots {
@@ -128,6 +134,7 @@ impl Bots {
 
     pub fn remove(&mut self, id: CrewId) -> Option<Crew> {
         let crew = self.crews.remove(&id)?;
+        self.search_bytes -= crew.search_bytes();
         for bot in crew.bots() {
             self.crew_of_bot.remove(&bot.player.id);
         }
@@ -164,13 +171,44 @@ impl Bots {
         self.crews.get_mut(&id).is_some_and(|crew| crew.pacing.take_moves(count))
     }
 
+    fn bot(&self, id: PlayerId) -> Option<(&Crew, &HouseBot)> {
+        let crew = self.get(self.crew_of(id)?)?;
+        Some((crew, crew.bots().iter().find(|bot| bot.player.id == id)?))
+    }
+
+    /// What watchers see before its first step, if this player is a searcher.
+    pub fn first_report(&self, player: PlayerId, board: Board) -> Option<Report> {
+        Some(hall_search(self.bot(player)?.1.strategy.method()?, board).report().clone())
+    }
+
+    pub fn note_search_bytes(&mut self, id: CrewId, bot: PlayerId, bytes: usize) {
+        if let Some(bot) =
+            self.crews.get_mut(&id).and_then(|crew| crew.bots.iter_mut().find(|it| it.player.id == bot))
+        {
+            self.search_bytes = self.search_bytes - bot.bytes + bytes;
+            bot.bytes = bytes;
+        }
+    }
+
+    /// The crew that must go while the searches hold too much: the largest of whoever holds the most.
+    pub fn crowded_out(&self) -> Option<CrewId> {
+        if self.search_bytes <= MAX_SEARCH_BYTES {
+            return None;
+        }
+        let mut held: BTreeMap<Holder, usize> = BTreeMap::new();
+        for crew in self.crews.values().filter(|crew| crew.search_bytes() > 0) {
+            *held.entry(crew.holder()?).or_default() += crew.search_bytes();
+        }
+        let (weakest, _) = held.into_iter().min_by_key(|&(holder, bytes)| shares::claim(holder, bytes))?;
+        self.held_by(weakest).into_iter().max_by_key(|&id| self.get(id).map(Crew::search_bytes))
+    }
+
     /// The house bot that plays this game, if one does and can win.
     pub fn introduce(&self, game: &GameState) -> Option<Introduction> {
         if !game.solvable || game.replay_of.is_some() || game.is_over() {
             return None;
         }
-        let crew = self.get(self.crew_of(game.mover.id)?)?;
-        let bot = crew.bots().iter().find(|bot| bot.player == game.mover)?;
+        let (crew, bot) = self.bot(game.mover.id)?;
         Some(Introduction {
             bot: bot.player.clone(),
             strategy: bot.strategy,

@@ -85,6 +85,7 @@ impl Pacing {
             return if self.steps > 0 { Due::Moves(self.steps) } else { Due::Never };
         }
         let (wait, rate) = match self.controls.speed {
+            Speed::Fair => return Due::Never,
             Speed::Max => (turn, f64::INFINITY),
             Speed::PerSecond(rate) => {
                 (Duration::from_secs_f64(1.0 / rate).max(SHORTEST_WAIT).max(turn), rate)

@@ -24,7 +24,7 @@ fn only_a_teachers_bot_moves_in_a_pause() {
     class.set_switch(Switch::Play, false);
     class.advance_to(Time::from_secs(1));
     for teacher in [false, true] {
-        let bot = HouseBot { player: person(1), strategy: Strategy::Random };
+        let bot = HouseBot { player: person(1), strategy: Strategy::Random, bytes: 0 };
         let owner = person(2);
         owner.set_origin(Origin { teacher, ..Origin::default() });
         let mut bots = Bots::default();

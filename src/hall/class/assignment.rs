@@ -134,7 +134,11 @@ impl Assignment {
             return Some(NextBoard::Ready(Deal { fresh, ..deal }));
         }
         let model = self.plan.boards.get(position)?;
-        let request = Request { level: model.par.map(Level::Par), ..model.board.shape().into() };
+        let request = Request {
+            level: model.par.map(Level::Par),
+            goal: Some(model.board.goal()),
+            ..model.board.shape().into()
+        };
         Some(NextBoard::ToDeal(Slot { assignment: self.id, position }, request))
     }
 

@@ -10,7 +10,10 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use crate::game::{Clock, Game, GameId, GameRecord, GameState, Now, Player, PlayerId, Snapshot, Status};
+use crate::{
+    game::{Clock, Game, GameId, GameRecord, GameState, Now, Player, PlayerId, Snapshot, Status},
+    search::Report,
+};
 
 /// Totals since the server started.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -35,6 +38,7 @@ pub struct Games {
     last_number: u64,
     totals: Totals,
     unsaved: BTreeSet<GameId>,
+    keeps_reasons_back: bool,
 }
 
 /// House bots and replays do not come back after a restart.
@@ -97,12 +101,14 @@ impl Games {
     }
 
     /// Takes in a new game or a restored one. It counts as saved until [`Self::mark_unsaved`].
-    pub fn insert(&mut self, game: Game) {
-        let state = game.state();
-        if state.replay_of.is_none() {
-            self.latest.insert(state.mover.id, game.snapshot());
+    pub fn insert(&mut self, mut game: Game) -> Arc<Snapshot> {
+        game.amend().gives_reason = !self.keeps_reasons_back;
+        let first = game.snapshot();
+        if first.replay_of.is_none() {
+            self.latest.insert(first.mover.id, first.clone());
         }
-        self.games.insert(state.id, Box::new(game));
+        self.games.insert(first.id, Box::new(game));
+        first
     }
 
     pub fn mark_unsaved(&mut self, id: GameId) {
@@ -123,8 +129,9 @@ impl Games {
         Some((outcome, game.state().version != version))
     }
 
-    pub fn set_mover(&mut self, id: GameId, mover: &Player) {
+    pub fn set_mover(&mut self, id: GameId, mover: &Player, search: Option<Report>) {
         if let Some(game) = self.games.get_mut(&id) {
+            game.amend().search = search.map(Arc::new);
             game.amend().mover = mover.clone();
             self.latest.insert(mover.id, game.snapshot());
         }
@@ -153,6 +160,14 @@ impl Games {
     pub fn redraw_all(&mut self) {
         for game in self.games.values_mut() {
             game.amend();
+        }
+    }
+
+    /// Whether the reasons for dead ends are shown, in these games and in those to come.
+    pub fn give_reasons(&mut self, on: bool) {
+        self.keeps_reasons_back = !on;
+        for game in self.games.values_mut() {
+            game.amend().gives_reason = on;
         }
     }
 

@@ -16,7 +16,7 @@ fn with_games(count: u64) -> Games {
 fn a_game_stays_its_owners_while_a_bot_moves() {
     let mut games = with_games(1);
     let bot = Player::new(PlayerId(9), "random-1", Nature::HouseBot, Default::default());
-    games.set_mover(GameId(1), &bot);
+    games.set_mover(GameId(1), &bot, None);
     assert_eq!(games.current_of(PlayerId(1)).unwrap().mover, bot);
     assert_eq!(games.end(GameId(1), at(2)).unwrap().record.game.owner.id, PlayerId(1));
     assert!(games.current_of(bot.id).is_none() && games.latest_of(bot.id).unwrap().is_over());

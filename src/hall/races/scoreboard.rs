@@ -32,6 +32,14 @@ struct Racer {
     last_change: u64,
 }
 
+/// The best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Effort {
+    Expanded(u64),
+    NotCounted,
+    Wasted,
+}
+
 #[derive(Debug)]
 pub struct Scoreboard {
     terms: Terms,
@@ -165,8 +173,16 @@ impl Scoreboard {
     pub fn add(&mut self, player: Player) {
         self.touch();
         let id = player.id;
-        let standing =
-            Standing { place: 0, player, game: None, status: None, moves: 0, progress: 0, time: None };
+        let standing = Standing {
+            place: 0,
+            player,
+            game: None,
+            status: None,
+            moves: 0,
+            progress: 0,
+            time: None,
+            search: None,
+        };
         self.racers
             .insert(id, Racer { standing, game: None, remoteness: u32::MAX, last_change: self.changes });
     }
@@ -190,6 +206,7 @@ impl Scoreboard {
         standing.game = Some(game.id);
         standing.status = Some(game.status);
         standing.moves = game.moves;
+        standing.search = game.search.clone();
         standing.progress = progress(game, racer.remoteness);
         if game.status == Status::Solved {
             standing.time = Some(game.changed.saturating_sub(self.phase_began));
@@ -234,14 +251,20 @@ impl Scoreboard {
         self.racers().any(|racer| racer.game.is_some())
     }
 
-    /// Finishers by time or by moves, then the rest by how close they are.
+    /// Finishers by time or by moves, then the rest by how close they are. A comparison has its searchers first.
     fn rank(&self) -> RaceHead {
         let Terms { id, kind, fewest, blind } = self.terms;
         let mut ranked: Vec<&Racer> = self.racers.values().collect();
+        let by_expanded = kind == RaceKind::Compare && self.racers().any(|racer| racer.search.is_some());
         ranked.sort_unstable_by_key(|racer| {
+            let effort = match racer.standing.search.as_deref().filter(|_| by_expanded) {
+                Some(search) if search.has_failed() => Effort::Wasted,
+                Some(search) => Effort::Expanded(search.expanded),
+                None => Effort::NotCounted,
+            };
             let Standing { time, moves, .. } = racer.standing;
             let counted_moves = if fewest || time.is_none() { moves } else { 0 };
-            (racer.remoteness, counted_moves, time, racer.last_change)
+            (effort, racer.remoteness, counted_moves, time, racer.last_change)
         });
         let standings: Vec<Standing> =
             (1..).zip(ranked).map(|(place, racer)| Standing { place, ..racer.standing.clone() }).collect();
@@ -252,6 +275,7 @@ impl Scoreboard {
             host: self.host.clone(),
             shape: self.deal.board.shape(),
             fewest,
+            by_expanded,
             blind,
             par: self.deal.par.filter(|_| self.has_dealt()),
             clock: self.clock,

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     game::{Clock, GameId, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
     puzzle::{Board, Shape},
+    search::Report,
 };
 
 const TOP: usize = 10;
@@ -68,6 +69,7 @@ pub struct Standing {
     pub progress: u8,
     /// From the start to the win.
     pub time: Option<Duration>,
+    pub search: Option<Arc<Report>>,
 }
 
 impl Standing {
@@ -85,6 +87,8 @@ pub struct RaceHead {
     pub host: Player,
     pub shape: Shape,
     pub fewest: bool,
+    /// Ranked by boards expanded, before all else.
+    pub by_expanded: bool,
     pub blind: bool,
     pub par: Option<u32>,
     pub clock: Clock,

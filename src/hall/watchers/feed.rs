@@ -170,6 +170,9 @@ impl Feed {
         news: &mut News,
     ) -> u64 {
         let now = sources.floor.now.real;
+        if let Some(skipped) = self.collect_next_move(sources.floor, audiences, pace, news) {
+            return skipped;
+        }
         let mut wanted = self.wanted(sources);
         let endings = self.endings(&wanted);
         let is_news =
@@ -218,6 +221,40 @@ impl Feed {
             news.events.push(Event::Notice(Notice::NothingToWatch));
         }
         skipped
+    }
+
+    /// Nearly every frame is this one: the game that is being watched goes on, so there is nothing to choose.
+    fn collect_next_move(
+        &mut self,
+        floor: Floor,
+        audiences: &mut Audiences,
+        pace: &Pace,
+        news: &mut News,
+    ) -> Option<u64> {
+        let [sent] = &mut self.shown[..] else { return None };
+        let game = floor.games.get(sent.id)?;
+        let is_still_wanted = match self.target? {
+            Target::Game(id) => id == sent.id,
+            Target::Player(player) => {
+                game.state().mover.id == player
+                    && game.state().race.is_none()
+                    && game.state().replay_of.is_none()
+            }
+            Target::Tour | Target::Wall | Target::Projector | Target::Crew(_) | Target::Race(_) => false,
+        };
+        if !is_still_wanted
+            || self.side_by_side
+            || game.state().version == sent.version
+            || floor.now.real < self.next_frame
+        {
+            return None;
+        }
+        let skipped = game.state().moves.saturating_sub(sent.moves + 1);
+        *sent = game.snapshot();
+        self.next_frame = floor.now.real + pace.board;
+        audiences.wait(sent.id, self.connection, &self.bell);
+        news.events.push(Event::Board(sent.clone()));
+        Some(skipped)
     }
 
     /// The stalest go first, and the rest keep what they were last sent until the next frame.

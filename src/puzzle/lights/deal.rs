@@ -12,8 +12,8 @@ const DRAWS: usize = 20_000;
 /// Each is the optimum of an integer program: the most presses that hold at most half of every quiet pattern.
 const BELOW_THE_BOUND: &[(u8, u8, u32)] = &[(4, 4, 7), (6, 8, 22), (9, 9, 37)];
 
-pub fn any(shape: Shape, dice: &mut Dice) -> Lights {
-    Lights { off: dice.bits(shape.size.cells() as u32), ..Lights::goal(shape) }
+pub fn any(goal: &Lights, dice: &mut Dice) -> Lights {
+    Lights { wrong: dice.bits(goal.size.cells() as u32), ..*goal }
 }
 
 /// A light in some quiet pattern is in half of them, so on average over a board's solutions half of
@@ -30,13 +30,13 @@ pub fn highest_par(shape: Shape) -> u32 {
 /// Each board has one smallest set of presses, so a uniform set that is kept only if it is that one
 /// gives a uniform board.
 pub fn within(
-    shape: Shape,
+    goal: &Lights,
     pars: RangeInclusive<u32>,
     dice: &mut Dice,
     budget: &mut Budget,
 ) -> Result<Lights, Exhausted> {
-    let system = System::of(shape.size, shape.rule);
-    let cells = shape.size.cells();
+    let system = goal.system();
+    let cells = goal.size.cells();
     let sets_of_size: Vec<u128> = pars.clone().map(|par| binomial(cells as u128, par.into())).collect();
     let mut order: Vec<usize> = (0..cells).collect();
     let mut presses = 0;
@@ -46,10 +46,10 @@ pub fn within(
         dice.shuffle(&mut order);
         presses = order.iter().take(par).fold(0, |set, cell| set | 1 << cell);
         if system.smallest_like(presses) == presses {
-            return Ok(pressed(shape, presses));
+            return Ok(pressed(goal, presses));
         }
     }
-    climb(system, presses, cells, dice, budget).map(|presses| pressed(shape, presses))
+    climb(system, presses, cells, dice, budget).map(|presses| pressed(goal, presses))
 }
 
 /// Swaps presses until no quiet pattern shortens the set. It finds rare boards, though not uniformly.
@@ -80,9 +80,11 @@ fn climb(
     Ok(presses)
 }
 
-fn pressed(shape: Shape, presses: u128) -> Lights {
-    let mut lights = Lights::goal(shape);
-    ones(presses).for_each(|cell| lights.apply(Move(cell)));
+fn pressed(goal: &Lights, presses: u128) -> Lights {
+    let mut lights = *goal;
+    for cell in ones(presses) {
+        lights.apply(Move(cell));
+    }
     lights
 }
 

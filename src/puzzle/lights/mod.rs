@@ -1,11 +1,10 @@
 //! The rules of Lights-On.
 
 pub(super) mod deal;
+mod equations;
 mod solver;
 
-use std::fmt;
-
-use super::{Budget, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Shape, Size};
+use super::{Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Shape, Size};
 use solver::System;
 
 /// What a press does.
@@ -34,23 +33,24 @@ impl Rule {
 pub(super) struct Lights {
     size: Size,
     rule: Rule,
-    /// One bit a light, row by row.
-    off: u128,
+    /// The lights that differ from the goal: one bit a light, row by row.
+    wrong: u128,
+    /// The lights that are on in the goal.
+    goal: u128,
+}
+
+fn lit(cells: &[u8]) -> u128 {
+    cells.iter().rev().fold(0, |lit, &light| lit << 1 | u128::from(light == 1))
 }
 
 impl Lights {
-    pub fn goal(shape: Shape) -> Self {
-        Self { size: shape.size, rule: shape.rule, off: 0 }
-    }
-
-    pub fn from_cells(shape: Shape, cells: &[u8]) -> Self {
-        let off = cells.iter().rev().fold(0, |off, &light| off << 1 | u128::from(light == 0));
-        Self { off, ..Self::goal(shape) }
+    pub fn solved(shape: Shape, cells: &[u8]) -> Self {
+        Self { size: shape.size, rule: shape.rule, wrong: 0, goal: lit(cells) }
     }
 
     /// The fewest presses that win.
     pub fn distance(&self) -> Option<u32> {
-        self.system().fewest_presses(self.off).map(u128::count_ones)
+        self.system().fewest_presses(self.wrong).map(u128::count_ones)
     }
 
     fn system(&self) -> &'static System {
@@ -80,26 +80,42 @@ impl Puzzle for Lights {
         Shape { kind: Kind::Lights, size: self.size, rule: self.rule }
     }
 
+    fn goal(&self) -> Self {
+        Self { wrong: 0, ..*self }
+    }
+
+    fn with_cells(&self, cells: &[u8]) -> Self {
+        Self { wrong: lit(cells) ^ self.goal, ..*self }
+    }
+
     fn cell(&self, index: usize) -> u8 {
-        u8::from(self.off >> index & 1 == 0)
+        u8::from((self.goal ^ self.wrong) >> index & 1 == 1)
     }
 
     fn is_solved(&self) -> bool {
-        self.off == 0
+        self.wrong == 0
     }
 
     fn is_solvable(&self) -> bool {
-        self.system().obstacle(self.off).is_none()
+        self.system().obstacle(self.wrong).is_none()
     }
 
     fn dead_end(&self) -> Option<String> {
-        let lights: Vec<String> =
-            ones(self.system().obstacle(self.off)?).map(|i| self.move_name(Move(i))).collect();
+        let obstacle = self.system().obstacle(self.wrong)?;
+        let wrong = match obstacle & self.goal {
+            0 => "on",
+            lit if lit == obstacle => "off",
+            _ => "wrong",
+        };
         Some(format!(
-            "Every press flips an even number of the lights {}, but an odd number of them is off, so one \
-             always stays off.",
-            lights.join(", ")
+            "Every press flips an even number of the lights {}, but an odd number of them is {wrong}, so one always \
+             stays {wrong}.",
+            self.listed(obstacle)
         ))
+    }
+
+    fn explain(&self) -> Vec<Chalk> {
+        self.equations_worked_through()
     }
 
     fn move_range(&self) -> u8 {
@@ -111,7 +127,7 @@ impl Puzzle for Lights {
     }
 
     fn apply(&mut self, mv: Move) {
-        self.off ^= self.system().effect(mv.0);
+        self.wrong ^= self.system().effect(mv.0);
     }
 
     fn inverse(&self, mv: Move) -> Move {
@@ -139,7 +155,7 @@ impl Puzzle for Lights {
     }
 
     fn disorder(&self) -> u32 {
-        self.off.count_ones()
+        self.wrong.count_ones()
     }
 
     fn shortest(&self, _: &mut Budget) -> Result<Vec<Move>, Exhausted> {
@@ -147,21 +163,10 @@ impl Puzzle for Lights {
     }
 
     fn any_solution(&self) -> Vec<Move> {
-        ones(self.system().fewest_presses(self.off).unwrap_or(0)).map(Move).collect()
+        ones(self.system().fewest_presses(self.wrong).unwrap_or(0)).map(Move).collect()
     }
 
     fn solvable_boards(&self) -> f64 {
         ((self.size.cells() - self.system().nullity()) as f64).exp2()
-    }
-}
-
-impl fmt::Display for Lights {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "lights{}:", self.rule.suffix())?;
-        for index in 0..self.size.cells() {
-            let new_row = index > 0 && index.is_multiple_of(self.size.cols.into());
-            write!(f, "{}{}", if new_row { "/" } else { "" }, self.cell(index))?;
-        }
-        Ok(())
     }
 }

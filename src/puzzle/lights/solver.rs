@@ -13,7 +13,7 @@ pub(super) struct System {
     effects: Vec<u128>,
     /// At index i: lights whose lowest is i, and the presses that toggle exactly those.
     pivots: Vec<Option<(u128, u128)>>,
-    /// Every quiet pattern, the empty one first. There are at most 256.
+    /// Every quiet pattern, the empty one first. There are at most 256, and those at 1, 2, 4... make up the rest.
     quiet: Vec<u128>,
 }
 
@@ -76,15 +76,15 @@ impl System {
             .unwrap_or(presses)
     }
 
-    pub fn fewest_presses(&self, off: u128) -> Option<u128> {
-        let (left, presses) = self.reduce(off);
+    pub fn fewest_presses(&self, wrong: u128) -> Option<u128> {
+        let (left, presses) = self.reduce(wrong);
         (left == 0).then(|| self.smallest_like(presses))
     }
 
     /// Lights that prove a dead end. The equations are symmetric, so each press toggles an even number
-    /// of any quiet pattern's lights, and an odd number of them off can never become none.
-    pub fn obstacle(&self, off: u128) -> Option<u128> {
-        let odd = self.quiet.iter().filter(|&quiet| (quiet & off).count_ones() % 2 == 1);
+    /// of any quiet pattern's lights, and an odd number of them wrong can never become none.
+    pub fn obstacle(&self, wrong: u128) -> Option<u128> {
+        let odd = self.quiet.iter().filter(|&quiet| (quiet & wrong).count_ones() % 2 == 1);
         odd.copied().min_by_key(|quiet| quiet.count_ones())
     }
 }

@@ -12,15 +12,15 @@ pub const LARGE_BANDS: [RangeInclusive<u32>; 3] = [1..=15, 16..=LONGEST_WALK, LO
 /// Shuffles to try before a tabled par counts as rare, and its boards are listed instead.
 const SHUFFLES: usize = 2000;
 
-pub fn any(size: Size, dice: &mut Dice) -> Slide {
-    let mut tiles: Vec<u8> = (0..size.cells() as u8).collect();
+pub fn any(goal: &Slide, dice: &mut Dice) -> Slide {
+    let mut tiles: Vec<u8> = (0..goal.size.cells() as u8).collect();
     dice.shuffle(&mut tiles);
-    Slide::arranged(size, &tiles)
+    goal.with_cells(&tiles)
 }
 
-fn solvable(size: Size, dice: &mut Dice) -> Slide {
+fn solvable(goal: &Slide, dice: &mut Dice) -> Slide {
     loop {
-        let board = any(size, dice);
+        let board = any(goal, dice);
         if board.is_solvable() {
             return board;
         }
@@ -28,9 +28,10 @@ fn solvable(size: Size, dice: &mut Dice) -> Slide {
 }
 
 /// Without a table, this is as far as a deal can be proven in a moment.
-pub fn highest_par(size: Size) -> u32 {
-    match (size.rows, size.cols) {
-        _ if is_tabled(size) => Table::of(size).highest.into(),
+pub fn highest_par(goal: &Slide) -> u32 {
+    match (goal.size.rows, goal.size.cols) {
+        _ if is_tabled(goal.size) => Table::of(goal).highest.into(),
+        _ if !goal.has_patterns() => LONGEST_WALK,
         (4, 4) => 60,
         (3, 4) | (4, 3) => 44,
         _ => LONGEST_WALK,
@@ -39,16 +40,16 @@ pub fn highest_par(size: Size) -> u32 {
 
 /// A board, and its par if dealing proved it.
 pub fn within(
-    size: Size,
+    goal: &Slide,
     pars: RangeInclusive<u32>,
     dice: &mut Dice,
     budget: &mut Budget,
 ) -> Result<(Slide, Option<u32>), Exhausted> {
     match (*pars.start(), *pars.end()) {
-        _ if is_tabled(size) => Ok((from_table(size, &pars, dice, budget)?, None)),
-        (_, ..=LONGEST_WALK) => by_walking(size, pars, dice, budget),
+        _ if is_tabled(goal.size) => Ok((from_table(goal, &pars, dice, budget)?, None)),
+        (_, ..=LONGEST_WALK) => by_walking(goal, pars, dice, budget),
         (least, u32::MAX) => loop {
-            let board = solvable(size, dice);
+            let board = solvable(goal, dice);
             match search::by_taxicab(&board, least - 1, u64::MAX, budget) {
                 Ok(_) => {}
                 Err(Exhausted::Hopeless) => return Ok((board, None)),
@@ -57,7 +58,7 @@ pub fn within(
         },
         // Every board on a shortest path has a known par. These are not uniform, but they are exact.
         (par, _) => loop {
-            let mut board = solvable(size, dice);
+            let mut board = solvable(goal, dice);
             let solution = board.shortest(budget)?;
             if let Some(surplus) = solution.len().checked_sub(par as usize) {
                 solution[..surplus].iter().for_each(|&mv| board.apply(mv));
@@ -68,40 +69,39 @@ pub fn within(
 }
 
 fn from_table(
-    size: Size,
+    goal: &Slide,
     pars: &RangeInclusive<u32>,
     dice: &mut Dice,
     budget: &mut Budget,
 ) -> Result<Slide, Exhausted> {
-    let table = Table::of(size);
+    let table = Table::of(goal);
     for _ in 0..SHUFFLES {
         budget.spend(10)?;
-        let board = any(size, dice);
+        let board = any(goal, dice);
         if pars.contains(&table.distance(&board).into()) {
             return Ok(board);
         }
     }
     let ranks = || table.ranks(|distance| pars.contains(&distance));
     let rank = ranks().nth(dice.below(ranks().count())).ok_or(Exhausted::Hopeless)?;
-    Ok(Table::board(size, rank))
+    Ok(Table::board(goal, rank))
 }
 
 /// Each board has one first shortest solution, so a uniform walk that is kept only if it is that
 /// solution backwards gives a uniform board.
 fn by_walking(
-    size: Size,
+    goal: &Slide,
     pars: RangeInclusive<u32>,
     dice: &mut Dice,
     budget: &mut Budget,
 ) -> Result<(Slide, Option<u32>), Exhausted> {
-    budget.spend(size.cells() as u32 * pars.end())?;
-    let walks = Walks::count(size, *pars.end() as usize);
-    let goal = Slide::goal(size);
+    budget.spend(goal.size.cells() as u32 * pars.end())?;
+    let walks = Walks::count(goal.size, *pars.end() as usize);
     let walks_of_length = |length: u32| walks.choices(length as usize, goal.blank.into(), None).iter().sum();
     let lengths: Vec<u128> = pars.clone().map(walks_of_length).collect();
     loop {
         let length = pars.start() + dice.weighted(&lengths) as u32;
-        let mut board = goal;
+        let mut board = *goal;
         let mut way_back: Vec<Move> = Vec::new();
         for left in (1..=length as usize).rev() {
             let choices = walks.choices(left, board.blank.into(), way_back.first().map(|&mv| mv.into()));

@@ -2,17 +2,19 @@
 
 mod by_hand;
 pub(super) mod deal;
+mod parity;
 mod patterns;
+mod repeats;
 mod search;
 mod table;
-
-use std::fmt;
+mod turned;
 
 use super::{
-    Budget, Direction, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size,
+    Budget, Chalk, Direction, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size,
     request::refuse,
 };
 use table::Table;
+use turned::Turned;
 
 const MAX_CELLS: usize = 100;
 /// Enough to prove most boards that are up to 30 moves from the goal, in about a tenth of a second.
@@ -33,51 +35,70 @@ pub(super) struct Slide {
     blank: u8,
     /// The blank's column, kept because a division costs more than a move.
     blank_col: u8,
+    goal: [u8; MAX_CELLS],
+    goal_blank: u8,
+}
+
+/// Each tile must be there once, with the blank as 0.
+pub(super) fn check_tiles(tiles: &[u8]) -> Result<(), PuzzleError> {
+    let last = tiles.len() as u8 - 1;
+    match (0..=last).find(|tile| !tiles.contains(tile)) {
+        None => Ok(()),
+        Some(0) => refuse("The board has no blank. Write it as 0 or _."),
+        Some(tile) => {
+            refuse(format!("Tile {tile} is missing. Each tile from 1 to {last} must be there once."))
+        }
+    }
 }
 
 impl Slide {
-    pub fn goal(size: Size) -> Self {
-        let tiles: Vec<u8> = (1..size.cells() as u8).chain([0]).collect();
-        Self::arranged(size, &tiles)
-    }
-
-    pub fn from_tiles(size: Size, tiles: &[u8]) -> Result<Self, PuzzleError> {
-        let last = size.cells() as u8 - 1;
-        match (0..=last).find(|tile| !tiles.contains(tile)) {
-            None => Ok(Self::arranged(size, tiles)),
-            Some(0) => refuse("The board has no blank. Write it as 0 or _."),
-            Some(tile) => {
-                refuse(format!("Tile {tile} is missing. Each tile from 1 to {last} must be there once."))
-            }
-        }
-    }
-
     /// `tiles` holds each tile of this size once.
-    fn arranged(size: Size, tiles: &[u8]) -> Self {
+    pub fn solved(size: Size, tiles: &[u8]) -> Self {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
-        let mut slide = Self { size, tiles: [0; MAX_CELLS], blank, blank_col: blank % size.cols };
-        slide.tiles[..tiles.len()].copy_from_slice(tiles);
-        slide
+        let mut goal = [0; MAX_CELLS];
+        goal[..tiles.len()].copy_from_slice(tiles);
+        Self { size, tiles: goal, blank, blank_col: blank % size.cols, goal, goal_blank: blank }
+    }
+
+    fn usual_goal(size: Size) -> Self {
+        Self::solved(size, &(1..size.cells() as u8).chain([0]).collect::<Vec<_>>())
     }
 
     fn tiles(&self) -> &[u8] {
         &self.tiles[..self.size.cells()]
     }
 
+    /// Each tile's cell in the goal.
+    fn homes(&self) -> [u8; MAX_CELLS] {
+        let mut homes = [0; MAX_CELLS];
+        for (cell, &tile) in self.goal[..self.size.cells()].iter().enumerate() {
+            homes[usize::from(tile)] = cell as u8;
+        }
+        homes
+    }
+
+    /// The tiles, numbered in the order in which the goal has them.
+    fn renumbered(&self) -> [u8; MAX_CELLS] {
+        let homes = self.homes();
+        let mut tiles = self.tiles;
+        for tile in tiles[..self.size.cells()].iter_mut().filter(|tile| **tile != 0) {
+            let home = homes[usize::from(*tile)];
+            *tile = if home < self.goal_blank { home + 1 } else { home };
+        }
+        tiles
+    }
+
     pub fn tabled_distance(&self) -> Option<u32> {
-        (is_tabled(self.size) && self.is_solvable()).then(|| Table::of(self.size).distance(self).into())
+        if is_tabled(self.size) && self.is_solvable() {
+            Some(Table::of(self).distance(self).into())
+        } else {
+            None
+        }
     }
 
-    /// Pairs of tiles that are out of order, reading row by row.
-    fn inversions(&self) -> usize {
-        let tiles = self.tiles();
-        let later_and_smaller =
-            |(i, tile): (usize, &u8)| tiles[i..].iter().filter(|&t| (1..*tile).contains(t)).count();
-        tiles.iter().enumerate().map(later_and_smaller).sum()
-    }
-
-    fn rows_below_blank(&self) -> usize {
-        usize::from(self.size.rows - 1 - self.blank / self.size.cols)
+    /// Whether pattern databases can prove its solutions.
+    fn has_patterns(&self) -> bool {
+        self.size.cells() <= patterns::MAX_CELLS && Turned::new(self).is_exact()
     }
 }
 
@@ -92,35 +113,38 @@ impl Puzzle for Slide {
         Shape { kind: Kind::Slide, size: self.size, rule: Rule::Full }
     }
 
+    fn goal(&self) -> Self {
+        Self {
+            tiles: self.goal,
+            blank: self.goal_blank,
+            blank_col: self.goal_blank % self.size.cols,
+            ..*self
+        }
+    }
+
+    fn with_cells(&self, cells: &[u8]) -> Self {
+        Self { goal: self.goal, goal_blank: self.goal_blank, ..Self::solved(self.size, cells) }
+    }
+
     fn cell(&self, index: usize) -> u8 {
         self.tiles.get(index).copied().unwrap_or(0)
     }
 
     #[inline]
     fn is_solved(&self) -> bool {
-        let last = self.size.cells() - 1;
-        usize::from(self.blank) == last
-            && self.tiles[..last].iter().zip(1..).all(|(&tile, home)| tile == home)
+        self.blank == self.goal_blank && self.tiles == self.goal
     }
 
-    /// A sideways move keeps the order, and an upright one carries a tile past `cols - 1` others.
     fn is_solvable(&self) -> bool {
-        (self.inversions() + usize::from(self.size.cols - 1) * self.rows_below_blank()).is_multiple_of(2)
+        self.has_parity_of_goal()
     }
 
     fn dead_end(&self) -> Option<String> {
-        if self.is_solvable() {
-            return None;
-        }
-        let (pairs, rows) = (self.inversions(), self.rows_below_blank());
-        let (counted, total) = match self.size.cols % 2 {
-            1 => ("", pairs),
-            _ => (" plus the rows below the blank", pairs + rows),
-        };
-        Some(format!(
-            "The count of tile pairs that are out of order{counted} is {total}, and every move keeps it odd, so it \
-             never reaches the goal's 0."
-        ))
+        if self.is_solvable() { None } else { Some(self.parity_in_a_sentence()) }
+    }
+
+    fn explain(&self) -> Vec<Chalk> {
+        self.parity_worked_through()
     }
 
     fn move_range(&self) -> u8 {
@@ -178,44 +202,42 @@ impl Puzzle for Slide {
     }
 
     fn disorder(&self) -> u32 {
+        let homes = self.homes();
         let tiles = self.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        tiles.map(|(cell, &tile)| taxicab(self.size, cell, usize::from(tile - 1)) as u32).sum()
+        tiles.map(|(cell, &tile)| taxicab(self.size, cell, homes[usize::from(tile)].into()) as u32).sum()
     }
 
-    /// Every method here returns the shortest solution that comes first in the order of [`Direction::ALL`].
+    /// For the usual goal, that is the shortest solution that comes first in the order of [`Direction::ALL`].
     fn shortest(&self, budget: &mut Budget) -> Result<Vec<Move>, Exhausted> {
         if is_tabled(self.size) {
-            return Ok(Table::of(self.size).solve(*self));
+            return Ok(Table::of(self).solve(*self));
         }
-        if self.size.cells() > patterns::MAX_CELLS {
+        if !self.has_patterns() {
             return search::by_taxicab(self, search::MAX_DEPTH, LARGE_BOARD_STEPS, budget);
         }
-        match search::by_taxicab(self, search::MAX_DEPTH, NEAR_GOAL_STEPS, budget) {
-            Err(Exhausted::Hopeless) if budget.is_glance() => Err(Exhausted::OutOfTime),
-            Err(Exhausted::Hopeless) => search::by_patterns(self, budget),
-            settled => settled,
-        }
+        let turned = Turned::new(self);
+        let moves = match search::by_taxicab(&turned.board, search::MAX_DEPTH, NEAR_GOAL_STEPS, budget) {
+            Err(Exhausted::Hopeless) if budget.is_glance() => return Err(Exhausted::OutOfTime),
+            Err(Exhausted::Hopeless) => search::by_patterns(&turned.board, budget)?,
+            settled => settled?,
+        };
+        Ok(turned.turn_back(moves))
     }
 
     fn any_solution(&self) -> Vec<Move> {
-        by_hand::solve(*self)
+        let turned = Turned::new(self);
+        let mut moves = by_hand::solve(turned.board);
+        if !is_tabled(self.size)
+            && self.size.cells() <= patterns::MAX_CELLS
+            && let Ok(nearly_shortest) = search::nearly_by_patterns(&turned.board)
+            && nearly_shortest.len() < moves.len()
+        {
+            moves = nearly_shortest;
+        }
+        turned.turn_back(moves)
     }
 
     fn solvable_boards(&self) -> f64 {
         (3..=self.size.cells()).map(|factor| factor as f64).product()
-    }
-}
-
-impl fmt::Display for Slide {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, tile) in self.tiles().iter().enumerate() {
-            let before = match index {
-                0 => "slide:",
-                _ if index.is_multiple_of(self.size.cols.into()) => "/",
-                _ => ",",
-            };
-            write!(f, "{before}{tile}")?;
-        }
-        Ok(())
     }
 }

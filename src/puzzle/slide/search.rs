@@ -1,11 +1,18 @@
 //! Iterative-deepening A*, with either of two estimates that never exceed the true distance.
 
-use super::{Slide, patterns::Patterns, taxicab};
-use crate::puzzle::{Budget, Direction, Exhausted, Move, Puzzle, Size};
+use std::sync::LazyLock;
+
+use super::{Slide, patterns::Patterns, repeats::Automaton, taxicab};
+use crate::puzzle::{Budget, Direction, Exhausted, Move, Puzzle};
 
 /// No board that needs more moves than this can be proven in reasonable time.
 pub(super) const MAX_DEPTH: u32 = 140;
 const NOWHERE: u8 = u8::MAX;
+/// About a second. The hardest 15-puzzles need a fiftieth of it.
+const NEARLY_STEPS: u64 = 20_000_000;
+/// The estimate counts this many quarters of a move: exactly one, or more so as to head for the goal sooner.
+const EXACT: u32 = 4;
+const EAGER: u32 = 5;
 
 /// A lower bound on the moves left, kept up to date tile by tile.
 pub(super) trait Estimator {
@@ -19,11 +26,15 @@ pub(super) trait Estimator {
 struct Taxicab {
     /// Each cell's row and column.
     places: [(u8, u8); super::MAX_CELLS],
+    /// The same for each tile's home.
+    homes: [(u8, u8); super::MAX_CELLS],
 }
 
 impl Taxicab {
-    fn new(size: Size) -> Self {
-        Self { places: std::array::from_fn(|cell| (cell as u8 / size.cols, cell as u8 % size.cols)) }
+    fn new(board: &Slide) -> Self {
+        let cols = board.size.cols;
+        let places = std::array::from_fn(|cell| (cell as u8 / cols, cell as u8 % cols));
+        Self { places, homes: board.homes().map(|home| places[usize::from(home)]) }
     }
 }
 
@@ -36,7 +47,7 @@ impl Estimator for Taxicab {
 
     #[inline]
     fn moved(&self, sum: &u32, tile: u8, from: u8, to: u8) -> u32 {
-        let home = self.places[usize::from(tile - 1)];
+        let home = self.homes[usize::from(tile)];
         let away = |cell: u8| {
             let place = self.places[usize::from(cell)];
             u32::from(place.0.abs_diff(home.0) + place.1.abs_diff(home.1))
@@ -56,39 +67,30 @@ pub(super) fn by_taxicab(
     max_steps: u64,
     budget: &mut Budget,
 ) -> Result<Vec<Move>, Exhausted> {
-    deepen(&Taxicab::new(board.size), board, max_depth, max_steps, budget)
+    static NEVER_BACK: LazyLock<Automaton> = LazyLock::new(Automaton::never_back);
+    Search::<_, EXACT>::new(&Taxicab::new(board), &NEVER_BACK, board, max_steps, budget)
+        .deepen(board, max_depth)
 }
 
+/// For the usual goal.
 pub(super) fn by_patterns(board: &Slide, budget: &mut Budget) -> Result<Vec<Move>, Exhausted> {
-    deepen(Patterns::of(board.size), board, MAX_DEPTH, u64::MAX, budget)
+    let patterns = Patterns::of(board.size);
+    Search::<_, EXACT>::new(patterns, &patterns.repeats, board, u64::MAX, budget).deepen(board, MAX_DEPTH)
 }
 
-fn deepen<E: Estimator>(
-    estimator: &E,
-    board: &Slide,
-    max_depth: u32,
-    steps_left: u64,
-    budget: &mut Budget,
-) -> Result<Vec<Move>, Exhausted> {
-    let size = board.size;
-    let state = estimator.start(board);
-    let estimate = E::estimate(&state);
-    let exits = |cell| Direction::ALL.map(|way| size.neighbour(cell, way).map_or(NOWHERE, |next| next as u8));
-    let exits = (0..size.cells()).map(exits).collect();
-    let mut search =
-        Search { estimator, exits, tiles: board.tiles, reversed_path: Vec::new(), steps_left, budget };
-    // The blank must get home, which fixes whether a solution's length is odd or even.
-    let blank_away = taxicab(size, board.blank.into(), size.cells() - 1) as u32;
-    for depth in (estimate + (estimate + blank_away) % 2..=max_depth).step_by(2) {
-        if depth == 0 || search.reaches_goal(&state, board.blank, NOWHERE, depth)? {
-            return Ok(search.reversed_path.into_iter().rev().collect());
-        }
-    }
-    Err(Exhausted::Hopeless)
+/// At most a quarter longer than par, for the usual goal. The round whose depth is par allows every board on a
+/// shortest path, so no later round is reached, and no round allows a path of over 5/4 of its depth.
+pub(super) fn nearly_by_patterns(board: &Slide) -> Result<Vec<Move>, Exhausted> {
+    let patterns = Patterns::of(board.size);
+    Budget::unlimited(|budget| {
+        Search::<_, EAGER>::new(patterns, &patterns.repeats, board, NEARLY_STEPS, budget)
+            .deepen(board, MAX_DEPTH)
+    })
 }
 
-struct Search<'a, 'b, E> {
+struct Search<'a, 'b, E, const WEIGHT: u32> {
     estimator: &'a E,
+    automaton: &'a Automaton,
     /// Where the blank can go from each cell, in the order of [`Direction::ALL`].
     exits: Vec<[u8; 4]>,
     tiles: [u8; super::MAX_CELLS],
@@ -97,37 +99,79 @@ struct Search<'a, 'b, E> {
     budget: &'a mut Budget<'b>,
 }
 
-impl<E: Estimator> Search<'_, '_, E> {
-    /// Whether the goal is exactly `depth` moves away, not counting a step back to `previous`.
-    fn reaches_goal(
-        &mut self,
-        state: &E::State,
-        blank: u8,
-        previous: u8,
-        depth: u32,
-    ) -> Result<bool, Exhausted> {
-        self.budget.spend(1)?;
-        self.steps_left = self.steps_left.checked_sub(1).ok_or(Exhausted::Hopeless)?;
-        // Every child is looked up before any is judged, and without a branch on the result, so that the
-        // tables' cache misses overlap.
-        let mut children = [(*state, 0, 0); 4];
-        let mut count = 0;
-        for (direction, next) in (0..).zip(self.exits[usize::from(blank)]) {
-            if next != NOWHERE && next != previous {
-                let moved = self.estimator.moved(state, self.tiles[usize::from(next)], next, blank);
-                children[count % 4] = (moved, next, direction);
-                count += usize::from(E::estimate(&moved) < depth);
+#[derive(Clone, Copy)]
+struct Child<State> {
+    state: State,
+    blank: u8,
+    direction: u8,
+    /// The automaton's state.
+    run: u16,
+}
+
+impl<'a, 'b, E: Estimator, const WEIGHT: u32> Search<'a, 'b, E, WEIGHT> {
+    fn new(
+        estimator: &'a E,
+        automaton: &'a Automaton,
+        board: &Slide,
+        steps_left: u64,
+        budget: &'a mut Budget<'b>,
+    ) -> Self {
+        let size = board.size;
+        let exits =
+            |cell| Direction::ALL.map(|way| size.neighbour(cell, way).map_or(NOWHERE, |next| next as u8));
+        let exits = (0..size.cells()).map(exits).collect();
+        Self {
+            estimator,
+            automaton,
+            exits,
+            tiles: board.tiles,
+            reversed_path: Vec::new(),
+            steps_left,
+            budget,
+        }
+    }
+
+    fn deepen(mut self, board: &Slide, max_depth: u32) -> Result<Vec<Move>, Exhausted> {
+        let state = self.estimator.start(board);
+        let estimate = E::estimate(&state);
+        let start = Child { state, blank: board.blank, direction: 0, run: Automaton::START };
+        // The blank must get home, which fixes whether a solution's length is odd or even.
+        let blank_away = taxicab(board.size, board.blank.into(), board.goal_blank.into()) as u32;
+        for depth in (estimate + (estimate + blank_away) % 2..=max_depth).step_by(2) {
+            if depth == 0 || self.reaches_goal(&start, depth * WEIGHT)? {
+                return Ok(self.reversed_path.into_iter().rev().collect());
             }
         }
-        for (moved, next, direction) in &children[..count] {
-            let tile = self.tiles[usize::from(*next)];
+        Err(Exhausted::Hopeless)
+    }
+
+    /// Whether the goal is within `quarters` of moves.
+    fn reaches_goal(&mut self, from: &Child<E::State>, quarters: u32) -> Result<bool, Exhausted> {
+        self.budget.spend(1)?;
+        self.steps_left = self.steps_left.checked_sub(1).ok_or(Exhausted::Hopeless)?;
+        let (blank, left) = (from.blank, quarters - EXACT);
+        let (exits, runs) = (self.exits[usize::from(blank)], self.automaton.exits(from.run));
+        // Every child is looked up before any is judged, and without a branch on the result, so that the
+        // tables' cache misses overlap.
+        let mut children = [*from; 4];
+        let mut count = 0;
+        for direction in 0..4 {
+            let (next, run) = (exits[direction], runs[direction]);
+            if next != NOWHERE && run != Automaton::FORBIDDEN {
+                let state = self.estimator.moved(&from.state, self.tiles[usize::from(next)], next, blank);
+                children[count % 4] = Child { state, blank: next, direction: direction as u8, run };
+                count += usize::from(E::estimate(&state) * WEIGHT <= left);
+            }
+        }
+        for child in &children[..count] {
+            let tile = self.tiles[usize::from(child.blank)];
             self.tiles[usize::from(blank)] = tile;
-            // An estimate is zero only at the goal, so passing it with no moves left is a win.
-            if depth == 1 || self.reaches_goal(moved, *next, blank, depth - 1)? {
-                self.reversed_path.push(Move(*direction));
+            // An estimate is zero only at the goal.
+            if E::estimate(&child.state) == 0 || self.reaches_goal(child, left)? {
+                self.reversed_path.push(Move(child.direction));
                 return Ok(true);
             }
-            self.tiles[usize::from(*next)] = tile;
+            self.tiles[usize::from(child.blank)] = tile;
         }
         Ok(false)
     }

@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use super::Slide;
-use crate::puzzle::{Direction, Move, Puzzle, Size};
+use crate::puzzle::{Direction, Move, Puzzle};
 
 const UNREACHED: u8 = u8::MAX;
 
-/// One byte for each arrangement: 363 KB for 3x3.
+/// One byte for each arrangement: 363 KB for 3x3. Goals that have the blank in the same cell share one.
 pub(super) struct Table {
     distances: Vec<u8>,
     pub highest: u8,
@@ -25,18 +25,21 @@ fn rank(tiles: &[u8]) -> usize {
 }
 
 impl Table {
-    pub fn of(size: Size) -> &'static Self {
-        static TABLES: [[OnceLock<Table>; 5]; 5] = [const { [const { OnceLock::new() }; 5] }; 5];
-        TABLES[usize::from(size.rows)][usize::from(size.cols)].get_or_init(|| Self::build(size))
+    /// The table for this board's goal.
+    pub fn of(board: &Slide) -> &'static Self {
+        type ByBlank = [OnceLock<Table>; 9];
+        static TABLES: [[ByBlank; 5]; 5] = [const { [const { [const { OnceLock::new() }; 9] }; 5] }; 5];
+        let by_blank = &TABLES[usize::from(board.size.rows)][usize::from(board.size.cols)];
+        by_blank[usize::from(board.goal_blank)].get_or_init(|| Self::build(&board.goal()))
     }
 
-    fn build(size: Size) -> Self {
-        let cells = size.cells();
+    fn build(solved: &Slide) -> Self {
+        let (size, cells) = (solved.size, solved.size.cells());
         let neighbours: Vec<Vec<usize>> = (0..cells).map(|cell| size.neighbours(cell).collect()).collect();
-        let goal: [u8; 9] = std::array::from_fn(|cell| Slide::goal(size).cell(cell));
+        let goal: [u8; 9] = std::array::from_fn(|cell| solved.renumbered()[cell]);
         let mut table = Self { distances: vec![UNREACHED; (1..=cells).product()], highest: 0 };
         table.distances[rank(&goal[..cells])] = 0;
-        let mut layer = vec![(goal, cells as u8 - 1)];
+        let mut layer = vec![(goal, solved.blank)];
         loop {
             let mut next = Vec::new();
             for (tiles, blank) in layer {
@@ -59,7 +62,7 @@ impl Table {
     }
 
     pub fn distance(&self, board: &Slide) -> u8 {
-        self.distances[rank(board.tiles())]
+        self.distances[rank(&board.renumbered()[..board.size.cells()])]
     }
 
     pub fn solve(&self, mut board: Slide) -> Vec<Move> {
@@ -79,14 +82,15 @@ impl Table {
         self.distances.iter().enumerate().filter_map(kept)
     }
 
-    pub fn board(size: Size, mut rank: usize) -> Slide {
-        let mut unused: Vec<u8> = (0..size.cells() as u8).collect();
+    pub fn board(goal: &Slide, mut rank: usize) -> Slide {
+        let mut unused = vec![0];
+        unused.extend(goal.tiles().iter().filter(|&&tile| tile != 0));
         let mut tiles = Vec::new();
         while !unused.is_empty() {
             let arrangements: usize = (1..unused.len()).product();
             tiles.push(unused.remove(rank / arrangements));
             rank %= arrangements;
         }
-        Slide::arranged(size, &tiles)
+        goal.with_cells(&tiles)
     }
 }

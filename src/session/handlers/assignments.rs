@@ -57,8 +57,7 @@ impl Turn<'_> {
     }
 
     pub fn add_to_draft(&mut self, mut draft: Draft, deal: Deal) -> Handled {
-        let can_be_matched =
-            deal.par.is_some_and(|par| (1..=deal.board.shape().highest_par()).contains(&par));
+        let can_be_matched = deal.par.is_some_and(|par| (1..=deal.board.highest_par()).contains(&par));
         if !draft.each || can_be_matched {
             draft.dealt.push(deal);
             return self.go_on_with(draft);
@@ -69,7 +68,7 @@ impl Turn<'_> {
             return ErrorCode::BadArgument
                 .refuse(format!("{reason}, and {} has none. Name one, as in: par 12", deal.board));
         }
-        request.level = Some(Level::Par(LARGE_PAR.min(request.shape.highest_par())));
+        request.level = Some(Level::Par(LARGE_PAR.min(request.goal().highest_par())));
         Ok(self.deal(request, Purpose::Assign(Box::new(draft))))
     }
 

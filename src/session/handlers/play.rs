@@ -8,7 +8,7 @@ use crate::{
     hall::{Act, Again, Cost, Place, Refusal, Showing},
     protocol::ErrorCode,
     puzzle::{Dice, Direction, Kind, MoveWord, PuzzleError, Request, Solution},
-    session::{Body, Job, Moved, Outcome, command::Bare, reply::Mistake, table},
+    session::{Body, Job, Moved, Outcome, arguments, command::Bare, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
 };
@@ -101,7 +101,9 @@ impl Turn<'_> {
             game.plan.as_mut()?.rest_from(&board)
         })?;
         if let Some(reason) = game.board.dead_end() {
-            return ErrorCode::NotNow.refuse(format!("No move helps: this board is a dead end. {reason}"));
+            let elsewhere = game.board.other_goals_in_words().unwrap_or_default();
+            return ErrorCode::NotNow
+                .refuse(format!("No move helps: this board is a dead end. {reason} {elsewhere}").trim_end());
         }
         match planned {
             Some(solution) => self.give_hint(&game, solution, whole),
@@ -121,9 +123,16 @@ impl Turn<'_> {
         Ok(Body::Hint { game, solution, whole }.into())
     }
 
+    pub fn explain(&mut self) -> Handled {
+        let id = self.game_to_solve()?.id;
+        let ((), game) = self.change(id, |game, _| game.amend().assisted = true)?;
+        Ok(Body::Explanation(game).into())
+    }
+
     pub fn takeover(&mut self, strategy: Strategy, speed: Speed) -> Handled {
         self.situation.allows_showing(Showing::Bots(&[strategy]))?;
-        let game = self.own_game(Act::Takeover)?.state().id;
+        let game = self.own_game(Act::Takeover)?.state();
+        let (game, strategy) = (game.id, arguments::suited(strategy, game.board.shape())?);
         if strategy.shows_the_way() {
             self.game_to_solve()?;
         }

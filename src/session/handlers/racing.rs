@@ -5,7 +5,7 @@ use crate::{
     game::RaceId,
     hall::{Act, Activity, Cost, Race, Refusal, Showing, Situation, no_race},
     protocol::ErrorCode,
-    session::{Body, Reply, help},
+    session::{Body, Reply, arguments, help},
     strategy::{Speed, Strategy},
 };
 
@@ -39,11 +39,11 @@ impl Turn<'_> {
             return ErrorCode::Forbidden
                 .refuse(format!("That is a private {kind}. To see it, type: watch race {id}"));
         }
-        let shape = scoreboard.deal().board.shape();
+        let board = scoreboard.deal().board;
         self.may_in(id, Act::Join)?;
         self.charge(Cost::Game)?;
         self.hall.join_race(id, &self.me()?)?;
-        Ok(self.look().with(help::rules(shape)))
+        Ok(self.look().with(help::rules(&board)))
     }
 
     /// The race that a host's command is about, if they may do this in it.
@@ -72,6 +72,7 @@ impl Turn<'_> {
         let race = self.race(id)?;
         race.check_room_for_bot()?;
         let board = race.scoreboard().deal().board;
+        let strategy = arguments::suited(strategy, board.shape())?;
         let help = self.help_with(&board, &board, true)?;
         if strategy.shows_the_way()
             && self.hall.races().guarding(help, self.hall.games()).any(|other| other.id() != id)
@@ -81,7 +82,7 @@ impl Turn<'_> {
         self.charge(Cost::Bot)?;
         self.make_room_for_bots(1)?;
         self.hall.add_race_bot(id, &self.me()?, strategy, speed);
-        self.race_reply(id, format!("Added: {} {}", strategy.name(), strategy.describe(&board, None, speed)))
+        self.race_reply(id, format!("Added: {strategy} {}", strategy.describe(&board, None, speed)))
     }
 
     pub fn start_race(&mut self, race: Option<RaceId>) -> Handled {

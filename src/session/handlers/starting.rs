@@ -3,7 +3,7 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Act, Activity, Again, Cost, Help, Phase, Race, RaceRules, Refusal, Showing},
+    hall::{Act, Activity, Again, Cost, Help, Phase, Race, RaceRules, Refusal, Showing, Switch},
     protocol::ErrorCode,
     puzzle::{Board, Deal, Request, Shape},
     session::{Body, Job, Outcome, help, job::Purpose},
@@ -50,7 +50,7 @@ impl Turn<'_> {
         let (act, bots) = match what {
             Again::Play(_) | Again::Assigned => (Act::Play, Vec::new()),
             Again::Bot(strategy, ..) => (Act::Bot, vec![*strategy]),
-            Again::Compare(..) => (Act::Compare, Vec::new()),
+            Again::Compare(bots, ..) => (Act::Bot, bots.clone()),
             Again::Race(rules, _) if rules.private => (Act::Versus, rules.strategies()),
             Again::Race(rules, _) => (Act::Race, rules.strategies()),
         };
@@ -64,7 +64,7 @@ impl Turn<'_> {
             Again::Play(request) => (Cost::Game, request.clone()),
             Again::Assigned => (Cost::Game, Shape::LIGHTS.into()),
             Again::Bot(.., request) => (Cost::Bot, request.clone()),
-            Again::Compare(_, request) => (Cost::Race, request.clone()),
+            Again::Compare(.., request) => (Cost::Race, request.clone()),
             Again::Race(rules, _) => (Cost::Race, rules.request.clone()),
         };
         self.charge(cost)?;
@@ -116,7 +116,7 @@ impl Turn<'_> {
         let outcome = match &what {
             Again::Play(_) | Again::Assigned => self.begin_game(deal)?,
             Again::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?.after(given_up),
-            Again::Compare(speed, _) => self.begin_comparison(*speed, deal)?.after(given_up),
+            Again::Compare(bots, speed, _) => self.begin_comparison(bots, *speed, deal)?.after(given_up),
             Again::Race(rules, rematch_of) => return self.open_race(rules, deal, *rematch_of),
         };
         self.hall.set_again(self.member()?.id(), what);
@@ -124,16 +124,15 @@ impl Turn<'_> {
     }
 
     fn begin_game(&mut self, deal: Deal) -> Handled {
-        let shape = deal.board.shape();
         let knows_the_rules =
-            matches!(self.member()?.again(), Some(Again::Play(last)) if last.shape == shape);
+            matches!(self.member()?.again(), Some(Again::Play(last)) if last.goal() == deal.board.goal());
         let game = self.hall.start_game(&self.me()?, deal);
         let mut scene = self.scene();
         scene.own = Some(game);
         Ok(if knows_the_rules {
             Body::Scene(scene).into()
         } else {
-            Body::Scene(scene).with(help::rules(shape))
+            Body::Scene(scene).with(help::rules(&deal.board))
         })
     }
 
@@ -147,17 +146,23 @@ impl Turn<'_> {
         Ok(self.show_watched(None))
     }
 
-    fn begin_comparison(&mut self, speed: Speed, deal: Deal) -> Handled {
-        check_winnable(&deal)?;
-        self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
+    fn begin_comparison(&mut self, bots: &[Strategy], speed: Speed, deal: Deal) -> Handled {
+        self.check_winnable(&deal)?;
+        if bots.iter().any(|bot| bot.shows_the_way()) {
+            self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
+        }
         self.make_room_for_bots(1)?;
-        self.hall.start_comparison(&self.me()?, &Strategy::ALL, speed, deal);
-        let note = Strategy::ALL.map(|strategy| describe(strategy, speed, &deal.board, deal.par)).join("\n");
+        self.hall.start_comparison(&self.me()?, bots, speed, deal);
+        let note = bots
+            .iter()
+            .map(|&bot| describe(bot, speed, &deal.board, deal.par))
+            .collect::<Vec<_>>()
+            .join("\n");
         Ok(Body::Scene(self.scene()).with(note))
     }
 
     fn open_race(&mut self, rules: &RaceRules, deal: Deal, rematch_of: Option<RaceId>) -> Handled {
-        check_winnable(&deal)?;
+        self.check_winnable(&deal)?;
         // Someone else may have asked for the same rematch while this board was being dealt.
         if let Some(rematch) = rematch_of.and_then(|last| self.rematch_to_join(rules, last)) {
             return self.join(Some(rematch));
@@ -175,7 +180,7 @@ impl Turn<'_> {
         let note = if rules.private {
             let bots =
                 rules.bots.iter().map(|&(strategy, speed)| describe(strategy, speed, &deal.board, None));
-            bots.chain([help::rules(deal.board.shape())]).collect::<Vec<_>>().join("\n")
+            bots.chain([help::rules(&deal.board)]).collect::<Vec<_>>().join("\n")
         } else if self.situation.is_teacher() {
             "Type gather to bring everyone in, add for a bot, and start when ready.".into()
         } else {
@@ -183,19 +188,18 @@ impl Turn<'_> {
         };
         Ok(Body::Scene(self.scene()).with(note))
     }
+
+    fn check_winnable(&self, deal: &Deal) -> Result<(), Refusal> {
+        check_unsolved(deal)?;
+        let Some(reason) = deal.board.dead_end() else { return Ok(()) };
+        let reason = if self.situation.switches.is_on(Switch::Hints) { &reason } else { "" };
+        ErrorCode::BadArgument
+            .refuse(format!("That board is a dead end, so nobody could win. {reason}").trim_end())
+    }
 }
 
 fn describe(strategy: Strategy, speed: Speed, board: &Board, par: Option<u32>) -> String {
-    format!("{} {}", strategy.name(), strategy.describe(board, par, speed))
-}
-
-fn check_winnable(deal: &Deal) -> Result<(), Refusal> {
-    check_unsolved(deal)?;
-    if let Some(reason) = deal.board.dead_end() {
-        return ErrorCode::BadArgument
-            .refuse(format!("That board is a dead end, so nobody could win. {reason}"));
-    }
-    Ok(())
+    format!("{strategy} {}", strategy.describe(board, par, speed))
 }
 
 fn check_unsolved(deal: &Deal) -> Result<(), Refusal> {

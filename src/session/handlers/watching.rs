@@ -107,8 +107,8 @@ impl Turn<'_> {
     pub fn steer(&mut self, steer: Steer) -> Handled {
         let (act, note) = match steer {
             Steer::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.")),
-            Steer::Pause => (Act::Pause, "Paused. Type step for one move, or go.".into()),
-            Steer::Step => (Act::Step, "One move. Type step again, or go.".into()),
+            Steer::Pause => (Act::Pause, "Paused. Type step to go on by one, or go.".into()),
+            Steer::Step => (Act::Step, "One step. Type step again, or go.".into()),
             Steer::Go => (Act::Go, "Going on.".into()),
         };
         self.hall.wake_crew(self.own_crew(act)?, Some(steer));

@@ -10,5 +10,6 @@ mod projector;
 mod racing;
 mod restarts;
 mod room;
+mod searching;
 mod students;
 mod watching;

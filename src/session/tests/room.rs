@@ -10,11 +10,11 @@ use serde_json::Value;
 
 use crate::{
     game::{GameRecord, PlayerId, Time},
-    hall::{self, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Switches, TICK},
+    hall::{self, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Steer, Switches, TICK},
     puzzle::{Board, Budget, Dice, MoveWord},
     session::{self, Context, Dialect, Done, Job, Line, Outcome},
     store::{Export, tests::Shelf},
-    strategy::Chooser,
+    strategy::{Chooser, Play},
     view::{Output, View},
 };
 
@@ -93,6 +93,7 @@ impl Room {
     pub fn restart(&mut self, later: i64) {
         let saved = self.save().reopen(later);
         self.hall = Hall::new(self.hall.settings().clone(), saved, Dice::new(self.dice.seed()));
+        self.minds.clear();
     }
 
     /// Takes in a class list, and returns the line that logs each student in.
@@ -272,15 +273,30 @@ impl Room {
 
     fn move_bots(&mut self) {
         for crew in self.hall.bots().iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            let Orders::Move(count, hands) = self.hall.orders(crew) else { continue };
-            let choose = |hand: crate::hall::Hand| {
-                let mind = self.minds.entry(hand.bot).or_insert_with(|| Chooser::new(hand.strategy));
-                let moves = mind.line(hand.game.board, count, &mut self.dice);
-                (hand, moves.into_iter().map(MoveWord::Exact).collect())
-            };
-            let choices: Vec<_> = hands.into_iter().map(choose).collect();
-            self.hall.make_moves(crew, count, &choices);
+            match self.hall.orders(crew) {
+                Orders::Move(count, hands) => {
+                    let plays = hands.into_iter().map(|hand| self.play(hand)).collect();
+                    self.hall.make_moves(crew, count, plays);
+                }
+                Orders::Rehearse(hall::Hand { strategy, game, .. }) => {
+                    let speed = Budget::unlimited(|budget| strategy.rehearse(game.board, game.par, budget));
+                    self.hall.wake_crew(crew, Some(Steer::Speed(speed.unwrap())));
+                }
+                Orders::Dismissed | Orders::Wait(_) | Orders::Deal(_) => {}
+            }
         }
+    }
+
+    fn play(&mut self, hand: hall::Hand) -> (hall::Hand, Play) {
+        let mind = self.minds.entry(hand.bot).or_insert_with(|| Chooser::new(hand.strategy));
+        let play = match hand.game.thinking() {
+            Some(search) => mind.think(search.method, hand.game.board, hand.count),
+            None => {
+                let moves = mind.line(hand.game.board, hand.count, &mut self.dice);
+                Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())
+            }
+        };
+        (hand, play)
     }
 
     fn settle(&mut self) {

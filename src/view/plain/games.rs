@@ -1,12 +1,15 @@
 //! Boards as the classic labs print them, and the sentences around them.
 
-use super::Page;
+use super::{Page, searches};
 use crate::{
     game::{Action, GameState, Status},
-    puzzle::{Board, Kind, Solution},
+    puzzle::{Board, Chalk, Kind, Solution},
     session::{Mistake, Moved},
     text,
 };
+
+const PICTURE_WIDTH: usize = 22;
+const PICTURE_HEIGHT: usize = 4;
 
 pub fn board_lines(board: &Board) -> Vec<String> {
     let cells = board.cells();
@@ -44,6 +47,24 @@ pub fn par(game: &GameState) -> String {
     }
 }
 
+/// The moves so far, or the boards expanded by a search that is going on.
+pub fn effort(game: &GameState) -> String {
+    match game.thinking() {
+        Some(search) => format!("{} expanded", text::grouped(search.expanded)),
+        None => text::count(game.moves, "move"),
+    }
+}
+
+/// Nothing, unless a bot that searches is moving in the game.
+fn search_lines(game: &GameState, scale: u64) -> Vec<String> {
+    let Some(search) = &game.search else { return Vec::new() };
+    let mut lines =
+        vec![if search.is_done() { searches::state(search) } else { searches::estimates(search) }];
+    lines.extend(searches::counts(search));
+    lines.extend(searches::picture(search, scale, PICTURE_WIDTH, PICTURE_HEIGHT, searches::ASCII_BARS));
+    lines
+}
+
 /// The moves against par, and the time.
 pub fn score(game: &GameState) -> String {
     let against = match game.par.map(|par| (par, game.moves.saturating_sub(par.into()))) {
@@ -66,8 +87,24 @@ impl Page {
     }
 
     pub fn dead_end(&mut self, game: &GameState) {
-        if let Some(reason) = game.board.dead_end() {
-            self.text(&format!("This board is a dead end. {reason}"));
+        if !game.solvable {
+            let reason = game.reason_for_dead_end().unwrap_or_default();
+            self.text(format!("This board is a dead end. {reason}").trim_end());
+        }
+    }
+
+    fn goal(&mut self, game: &GameState) {
+        if !game.board.has_usual_goal() {
+            self.text(&format!("Goal: {}", game.board.goal_in_words()));
+        }
+    }
+
+    pub fn explanation(&mut self, board: &Board) {
+        for chalk in board.explain() {
+            match chalk {
+                Chalk::Text(text) => self.text(&text),
+                Chalk::Table(rows) => self.table(&rows),
+            }
         }
     }
 
@@ -86,7 +123,13 @@ impl Page {
         self.line(format!("Game {}: {} ({})", game.id, game.start, facts.join(", ")));
         self.dead_end(game);
         if game.board.shape().kind == Kind::Slide {
+            if !game.board.has_usual_goal() {
+                self.line("Goal:");
+                self.board(&game.board.goal());
+            }
             self.line("Puzzle:");
+        } else {
+            self.goal(game);
         }
         self.blank();
         self.board(&game.board);
@@ -121,26 +164,41 @@ impl Page {
     /// Somebody else's game as it stands.
     pub fn watched(&mut self, game: &GameState) {
         let (player, number) = (&game.mover, game.number());
-        let did = match game.last {
-            None => format!("is starting {}", game.board.shape()),
-            Some(Action::Move(mv)) => format!("played {}", game.board.move_name(mv)),
-            Some(Action::Undo) => "took a move back".into(),
-            Some(Action::Restart) => "restarted".into(),
+        let search = game.search.as_deref().filter(|search| game.last.is_none() || !search.is_done());
+        let did = match (search, game.last) {
+            (Some(search), _) if search.is_done() => searches::state(search),
+            (Some(search), _) => format!("is {}", searches::state(search)),
+            (None, None) => format!("is starting {}", game.board.shape()),
+            (None, Some(Action::Move(mv))) => format!("played {}", game.board.move_name(mv)),
+            (None, Some(Action::Undo)) => "took a move back".into(),
+            (None, Some(Action::Restart)) => "restarted".into(),
         };
         if game.status != Status::Abandoned {
             self.text(&format!("{player} {did} (game {number}, move {}, {})", game.moves, par(game)));
         }
-        if game.last.is_none() && !game.is_over() {
+        if game.last.is_none() && !game.is_over() && search.is_none_or(|search| search.expanded == 0) {
             self.dead_end(game);
         }
-        self.board(&game.board);
+        self.goal(game);
+        if search.is_some() {
+            let lines = search_lines(game, searches::common_scale([game], PICTURE_WIDTH));
+            self.side_by_side(&[board_lines(game.board_in_view()), lines]);
+        } else {
+            self.board(&game.board);
+        }
         self.ending(game);
     }
 
     pub fn ending(&mut self, game: &GameState) {
         let (player, number) = (&game.mover, game.number());
+        if let Some(verdict) =
+            game.search.as_ref().and_then(|search| search.verdict()).filter(|_| game.is_over())
+        {
+            self.text(&format!("{player} {verdict}"));
+        }
         match game.status {
             Status::Playing => {}
+            Status::Abandoned if game.search.as_ref().is_some_and(|search| search.has_failed()) => {}
             Status::Solved if game.replay_of.is_some() => {
                 self.text(&format!("{player} solved game {number} in {}.", text::count(game.moves, "move")))
             }
@@ -156,21 +214,40 @@ impl Page {
         let names = game.board.move_names(&solution.moves);
         let count = text::count(names.len() as u64, "move");
         let caveat = if solution.optimal { "" } else { " (not proven shortest)" };
-        match whole {
-            true => self.text(&format!("Solution, {count}{caveat}: {}", names.join(" "))),
-            false => self.text(&format!(
-                "Hint: {}. That way the goal is {count} off{caveat}.",
-                names.first().map_or("", String::as_str)
-            )),
+        if whole {
+            self.text(&format!("Solution, {count}{caveat}: {}", names.join(" ")));
+            self.text(&format!("Goal: {}", game.board.goal_in_words()));
+        } else {
+            let first = names.first().map_or("", String::as_str);
+            self.text(&format!("Hint: {first}. That way the goal is {count} off{caveat}."));
         }
     }
 
-    pub fn boards_together<'a>(&mut self, games: impl Iterator<Item = &'a GameState>) {
-        let block = |game: &GameState| {
-            let state = if game.status == Status::Solved { ", solved" } else { "" };
-            let caption = [game.mover.to_string(), format!("{}{state}", text::count(game.moves, "move"))];
-            caption.into_iter().chain(board_lines(&game.board)).collect()
-        };
-        self.side_by_side(&games.map(block).collect::<Vec<_>>());
+    pub fn boards_together(&mut self, games: &[&GameState]) {
+        let scale = searches::common_scale(games.iter().copied(), PICTURE_WIDTH);
+        let mut blocks = Vec::new();
+        for game in games {
+            let moves = text::count(game.moves, "move");
+            let state = match (game.status, game.thinking()) {
+                (Status::Solved, _) => format!("{moves}, solved"),
+                (Status::Playing, Some(search)) => searches::state(search),
+                (Status::Playing | Status::Abandoned, _) => moves,
+            };
+            // A searcher's name is long, and says by itself that it is a bot's.
+            let name =
+                if game.search.is_some() { game.mover.name().to_string() } else { game.mover.to_string() };
+            let mut block = vec![name, state];
+            block.extend(board_lines(game.board_in_view()));
+            block.extend(search_lines(game, scale));
+            blocks.push(block);
+        }
+        if let Some(first) = games.first() {
+            self.goal(first);
+        }
+        self.side_by_side(&blocks);
+        for game in games.iter().filter(|game| game.search.as_ref().is_some_and(|search| search.has_failed()))
+        {
+            self.ending(game);
+        }
     }
 }

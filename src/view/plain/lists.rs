@@ -160,7 +160,7 @@ impl Page {
             let code = game.board.to_string();
             let board = if code.len() <= 26 { code } else { game.board.shape().to_string() };
             let state = if game.is_over() { game.status.name().into() } else { board };
-            cells([&game.id, &game.mover, &text::count(game.moves, "move"), &state])
+            cells([&game.id, &game.mover, &super::effort(game), &state])
         };
         self.table(&wall.boards.iter().take(WALL_ROWS).map(|game| row(game)).collect::<Vec<_>>());
         self.more(WALL_ROWS, wall.total);

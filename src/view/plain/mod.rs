@@ -5,10 +5,11 @@ mod lists;
 mod page;
 mod progress;
 mod races;
+pub mod searches;
 
 use std::{sync::Arc, time::Duration};
 
-pub use games::{board_lines, par, score};
+pub use games::{board_lines, effort, par, score};
 pub use lists::{help_text, top_group};
 pub use page::{Page, pad};
 pub use races::stage;
@@ -112,7 +113,7 @@ impl Plain {
                     game.last.inspect(|_| page.dead_end(game));
                     page.watched(game);
                 }
-                games => page.boards_together(states(games)),
+                games => page.boards_together(&states(games)),
             },
         }
     }
@@ -126,7 +127,7 @@ impl Plain {
                     return;
                 }
             }
-            // The three boards say it all.
+            // The boards say it all.
             Phase::Running if head.kind == RaceKind::Compare => return,
             _ => {}
         }
@@ -153,10 +154,10 @@ impl Plain {
             match event {
                 Event::Board(game) => pieces.push(game.plain.get_or_init(|| frame(&game).into()).clone()),
                 Event::SideBySide { boards, .. } if context.place == Place::Watching => {
-                    page.boards_together(states(&boards))
+                    page.boards_together(&states(&boards))
                 }
                 Event::SideBySide { changed, .. } if context.place == Place::Lobby => {
-                    page.boards_together(states(&changed))
+                    page.boards_together(&states(&changed))
                 }
                 Event::SideBySide { .. } => {}
                 Event::Wall { wall, .. } => page.wall(&wall),
@@ -179,8 +180,8 @@ impl Plain {
     }
 }
 
-fn states(games: &[Arc<Snapshot>]) -> impl Iterator<Item = &GameState> {
-    games.iter().map(|game| &***game)
+pub fn states(games: &[Arc<Snapshot>]) -> Vec<&GameState> {
+    games.iter().map(|game| &***game).collect()
 }
 
 fn frame(game: &Snapshot) -> String {
@@ -194,6 +195,7 @@ impl Page {
     pub fn answer(&mut self, body: &Body, context: &Context) {
         match body {
             Body::Hint { game, solution, whole } => self.hint(game, solution, *whole),
+            Body::Explanation(game) => self.explanation(&game.board),
             Body::Help(help, _) => self.help(help),
             Body::Players(players, total) => self.players(players, *total),
             Body::Games(listing, games, total) => self.games(*listing, games, *total, context.now),

@@ -1,6 +1,6 @@
 //! Races in plain text.
 
-use super::Page;
+use super::{Page, searches};
 use crate::{
     game::{Now, Status},
     hall::{Phase, RaceView, Standing},
@@ -21,6 +21,11 @@ pub fn race_summary(view: &RaceView) -> String {
 
 /// How far a racer has got, in a few words.
 pub fn stage(standing: &Standing) -> String {
+    if let Some(search) = &standing.search
+        && (search.has_failed() || (!search.is_done() && !standing.is_done()))
+    {
+        return searches::state(search);
+    }
     match (standing.status, standing.time) {
         (None, _) => "ready".into(),
         (_, Some(time)) => format!("solved in {}", text::clock(time.as_secs())),
@@ -53,7 +58,8 @@ impl Page {
                 self.text(&format!("Race {} was called off.", head.id));
             }
             Phase::Finished => {
-                self.text(&format!("Race {} is finished.{par} Standings:", head.id));
+                let by = if head.by_expanded { ", by boards expanded" } else { "" };
+                self.text(&format!("Race {} is finished.{par} Standings{by}:", head.id));
                 self.standings(view, 10);
                 self.line("Type again for a rematch.");
             }
@@ -65,9 +71,13 @@ impl Page {
         let Some(own) = &view.own else { return };
         let rival = view.head.standings.iter().find(|standing| standing.player.id != own.player.id);
         let Some(rival) = rival else { return };
-        let news = format!("{}: {}, {}", rival.player, text::count(rival.moves, "move"), stage(rival));
+        let effort = match rival.search.as_ref().filter(|_| rival.moves == 0) {
+            Some(search) => format!("{} expanded", text::grouped(search.expanded)),
+            None => text::count(rival.moves, "move"),
+        };
+        let news = format!("{}: {effort}, {}", rival.player, stage(rival));
         match view.boards.iter().find(|board| board.mover.id == rival.player.id) {
-            Some(board) => self.marked("* ", "  ", &format!("{news}, at {}", board.board)),
+            Some(board) => self.marked("* ", "  ", &format!("{news}, at {}", board.board_in_view())),
             None => self.marked(
                 "* ",
                 "  ",
@@ -91,12 +101,14 @@ impl Page {
             let over = over
                 .map(|over| if over == 0 { " (par)".into() } else { format!(" (+{over})") })
                 .unwrap_or_default();
-            vec![
-                format!("{}.", standing.place),
-                format!("{}{you}", standing.player),
-                text::count(standing.moves, "move") + &over,
-                stage(standing),
-            ]
+            let mut cells = vec![format!("{}.", standing.place), format!("{}{you}", standing.player)];
+            if view.head.by_expanded {
+                let expanded =
+                    standing.search.as_ref().map(|search| text::grouped(search.expanded) + " expanded");
+                cells.push(expanded.unwrap_or_default());
+            }
+            cells.extend([text::count(standing.moves, "move") + &over, stage(standing)]);
+            cells
         };
         self.table(&view.standings(most).map(row).collect::<Vec<_>>());
     }

@@ -95,15 +95,20 @@ pub fn draw(game: &Snapshot, scale: Scale, look: Look, cursor: Option<usize>) ->
     }
 }
 
+/// A board that a search is looking at was reached by no move of the game's.
+fn last_action(game: &GameState) -> Option<Action> {
+    game.last.filter(|_| game.thinking().is_none())
+}
+
 fn lights(game: &GameState, scale: Scale, look: Look, cursor: Option<usize>) -> Vec<String> {
     let shape = game.board.shape();
     let (width, height) = cell_size(shape, scale.zoom);
     let is_grid = shape.size.rows > 1;
     let light = |index: usize, line: usize| {
-        let lit = game.board.cell(index) == 1;
+        let lit = game.board_in_view().cell(index) == 1;
         let (fill, hue) =
             if lit { (look.pick("█", "#"), Hue::Amber) } else { (look.pick("░", "."), Hue::Grey) };
-        let pressed = game.last == Some(Action::Move(Move(index as u8))) && line == height / 2;
+        let pressed = last_action(game) == Some(Action::Move(Move(index as u8))) && line == height / 2;
         let body = match scale.zoom {
             0 if cursor == Some(index) => return paint(BOLD.invert(), if lit { "1" } else { "0" }),
             0 => return paint(if pressed { look.ink(hue).underline() } else { look.ink(hue) }, fill),
@@ -175,14 +180,15 @@ fn lights(game: &GameState, scale: Scale, look: Look, cursor: Option<usize>) -> 
 fn tiles(game: &GameState, zoom: usize, look: Look) -> Vec<String> {
     let shape = game.board.shape();
     let (width, height) = cell_size(shape, zoom);
-    let blank = (0..shape.size.cells()).find(|&cell| game.board.cell(cell) == 0).unwrap_or(0);
-    let moved = match game.last {
+    let blank = (0..shape.size.cells()).find(|&cell| game.board_in_view().cell(cell) == 0).unwrap_or(0);
+    let goal = game.board.goal();
+    let moved = match last_action(game) {
         Some(Action::Move(mv)) => shape.size.neighbour(blank, Direction::from(mv).opposite()),
         _ => None,
     };
     let tile = |cell: usize| {
-        let number = u64::from(game.board.cell(cell));
-        let (home, moved) = (number == cell as u64 + 1, moved == Some(cell));
+        let number = u64::from(game.board_in_view().cell(cell));
+        let (home, moved) = (number == u64::from(goal.cell(cell)), moved == Some(cell));
         let style = match (moved, home) {
             _ if number == 0 => {
                 return Block {

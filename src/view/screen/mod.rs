@@ -2,6 +2,7 @@
 
 mod block;
 mod boards;
+mod cards;
 mod digits;
 mod stage;
 mod terminal;
@@ -189,6 +190,11 @@ impl Screen {
                     page.ending(&game);
                     self.show_ending(&game);
                 }
+                Event::SideBySide { changed, .. } => {
+                    for game in changed.iter().filter(|game| game.search.is_some()) {
+                        page.ending(game);
+                    }
+                }
                 Event::Dealt(_) => self.overlay.clear(),
                 Event::Race(race) if race.head.phase == Phase::Countdown => self.overlay.clear(),
                 Event::Race(race) if race.head.phase == Phase::Finished && context.place != Place::Wall => {
@@ -310,7 +316,9 @@ fn key_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> {
         Act::Say => scene.place != Place::Lobby && scene.own.is_none() && scene.controls.is_none(),
         Act::Undo | Act::Restart | Act::Hint | Act::Leave => true,
         Act::Pause | Act::Step | Act::Go | Act::Stop | Act::Start | Act::Add | Act::Gather | Act::End => true,
-        Act::Move | Act::Solve | Act::Takeover | Act::Compare | Act::Replay | Act::Name => false,
+        Act::Move | Act::Solve | Act::Explain | Act::Takeover | Act::Compare | Act::Replay | Act::Name => {
+            false
+        }
     };
     if is_shown { Some(act.words()) } else { None }
 }

@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use super::{
     block::{BOLD, Block, Hue, Look, PLAIN},
-    boards::{self, Scale},
+    boards::Scale,
+    cards::PICTURE_WIDTH,
     digits,
 };
 use crate::{
-    game::{Now, PlayerId, Snapshot, Status},
+    game::{Now, PlayerId, Snapshot},
     hall::{Overview, Phase, Place, RaceView, Scene, Standing, Switch},
     text,
-    view::plain::{self, Page},
+    view::plain::{self, Page, searches},
 };
 
 const PANEL_WIDTH: usize = 32;
+const NARROWEST_GAME: usize = 19;
 const SMALLEST_CARD: usize = 15;
 
 /// A space to draw in.
@@ -50,7 +52,7 @@ impl Stage {
         block.centred(self.width, self.height)
     }
 
-    fn line(self, text: &str, style: anstyle::Style) -> Block {
+    pub fn line(self, text: &str, style: anstyle::Style) -> Block {
         self.look.text(text, style, self.width)
     }
 
@@ -102,7 +104,7 @@ impl Stage {
                 game.id.to_string(),
                 game.mover.to_string(),
                 game.board.shape().to_string(),
-                text::count(game.moves, "move"),
+                plain::effort(game),
             ]
         };
         page.table(&overview.games.iter().map(row).collect::<Vec<_>>());
@@ -112,50 +114,24 @@ impl Stage {
         Block::list(rows)
     }
 
+    /// Side by side, and in two rows if they are many.
     fn games(self, games: &[&Arc<Snapshot>], cursor: Option<usize>, race: Option<&RaceView>) -> Block {
-        let column = Self { width: self.width / games.len().max(1), ..self };
-        let card = |(index, game): (usize, &&Arc<Snapshot>)| {
-            let place =
-                race.and_then(|race| race.standings(10).find(|standing| standing.player.id == game.mover.id));
-            let place = place
-                .filter(|_| games.len() > 1 || self.width < 2 * PANEL_WIDTH - PANEL_WIDTH / 2)
-                .map(|standing| standing.place);
-            column.game(game, cursor.filter(|_| index == 0), place).centred(column.width, self.height)
-        };
-        Block::beside(games.iter().enumerate().map(card).collect())
-    }
-
-    fn game(self, game: &Snapshot, cursor: Option<usize>, place: Option<usize>) -> Block {
-        let place = place.map(|place| format!("#{place} ")).unwrap_or_default();
-        let mut title = format!("{place}{}", game.mover);
-        if self.width >= 60 {
-            title += &format!("  {}, game {}", game.board.shape().title(), game.number());
+        let rows = if games.len() > 3 && self.width / games.len() < NARROWEST_GAME { 2 } else { 1 };
+        let across = games.len().div_ceil(rows).max(1);
+        let cell = Self { width: self.width / across, height: self.height / rows, ..self };
+        let picture_width = cell.width.saturating_sub(1).min(PICTURE_WIDTH);
+        let scale = searches::common_scale(games.iter().map(|game| &****game), picture_width);
+        let shows_places = games.len() > 1 || self.width < 2 * PANEL_WIDTH - PANEL_WIDTH / 2;
+        let mut cards = Vec::new();
+        for (index, game) in games.iter().enumerate() {
+            let standing =
+                race.and_then(|race| race.standings(10).find(|racer| racer.player.id == game.mover.id));
+            let place = standing.filter(|_| shows_places).map(|standing| standing.place);
+            cards.push(
+                cell.game(game, cursor.filter(|_| index == 0), place, scale).centred(cell.width, cell.height),
+            );
         }
-        let clock = text::clock(game.elapsed(self.now).as_secs());
-        let mut facts = vec![text::count(game.moves, "move"), plain::par(game), clock];
-        facts.extend((game.watchers > 0 && self.width >= 45).then(|| format!("{} watching", game.watchers)));
-        let facts = match game.status {
-            Status::Playing => self.line(&facts.join(if self.width >= 45 { "    " } else { " " }), PLAIN),
-            Status::Abandoned => self.line(&format!("Stopped at {}", facts[0]), BOLD),
-            Status::Solved if self.width < 60 => {
-                self.line(&format!(" Solved: {} ", facts[0]), self.look.on(Hue::White, Hue::Green))
-            }
-            Status::Solved => {
-                self.line(&format!(" Solved! {} ", plain::score(game)), self.look.on(Hue::White, Hue::Green))
-            }
-        };
-        let scale =
-            Scale::fitting(game.board.shape(), self.width.saturating_sub(1), self.height.saturating_sub(2));
-        let gap = || Block::space(0, usize::from(scale.height + 4 <= self.height));
-        let title = if scale.height + 2 <= self.height { self.line(&title, BOLD) } else { Block::default() };
-        Block::stack(vec![title, gap(), self.board(game, scale, cursor), gap(), facts])
-    }
-
-    fn board(self, game: &Snapshot, scale: Scale, cursor: Option<usize>) -> Block {
-        if scale.width > self.width || scale.height > self.height {
-            return self.line("(no room for the board)", PLAIN);
-        }
-        boards::draw(game, scale, self.look, cursor)
+        Block::list(cards.chunks(across).map(|row| Block::beside(row.to_vec())).collect())
     }
 
     fn countdown(self, race: &RaceView) -> Block {
@@ -255,27 +231,5 @@ impl Stage {
         let steps = [(3, 1), (3, 2), (5, 3), (8, 5)]
             .map(|(cols, rows): (usize, usize)| (cols.min(most_cols), rows.min(most_rows)));
         steps.into_iter().find(|(cols, rows)| cols * rows >= wanted).unwrap_or((most_cols, most_rows))
-    }
-
-    fn wall_card(self, game: &Snapshot) -> Block {
-        let inner =
-            Self { width: self.width.saturating_sub(1), height: self.height.saturating_sub(2), ..self };
-        let mark = if game.mover.is_bot() { " (bot)" } else { "" };
-        let name = Block::beside(vec![
-            self.look.text(&game.mover.name(), BOLD, inner.width.saturating_sub(mark.len())),
-            inner.line(mark, PLAIN),
-        ]);
-        let moves = match game.status {
-            Status::Playing => inner.line(&text::count(game.moves, "move"), PLAIN),
-            Status::Solved => {
-                inner.line(&format!("solved in {}", game.moves), self.look.on(Hue::White, Hue::Green))
-            }
-            Status::Abandoned => inner.line("stopped", PLAIN),
-        };
-        Block::stack(vec![
-            name,
-            inner.board(game, Scale::fitting(game.board.shape(), inner.width, inner.height), None),
-            moves,
-        ])
     }
 }

@@ -58,9 +58,10 @@ export class BoardView {
     this.#board.className = `board ${game.status ?? ""}`;
     describeAs(this.#board, { label: puzzleName(game) + (this.onMove ? "" : `: ${describe(/** @type {Game} */ (game))}`) });
     const values = game.cells.flat();
+    const goal = game.goal?.flat();
     values.forEach((value, index) => {
       if (game.puzzle === "lights") this.#light(index, value === 1, game.last === this.#lightName(index));
-      else if (value !== 0) this.#place(value, index, values.indexOf(0));
+      else if (value !== 0) this.#place(value, index, values.indexOf(0), value === (goal?.[index] ?? index + 1));
     });
   }
 
@@ -112,11 +113,12 @@ export class BoardView {
    * @param {number} tile
    * @param {number} index
    * @param {number} gap
+   * @param {boolean} isHome
    */
-  #place(tile, index, gap) {
+  #place(tile, index, gap, isHome) {
     const cell = this.#cells[tile - 1];
     const [row, col] = [Math.floor(index / this.#across), index % this.#across];
-    cell.className = `cell tile${tile === index + 1 ? " home" : ""}`;
+    cell.className = `cell tile${isHome ? " home" : ""}`;
     cell.style.setProperty("--row", String(row));
     cell.style.setProperty("--col", String(col));
     if (!this.onMove) return;

@@ -2,6 +2,10 @@
 
 import { BoardView } from "./board.js";
 import { byId, count, make, nameTag } from "./dom.js";
+import { GoalView } from "./goal.js";
+import { SearchView, commonScale, inView, isThinking } from "./search.js";
+
+/** @import { Scale } from "./search.js" */
 
 /** The grid grows in these few steps, so that an arrival seldom moves anyone. */
 const CAPACITIES = [1, 2, 3, 6, 12, 20, 30, 42, 60];
@@ -13,18 +17,28 @@ export class Card {
   #board = new BoardView(null);
   #name = make("span", "name");
   #count = make("span", "count");
-  #inside = make("span", "inside", this.#name, this.#board.element, this.#count);
+  #goal = new GoalView();
+  #search = new SearchView();
+  #inside = make("span", "inside", this.#name, this.#board.element, this.#goal.element, this.#search.element, this.#count);
   element = make("button", "place-card card", this.#inside);
 
   /** @param {Game} game */
   show(game) {
     this.game = game;
-    this.#board.show(game);
+    this.#board.show(inView(game));
+    this.#goal.show(game);
+    this.showSearch(commonScale([game]));
     this.#name.replaceChildren(nameTag(game.player, false));
-    this.#inside.className = `inside ${game.status}`;
+    this.#inside.className = `inside ${game.status} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;
     // The mark goes with the count, because a name needs all the width that it can get.
-    const moves = ` ${game.status === "solved" ? "✓ " : ""}${count(game.moves, "move")}`;
+    const effort = isThinking(game) ? "searching" : count(game.moves, "move");
+    const moves = ` ${game.status === "solved" ? "✓ " : ""}${effort}`;
     this.#count.replaceChildren(game.bot ? make("span", "badge", "bot") : "", moves);
+  }
+
+  /** @param {Scale} scale */
+  showSearch(scale) {
+    this.#search.show(this.game?.search, scale);
   }
 }
 
@@ -47,7 +61,15 @@ export class Cards {
   /** @param {Game} game */
   show(game) {
     const known = this.all.find((card) => card.game?.id === game.id) ?? this.all.find((card) => card.game?.player === game.player);
-    if (known) return known.show(game);
+    if (known) known.show(game);
+    else this.#add(game);
+    if (!game.search) return;
+    const scale = commonScale(this.all.map((card) => card.game));
+    for (const card of this.all) card.showSearch(scale);
+  }
+
+  /** @param {Game} game */
+  #add(game) {
     const card = new Card();
     card.show(game);
     card.element.addEventListener("click", () => this.onClick(card));
@@ -74,7 +96,7 @@ export class Cards {
     }
     const { across, down, flat, text } = bestGrid(cards, this.#capacity);
     const grid = byId("grid");
-    grid.className = `${flat ? "flat" : ""} ${this.#capacity > 3 ? "crowded" : ""}`;
+    grid.className = `${flat ? "flat" : ""} ${this.#capacity > 3 ? "crowded" : ""} ${this.#capacity > 6 ? "packed" : ""} ${across <= down ? "wide" : ""}`;
     for (const [name, value] of Object.entries({ across, down, text })) grid.style.setProperty(`--${name}`, String(value));
     this.#places.forEach((card, index) => {
       if (!card) return;
@@ -95,6 +117,11 @@ function bestGrid(cards, capacity) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const { clientWidth, clientHeight } = byId("grid");
   const flat = rows === 1;
+  // A few searches stand side by side, each above its picture, or beside it where there are two rows.
+  if (capacity <= 6 && cards.some(({ game }) => game?.search)) {
+    const [across, down] = [Math.min(capacity, 3), Math.ceil(capacity / 3)];
+    return { across, down, flat: false, text: `${Math.min(2.4 * rem, clientWidth / across / (down > 1 ? 16 : 12.5))}px` };
+  }
   let best = { across: 1, down: 1, flat, text: "1rem", cell: -Infinity };
   for (let across = 1; across <= capacity; across++) {
     const down = Math.ceil(capacity / across);

@@ -9,17 +9,27 @@ const REFRESH_MS = 2000;
 /** @param {number} from @param {number} to */
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 const GRIDS = range(2, 10).flatMap((rows) => range(2, 10).map((cols) => `${rows}x${cols}`));
-/** @type {Record<string, {sizes: string[], others: string[], preview: number[][]}>} */
+/** @type {Record<string, {sizes: string[], others: string[], goals: Record<string, string>, preview: number[][]}>} */
 const PUZZLES = {
-  lights: { sizes: ["9", "6", "12", "3x3", "4x4", "5x5", "7x7"], others: [...range(1, 64).map(String), ...GRIDS], preview: [[1, 0, 1], [0, 1, 1], [1, 1, 0]] },
-  slide: { sizes: ["3x3", "2x3", "3x4", "4x4", "5x5"], others: GRIDS, preview: [[1, 2, 3], [5, 0, 6], [4, 7, 8]] },
+  lights: {
+    sizes: ["9", "6", "12", "3x3", "4x4", "5x5", "7x7"],
+    others: [...range(1, 64).map(String), ...GRIDS],
+    goals: { "": "All on", "goal off": "All off" },
+    preview: [[1, 0, 1], [0, 1, 1], [1, 1, 0]],
+  },
+  slide: {
+    sizes: ["3x3", "2x3", "3x4", "4x4", "5x5"],
+    others: GRIDS,
+    goals: { "": "Gap last", "goal blank-first": "Gap first", "goal spiral": "Spiral" },
+    preview: [[1, 2, 3], [5, 0, 6], [4, 7, 8]],
+  },
 };
 
 /** @param {string} group */
 const checked = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`[name=${group}]:checked`)).value;
 
 /** The words for what is chosen in the lobby. */
-export const chosenPuzzle = () => `${checked("puzzle")} ${field("size").value} ${checked("level")}`.trim();
+export const chosenPuzzle = () => [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
 
 /** @param {Hall} hall */
 export function setUpLobby(hall) {
@@ -28,14 +38,15 @@ export function setUpLobby(hall) {
     board.show({ puzzle: /** @type {Game["puzzle"]} */ (puzzle), cells: preview });
     byId(`preview-${puzzle}`).append(board.element);
   }
-  document.querySelectorAll("[name=puzzle]").forEach((radio) => radio.addEventListener("change", offerSizes));
-  offerSizes();
+  document.querySelectorAll("[name=puzzle]").forEach((radio) => radio.addEventListener("change", offerChoices));
+  offerChoices();
   /** @type {Record<string, () => string>} */
   const commands = {
     play: () => "play",
     versus: () => `versus ${field("bot-kind").value}`,
     "watch-bot": () => `bot ${field("bot-kind").value}`,
     compare: () => "compare",
+    "compare-searches": () => `compare bfs astar-misplaced ${checked("puzzle") === "slide" ? "astar-manhattan" : "idastar"}`,
     "open-race": () => "race",
   };
   for (const [id, command] of Object.entries(commands)) {
@@ -59,9 +70,10 @@ export async function playLinkedBoard(hall) {
   if (!(await hall.goAway(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
 }
 
-function offerSizes() {
+function offerChoices() {
   const option = (/** @type {string} */ size) => new Option(size.includes("x") ? size.replace("x", " × ") : `Row of ${size}`, size);
-  const { sizes, others } = PUZZLES[checked("puzzle")];
+  const { sizes, others, goals } = PUZZLES[checked("puzzle")];
+  byId("goal").replaceChildren(...Object.entries(goals).map(([words, name]) => new Option(name, words)));
   const more = Object.assign(document.createElement("optgroup"), { label: "Other sizes" });
   more.append(...others.filter((size) => !sizes.includes(size)).map(option));
   byId("size").replaceChildren(...sizes.map(option), more);

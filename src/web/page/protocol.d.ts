@@ -22,6 +22,24 @@ interface Game {
   fresh?: boolean;
   dead_end?: string;
   frozen?: boolean;
+  goal: number[][];
+  search?: Search;
+}
+
+interface Search {
+  expanded: number;
+  generated: number;
+  frontier: number;
+  done: boolean;
+  cells: number[][];
+  g: number;
+  h: number;
+  f: number;
+  limit: number | null;
+  depths: number[];
+  depths_per_band: number;
+  outcome: "found" | "dead-end" | "out-of-memory" | null;
+  verdict: string | null;
 }
 
 interface Standing {
@@ -32,6 +50,7 @@ interface Standing {
   status: "waiting" | "playing" | "solved" | "abandoned";
   progress: number;
   seconds: number | null;
+  expanded?: number;
 }
 
 interface Race {

@@ -2,11 +2,13 @@
 
 import { BoardView, arrowOf, describe, puzzleName } from "./board.js";
 import { byId, clock, count, describeAs, field, make, nameTag, setText } from "./dom.js";
+import { GoalView, hasUsualGoal } from "./goal.js";
+import { SearchView, commonScale, inView, isThinking } from "./search.js";
 import { raceName, raceRule, raceState, showCountdown, showStandings } from "./standings.js";
 
 /** @import { Hall } from "./hall.js" */
 
-const SPEEDS = ["0.5", "1", "2", "5", "10", "50", "500", "10000", "max"];
+const SPEEDS = ["0.5", "1", "2", "5", "10", "50", "100", "1000", "10000", "max"];
 /** Commands whose reply is a whole new scene. */
 const DEPARTURES = ["again", "bot takeover solver"];
 
@@ -14,14 +16,17 @@ const DEPARTURES = ["again", "bot takeover solver"];
 const position = ({ id, moves, current }) => `${id} ${moves} ${current}`;
 
 export class Stage {
-  /** @type {Map<string, {element: HTMLElement, caption: HTMLElement, figures: HTMLElement, board: BoardView}>} */
+  /** @type {Map<string, {element: HTMLElement, caption: HTMLElement, figures: HTMLElement, board: BoardView, search: SearchView}>} */
   #seats = new Map();
   /** It stands until the board changes, however often the stage is redrawn. */
   #hint = { position: "", move: "", remaining: 0 };
+  #explanation = { position: "", text: "" };
+  #goal = new GoalView();
 
   /** @param {Hall} hall */
   constructor(hall) {
     this.hall = hall;
+    byId("boards").after(this.#goal.element);
     hall.addEventListener("change", () => this.#draw());
     setInterval(() => this.#drawClocks(), 500);
     for (const button of this.#buttons()) button.addEventListener("click", () => this.#run(button.dataset.command ?? ""));
@@ -46,8 +51,9 @@ export class Stage {
     if (DEPARTURES.includes(command)) return hall.go(command);
     if (command === "leave") return (await hall.goAway("leave")) && hall.go("look");
     const reply = await hall.adjust(command);
-    if (!reply?.hint || !hall.own) return;
-    this.#hint = { position: position(hall.own), move: reply.hint, remaining: reply.remaining ?? 0 };
+    if (!reply || !hall.own) return;
+    if (command === "explain") this.#explanation = { position: position(hall.own), text: reply.message ?? "" };
+    if (reply.hint) this.#hint = { position: position(hall.own), move: reply.hint, remaining: reply.remaining ?? 0 };
     this.#draw();
   }
 
@@ -79,6 +85,7 @@ export class Stage {
     showStandings(byId("standings"), race?.standings ?? [], name);
     setText(byId("verdict"), this.#drawHint() || this.#verdict());
     setText(byId("footnote"), this.#footnote());
+    setText(byId("explanation"), own && position(own) === this.#explanation.position ? this.#explanation.text : "");
     // On a phone the result would be below the boards, and out of sight.
     const finished = race?.status === "finished";
     if (finished && !stage.classList.contains("finished")) scrollTo(0, 0);
@@ -95,16 +102,22 @@ export class Stage {
     const { scene, own } = this.hall;
     const keys = scene.boards.map((game) => this.#key(game));
     for (const key of this.#seats.keys()) if (!keys.includes(key)) this.#seats.delete(key);
+    const scale = commonScale(scene.boards);
     const elements = scene.boards.map((game, index) => {
       const seat = this.#seats.get(keys[index]) ?? this.#newSeat(game === own);
       this.#seats.set(keys[index], seat);
-      seat.board.show(game);
+      seat.board.show(inView(game));
+      seat.search.show(game.search, scale);
+      seat.element.classList.toggle("searcher", Boolean(game.search));
+      seat.element.classList.toggle("thinking", isThinking(game));
       seat.element.classList.toggle("flat", game.cells.length === 1);
       seat.caption.replaceChildren(game === own && keys.length === 1 ? "" : nameTag(game.player, game === own ? "you" : game.bot && "bot"));
       return seat.element;
     });
     const boards = byId("boards");
-    boards.classList.toggle("flat", scene.boards.some((game) => game.cells.length === 1));
+    boards.classList.toggle("flat", scene.boards.some((game) => game.cells.length === 1 && !game.search));
+    if (scene.boards[0]) this.#goal.show(scene.boards[0]);
+    else this.#goal.element.hidden = true;
     if (elements.length !== boards.children.length || elements.some((element, index) => element !== boards.children[index])) {
       boards.replaceChildren(...elements);
     }
@@ -116,7 +129,8 @@ export class Stage {
     const [caption, figures] = [make("div", ""), make("p", "figures")];
     // A long row scrolls, so the keyboard must be able to reach it.
     if (!playable) board.element.tabIndex = 0;
-    return { element: make("div", "seat", caption, board.element, figures), caption, figures, board };
+    const search = new SearchView();
+    return { element: make("div", "seat", caption, board.element, figures, search.element), caption, figures, board, search };
   }
 
   #drawClocks() {
@@ -138,11 +152,13 @@ export class Stage {
     const { scene, own, name } = this.hall;
     const game = own ?? (scene.race ? undefined : scene.boards[0]);
     const place = scene.race?.standings.find((standing) => standing.player === name)?.place;
-    if (scene.race?.status === "finished") return place === 1 && own?.status === "solved" ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
+    if (scene.race?.status === "finished" && scene.race.kind !== "compare") return place === 1 && own?.status === "solved" ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
     if (game?.status === "solved") return `Solved in ${count(game.moves, "move")}${game.moves === game.par ? ", exactly par" : ""}!`;
+    const failures = scene.boards.filter(({ search }) => search?.done && search.outcome !== "found");
+    if (failures.length > 0) return failures.map(({ player, search }) => `${player} ${search?.verdict}`).join("\n");
     if (game?.status === "abandoned") return `${game.player} stopped here.`;
     if (game?.solvable === false) return "This board is a dead end: no moves can solve it.";
-    return scene.note;
+    return scene.race?.status === "finished" ? "The comparison is over." : scene.note;
   }
 
   /** Why the board is a dead end, or why a win is not in the top list. */
@@ -150,6 +166,7 @@ export class Stage {
     const { own, scene } = this.hall;
     if (own?.status !== "solved") return (own ?? scene.boards[0])?.dead_end ?? "";
     if (own.assisted) return "You had help, so this game does not count for the top list.";
+    if (!hasUsualGoal(own)) return "The top list has only games with the usual goal.";
     if (!own.fresh) return "This game does not count for the top list. Only a first try at a board that was dealt at random does.";
     return own.par === null ? "This board has no proven par, so the game does not count for the top list." : "";
   }
@@ -174,9 +191,13 @@ export class Stage {
 }
 
 /** @param {Game} game */
-function rules({ puzzle, start }) {
-  if (puzzle === "slide") return "Put the tiles in order. Tap one next to the gap, or move the gap with the arrow keys.";
-  if (start.startsWith("lights-single")) return "Turn every light on. A press flips that light.";
-  if (start.startsWith("lights-coin")) return "Turn every light on. A press sets that light by a coin toss.";
-  return "Turn every light on. A press flips that light and its neighbours.";
+function rules(game) {
+  const { puzzle, start, goal } = game;
+  let aim = "Match the goal.";
+  if (hasUsualGoal(game)) aim = puzzle === "slide" ? "Put the tiles in order." : "Turn every light on.";
+  else if (puzzle === "lights" && !goal.flat().includes(1)) aim = "Turn every light off.";
+  if (puzzle === "slide") return `${aim} Tap a tile next to the gap, or move the gap with the arrow keys.`;
+  if (start.startsWith("lights-single")) return `${aim} A press flips that light.`;
+  if (start.startsWith("lights-coin")) return `${aim} A press sets that light by a coin toss.`;
+  return `${aim} A press flips that light and its neighbours.`;
 }

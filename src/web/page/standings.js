@@ -3,8 +3,9 @@
 import { clock, count, make, nameTag } from "./dom.js";
 
 /** @param {Standing} standing */
-export function score({ status, moves, seconds }) {
+export function score({ status, moves, seconds, expanded }) {
   if (status === "waiting") return "ready";
+  if (expanded !== undefined) return `${seconds === null ? "" : "✓ "}${expanded.toLocaleString("en")} expanded`;
   return seconds === null ? count(moves, "move") : `✓ ${count(moves, "move")}, ${clock(seconds)}`;
 }
 
@@ -32,10 +33,13 @@ export function showStandings(list, standings, ownName) {
 }
 
 /** @param {Race} race */
-export const raceName = (race) => ({ race: `Race ${race.id}: ${race.puzzle}`, versus: "A race against a bot", compare: "Three bots, one board" })[race.kind];
+export const raceName = (race) => ({ race: `Race ${race.id}: ${race.puzzle}`, versus: "A race against a bot", compare: `${count(race.racers, "bot")}, one board` })[race.kind];
 
 /** @param {Race} race */
-export const raceRule = (race) => (race.fewest ? "Fewest moves win" : "First to finish wins");
+export function raceRule({ kind, fewest, standings }) {
+  if (kind === "compare" && standings.some((standing) => standing.expanded !== undefined)) return "Fewest boards expanded win";
+  return fewest ? "Fewest moves win" : "First to finish wins";
+}
 
 /**
  * @param {Race} race

@@ -10,6 +10,8 @@ use std::collections::HashMap;
 
 use crate::puzzle::Size;
 
+const MAX_TILES: usize = 6;
+
 /// One bit for each of up to 6! orders.
 type Orders = [u64; 12];
 
@@ -27,10 +29,16 @@ struct Edge {
     to: usize,
 }
 
-/// Enters the fewest moves of `tiles` that bring them home, by their cells at four bits each.
+/// Enters half the fewest moves of `tiles` that bring them home, by their cells at four bits each.
+/// An entry holds no more than 15, which is still a lower bound.
 pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
     let orders = all_orders(tiles.len());
     let reordered = reorderings(&orders);
+    // What the cell of the n-th tile in reading order is worth in an index.
+    let weights: Vec<[usize; MAX_TILES]> = orders
+        .iter()
+        .map(|order| std::array::from_fn(|n| order.get(n).map_or(0, |slot| 1 << (4 * slot))))
+        .collect();
     let home = tiles.iter().fold(0, |cells, tile| cells | 1 << (tile - 1));
     let layouts = layouts_from(size, home);
 
@@ -41,19 +49,25 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
     let mut seen = frontier.clone();
     let mut recorded = vec![Orders::default(); layouts.len()];
     let mut next = recorded.clone();
+    let mut listed = Vec::new();
 
     for depth in 0.. {
         for (layout, reached) in
             layouts.iter().zip(&frontier).filter(|(_, reached)| **reached != Orders::default())
         {
-            let covered: Vec<usize> = (0..16).filter(|cell| layout.covered >> cell & 1 == 1).collect();
+            let mut covered = [0; MAX_TILES];
+            for (place, cell) in
+                covered.iter_mut().zip((0..16).filter(|cell| layout.covered >> cell & 1 == 1))
+            {
+                *place = cell;
+            }
             let unrecorded = take_new(*reached, &mut recorded[layout.first_alike]);
             for_each(&unrecorded, |order| {
                 let index: usize =
-                    orders[order].iter().zip(&covered).map(|(slot, cell)| cell << (4 * slot)).sum();
-                table[index] = depth;
+                    weights[order].iter().zip(covered).map(|(weight, cell)| weight * cell).sum();
+                table[index / 2] |= u8::min(depth / 2, 15) << (index % 2 * 4);
             });
-            let mut listed = Vec::new();
+            listed.clear();
             for_each(reached, |order| listed.push(order));
             for edge in &layout.edges {
                 let target = &mut next[edge.layout];
@@ -61,7 +75,9 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
                     target.iter_mut().zip(reached).for_each(|(target, reached)| *target |= reached);
                 } else {
                     let reordered = &reordered[edge.from][edge.to];
-                    listed.iter().for_each(|&order| insert(target, reordered[order].into()));
+                    for &order in &listed {
+                        insert(target, reordered[order].into());
+                    }
                 }
             }
         }

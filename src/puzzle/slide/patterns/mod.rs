@@ -8,19 +8,21 @@ mod build;
 
 use std::sync::OnceLock;
 
-use super::{Slide, search::Estimator};
+use super::{Slide, repeats::Automaton, search::Estimator, taxicab};
 use crate::puzzle::Size;
 
 pub(super) const MAX_CELLS: usize = 16;
 const GROUPS: usize = 3;
-/// 32 MB. Of the splits tried on Korf's 100, this one visits the fewest boards: half as many as two plain blocks.
+/// 16 MB. Of the splits tried on Korf's 100, this one visits the fewest boards: half as many as two plain blocks.
 const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]];
 
 pub(super) struct Patterns {
     /// The groups' tables, end to end. Each is indexed by the cells of its tiles, at four bits each.
+    /// An entry is four bits too: half the moves. Each move of the group flips the bit that halving loses.
     tables: Vec<u8>,
     /// The board as it is, and mirrored. An oblong board has no mirror image, so there the two are alike.
     lenses: [Lens; 2],
+    pub repeats: Automaton,
 }
 
 /// One way to look a board up.
@@ -60,11 +62,11 @@ impl Patterns {
         let square = size.rows == size.cols;
         let groups = if square { FIFTEEN_PUZZLE.map(<[u8]>::to_vec) } else { compact_groups(size) };
         let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
-        let mut tables = vec![0; groups.iter().map(entries).sum()];
+        let mut tables = vec![0; groups.iter().map(entries).sum::<usize>() / 2 + 1];
         let mut plain = Lens { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
         let (mut start, mut group_shift) = (0, 0);
         for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
-            build::fill(&mut tables[start..][..entries(tiles)], size, tiles);
+            build::fill(&mut tables[start / 2..], size, tiles);
             let (group_mask, table_start) = (entries(tiles) as u32 - 1, start as u32);
             for (&tile, cell_shift) in tiles.iter().zip((group_shift..).step_by(4)) {
                 plain.slots[usize::from(tile)] =
@@ -76,21 +78,47 @@ impl Patterns {
         let cells = plain.cells.map(|cell| cell % 4 * 4 + cell / 4);
         let twin = |tile: usize| usize::from(cells[(tile + 15) % 16] + 1) % 16;
         let mirrored = Lens { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
-        Self { tables, lenses: [plain, if square { mirrored } else { plain }] }
+        Self {
+            tables,
+            lenses: [plain, if square { mirrored } else { plain }],
+            repeats: Automaton::for_size(size),
+        }
     }
 
-    /// Flips these bits of a tile's cell, and looks its group up again.
+    #[inline(always)]
+    fn half_moves(&self, cells: u64, slot: Slot) -> u32 {
+        let index = slot.table_start + ((cells >> slot.group_shift) as u32 & slot.group_mask);
+        u32::from(self.tables[index as usize / 2]) >> (index % 2 * 4) & 0xf
+    }
+
+    /// Flips these bits of a tile's cell, for one move, and looks its group up again.
     #[inline(always)]
     fn shifted(&self, reading: Reading, slot: Slot, change: u8) -> Reading {
         let cells = reading.cells ^ u64::from(change) << slot.cell_shift;
-        let index = slot.table_start + ((cells >> slot.group_shift) as u32 & slot.group_mask);
-        let (before, after) =
-            (reading.moves >> slot.moves_shift & 0xff, u32::from(self.tables[index as usize]));
+        let before = reading.moves >> slot.moves_shift & 0xff;
+        let after = 2 * self.half_moves(cells, slot) + (!before & 1);
         Reading {
             cells,
             moves: reading.moves ^ (before ^ after) << slot.moves_shift,
             sum: reading.sum - before + after,
         }
+    }
+
+    fn read(&self, board: &Slide, lens: &Lens) -> Reading {
+        let tiles = || board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        let mut reading = Reading::default();
+        for (cell, &tile) in tiles() {
+            let slot = lens.slots[usize::from(tile)];
+            reading.cells |= u64::from(lens.cells[cell]) << slot.cell_shift;
+            reading.moves ^=
+                (taxicab(board.size, cell, usize::from(tile - 1)) as u32 % 2) << slot.moves_shift;
+        }
+        for (_, &tile) in tiles() {
+            let slot = lens.slots[usize::from(tile)];
+            reading.moves |= (2 * self.half_moves(reading.cells, slot)) << slot.moves_shift;
+        }
+        reading.sum = reading.moves.to_le_bytes().into_iter().map(u32::from).sum();
+        reading
     }
 }
 
@@ -108,21 +136,17 @@ impl Estimator for Patterns {
     type State = [Reading; 2];
 
     fn start(&self, board: &Slide) -> Self::State {
-        let tiles = || board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        self.lenses.map(|lens| {
-            let place = |reading, (cell, &tile): (usize, &u8)| {
-                self.shifted(reading, lens.slots[usize::from(tile)], lens.cells[cell])
-            };
-            tiles().fold(Reading::default(), place)
-        })
+        self.lenses.map(|lens| self.read(board, &lens))
     }
 
     #[inline(always)]
     fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State {
         let [tile, from, to] = [tile, from, to].map(|index| usize::from(index) % MAX_CELLS);
-        let through =
-            |lens: &Lens, reading| self.shifted(reading, lens.slots[tile], lens.cells[from] ^ lens.cells[to]);
-        [through(&self.lenses[0], state[0]), through(&self.lenses[1], state[1])]
+        let [plain, mirrored] = &self.lenses;
+        [
+            self.shifted(state[0], plain.slots[tile], plain.cells[from] ^ plain.cells[to]),
+            self.shifted(state[1], mirrored.slots[tile], mirrored.cells[from] ^ mirrored.cells[to]),
+        ]
     }
 
     #[inline(always)]

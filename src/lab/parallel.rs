@@ -1,0 +1,43 @@
+//! Spreads work over all cores.
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+};
+
+/// Does jobs `0..count`, and hands over each result as soon as all those before it have been. It stops at an error.
+pub fn in_order<T: Send, E>(
+    count: usize,
+    work: impl Fn(usize) -> T + Sync,
+    mut deliver: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let (next, work) = (&AtomicUsize::new(0), &work);
+    std::thread::scope(|scope| {
+        let (sender, finished) = mpsc::sync_channel(1024);
+        for _ in 0..cores.min(count) {
+            let sender = sender.clone();
+            scope.spawn(move || {
+                loop {
+                    let job = next.fetch_add(1, Ordering::Relaxed);
+                    if job >= count || sender.send((job, work(job))).is_err() {
+                        break;
+                    }
+                }
+            });
+        }
+        drop(sender);
+        let (mut early, mut delivered) = (BTreeMap::new(), 0);
+        for (job, result) in finished {
+            early.insert(job, result);
+            while let Some(result) = early.remove(&delivered) {
+                deliver(result)?;
+                delivered += 1;
+            }
+        }
+        Ok(())
+    })
+}

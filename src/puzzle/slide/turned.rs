@@ -1,0 +1,72 @@
+//! Any goal as the usual one, for the solvers that know no other.
+//!
+//! The board is mirrored so that the blank's home is nearest the last corner, and its tiles are renumbered.
+//! A home that is no corner is then walked there, and every solution ends by walking it back.
+
+use super::Slide;
+use crate::puzzle::{Direction, Move, Puzzle};
+
+pub(super) struct Turned {
+    /// Its goal is the usual one.
+    pub board: Slide,
+    flips_rows: bool,
+    flips_cols: bool,
+    /// From the usual goal to the real one.
+    way_back: Vec<Direction>,
+}
+
+impl Turned {
+    pub fn new(board: &Slide) -> Self {
+        let size = board.size;
+        let (rows, cols) = (usize::from(size.rows), usize::from(size.cols));
+        let (home_row, home_col) = size.locate(board.goal_blank.into());
+        let (flips_rows, flips_cols) = (home_row < rows / 2, home_col < cols / 2);
+        let mirrored = |tiles: &[u8]| {
+            let mut rows: Vec<Vec<u8>> = tiles.chunks(cols).map(<[u8]>::to_vec).collect();
+            if flips_rows {
+                rows.reverse();
+            }
+            if flips_cols {
+                for row in &mut rows {
+                    row.reverse();
+                }
+            }
+            rows.concat()
+        };
+        let mut goal = Slide::solved(size, &mirrored(board.goal().tiles()));
+        let mut way_back = Vec::new();
+        for direction in [Direction::Down, Direction::Right] {
+            while goal.is_legal(direction.into()) {
+                goal.apply(direction.into());
+                way_back.insert(0, direction.opposite());
+            }
+        }
+        let cornered = Slide::solved(size, goal.tiles()).with_cells(&mirrored(board.tiles()));
+        let board = Slide::usual_goal(size).with_cells(&cornered.renumbered()[..size.cells()]);
+        Self { board, flips_rows, flips_cols, way_back }
+    }
+
+    /// Whether a shortest solution stays shortest when it is turned back.
+    pub fn is_exact(&self) -> bool {
+        self.way_back.is_empty()
+    }
+
+    pub fn turn_back(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        for &step in &self.way_back {
+            if moves.pop_if(|last| *last == step.opposite().into()).is_none() {
+                moves.push(step.into());
+            }
+        }
+        for mv in &mut moves {
+            let direction = Direction::from(*mv);
+            let is_flipped = match direction {
+                Direction::Up | Direction::Down => self.flips_rows,
+                Direction::Left | Direction::Right => self.flips_cols,
+            };
+            if is_flipped {
+                *mv = direction.opposite().into();
+            }
+        }
+        moves
+    }
+}

@@ -1,0 +1,54 @@
+//! Breadth-first search: expand boards in the order in which they were reached.
+
+use super::{
+    Problem, Step, Stepper, Tally,
+    tree::{NodeId, ROOT, Tree},
+};
+
+pub struct BreadthFirst<P: Problem> {
+    reached: Tree<P::State>,
+    /// The tree numbers boards as they come, so the queue is all of them from this one on.
+    next: NodeId,
+}
+
+impl<P: Problem> BreadthFirst<P> {
+    pub fn new(problem: &P) -> Self {
+        Self { reached: Tree::new(problem.start()), next: ROOT }
+    }
+}
+
+impl<P: Problem> Stepper<P> for BreadthFirst<P> {
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
+        if self.frontier() == 0 {
+            return Step::Exhausted;
+        }
+        let parent = self.next;
+        self.next += 1;
+        let node = self.reached.node(parent);
+        tally.expand(node.state, node.g);
+        for &mv in problem.moves(node.state) {
+            let child = problem.after(node.state, mv);
+            tally.generate();
+            if problem.is_goal(child) {
+                let mut path = self.reached.path_to(parent);
+                path.push(mv);
+                return Step::Found(path);
+            }
+            if self.reached.find(child).is_none() {
+                if self.reached.len() >= max_boards {
+                    return Step::Full;
+                }
+                self.reached.add(child, parent, mv);
+            }
+        }
+        Step::Expanded
+    }
+
+    fn frontier(&self) -> usize {
+        self.reached.len() - self.next as usize
+    }
+
+    fn bytes(&self) -> usize {
+        self.reached.bytes()
+    }
+}

@@ -1,0 +1,90 @@
+//! Iterative deepening: search depth first up to a limit, and start again with a higher limit until the goal is found.
+//!
+//! The limit is on g + h. With an estimate that is IDA*, and without one it is a limit on the depth.
+//! It holds only the path that it is on, so it never runs out of memory, and it meets boards over and over.
+
+use super::{Problem, Step, Stepper, Tally};
+use crate::puzzle::Move;
+
+/// What a recursive program would keep in one call.
+struct Frame<State> {
+    state: State,
+    moves_tried: usize,
+}
+
+pub struct Deepening<P: Problem> {
+    path: Vec<Frame<P::State>>,
+    limit: u32,
+    /// The lowest g + h that has been over the limit in this round.
+    next_limit: u32,
+}
+
+impl<P: Problem> Deepening<P> {
+    pub fn new(problem: &P) -> Self {
+        let limit = least_moves_left(problem, problem.start());
+        Self { path: vec![Frame { state: problem.start(), moves_tried: 0 }], limit, next_limit: u32::MAX }
+    }
+
+    fn moves_on_path(&self, problem: &P) -> Vec<Move> {
+        self.path.iter().map(|frame| problem.moves(frame.state)[frame.moves_tried - 1]).collect()
+    }
+}
+
+/// A board that is not the goal needs a move at least, so a blind search expands none that is at its limit.
+fn least_moves_left<P: Problem>(problem: &P, state: P::State) -> u32 {
+    problem.estimate(state).max(1)
+}
+
+impl<P: Problem> Stepper<P> for Deepening<P> {
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
+        loop {
+            let depth = self.path.len();
+            let parent = depth.checked_sub(2).map(|below| self.path[below].state);
+            let Some(frame) = self.path.last_mut() else {
+                if self.next_limit == u32::MAX {
+                    return Step::Exhausted;
+                }
+                self.limit = std::mem::replace(&mut self.next_limit, u32::MAX);
+                self.path.push(Frame { state: problem.start(), moves_tried: 0 });
+                return Step::Expanded;
+            };
+            if frame.moves_tried == 0 {
+                tally.expand(frame.state, depth as u32 - 1);
+            }
+            let Some(&mv) = problem.moves(frame.state).get(frame.moves_tried) else {
+                self.path.pop();
+                continue;
+            };
+            frame.moves_tried += 1;
+            let child = problem.after(frame.state, mv);
+            if Some(child) == parent {
+                continue;
+            }
+            tally.generate();
+            if problem.is_goal(child) {
+                return Step::Found(self.moves_on_path(problem));
+            }
+            let f = depth as u32 + least_moves_left(problem, child);
+            if f > self.limit {
+                self.next_limit = self.next_limit.min(f);
+            } else if depth >= max_boards {
+                return Step::Full;
+            } else {
+                self.path.push(Frame { state: child, moves_tried: 0 });
+                return Step::Expanded;
+            }
+        }
+    }
+
+    fn frontier(&self) -> usize {
+        self.path.len()
+    }
+
+    fn bytes(&self) -> usize {
+        self.path.len() * size_of::<Frame<P::State>>()
+    }
+
+    fn limit(&self) -> Option<u32> {
+        Some(self.limit)
+    }
+}

@@ -1,0 +1,63 @@
+//! Depth-first search: always go on from the newest board, and back up only when it leads nowhere new.
+
+use super::{
+    Problem, Step, Stepper, Tally,
+    tree::{NodeId, ROOT, Tree},
+};
+
+/// What a recursive program would keep in one call.
+struct Frame {
+    node: NodeId,
+    moves_tried: u8,
+}
+
+pub struct DepthFirst<P: Problem> {
+    reached: Tree<P::State>,
+    path: Vec<Frame>,
+}
+
+impl<P: Problem> DepthFirst<P> {
+    pub fn new(problem: &P) -> Self {
+        Self { reached: Tree::new(problem.start()), path: vec![Frame { node: ROOT, moves_tried: 0 }] }
+    }
+}
+
+impl<P: Problem> Stepper<P> for DepthFirst<P> {
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
+        while let Some(frame) = self.path.last_mut() {
+            let node = self.reached.node(frame.node);
+            if frame.moves_tried == 0 {
+                tally.expand(node.state, node.g);
+            }
+            let Some(&mv) = problem.moves(node.state).get(usize::from(frame.moves_tried)) else {
+                self.path.pop();
+                continue;
+            };
+            frame.moves_tried += 1;
+            let child = problem.after(node.state, mv);
+            tally.generate();
+            if problem.is_goal(child) {
+                let mut path = self.reached.path_to(frame.node);
+                path.push(mv);
+                return Step::Found(path);
+            }
+            if self.reached.find(child).is_none() {
+                if self.reached.len() >= max_boards {
+                    return Step::Full;
+                }
+                let node = self.reached.add(child, frame.node, mv);
+                self.path.push(Frame { node, moves_tried: 0 });
+                return Step::Expanded;
+            }
+        }
+        Step::Exhausted
+    }
+
+    fn frontier(&self) -> usize {
+        self.path.len()
+    }
+
+    fn bytes(&self) -> usize {
+        self.reached.bytes() + self.path.len() * size_of::<Frame>()
+    }
+}

@@ -1,0 +1,198 @@
+//! The kinds of search, and their names.
+
+use std::{fmt, str::FromStr};
+
+use crate::{
+    puzzle::{Direction, Kind},
+    text,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Algorithm {
+    BreadthFirst,
+    DepthFirst,
+    Deepening,
+    BestFirst,
+    AStar,
+    DeepeningAStar,
+}
+
+impl Algorithm {
+    pub const ALL: [Self; 6] = [
+        Self::BreadthFirst,
+        Self::DepthFirst,
+        Self::Deepening,
+        Self::BestFirst,
+        Self::AStar,
+        Self::DeepeningAStar,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BreadthFirst => "bfs",
+            Self::DepthFirst => "dfs",
+            Self::Deepening => "iddfs",
+            Self::BestFirst => "best-first",
+            Self::AStar => "astar",
+            Self::DeepeningAStar => "idastar",
+        }
+    }
+
+    pub fn is_informed(self) -> bool {
+        match self {
+            Self::BreadthFirst | Self::DepthFirst | Self::Deepening => false,
+            Self::BestFirst | Self::AStar | Self::DeepeningAStar => true,
+        }
+    }
+
+    pub fn finds_shortest(self) -> bool {
+        match self {
+            Self::DepthFirst | Self::BestFirst => false,
+            Self::BreadthFirst | Self::Deepening | Self::AStar | Self::DeepeningAStar => true,
+        }
+    }
+
+    pub fn deepens(self) -> bool {
+        match self {
+            Self::Deepening | Self::DeepeningAStar => true,
+            Self::BreadthFirst | Self::DepthFirst | Self::BestFirst | Self::AStar => false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Heuristic {
+    Misplaced,
+    Manhattan,
+    /// Manhattan distance plus linear conflicts.
+    Conflicts,
+}
+
+impl Heuristic {
+    pub const ALL: [Self; 3] = [Self::Misplaced, Self::Manhattan, Self::Conflicts];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Misplaced => "misplaced",
+            Self::Manhattan => "manhattan",
+            Self::Conflicts => "conflicts",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Method {
+    pub algorithm: Algorithm,
+    /// `None` for a blind search, and where the puzzle is left to decide.
+    heuristic: Option<Heuristic>,
+}
+
+impl Method {
+    pub fn all() -> Vec<Self> {
+        let mut methods = Vec::new();
+        for algorithm in Algorithm::ALL {
+            methods.push(Self { algorithm, heuristic: None });
+            if algorithm.is_informed() {
+                methods
+                    .extend(Heuristic::ALL.map(|heuristic| Self { algorithm, heuristic: Some(heuristic) }));
+            }
+        }
+        methods
+    }
+
+    /// `word` is folded. The textbook's `a*` and `ida*` are read too.
+    pub fn named(word: &str) -> Option<Self> {
+        let word = word.replace("a*", "astar").replace("a-star", "astar").replace('_', "-");
+        Self::all().into_iter().find(|method| method.to_string() == word)
+    }
+
+    pub fn needs_tiles(self) -> bool {
+        matches!(self.heuristic, Some(Heuristic::Manhattan | Heuristic::Conflicts))
+    }
+
+    pub(super) fn heuristic_on(self, kind: Kind) -> Option<Heuristic> {
+        match kind {
+            _ if !self.algorithm.is_informed() => None,
+            Kind::Lights => Some(Heuristic::Misplaced),
+            Kind::Slide => self.heuristic.or(Some(Heuristic::Manhattan)),
+        }
+    }
+
+    /// With the estimate that it has on this puzzle.
+    pub fn on(self, kind: Kind) -> Result<Self, String> {
+        let suited = Self { heuristic: self.heuristic_on(kind), ..self };
+        if kind == Kind::Lights && self.needs_tiles() {
+            return Err(format!("{self} is for the sliding puzzle. Lights-On has only {suited}."));
+        }
+        Ok(suited)
+    }
+
+    /// How it chooses, to follow its name.
+    pub fn describe(self) -> &'static str {
+        match self.algorithm {
+            Algorithm::BreadthFirst => "expands every board at one depth before the next",
+            Algorithm::DepthFirst => "goes as deep as it can, never to a board that it has seen",
+            Algorithm::Deepening => "searches to depth 1, then anew to depth 2, and so on",
+            Algorithm::BestFirst => "expands the board with the lowest estimate, h",
+            Algorithm::AStar => "expands the board with the lowest f = g + h",
+            Algorithm::DeepeningAStar => "searches up to a limit on f = g + h, and raises it",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.heuristic {
+            Some(heuristic) => write!(f, "{}-{}", self.algorithm.name(), heuristic.name()),
+            None => f.write_str(self.algorithm.name()),
+        }
+    }
+}
+
+impl FromStr for Method {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        Self::named(&text::fold(word)).ok_or_else(|| {
+            format!(
+                "{} is no kind of search. Choose bfs, dfs, iddfs, best-first, astar or idastar. The last three may end \
+                 in -misplaced, -manhattan or -conflicts.",
+                text::quote(word)
+            )
+        })
+    }
+}
+
+/// The order in which the blank's moves are tried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Order([Direction; 4]);
+
+impl Order {
+    pub(super) fn directions(self) -> [Direction; 4] {
+        self.0
+    }
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self(Direction::ALL)
+    }
+}
+
+impl FromStr for Order {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        let mut letters = text::fold(word).replace([' ', ','], "");
+        for name in Direction::NAMES {
+            letters = letters.replace(name, &name[..1]);
+        }
+        let place_of = |direction: &Direction| letters.find(&direction.name()[..1]);
+        if letters.len() != 4 || Direction::ALL.iter().any(|direction| place_of(direction).is_none()) {
+            return Err("An order has each of u, d, l and r once, as in: ulrd".into());
+        }
+        let mut directions = Direction::ALL;
+        directions.sort_by_key(place_of);
+        Ok(Self(directions))
+    }
+}

@@ -1,0 +1,161 @@
+use super::*;
+use crate::puzzle::{Budget, Dice, Request, Shape};
+
+fn run(kind: &str, board: &str, order: &str) -> Search {
+    let mut search =
+        Search::new(kind.parse().unwrap(), board.parse().unwrap(), order.parse().unwrap(), MAX_BOARDS);
+    search.finish(|_| true);
+    search
+}
+
+fn counts(search: &Search) -> (u64, u64) {
+    (search.report().expanded, search.report().generated)
+}
+
+#[test]
+fn the_counts_are_those_that_were_computed_elsewhere() {
+    for (board, moves, known) in [
+        ("413/725/8_6", 7, [(88, 244), (7, 20), (7, 20)]),
+        ("724/5_6/831@blank-first", 26, [(158_791, 425_623), (31_776, 86_001), (1480, 3940)]),
+        ("283/164/7_5@spiral", 5, [(20, 53), (5, 15), (5, 15)]),
+    ] {
+        for (kind, known) in ["bfs", "astar-misplaced", "A*"].into_iter().zip(known) {
+            let search = run(kind, board, "udlr");
+            assert_eq!(
+                (counts(&search), search.report().ending),
+                (known, Some(Ending::Found(moves))),
+                "{kind} {board}"
+            );
+            assert_eq!(search.report().depths.bands.iter().sum::<u64>(), known.0);
+        }
+    }
+}
+
+/// Korf (1985), instance 12. He counts the start too.
+#[test]
+fn idastar_generates_korfs_number_of_boards() {
+    let search = run("idastar-manhattan", "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15 goal blank-first", "ulrd");
+    assert_eq!((search.report().generated + 1, search.solution().unwrap().moves.len()), (546_344, 45));
+}
+
+#[test]
+fn the_depth_first_searches_count_as_worked_by_hand() {
+    // Round 1 makes 101, 100 and 000. Round 2 makes 101, and from it not the start again, but 010 and 110.
+    // It then makes 100, and from it 010 and the goal.
+    assert_eq!(counts(&run("iddfs", "lights:011", "udlr")), (1 + 3, 3 + 6));
+    // It goes 011, 101, 010, 100, and then past two boards that it has seen to the goal.
+    assert_eq!(counts(&run("dfs", "lights:011", "udlr")), (4, 7));
+}
+
+#[test]
+fn every_search_wins_and_those_that_promise_it_make_par() {
+    let dice = &mut Dice::from_word("searches");
+    for words in [
+        "slide par 14",
+        "slide 3x2",
+        "slide 2x3 goal spiral",
+        "slide easy goal blank-first",
+        "slide 4x4 par 10",
+        "slide 5x5 par 8",
+        "lights 7",
+        "lights 3x3 par 4 goal off",
+        "lights 4x4 par 3",
+        "lights single 5",
+    ] {
+        for _ in 0..3 {
+            let request = Request::parse(words, Shape::LIGHTS).unwrap();
+            let deal = Budget::unlimited(|budget| request.deal(dice.seed(), budget)).unwrap();
+            for method in Method::all() {
+                let mut search = Search::new(method, deal.board, Order::default(), 200_000);
+                search.finish(|_| true);
+                let Some(solution) = search.solution() else {
+                    assert!(
+                        !method.algorithm.finds_shortest() && deal.board.solvable_boards() > 2e5,
+                        "{method} {words}"
+                    );
+                    continue;
+                };
+                let end = solution.moves.iter().fold(deal.board, |board, &mv| board.after(mv).unwrap());
+                assert!(end.is_solved(), "{method} {}", deal.board);
+                assert!(
+                    !solution.optimal || Some(solution.moves.len() as u32) == deal.par,
+                    "{method} {}",
+                    deal.board
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn no_estimate_is_too_high_on_any_eight_puzzle() {
+    for goal in ["123/456/78_", "123/8_4/765@spiral"] {
+        let goal: Board = goal.parse().unwrap();
+        let problems =
+            Heuristic::ALL.map(|heuristic| Tiles::<Packed>::new(goal, Some(heuristic), Order::default()));
+        let mut tree = tree::Tree::new(problems[0].start());
+        let mut id = 0;
+        while (id as usize) < tree.len() {
+            let node = tree.node(id);
+            let estimates = problems.each_ref().map(|problem| problem.estimate(node.state));
+            assert!(estimates.is_sorted() && estimates[2] <= node.g, "{}", problems[0].board(node.state));
+            for &mv in problems[0].moves(node.state) {
+                let child = problems[0].after(node.state, mv);
+                for (problem, estimate) in problems.iter().zip(estimates) {
+                    assert!(problem.estimate(child).abs_diff(estimate) <= 1);
+                }
+                if tree.find(child).is_none() {
+                    tree.add(child, id, mv);
+                }
+            }
+            id += 1;
+        }
+        assert_eq!(tree.len(), 181_440);
+    }
+}
+
+#[test]
+fn the_estimates_have_their_textbook_values() {
+    let h = |kind: &str, board: &str| {
+        Search::new(kind.parse().unwrap(), board.parse().unwrap(), Order::default(), 1).report().h
+    };
+    assert_eq!(
+        [h("astar-misplaced", "724/5_6/831@blank-first"), h("astar", "724/5_6/831@blank-first")],
+        [8, 18]
+    );
+    assert_eq!([h("astar-manhattan", "321/546/78_"), h("astar-conflicts", "321/546/78_")], [6, 12]);
+    assert_eq!(
+        [h("astar", "lights:0000001"), h("astar", "lights:000/000/011"), h("bfs", "lights:000")],
+        [2, 2, 0]
+    );
+}
+
+#[test]
+fn stepping_changes_nothing_and_each_step_is_one_expansion() {
+    for method in Method::all() {
+        let mut stepped = Search::new(method, "31/52/4_".parse().unwrap(), Order::default(), MAX_BOARDS);
+        for step in 1.. {
+            stepped.advance(1);
+            if stepped.report().is_done() {
+                break;
+            }
+            assert_eq!(stepped.report().expanded, step, "{method}");
+        }
+        let whole = run(&method.to_string(), "31/52/4_", "udlr");
+        assert_eq!((counts(&stepped), stepped.solution()), (counts(&whole), whole.solution()));
+        assert!(whole.solution().is_some());
+    }
+}
+
+#[test]
+fn a_search_that_cannot_finish_says_why() {
+    let dead_end = run("bfs", "123/456/87_", "udlr");
+    assert_eq!((dead_end.report().expanded, dead_end.report().ending), (181_440, Some(Ending::Exhausted)));
+    assert_eq!(run("ida*", "123/456/87_", "udlr").report().ending, Some(Ending::Endless));
+    let mut small =
+        Search::new("bfs".parse().unwrap(), "867/254/3_1".parse().unwrap(), Order::default(), 100);
+    small.finish(|_| true);
+    assert!(small.report().verdict().unwrap().contains("room for 100") && small.solution().is_none());
+    assert!("uudl".parse::<Order>().is_err());
+    assert_eq!("Up, Left, Right, Down".parse::<Order>(), "ulrd".parse());
+}

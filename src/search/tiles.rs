@@ -1,0 +1,186 @@
+//! The sliding puzzle as a problem, with its three estimates. None of them counts the blank.
+
+use std::hash::Hash;
+
+use super::{Heuristic, Order, Problem};
+use crate::puzzle::{Board, Direction, Move, Size};
+
+const MAX_SIDE: usize = 10;
+
+/// A way to hold the tiles, row by row.
+pub trait Cells: Copy + Eq + Hash + Send + 'static {
+    fn new(tiles: &[u8]) -> Self;
+    fn tile(&self, cell: usize) -> usize;
+    fn blank(&self) -> usize;
+    /// The tile in `cell` slides into the blank.
+    fn slid(self, cell: usize) -> Self;
+}
+
+/// Four bits for each cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Packed(u64);
+
+impl Packed {
+    pub const MAX_CELLS: usize = 16;
+}
+
+impl Cells for Packed {
+    fn new(tiles: &[u8]) -> Self {
+        Self(tiles.iter().rev().fold(0, |bits, &tile| bits << 4 | u64::from(tile)))
+    }
+
+    fn tile(&self, cell: usize) -> usize {
+        (self.0 >> (4 * cell) & 0xf) as usize
+    }
+
+    fn blank(&self) -> usize {
+        let has_a_tile = self.0 | self.0 >> 1 | self.0 >> 2 | self.0 >> 3;
+        (!has_a_tile & 0x1111_1111_1111_1111).trailing_zeros() as usize / 4
+    }
+
+    fn slid(self, cell: usize) -> Self {
+        let tile = self.tile(cell) as u64;
+        Self(self.0 ^ tile << (4 * cell) ^ tile << (4 * self.blank()))
+    }
+}
+
+/// A byte for each cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Listed {
+    tiles: [u8; MAX_SIDE * MAX_SIDE],
+    blank: u8,
+}
+
+impl Cells for Listed {
+    fn new(tiles: &[u8]) -> Self {
+        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
+        Self { tiles: std::array::from_fn(|cell| tiles.get(cell).copied().unwrap_or(0)), blank }
+    }
+
+    fn tile(&self, cell: usize) -> usize {
+        self.tiles[cell].into()
+    }
+
+    fn blank(&self) -> usize {
+        self.blank.into()
+    }
+
+    fn slid(mut self, cell: usize) -> Self {
+        self.tiles.swap(cell, self.blank.into());
+        self.blank = cell as u8;
+        self
+    }
+}
+
+pub struct Tiles<C> {
+    start: Board,
+    goal: C,
+    size: Size,
+    heuristic: Option<Heuristic>,
+    /// For each cell of the blank.
+    moves: Vec<Vec<Move>>,
+    /// The row and column of each tile in the goal.
+    homes: Vec<(usize, usize)>,
+    /// At `cell * cells + tile`: what that tile adds to the estimate when it is in that cell.
+    costs: Vec<u8>,
+}
+
+impl<C: Cells> Tiles<C> {
+    pub fn new(start: Board, heuristic: Option<Heuristic>, order: Order) -> Self {
+        let (size, goal) = (start.shape().size, start.goal().flat_cells());
+        let mut homes = vec![(0, 0); size.cells()];
+        for (cell, &tile) in goal.iter().enumerate() {
+            homes[usize::from(tile)] = size.locate(cell);
+        }
+        let (mut moves, mut costs) = (Vec::new(), Vec::new());
+        for cell in 0..size.cells() {
+            let ways = order.directions().into_iter().filter(|&way| size.neighbour(cell, way).is_some());
+            moves.push(ways.map(Move::from).collect());
+            let (row, col) = size.locate(cell);
+            for (tile, home) in homes.iter().enumerate() {
+                let away = row.abs_diff(home.0) + col.abs_diff(home.1);
+                costs.push(match heuristic {
+                    _ if tile == 0 => 0,
+                    None => 0,
+                    Some(Heuristic::Misplaced) => u8::from(away > 0),
+                    Some(Heuristic::Manhattan | Heuristic::Conflicts) => away as u8,
+                });
+            }
+        }
+        Self { start, goal: C::new(&goal), size, heuristic, moves, homes, costs }
+    }
+
+    fn sum_of_costs(&self, tiles: C) -> u32 {
+        let by_cell = self.costs.chunks_exact(self.size.cells()).enumerate();
+        by_cell.map(|(cell, costs)| u32::from(costs[tiles.tile(cell)])).sum()
+    }
+
+    /// The tiles that are in their own row or column, and must leave it to let others by.
+    fn tiles_in_the_way(&self, tiles: C) -> u32 {
+        let (rows, cols) = (usize::from(self.size.rows), usize::from(self.size.cols));
+        let home_of = |row: usize, col: usize| match tiles.tile(row * cols + col) {
+            0 => None,
+            tile => Some(self.homes[tile]),
+        };
+        let mut count = 0;
+        for row in 0..rows {
+            let at_home = (0..cols).filter_map(|col| home_of(row, col)).filter(|home| home.0 == row);
+            count += fewest_to_remove(at_home.map(|home| home.1));
+        }
+        for col in 0..cols {
+            let at_home = (0..rows).filter_map(|row| home_of(row, col)).filter(|home| home.1 == col);
+            count += fewest_to_remove(at_home.map(|home| home.0));
+        }
+        count
+    }
+}
+
+/// So that the rest are in rising order. Counting every pair that is out of order would overestimate.
+fn fewest_to_remove(places: impl Iterator<Item = usize>) -> u32 {
+    let mut longest_rise_to = [0; MAX_SIDE];
+    let mut count = 0;
+    for place in places {
+        longest_rise_to[place] = 1 + longest_rise_to[..place].iter().max().unwrap_or(&0);
+        count += 1;
+    }
+    count - longest_rise_to.iter().max().unwrap_or(&0)
+}
+
+impl<C: Cells> Problem for Tiles<C> {
+    type State = C;
+
+    fn start(&self) -> C {
+        C::new(&self.start.flat_cells())
+    }
+
+    fn is_goal(&self, tiles: C) -> bool {
+        tiles == self.goal
+    }
+
+    fn moves(&self, tiles: C) -> &[Move] {
+        &self.moves[tiles.blank()]
+    }
+
+    fn after(&self, tiles: C, mv: Move) -> C {
+        let (blank, cols) = (tiles.blank(), usize::from(self.size.cols));
+        tiles.slid(match Direction::from(mv) {
+            Direction::Up => blank - cols,
+            Direction::Down => blank + cols,
+            Direction::Left => blank - 1,
+            Direction::Right => blank + 1,
+        })
+    }
+
+    fn estimate(&self, tiles: C) -> u32 {
+        match self.heuristic {
+            None => 0,
+            Some(Heuristic::Misplaced | Heuristic::Manhattan) => self.sum_of_costs(tiles),
+            // A step out of the line and a step back in.
+            Some(Heuristic::Conflicts) => self.sum_of_costs(tiles) + 2 * self.tiles_in_the_way(tiles),
+        }
+    }
+
+    fn board(&self, tiles: C) -> Board {
+        self.start.with_cells(&(0..self.size.cells()).map(|cell| tiles.tile(cell) as u8).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,115 @@
+//! One game on the live screen: its player, its board, its goal, its search and its figures.
+
+use super::{
+    block::{BOLD, Block, Hue, PLAIN},
+    boards::{self, Scale},
+    stage::Stage,
+};
+use crate::{
+    game::{Snapshot, Status},
+    search::Report,
+    text,
+    view::plain::{self, searches},
+};
+
+const UTF8_BARS: &[char] = &[' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+pub const PICTURE_WIDTH: usize = 32;
+
+impl Stage {
+    /// `scale` is that of the picture of a search.
+    pub fn game(self, game: &Snapshot, cursor: Option<usize>, place: Option<usize>, scale: u64) -> Block {
+        let place = place.map(|place| format!("#{place} ")).unwrap_or_default();
+        let mut title = format!("{place}{}", game.mover);
+        if self.width >= 60 {
+            title += &format!("  {}, game {}", game.board.shape().title(), game.number());
+        } else if title.len() >= self.width {
+            title = format!("{place}{}", game.mover.name());
+        }
+        let mut below = vec![self.facts(game)];
+        if !game.board.has_usual_goal() {
+            below.push(self.goal(game));
+        }
+        below.extend(game.search.as_deref().map(|search| self.search(search, scale)));
+        let below = Block::stack(below);
+        let text_rows = 1 + below.rows.len();
+        let scale = Scale::fitting(
+            game.board.shape(),
+            self.width.saturating_sub(1),
+            self.height.saturating_sub(text_rows),
+        );
+        let gap = || Block::space(0, usize::from(scale.height + text_rows + 2 <= self.height));
+        let title = if scale.height + 2 <= self.height { self.line(&title, BOLD) } else { Block::default() };
+        Block::stack(vec![title, gap(), self.board(game, scale, cursor), gap(), below])
+    }
+
+    fn facts(self, game: &Snapshot) -> Block {
+        let moves = text::count(game.moves, "move");
+        let good = self.look.on(Hue::White, Hue::Green);
+        match (game.status, game.search.as_deref()) {
+            (Status::Playing, Some(search)) if !search.is_done() => {
+                self.line(&searches::estimates(search), BOLD)
+            }
+            (Status::Playing, _) => {
+                let mut facts = vec![moves, plain::par(game), text::clock(game.elapsed(self.now).as_secs())];
+                if game.watchers > 0 && self.width >= 45 {
+                    facts.push(format!("{} watching", game.watchers));
+                }
+                self.line(&facts.join(if self.width >= 45 { "    " } else { " " }), PLAIN)
+            }
+            (Status::Abandoned, Some(search)) if search.has_failed() => {
+                self.line(&searches::state(search), BOLD)
+            }
+            (Status::Abandoned, _) => self.line(&format!("Stopped at {moves}"), BOLD),
+            (Status::Solved, _) if self.width < 60 => self.line(&format!(" Solved: {moves} "), good),
+            (Status::Solved, _) => self.line(&format!(" Solved! {} ", plain::score(game)), good),
+        }
+    }
+
+    fn goal(self, game: &Snapshot) -> Block {
+        let whole = format!("Goal: {}", game.board.goal_in_words());
+        let line = if whole.len() < self.width { whole } else { format!("Goal: {}", game.board.goal_word()) };
+        self.line(&line, PLAIN)
+    }
+
+    fn search(self, search: &Report, scale: u64) -> Block {
+        let width = self.width.saturating_sub(1).min(PICTURE_WIDTH);
+        let counts = searches::counts(search);
+        let mut rows: Vec<Block> = if self.width >= 60 {
+            vec![self.line(&counts.join("    "), PLAIN)]
+        } else {
+            counts.iter().map(|count| self.line(count, PLAIN)).collect()
+        };
+        let bars = self.look.pick(UTF8_BARS, searches::ASCII_BARS);
+        let mut picture = searches::picture(search, scale, width, (self.height / 4).clamp(1, 8), bars);
+        let caption = picture.pop().unwrap_or_default();
+        rows.extend(picture.iter().map(|row| self.line(row, self.look.ink(Hue::Amber))));
+        rows.push(self.line(&caption, PLAIN).widened(width));
+        Block::list(rows)
+    }
+
+    fn board(self, game: &Snapshot, scale: Scale, cursor: Option<usize>) -> Block {
+        if scale.width > self.width || scale.height > self.height {
+            return self.line("(no room for the board)", PLAIN);
+        }
+        boards::draw(game, scale, self.look, cursor)
+    }
+
+    pub fn wall_card(self, game: &Snapshot) -> Block {
+        let inner =
+            Self { width: self.width.saturating_sub(1), height: self.height.saturating_sub(2), ..self };
+        let mark = if game.mover.is_bot() { " (bot)" } else { "" };
+        let name = Block::beside(vec![
+            self.look.text(&game.mover.name(), BOLD, inner.width.saturating_sub(mark.len())),
+            inner.line(mark, PLAIN),
+        ]);
+        let moves = match game.status {
+            Status::Playing => inner.line(&plain::effort(game), PLAIN),
+            Status::Solved => {
+                inner.line(&format!("solved in {}", game.moves), self.look.on(Hue::White, Hue::Green))
+            }
+            Status::Abandoned => inner.line("stopped", PLAIN),
+        };
+        let scale = Scale::fitting(game.board.shape(), inner.width, inner.height);
+        Block::stack(vec![name, inner.board(game, scale, None), moves])
+    }
+}
