@@ -211,7 +211,7 @@ impl Hall {
                 .tell_result(connection, Box::new(scoreboard.view(head.clone(), None, &self.games)));
         }
         let Some(record) = scoreboard.record() else { return };
-        self.outcomes.push(Outcome::Race(record));
+        self.outcomes.push(Outcome::Race(Box::new(record)));
         self.watchers.note_finished(&head, self.now().real);
         self.log(|| {
             format!("{} {id} ended: {} of {} solved it", head.kind.name(), head.solved, head.racers())

@@ -20,7 +20,7 @@ pub struct Numbers {
 #[derive(Debug, Clone)]
 pub enum Outcome {
     Game(Box<GameRecord>),
-    Race(RaceRecord),
+    Race(Box<RaceRecord>),
 }
 
 /// All that has changed since the hall was last asked. `None` in a map stands for something that has gone.

@@ -260,6 +260,6 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Self, PuzzleError> {
         let missing =
             || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
-        Request::parse(text, Shape::LIGHTS)?.board.ok_or_else(missing)
+        Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)
     }
 }

@@ -104,8 +104,8 @@ impl Request {
 
     /// The same `seed` gives the same deal, so a deal that ran out of budget can be tried again.
     pub fn deal(&self, seed: Seed, budget: &mut Budget) -> Result<Deal, Exhausted> {
-        if let Some(board) = self.board {
-            return Ok(Deal::given(board));
+        if let Some(board) = &self.board {
+            return Ok(Deal::given(**board));
         }
         let dice = &mut self.seed.as_deref().map_or_else(|| Dice::new(seed), Dice::from_word);
         let goal = self.goal();

@@ -92,13 +92,13 @@ impl fmt::Display for Shape {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Request {
     pub shape: Shape,
-    pub board: Option<Board>,
+    pub board: Option<Box<Board>>,
     pub level: Option<Level>,
     pub seed: Option<String>,
     /// Dead ends may be dealt too.
     pub any: bool,
     /// `None` if the words name none.
-    pub goal: Option<Board>,
+    pub goal: Option<Box<Board>>,
 }
 
 impl From<Shape> for Request {
@@ -131,13 +131,15 @@ impl Request {
 
     /// The goal that it names, or else the usual one.
     pub fn goal(&self) -> Board {
-        self.goal.unwrap_or_else(|| self.shape.goal())
+        self.goal.as_deref().map_or_else(|| self.shape.goal(), |goal| *goal)
     }
 
     pub fn aim_at(&mut self, goal: &Goal) -> Result<(), PuzzleError> {
         let goal = goal.board(self.shape)?;
-        self.goal = Some(goal);
-        self.board = self.board.map(|board| board.towards(&goal));
+        self.goal = Some(Box::new(goal));
+        if let Some(board) = &mut self.board {
+            **board = board.towards(&goal);
+        }
         self.check_par()
     }
 
@@ -257,8 +259,14 @@ impl Draft {
         if self.any && self.level.is_some() {
             return refuse("With any, every board may come up, so it takes no difficulty or par.");
         }
-        let mut request =
-            Request { shape, board, level: self.level, seed: self.seed, any: self.any, goal: None };
+        let mut request = Request {
+            shape,
+            board: board.map(Box::new),
+            level: self.level,
+            seed: self.seed,
+            any: self.any,
+            goal: None,
+        };
         if let Some(goal) = &self.goal {
             request.aim_at(goal)?;
         }

@@ -1,25 +1,14 @@
 //! Best-first search: expand the board that looks best. By g + h that is A*, and by h alone it is greedy.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
 use super::{
     Problem, Step, Stepper, Tally,
-    tree::{NodeId, ROOT, Tree},
+    queue::Queue,
+    tree::{NodeId, ROOT, Reached, Tree},
 };
-
-/// The fields are compared in this order, and the greatest entry leaves the queue first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    lowest_f: Reverse<u32>,
-    highest_g: u32,
-    earliest: Reverse<u32>,
-    node: NodeId,
-}
 
 pub struct BestFirst<P: Problem> {
     reached: Tree<P::State>,
-    queue: BinaryHeap<Entry>,
-    ever_queued: u32,
+    queue: Queue,
     /// Entries in the queue whose board has been queued again.
     outdated: usize,
     counts_g: bool,
@@ -36,7 +25,7 @@ impl<P: Problem> BestFirst<P> {
 
     fn new(problem: &P, counts_g: bool) -> Self {
         let reached = Tree::new(problem.start());
-        let mut search = Self { reached, queue: BinaryHeap::new(), ever_queued: 0, outdated: 0, counts_g };
+        let mut search = Self { reached, queue: Queue::default(), outdated: 0, counts_g };
         search.enqueue(problem, ROOT);
         search
     }
@@ -45,20 +34,14 @@ impl<P: Problem> BestFirst<P> {
         let node = self.reached.node(id);
         let h = problem.estimate(node.state);
         let f = if self.counts_g { node.g + h } else { h };
-        self.queue.push(Entry {
-            lowest_f: Reverse(f),
-            highest_g: node.g,
-            earliest: Reverse(self.ever_queued),
-            node: id,
-        });
-        self.ever_queued += 1;
+        self.queue.push(id, f, node.g);
     }
 
     fn dequeue(&mut self) -> Option<NodeId> {
         loop {
-            let entry = self.queue.pop()?;
-            if entry.highest_g == self.reached.node(entry.node).g {
-                return Some(entry.node);
+            let (id, g) = self.queue.pop()?;
+            if g == self.reached.node(id).g {
+                return Some(id);
             }
             self.outdated -= 1;
         }
@@ -70,25 +53,22 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
         let Some(parent) = self.dequeue() else { return Step::Exhausted };
         let node = self.reached.node(parent);
         if problem.is_goal(node.state) {
-            return Step::Found(self.reached.path_to(parent));
+            return Step::Found(self.reached.path_to(parent, problem));
         }
         tally.expand(node.state, node.g);
         for &mv in problem.moves(node.state) {
             let child = problem.after(node.state, mv);
             tally.generate();
-            match self.reached.find(child) {
-                None if self.reached.len() >= max_boards => return Step::Full,
-                None => {
-                    let id = self.reached.add(child, parent, mv);
-                    self.enqueue(problem, id);
-                }
+            match self.reached.reach(child, parent, max_boards) {
+                Reached::New(id) => self.enqueue(problem, id),
                 // No move changes our estimates by more than one, so such a board has not been expanded yet.
-                Some(id) if self.counts_g && node.g + 1 < self.reached.node(id).g => {
-                    self.reached.reroute(id, parent, mv);
+                Reached::Before(id) if self.counts_g && node.g + 1 < self.reached.node(id).g => {
+                    self.reached.reroute(id, parent);
                     self.outdated += 1;
                     self.enqueue(problem, id);
                 }
-                Some(_) => {}
+                Reached::Before(_) => {}
+                Reached::Full => return Step::Full,
             }
         }
         Step::Expanded
@@ -99,6 +79,6 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
     }
 
     fn bytes(&self) -> usize {
-        self.reached.bytes() + self.queue.len() * size_of::<Entry>()
+        self.reached.bytes() + self.queue.bytes()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Step, Stepper, Tally,
-    tree::{NodeId, ROOT, Tree},
+    tree::{NodeId, ROOT, Reached, Tree},
 };
 
 pub struct BreadthFirst<P: Problem> {
@@ -30,15 +30,12 @@ impl<P: Problem> Stepper<P> for BreadthFirst<P> {
             let child = problem.after(node.state, mv);
             tally.generate();
             if problem.is_goal(child) {
-                let mut path = self.reached.path_to(parent);
+                let mut path = self.reached.path_to(parent, problem);
                 path.push(mv);
                 return Step::Found(path);
             }
-            if self.reached.find(child).is_none() {
-                if self.reached.len() >= max_boards {
-                    return Step::Full;
-                }
-                self.reached.add(child, parent, mv);
+            if let Reached::Full = self.reached.reach(child, parent, max_boards) {
+                return Step::Full;
             }
         }
         Step::Expanded

@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Step, Stepper, Tally,
-    tree::{NodeId, ROOT, Tree},
+    tree::{NodeId, ROOT, Reached, Tree},
 };
 
 /// What a recursive program would keep in one call.
@@ -37,17 +37,17 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
             let child = problem.after(node.state, mv);
             tally.generate();
             if problem.is_goal(child) {
-                let mut path = self.reached.path_to(frame.node);
+                let mut path = self.reached.path_to(frame.node, problem);
                 path.push(mv);
                 return Step::Found(path);
             }
-            if self.reached.find(child).is_none() {
-                if self.reached.len() >= max_boards {
-                    return Step::Full;
+            match self.reached.reach(child, frame.node, max_boards) {
+                Reached::New(node) => {
+                    self.path.push(Frame { node, moves_tried: 0 });
+                    return Step::Expanded;
                 }
-                let node = self.reached.add(child, frame.node, mv);
-                self.path.push(Frame { node, moves_tried: 0 });
-                return Step::Expanded;
+                Reached::Before(_) => {}
+                Reached::Full => return Step::Full,
             }
         }
         Step::Exhausted

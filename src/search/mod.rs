@@ -10,6 +10,7 @@ mod depth_first;
 mod lights;
 mod method;
 mod problem;
+mod queue;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -154,7 +154,7 @@ impl Report {
                 format!("found a way of {} after expanding {expanded}.", text::count(moves as u64, "move"))
             }
             Ending::Exhausted => {
-                format!("expanded every board that can be reached, {expanded}, so this is a dead end.")
+                format!("expanded all {expanded} that can be reached, so this is a dead end.")
             }
             Ending::Endless => {
                 "would never end here: this is a dead end, and it remembers no boards to find that out by."
@@ -167,8 +167,7 @@ impl Report {
                 )
             }
             Ending::OutOfMemory(most) => format!(
-                "ran out of memory at depth {}: it keeps every board that it meets, and has room for {}. \
-                 Iterative deepening keeps only the path that it is on.",
+                "ran out of memory at depth {}: it keeps every board that it meets, and has room for {}.",
                 text::grouped(self.g.into()),
                 text::grouped(most as u64)
             ),

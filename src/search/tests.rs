@@ -104,9 +104,7 @@ fn no_estimate_is_too_high_on_any_eight_puzzle() {
                 for (problem, estimate) in problems.iter().zip(estimates) {
                     assert!(problem.estimate(child).abs_diff(estimate) <= 1);
                 }
-                if tree.find(child).is_none() {
-                    tree.add(child, id, mv);
-                }
+                tree.reach(child, id, MAX_BOARDS);
             }
             id += 1;
         }

@@ -79,6 +79,8 @@ pub struct Tiles<C> {
     heuristic: Option<Heuristic>,
     /// For each cell of the blank.
     moves: Vec<Vec<Move>>,
+    /// What each direction adds to the blank's cell.
+    steps: [isize; 4],
     /// The row and column of each tile in the goal.
     homes: Vec<(usize, usize)>,
     /// At `cell * cells + tile`: what that tile adds to the estimate when it is in that cell.
@@ -107,7 +109,14 @@ impl<C: Cells> Tiles<C> {
                 });
             }
         }
-        Self { start, goal: C::new(&goal), size, heuristic, moves, homes, costs }
+        let cols = isize::from(size.cols);
+        let steps = Direction::ALL.map(|direction| match direction {
+            Direction::Up => -cols,
+            Direction::Down => cols,
+            Direction::Left => -1,
+            Direction::Right => 1,
+        });
+        Self { start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs }
     }
 
     fn sum_of_costs(&self, tiles: C) -> u32 {
@@ -162,15 +171,10 @@ impl<C: Cells> Problem for Tiles<C> {
     }
 
     fn after(&self, tiles: C, mv: Move) -> C {
-        let (blank, cols) = (tiles.blank(), usize::from(self.size.cols));
-        tiles.slid(match Direction::from(mv) {
-            Direction::Up => blank - cols,
-            Direction::Down => blank + cols,
-            Direction::Left => blank - 1,
-            Direction::Right => blank + 1,
-        })
+        tiles.slid(tiles.blank().wrapping_add_signed(self.steps[Direction::from(mv) as usize]))
     }
 
+    #[inline]
     fn estimate(&self, tiles: C) -> u32 {
         match self.heuristic {
             None => 0,

@@ -2,14 +2,17 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use hashbrown::HashTable;
+use hashbrown::{HashTable, hash_table::Entry};
 use rustc_hash::FxBuildHasher;
 
+use super::Problem;
 use crate::puzzle::Move;
 
 /// Boards are numbered in the order in which they were first reached.
 pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
+const FIRST_CAPACITY: usize = 800;
+const SMALL: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Node<State> {
@@ -19,17 +22,23 @@ pub struct Node<State> {
     pub g: u32,
 }
 
+pub enum Reached {
+    New(NodeId),
+    Before(NodeId),
+    /// It is new, and there is no room for it.
+    Full,
+}
+
 pub struct Tree<State> {
     nodes: Vec<Node<State>>,
-    /// Each board's last move. In its node, padding would make this byte eight.
-    last_moves: Vec<Move>,
     by_state: HashTable<NodeId>,
 }
 
 impl<State: Copy + Eq + Hash> Tree<State> {
     pub fn new(start: State) -> Self {
-        let mut tree = Self { nodes: Vec::new(), last_moves: Vec::new(), by_state: HashTable::new() };
-        tree.insert(Node { state: start, parent: ROOT, g: 0 }, Move(0));
+        let mut tree =
+            Self { nodes: vec![Node { state: start, parent: ROOT, g: 0 }], by_state: HashTable::new() };
+        tree.grow();
         tree
     }
 
@@ -38,44 +47,65 @@ impl<State: Copy + Eq + Hash> Tree<State> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * (size_of::<Node<State>>() + size_of::<Move>()) + self.by_state.allocation_size()
+        self.len() * size_of::<Node<State>>() + self.by_state.allocation_size()
     }
 
     pub fn node(&self, id: NodeId) -> Node<State> {
         self.nodes[id as usize]
     }
 
-    pub fn find(&self, state: State) -> Option<NodeId> {
-        self.by_state.find(FxBuildHasher.hash_one(state), |&id| self.node(id).state == state).copied()
+    /// Adds a successor of `parent`, unless it has been reached before.
+    #[inline]
+    pub fn reach(&mut self, state: State, parent: NodeId, max_boards: usize) -> Reached {
+        let Node { parent: grandparent, g, .. } = self.node(parent);
+        // A third of all successors are the move straight back, which needs no looking up.
+        if self.node(grandparent).state == state {
+            return Reached::Before(grandparent);
+        }
+        if self.len() == self.by_state.capacity() {
+            self.grow();
+        }
+        let state_of = |&id: &NodeId| self.nodes[id as usize].state;
+        let hash = FxBuildHasher.hash_one(state);
+        match self.by_state.entry(hash, |id| state_of(id) == state, |id| FxBuildHasher.hash_one(state_of(id)))
+        {
+            Entry::Occupied(entry) => Reached::Before(*entry.get()),
+            Entry::Vacant(_) if self.nodes.len() >= max_boards => Reached::Full,
+            Entry::Vacant(entry) => {
+                let id = self.nodes.len() as NodeId;
+                entry.insert(id);
+                self.nodes.push(Node { state, parent, g: g + 1 });
+                Reached::New(id)
+            }
+        }
     }
 
-    /// For a board that has not been reached before.
-    pub fn add(&mut self, state: State, parent: NodeId, mv: Move) -> NodeId {
-        self.insert(Node { state, parent, g: self.node(parent).g + 1 }, mv)
+    /// The table could grow by itself, but it would read the nodes in no order, which is slow.
+    fn grow(&mut self) {
+        let factor = if self.len() < SMALL { 4 } else { 2 };
+        self.by_state = HashTable::with_capacity(FIRST_CAPACITY.max(factor * self.len()));
+        self.nodes.reserve_exact(self.by_state.capacity() - self.len());
+        let hash = |&id: &NodeId| FxBuildHasher.hash_one(self.nodes[id as usize].state);
+        for id in 0..self.nodes.len() as NodeId {
+            self.by_state.insert_unique(hash(&id), id, hash);
+        }
     }
 
     /// For a board to which a shorter way has been found.
-    pub fn reroute(&mut self, id: NodeId, parent: NodeId, mv: Move) {
+    pub fn reroute(&mut self, id: NodeId, parent: NodeId) {
         self.nodes[id as usize] = Node { parent, g: self.node(parent).g + 1, ..self.node(id) };
-        self.last_moves[id as usize] = mv;
     }
 
-    pub fn path_to(&self, mut id: NodeId) -> Vec<Move> {
+    /// The moves are found again from the boards, so that no node need hold one.
+    pub fn path_to(&self, mut id: NodeId, problem: &impl Problem<State = State>) -> Vec<Move> {
         let mut path = Vec::new();
         while id != ROOT {
-            path.push(self.last_moves[id as usize]);
-            id = self.node(id).parent;
+            let Node { state, parent, .. } = self.node(id);
+            let before = self.node(parent).state;
+            path.extend(problem.moves(before).iter().find(|&&mv| problem.after(before, mv) == state));
+            id = parent;
         }
         path.reverse();
         path
-    }
-
-    fn insert(&mut self, node: Node<State>, mv: Move) -> NodeId {
-        let id = self.len() as NodeId;
-        self.nodes.push(node);
-        self.last_moves.push(mv);
-        let hash = |&id: &NodeId| FxBuildHasher.hash_one(self.nodes[id as usize].state);
-        self.by_state.insert_unique(hash(&id), id, hash);
-        id
     }
 }

@@ -9,7 +9,6 @@ use crate::{
     puzzle::{Deal, Difficulty, Request, Seed, Shape, Solution},
 };
 
-#[expect(clippy::large_enum_variant, reason = "it travels in a box, and dealing is its common use")]
 pub enum Job {
     Deal {
         request: Request,
@@ -40,7 +39,7 @@ pub enum Guess {
     Code(Token),
 }
 
-#[expect(clippy::large_enum_variant, reason = "as for Job")]
+#[expect(clippy::large_enum_variant, reason = "it travels in a box, and dealing is its common use")]
 pub enum Done {
     Dealt(Purpose, Deal),
     Searched { game: Arc<Snapshot>, solution: Solution, whole: bool },

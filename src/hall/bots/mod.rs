@@ -3,6 +3,7 @@
 //! The hall keeps a crew's time and says when to move. The crew's task chooses the moves, outside the lock.
 
 mod crew;
+mod memory;
 mod pacing;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ use super::{
     class::Class,
     games::Games,
     races::{Races, Scoreboard},
-    shares::{self, Shares},
+    shares::Shares,
 };
 use crate::{
     game::{CrewId, GameState, Holder, Player, PlayerId, RaceId, Time},
@@ -32,8 +33,6 @@ use crate::{
 const MAX_CREWS: usize = 1000;
 /// Crews at full speed take turns of this length, so together they use the same small share of a core.
 const TURN: Duration = Duration::from_millis(1);
-/// For all searches together. Sixty that each hold as many 15-puzzles as they may just fit.
-const MAX_SEARCH_BYTES: usize = 300_000_000;
 
 #[derive(Debug, Default)]
 pub struct Bots {
@@ -156,8 +155,13 @@ impl Bots {
 
     pub fn next(&mut self, id: CrewId, games: &Games, races: &Races, class: &Class) -> Next {
         let mut turn = Duration::ZERO;
-        if self.get(id).is_some_and(|crew| crew.pacing.is_flat_out()) {
-            let flat_out = self.crews.values().filter(|crew| crew.pacing.is_flat_out());
+        if let Some(crew) = self.get(id).filter(|crew| crew.pacing.is_flat_out()) {
+            let waiting = memory::Waiting::among(&self.crews, self.search_bytes);
+            if waiting.includes(crew) {
+                return Next::Orders(Orders::Wait(Some(class.now().real + memory::WAIT)));
+            }
+            let flat_out =
+                self.crews.values().filter(|crew| crew.pacing.is_flat_out() && !waiting.includes(crew));
             turn = TURN * flat_out.map(|crew| crew.bots().len() as u32).sum::<u32>().max(1);
         }
         match self.crews.get_mut(&id) {
@@ -190,17 +194,9 @@ impl Bots {
         }
     }
 
-    /// The crew that must go while the searches hold too much: the largest of whoever holds the most.
+    /// The crew that must go because the searches hold too much.
     pub fn crowded_out(&self) -> Option<CrewId> {
-        if self.search_bytes <= MAX_SEARCH_BYTES {
-            return None;
-        }
-        let mut held: BTreeMap<Holder, usize> = BTreeMap::new();
-        for crew in self.crews.values().filter(|crew| crew.search_bytes() > 0) {
-            *held.entry(crew.holder()?).or_default() += crew.search_bytes();
-        }
-        let (weakest, _) = held.into_iter().min_by_key(|&(holder, bytes)| shares::claim(holder, bytes))?;
-        self.held_by(weakest).into_iter().max_by_key(|&id| self.get(id).map(Crew::search_bytes))
+        memory::crowded_out(&self.crews, self.search_bytes)
     }
 
     /// The house bot that plays this game, if one does and can win.

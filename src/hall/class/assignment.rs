@@ -136,7 +136,7 @@ impl Assignment {
         let model = self.plan.boards.get(position)?;
         let request = Request {
             level: model.par.map(Level::Par),
-            goal: Some(model.board.goal()),
+            goal: Some(Box::new(model.board.goal())),
             ..model.board.shape().into()
         };
         Some(NextBoard::ToDeal(Slot { assignment: self.id, position }, request))

@@ -92,7 +92,7 @@ impl Lights {
     fn quiet_presses(&self) -> String {
         let system = self.system();
         if system.nullity() == 0 {
-            return "No set of presses changes nothing, so every board of this size has exactly one solution.".into();
+            return "Every set of presses changes something, so every board of this size has exactly one solution.".into();
         }
         let patterns = system.quiet_patterns();
         let basis: Vec<String> =

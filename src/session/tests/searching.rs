@@ -121,6 +121,16 @@ fn whoever_holds_the_most_memory_gives_way() {
 }
 
 #[test]
+fn a_class_of_searches_at_full_speed_takes_turns_and_none_is_crowded_out() {
+    let mut room = Room::new();
+    let mut class: Vec<_> = (0..90).map(|_| room.guest(&["bot bfs speed max 867/254/3_1"])).collect();
+    while room.hall.bots().len() > 0 {
+        room.pass(1.0);
+    }
+    assert!(class.iter_mut().all(|student| room.pushed(student).contains("found a way of 31 moves")));
+}
+
+#[test]
 fn searches_and_explanations_are_hints() {
     let mut room = Room::new();
     let mut teacher = room.teacher();

@@ -156,7 +156,9 @@ impl Plain {
                 Event::SideBySide { boards, .. } if context.place == Place::Watching => {
                     page.boards_together(&states(&boards))
                 }
-                Event::SideBySide { changed, .. } if context.place == Place::Lobby => {
+                Event::SideBySide { changed, .. }
+                    if context.place == Place::Lobby && !has_a_search(&changed) =>
+                {
                     page.boards_together(&states(&changed))
                 }
                 Event::SideBySide { .. } => {}
@@ -180,8 +182,13 @@ impl Plain {
     }
 }
 
-pub fn states(games: &[Arc<Snapshot>]) -> Vec<&GameState> {
+fn states(games: &[Arc<Snapshot>]) -> Vec<&GameState> {
     games.iter().map(|game| &***game).collect()
+}
+
+/// The pictures of searches come once more with the result, all together.
+fn has_a_search(games: &[Arc<Snapshot>]) -> bool {
+    games.iter().any(|game| game.search.is_some())
 }
 
 fn frame(game: &Snapshot) -> String {

@@ -1,6 +1,6 @@
 //! Races in plain text.
 
-use super::{Page, searches};
+use super::{Page, has_a_search, searches, states};
 use crate::{
     game::{Now, Status},
     hall::{Phase, RaceView, Standing},
@@ -58,6 +58,9 @@ impl Page {
                 self.text(&format!("Race {} was called off.", head.id));
             }
             Phase::Finished => {
+                if has_a_search(&view.boards) {
+                    self.boards_together(&states(&view.boards));
+                }
                 let by = if head.by_expanded { ", by boards expanded" } else { "" };
                 self.text(&format!("Race {} is finished.{par} Standings{by}:", head.id));
                 self.standings(view, 10);
