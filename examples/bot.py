@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
 """A Puzzlehall bot. Change choose_move; the rest talks to the server.
 
-    python3 bot.py              play what the teacher has assigned, or Lights-On
-    python3 bot.py slide easy   play that puzzle
-    python3 bot.py --race       wait for a race, and run in it
+    python3 bot.py                     play what the teacher has assigned, or Lights-On
+    python3 bot.py slide easy          play that puzzle
+    python3 bot.py --race --name Ada   wait for a race, and run in every round of it
 
-It connects to PUZZLEHALL_CONNECT (HOST:PORT), or else to localhost:2323.
+It plays in the hall on this computer. For the teacher's, add --connect HOST:PORT with the
+address that is on the projector, or set PUZZLEHALL_CONNECT to it.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
 import random
@@ -63,9 +65,21 @@ class Hall:
                 self.ask("join")
             time.sleep(0.2)
 
+    def next_round(self, last: dict[str, Any]) -> dict[str, Any] | None:
+        """Wait for the next board of a contest. Return None if the race has no more."""
+        while True:
+            answer = self.ask("look")
+            race = answer.get("race")
+            if answer.get("place") == "playing" and answer["game"]["id"] != last["id"]:
+                return answer
+            if not race or (race["round"] == race["rounds"] and race["status"] != "countdown"):
+                return None
+            time.sleep(0.05)
+
 
 def play(hall: Hall, game: dict[str, Any]) -> dict[str, Any]:
     """Make moves for as long as there is a point. Return the game as it stood then."""
+    number = game["id"]
     while game["status"] == "playing" and game["solvable"]:
         time.sleep(PAUSE)
         move = choose_move(game)
@@ -77,31 +91,45 @@ def play(hall: Hall, game: dict[str, Any]) -> dict[str, Any]:
             answer = hall.ask(line)
         if answer["type"] == "error":
             print(f"{move!r}: {answer['message']}", file=sys.stderr)
-        if "game" not in answer:
-            break  # The race has ended.
+        if answer.get("game", {}).get("id") != number:
+            break  # The round has ended.
         game = answer["game"]
     return game
 
 
+def report(game: dict[str, Any]) -> None:
+    outcome = "solved" if game["status"] == "solved" else "did not solve"
+    if game["solvable"]:
+        print(f"{outcome} {game['start']} in {game['moves']} moves (par {game['par']})")
+    else:
+        print(f"{game['start']} is a dead end.")
+
+
 def main() -> None:
-    words = sys.argv[1:]
-    if any(word.startswith("-") and word != "--race" for word in words):
-        sys.exit(__doc__)
-    address = os.environ.get("PUZZLEHALL_CONNECT") or "localhost:2323"
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("puzzle", nargs="*")
+    parser.add_argument("--race", action="store_true")
+    parser.add_argument("--name")
+    parser.add_argument("--connect", default=os.environ.get("PUZZLEHALL_CONNECT"))
+    options = parser.parse_intermixed_args()
+    address = options.connect or "localhost:2323"
     try:
         hall = Hall(address)
     except (OSError, ValueError) as error:
         sys.exit(f"Cannot reach a hall at {address} (HOST:PORT): {error}")
-    answer = hall.join_race() if "--race" in words else hall.ask(" ".join(["play", *words]))
-    if "game" not in answer:
-        sys.exit(answer["message"])
-    game = play(hall, answer["game"])
+    if options.name:
+        named = hall.ask(f"name {options.name}")
+        if named["type"] == "error":
+            print(named["message"], file=sys.stderr)
+    first = hall.join_race() if options.race else hall.ask(" ".join(["play", *options.puzzle]))
+    if "game" not in first:
+        sys.exit(first["message"])
+    answer: dict[str, Any] | None = first
+    while answer:
+        game = play(hall, answer["game"])
+        report(game)
+        answer = hall.next_round(game)
     hall.ask("quit")
-    if not game["solvable"]:
-        print(f"{game['start']} is a dead end.")
-        return
-    outcome = "solved" if game["status"] == "solved" else "did not solve"
-    print(f"{outcome} {game['start']} in {game['moves']} moves (par {game['par']})")
 
 
 if __name__ == "__main__":

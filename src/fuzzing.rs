@@ -48,7 +48,7 @@ pub fn board(typed: &str) {
     let from_file = if text::fold(typed).replace(['"', '\'', '`'], "").contains("seed") {
         None
     } else {
-        board_file::read_boards("fuzz", typed).ok()
+        board_file::read_boards("fuzz", typed).and_then(|requests| board_file::deal(requests, None)).ok()
     };
     for board in from_file.into_iter().flatten().chain(typed.parse::<Board>()) {
         assert_eq!(board.to_string().parse(), Ok(board));

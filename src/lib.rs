@@ -32,6 +32,7 @@ pub mod fuzzing;
 mod game;
 mod hall;
 mod lab;
+mod program;
 pub mod protocol;
 pub mod puzzle;
 mod search;

@@ -353,6 +353,13 @@ pub struct Race {
     /// Whether the teacher's pause has stopped its clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub frozen: bool,
+    /// The round that is on or about to start, from 1.
+    pub round: usize,
+    /// How many boards the race has.
+    pub rounds: usize,
+    /// The most moves a second that anyone makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pace: Option<f64>,
 }
 
 /// One racer's place.
@@ -366,17 +373,19 @@ pub struct Standing {
     pub player: String,
     /// Whether that is a bot.
     pub bot: bool,
-    /// Moves made.
+    /// Moves made on this board, and on those solved in earlier rounds.
     pub moves: u64,
     /// `waiting`, `playing`, `solved` or `abandoned`.
     pub status: String,
     /// How much of the way to the goal is done, from 0 to 100.
     pub progress: u8,
-    /// From the start to the win.
+    /// From the start to the win, added up over the boards solved.
     pub seconds: Option<f64>,
     /// For a bot that searches: the boards that it has expanded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expanded: Option<u64>,
+    /// The boards solved, over all rounds.
+    pub solved: usize,
 }
 
 /// Somebody in the hall.

@@ -24,6 +24,21 @@ pub fn name_key(name: &str) -> String {
     text::fold(&words(name).join(" "))
 }
 
+/// The author's name and `-bot`, shortened to fit, and from the second on with this number.
+pub fn bot_name(author: &str, number: usize) -> String {
+    let ending = if number > 1 { format!("-{number}-bot") } else { "-bot".into() };
+    let words = words(&author.replace(['_', '.'], " "));
+    let whole = words.join("-");
+    let room = MAX_NAME_CHARS - ending.len();
+    let stem = match &words[..] {
+        [first, .., last] if whole.chars().count() > room => format!("{first}-{last}"),
+        _ => whole,
+    };
+    let start = if stem.starts_with(char::is_alphabetic) { "" } else { "no-" };
+    let stem: String = format!("{start}{stem}").chars().take(room).collect();
+    format!("{}{ending}", stem.trim_end_matches('-'))
+}
+
 /// As much of the name as fits, with a number if somebody has it already.
 pub fn hall_name(name: &str, taken: &Names, dice: &mut Dice) -> Name {
     let words = words(name);

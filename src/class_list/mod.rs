@@ -8,7 +8,7 @@ mod tests;
 use std::collections::HashMap;
 
 use columns::Columns;
-pub use hall_name::{hall_name, name_key};
+pub use hall_name::{bot_name, hall_name, name_key};
 
 use crate::text;
 

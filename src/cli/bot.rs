@@ -1,22 +1,27 @@
 //! `puzzlehall bot`.
 
-use std::process::ExitCode;
+use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, Result, anyhow};
-use futures::{StreamExt, stream::FuturesUnordered};
+use anyhow::{Context, Result, anyhow, bail};
+use tokio::task::JoinSet;
 
 use crate::{
+    class_list::bot_name,
     client::{
-        Client,
+        Client, ClientError,
         bot::{Bot, Habits},
     },
     config::DEFAULT_PORT,
-    hall::Name,
-    protocol::Game,
+    hall::{MAX_NAME_CHARS, Name},
+    program::{Program, submissions},
+    protocol::{ErrorCode, Game},
     puzzle::{Request, Shape},
     strategy::{Speed, Strategy},
     text,
 };
+
+/// Numbers that are tried after an author's name before the hall's own name will do.
+const MAX_NUMBERINGS: usize = 50;
 
 #[derive(clap::Args, Clone)]
 pub struct Arguments {
@@ -26,13 +31,13 @@ pub struct Arguments {
     /// random, greedy, solver, or a search such as bfs or astar-manhattan
     #[arg(long, value_name = "KIND", default_value = "random")]
     strategy: Strategy,
-    /// Moves, or boards searched, a second [default: 2, and slower in a race]
+    /// Moves, or boards searched, a second [default: 2, but in a race slower, or for a program as fast as the race allows]
     #[arg(long, value_name = "N|max")]
     speed: Option<Speed>,
     /// How many bots connect
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: u32,
-    /// How many games each plays
+    /// How many games or races each plays
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
     /// Give up after this many moves. With this, a dead end is played too
@@ -41,19 +46,44 @@ pub struct Arguments {
     /// The bot's name. Several bots get -1, -2 and so on after it
     #[arg(long)]
     name: Option<String>,
-    /// Wait for a race and join it
+    /// Wait for a race, join it, and stay for every round
     #[arg(long, conflicts_with = "puzzle")]
     race: bool,
     /// Print each game's last GAME as JSON
     #[arg(long)]
     json: bool,
+    /// Let the program after -- choose the moves: it reads boards and prints moves
+    #[arg(long, conflicts_with = "strategy", requires = "program")]
+    stdio: bool,
+    /// Enter every file or folder in this folder, under its author's name. In the program's words, {} stands for its path
+    #[arg(long, value_name = "DIR", requires = "stdio", conflicts_with_all = ["count", "name"])]
+    each: Option<PathBuf>,
     /// What to play, such as: slide easy [default: what the teacher has assigned, or lights 6]
     puzzle: Vec<String>,
+    /// With --stdio: the program and its arguments. It runs with your rights
+    #[arg(last = true)]
+    program: Vec<OsString>,
 }
 
-pub async fn run(arguments: Arguments) -> Result<ExitCode> {
+/// What a bot asks to be called.
+#[derive(Clone)]
+enum Naming {
+    Unnamed,
+    Chosen(String),
+    /// With the first number to try.
+    Author(String, usize),
+}
+
+pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
+    let has_program = !arguments.stdio && !arguments.program.is_empty();
+    if has_program {
+        arguments.puzzle.extend(arguments.program.drain(..).map(|word| word.to_string_lossy().into()));
+    }
     let puzzle = text::clean(&arguments.puzzle.join(" "));
-    let request = Request::parse(&puzzle, Shape::LIGHTS)?;
+    let request = match Request::parse(&puzzle, Shape::LIGHTS) {
+        Err(_) if has_program => bail!("to run a program, put --stdio before the --"),
+        request => request?,
+    };
     if !puzzle.is_empty() {
         arguments.strategy.on(request.shape.kind).map_err(anyhow::Error::msg)?;
     }
@@ -65,20 +95,64 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
         .map_err(|refusal| anyhow!("--name: {}", refusal.message))?;
     let address = arguments.connect.clone().or_else(|| std::env::var("PUZZLEHALL_CONNECT").ok());
     let address = with_port(address.as_deref().unwrap_or(""))?;
-    let usual_speed = if arguments.race { arguments.strategy.race_speed() } else { Speed::DEFAULT };
-    let habits = Habits {
-        strategy: arguments.strategy,
-        speed: arguments.speed.unwrap_or(usual_speed),
-        max_moves: arguments.max_moves,
-        puzzle,
-        race: arguments.race,
+    let usual_speed = match (arguments.race, arguments.stdio) {
+        (true, true) => Speed::Max,
+        (true, false) => arguments.strategy.race_speed(),
+        (false, _) => Speed::DEFAULT,
     };
-    _ = rlimit::increase_nofile_limit(u64::from(arguments.count) + 64);
+    let (strategy, max_moves, race) = (arguments.strategy, arguments.max_moves, arguments.race);
+    let speed = arguments.speed.unwrap_or(usual_speed);
+    let entries = entries(&arguments)?;
+    // A program needs a terminal and two pipes besides its connection.
+    _ = rlimit::increase_nofile_limit(entries.len() as u64 * if arguments.stdio { 8 } else { 1 } + 64);
+    let interrupted = super::interrupted()?;
 
-    let bot = |number| tokio::spawn(run_one(arguments.clone(), address.clone(), habits.clone(), number));
-    let mut bots: FuturesUnordered<_> = (1..=arguments.count).map(bot).collect();
+    let mut bots = JoinSet::new();
+    if race && arguments.each.is_some() {
+        super::complain(&format!("{} waiting for a race", text::count(entries.len() as u64, "bot")));
+    }
+    for (naming, program) in entries {
+        let habits = Habits { strategy, program, speed, max_moves, puzzle: puzzle.clone(), race };
+        bots.spawn(run_one(arguments.clone(), address.clone(), habits, naming));
+    }
+    let all_solved = tokio::select! {
+        all_solved = wait_for(&mut bots) => all_solved?,
+        () = interrupted => false,
+    };
+    // That stops their programs too.
+    bots.shutdown().await;
+    Ok(if all_solved { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn entries(arguments: &Arguments) -> Result<Vec<(Naming, Option<Program>)>> {
+    let program = if arguments.stdio { Some(Program::new(&arguments.program)?) } else { None };
+    let mut entries = Vec::new();
+    if let (Some(folder), Some(program)) = (&arguments.each, &program) {
+        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        for submission in submissions::in_folder(folder, program)? {
+            let number = namesakes.entry(text::fold(&bot_name(&submission.student, 1))).or_default();
+            *number += 1;
+            entries.push((Naming::Author(submission.student, *number), Some(submission.program)));
+        }
+        return Ok(entries);
+    }
+    for number in 1..=arguments.count {
+        let suffix = if arguments.count > 1 { format!("-{number}") } else { String::new() };
+        let name = |name: &String| {
+            text::clean(name).chars().take(MAX_NAME_CHARS - suffix.len()).collect::<String>() + &suffix
+        };
+        entries.push((
+            arguments.name.as_ref().map(name).map_or(Naming::Unnamed, Naming::Chosen),
+            program.clone(),
+        ));
+    }
+    Ok(entries)
+}
+
+/// Whether every game of every bot was solved.
+async fn wait_for(bots: &mut JoinSet<Result<bool>>) -> Result<bool> {
     let (mut all_solved, mut last_problem) = (true, String::new());
-    while let Some(finished) = bots.next().await {
+    while let Some(finished) = bots.join_next().await {
         all_solved &= finished?.unwrap_or_else(|error| {
             // Three hundred bots need not each say that the server has gone.
             let problem = format!("{error:#}");
@@ -88,7 +162,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
             false
         });
     }
-    Ok(if all_solved { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(all_solved)
 }
 
 fn with_port(address: &str) -> Result<String> {
@@ -105,31 +179,49 @@ fn with_port(address: &str) -> Result<String> {
 }
 
 /// Whether every game was solved.
-async fn run_one(arguments: Arguments, address: String, habits: Habits, number: u32) -> Result<bool> {
+async fn run_one(arguments: Arguments, address: String, habits: Habits, naming: Naming) -> Result<bool> {
     let client =
         Client::connect_as_bot(&address).await.with_context(|| format!("cannot join a hall at {address}"))?;
     let mut bot = Bot::new(client, habits);
-    if let Some(name) = &arguments.name {
-        let suffix = if arguments.count > 1 { format!("-{number}") } else { String::new() };
-        let stem: String = text::clean(name).chars().take(20 - suffix.len()).collect();
-        if let Err(error) = bot.patiently(&format!("name {stem}{suffix}")).await {
-            super::complain(&format!("playing as {}: {error}", bot.client.name()));
-        }
+    if let Err(error) = take_name(&mut bot, naming).await {
+        super::complain(&format!("playing as {}: {error}", bot.client.name()));
     }
     let mut all_solved = true;
     for _ in 0..arguments.games {
-        let mut game = bot.begin().await?;
-        let played = bot.play(&mut game).await;
-        all_solved &= game.status == "solved";
-        super::print_line(&if arguments.json {
-            serde_json::to_string(&game)?
-        } else {
-            text::clean(&report(&game))
-        })?;
-        played?;
+        let mut next = Some(bot.begin().await?);
+        while let Some(mut game) = next {
+            let played = bot.play(&mut game).await;
+            all_solved &= game.status == "solved";
+            super::print_line(&if arguments.json {
+                serde_json::to_string(&game)?
+            } else {
+                text::clean(&report(&game))
+            })?;
+            if let Some(reason) = played? {
+                super::complain(&text::clean(&format!("{} gave up: {reason}", game.player)));
+            }
+            next = bot.next_round(&game).await?;
+        }
     }
     _ = bot.client.command("quit").await;
     Ok(all_solved)
+}
+
+async fn take_name(bot: &mut Bot, naming: Naming) -> Result<(), ClientError> {
+    let (author, mut number) = match naming {
+        Naming::Unnamed => return Ok(()),
+        Naming::Chosen(name) => return bot.patiently(&format!("name {name}")).await.map(drop),
+        Naming::Author(author, number) => (author, number),
+    };
+    let last = number + MAX_NUMBERINGS;
+    loop {
+        match bot.patiently(&format!("name {}", bot_name(&author, number))).await {
+            Err(ClientError::Refused(failure)) if failure.code == ErrorCode::NameTaken && number < last => {
+                number += 1
+            }
+            named => return named.map(drop),
+        }
+    }
 }
 
 fn report(game: &Game) -> String {

@@ -1,11 +1,13 @@
 //! The command line, with one file for each subcommand.
 
 mod bot;
+mod check;
 mod class;
 mod data;
 mod experiment;
 mod export;
 mod grade;
+mod marking;
 mod serve;
 mod signals;
 mod solve;
@@ -45,8 +47,10 @@ enum Command {
     Solve(solve::Arguments),
     /// Let bots play thousands of games, and check them against the theory
     Experiment(experiment::Arguments),
-    /// Run a student's bot on each board of a file (this is no sandbox)
+    /// Mark a student's bot, or a whole class's, on the boards of a file (this is no sandbox)
     Grade(grade::Arguments),
+    /// Play a student's own version of a lab, and mark it (this is no sandbox)
+    Check(check::Arguments),
     /// Print the stored results as CSV or JSON
     Export(export::Arguments),
     /// Take in a class list, and list the students with their login codes
@@ -67,7 +71,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Bot(arguments) => block_on(bot::run(arguments)),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Experiment(arguments) => experiment::run(&arguments),
-        Command::Grade(arguments) => block_on(grade::run(arguments)),
+        Command::Grade(arguments) => block_on(until_interrupted(grade::run(arguments))),
+        Command::Check(arguments) => block_on(until_interrupted(check::run(arguments))),
         Command::Export(arguments) => export::run(arguments),
         Command::Roster(arguments) => class::roster(arguments),
         Command::Report(arguments) => class::report(arguments),
@@ -100,6 +105,15 @@ fn block_on(command: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode>
     let finished = runtime.block_on(command);
     runtime.shutdown_background();
     finished
+}
+
+/// Ctrl-C drops the work, which stops every program that it has started.
+async fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<ExitCode> {
+    let interrupted = interrupted()?;
+    tokio::select! {
+        done = work => done.map(|()| ExitCode::SUCCESS),
+        () = interrupted => Ok(ExitCode::FAILURE),
+    }
 }
 
 fn complain(problem: &str) {

@@ -5,9 +5,10 @@ use std::{io, time::Duration};
 use rand::RngExt;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::{Client, ClientError};
+use super::{Client, ClientError, entrant::board_of};
 use crate::{
-    protocol::{Answer, ErrorCode, Game, MAX_LINE_BYTES, Message},
+    program::Program,
+    protocol::{Answer, ErrorCode, Game, MAX_LINE_BYTES, Message, Race},
     puzzle::{Board, Dice, Kind, Move},
     search::{MAX_BOARDS, Method, Order, Search},
     solver,
@@ -24,6 +25,8 @@ const LINE_RATE: f64 = 50.0;
 #[derive(Debug, Clone)]
 pub struct Habits {
     pub strategy: Strategy,
+    /// It chooses the moves instead, if there is one.
+    pub program: Option<Program>,
     pub speed: Speed,
     pub max_moves: Option<u64>,
     /// The words after `play`.
@@ -33,15 +36,17 @@ pub struct Habits {
 
 pub struct Bot {
     pub client: Client,
-    habits: Habits,
+    pub(super) habits: Habits,
     dice: Dice,
     /// Races up to this one have been tried.
     last_race: u64,
+    /// The race that it is in, as it stood at the start of this round.
+    race: Option<Race>,
 }
 
 impl Bot {
     pub fn new(client: Client, habits: Habits) -> Self {
-        Self { client, habits, dice: Dice::new(rand::rng().random()), last_race: 0 }
+        Self { client, habits, dice: Dice::new(rand::rng().random()), last_race: 0, race: None }
     }
 
     /// Waits out the hall's rate limits.
@@ -63,15 +68,75 @@ impl Bot {
         if self.habits.race { self.enter_race().await } else { self.deal().await }
     }
 
-    /// Plays a game to its end. `game` is left as it stood then, even if the connection is lost.
-    pub async fn play(&mut self, game: &mut Game) -> Result<(), ClientError> {
-        let played = self.make_moves(game).await;
+    /// The next board of a contest, if it has one more.
+    pub async fn next_round(&mut self, last: &Game) -> Result<Option<Game>, ClientError> {
+        let Some(id) = self.race.as_ref().filter(|race| race.round < race.rounds).map(|race| race.id) else {
+            return Ok(None);
+        };
+        let here = self.client.command("look").await?;
+        // What was pushed before that answer is older than it.
+        self.client.pushes.clear();
+        self.race = here.race.filter(|race| race.id == id);
+        match here.game.filter(|game| game.player == self.client.name() && game.id > last.id) {
+            _ if self.race.is_none() => Ok(None),
+            Some(game) => Ok(Some(game)),
+            None => self.await_start(id).await,
+        }
+    }
+
+    /// Plays a game to its end, and returns why a program stopped if it did. `game` is left as it stood then, even
+    /// if the connection is lost.
+    pub async fn play(&mut self, game: &mut Game) -> Result<Option<String>, ClientError> {
+        let played = match self.habits.program.clone() {
+            Some(program) => self.let_program_play(&program, game).await,
+            None => self.make_moves(game).await.map(|()| None),
+        };
         if game.status != "playing" {
             return played;
         }
         (game.status, game.legal) = ("abandoned".into(), Vec::new());
-        played?;
-        self.client.command("leave").await.map(drop)
+        let stopped = played?;
+        if self.race.as_ref().is_none_or(|race| race.rounds <= 1) {
+            self.client.command("leave").await?;
+        } else if self.client.command("look").await?.game.is_some_and(|now| now.id == game.id) {
+            self.unless_paused("skip").await?;
+        }
+        Ok(stopped)
+    }
+
+    /// Waits out the teacher's pause. `None` if the line is refused for another reason.
+    async fn unless_paused(&mut self, line: &str) -> Result<Option<Answer>, ClientError> {
+        loop {
+            match self.client.command(line).await {
+                Ok(answer) => return Ok(Some(answer)),
+                Err(ClientError::Refused(failure)) if failure.code == ErrorCode::Forbidden => {
+                    sleep(Duration::from_secs(1)).await;
+                }
+                Err(ClientError::Refused(_)) => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Sends moves when the speed allows. False if the round has ended, or the teacher has moved us to another race.
+    pub(super) async fn send_in_time(
+        &mut self,
+        moves: &[Move],
+        speed: Speed,
+        due: &mut Instant,
+        game: &mut Game,
+    ) -> Result<bool, ClientError> {
+        if let Speed::PerSecond(rate) = speed {
+            *due = Instant::now().max(*due + Duration::from_secs_f64(moves.len() as f64 / rate));
+            if let Ok(ended) = timeout_at(*due, self.end_of_round(game.race)).await {
+                return ended.map(|()| false);
+            }
+        }
+        let Some(answer) = self.unless_paused(&spell(&board_of(game)?, moves)).await? else {
+            return Ok(false);
+        };
+        *game = answer.game.ok_or_else(no_game)?;
+        Ok(true)
     }
 
     async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
@@ -84,23 +149,9 @@ impl Bot {
         }
         let mut due = Instant::now();
         while game.status == "playing" && game.moves < max_moves {
-            let board: Board = game.current.parse().map_err(io::Error::other)?;
-            let moves = self.choose(&mut mind, board, speed, max_moves - game.moves).await?;
-            if let Speed::PerSecond(rate) = speed {
-                due = Instant::now().max(due + Duration::from_secs_f64(moves.len() as f64 / rate));
-                if let Ok(ended) = timeout_at(due, self.end_of_race(game.race)).await {
-                    return ended;
-                }
-            }
-            match self.client.command(&spell(&board, &moves)).await {
-                Ok(answer) => *game = answer.game.ok_or_else(no_game)?,
-                // The teacher has paused play.
-                Err(ClientError::Refused(failure)) if failure.code == ErrorCode::Forbidden => {
-                    sleep(Duration::from_secs(1)).await
-                }
-                // The race has ended, or the teacher has moved us to another.
-                Err(ClientError::Refused(_)) => break,
-                Err(error) => return Err(error),
+            let moves = self.choose(&mut mind, board_of(game)?, speed, max_moves - game.moves).await?;
+            if !self.send_in_time(&moves, speed, &mut due, game).await? {
+                break;
             }
         }
         Ok(())
@@ -113,7 +164,7 @@ impl Bot {
         method: Method,
         game: &Game,
     ) -> Result<Option<Speed>, ClientError> {
-        let board: Board = game.current.parse().map_err(io::Error::other)?;
+        let board = board_of(game)?;
         let method = method.on(board.shape().kind).map_err(io::Error::other)?;
         let started = Instant::now();
         let searched = tokio::task::spawn_blocking(move || {
@@ -134,19 +185,20 @@ impl Bot {
         };
         if let Speed::PerSecond(rate) = speed {
             let due = started + Duration::from_secs_f64(expanded as f64 / rate);
-            if let Ok(ended) = timeout_at(due, self.end_of_race(game.race)).await {
+            if let Ok(ended) = timeout_at(due, self.end_of_round(game.race)).await {
                 return ended.map(|()| None);
             }
         }
         Ok(Some(speed.for_playing(moves)))
     }
 
-    /// Lets a slow bot hear at once that its race or its connection has ended.
-    async fn end_of_race(&mut self, id: Option<u64>) -> Result<(), ClientError> {
+    /// Lets a slow bot hear at once that its round or its connection has ended.
+    pub(super) async fn end_of_round(&mut self, id: Option<u64>) -> Result<(), ClientError> {
         loop {
             if let Message::Race { race } = self.client.next_push().await?
                 && Some(race.id) == id
-                && race.status == "finished"
+                && (race.status == "finished"
+                    || self.race.as_ref().is_some_and(|ours| race.round > ours.round))
             {
                 return Ok(());
             }
@@ -171,6 +223,8 @@ impl Bot {
         // A move is at most three characters and a space, or one letter and a space.
         let fitting = MAX_LINE_BYTES / if board.shape().kind == Kind::Slide { 2 } else { 4 };
         let at_once = match speed {
+            // An answer that is delayed by a pace must not take longer than the client waits for one.
+            _ if self.race.as_ref().is_some_and(|race| race.pace.is_some()) => 1,
             Speed::Max | Speed::Fair => fitting,
             Speed::PerSecond(rate) => ((rate / LINE_RATE).ceil() as usize).min(fitting),
         };
@@ -203,6 +257,7 @@ impl Bot {
                 continue;
             };
             self.last_race = self.last_race.max(race.id);
+            self.race = Some(race.clone());
             let dealt =
                 here.game.filter(|game| game.status == "playing" && here.place.as_deref() == Some("playing"));
             if let Some(game) = if dealt.is_some() { dealt } else { self.await_start(race.id).await? } {
@@ -215,7 +270,11 @@ impl Bot {
     async fn await_start(&mut self, id: u64) -> Result<Option<Game>, ClientError> {
         loop {
             match self.client.next_push().await? {
-                Message::Board { game } if game.race == Some(id) && game.player == self.client.name() => {
+                Message::Board { game }
+                    if game.race == Some(id)
+                        && game.player == self.client.name()
+                        && game.status == "playing" =>
+                {
                     return Ok(Some(*game));
                 }
                 Message::Race { race } if race.id > id || (race.id == id && race.status == "finished") => {
@@ -227,6 +286,7 @@ impl Bot {
                 {
                     return self.client.command("leave").await.map(|_| None);
                 }
+                Message::Race { race } if race.id == id => self.race = Some(*race),
                 _ => {}
             }
         }

@@ -1,6 +1,7 @@
 //! A client of the JSON protocol.
 
 pub(crate) mod bot;
+mod entrant;
 
 use std::{collections::VecDeque, io, time::Duration};
 

@@ -2,6 +2,7 @@
 
 mod clock;
 mod log;
+mod pace;
 mod player;
 mod snapshot;
 
@@ -12,6 +13,7 @@ use std::{
 
 pub use clock::{Clock, Now, Time};
 pub use log::{MoveLog, Step};
+pub use pace::Pace;
 pub use player::{Holder, Nature, Origin, Person, Player, Source};
 pub use snapshot::Snapshot;
 
@@ -19,6 +21,7 @@ use crate::{
     puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError},
     search::Report,
     strategy::Plan,
+    text,
 };
 
 macro_rules! number {
@@ -79,6 +82,7 @@ pub struct GameState {
     pub status: Status,
     pub last: Option<Action>,
     pub race: Option<RaceId>,
+    pub pace: Option<Pace>,
     /// The stored game that this one plays back.
     pub replay_of: Option<GameId>,
     /// How far the search of a bot that is moving in it has got.
@@ -110,6 +114,7 @@ impl GameState {
             status: Status::Playing,
             last: None,
             race: None,
+            pace: None,
             replay_of: None,
             search: None,
             gives_reason: false,
@@ -141,6 +146,11 @@ impl GameState {
 
     pub fn elapsed(&self, now: Now) -> Duration {
         if self.is_over() { self.duration() } else { now.on(self.clock).saturating_sub(self.started) }
+    }
+
+    /// How many moves its pace allows at this moment.
+    pub fn moves_allowed(&self, now: Now) -> usize {
+        self.pace.map_or(usize::MAX, |pace| pace.moves_allowed(self.elapsed(now)))
     }
 
     /// From the start to the last change, which for an ended game is its end.
@@ -177,6 +187,27 @@ pub struct GameRecord {
     pub log: MoveLog,
 }
 
+/// For grading.
+#[derive(Debug, Clone, Default)]
+pub struct IllegalMoves {
+    pub count: u64,
+    /// The first, with the board and the reason.
+    pub sample: Option<Box<str>>,
+}
+
+impl IllegalMoves {
+    pub fn note(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError) {
+        self.count += 1;
+        self.sample
+            .get_or_insert_with(|| format!("{} on {board}: {reason}", text::quote(&word.to_string())).into());
+    }
+
+    pub fn add(&mut self, later: &Self) {
+        self.count += later.count;
+        self.sample = self.sample.take().or_else(|| later.sample.clone());
+    }
+}
+
 #[derive(Debug)]
 pub struct Game {
     state: GameState,
@@ -184,7 +215,7 @@ pub struct Game {
     /// Made when someone asks, and dropped at the next change.
     snapshot: OnceLock<Arc<Snapshot>>,
     ending: Arc<OnceLock<Arc<Snapshot>>>,
-    pub illegal_moves: u64,
+    pub illegal_moves: IllegalMoves,
     /// The last solution given out.
     pub plan: Option<Box<Plan>>,
 }
@@ -200,7 +231,7 @@ impl Game {
             log: record.log,
             snapshot: OnceLock::new(),
             ending: Arc::default(),
-            illegal_moves: 0,
+            illegal_moves: IllegalMoves::default(),
             plan: None,
         }
     }
@@ -241,7 +272,10 @@ impl Game {
             if self.state.board.is_solved() {
                 break;
             }
-            let mv = self.state.board.read_move(word).map_err(|error| (place, error))?;
+            let mv = self.state.board.read_move(word).map_err(|error| {
+                self.illegal_moves.note(word, &self.state.board, &error);
+                (place, error)
+            })?;
             self.take(if chancy && dice.toss() { Step::Missed(mv) } else { Step::Moved(mv) }, now);
         }
         Ok(())
@@ -265,6 +299,9 @@ impl Game {
                     state.board.apply(mv);
                 }
                 state.moves += 1;
+                if let Some(pace) = &mut state.pace {
+                    pace.note_move(state.changed.saturating_sub(state.started));
+                }
                 state.last = Some(Action::Move(mv));
             }
         }

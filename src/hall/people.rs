@@ -100,6 +100,7 @@ impl Hall {
         Some(RaceFacts {
             phase: scoreboard.phase(),
             open_to_all: race.is_some_and(|race| !race.rules().private),
+            is_contest: scoreboard.rounds() > 1,
             by_teacher: race.is_some_and(|race| race.is_teachers()),
             hosted_by_asker: asker == Some(scoreboard.host().id),
         })

@@ -8,7 +8,9 @@ use super::{
     bots::{Crew, HouseBot, Next, Role},
 };
 use crate::{
-    game::{Clock, CrewId, Game, GameId, GameRecord, GameState, Nature, Player, PlayerId, RaceId, Snapshot},
+    game::{
+        Clock, CrewId, Game, GameId, GameRecord, GameState, Nature, Pace, Player, PlayerId, RaceId, Snapshot,
+    },
     puzzle::{Board, Deal, Dice},
     search::{Ending, Report},
     strategy::{Play, Speed, Strategy},
@@ -47,7 +49,9 @@ impl Hall {
     ) -> Arc<Snapshot> {
         let id = self.games.next_number();
         let search = self.bots.first_report(player.id, deal.board).map(Arc::new);
-        let state = GameState { race, search, ..GameState::new(id, player.clone(), deal, clock, self.now()) };
+        let pace = race.and_then(|race| self.races.get(race)?.rules().pace).map(Pace::per_second);
+        let state =
+            GameState { race, search, pace, ..GameState::new(id, player.clone(), deal, clock, self.now()) };
         let first = self.games.insert(Game::new(state));
         self.enter(player.id, race.map_or(Activity::Playing(id), |race| Activity::Racing(race, Some(id))));
         self.wake_followers(player.id);
@@ -111,7 +115,7 @@ impl Hall {
             let next = last.race.map_or(Activity::Lobby, |race| Activity::Watching(Target::Race(race)));
             self.set_activity(last.mover.id, next);
         }
-        self.class.note_ending(&last, ending.illegal_moves);
+        self.class.note_ending(&last, &ending.illegal_moves);
         if last.is_worth_storing() {
             self.outcomes.push(Outcome::Game(Box::new(ending.record)));
         }
@@ -150,7 +154,11 @@ impl Hall {
         }
     }
 
-    pub fn set_par(&mut self, subject: Subject, par: u32) {
+    pub fn set_par(&mut self, subject: Subject, board: Board, par: u32) {
+        // A contest may have gone on to another board meanwhile.
+        if matches!(subject, Subject::Race(_)) && self.lacks_par(subject) != Some(board) {
+            return;
+        }
         let games = match subject {
             Subject::Game(game) => vec![game],
             Subject::Race(race) => {

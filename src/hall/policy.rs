@@ -40,6 +40,8 @@ pub enum Act {
     Add,
     Gather,
     End,
+    Skip,
+    Next,
     Name,
     Say,
     Leave,
@@ -48,10 +50,10 @@ pub enum Act {
 impl Act {
     /// The most useful first.
     #[rustfmt::skip]
-    const ALL: [Self; 28] = [
+    const ALL: [Self; 30] = [
         Self::Move, Self::Undo, Self::Restart, Self::Hint, Self::Solve, Self::Explain, Self::Takeover,
         Self::Speed, Self::Pause, Self::Step, Self::Go, Self::Stop,
-        Self::Start, Self::Add, Self::Gather, Self::End,
+        Self::Start, Self::Add, Self::Gather, Self::Skip, Self::Next, Self::End,
         Self::Play, Self::Again, Self::Watch, Self::Bot, Self::Versus, Self::Compare, Self::Race, Self::Join,
         Self::Replay, Self::Name, Self::Say, Self::Leave,
     ];
@@ -84,6 +86,8 @@ impl Act {
             Self::Add => "add",
             Self::Gather => "gather",
             Self::End => "end",
+            Self::Skip => "skip",
+            Self::Next => "next",
             Self::Name => "name",
             Self::Say => "say",
             Self::Leave => "leave",
@@ -96,6 +100,7 @@ impl Act {
 pub struct RaceFacts {
     pub phase: Phase,
     pub open_to_all: bool,
+    pub is_contest: bool,
     pub by_teacher: bool,
     pub hosted_by_asker: bool,
 }
@@ -198,7 +203,14 @@ impl Situation {
             Act::Move | Act::Undo | Act::Restart | Act::Hint | Act::Solve | Act::Explain | Act::Takeover => {
                 true
             }
-            Act::Speed | Act::Step | Act::Stop | Act::Start | Act::Gather | Act::Say => true,
+            Act::Speed
+            | Act::Step
+            | Act::Stop
+            | Act::Start
+            | Act::Gather
+            | Act::Skip
+            | Act::Next
+            | Act::Say => true,
         }
     }
 
@@ -224,6 +236,8 @@ impl Situation {
             Act::Pause | Act::Stop => self.has_controls(),
             Act::Speed | Act::Step | Act::Go => self.has_controls().and(self.needs(Switch::Play)),
             Act::End => self.hosts().map(drop),
+            Act::Skip => self.is_in_a_round().and(self.has_game()),
+            Act::Next => self.hosts().and(self.is_in_a_round()),
             Act::Start => self.may_start_race(),
             Act::Add => self.may_add_bot(),
             Act::Gather => self.may_gather(),
@@ -321,6 +335,14 @@ impl Situation {
                 ErrorCode::NotNow.refuse("You are not hosting a race. To open one, type race and a puzzle.")
             }
         }
+    }
+
+    fn is_in_a_round(&self) -> Ruling {
+        if !self.race.is_some_and(|race| race.is_contest && race.phase == Phase::Running) {
+            return ErrorCode::NotNow
+                .refuse("That works during a round of a contest. Type help race for more.");
+        }
+        Ok(())
     }
 
     fn may_start_race(&self) -> Ruling {

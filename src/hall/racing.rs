@@ -31,10 +31,12 @@ impl Hall {
         host: &Player,
         rules: &RaceRules,
         deal: Deal,
+        later: &[Deal],
         rematch_of: Option<RaceId>,
     ) -> RaceId {
         let (id, teacher, now) = (self.races.next_number(), self.is_teacher(host.id), self.now());
-        let race = Race::new(id, rules, deal, Opener { player: host.clone(), teacher, rematch_of }, now);
+        let race =
+            Race::new(id, rules, deal, later, Opener { player: host.clone(), teacher, rematch_of }, now);
         let kind = race.scoreboard().kind();
         self.members.set_again(host.id, race.rematch_for(host.id));
         self.races.insert(race);
@@ -123,7 +125,7 @@ impl Hall {
     fn run_race(&mut self, id: RaceId) {
         let Some(race) = self.races.get_mut(id) else { return };
         race.run(self.class.now());
-        for racer in race.scoreboard().racers().map(|racer| racer.player.clone()).collect::<Vec<_>>() {
+        for racer in race.starters() {
             self.deal_if_running(id, &racer);
         }
         for crew in self.bots.racing_in(id) {
@@ -145,7 +147,7 @@ impl Hall {
     /// Sets bots on one board, in step, and has their owner watch.
     pub fn start_comparison(&mut self, owner: &Player, strategies: &[Strategy], speed: Speed, deal: Deal) {
         let (id, now) = (self.races.next_number(), self.now());
-        let terms = Terms { id, kind: RaceKind::Compare, fewest: true, blind: false };
+        let terms = Terms { id, kind: RaceKind::Compare, fewest: true, blind: false, rounds: 1, pace: None };
         let mut scoreboard =
             Scoreboard::new(terms, owner.clone(), Deal { fresh: false, ..deal }, now, Duration::ZERO);
         scoreboard.begin_phase(Phase::Running, self.clock_for(owner.id), now, COMPARISON_TIME);
@@ -161,6 +163,32 @@ impl Hall {
         self.enter(owner.id, Activity::Watching(Target::Race(id)));
         self.publish(id);
         self.log(|| format!("compare {id} opened by {owner}"));
+    }
+
+    /// A racer gives up their board, and stays to watch.
+    pub fn sit_out_round(&mut self, member: PlayerId, id: RaceId) {
+        self.set_activity(member, Activity::Watching(Target::Race(id)));
+    }
+
+    /// Counts down to the next round, or ends the race if there is none or nobody is left for it.
+    pub fn end_round(&mut self, id: RaceId) {
+        let Some(race) = self.races.get(id) else { return };
+        let (scoreboard, starters) = (race.scoreboard(), race.starters());
+        if scoreboard.round() == scoreboard.rounds() || starters.is_empty() || race.phase() != Phase::Running
+        {
+            return self.end_race(id);
+        }
+        let host = scoreboard.host().id;
+        for game in scoreboard.games() {
+            self.end_game(game);
+        }
+        if let Some(race) = self.races.get_mut(id) {
+            race.go_to_next_round(self.class.now());
+        }
+        for racer in starters {
+            self.set_activity(racer.id, Activity::Racing(id, None));
+        }
+        self.seek_par(host, Subject::Race(id));
     }
 
     /// Ends a race or a comparison however it stands.
@@ -255,7 +283,7 @@ impl Hall {
         match race.phase() {
             Phase::Countdown if is_due => self.run_race(id),
             Phase::Countdown => race.count_down(now),
-            Phase::Open | Phase::Running | Phase::Finished if is_due || is_given_up => self.end_race(id),
+            Phase::Open | Phase::Running | Phase::Finished if is_due || is_given_up => self.end_round(id),
             Phase::Open | Phase::Running | Phase::Finished => {}
         }
         if let Some(heir) = heir {

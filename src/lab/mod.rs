@@ -1,6 +1,7 @@
-//! The lab bench, which needs no running hall: board files, experiments and grading.
+//! The lab bench, which needs no running hall: board files, experiments, and marking students' programs.
 
 pub mod board_file;
+pub mod check;
 pub mod expectation;
 pub mod experiment;
 pub mod grade;

@@ -115,7 +115,7 @@ impl Board {
     }
 
     /// The board whose goal is these cells, and that stands at it. They are a whole, valid set.
-    pub(super) fn solved(shape: Shape, cells: &[u8]) -> Self {
+    pub(crate) fn solved(shape: Shape, cells: &[u8]) -> Self {
         match shape.kind {
             Kind::Lights => Lights::solved(shape, cells).into(),
             Kind::Slide => Slide::solved(shape.size, cells).into(),
@@ -128,7 +128,7 @@ impl Board {
     }
 
     /// The same cells, with the goal of another board of this shape.
-    pub(super) fn towards(&self, other: &Self) -> Self {
+    pub(crate) fn towards(&self, other: &Self) -> Self {
         other.with_cells(&self.flat_cells())
     }
 

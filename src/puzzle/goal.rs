@@ -128,7 +128,10 @@ impl Goal {
 }
 
 fn in_the_goal(PuzzleError(why): PuzzleError) -> PuzzleError {
-    PuzzleError(format!("The goal does not fit. {why}"))
+    PuzzleError(format!(
+        "The goal does not fit. {}",
+        why.replace("The board", "It").replace("That board", "It")
+    ))
 }
 
 impl Shape {
@@ -179,6 +182,10 @@ impl Board {
     /// Tells someone who may have a textbook's board with the wrong goal.
     pub(crate) fn other_goals_in_words(&self) -> Option<String> {
         let goals: Vec<String> = self.other_goals().iter().map(|name| format!("goal {name}")).collect();
-        if goals.is_empty() { None } else { Some(format!("It can be solved with {}.", goals.join(" or "))) }
+        if goals.is_empty() {
+            None
+        } else {
+            Some(format!("That holds for this goal only: it can be solved with {}.", goals.join(" or ")))
+        }
     }
 }

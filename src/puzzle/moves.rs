@@ -1,5 +1,7 @@
 //! Moves, and the words people type for them.
 
+use std::fmt;
+
 use crate::text;
 
 /// One move. What it means depends on the board that it came from.
@@ -7,7 +9,7 @@ use crate::text;
 pub struct Move(pub(crate) u8);
 
 /// A way for the blank, or a cursor, to go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
     Up,
     Down,
@@ -82,6 +84,11 @@ impl MoveWord {
         }
     }
 
+    /// The words of a line of moves, which has been folded.
+    pub fn read_all(line: &str) -> impl Iterator<Item = Self> {
+        line.split([' ', ',', ';']).filter(|word| !word.is_empty()).map(Self::read)
+    }
+
     fn number(word: &str) -> Option<Self> {
         let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
         let numeric = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -103,6 +110,18 @@ impl MoveWord {
         match self {
             Self::Other(word) if !self.is_gamer_key() && word.parse::<f64>().is_err() => Some(word),
             _ => None,
+        }
+    }
+}
+
+impl fmt::Display for MoveWord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Direction(direction) | Self::Arrow(direction) => f.write_str(direction.name()),
+            Self::Number(number) => number.fmt(f),
+            Self::Square { col, row } => write!(f, "{}{row}", char::from(b'a' + col)),
+            Self::Exact(mv) => mv.0.fmt(f),
+            Self::Other(word) => f.write_str(word),
         }
     }
 }

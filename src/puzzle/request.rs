@@ -205,6 +205,7 @@ impl Draft {
                 self.any = true;
                 Ok(())
             }
+            "spiral" | "blank-first" => refuse(format!("Put goal before it, as in: slide goal {word}")),
             _ if word.starts_with(char::is_alphabetic) || word.contains("puz") => {
                 let hint = match text::suggestion(head, KEYWORDS) {
                     hint if hint.is_empty() => " Try lights or slide.".into(),

@@ -128,14 +128,20 @@ impl Method {
     }
 
     /// How it chooses, to follow its name.
-    pub fn describe(self) -> &'static str {
-        match self.algorithm {
+    pub fn describe(self) -> String {
+        let how = match self.algorithm {
             Algorithm::BreadthFirst => "expands every board at one depth before the next",
             Algorithm::DepthFirst => "goes as deep as it can, never to a board that it has seen",
             Algorithm::Deepening => "searches to depth 1, then anew to depth 2, and so on",
-            Algorithm::BestFirst => "expands the board with the lowest estimate, h",
-            Algorithm::AStar => "expands the board with the lowest f = g + h",
-            Algorithm::DeepeningAStar => "searches up to a limit on f = g + h, and raises it",
+            Algorithm::BestFirst => "takes the lowest h",
+            Algorithm::AStar => "takes the lowest f = g + h",
+            Algorithm::DeepeningAStar => "deepens a limit on f = g + h",
+        };
+        match self.heuristic {
+            None => how.into(),
+            Some(Heuristic::Misplaced) => format!("{how}, where h counts what is wrong"),
+            Some(Heuristic::Manhattan) => format!("{how}, where h adds up distances"),
+            Some(Heuristic::Conflicts) => format!("{how}, by distances and conflicts"),
         }
     }
 }
@@ -154,8 +160,11 @@ impl FromStr for Method {
 
     fn from_str(word: &str) -> Result<Self, String> {
         Self::named(&text::fold(word)).ok_or_else(|| {
+            if text::fold(word).is_empty() {
+                return "A kind is missing. Put no space after a comma, as in: bfs,astar".into();
+            }
             format!(
-                "{} is no kind of search. Choose bfs, dfs, iddfs, best-first, astar or idastar. The last three may end \
+                "{} is no kind of search. Choose bfs, dfs, iddfs, best-first (the greedy one), astar or idastar. The last three may end \
                  in -misplaced, -manhattan or -conflicts.",
                 text::quote(word)
             )

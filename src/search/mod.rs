@@ -164,6 +164,7 @@ impl<P: Problem, S: Stepper<P>> Engine for Running<P, S> {
             frontier: self.stepper.frontier(),
             largest_frontier,
             bytes: self.stepper.bytes(),
+            start: self.problem.board(self.problem.start()),
             board: self.problem.board(state),
             g,
             h: self.problem.estimate(state),

@@ -9,6 +9,7 @@ const MAX_BANDS: usize = 32;
 #[derive(Debug, Clone, Default)]
 pub struct Depths {
     pub bands: Vec<u64>,
+    pub deepest: u32,
     halvings: u32,
 }
 
@@ -43,6 +44,7 @@ impl Depths {
                 self.bands.push(0);
             }
         }
+        self.deepest = self.deepest.max(depth);
         let band = self.band_of(depth);
         self.bands[band] += 1;
     }
@@ -117,6 +119,7 @@ pub struct Report {
     pub largest_frontier: usize,
     /// Roughly the memory that it holds.
     pub bytes: usize,
+    pub start: Board,
     /// The board that it expanded last.
     pub board: Board,
     pub g: u32,
@@ -168,7 +171,7 @@ impl Report {
             }
             Ending::OutOfMemory(most) => format!(
                 "ran out of memory at depth {}: it keeps every board that it meets, and has room for {}.",
-                text::grouped(self.g.into()),
+                text::grouped(self.depths.deepest.into()),
                 text::grouped(most as u64)
             ),
             Ending::CrowdedOut => format!(

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, future::poll_fn, sync::Arc, time::Duration};
 
 use super::{Shared, jobs};
 use crate::{
-    game::{CrewId, PlayerId},
+    game::{CrewId, GameId},
     hall::{Bell, Hand, Orders, Steer},
     puzzle::{Budget, Dice, MoveWord, Request, Shape},
     strategy::{Chooser, Play, Speed, Strategy},
@@ -14,7 +14,7 @@ const REHEARSAL_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
     let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
-    let mut minds: BTreeMap<PlayerId, Chooser> = BTreeMap::new();
+    let mut minds: BTreeMap<GameId, Chooser> = BTreeMap::new();
     let rung = || poll_fn(|context| bell.poll_rung(context));
     loop {
         match shared.with_hall(|hall| hall.orders(crew)) {
@@ -36,9 +36,10 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
                 shared.with_hall(|hall| hall.wake_crew(crew, Some(Steer::Speed(speed))));
             }
             Orders::Move(count, hands) => {
+                minds.retain(|&game, _| hands.iter().any(|hand| hand.game.id == game));
                 let mut choices = Vec::new();
                 for hand in hands {
-                    let mind = minds.entry(hand.bot).or_insert_with(|| Chooser::new(hand.strategy));
+                    let mind = minds.entry(hand.game.id).or_insert_with(|| Chooser::new(hand.strategy));
                     // New orders cut a search short, and nobody moves without the others.
                     tokio::select! {
                         biased;

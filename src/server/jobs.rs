@@ -59,6 +59,10 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query)).await;
             found.ok().flatten().map(Done::Found).ok_or_else(|| busy("read the results"))
         }
+        Job::Pace(delay, line) => {
+            tokio::time::sleep(delay).await;
+            Ok(Done::Paced(line))
+        }
         Job::Wait(delay, guess) => {
             tokio::time::sleep(delay).await;
             Ok(Done::Waited(guess))
@@ -78,8 +82,10 @@ pub async fn search(shared: &Shared, holder: Holder, board: Board) -> Option<Sol
 pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, holder: Holder) {
     let (finder, asker) = (shared.clone(), shared.clone());
     let attempt = move |budget: &mut Budget| {
-        board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, par)));
+        board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, board, par)));
         Ok(())
     };
-    shared.worker.submit(holder, attempt, move || asker.with_hall(|hall| hall.lacks_par(subject).is_some()));
+    shared
+        .worker
+        .submit(holder, attempt, move || asker.with_hall(|hall| hall.lacks_par(subject) == Some(board)));
 }

@@ -20,6 +20,7 @@ const MAX_CHAT_CHARS: usize = 200;
 const MAX_COMPARED: usize = 6;
 /// Small enough for breadth-first search in a lecture.
 const PAR_TO_WATCH: u32 = 12;
+const MAX_ROUNDS: usize = 50;
 const MAX_RACE_SECONDS: u64 = 7200;
 
 type Read = Result<Command, Refusal>;
@@ -185,8 +186,23 @@ pub fn race(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let [fewest, blind, host_only] = ["fewest", "blind", "host-only"].map(|flag| words.flag(flag));
     let seconds = words.value("time").map(|word| word.trim_end_matches('s').parse());
-    let request = words.puzzle(Shape::LIGHTS, &["fewest", "blind", "host-only", "time"].map(String::from))?;
-    let mut rules = RaceRules { fewest, blind, host_only, ..RaceRules::open_to_all(request) };
+    let rounds = match words.value("rounds").map(|word| word.parse()) {
+        None => 1,
+        Some(Ok(rounds @ 1..=MAX_ROUNDS)) => rounds,
+        Some(_) => {
+            return bad(format!("After rounds comes a number from 1 to {MAX_ROUNDS}, as in: rounds 5"));
+        }
+    };
+    let pace = match words.value("pace").map(|word| word.parse()) {
+        None | Some(Ok(Speed::Max)) => None,
+        Some(Ok(Speed::PerSecond(pace @ 0.1..))) => Some(pace),
+        Some(_) => return bad("After pace come the most moves a second, from 0.1 up, as in: pace 2"),
+    };
+    let request = words.puzzle(
+        Shape::LIGHTS,
+        &["fewest", "blind", "host-only", "time", "rounds", "pace"].map(String::from),
+    )?;
+    let mut rules = RaceRules { fewest, blind, host_only, rounds, pace, ..RaceRules::open_to_all(request) };
     match seconds {
         None => {}
         Some(Ok(seconds @ 1..=MAX_RACE_SECONDS)) => rules.time_limit = Duration::from_secs(seconds),

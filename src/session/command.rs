@@ -72,6 +72,8 @@ pub enum Command {
     Add(Strategy, Speed),
     StartRace(Option<RaceId>),
     EndRace(Option<RaceId>),
+    SkipRound,
+    NextRound,
     Query(Query),
     Token,
     NewToken(String),
@@ -165,8 +167,7 @@ impl From<Command> for Line {
 fn read_moves(raw: &str) -> Vec<MoveWord> {
     let mut words = Vec::new();
     for piece in raw.split_inclusive(|c| !char::is_ascii(&c) && Direction::from_mark(c).is_some()) {
-        let folded = text::fold(piece);
-        words.extend(folded.split([' ', ',', ';']).filter(|word| !word.is_empty()).map(MoveWord::read));
+        words.extend(MoveWord::read_all(&text::fold(piece)));
         words.extend(piece.chars().next_back().and_then(Direction::from_mark).map(MoveWord::Arrow));
     }
     words

@@ -143,6 +143,8 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
             ("time 120", "the time limit in seconds; 600 if left out"),
             ("host-only", "you run the race but do not take part"),
             ("blind", "watchers see no boards"),
+            ("rounds 5", "a contest: five boards in a row, for the same racers"),
+            ("pace 2", "nobody makes more than two moves a second"),
         ]),
         "bot" | "versus" | "add" | "compare" => pairs(&[
             ("random", "picks any legal move"),

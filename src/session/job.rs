@@ -6,7 +6,7 @@ use super::{assigning::Draft, command::Secret};
 use crate::{
     game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
     hall::{Again, Slot, Token},
-    puzzle::{Deal, Difficulty, Request, Seed, Shape, Solution},
+    puzzle::{Deal, Difficulty, MoveWord, Request, Seed, Shape, Solution},
 };
 
 pub enum Job {
@@ -21,6 +21,8 @@ pub enum Job {
         whole: bool,
     },
     Query(Query),
+    /// Wait until a race's pace allows the next move.
+    Pace(Duration, MovesLeft),
     /// Wait before a guess is checked.
     Wait(Duration, Guess),
 }
@@ -28,10 +30,20 @@ pub enum Job {
 /// What a board is dealt for.
 pub enum Purpose {
     Start(Again),
+    /// A board for a contest, after those of the rounds before it.
+    Round(Again, Vec<Deal>),
     /// The next board of an assignment that a teacher is setting.
     Assign(Box<Draft>),
     /// A board of the asker's own, with how often it has been dealt already.
     Own(Slot, u32),
+}
+
+/// A line of moves that is being made at a race's pace.
+pub struct MovesLeft {
+    /// As it was when the line came.
+    pub game: Arc<Snapshot>,
+    pub words: Vec<MoveWord>,
+    pub made: usize,
 }
 
 pub enum Guess {
@@ -44,6 +56,7 @@ pub enum Done {
     Dealt(Purpose, Deal),
     Searched { game: Arc<Snapshot>, solution: Solution, whole: bool },
     Found(Found),
+    Paced(MovesLeft),
     Waited(Guess),
 }
 

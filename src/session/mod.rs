@@ -73,7 +73,7 @@ pub fn welcome(hall: &Hall, link: &Link) -> Outcome {
 impl Turn<'_> {
     fn dispatch(&mut self, command: Command) -> Result<Outcome, Refusal> {
         match command {
-            Command::Moves(words, bare) => self.moves(&words, bare.map(|bare| *bare)),
+            Command::Moves(words, bare) => self.moves(words, bare.map(|bare| *bare)),
             Command::Help(topic) => self.help(&topic),
             Command::Name(name) => self.name(name),
             Command::Who { all } => self.who(all),
@@ -99,6 +99,8 @@ impl Turn<'_> {
             Command::Add(strategy, speed) => self.add_bot(strategy, speed),
             Command::StartRace(race) => self.start_race(race),
             Command::EndRace(race) => self.end_race(race),
+            Command::SkipRound => self.skip_round(),
+            Command::NextRound => self.next_round(),
             Command::Query(query) => self.query(query),
             Command::Token => self.token(),
             Command::NewToken(name) => self.new_token(&name),
@@ -124,6 +126,8 @@ impl Turn<'_> {
             Done::Dealt(Purpose::Start(what), deal) => self.begin(what, deal),
             Done::Dealt(Purpose::Assign(draft), deal) => self.add_to_draft(*draft, deal),
             Done::Dealt(Purpose::Own(slot, tries), deal) => self.take_own_board(slot, tries, deal),
+            Done::Dealt(Purpose::Round(what, earlier), deal) => self.add_round(what, earlier, deal),
+            Done::Paced(line) => self.make_moves(line),
             Done::Searched { game, solution, whole } => self.give_hint(&game, solution, whole),
             Done::Found(found) => self.show_found(found),
             Done::Waited(Guess::Key(key)) => self.check_key(&key),

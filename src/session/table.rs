@@ -71,13 +71,14 @@ pub static COMMANDS: &[Spec] = {
         with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play", "bot random speed max slide"], read::bot),
         with(Start, ["versus", "[KIND] [speed N|max] [PUZZLE]", "race a bot: random, greedy or solver", "versus solver slide easy"], read::versus),
         with(Start, ["compare", "[KIND KIND...] [speed N|max] [PUZZLE]", "watch several bots on one board", "compare bfs astar slide par 12"], read::compare),
-        with(Start, ["race", "PUZZLE [fewest] [time SECONDS] [host-only] [blind]", "open a race that others can join", "race slide easy fewest time 120"], read::race),
+        with(Start, ["race", "PUZZLE [fewest] [time SECONDS] [host-only] [blind] [rounds N] [pace M]", "open a race that others can join", "race slide easy fewest time 120"], read::race),
         with(Start, ["join", "[RACE]", "take part in a race", "join"], |rest| read::race_number(rest).map(Command::Join)),
         bare(Game, "undo", "take back a move", || Command::Undo),
         bare(Game, "restart", "go back to the first board", || Command::Restart),
         bare(Game, "hint", "show a good next move", || Command::Hint { whole: false }),
         bare(Game, "solve", "show all the moves that are left", || Command::Hint { whole: true }),
         bare(Game, "explain", "work through why it can or cannot be solved", || Command::Explain),
+        bare(Game, "skip", "give up this round of a contest", || Command::SkipRound),
         with(Bots, ["speed", "N|max", "set the moves, or the boards searched, a second", "speed 10"], |rest| Ok(Command::Steer(Steer::Speed(read::speed(rest)?)))),
         bare(Bots, "pause", "hold the bot still", || Command::Steer(Steer::Pause)),
         bare(Bots, "step", "make one move, or search one board", || Command::Steer(Steer::Step)),
@@ -85,6 +86,7 @@ pub static COMMANDS: &[Spec] = {
         bare(Bots, "stop", "send the bot away", || Command::Stop),
         with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
         with(Host, ["start", "[RACE]", "start your race", "start"], |rest| read::race_number(rest).map(Command::StartRace)),
+        bare(Host, "next", "end this round of your contest", || Command::NextRound),
         with(Host, ["end", "[RACE]", "end your race now", "end"], |rest| read::race_number(rest).map(Command::EndRace)),
         with(Anywhere, ["help", "[COMMAND|all]", "explain a command, or list them all", "help race"], |rest| Ok(Command::Help(text::shorten(&text::fold(rest))))),
         with(Anywhere, ["name", "NEW", "choose your name", "name Ada"], read::name),
@@ -135,7 +137,7 @@ pub fn find(word: &str) -> Option<&'static Spec> {
 }
 
 /// Command words that people could have as names before they were commands, and still can.
-pub const NOT_RESERVED: [&str; 3] = ["login", "project", "explain"];
+pub const NOT_RESERVED: [&str; 5] = ["login", "project", "explain", "skip", "next"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|spec| spec.name)

@@ -37,12 +37,13 @@ const GAMES_IN_PLAY: &str = "
     SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house
     FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
 
-/// The standings also have those who never moved, and those whose games were pruned.
+/// The standings also have those who never moved, and those whose games were pruned. A contest has a row for each round.
 const RACERS: &str = "
-    SELECT s.game AS id, s.seat, s.player, s.bot, r.start, s.status, s.moves, r.par,
+    SELECT ifnull(g.id, s.game) AS id, s.seat, s.player, s.bot, ifnull(g.start, r.start) AS start,
+           ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves, iif(g.id IS NULL, r.par, g.par) AS par,
            ifnull(s.millis, g.millis) / 1000.0 AS seconds, 0 AS assisted, r.id AS race,
            ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house
-    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game";
+    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -72,7 +73,7 @@ impl Export {
 
     fn sql(self) -> String {
         let (source, order) = match (self.race, self.all) {
-            (Some(_), _) => (RACERS.into(), "place"),
+            (Some(_), _) => (RACERS.into(), "place, id"),
             (None, false) => (ENDED_GAMES.into(), "id"),
             (None, true) => (
                 format!(

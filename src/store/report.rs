@@ -111,7 +111,7 @@ impl Report {
         let guests = assignments
             .iter()
             .flat_map(|assignment| assignment.guests())
-            .filter(|guest| guest.holder() != Holder::Teacher);
+            .filter(|guest| guest.holder() != Holder::Teacher && !guest.is_bot());
         for (id, guest) in guests.map(|guest| (guest.id, guest)).collect::<BTreeMap<_, _>>() {
             add(Person::Guest(id), ["", "", "", &guest.name()]);
         }

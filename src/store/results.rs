@@ -116,7 +116,8 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
             standing.player.is_bot(),
             status.name(),
             standing.moves as i64,
-            standing.time.map(|time| time.as_millis() as i64),
+            // Each round of a contest has its time in its own game.
+            standing.time.filter(|_| !head.is_contest()).map(|time| time.as_millis() as i64),
             standing.player.is_house_bot(),
             rows::student_of(&standing.player),
         ])?;

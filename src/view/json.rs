@@ -93,6 +93,7 @@ fn race(view: &RaceView, now: Now) -> protocol::Race {
         progress: standing.progress,
         seconds: standing.time.map(seconds),
         expanded: standing.search.as_ref().map(|search| search.expanded),
+        solved: standing.solved,
     });
     protocol::Race {
         id: head.id.0,
@@ -108,6 +109,9 @@ fn race(view: &RaceView, now: Now) -> protocol::Race {
         solved: head.solved,
         standings: standings.collect(),
         frozen: head.seconds_left(now).is_some() && now.is_stopped(head.clock),
+        round: head.round,
+        rounds: head.rounds,
+        pace: head.pace,
     }
 }
 

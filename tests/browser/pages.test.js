@@ -413,3 +413,29 @@ test("three searches fill the wall, and a textbook's board shows its goal and is
   await shows(page, "#verdict", "exactly par");
   await photograph(page, "search");
 });
+
+test("the wall shows a contest's rounds, its totals and a final podium", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const wall = await hall.page("/wall", { viewport: { width: 1024, height: 768 } });
+  const teacher = await openDesk(hall);
+  await teacher.fill("#desk-puzzle", "slide par 6");
+  await teacher.fill("#rounds", "2");
+  await teacher.fill("#pace", "3");
+  await button(teacher, "Open a class race").click();
+  hall.bots("--race", "--count", "11", "--name", "Solver-bot", "--strategy", "solver", "--speed", "max");
+  const student = await hall.page("/", PHONE);
+  await student.getByRole("button", { name: "Join race" }).click();
+  await shows(wall, "#race-state", "12 racers");
+  await button(teacher, "Start").click();
+  await button(student, "Give up this round").click();
+  await shows(wall, "#race-title", "Round 2 of 2");
+  await shows(wall, "#standings", "1 solved");
+  await shows(student, "#title", "Round 2 of 2");
+  await shows(wall, "#standings", "2 solved");
+  await photograph(wall, "wall-contest");
+  await photograph(student, "phone-contest");
+  await button(teacher, "End this round").click();
+  await shows(wall, "#podium", "2 solved");
+  await shows(student, "#verdict", "You placed 12 of 12");
+  await photograph(wall, "wall-contest-podium");
+});

@@ -119,6 +119,20 @@ fn a_search_plays_over_tcp_and_in_the_hall() {
 }
 
 #[test]
+fn a_bot_stays_for_every_round_also_one_that_it_does_not_finish() {
+    let server = TestServer::start();
+    let mut teacher = server.teacher();
+    teacher.ok("race lights 9 par 4 host-only rounds 2 pace 20");
+    let enter =
+        |words: &str| server.bot(&format!("--race --json {words}")).stdout(Stdio::piped()).spawn().unwrap();
+    let bots = [enter("--strategy solver --speed max"), enter("--speed max --max-moves 1")];
+    teacher.push(|push| push["race"]["racers"] == 2);
+    teacher.ok("start");
+    let games = bots.map(|bot| column(&json_lines(&bot.wait_with_output().unwrap()).into(), "moves"));
+    assert_eq!(games, [json!([4, 4]), json!([1, 1])]);
+}
+
+#[test]
 fn waiting_bots_do_not_keep_a_hostless_race_open() {
     let server = TestServer::start();
     let mut host = server.client(&["race lights host-only"]);

@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 /// A module may use only those before it.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 22] = [
     "text",
     "puzzle",
     "search",
@@ -22,6 +22,7 @@ const LAYERS: [&str; 21] = [
     "server",
     "web",
     "service",
+    "program",
     "client",
     "lab",
     "cli",

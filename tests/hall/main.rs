@@ -13,6 +13,8 @@ mod harness;
 mod lab;
 mod layers;
 #[cfg(unix)]
+mod marking;
+#[cfg(unix)]
 mod real_clients;
 #[cfg(unix)]
 mod restarts;

@@ -97,7 +97,7 @@ fn telnet_plays_on_the_live_screen_and_gets_its_terminal_back() {
     telnet.pty.resize(Size::new(24, 80)).unwrap();
     telnet.keys("\x1b[B", "Solved! 2 moves");
     telnet.keys("plain\r", "Welcome to Puzzlehall");
-    telnet.keys("ping\r", "lobby> ping\npong");
+    assert!(telnet.keys("ping\r", "pong").contains("ping"), "telnet echoes again");
 }
 
 #[test]
@@ -130,11 +130,12 @@ fn the_python_example_plays_and_races() {
             .expect("this test needs python3")
     };
     assert!(stdout(&example(&["slide", "2x2"]).wait_with_output().unwrap()).starts_with("solved slide:"));
-    let mut racer = Process(example(&["--race"]));
-    let mut host = server.client(&["race lights 4 host-only"]);
+    let mut racer = Process(example(&["--race", "--name", "Ada"]));
+    let mut host = server.client(&["race lights 4 host-only rounds 2"]);
     host.push(|push| push["race"]["racers"] == 1);
     host.ok("start");
-    assert_eq!(host.push(|push| push["race"]["status"] == "finished")["race"]["solved"], 1);
+    let winner = &host.push(|push| push["race"]["status"] == "finished")["race"]["standings"][0];
+    assert!(winner["player"] == "Ada" && winner["solved"] == 2, "{winner}");
     assert!(racer.0.wait().unwrap().success());
 
     let mut teacher = server.teacher();

@@ -145,7 +145,13 @@ fn write_games(sheet: &mut Spreadsheet<File>, strategies: &[Strategy], trials: &
 
 /// A range such as `3..14` is of pars after `par`, and otherwise of the lengths of a row of lights.
 fn series(words: &str) -> Result<Series> {
-    let words = words.replace(" .. ", "..");
+    let mut words = words.replace(" .. ", "..");
+    if let Some((before, pars)) = words
+        .split_once("par ")
+        .filter(|(_, rest)| rest.split(' ').next().is_some_and(|word| word.contains('-')))
+    {
+        words = format!("{before}par {}", pars.replacen('-', "..", 1));
+    }
     let ends = |word: &str| {
         let (first, last) = word.split_once("..")?;
         Some((first.parse::<u8>().ok()?, last.trim_start_matches(['.', '=']).parse::<u8>().ok()?))

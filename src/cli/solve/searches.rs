@@ -158,7 +158,7 @@ fn line(run: &Run, arguments: &Arguments) -> Result<String> {
 fn table(runs: &[Run], arguments: &Arguments) -> Page {
     let mut page = Page::default();
     let Some(Run { board, .. }) = runs.first() else { return page };
-    page.line(format!("{board}, with the goal {}:", board.goal_in_words()));
+    page.line(format!("From {} to {}:", board.cells_text(), board.goal_in_words()));
     let mut rows = vec![HEADER.map(String::from).to_vec()];
     for Run { search, time, .. } in runs {
         let report = search.report();

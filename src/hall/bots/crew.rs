@@ -255,7 +255,8 @@ impl Crew {
         let mut hands = Vec::new();
         for HouseBot { player, strategy, .. } in &self.bots {
             if let Some(game) = games.current_of(player.id).and_then(|game| games.snapshot(game.id)) {
-                let count = count.min(self.most_moves(&game, now));
+                let most = self.most_moves(&game, now).min(game.moves_allowed(now));
+                let count = if game.thinking().is_some() { count } else { count.min(most) };
                 hands.push(Hand { bot: player.id, strategy: *strategy, game, count });
             }
         }

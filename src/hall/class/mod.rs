@@ -17,7 +17,7 @@ pub use switches::{Switch, Switches};
 
 use super::{Refusal, games::Games};
 use crate::{
-    game::{Game, GameId, GameState, Holder, Now, Person, Player, Status, Time},
+    game::{Game, GameId, GameState, Holder, IllegalMoves, Now, Person, Player, Status, Time},
     protocol::ErrorCode,
     puzzle::{Board, Deal},
     text,
@@ -36,19 +36,19 @@ pub struct SavedClass {
 }
 
 /// Everything that anyone played on an assigned board up to the first win, for grading.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Tally {
     pub solved: bool,
     pub moves: u64,
-    pub illegal_moves: u64,
+    pub illegal_moves: IllegalMoves,
 }
 
 impl Tally {
-    fn add(&mut self, game: &GameState, illegal_moves: u64) {
+    fn add(&mut self, game: &GameState, illegal_moves: &IllegalMoves) {
         if !self.solved {
             self.solved = game.status == Status::Solved;
             self.moves += game.moves;
-            self.illegal_moves += illegal_moves;
+            self.illegal_moves.add(illegal_moves);
         }
     }
 }
@@ -231,7 +231,7 @@ impl Class {
         }
     }
 
-    pub fn note_ending(&mut self, game: &GameState, illegal_moves: u64) {
+    pub fn note_ending(&mut self, game: &GameState, illegal_moves: &IllegalMoves) {
         self.note_change(game);
         if self.attempts.remove(&game.id).is_some() {
             self.tally.add(game, illegal_moves);
@@ -285,9 +285,9 @@ impl Class {
 
     /// With the games that are still in play.
     pub fn tally(&self, games: &Games) -> Tally {
-        let mut tally = self.tally;
+        let mut tally = self.tally.clone();
         for game in self.attempts.keys().filter_map(|&game| games.get(game)) {
-            tally.add(Game::state(game), game.illegal_moves);
+            tally.add(Game::state(game), &game.illegal_moves);
         }
         tally
     }

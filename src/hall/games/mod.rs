@@ -11,7 +11,9 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::{
-    game::{Clock, Game, GameId, GameRecord, GameState, Now, Player, PlayerId, Snapshot, Status},
+    game::{
+        Clock, Game, GameId, GameRecord, GameState, IllegalMoves, Now, Player, PlayerId, Snapshot, Status,
+    },
     search::Report,
 };
 
@@ -27,7 +29,7 @@ pub struct Totals {
 pub struct Ending {
     pub last: Arc<Snapshot>,
     pub record: GameRecord,
-    pub illegal_moves: u64,
+    pub illegal_moves: IllegalMoves,
 }
 
 #[derive(Debug, Default)]
@@ -174,7 +176,7 @@ impl Games {
     pub fn end(&mut self, id: GameId, now: Now) -> Option<Ending> {
         self.mark_unsaved(id);
         let game = self.games.remove(&id)?;
-        let illegal_moves = game.illegal_moves;
+        let illegal_moves = game.illegal_moves.clone();
         let (last, record) = game.end(now);
         if last.status == Status::Solved && last.replay_of.is_none() {
             self.totals.solved += 1;

@@ -1,6 +1,11 @@
 //! One race: its rules, who is in its room, and its way from phase to phase.
 
-use std::{cmp::Reverse, collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
 
 use super::{Phase, RaceKind, Scoreboard, Terms};
 use crate::{
@@ -24,7 +29,12 @@ pub struct RaceRules {
     pub fewest: bool,
     pub blind: bool,
     pub host_only: bool,
+    /// For each round.
     pub time_limit: Duration,
+    /// A race of more than one is a contest.
+    pub rounds: usize,
+    /// The most moves a second.
+    pub pace: Option<f64>,
     /// The house bots in it.
     pub bots: Vec<(Strategy, Speed)>,
 }
@@ -38,6 +48,8 @@ impl RaceRules {
             blind: false,
             host_only: false,
             time_limit: Duration::from_secs(600),
+            rounds: 1,
+            pace: None,
             bots: Vec::new(),
         }
     }
@@ -67,6 +79,8 @@ pub struct Opener {
 pub struct Race {
     scoreboard: Scoreboard,
     rules: Arc<RaceRules>,
+    /// The boards of the rounds to come.
+    later: VecDeque<Deal>,
     opener: Player,
     by_teacher: bool,
     rematch_of: Option<RaceId>,
@@ -82,15 +96,23 @@ pub struct Race {
 
 impl Race {
     /// Its house bots are added afterwards.
-    pub fn new(id: RaceId, rules: &RaceRules, deal: Deal, opener: Opener, now: Now) -> Self {
+    pub fn new(id: RaceId, rules: &RaceRules, deal: Deal, later: &[Deal], opener: Opener, now: Now) -> Self {
         let kind = if rules.private { RaceKind::Versus } else { RaceKind::Race };
-        let terms = Terms { id, kind, fewest: rules.fewest, blind: rules.blind };
+        let terms = Terms {
+            id,
+            kind,
+            fewest: rules.fewest,
+            blind: rules.blind,
+            rounds: 1 + later.len(),
+            pace: rules.pace,
+        };
         // The bot beside a private race may show the way, so its board does not count as unseen.
         let deal = Deal { fresh: deal.fresh && !rules.private, ..deal };
         Self {
             opener: opener.player.clone(),
             scoreboard: Scoreboard::new(terms, opener.player, deal, now, OPEN_FOR),
             rules: Arc::new(RaceRules { bots: Vec::new(), ..rules.clone() }),
+            later: later.iter().copied().collect(),
             by_teacher: opener.teacher,
             rematch_of: opener.rematch_of,
             present: BTreeSet::new(),
@@ -156,6 +178,9 @@ impl Race {
 
     /// Returns the racer who gave way, if the race was full.
     pub fn admit(&mut self, player: Player) -> Result<Option<PlayerId>, Refusal> {
+        if self.scoreboard.awaits(player.id) && self.scoreboard.round() > 1 {
+            return Ok(None);
+        }
         if self.scoreboard.has(player.id) {
             return ErrorCode::NotNow
                 .refuse("You have had your turn in that race. To see the rest, type: watch race");
@@ -205,7 +230,7 @@ impl Race {
     /// Before the start a leaver is struck off. Afterwards they are ranked as unfinished.
     pub fn note_left(&mut self, player: PlayerId) {
         self.present.remove(&player);
-        if self.phase() != Phase::Running {
+        if self.phase() != Phase::Running && self.scoreboard.round() == 1 {
             self.scoreboard.withdraw(player);
         }
     }
@@ -223,6 +248,20 @@ impl Race {
         self.idle_since = None;
     }
 
+    /// The games of this one have ended.
+    pub fn go_to_next_round(&mut self, now: Now) {
+        if let Some(deal) = self.later.pop_front() {
+            self.scoreboard.next_round(deal);
+            self.start_countdown(now);
+        }
+    }
+
+    /// The racers who are there to be dealt a board.
+    pub fn starters(&self) -> Vec<Player> {
+        let racers = self.scoreboard.racers().map(|racer| &racer.player);
+        racers.filter(|player| player.is_house_bot() || self.present.contains(&player.id)).cloned().collect()
+    }
+
     /// Each new second of the countdown is news.
     pub fn count_down(&mut self, now: Now) {
         let seconds_left = self.scoreboard.current().seconds_left(now);
@@ -233,6 +272,7 @@ impl Race {
 
     pub fn run(&mut self, now: Now) {
         self.scoreboard.begin_phase(Phase::Running, self.scoreboard.clock(), now, self.rules.time_limit);
+        self.scoreboard.count_all_as_absent();
     }
 
     /// Whether it has now gone without a reason to go on for as long as `patience` allows.

@@ -1,6 +1,7 @@
 //! Several players on one board, and how they rank. A race has one of these, and so has a comparison.
 
 use std::{
+    cmp::Reverse,
     collections::BTreeMap,
     sync::{Arc, OnceLock},
     time::Duration,
@@ -20,11 +21,24 @@ pub struct Terms {
     pub kind: RaceKind,
     pub fewest: bool,
     pub blind: bool,
+    pub rounds: usize,
+    pub pace: Option<f64>,
+}
+
+/// The boards that a racer has solved.
+#[derive(Debug, Clone, Copy, Default)]
+struct Wins {
+    count: usize,
+    moves: u64,
+    time: Option<Duration>,
 }
 
 #[derive(Debug)]
 struct Racer {
     standing: Standing,
+    /// In the rounds before this one, and with this one.
+    earlier: Wins,
+    wins: Wins,
     /// Any snapshot of the racer's game.
     game: Option<Arc<Snapshot>>,
     remoteness: u32,
@@ -45,6 +59,7 @@ pub struct Scoreboard {
     terms: Terms,
     host: Player,
     deal: Deal,
+    round: usize,
     phase: Phase,
     clock: Clock,
     phase_began: Time,
@@ -63,6 +78,7 @@ impl Scoreboard {
             terms,
             host,
             deal,
+            round: 1,
             phase: Phase::Open,
             clock: Clock::Lesson,
             phase_began: now.lesson,
@@ -88,6 +104,19 @@ impl Scoreboard {
 
     pub fn deal(&self) -> Deal {
         self.deal
+    }
+
+    pub fn round(&self) -> usize {
+        self.round
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.terms.rounds
+    }
+
+    /// Whether this is a racer who has not been dealt this round's board.
+    pub fn awaits(&self, player: PlayerId) -> bool {
+        self.racers.get(&player).is_some_and(|racer| racer.game.is_none())
     }
 
     pub fn phase(&self) -> Phase {
@@ -155,6 +184,31 @@ impl Scoreboard {
         self.touch();
     }
 
+    pub fn next_round(&mut self, deal: Deal) {
+        self.deal = deal;
+        self.round += 1;
+        for racer in self.racers.values_mut() {
+            racer.earlier = racer.wins;
+            racer.game = None;
+            racer.remoteness = u32::MAX;
+            racer.standing = Standing {
+                game: None,
+                status: None,
+                moves: racer.wins.moves,
+                progress: 0,
+                search: None,
+                ..racer.standing.clone()
+            };
+        }
+    }
+
+    /// Until they are dealt a board, so that no round waits for someone who has left.
+    pub fn count_all_as_absent(&mut self) {
+        for racer in self.racers.values_mut() {
+            racer.standing.status = Some(Status::Abandoned);
+        }
+    }
+
     pub fn finish(&mut self) {
         self.phase = Phase::Finished;
         self.touch();
@@ -178,13 +232,23 @@ impl Scoreboard {
             player,
             game: None,
             status: None,
+            solved: 0,
             moves: 0,
             progress: 0,
             time: None,
             search: None,
         };
-        self.racers
-            .insert(id, Racer { standing, game: None, remoteness: u32::MAX, last_change: self.changes });
+        self.racers.insert(
+            id,
+            Racer {
+                standing,
+                earlier: Wins::default(),
+                wins: Wins::default(),
+                game: None,
+                remoteness: u32::MAX,
+                last_change: self.changes,
+            },
+        );
     }
 
     pub fn withdraw(&mut self, player: PlayerId) {
@@ -199,17 +263,21 @@ impl Scoreboard {
         let Some(racer) = self.racers.get_mut(&game.owner.id) else { return };
         racer.game.get_or_insert_with(|| game.clone());
         racer.remoteness = game.board.remoteness();
-        if game.moves != racer.standing.moves {
+        let moves = racer.earlier.moves + game.moves;
+        if moves != racer.standing.moves {
             racer.last_change = self.changes;
         }
         let standing = &mut racer.standing;
         standing.game = Some(game.id);
         standing.status = Some(game.status);
-        standing.moves = game.moves;
+        standing.moves = moves;
         standing.search = game.search.clone();
         standing.progress = progress(game, racer.remoteness);
         if game.status == Status::Solved {
-            standing.time = Some(game.changed.saturating_sub(self.phase_began));
+            let time = racer.earlier.time.unwrap_or_default() + game.changed.saturating_sub(self.phase_began);
+            racer.wins = Wins { count: racer.earlier.count + 1, moves, time: Some(time) };
+            standing.solved = racer.wins.count;
+            standing.time = racer.wins.time;
         }
     }
 
@@ -241,7 +309,7 @@ impl Scoreboard {
 
     /// `None` if no board was ever dealt.
     pub fn record(&self) -> Option<RaceRecord> {
-        if !self.has_dealt() {
+        if !self.has_dealt() && self.round == 1 {
             return None;
         }
         Some(RaceRecord { head: self.current(), start: self.deal.board })
@@ -251,9 +319,9 @@ impl Scoreboard {
         self.racers().any(|racer| racer.game.is_some())
     }
 
-    /// Finishers by time or by moves, then the rest by how close they are. A comparison has its searchers first.
+    /// By boards solved, then by their time or moves, then by how close the rest are. A comparison has its searchers first.
     fn rank(&self) -> RaceHead {
-        let Terms { id, kind, fewest, blind } = self.terms;
+        let Terms { id, kind, fewest, blind, rounds, pace } = self.terms;
         let mut ranked: Vec<&Racer> = self.racers.values().collect();
         let by_expanded = kind == RaceKind::Compare && self.racers().any(|racer| racer.search.is_some());
         ranked.sort_unstable_by_key(|racer| {
@@ -262,9 +330,9 @@ impl Scoreboard {
                 Some(search) => Effort::Expanded(search.expanded),
                 None => Effort::NotCounted,
             };
-            let Standing { time, moves, .. } = racer.standing;
-            let counted_moves = if fewest || time.is_none() { moves } else { 0 };
-            (effort, racer.remoteness, counted_moves, time, racer.last_change)
+            let Wins { count, moves, time } = racer.wins;
+            let wins = (Reverse(count), if fewest { moves } else { 0 }, time);
+            (effort, wins, racer.remoteness, racer.standing.moves - moves, racer.last_change)
         });
         let standings: Vec<Standing> =
             (1..).zip(ranked).map(|(place, racer)| Standing { place, ..racer.standing.clone() }).collect();
@@ -280,7 +348,10 @@ impl Scoreboard {
             par: self.deal.par.filter(|_| self.has_dealt()),
             clock: self.clock,
             deadline: self.deadline,
-            solved: standings.iter().filter(|standing| standing.time.is_some()).count(),
+            round: self.round,
+            rounds,
+            pace,
+            solved: standings.iter().filter(|standing| standing.status == Some(Status::Solved)).count(),
             indexes: standings.iter().map(|standing| (standing.player.id, standing.place - 1)).collect(),
             standings,
         }

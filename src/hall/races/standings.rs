@@ -62,12 +62,15 @@ pub struct Standing {
     pub place: usize,
     pub player: Player,
     pub game: Option<GameId>,
-    /// `None` before the start.
+    /// In this round. `None` before its start.
     pub status: Option<Status>,
+    /// The boards solved, over all rounds.
+    pub solved: usize,
+    /// On this board, and on those solved in earlier rounds.
     pub moves: u64,
     /// From 0 to 100.
     pub progress: u8,
-    /// From the start to the win.
+    /// From the start to the win, added up over the boards solved.
     pub time: Option<Duration>,
     pub search: Option<Arc<Report>>,
 }
@@ -94,6 +97,10 @@ pub struct RaceHead {
     pub clock: Clock,
     /// When the phase ends at the latest.
     pub deadline: Time,
+    pub round: usize,
+    pub rounds: usize,
+    pub pace: Option<f64>,
+    /// How many have solved this round's board.
     pub solved: usize,
     pub standings: Vec<Standing>,
     pub(super) indexes: FxHashMap<PlayerId, usize>,
@@ -102,6 +109,10 @@ pub struct RaceHead {
 impl RaceHead {
     pub fn racers(&self) -> usize {
         self.standings.len()
+    }
+
+    pub fn is_contest(&self) -> bool {
+        self.rounds > 1
     }
 
     pub fn standing_of(&self, player: PlayerId) -> Option<&Standing> {

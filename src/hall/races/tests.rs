@@ -8,7 +8,7 @@ use crate::{
 
 fn open(rules: &RaceRules, teacher: bool, racers: u64) -> Race {
     let opener = Opener { player: person(1), teacher, rematch_of: None };
-    let mut race = Race::new(RaceId(1), rules, six_lights(), opener, at(0));
+    let mut race = Race::new(RaceId(1), rules, six_lights(), &[], opener, at(0));
     for id in 1..=racers {
         race.admit(person(id)).unwrap();
         race.note_entered(PlayerId(id));

@@ -149,7 +149,8 @@ impl Feed {
             }
             let is_playing = view.own.as_ref().is_some_and(|own| own.status == Some(Status::Playing));
             let due = sent.at + if is_playing { pace.racing } else { pace.standings };
-            let milestone = |head: &RaceHead| (head.id, head.phase, head.host.id, head.solved > 0);
+            let milestone =
+                |head: &RaceHead| (head.id, head.round, head.phase, head.host.id, head.solved > 0);
             if milestone(&sent.head) == milestone(&view.head)
                 && view.head.phase != Phase::Countdown
                 && now < due

@@ -87,7 +87,11 @@ impl Turn<'_> {
         self.hall.assign(Some(id));
         let plan = self.current()?.plan();
         let describe = |deal: &Deal| {
-            let board = if plan.each { deal.board.shape().to_string() } else { deal.board.to_string() };
+            let board = match deal.board {
+                board if !plan.each => board.to_string(),
+                board if board.has_usual_goal() => board.shape().to_string(),
+                board => format!("{} goal {}", board.shape(), board.goal_word()),
+            };
             match (deal.par, deal.board.is_solvable()) {
                 (Some(par), _) => format!("{board}, par {par}"),
                 (None, true) => board,

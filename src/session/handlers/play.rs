@@ -1,6 +1,6 @@
 //! Commands in a game.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use super::{Handled, Turn};
 use crate::{
@@ -8,10 +8,13 @@ use crate::{
     hall::{Act, Again, Cost, Place, Refusal, Showing},
     protocol::ErrorCode,
     puzzle::{Dice, Direction, Kind, MoveWord, PuzzleError, Request, Solution},
-    session::{Body, Job, Moved, Outcome, arguments, command::Bare, reply::Mistake, table},
+    session::{Body, Job, Moved, Outcome, arguments, command::Bare, job::MovesLeft, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
 };
+
+/// A line that waits for its pace looks this often whether its round has ended.
+const RECHECK: Duration = Duration::from_millis(250);
 
 impl Turn<'_> {
     /// The member's game, if they may do this in it.
@@ -28,27 +31,42 @@ impl Turn<'_> {
         self.hall.change_game(id, change).ok_or_else(over)
     }
 
-    pub fn moves(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
+    pub fn moves(&mut self, mut words: Vec<MoveWord>, bare: Option<Bare>) -> Handled {
         if self.situation.activity.game().is_none() {
-            return self.words_outside_a_game(words, bare);
+            return self.words_outside_a_game(&words, bare);
         }
-        let game = self.own_game(Act::Move)?.state();
-        let (id, version, now) = (game.id, game.version, self.hall.now());
-        let typed: Vec<MoveWord>;
-        let mut words = words;
-        if game.board.shape().kind == Kind::Lights
-            && words.iter().any(is_arrow)
-            && !words.iter().all(is_arrow)
-        {
-            typed = words.iter().filter(|word| !is_arrow(word)).cloned().collect();
-            words = &typed;
+        let game = self.own_game(Act::Move)?.snapshot();
+        if game.board.shape().kind == Kind::Lights && !words.iter().all(is_arrow) {
+            words.retain(|word| !is_arrow(word));
         }
-        let (played, game) = self
-            .change(id, |game, dice| game.play(words, dice, now).inspect_err(|_| game.illegal_moves += 1))?;
-        let mistake = played
-            .err()
-            .map(|(place, error)| mistake(&words[place], place, &game, error, self.situation.is_teacher()));
-        Ok(self.moved(game.version != version, game, mistake))
+        self.make_moves(MovesLeft { game, words, made: 0 })
+    }
+
+    /// Makes as many as the game's pace allows now, and waits to make the rest.
+    pub fn make_moves(&mut self, mut line: MovesLeft) -> Handled {
+        let (id, now) = (line.game.id, self.hall.now());
+        let Some(game) = self.hall.games().state(id).filter(|_| self.situation.activity.game() == Some(id))
+        else {
+            return Ok(self.moved(line.made > 0, self.hall.games().newest(&line.game), None));
+        };
+        // A pause refuses a line as a whole. One that has begun waits it out.
+        let allowed = match self.may(Act::Move) {
+            Ok(()) => game.moves_allowed(now),
+            Err(refusal) if line.made == 0 => return Err(refusal),
+            Err(_) => 0,
+        };
+        let rest = &line.words[line.made..];
+        let words = &rest[..allowed.min(rest.len())];
+        let (played, game) = self.change(id, |game, dice| game.play(words, dice, now))?;
+        let mistake = played.err().map(|(place, error)| {
+            mistake(&words[place], line.made + place, &game, error, self.situation.is_teacher())
+        });
+        line.made += words.len();
+        if mistake.is_some() || game.is_over() || line.made == line.words.len() {
+            return Ok(self.moved(game.moves != line.game.moves, game, mistake));
+        }
+        let wait = game.pace.filter(|_| !now.is_stopped(game.clock)).map(|pace| pace.wait(game.elapsed(now)));
+        Ok(Outcome::Job(Box::new(Job::Pace(wait.unwrap_or(RECHECK).min(RECHECK), line))))
     }
 
     fn moved(&self, changed: bool, game: Arc<Snapshot>, mistake: Option<Mistake>) -> Outcome {
@@ -153,7 +171,10 @@ fn over() -> Refusal {
 
 /// The refusal of an unknown word, and the suggestion in it.
 fn unknown(word: &str, also: &[&'static str], teacher: bool) -> (Refusal, Option<String>) {
-    let near = text::suggestion(word, also.iter().copied().chain(table::names_for(teacher)));
+    let near = match Strategy::named(word) {
+        Some(strategy) => format!(" To watch that bot, type: bot {strategy}"),
+        None => text::suggestion(word, also.iter().copied().chain(table::names_for(teacher))),
+    };
     let advice = if near.is_empty() { " Type help for a list." } else { &near };
     let refusal =
         ErrorCode::UnknownCommand.because(format!("There is no command {}.{advice}", text::quote(word)));

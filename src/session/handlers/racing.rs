@@ -98,6 +98,20 @@ impl Turn<'_> {
         self.race_reply(id, format!("Starting race {id}."))
     }
 
+    pub fn skip_round(&mut self) -> Handled {
+        self.may(Act::Skip)?;
+        if let Some(race) = self.situation.activity.race() {
+            self.hall.sit_out_round(self.member()?.id(), race);
+        }
+        Ok(self.look().with("You have given up this round. You are still in for the next."))
+    }
+
+    pub fn next_round(&mut self) -> Handled {
+        let id = self.hosted_race(None, Act::Next)?;
+        self.hall.end_round(id);
+        self.race_reply(id, "You ended the round.".into())
+    }
+
     pub fn end_race(&mut self, race: Option<RaceId>) -> Handled {
         let id = self.hosted_race(race, Act::End)?;
         self.hall.end_race(id);

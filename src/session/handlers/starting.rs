@@ -73,7 +73,23 @@ impl Turn<'_> {
         {
             return self.start_assigned(what, 0);
         }
-        Ok(self.deal(request, Purpose::Start(what)))
+        let is_contest = matches!(&what, Again::Race(rules, _) if rules.rounds > 1);
+        Ok(self
+            .deal(request, if is_contest { Purpose::Round(what, Vec::new()) } else { Purpose::Start(what) }))
+    }
+
+    /// All of a contest's boards are dealt before it opens, so that no round waits for one.
+    pub fn add_round(&mut self, what: Again, mut deals: Vec<Deal>, deal: Deal) -> Handled {
+        self.check_may_start(&what)?;
+        self.check_winnable(&deal)?;
+        let Again::Race(rules, rematch_of) = &what else { return self.begin(what, deal) };
+        deals.push(deal);
+        if deals.len() == rules.rounds {
+            return self.open_race(rules, deals[0], &deals[1..], *rematch_of);
+        }
+        let mut request = rules.request.clone();
+        request.seed = request.seed.map(|seed| format!("{seed}-{}", deals.len() + 1));
+        Ok(self.deal(request, Purpose::Round(what, deals)))
     }
 
     pub(super) fn deal(&mut self, request: Request, purpose: Purpose) -> Outcome {
@@ -117,7 +133,7 @@ impl Turn<'_> {
             Again::Play(_) | Again::Assigned => self.begin_game(deal)?,
             Again::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?.after(given_up),
             Again::Compare(bots, speed, _) => self.begin_comparison(bots, *speed, deal)?.after(given_up),
-            Again::Race(rules, rematch_of) => return self.open_race(rules, deal, *rematch_of),
+            Again::Race(rules, rematch_of) => return self.open_race(rules, deal, &[], *rematch_of),
         };
         self.hall.set_again(self.member()?.id(), what);
         Ok(outcome)
@@ -161,7 +177,13 @@ impl Turn<'_> {
         Ok(Body::Scene(self.scene()).with(note))
     }
 
-    fn open_race(&mut self, rules: &RaceRules, deal: Deal, rematch_of: Option<RaceId>) -> Handled {
+    fn open_race(
+        &mut self,
+        rules: &RaceRules,
+        deal: Deal,
+        later: &[Deal],
+        rematch_of: Option<RaceId>,
+    ) -> Handled {
         self.check_winnable(&deal)?;
         // Someone else may have asked for the same rematch while this board was being dealt.
         if let Some(rematch) = rematch_of.and_then(|last| self.rematch_to_join(rules, last)) {
@@ -176,7 +198,7 @@ impl Turn<'_> {
         if let Some(race) = displaced {
             self.hall.end_race(race);
         }
-        self.hall.open_race(&self.me()?, rules, deal, rematch_of);
+        self.hall.open_race(&self.me()?, rules, deal, later, rematch_of);
         let note = if rules.private {
             let bots =
                 rules.bots.iter().map(|&(strategy, speed)| describe(strategy, speed, &deal.board, None));

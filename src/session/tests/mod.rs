@@ -2,6 +2,7 @@
 
 mod assignments;
 mod classroom;
+mod contests;
 mod fairness;
 mod figures;
 mod monkey;

@@ -24,7 +24,7 @@ const LINES: &[&str] = &[
     "set play on", "set door off", "set door on", "set bots off", "set hints off", "set bots on",
     "set hints on", "assign lights:000", "play lights:000", "assign off", "play lights-coin:0000", "kick b", "watch random-1",
     "assign lights 3 + lights:000 as lab", "assign lights 4 par 2 each", "assign lab", "kick Ada", "kick a all", "kick a all", "mute Bob",
-    "rename Ada d", "token Bob", "who all", "project me", "project a", "project all", "explain", "bot bfs", "bot takeover astar", "add iddfs",
+    "rename Ada d", "token Bob", "who all", "project me", "project a", "project all", "explain", "race lights 3 rounds 3 time 2 pace 20", "race lights:000 rounds 2", "skip", "next", "bot bfs", "bot takeover astar", "add iddfs",
     "compare bfs dfs random lights 4 speed 50", "versus astar lights 3 goal off", "play slide 2x2 goal spiral", "bot bfs lights:01111 speed max",
 ];
 

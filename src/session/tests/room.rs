@@ -9,7 +9,7 @@ use std::{
 use serde_json::Value;
 
 use crate::{
-    game::{GameRecord, PlayerId, Time},
+    game::{GameId, GameRecord, PlayerId, Time},
     hall::{self, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Steer, Switches, TICK},
     puzzle::{Board, Budget, Dice, MoveWord},
     session::{self, Context, Dialect, Done, Job, Line, Outcome},
@@ -28,7 +28,7 @@ pub struct Room {
     shelf: Option<Shelf>,
     pub key_waits: Vec<Duration>,
     dice: Dice,
-    minds: BTreeMap<PlayerId, Chooser>,
+    minds: BTreeMap<(GameId, PlayerId), Chooser>,
 }
 
 pub struct Guest {
@@ -264,6 +264,10 @@ impl Room {
                 Done::Searched { solution: game.board.search(budget).unwrap().unwrap(), game, whole }
             }
             Job::Query(query) => Done::Found(self.save().answer(&query)),
+            Job::Pace(delay, line) => {
+                self.pass(delay.as_secs_f64());
+                Done::Paced(line)
+            }
             Job::Wait(delay, key) => {
                 self.key_waits.push(delay);
                 Done::Waited(key)
@@ -288,7 +292,7 @@ impl Room {
     }
 
     fn play(&mut self, hand: hall::Hand) -> (hall::Hand, Play) {
-        let mind = self.minds.entry(hand.bot).or_insert_with(|| Chooser::new(hand.strategy));
+        let mind = self.minds.entry((hand.game.id, hand.bot)).or_insert_with(|| Chooser::new(hand.strategy));
         let play = match hand.game.thinking() {
             Some(search) => mind.think(search.method, hand.game.board, hand.count),
             None => {

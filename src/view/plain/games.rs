@@ -164,7 +164,7 @@ impl Page {
     /// Somebody else's game as it stands.
     pub fn watched(&mut self, game: &GameState) {
         let (player, number) = (&game.mover, game.number());
-        let search = game.search.as_deref().filter(|search| game.last.is_none() || !search.is_done());
+        let search = game.search.as_deref().filter(|search| game.board == search.start);
         let did = match (search, game.last) {
             (Some(search), _) if search.is_done() => searches::state(search),
             (Some(search), _) => format!("is {}", searches::state(search)),

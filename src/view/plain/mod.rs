@@ -12,7 +12,7 @@ use std::{sync::Arc, time::Duration};
 pub use games::{board_lines, effort, par, score};
 pub use lists::{help_text, top_group};
 pub use page::{Page, pad};
-pub use races::stage;
+pub use races::{race_title, stage};
 
 use super::{Output, notices};
 use crate::{
@@ -120,6 +120,9 @@ impl Plain {
 
     fn race(&mut self, page: &mut Page, race: &RaceView, context: &Context) {
         let head = &race.head;
+        if head.phase == Phase::Running {
+            self.announced = None;
+        }
         match head.phase {
             Phase::Open | Phase::Countdown => {
                 let news = Some((head.id, head.host.id, head.racers(), head.seconds_left(context.now)));

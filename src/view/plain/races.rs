@@ -3,7 +3,7 @@
 use super::{Page, has_a_search, searches, states};
 use crate::{
     game::{Now, Status},
-    hall::{Phase, RaceView, Standing},
+    hall::{Phase, RaceHead, RaceView, Standing},
     text,
 };
 
@@ -15,12 +15,26 @@ pub fn race_summary(view: &RaceView) -> String {
         .filter(|rule| rule.0)
         .map(|rule| rule.1)
         .collect();
+    let rules = if head.is_contest() { format!("{rules}, {} rounds", head.rounds) } else { rules };
     let racers = text::count(head.racers() as u64, "racer");
     format!("Race {} ({}{rules}) by {}: {}, {racers}.", head.id, head.shape, head.host, head.phase.name())
 }
 
+/// `Race 3`, or `Round 2 of 5 in race 3`.
+pub fn race_title(head: &RaceHead) -> String {
+    if head.is_contest() && head.phase != Phase::Finished {
+        return format!("Round {} of {} in race {}", head.round, head.rounds, head.id);
+    }
+    format!("Race {}", head.id)
+}
+
 /// How far a racer has got, in a few words.
-pub fn stage(standing: &Standing) -> String {
+pub fn stage(standing: &Standing, head: &RaceHead) -> String {
+    if head.is_contest() {
+        let time =
+            standing.time.map(|time| format!(" in {}", text::clock(time.as_secs()))).unwrap_or_default();
+        return format!("{} solved{time}", text::count(standing.solved as u64, "board"));
+    }
     if let Some(search) = &standing.search
         && (search.has_failed() || (!search.is_done() && !standing.is_done()))
     {
@@ -42,25 +56,33 @@ impl Page {
         let left = head.seconds_left(now).unwrap_or(0);
         match head.phase {
             Phase::Open => self.text(&race_summary(view)),
-            Phase::Countdown => self.line(format!("Race {} starts in {}...", head.id, left.max(1))),
+            Phase::Countdown => {
+                if head.round > 1 && left >= 3 {
+                    self.standings(view, 5);
+                }
+                self.line(format!("{} starts in {}...", race_title(head), left.max(1)));
+            }
             Phase::Running if racing => self.rivals(view),
             Phase::Running => {
                 self.text(&format!(
-                    "Race {}: {} of {} done, {} left.{par}",
-                    head.id,
+                    "{}: {} of {} done, {} left.{par}",
+                    race_title(head),
                     head.solved,
                     head.racers(),
                     text::clock(left)
                 ));
                 self.standings(view, 5);
             }
-            Phase::Finished if head.standings.iter().all(|standing| standing.status.is_none()) => {
+            Phase::Finished
+                if head.round == 1 && head.standings.iter().all(|standing| standing.status.is_none()) =>
+            {
                 self.text(&format!("Race {} was called off.", head.id));
             }
             Phase::Finished => {
                 if has_a_search(&view.boards) {
                     self.boards_together(&states(&view.boards));
                 }
+                let par = if head.is_contest() { String::new() } else { par };
                 let by = if head.by_expanded { ", by boards expanded" } else { "" };
                 self.text(&format!("Race {} is finished.{par} Standings{by}:", head.id));
                 self.standings(view, 10);
@@ -78,7 +100,7 @@ impl Page {
             Some(search) => format!("{} expanded", text::grouped(search.expanded)),
             None => text::count(rival.moves, "move"),
         };
-        let news = format!("{}: {effort}, {}", rival.player, stage(rival));
+        let news = format!("{}: {effort}, {}", rival.player, stage(rival, &view.head));
         match view.boards.iter().find(|board| board.mover.id == rival.player.id) {
             Some(board) => self.marked("* ", "  ", &format!("{news}, at {}", board.board_in_view())),
             None => self.marked(
@@ -99,7 +121,7 @@ impl Page {
             let over = view
                 .head
                 .par
-                .filter(|_| standing.time.is_some())
+                .filter(|_| standing.time.is_some() && !view.head.is_contest())
                 .map(|par| standing.moves.saturating_sub(par.into()));
             let over = over
                 .map(|over| if over == 0 { " (par)".into() } else { format!(" (+{over})") })
@@ -110,7 +132,7 @@ impl Page {
                     standing.search.as_ref().map(|search| text::grouped(search.expanded) + " expanded");
                 cells.push(expanded.unwrap_or_default());
             }
-            cells.extend([text::count(standing.moves, "move") + &over, stage(standing)]);
+            cells.extend([text::count(standing.moves, "move") + &over, stage(standing, &view.head)]);
             cells
         };
         self.table(&view.standings(most).map(row).collect::<Vec<_>>());

@@ -55,7 +55,6 @@ pub fn picture(search: &Report, scale: u64, width: usize, height: usize, bars: &
         }
         rows.push(line);
     }
-    let deepest = (depths.bands.len() as u64 * u64::from(depths.per_band())).saturating_sub(1);
-    rows.push(format!("by depth, 0 to {}", text::grouped(deepest)));
+    rows.push(format!("by depth, 0 to {}", text::grouped(depths.deepest.into())));
     rows
 }

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     game::{Snapshot, Status},
+    puzzle::Kind,
     search::Report,
     text,
     view::plain::{self, searches},
@@ -26,20 +27,28 @@ impl Stage {
             title = format!("{place}{}", game.mover.name());
         }
         let mut below = vec![self.facts(game)];
-        if !game.board.has_usual_goal() {
-            below.push(self.goal(game));
+        let mut goal = if game.board.has_usual_goal() { Block::default() } else { self.drawn_goal(game) };
+        if goal.width > self.width / 4 || goal.rows.len() > self.height / 2 {
+            goal = Block::default();
+            below.push(self.goal_in_a_line(game));
         }
         below.extend(game.search.as_deref().map(|search| self.search(search, scale)));
         let below = Block::stack(below);
         let text_rows = 1 + below.rows.len();
         let scale = Scale::fitting(
             game.board.shape(),
-            self.width.saturating_sub(1),
+            self.width.saturating_sub(1 + goal.width),
             self.height.saturating_sub(text_rows),
         );
         let gap = || Block::space(0, usize::from(scale.height + text_rows + 2 <= self.height));
         let title = if scale.height + 2 <= self.height { self.line(&title, BOLD) } else { Block::default() };
-        Block::stack(vec![title, gap(), self.board(game, scale, cursor), gap(), below])
+        Block::stack(vec![
+            title,
+            gap(),
+            Block::beside(vec![self.board(game, scale, cursor), goal]),
+            gap(),
+            below,
+        ])
     }
 
     fn facts(self, game: &Snapshot) -> Block {
@@ -65,7 +74,18 @@ impl Stage {
         }
     }
 
-    fn goal(self, game: &Snapshot) -> Block {
+    /// Small, for beside the board.
+    fn drawn_goal(self, game: &Snapshot) -> Block {
+        let is_sliding = game.board.shape().kind == Kind::Slide;
+        let cell = |&cell: &u8| if cell == 0 && is_sliding { "  _".into() } else { format!("{cell:>3}") };
+        let mut rows = vec![self.line("    Goal", PLAIN)];
+        for row in game.board.goal().cells() {
+            rows.push(self.line(&format!("  {}", row.iter().map(cell).collect::<String>()), BOLD));
+        }
+        Block::list(rows)
+    }
+
+    fn goal_in_a_line(self, game: &Snapshot) -> Block {
         let whole = format!("Goal: {}", game.board.goal_in_words());
         let line = if whole.len() < self.width { whole } else { format!("Goal: {}", game.board.goal_word()) };
         self.line(&line, PLAIN)

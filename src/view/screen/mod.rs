@@ -314,7 +314,7 @@ fn key_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> {
             scene.place == Place::Lobby && !has_finale
         }
         Act::Say => scene.place != Place::Lobby && scene.own.is_none() && scene.controls.is_none(),
-        Act::Undo | Act::Restart | Act::Hint | Act::Leave => true,
+        Act::Undo | Act::Restart | Act::Hint | Act::Skip | Act::Next | Act::Leave => true,
         Act::Pause | Act::Step | Act::Go | Act::Stop | Act::Start | Act::Add | Act::Gather | Act::End => true,
         Act::Move | Act::Solve | Act::Explain | Act::Takeover | Act::Compare | Act::Replay | Act::Name => {
             false

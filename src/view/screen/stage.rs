@@ -141,7 +141,7 @@ impl Stage {
             .map(|row| self.line(row, self.look.ink(Hue::Amber)))
             .collect();
         Block::stack(vec![
-            self.line(&format!("Race {} starts in {seconds}", race.head.id), BOLD),
+            self.line(&format!("{} starts in {seconds}", plain::race_title(&race.head)), BOLD),
             Block::space(0, 1),
             Block::list(digit),
         ])
@@ -162,7 +162,7 @@ impl Stage {
         };
         let par = head.par.map(|par| format!(", par {par}")).unwrap_or_default();
         let mut rows = vec![
-            panel.line(&format!("Race {}: {}{par}", head.id, head.shape), BOLD),
+            panel.line(&format!("{}: {}{par}", plain::race_title(head), head.shape), BOLD),
             panel.line(&state, PLAIN),
             Block::space(width, 1),
         ];
@@ -170,10 +170,11 @@ impl Stage {
             let own = race.own.as_ref().is_some_and(|own| own.player.id == standing.player.id);
             let style = if own { BOLD } else { PLAIN };
             let result = match (standing.status, standing.time) {
-                (None, _) => "ready".into(),
+                (None, _) if head.round == 1 => "ready".into(),
                 _ if width > PANEL_WIDTH => {
-                    format!("{}, {}", text::count(standing.moves, "move"), plain::stage(standing))
+                    format!("{}, {}", text::count(standing.moves, "move"), plain::stage(standing, head))
                 }
+                _ if head.is_contest() => format!("{} solved", standing.solved),
                 (_, Some(time)) => format!("{} {:>5}", standing.moves, text::clock(time.as_secs())),
                 _ => format!("{} {:>4}%", standing.moves, standing.progress),
             };

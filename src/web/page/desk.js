@@ -45,7 +45,9 @@ export function setUpDesk(hall) {
     field("class-race").disabled = race?.kind === "race" && race.host === hall.name && race.status !== "finished";
   });
   byId("class-race").addEventListener("click", () => {
-    hall.go(`race ${puzzle()} host-only ${["fewest", "blind"].filter((rule) => field(rule).checked).join(" ")}`);
+    const flags = ["fewest", "blind"].filter((rule) => field(rule).checked);
+    const numbers = ["rounds", "pace"].filter((rule) => field(rule).value).map((rule) => `${rule} ${field(rule).value}`);
+    hall.go(`race ${puzzle()} host-only ${[...flags, ...numbers].join(" ")}`);
   });
   const fetchOnce = async (/** @type {string} */ what, /** @type {object} */ how) => {
     const href = (await hall.send(`download ${what}`))?.download;

@@ -51,6 +51,7 @@ interface Standing {
   progress: number;
   seconds: number | null;
   expanded?: number;
+  solved: number;
 }
 
 interface Race {
@@ -66,6 +67,9 @@ interface Race {
   racers: number;
   solved: number;
   standings: Standing[];
+  round: number;
+  rounds: number;
+  pace?: number;
   frozen?: boolean;
 }
 

@@ -82,7 +82,7 @@ export class Stage {
     this.#drawBoards();
     setText(byId("title"), race ? raceName(race) : boards[0] ? puzzleName(boards[0]) : "Waiting for a game");
     byId("countdown").hidden = !showCountdown(byId("countdown"), race);
-    showStandings(byId("standings"), race?.standings ?? [], name);
+    showStandings(byId("standings"), race, name);
     setText(byId("verdict"), this.#drawHint() || this.#verdict());
     setText(byId("footnote"), this.#footnote());
     setText(byId("explanation"), own && position(own) === this.#explanation.position ? this.#explanation.text : "");
@@ -152,7 +152,7 @@ export class Stage {
     const { scene, own, name } = this.hall;
     const game = own ?? (scene.race ? undefined : scene.boards[0]);
     const place = scene.race?.standings.find((standing) => standing.player === name)?.place;
-    if (scene.race?.status === "finished" && scene.race.kind !== "compare") return place === 1 && own?.status === "solved" ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
+    if (scene.race?.status === "finished" && scene.race.kind !== "compare") return place === 1 && scene.race.standings[0].solved > 0 ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
     if (game?.status === "solved") return `Solved in ${count(game.moves, "move")}${game.moves === game.par ? ", exactly par" : ""}!`;
     const failures = scene.boards.filter(({ search }) => search?.done && search.outcome !== "found");
     if (failures.length > 0) return failures.map(({ player, search }) => `${player} ${search?.verdict}`).join("\n");

@@ -52,7 +52,7 @@ function showRace(race) {
   // Boards that stand side by side say it all, and need the room.
   byId("race").hidden = race?.kind !== "race";
   byId("starting").hidden = !showCountdown(byId("countdown"), race);
-  const winners = race?.kind === "race" ? race.standings.filter((standing) => standing.status === "solved").slice(0, 3) : [];
+  const winners = race?.kind === "race" ? race.standings.filter((standing) => standing.solved > 0).slice(0, 3) : [];
   if (race?.status !== "finished" || justFinished) byId("finish").hidden = !justFinished || winners.length === 0;
   cards.arrange(false);
   showEmptiness();
@@ -60,9 +60,9 @@ function showRace(race) {
   setText(byId("race-title"), raceName(race));
   setText(byId("race-rule"), raceRule(race));
   setText(byId("race-state"), raceState(race, 0));
-  showStandings(byId("standings"), race.standings, "");
+  showStandings(byId("standings"), race, "");
   const step = (/** @type {Standing} */ standing) =>
-    make("li", "", nameTag(standing.player, standing.bot && "bot"), make("span", "soft", score(standing)), make("span", "step", String(standing.place)));
+    make("li", "", nameTag(standing.player, standing.bot && "bot"), make("span", "soft", score(standing, race)), make("span", "step", String(standing.place)));
   if (justFinished) byId("podium").replaceChildren(...winners.map(step));
 }
 

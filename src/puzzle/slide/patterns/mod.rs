@@ -6,12 +6,18 @@
 
 mod build;
 
-use std::sync::OnceLock;
+use std::{
+    alloc::{Layout, handle_alloc_error},
+    sync::OnceLock,
+};
+
+use memmap2::MmapMut;
 
 use super::{Slide, repeats::Automaton, search::Estimator, taxicab};
 use crate::puzzle::Size;
 
 pub(super) const MAX_CELLS: usize = 16;
+const HUGE_PAGE: usize = 2 << 20;
 const GROUPS: usize = 3;
 /// 16 MB. Of the splits tried on Korf's 100, this one visits the fewest boards: half as many as two plain blocks.
 const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]];
@@ -19,7 +25,7 @@ const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 
 pub(super) struct Patterns {
     /// The groups' tables, end to end. Each is indexed by the cells of its tiles, at four bits each.
     /// An entry is four bits too: half the moves. Each move of the group flips the bit that halving loses.
-    tables: Vec<u8>,
+    tables: MmapMut,
     /// The board as it is, and mirrored. An oblong board has no mirror image, so there the two are alike.
     lenses: [Lens; 2],
     pub repeats: Automaton,
@@ -62,7 +68,7 @@ impl Patterns {
         let square = size.rows == size.cols;
         let groups = if square { FIFTEEN_PUZZLE.map(<[u8]>::to_vec) } else { compact_groups(size) };
         let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
-        let mut tables = vec![0; groups.iter().map(entries).sum::<usize>() / 2 + 1];
+        let mut tables = zeroed(groups.iter().map(entries).sum::<usize>() / 2 + 1);
         let mut plain = Lens { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
         let (mut start, mut group_shift) = (0, 0);
         for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
@@ -120,6 +126,17 @@ impl Patterns {
         reading.sum = reading.moves.to_le_bytes().into_iter().map(u32::from).sum();
         reading
     }
+}
+
+/// In huge pages where the system has them, since lookups land all over the tables.
+fn zeroed(bytes: usize) -> MmapMut {
+    let memory = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
+        .unwrap_or_else(|_| handle_alloc_error(Layout::new::<[u8; HUGE_PAGE]>()));
+    #[cfg(target_os = "linux")]
+    {
+        _ = memory.advise(memmap2::Advice::HugePage);
+    }
+    memory
 }
 
 /// Groups of up to five tiles that lie together, cut across the board's short side: 1 MB each.

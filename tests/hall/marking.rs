@@ -1,0 +1,230 @@
+//! `check`, `grade --stdio` and contests, with students' programs that each have one planted fault.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::harness::{Process, TestServer, column, json_lines, program, refusal, stdout};
+
+fn source(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn compile(file: &str, folder: &Path) -> String {
+    let built = folder.join("built").display().to_string();
+    assert!(Command::new("cc").args([&source(file), "-o", &built]).status().unwrap().success());
+    built
+}
+
+fn lines(command: &mut Command) -> Value {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    json_lines(&output).into()
+}
+
+/// The lines that lost points, with `?` after those that are left to a person.
+fn lost(result: &Value) -> String {
+    let checks =
+        result["checks"].as_array().unwrap().iter().filter(|check| check["points"] != check["out_of"]);
+    let entry = |check: &Value| {
+        format!("{} {}", check["name"].as_str().unwrap(), check["points"]).replace(" null", "?")
+    };
+    checks.map(entry).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn one_fault_in_a_c_program_costs_one_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let built = compile("tests/data/labs/slide.c", folder.path());
+    for (fault, expected) in [
+        ("", ""),
+        ("wraps", "illegal 0"),
+        ("wording", "format 5"),
+        ("top-row", "solved 0"),
+        ("no-up", "up 0, down?, illegal?"),
+    ] {
+        let result = lines(program("check slide --json --").args([&built, fault]))[0].clone();
+        assert_eq!(lost(&result), expected, "{fault}: {result:#}");
+    }
+    let results = folder.path().join("results.json");
+    let output =
+        program("check slide --gradescope").arg(&results).args(["--", &built, "wraps"]).output().unwrap();
+    for part in ["illegal     0/10  Typed:", "left and then", "Expected:", "Came:", "Score: 75 of 85"] {
+        assert!(stdout(&output).contains(part), "{}", stdout(&output));
+    }
+    let results: Value = serde_json::from_slice(&fs::read(results).unwrap()).unwrap();
+    assert_eq!([&results["score"], &results["tests"][5]["status"]], [&json!(75.0), &json!("failed")]);
+}
+
+#[test]
+fn nothing_is_guessed_of_a_program_that_shows_no_board() {
+    for (lab, script, cause) in [
+        ("slide", "echo oops >&2; exit 1", "oops"),
+        ("lights", "yes", "without end"),
+        ("slide", "tail -f /dev/null", "hung"),
+    ] {
+        let result =
+            lines(program(&format!("check {lab} --timeout 0.5 --json -- sh -c")).arg(script))[0].clone();
+        assert!(
+            result["checks"].as_array().unwrap().iter().all(|check| check["points"].is_null()),
+            "{result:#}"
+        );
+        assert!(result["feedback"].as_str().unwrap().contains(cause), "{result:#}");
+    }
+    assert!(refusal(&mut program("check slide --each . -- python3 lab.py")).contains("put {}"));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn one_fault_in_a_python_eight_puzzle_costs_one_line() {
+    for (fault, expected) in [
+        ("", ""),
+        ("ignores-blank", "solved 0"),
+        ("last-row", "solved 0"),
+        ("never-wins", "solved 0, illegal?, format?"),
+        ("no-left", "left 0, illegal?"),
+        ("short-right", "right 0, illegal?"),
+        ("case", "left 0"),
+        ("swapped", "up 0, down 0, illegal?"),
+        ("wraps", "illegal 0"),
+        ("off-the-end", "illegal 0"),
+        ("else-down", "illegal 0"),
+        ("counts", "illegal 0"),
+        ("bare", "format 5"),
+        ("prompt", "format 5"),
+        ("no-empty-line", "format 5"),
+        ("bare prompt", "format 0"),
+    ] {
+        let mut check = program("check slide --json -- python3");
+        let result = lines(check.arg(source("tests/data/labs/slide.py")).args(fault.split(' ')))[0].clone();
+        assert_eq!(lost(&result), expected, "{fault}: {result:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn one_fault_in_lights_on_costs_one_line() {
+    for (fault, expected) in [
+        ("", ""),
+        ("pauses", ""),
+        ("not-itself", "toggle 0"),
+        ("only-on", "toggle 0"),
+        ("no-left", "neighbours 0"),
+        ("wraps", "edges 0"),
+        ("off-the-end", "edges 0"),
+        ("any-index", "invalid 0"),
+        ("early", "stops 0"),
+        ("any", "stops 0"),
+        ("endless", "stops 0"),
+    ] {
+        let mut check = program("check lights --json -- python3");
+        check
+            .args([source("examples/run_lights.py"), source("tests/data/labs/lights.py")])
+            .env("FAULT", fault);
+        let result = lines(&mut check)[0].clone();
+        assert_eq!(lost(&result), expected, "{fault}: {result:#}");
+    }
+}
+
+fn grading(folder: &Path, options: &str) -> Command {
+    fs::write(folder.join("boards.txt"), "lights:000000\nlights:01111\nlights:00111\n").unwrap();
+    let mut command = program(&format!("grade --stdio --boards boards.txt --json {options} --"));
+    command.current_dir(folder);
+    command
+}
+
+#[test]
+fn a_stdio_bot_is_scored_against_par_even_if_it_never_flushes() {
+    let folder = tempfile::tempdir().unwrap();
+    let built = compile("examples/stdio_bot.c", folder.path());
+    let marks = lines(grading(folder.path(), "--max-moves 5000").arg(built));
+    assert_eq!(column(&marks, "outcome"), json!(["solved", "unsolved", "solved"]));
+    assert!(
+        (marks[2]["score"].as_f64().unwrap() * marks[2]["moves"].as_f64().unwrap() - 1.0).abs() < 0.05
+            && marks[1]["score"] == 0.0,
+        "{marks}"
+    );
+
+    let script = r#"read b; case $b in "0 0"*0) echo 9; read again; echo 0 0 1; read next; echo 4;; *) echo Dead End;; esac; exit 7"#;
+    let marks = lines(grading(folder.path(), "").args(["sh", "-c", script]));
+    assert_eq!(
+        [column(&marks, "outcome"), column(&marks, "score")],
+        [json!(["solved", "dead-end", "unsolved"]), json!([0.5, 1.0, 0.0])]
+    );
+    assert_eq!(
+        marks[0]["note"],
+        "1 illegal move, the first \"9\" on lights:000000: Indexes run from 0 to 5."
+    );
+    let marks =
+        lines(grading(folder.path(), "--goal off").args(["sh", "-c", "echo $PUZZLEHALL_GOAL >&2; exit 1"]));
+    assert_eq!(marks[1]["note"], "exit status: 1; 0 0 0 0 0");
+}
+
+#[test]
+#[ignore = "needs python3 and java"]
+fn the_starters_play() {
+    let folder = tempfile::tempdir().unwrap();
+    for starter in [["python3", "examples/stdio_bot.py"], ["java", "examples/StdioBot.java"]] {
+        let marks = lines(
+            grading(folder.path(), "--max-moves 5000 --timeout 60").args([starter[0], &source(starter[1])]),
+        );
+        assert_eq!(column(&marks, "outcome"), json!(["solved", "unsolved", "solved"]), "{marks}");
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_class_of_thirty_is_marked_and_then_raced() {
+    let folder = tempfile::tempdir().unwrap();
+    let class = folder.path().join("class");
+    fs::create_dir(&class).unwrap();
+    let right = fs::read_to_string(source("tests/data/labs/chaser.py")).unwrap();
+    let crashes_once = format!("import os\nif not os.path.exists('ran'): open('ran', 'w'); 1 / 0\n{right}");
+    let mut entries = vec![
+        ("index.html".to_owned(), ""),
+        ("a crash_1_assignsubmission_file_bot.py".into(), &crashes_once),
+        ("b flood_2_assignsubmission_file_bot.py".into(), "while True: print('#' * 9999)"),
+        ("c hang_3_assignsubmission_file_bot.py".into(), "input(); input()"),
+        ("d $(touch pwned) \"O'Brien\".py".into(), "while True: input(); print('quit')"),
+    ];
+    entries.extend((10..36).map(|id| (format!("leesam_71{id}_882{id}_bot.py"), right.as_str())));
+    for (name, code) in &entries {
+        fs::write(class.join(name), code).unwrap();
+    }
+    let rows = lines(
+        grading(folder.path(), "--each class --timeout 3 --max-moves 50 --csv marks.csv")
+            .args(["python3", "{}"]),
+    );
+    let scores: Vec<f64> = [66.67, 0.0, 0.0, 0.0].into_iter().chain([100.0; 26]).collect();
+    assert_eq!([&column(&rows, "score"), &rows[4]["id"]], [&json!(scores), &json!("7110")]);
+    assert!(rows[0]["feedback"].as_str().unwrap().contains("line 2: ZeroDivisionError"), "{}", rows[0]);
+    assert!(
+        fs::read_to_string(folder.path().join("marks.csv"))
+            .unwrap()
+            .contains("leesam,leesam_7110_88210_bot.py,100,100,")
+    );
+    assert!(!folder.path().join("pwned").exists());
+
+    fs::remove_file(folder.path().join("ran")).unwrap();
+    let server = TestServer::start();
+    let mut teacher = server.teacher();
+    teacher.ok("race lights 9 par 3 host-only rounds 2 pace 10 time 12");
+    let mut bots = server.bot("--race --stdio --each class -- python3 {}");
+    let _bots =
+        Process(bots.current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    teacher.push(|push| push["race"]["racers"] == 30);
+    let names = column(&teacher.ok("who")["players"], "name").to_string();
+    assert!(
+        ["leesam-bot", "leesam-26-bot", "a-crash-bot"].iter().all(|name| names.contains(name)),
+        "{names}"
+    );
+    teacher.ok("start");
+    assert_eq!(teacher.push(|push| push["race"]["round"] == 2)["race"]["standings"][9]["solved"], 1);
+    let last = teacher.push(|push| push["race"]["status"] == "finished")["race"].clone();
+    assert_eq!([&last["solved"], &last["standings"][0]["solved"]], [27, 2]);
+    assert!(last["standings"][0]["seconds"].as_f64() >= Some(0.6));
+}
