@@ -150,7 +150,7 @@ test("bots can be watched, sped up, compared and raced", LIMIT, async (t) => {
   await page.getByText("Hard").click();
   await button(page, "Watch it").click();
   await shows(page, "#verdict", "picks any legal move");
-  await page.locator("#speed").fill("8");
+  await page.locator("#speed").fill("9");
   await shows(page, "#verdict", "Solved in");
   await button(page, "Back to the lobby").click();
 
@@ -194,7 +194,7 @@ test("the wall follows a race of TCP bots, and takes no seat", LIMIT, async (t) 
   await assertAccessible(wall);
 
   await wall.locator(".place-card").first().click();
-  assert.ok((await wall.locator("#enlarged .board").boundingBox()).height > 500);
+  assert.ok((await wall.locator("#enlarged .board:not(.goal *)").boundingBox()).height > 500);
   await wall.keyboard.press("Escape");
   await host.ask("end");
   const { race } = await host.until((message) => message.race?.status === "finished");
@@ -208,8 +208,8 @@ test("the wall holds sixty boards inside the window", LIMIT, async (t) => {
   for (const puzzle of ["slide", "lights 5x5", "lights 12", "slide 4x4", "lights 4x4"]) hall.bots("--count", "14", "--speed", "0.5", puzzle);
   await shows(wall, "#total", "70 games");
   await wall.waitForFunction(() => document.querySelectorAll("#grid .place-card:not([hidden])").length === 60);
-  const boxes = await wall.locator("#grid .board").evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().toJSON()));
-  assert.ok(boxes.every((box) => box.bottom <= 720 && box.right <= 1280 && box.width > 30));
+  const boxes = await wall.locator("#grid .board:not(.goal *)").evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().toJSON()));
+  assert.ok(boxes.length === 60 && boxes.every((box) => box.bottom <= 720 && box.right <= 1280 && box.width > 30));
   await photograph(wall, "wall-sixty");
 });
 
@@ -364,7 +364,7 @@ test("the teacher projects a comparison, and the wall reads at both sizes", LIMI
   await button(teacher, "Compare all three").click();
   await look("compare", "#grid .place-card", "solver");
   assert.equal(await walls.small.locator("#grid .place-card").count(), 3);
-  assert.ok((await walls.small.locator("#grid .board").first().boundingBox()).width > 250);
+  assert.ok((await walls.small.locator("#grid .board:not(.goal *)").first().boundingBox()).width > 250);
   assert.ok(await walls.small.locator("#paused").isVisible());
   await shows(walls.small, "#announcement", "Two minutes left");
 });

@@ -97,7 +97,9 @@ fn telnet_plays_on_the_live_screen_and_gets_its_terminal_back() {
     telnet.pty.resize(Size::new(24, 80)).unwrap();
     telnet.keys("\x1b[B", "Solved! 2 moves");
     telnet.keys("plain\r", "Welcome to Puzzlehall");
-    assert!(telnet.keys("ping\r", "pong").contains("ping"), "telnet echoes again");
+    telnet.keys("ping\r", "pong");
+    // No line has been sent, so it is telnet that echoes this.
+    telnet.keys("half a line", "lobby> half a line");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::{collections::HashMap, time::Duration};
 
 use anyhow::Result;
 use look::{Between, Look};
-use reading::{Shown, boards_in, steps_claimed, winning_line};
+use reading::{Shown, asks_again, boards_in, steps_claimed, winning_line};
 use script::{Case, Knowledge, Script, Turn, Word, blank_of};
 
 use super::{
@@ -374,7 +374,9 @@ impl Checker<'_> {
             }
             let (from, next) = (boards[moves].span.end, boards.get(moves + 1));
             let between = &text[from..next.map_or(text.len(), |next| next.span.start)];
-            let Some(next) = next.filter(|next| next.board == turn.expected()) else {
+            // After a refusal the next board is a later move's, which may be the expected one by chance.
+            let was_refused = bad_word.is_none() && asks_again(between);
+            let Some(next) = next.filter(|next| next.board == turn.expected() && !was_refused) else {
                 let has_ended_well = next.is_some() || transcript.ending == Ending::Left;
                 if winning_line(between).is_some() || (turn.board.is_solved() && has_ended_well) {
                     return self.note_win(

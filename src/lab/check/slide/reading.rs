@@ -140,6 +140,12 @@ pub fn winning_line(text: &str) -> Option<&str> {
     })
 }
 
+/// Whether the text before a board calls a word invalid and repeats the prompt.
+pub fn asks_again(text: &str) -> bool {
+    let prompt = text.trim().lines().next_back().unwrap_or_default();
+    text.to_lowercase().contains("invalid") && text.matches(prompt).count() > 1
+}
+
 /// The number of steps that it claims for a win.
 pub fn steps_claimed(text: &str) -> Option<i64> {
     let counted = text.lines().filter(|line| line.contains("step") || line.contains("move"));
@@ -150,6 +156,13 @@ pub fn steps_claimed(text: &str) -> Option<i64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_refusal_is_told_from_a_complaint_about_a_move_that_was_made() {
+        assert!(asks_again("Move: That move is invalid.\nMove: "));
+        assert!(!asks_again("Move: That move is invalid.\n"));
+        assert!(!asks_again("Move (all else is invalid): "));
+    }
 
     #[test]
     fn a_board_is_found_however_it_is_drawn() {
