@@ -36,7 +36,10 @@ impl<W: Write> Spreadsheet<W> {
     pub fn new(mut out: W, header: &[impl AsRef<str>]) -> io::Result<Self> {
         // Without this mark, Excel reads accents in the local code page.
         out.write_all("\u{feff}".as_bytes())?;
-        let mut sheet = Self(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out));
+        let mut builder = csv::WriterBuilder::new();
+        // Naming a comment mark is the one way to have the cells that hold it quoted.
+        builder.terminator(csv::Terminator::CRLF).comment(Some(b';'));
+        let mut sheet = Self(builder.from_writer(out));
         sheet.row(header.iter().map(|heading| heading.as_ref().into()))?;
         Ok(sheet)
     }
@@ -44,9 +47,7 @@ impl<W: Write> Spreadsheet<W> {
     /// Null is an empty cell. Text that would run as a formula gets a leading apostrophe.
     pub fn row(&mut self, cells: impl IntoIterator<Item = Value>) -> io::Result<()> {
         let cell = |value| match value {
-            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-                format!("'{text}")
-            }
+            Value::String(text) => defused(&text),
             other => in_a_cell(&other),
         };
         self.0.write_record(cells.into_iter().map(cell)).map_err(|error| match error.into_kind() {
@@ -58,6 +59,20 @@ impl<W: Write> Spreadsheet<W> {
     pub fn finish(mut self) -> io::Result<()> {
         self.0.flush()
     }
+}
+
+/// A spreadsheet that parts cells at `;` or a tab starts a new cell there, and may do so even inside quotes.
+fn defused(text: &str) -> String {
+    let mut safe = String::new();
+    for piece in text.split_inclusive([';', '\t', '\n', '\r']) {
+        // The indented lines of feedback, such as a board's rules, are no formulas.
+        let start = if safe.ends_with('\n') { piece } else { piece.trim_start_matches([' ', '"']) };
+        if start.starts_with(['=', '+', '-', '@']) {
+            safe.push('\'');
+        }
+        safe += piece;
+    }
+    safe
 }
 
 /// A list is its items with spaces between them.
@@ -138,7 +153,10 @@ mod tests {
         let mut bytes = Vec::new();
         let mut sheet = Spreadsheet::new(&mut bytes, &["a", "b", "c", "d"]).unwrap();
         sheet.row([json!("=1+1"), json!("Zoë, M"), json!(null), json!(-2)]).unwrap();
+        sheet.row([json!("x;=1+1"), json!("x\t@a"), json!("x\n-1\n  +-+"), json!("a;b")]).unwrap();
         sheet.finish().unwrap();
-        assert_eq!(String::from_utf8(bytes).unwrap(), "\u{feff}a,b,c,d\r\n'=1+1,\"Zoë, M\",,-2\r\n");
+        let rows =
+            ["\u{feff}a,b,c,d", "'=1+1,\"Zoë, M\",,-2", "\"x;'=1+1\",x\t'@a,\"x\n'-1\n  +-+\",\"a;b\"", ""];
+        assert_eq!(String::from_utf8(bytes).unwrap(), rows.join("\r\n"));
     }
 }

@@ -4,7 +4,7 @@ use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::{
-    lab::board_file,
+    lab::board_file::{self, Layout},
     protocol::MAX_LINE_BYTES,
     puzzle::Board,
     session::Line,
@@ -48,7 +48,10 @@ pub fn board(typed: &str) {
     let from_file = if text::fold(typed).replace(['"', '\'', '`'], "").contains("seed") {
         None
     } else {
-        board_file::read_boards("fuzz", typed).and_then(|requests| board_file::deal(requests, None)).ok()
+        let layout = if typed.len().is_multiple_of(2) { Layout::Rows } else { Layout::Grids };
+        board_file::read_boards("fuzz", typed, layout)
+            .and_then(|file| board_file::deal(file.requests, None))
+            .ok()
     };
     for board in from_file.into_iter().flatten().chain(typed.parse::<Board>()) {
         assert_eq!(board.to_string().parse(), Ok(board));

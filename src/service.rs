@@ -93,9 +93,12 @@ impl Server {
             }
         });
         shared.tasks.spawn(shared.clone().tick());
+        shared.tasks.spawn(server::drop_vanished(shared.clone()));
         shared.tasks.spawn(server::accept_terminals(shared.clone(), terminals));
         let web_address = web.map(|(socket, web_address)| {
-            let site = web::Site { shared: shared.clone(), terminals: address, web: web_address };
+            let addresses =
+                web::Addresses { terminals: address, web: web_address, public_url: config.public_url };
+            let site = web::Site { shared: shared.clone(), addresses };
             shared.tasks.spawn(web::serve(site, socket, max_page_loads));
             web_address
         });

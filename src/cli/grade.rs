@@ -28,6 +28,9 @@ pub struct Arguments {
     /// The boards to play, in any form that solve reads
     #[arg(long, value_name = "FILE")]
     boards: PathBuf,
+    /// Read each block of lines in the file as one grid of lights
+    #[arg(long)]
+    grid: bool,
     /// The goal for boards that name none: blank-first, spiral, off, or a board
     #[arg(long)]
     goal: Option<Goal>,
@@ -47,8 +50,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> Result<()> {
     let Arguments { stdio, timeout, max_moves, ref marking, .. } = arguments;
     let source = files::read_text(&arguments.boards).map_err(Error::msg)?;
-    let requests =
-        board_file::read_boards(&arguments.boards.display().to_string(), &source).map_err(Error::msg)?;
+    let requests = super::read_boards(&arguments.boards.display().to_string(), &source, arguments.grid)?;
     let boards = board_file::deal(requests, arguments.goal.as_ref()).map_err(Error::msg)?;
     let deals = tokio::task::spawn_blocking(move || with_pars(&boards)).await?;
     let rules = Rules { stdio, timeout, max_moves };

@@ -23,7 +23,11 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::signals::interrupted;
-use crate::view::plain::Page;
+use crate::{
+    lab::board_file::{self, Layout},
+    puzzle::Request,
+    view::plain::Page,
+};
 
 /// A classroom game server: Lights-On and the 8-puzzle over telnet, netcat and the web.
 ///
@@ -114,6 +118,16 @@ async fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<Exi
         done = work => done.map(|()| ExitCode::SUCCESS),
         () = interrupted => Ok(ExitCode::FAILURE),
     }
+}
+
+/// Reads the text of a file of boards, and says on standard error where it may have been meant otherwise.
+fn read_boards(name: &str, source: &str, are_grids: bool) -> Result<Vec<Request>> {
+    let layout = if are_grids { Layout::Grids } else { Layout::Rows };
+    let file = board_file::read_boards(name, source, layout).map_err(anyhow::Error::msg)?;
+    for note in &file.notes {
+        complain(note);
+    }
+    Ok(file.requests)
 }
 
 fn complain(problem: &str) {

@@ -16,7 +16,7 @@ use crate::{
     service::{Restored, Server},
     text,
     view::plain::Page,
-    web::joining,
+    web::reachable_at,
 };
 
 #[derive(clap::Args, Default)]
@@ -30,6 +30,10 @@ pub struct Arguments {
     /// Where the web page is served [default: 127.0.0.1:2324]
     #[arg(long, value_name = "ADDR|off")]
     web: Option<String>,
+    /// The address by which browsers reach the page through a proxy, such as https://cs.example.edu/hall/
+    #[arg(long, value_name = "URL")]
+    #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
+    public_url: Option<String>,
     /// A TOML file of settings. Flags beat PUZZLEHALL_* variables, which beat the file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -65,6 +69,7 @@ impl Arguments {
         let flags = [
             ("listen", self.listen),
             ("web", self.web),
+            ("public-url", self.public_url),
             ("data", self.data),
             ("teacher-key", self.teacher_key),
             ("bots", self.bots),
@@ -115,15 +120,24 @@ fn directions(server: &Server, config: &Config) -> Page {
     let mut page = Page::default();
     let address = server.address();
     page.line(format!("listening on {address}"));
+    let mut pages = Vec::new();
     if let Some(web) = server.web_address() {
-        page.line(format!("web on http://{web}"));
+        pages.extend(
+            reachable_at(web).into_iter().map(|host| format!("http://{}", SocketAddr::new(host, web.port()))),
+        );
+    }
+    if let Some(first) = pages.first() {
+        page.line(format!("web on {first}"));
+        if let Some(public_url) = &config.public_url {
+            pages = vec![public_url.to_string()];
+        }
     }
     if let Some(Restored { members, games }) = server.restored {
         let (members, games) = (text::count(members as u64, "seat"), text::count(games as u64, "game"));
         page.line(format!("restored the lesson: {members} and {games}. For a new one, start with --fresh."));
     }
     page.blank();
-    let hosts = joining::reachable_at(address);
+    let hosts = reachable_at(address);
     let mut ways: Vec<[String; 2]> = Vec::new();
     for (index, host) in hosts.iter().enumerate() {
         let name = if *host == std::net::Ipv4Addr::LOCALHOST { "localhost".into() } else { host.to_string() };
@@ -133,16 +147,20 @@ fn directions(server: &Server, config: &Config) -> Page {
         ]);
         ways.push([String::new(), format!("nc {name} {}", address.port())]);
     }
-    if let Some(web) = server.web_address() {
-        let pages: Vec<SocketAddr> =
-            joining::reachable_at(web).into_iter().map(|host| SocketAddr::new(host, web.port())).collect();
-        ways.extend(pages.iter().map(|page| ["In a browser".into(), format!("http://{page}")]));
-        ways.extend(pages.first().map(|page| ["On the projector".into(), format!("http://{page}/wall")]));
+    for url in &pages {
+        ways.push(["In a browser".into(), url.clone()]);
+    }
+    if let Some(url) = pages.first() {
+        ways.push(["On the projector".into(), format!("{}/wall", url.trim_end_matches('/'))]);
     }
     page.table(&ways.into_iter().map(Vec::from).collect::<Vec<_>>());
     page.blank();
-    if address.ip().is_loopback() {
-        page.line("Only this computer can connect. To let a class in, add --lan.");
+    match (address.ip().is_loopback(), &config.public_url) {
+        (true, None) => page.line("Only this computer can connect. To let a class in, add --lan."),
+        (true, Some(_)) => {
+            page.line("Only this computer can use telnet. For the class, add --listen 0.0.0.0.")
+        }
+        (false, _) => {}
     }
     match (&server.key_file, &config.teacher_key) {
         (Some(file), _) => page.line(format!("The teacher key is in {}", file.display())),

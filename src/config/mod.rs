@@ -1,6 +1,7 @@
 //! The server's settings. A file, a variable and a flag all go through [`Config::set`].
 
 mod file;
+mod public_url;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,8 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use public_url::PublicUrl;
+
 use crate::{
     hall::{Switch, Switches},
     text,
@@ -22,9 +25,10 @@ pub(crate) const DEFAULT_WEB_PORT: u16 = 2324;
 const MAX_KEY_CHARS: usize = 200;
 
 /// `lan` comes last, so that it opens the addresses that the same source gave.
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "listen",
     "web",
+    "public_url",
     "data",
     "teacher_key",
     "bots",
@@ -72,6 +76,7 @@ impl Port {
 pub struct Config {
     listen: Port,
     web: Option<Port>,
+    pub(crate) public_url: Option<PublicUrl>,
     /// `None` keeps results in memory.
     pub(crate) data: Option<PathBuf>,
     pub(crate) teacher_key: Option<String>,
@@ -94,6 +99,7 @@ impl Default for Config {
         Self {
             listen: Port::local(DEFAULT_PORT),
             web: Some(Port::local(DEFAULT_WEB_PORT)),
+            public_url: None,
             data: Some(platform.unwrap_or_else(|| "puzzlehall-data".into())),
             teacher_key: None,
             bots: 0,
@@ -161,9 +167,14 @@ impl Config {
             "listen" => self.listen = address(value, DEFAULT_PORT)?,
             "web" if is_off => self.web = None,
             "web" => self.web = Some(address(value, DEFAULT_WEB_PORT)?),
+            "public_url" if is_off || value.is_empty() => self.public_url = None,
+            "public_url" => self.public_url = Some(value.parse()?),
             "lan" => {
                 let opened = flag()?;
-                self.web.iter_mut().chain([&mut self.listen]).for_each(|port| port.opened = opened);
+                self.listen.opened = opened;
+                if let Some(web) = &mut self.web {
+                    web.opened = opened;
+                }
             }
             "data" if is_off => self.data = None,
             "data" => self.data = Some(folder(value)?),

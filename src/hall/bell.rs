@@ -18,6 +18,8 @@ pub enum Farewell {
     /// Another connection took the seat with its token.
     Resumed,
     Full,
+    /// Its computer has stopped answering.
+    Silent,
     Shutdown,
 }
 

@@ -244,6 +244,10 @@ impl Hall {
         pass
     }
 
+    pub fn has_pass(&self, pass: Token) -> bool {
+        self.passes.has(pass, self.now().real)
+    }
+
     pub fn redeem_pass(&mut self, pass: Token) -> Option<Download> {
         self.passes.redeem(pass, self.now().real)
     }

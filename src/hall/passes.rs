@@ -36,8 +36,16 @@ impl Passes {
         self.0.truncate(KEPT);
     }
 
+    fn find(&self, token: Token, now: Time) -> Option<usize> {
+        self.0.iter().position(|pass| pass.token == token && now < pass.until)
+    }
+
+    pub fn has(&self, token: Token, now: Time) -> bool {
+        self.find(token, now).is_some()
+    }
+
     pub fn redeem(&mut self, token: Token, now: Time) -> Option<Download> {
-        let index = self.0.iter().position(|pass| pass.token == token && now < pass.until)?;
+        let index = self.find(token, now)?;
         self.0.remove(index).map(|pass| pass.download)
     }
 }

@@ -127,7 +127,7 @@ impl Goal {
     }
 }
 
-fn in_the_goal(PuzzleError(why): PuzzleError) -> PuzzleError {
+fn in_the_goal(typed::Misread { why, .. }: typed::Misread) -> PuzzleError {
     PuzzleError(format!(
         "The goal does not fit. {}",
         why.replace("The board", "It").replace("That board", "It")

@@ -22,7 +22,7 @@ mod request;
 mod slide;
 #[cfg(test)]
 mod tests;
-mod typed;
+pub(crate) mod typed;
 
 pub use board::Board;
 pub(crate) use budget::{Budget, Exhausted};

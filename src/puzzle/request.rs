@@ -22,6 +22,8 @@ const KEYWORDS: [&str; 14] = [
     "goal",
 ];
 const MAX_SEED_CHARS: usize = 64;
+/// Such as `blank`, `empty` or `false`.
+const LONGEST_BLANK: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -107,6 +109,12 @@ impl From<Shape> for Request {
     }
 }
 
+impl From<Board> for Request {
+    fn from(board: Board) -> Self {
+        Self { board: Some(Box::new(board)), ..board.shape().into() }
+    }
+}
+
 impl Request {
     /// `default` applies when the words name no puzzle.
     pub fn parse(words: &str, default: Shape) -> Result<Self, PuzzleError> {
@@ -116,15 +124,14 @@ impl Request {
         let folded = match folded.as_str() {
             "1" => "lights".into(),
             "2" => "slide".into(),
-            _ => folded.replace(" x ", "x").replace("lights on", "lights").replace(" puzzle", "-puzzle"),
+            _ => folded.replace("lights on", "lights").replace(" puzzle", "-puzzle"),
         };
         let folded = folded.replace("goal blank ", "goal blank-");
-        let mut draft = Draft::default();
-        let mut words = folded.split_whitespace();
-        while let Some(word) = words.next() {
-            draft.take(word, &mut words)?;
-        }
-        let request = draft.finish(default)?;
+        let request = match Draft::read(&folded.replace(" x ", "x"), Reading::Words, default) {
+            Ok(request) => request,
+            Err(_) if has_a_board(&folded) => Draft::read(&without_code(&folded), Reading::Pasted, default)?,
+            Err(error) => return Err(error),
+        };
         request.check_par()?;
         Ok(request)
     }
@@ -150,9 +157,46 @@ impl Request {
     }
 }
 
+/// Whether there are enough digits for a board, or brackets around some cells.
+fn has_a_board(words: &str) -> bool {
+    words.matches(|c: char| c.is_ascii_digit()).count() > 4
+        || words.contains(['[', '(', '{'])
+        || words.split([' ', ',']).filter(|word| word.parse::<u8>().is_ok()).count() > 2
+}
+
+/// Drops what a program has around a list: `start = np.array([...], dtype=int)`.
+fn without_code(words: &str) -> String {
+    let words = words.split(", dtype=").next().unwrap_or(words);
+    let (options, list) = match words.split_once('=') {
+        Some((declared, list)) => (declared.trim_end().rsplit_once(' ').unwrap_or_default().0, list),
+        None => ("", words),
+    };
+    let mut kept: Vec<&str> = options.split(' ').filter(|word| KEYWORDS.contains(word)).collect();
+    for word in list.split(' ') {
+        match word.split_once('(') {
+            Some((function, inside)) if function.starts_with(char::is_alphabetic) => {
+                kept.extend(["(", inside])
+            }
+            Some(_) | None => kept.push(word),
+        }
+    }
+    kept.join(" ")
+}
+
+/// What a word that is no option is taken for.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+enum Reading {
+    /// A slip, unless it starts as a cell does.
+    #[default]
+    Words,
+    /// A cell, such as the blank in `8 x 6` or `8, None, 6`.
+    Pasted,
+}
+
 /// The parts of a request, as far as they have been read.
 #[derive(Default)]
 struct Draft {
+    reading: Reading,
     kind: Option<Kind>,
     size: Option<(usize, usize)>,
     rule: Option<Rule>,
@@ -165,6 +209,21 @@ struct Draft {
 }
 
 impl Draft {
+    fn read(words: &str, reading: Reading, default: Shape) -> Result<Request, PuzzleError> {
+        let mut draft = Self { reading, ..Self::default() };
+        let mut words = words.split_whitespace();
+        while let Some(word) = words.next() {
+            draft.take(word, &mut words)?;
+        }
+        draft.finish(default)
+    }
+
+    /// `8x6` after `413 725` is a row with x as its blank.
+    fn is_packed_row(&self, word: &str) -> bool {
+        let follows_a_row = self.cells.split(' ').next_back().is_some_and(|last| last.len() == 3);
+        self.reading == Reading::Pasted && word.len() == 3 && follows_a_row
+    }
+
     fn take<'a>(
         &mut self,
         word: &'a str,
@@ -185,7 +244,15 @@ impl Draft {
         if let Some(difficulty) = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name() == word) {
             return once(&mut self.level, Level::Band(difficulty), "difficulty");
         }
-        if let Some(size) = read_size(word) {
+        if let Some(size) = read_size(head)
+            && !self.is_packed_row(word)
+        {
+            if cells.is_some() && size.0 != size.1 {
+                return refuse(format!(
+                    "Programs differ on whether {head}: gives the rows or the columns first. Put / between the rows."
+                ));
+            }
+            self.cells += cells.unwrap_or_default();
             return once(&mut self.size, size, "size");
         }
         match word {
@@ -206,7 +273,7 @@ impl Draft {
                 Ok(())
             }
             "spiral" | "blank-first" => refuse(format!("Put goal before it, as in: slide goal {word}")),
-            _ if word.starts_with(char::is_alphabetic) || word.contains("puz") => {
+            _ if self.is_slip(head) => {
                 let hint = match text::suggestion(head, KEYWORDS) {
                     hint if hint.is_empty() => " Try lights or slide.".into(),
                     hint => hint,
@@ -217,6 +284,18 @@ impl Draft {
                 self.cells += " ";
                 self.cells += word;
                 Ok(())
+            }
+        }
+    }
+
+    fn is_slip(&self, word: &str) -> bool {
+        let is_word = word.starts_with(char::is_alphabetic) || word.contains("puz");
+        match self.reading {
+            Reading::Words => is_word,
+            Reading::Pasted => {
+                is_word
+                    && (word.len() > LONGEST_BLANK || text::nearest(word, KEYWORDS).is_some())
+                    && !word.contains([',', '/', ']', ')', ';', '|'])
             }
         }
     }

@@ -170,6 +170,13 @@ fn boards_are_read_as_people_type_them() {
         "8-puzzle [[4,1,3],[7,2,5],[8,0,6]]",
         "slide 413 725 806",
         "4 1 3; 7 2 5; 8 _ 6",
+        "4 1 3 7 2 5 8 x 6",
+        "413 725 8x6",
+        "413/725/896",
+        "slide:4,1,3/7,2,5/8,,6",
+        "slide start = np.array([[4, 1, 3], [7, 2, 5], [8, None, 6]])",
+        "[['4', '1', '3'], ['7', '2', '5'], ['8', ' ', '6']]",
+        "3x3:4,1,3,7,2,5,8,0,6",
     ];
     for typed in rows {
         assert_eq!(typed.parse::<Board>().unwrap().to_string(), "lights:010110", "{typed}");
@@ -201,7 +208,13 @@ fn a_refusal_names_the_cause() {
         ("lights 0120", "0 or 1"),
         ("lights:01/011", "Row 2"),
         ("slide 113/725/8_6", "Tile 4"),
-        ("slide 123/456/789", "no blank"),
+        ("slide 123/456/788", "no blank"),
+        ("4 1 3 7 2 5 5 x 6", "Tile 5 is there twice"),
+        ("4 1 3 7 2 5 0 x 6", "\"x\" is not a tile"),
+        ("slid 4 1 3 7 2 5 8 0 6", "Did you mean slide?"),
+        ("slide 1 2 3/4 5/6 7 8", "Row 2 has 2 cells"),
+        ("slide 3x3 1 2 3 4 5 6 7 8", "it has 8 cells"),
+        ("3x2:1,2,3,4,0,5", "rows or the columns"),
         ("slide par 32", "1 to 31"),
         ("lights 5x5 par 16", "1 to 15"),
         ("ligths", "Did you mean lights?"),

@@ -17,6 +17,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows this option would let a second server take the port.
     socket.set_reuseaddr(cfg!(unix))?;
+    // Telnet's Synch marks one byte as urgent. Set here, it holds from a connection's very first byte.
+    SockRef::from(&socket).set_out_of_band_inline(true)?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
 }
@@ -49,8 +51,11 @@ fn tune(stream: &TcpStream) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let socket = SockRef::from(stream);
     socket.set_send_buffer_size(SEND_BUFFER)?;
-    // Keeps routers from dropping a quiet watcher, and finds laptops that have gone.
+    // Keeps routers from dropping a quiet watcher, and finds idle laptops that have gone.
     socket.set_tcp_keepalive(
-        &TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10)),
+        &TcpKeepalive::new()
+            .with_time(Duration::from_secs(30))
+            .with_interval(Duration::from_secs(10))
+            .with_retries(7),
     )
 }

@@ -6,6 +6,7 @@ mod jobs;
 pub mod listener;
 mod tcp;
 mod transport;
+mod vanished;
 mod worker;
 
 use std::{
@@ -19,6 +20,8 @@ pub use tcp::accept_terminals;
 use tokio::{runtime::Handle, time::Instant};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use transport::Transport;
+use vanished::Peers;
+pub use vanished::drop_vanished;
 pub use worker::Worker;
 
 use crate::{
@@ -41,6 +44,7 @@ pub struct Shared {
     /// Connections by address, kept only if the config limits them.
     addresses: Mutex<HashMap<IpAddr, usize>>,
     max_per_address: usize,
+    peers: Peers,
 }
 
 /// One connection's share of its address's limit.
@@ -59,6 +63,7 @@ impl Shared {
             runtime: Handle::current(),
             addresses: Mutex::default(),
             max_per_address,
+            peers: Peers::default(),
         })
     }
 

@@ -10,7 +10,7 @@ use std::{
 use bytes::Buf;
 use futures::StreamExt;
 use tokio::{
-    io::{AsyncWrite, AsyncWriteExt},
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::{TcpListener, TcpStream},
 };
 use tokio_util::codec::FramedRead;
@@ -24,11 +24,32 @@ use crate::{
 /// Most connections send a few bytes now and then, and there may be ten thousand of them.
 const READ_BUFFER: usize = 256;
 
-struct Tcp(FramedRead<TcpStream, TelnetCodec>);
+struct Tcp(FramedRead<PastUrgent, TelnetCodec>);
+
+/// Reads until the kernel says that there is no more. Tokio takes a short read to mean that, but a read also stops
+/// short at the urgent byte of telnet's Synch, and what came after it would wait for the next key.
+struct PastUrgent(TcpStream);
+
+impl AsyncRead for PastUrgent {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        loop {
+            ready!(self.0.poll_read_ready(context))?;
+            match self.0.try_read_buf(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                read => return Poll::Ready(read.map(drop)),
+            }
+        }
+    }
+}
 
 pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
-        let transport = Tcp(FramedRead::with_capacity(stream, TelnetCodec::default(), READ_BUFFER));
+        let transport =
+            Tcp(FramedRead::with_capacity(PastUrgent(stream), TelnetCodec::default(), READ_BUFFER));
         shared.tasks.spawn(drive(shared.clone(), transport, peer, false));
     }
 }
@@ -40,7 +61,7 @@ impl Transport for Tcp {
 
     fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>> {
         while output.has_remaining() {
-            let stream = Pin::new(self.0.get_mut());
+            let stream = Pin::new(&mut self.0.get_mut().0);
             let written = if output.chunk().len() == output.remaining() {
                 ready!(stream.poll_write(context, output.chunk())).inspect(|&written| output.advance(written))
             } else {
@@ -59,7 +80,7 @@ impl Transport for Tcp {
 
     /// Closing with input unread makes the kernel reset the connection, and the goodbye is lost.
     async fn close(&mut self) {
-        if self.0.get_mut().shutdown().await.is_ok() {
+        if self.0.get_mut().0.shutdown().await.is_ok() {
             _ = tokio::io::copy(self.0.get_mut(), &mut tokio::io::sink()).await;
         }
     }

@@ -79,6 +79,9 @@ impl View {
             Farewell::Kicked => ("kicked", "The teacher has removed you from the hall. Goodbye."),
             Farewell::Resumed => ("resumed", "Your seat was resumed from another connection. Goodbye."),
             Farewell::Full => ("full", "The hall is full. Try again in a moment."),
+            Farewell::Silent => {
+                ("silent", "Your computer stopped answering. Connect again, and use resume or login.")
+            }
             Farewell::Shutdown => ("shutdown", "The server is shutting down. Goodbye."),
         };
         match self {

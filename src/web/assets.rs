@@ -2,7 +2,7 @@
 
 use axum::{
     http::{StatusCode, Uri, header},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
 
 macro_rules! embed {
@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "search.js",
     "class.js",
     "identity.js",
+    "joining.js",
     "lists.js",
     "connection.js",
     "desk.js",
@@ -40,6 +41,10 @@ const FILES: &[(&str, &str)] = embed![
 ];
 
 pub async fn serve(uri: Uri) -> Response {
+    // The page's links are relative, so that it works under a proxy's path.
+    if uri.path() == "/wall/" {
+        return Redirect::permanent("../wall").into_response();
+    }
     let name = match uri.path().trim_matches('/') {
         "" => "index.html",
         "wall" => "wall.html",

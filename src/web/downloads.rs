@@ -14,6 +14,14 @@ use crate::{
     store::{Export, Report},
 };
 
+/// Browsers and download managers may ask with HEAD first, which must leave the pass unused.
+pub async fn check(State(site): State<Site>, Path(pass): Path<String>) -> StatusCode {
+    match Token::parse(&pass) {
+        Some(pass) if site.shared.with_hall(|hall| hall.has_pass(pass)) => StatusCode::OK,
+        Some(_) | None => StatusCode::FORBIDDEN,
+    }
+}
+
 pub async fn redeem(State(site): State<Site>, Path(pass): Path<String>, headers: HeaderMap) -> Response {
     let shared = &site.shared;
     let Some(download) = Token::parse(&pass).and_then(|pass| shared.with_hall(|hall| hall.redeem_pass(pass)))
@@ -32,9 +40,10 @@ pub async fn redeem(State(site): State<Site>, Path(pass): Path<String>, headers:
         }
         Download::Slips => {
             let students = shared.with_hall(|hall| hall.roster().iter().cloned().collect());
-            let addresses = (joining::page_url(&site, &headers), joining::telnet_line(&site, &headers));
+            let url = joining::page_url(&site.addresses, &headers);
+            let telnet = joining::telnet_line(&site.addresses, &headers);
             // Hundreds of QR codes take long enough to hold up other connections.
-            match tokio::task::spawn_blocking(move || slips(students, &addresses.0, &addresses.1)).await {
+            match tokio::task::spawn_blocking(move || slips(students, &url, telnet.as_deref())).await {
                 Ok(page) => Html(page).into_response(),
                 Err(_) => StatusCode::SERVICE_UNAVAILABLE.into_response(),
             }
@@ -55,7 +64,7 @@ fn sheet(name: &str, csv: Option<Vec<u8>>) -> Response {
 }
 
 /// Each section starts a new page. A kicked student has no slip until they have a new code.
-fn slips(mut students: Vec<Student>, url: &str, telnet: &str) -> String {
+fn slips(mut students: Vec<Student>, url: &str, telnet: Option<&str>) -> String {
     students.retain(|student| !student.barred);
     students.sort_by_key(|student| student.section.clone());
     let mut sections = String::new();
@@ -66,24 +75,25 @@ fn slips(mut students: Vec<Student>, url: &str, telnet: &str) -> String {
     include_str!("page/slips.html").replace("<!-- slips -->", &sections)
 }
 
-fn slip(student: &Student, url: &str, telnet: &str) -> String {
+fn slip(student: &Student, url: &str, telnet: Option<&str>) -> String {
     let code = student.code;
     // A browser never sends what follows the #, so the code is in no request and no log.
-    let picture = QrCode::new(format!("{url}/#login={code}"))
+    let picture = QrCode::new(format!("{}/#login={code}", url.trim_end_matches('/')))
         .map(|qr| qr.render::<svg::Color>().build())
         .unwrap_or_default();
     let picture = picture.find("<svg").map_or("", |start| &picture[start..]);
     let facts: Vec<&str> =
         [&*student.id, &*student.section].into_iter().filter(|fact| !fact.is_empty()).collect();
+    let or_telnet =
+        telnet.map(|line| format!(" or run <code>{}</code>", encode_text(line))).unwrap_or_default();
     format!(
         "<article><div class=\"qr\" role=\"img\" aria-label=\"QR code\">{picture}</div><div>\
-         <h2><bdi>{}</bdi></h2><p>{}</p><p>Scan this, or open <code>{}</code> or run <code>{}</code> and type:</p>\
+         <h2><bdi>{}</bdi></h2><p>{}</p><p>Scan this, or open <code>{}</code>{or_telnet} and type:</p>\
          <p class=\"code\">login {code}</p><p>In the hall you are <b><bdi>{}</bdi></b>. Keep this slip to yourself, all term.</p>\
          </div></article>\n",
         encode_text(&student.name),
         encode_text(&facts.join(" · ")),
         encode_text(url),
-        encode_text(telnet),
         encode_text(&student.player),
     )
 }

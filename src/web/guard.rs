@@ -1,6 +1,6 @@
 //! Keeps other sites out: by Origin, by Host, and by what a page may load.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use axum::{
     extract::{Request, State},
@@ -9,41 +9,68 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::Site;
+use super::{Addresses, Site};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+const REFUSAL: &str = "This hall answers only its own pages, at its own address. If it is behind a proxy, start it \
+                       with --public-url and the address that browsers use.\n";
 
 pub fn host(headers: &HeaderMap) -> Option<Authority> {
     headers.get(header::HOST)?.to_str().ok()?.parse().ok()
 }
 
-pub fn is_loopback(host: &Authority) -> bool {
+/// A browser takes 0.0.0.0 for its own computer too.
+pub fn is_this_computer(host: &Authority) -> bool {
     let name = host.host().trim_matches(['[', ']']);
     name.eq_ignore_ascii_case("localhost")
-        || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+        || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback() || address.is_unspecified())
+}
+
+/// A foreign name that resolves to this computer is how another site gets past the Origin check.
+fn has_foreign_host(addresses: &Addresses, headers: &HeaderMap) -> bool {
+    if !addresses.web.ip().is_loopback() || !headers.contains_key(header::HOST) {
+        return false;
+    }
+    let Some(host) = host(headers) else { return true };
+    let is_public =
+        addresses.public_url.as_ref().is_some_and(|url| url.host.eq_ignore_ascii_case(host.host()));
+    !is_public && !is_this_computer(&host)
 }
 
 /// Programs send no Origin. Browsers always do for a WebSocket.
-fn has_foreign_origin(headers: &HeaderMap) -> bool {
-    headers.get(header::ORIGIN).is_some_and(|origin| {
-        let origin = origin.to_str().unwrap_or("");
-        let site = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
-        site.zip(host(headers)).is_none_or(|(site, host)| host != *site)
-    })
+fn has_foreign_origin(addresses: &Addresses, headers: &HeaderMap) -> bool {
+    let Some(origin) = headers.get(header::ORIGIN) else { return false };
+    let origin = origin.to_str().unwrap_or("");
+    if addresses.public_url.as_ref().is_some_and(|url| url.origin == origin) {
+        return false;
+    }
+    let name = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
+    name.zip(host(headers)).is_none_or(|(name, host)| host != *name)
+}
+
+/// Who is asking. Only the last entry of `X-Forwarded-For` is the proxy's own word; a client can write the others.
+pub fn client_address(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> SocketAddr {
+    if addresses.public_url.is_none() || !peer.ip().to_canonical().is_loopback() {
+        return peer;
+    }
+    let list = headers.get_all("x-forwarded-for").iter().next_back().and_then(|list| list.to_str().ok());
+    let last = list.and_then(|list| list.rsplit(',').next()).unwrap_or("").trim();
+    match last.parse() {
+        Ok(address) => SocketAddr::new(address, peer.port()),
+        Err(_) => last.parse().unwrap_or(peer),
+    }
 }
 
 pub async fn guard(State(site): State<Site>, request: Request, next: Next) -> Response {
     let headers = request.headers();
-    // A foreign name that resolves to this computer is how another site gets past the Origin check.
-    let foreign_host = site.web.ip().is_loopback()
-        && headers.contains_key(header::HOST)
-        && !host(headers).is_some_and(|host| is_loopback(&host));
-    let mut response = match foreign_host || has_foreign_origin(headers) {
-        true => (StatusCode::FORBIDDEN, "This hall answers only its own pages, at its own address.\n")
-            .into_response(),
-        false => next.run(request).await,
-    };
+    let mut response =
+        if has_foreign_host(&site.addresses, headers) || has_foreign_origin(&site.addresses, headers) {
+            (StatusCode::FORBIDDEN, REFUSAL).into_response()
+        } else {
+            next.run(request).await
+        };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),

@@ -3,7 +3,8 @@
 mod assets;
 mod downloads;
 mod guard;
-pub mod joining;
+mod interfaces;
+mod joining;
 mod operators;
 mod socket;
 
@@ -20,9 +21,13 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+pub use interfaces::reachable_at;
 use tokio::{net::TcpListener, task::JoinHandle};
 
-use crate::server::{Shared, listener};
+use crate::{
+    config::PublicUrl,
+    server::{Shared, listener},
+};
 
 /// HTTP connections at once. WebSockets count as the hall's connections instead.
 pub const MAX_PAGE_LOADS: usize = 1024;
@@ -34,8 +39,15 @@ const CONNECTION_TIME: Duration = Duration::from_secs(60);
 #[derive(Clone)]
 pub struct Site {
     pub shared: Arc<Shared>,
+    pub addresses: Addresses,
+}
+
+/// Where the two ports are bound, and how browsers reach the web port if that is not directly.
+#[derive(Clone)]
+pub struct Addresses {
     pub terminals: SocketAddr,
     pub web: SocketAddr,
+    pub public_url: Option<PublicUrl>,
 }
 
 pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
@@ -44,7 +56,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         .route("/ws", get(socket::upgrade))
         .route("/join.json", get(joining::directions))
         .route("/qr.svg", get(joining::qr_code))
-        .route("/results/{pass}", get(downloads::redeem))
+        .route("/results/{pass}", get(downloads::redeem).head(downloads::check))
         .route("/healthz", get(operators::health))
         .route("/metrics", get(operators::metrics))
         .fallback(get(assets::serve))

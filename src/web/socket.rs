@@ -10,14 +10,16 @@ use axum::{
     Extension,
     extract::{
         RawQuery, State,
-        ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade},
+        ws::{CloseFrame, Message, Utf8Bytes, WebSocket, WebSocketUpgrade, close_code},
     },
+    http::HeaderMap,
     response::Response,
 };
 use bytes::Buf;
 use futures::{SinkExt, StreamExt};
+use tungstenite::{Error, error::ProtocolError};
 
-use super::Site;
+use super::{Site, guard};
 use crate::{
     protocol::MAX_LINE_BYTES,
     server::{Transport, drive},
@@ -30,15 +32,24 @@ const MAX_MESSAGE: usize = 64 * 1024;
 /// Room for the longest reply: 200 games of 10x10.
 const MAX_UNSENT: usize = 1024 * 1024;
 
-struct Socket(WebSocket);
+struct Socket {
+    socket: WebSocket,
+    /// A message has just been read. Its reply goes first, since nothing can be sent once a Close has been read.
+    owes_reply: bool,
+    has_heard_close: bool,
+    /// Why a message could not be read.
+    fault: Option<CloseFrame>,
+}
 
 pub async fn upgrade(
     State(site): State<Site>,
     Extension(peer): Extension<SocketAddr>,
     RawQuery(query): RawQuery,
+    headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
     let wall = query.as_deref() == Some("wall");
+    let peer = guard::client_address(&site.addresses, peer, &headers);
     request
         .read_buffer_size(1024)
         .write_buffer_size(4096)
@@ -46,8 +57,21 @@ pub async fn upgrade(
         .max_frame_size(MAX_MESSAGE)
         .max_message_size(MAX_MESSAGE)
         .on_upgrade(move |socket| {
-            site.shared.tasks.track_future(drive(site.shared.clone(), Socket(socket), peer, wall))
+            let socket = Socket { socket, owes_reply: false, has_heard_close: false, fault: None };
+            site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, wall))
         })
+}
+
+/// `None` for a failure of the network, which leaves nobody to tell.
+fn close_frame(error: axum::Error) -> Option<CloseFrame> {
+    let (code, reason) = match *error.into_inner().downcast().ok()? {
+        Error::Capacity(_) => (close_code::SIZE, "A message has at most 64 KB."),
+        Error::Utf8(_) => (close_code::INVALID, "A text message must be UTF-8."),
+        Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => return None,
+        Error::Protocol(_) => (close_code::PROTOCOL, "That frame breaks the WebSocket protocol."),
+        _ => return None,
+    };
+    Some(CloseFrame { code, reason: reason.into() })
 }
 
 impl Transport for Socket {
@@ -56,25 +80,40 @@ impl Transport for Socket {
             bytes if bytes.len() > MAX_LINE_BYTES => Input::TooLong,
             bytes => Input::Line(String::from_utf8_lossy(bytes).into_owned()),
         };
-        Poll::Ready(match ready!(self.0.poll_next_unpin(context)) {
+        if std::mem::take(&mut self.owes_reply) {
+            context.waker().wake_by_ref();
+            return Poll::Pending;
+        }
+        let message = ready!(self.socket.poll_next_unpin(context));
+        self.owes_reply = true;
+        Poll::Ready(match message {
             Some(Ok(Message::Text(text))) => Some(Ok(line(text.as_bytes()))),
             Some(Ok(Message::Binary(bytes))) => Some(Ok(line(&bytes))),
             // An empty line does nothing, but it counts towards the connection's turn.
             Some(Ok(Message::Ping(_) | Message::Pong(_))) => Some(Ok(line(b""))),
-            Some(Ok(Message::Close(_))) | None => None,
-            Some(Err(error)) => Some(Err(io::Error::other(error))),
+            Some(Ok(Message::Close(_))) | None => {
+                self.has_heard_close = true;
+                None
+            }
+            Some(Err(error)) => {
+                self.fault = close_frame(error);
+                if self.fault.is_some() { None } else { Some(Err(io::ErrorKind::ConnectionReset.into())) }
+            }
         })
     }
 
     fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>> {
+        if self.has_heard_close {
+            *output = Output::default();
+        }
         while output.has_remaining() {
-            ready!(self.0.poll_ready_unpin(context)).map_err(io::Error::other)?;
+            ready!(self.socket.poll_ready_unpin(context)).map_err(io::Error::other)?;
             let line = output.pop().unwrap_or_default();
             let text =
                 Utf8Bytes::try_from(line.slice_ref(line.trim_ascii_end())).map_err(io::Error::other)?;
-            self.0.start_send_unpin(Message::Text(text)).map_err(io::Error::other)?;
+            self.socket.start_send_unpin(Message::Text(text)).map_err(io::Error::other)?;
         }
-        self.0.poll_flush_unpin(context).map_err(io::Error::other)
+        self.socket.poll_flush_unpin(context).map_err(io::Error::other)
     }
 
     fn terminal(&mut self) -> Option<&mut TelnetCodec> {
@@ -82,8 +121,15 @@ impl Transport for Socket {
     }
 
     async fn close(&mut self) {
-        if self.0.close().await.is_ok() {
-            while let Some(Ok(_)) = self.0.next().await {}
+        let Some(fault) = self.fault.take() else {
+            if self.socket.close().await.is_ok() {
+                while let Some(Ok(_)) = self.socket.next().await {}
+            }
+            return;
+        };
+        if self.socket.send(Message::Close(Some(fault))).await.is_ok() {
+            // The rest of the bad message stays unread, so hanging up at once would reset the connection.
+            std::future::pending().await
         }
     }
 }

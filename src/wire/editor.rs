@@ -12,6 +12,8 @@ enum Escape {
     Started,
     /// `ESC [` or `ESC O`: runs to a final letter.
     Control,
+    /// `ESC [ [`: the Linux console's F1 to F5, which have one more letter.
+    Function,
     /// `ESC (` and its like: runs to any final character.
     Short,
     /// A window title or the like: runs to BEL or to the next escape.
@@ -62,7 +64,8 @@ impl Editor {
         match byte {
             0x03 if self.line == [0x16] && !self.past_first_line => return Some(Input::Foreign),
             0x03 => {
-                (self.line, self.escape) = Default::default();
+                self.line = Vec::new();
+                self.escape = Escape::None;
                 return Some(Input::Interrupt);
             }
             0x04 => return self.line.is_empty().then_some(Input::Quit),
@@ -92,6 +95,7 @@ impl Editor {
         self.escape = match (self.escape, byte) {
             (_, ESC) => Escape::Started,
             (Escape::Started, b'[' | b'O') | (Escape::Control, 0x20..=0x3f) => Escape::Control,
+            (Escape::Control, b'[') => Escape::Function,
             // The Escape key on its own must not eat the next thing typed.
             (Escape::Started, _) if keys => {
                 self.escape = Escape::None;
@@ -99,20 +103,22 @@ impl Editor {
             }
             (Escape::Started, b']' | b'P' | b'X' | b'^' | b'_') => Escape::Text,
             (Escape::Started | Escape::Short, 0x20..=0x2f) => Escape::Short,
-            (Escape::Control, b'A'..=b'D') => {
-                self.escape = Escape::None;
-                let direction = [Direction::Up, Direction::Down, Direction::Right, Direction::Left]
-                    [usize::from(byte - b'A')];
-                return if keys {
-                    Some(Input::Arrow(direction))
-                } else {
-                    self.push(direction.mark().encode_utf8(&mut [0; 4]).as_bytes())
-                };
-            }
+            (Escape::Control, b'A') => return self.arrow(Direction::Up, keys),
+            (Escape::Control, b'B') => return self.arrow(Direction::Down, keys),
+            (Escape::Control, b'C') => return self.arrow(Direction::Right, keys),
+            (Escape::Control, b'D') => return self.arrow(Direction::Left, keys),
             (Escape::Text, byte) if byte != 0x07 => Escape::Text,
             _ => Escape::None,
         };
         None
+    }
+
+    fn arrow(&mut self, direction: Direction, keys: bool) -> Option<Input> {
+        self.escape = Escape::None;
+        if keys {
+            return Some(Input::Arrow(direction));
+        }
+        self.push(direction.mark().encode_utf8(&mut [0; 4]).as_bytes())
     }
 
     fn push(&mut self, bytes: &[u8]) -> Option<Input> {
@@ -126,7 +132,8 @@ impl Editor {
     }
 
     fn end_line(&mut self) -> Option<Input> {
-        (self.escape, self.edited) = (Escape::None, false);
+        self.escape = Escape::None;
+        self.edited = false;
         let line = std::mem::take(&mut self.line);
         if std::mem::take(&mut self.overflowed) {
             return None;

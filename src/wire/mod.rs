@@ -56,12 +56,15 @@ pub struct TelnetCodec {
 impl TelnetCodec {
     /// The negotiation that asks for keys at once. Netcat would print it as junk, so it gets `None`.
     pub fn ask_for_keys(&mut self) -> Option<Vec<u8>> {
-        (self.telnet.has_spoken() || self.editor.ended_with_cr()).then(|| self.telnet.ask_for_keys())
+        if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
+            return None;
+        }
+        Some(self.telnet.options.ask_for_keys())
     }
 
     /// The negotiation that puts the client back in line mode, if it left it.
     pub fn give_back_keys(&mut self) -> Vec<u8> {
-        self.telnet.give_back_keys()
+        self.telnet.options.give_back_keys()
     }
 
     /// The last window size that the client reported.
@@ -75,7 +78,7 @@ impl TelnetCodec {
     }
 
     fn feed(&mut self, byte: u8) -> Option<Input> {
-        let keys = self.telnet.is_echoing();
+        let keys = self.telnet.options.is_echoing();
         match self.telnet.feed(byte) {
             Parsed::Nothing => None,
             Parsed::Data(byte) => self.editor.feed(byte, keys),

@@ -107,7 +107,10 @@ fn bad_bytes_never_swallow_a_line_end() {
 
 #[test]
 fn escape_sequences_are_dropped_whole_and_erasing_takes_whole_characters() {
-    assert_eq!(inputs(b"a\x1b[31;1mb\x1b]0;x\x07c\x1b(Bd\x1bOPe\x1b[200~\n"), [line("abcde")]);
+    assert_eq!(
+        inputs(b"a\x1b[31;1mb\x1b]0;x\x07c\x1b(Bd\x1bOPe\x1b[200~\x1b[[Af\x1b[[E\n"),
+        [line("abcdef")]
+    );
     assert_eq!(inputs("x日\x08😀\x7fy\n".as_bytes()), [line("xy")]);
     assert_eq!(inputs(b"one two \x17three\nab\x15cd\xff\xf7\n"), [line("one three"), line("c")]);
 }
@@ -132,8 +135,25 @@ fn netcat_is_never_negotiated_with_and_refusals_do_not_loop() {
     let mut netcat = TelnetCodec::default();
     decode(&mut netcat, &[b"screen\n"]);
     assert_eq!((netcat.ask_for_keys(), netcat.give_back_keys()), (None, vec![]));
-    assert_eq!(inputs(b"\xff\xfc\x63\xff\xfe\x63\xff\xfe\x01"), []);
+    let only_asks_for_binary = [Input::Answer(b"\xff\xfd\0".into())];
+    assert_eq!(inputs(b"\xff\xfc\x63\xff\xfe\x63\xff\xfe\x01\xff\xfc\0"), only_asks_for_binary);
     assert_eq!(inputs(b"\xff\xfa\x1f\0\0\0\0\xff\xf0"), [Input::Window(80, 24)]);
+}
+
+#[test]
+fn a_window_size_is_read_whether_or_not_its_255_is_doubled() {
+    for (size, cols, rows) in [
+        (&b"\0\x50\0\xff"[..], 80, 255),
+        (b"\0\x50\0\xff\xff", 80, 255),
+        (b"\0\xff\0\x18", 255, 24),
+        (b"\0\xff\xff\0\x18", 255, 24),
+        (b"\0\xff\0\xff", 255, 255),
+        (b"\0\xf0\0\x0d", 240, 13),
+    ] {
+        let bytes = [b"\xff\xfa\x1f", size, b"\xff\xf0ping\n"].concat();
+        assert_eq!(inputs(&bytes), [Input::Window(cols, rows), line("ping")], "{size:x?}");
+    }
+    assert_eq!(inputs(b"\xff\xfa\x1f\0\x50\0\x18ping\n"), [line("ping")]);
 }
 
 proptest! {

@@ -21,7 +21,7 @@ export function launchBrowser() {
 }
 
 /** Everything that this starts ends with the test, and any error in a page fails it. */
-export async function startHall(test, browser) {
+export async function startHall(test, browser, publicUrl) {
   const data = mkdtempSync(join(tmpdir(), "puzzlehall-"));
   const problems = [];
   const cleanups = [];
@@ -37,7 +37,7 @@ export async function startHall(test, browser) {
     if (problems.length > 0) throw new Error(problems.join("\n"));
   });
   const serve = async (listen, web) => {
-    const child = run("--listen", listen, "--web", web, "--data", data, "--teacher-key", KEY);
+    const child = run("--listen", listen, "--web", web, "--data", data, "--teacher-key", KEY, ...(publicUrl ? ["--public-url", publicUrl] : []));
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     const address = (await lines.next()).value.replace("listening on ", "");
     return { child, address, url: (await lines.next()).value.replace("web on ", "") };
@@ -49,7 +49,8 @@ export async function startHall(test, browser) {
     url,
 
     /** Stops the server, and starts another on the same ports and folder. */
-    async restart() {
+    async restart(newPublicUrl = publicUrl) {
+      publicUrl = newPublicUrl;
       server.child.kill();
       await once(server.child, "exit");
       server = await serve(address, new URL(url).host);
@@ -60,16 +61,16 @@ export async function startHall(test, browser) {
 
     bots: (...words) => run("bot", "--connect", address, ...words).stdout.resume(),
 
-    async page(path, options = {}, prepare = () => {}) {
+    async page(path, { base = url, ...options } = {}, prepare = () => {}) {
       const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
       cleanups.push(() => context.close());
       const page = await context.newPage();
       page.on("dialog", (dialog) => page.listenerCount("dialog") === 1 && dialog.accept());
       page.on("pageerror", (error) => problems.push(error.stack));
       page.on("console", (message) => message.type() === "error" && !message.text().includes("ERR_CONNECTION_REFUSED") && problems.push(message.text()));
-      page.on("request", (request) => request.url().startsWith(url) && !request.url().includes(KEY) || problems.push(request.url()));
+      page.on("request", (request) => request.url().startsWith(base) && !request.url().includes(KEY) || problems.push(request.url()));
       await prepare(page);
-      await page.goto(url + path);
+      await page.goto(base + path);
       await page.waitForFunction(() => document.getElementById("name")?.value || document.getElementById("url")?.textContent);
       return page;
     },

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use tokio_tungstenite::tungstenite::Message;
+use tungstenite::Message;
 
 use crate::{
     harness::{TestServer, eventually},

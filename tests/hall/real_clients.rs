@@ -103,6 +103,18 @@ fn telnet_plays_on_the_live_screen_and_gets_its_terminal_back() {
 }
 
 #[test]
+#[ignore = "needs telnet"]
+fn telnet_settles_after_a_paste_that_changes_the_view_many_times() {
+    let server = TestServer::start();
+    let mut telnet = Window::open("telnet", &server);
+    telnet.keys(
+        "screen\rplain\rscreen\rplain\rscreen\rname Émile\rslide:1,2,3/4,5,6/7,0,8\r",
+        "Arrows move the blank",
+    );
+    assert!(telnet.keys("\x1b[C", "Solved! 1 move").contains("Émile"));
+}
+
+#[test]
 #[ignore = "needs nc"]
 fn netcat_keeps_half_typed_input_under_a_live_board() {
     let server = TestServer::start();

@@ -99,8 +99,8 @@ fn arrows_move_the_blank_at_once_and_the_layout_follows_the_window() {
 fn in_lights_arrows_move_a_cursor_and_space_presses() {
     let server = TestServer::start();
     let mut telnet = Emulated::telnet(&server, 80, 24);
-    telnet.keys("lights:000000\r\0", "[░");
-    let (row, col) = telnet.find("[░").unwrap();
+    telnet.keys("lights:000000\r\0", "[▒");
+    let (row, col) = telnet.find("[▒").unwrap();
     telnet.keys("\x1b[C ", "1 move");
     let lamp = telnet.terminal.screen().cell(row, col + 1).unwrap();
     assert_eq!((lamp.contents(), lamp.fgcolor()), ("█", vt100::Color::Idx(220)));
@@ -145,7 +145,7 @@ fn the_wall_keeps_its_places_and_its_columns_with_wide_names() {
     players[3].win();
     telnet.keys("", "solved in");
     players[3].ok("play lights 5x5");
-    telnet.keys("", "░");
+    telnet.keys("", "▒");
     assert_eq!((telnet.find("third"), telnet.find("sixth")), (Some(third), Some(sixth)));
 }
 

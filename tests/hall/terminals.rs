@@ -99,3 +99,15 @@ fn a_watcher_who_stopped_reading_gets_the_current_board_not_the_backlog() {
     });
     assert!(frames < 100, "{frames}");
 }
+
+#[test]
+fn a_synch_leaves_nothing_behind_and_holds_nothing_up() {
+    let server = TestServer::start();
+    // Clients differ on which of its two bytes is the urgent one.
+    for (urgent, rest) in [(&b"pi\xff"[..], &b"\xf2ng\r\n"[..]), (b"pi\xff\xf2", b"ng\r\n")] {
+        let mut wire = server.terminal();
+        socket2::SockRef::from(&wire.stream).send_out_of_band(urgent).unwrap();
+        wire.send(rest);
+        wire.until("pong");
+    }
+}

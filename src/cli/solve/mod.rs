@@ -49,9 +49,12 @@ pub struct Arguments {
     /// List every board that a search expands, with g, h and f
     #[arg(long, requires = "search")]
     trace: bool,
-    /// Read boards from this file: one a line, or n and then n rows of tiles
+    /// Read boards from this file: each on a line, or as rows
     #[arg(long, value_name = "F")]
     file: Option<PathBuf>,
+    /// Read each block of lines in the file as one grid of lights
+    #[arg(long)]
+    grid: bool,
     /// How long to search each board for a shortest solution
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = super::seconds)]
     time_limit: Duration,
@@ -148,7 +151,7 @@ fn requests(arguments: &Arguments) -> Result<Vec<Request>> {
             ("standard input".into(), files::read_all(io::stdin())?)
         }
     };
-    boards.extend(board_file::read_boards(&name, &source).map_err(Error::msg)?);
+    boards.extend(super::read_boards(&name, &source, arguments.grid)?);
     Ok(boards)
 }
 

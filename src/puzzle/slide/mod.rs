@@ -39,18 +39,6 @@ pub(super) struct Slide {
     goal_blank: u8,
 }
 
-/// Each tile must be there once, with the blank as 0.
-pub(super) fn check_tiles(tiles: &[u8]) -> Result<(), PuzzleError> {
-    let last = tiles.len() as u8 - 1;
-    match (0..=last).find(|tile| !tiles.contains(tile)) {
-        None => Ok(()),
-        Some(0) => refuse("The board has no blank. Write it as 0 or _."),
-        Some(tile) => {
-            refuse(format!("Tile {tile} is missing. Each tile from 1 to {last} must be there once."))
-        }
-    }
-}
-
 impl Slide {
     /// `tiles` holds each tile of this size once.
     pub fn solved(size: Size, tiles: &[u8]) -> Self {

@@ -95,6 +95,7 @@ pub fn drive<T: Transport>(
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
         let address = peer.ip().to_canonical().to_string();
         let link = shared.with_hall(|hall| hall.arrive(&address, wall))?;
+        shared.peers.add(peer, link.id);
         Ok(Seated { shared, link, span: span.clone(), _admission: admission })
     });
     let mut driver = match seated {

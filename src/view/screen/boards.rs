@@ -107,7 +107,7 @@ fn lights(game: &GameState, scale: Scale, look: Look, cursor: Option<usize>) -> 
     let light = |index: usize, line: usize| {
         let lit = game.board_in_view().cell(index) == 1;
         let (fill, hue) =
-            if lit { (look.pick("█", "#"), Hue::Amber) } else { (look.pick("░", "."), Hue::Grey) };
+            if lit { (look.pick("█", "#"), Hue::Amber) } else { (look.pick("▒", "."), Hue::Grey) };
         let pressed = last_action(game) == Some(Action::Move(Move(index as u8))) && line == height / 2;
         let body = match scale.zoom {
             0 if cursor == Some(index) => return paint(BOLD.invert(), if lit { "1" } else { "0" }),

@@ -26,6 +26,8 @@ use block::{BOLD, Hue, Look, PLAIN};
 use stage::Stage;
 use terminal::Terminal;
 
+/// Some terminals draw lines and blocks twice as wide, and nothing that they send says so.
+const ASCII_OFFER: &str = "If lines wrap or look broken, type: screen ascii";
 const MESSAGES_KEPT: usize = 6;
 /// How long to wait for a telnet client's answer before drawing as for netcat.
 const NEGOTIATION: Duration = Duration::from_secs(1);
@@ -56,7 +58,7 @@ impl Screen {
             look: Look { ascii: false },
             look_chosen: false,
             negotiating_until: negotiating.then_some(now + NEGOTIATION),
-            messages: VecDeque::new(),
+            messages: VecDeque::from([ASCII_OFFER.into()]),
             overlay: Vec::new(),
             finale: None,
             cursor: Default::default(),
@@ -67,7 +69,9 @@ impl Screen {
 
     pub fn configure(&mut self, options: ScreenOptions) {
         if let Some(ascii) = options.ascii {
-            (self.look.ascii, self.look_chosen) = (ascii, true);
+            self.look.ascii = ascii;
+            self.look_chosen = true;
+            self.messages.retain(|line| line != ASCII_OFFER);
         }
         options.window.inspect(|&(cols, rows)| self.terminal.resize(cols, rows));
         self.terminal.forget();

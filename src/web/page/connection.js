@@ -7,6 +7,8 @@ const HEARTBEAT_MS = 1000;
 const [QUICK_MS, SLOW_MS] = [3000, 18000];
 const QUICK_LINE = /^(ping|look|games|help|who|set|progress|say|undo|restart|leave|up|down|left|right|[a-j]?\d+)\b/;
 const LONGEST_RETRY_MS = 5000;
+const DROPPED = "The connection dropped. Trying again…";
+const NEVER_CONNECTED = "The page has loaded, but cannot connect. A proxy must let WebSockets through, and the hall needs --public-url. Trying again…";
 /** @type {Reply} */
 const OFFLINE = { type: "error", offline: true, message: "There is no connection just now." };
 
@@ -16,15 +18,17 @@ export class Connection {
   /** @type {{resolve: (reply: Reply) => void, sent: number, patience: number}[]} */
   #waiting = [];
   #lastHeard = 0;
+  #hasConnected = false;
   #retryMs = 250;
 
   /**
-   * @param {string} path
+   * @param {string} path Relative to the page, which may be under a proxy's path.
    * @param {(push: Push) => void} onPush Gets `hello` first, on every new connection.
    */
   constructor(path, onPush) {
     this.path = path;
     this.onPush = onPush;
+    Object.assign(byId("offline"), { hidden: true, className: "offline" });
     this.#open();
     setInterval(() => this.#beat(), HEARTBEAT_MS);
   }
@@ -41,9 +45,9 @@ export class Connection {
   }
 
   #open() {
-    const socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${this.path}`);
+    const socket = new WebSocket(new URL(this.path, location.href).href.replace(/^http/, "ws"));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = () => this.#drop("The connection dropped. Trying again…", true);
+    socket.onclose = () => this.#drop(this.#hasConnected ? DROPPED : NEVER_CONNECTED, true);
     this.#socket = socket;
     this.#lastHeard = Date.now();
   }
@@ -51,6 +55,7 @@ export class Connection {
   /** @param {Reply | Push} message */
   #receive(message) {
     this.#lastHeard = Date.now();
+    this.#hasConnected = true;
     if (message.type === "ok" || message.type === "error") return this.#waiting.shift()?.resolve(message);
     if (message.type === "hello") {
       this.#retryMs = 250;
@@ -68,7 +73,7 @@ export class Connection {
     const [oldest] = this.#waiting;
     const connecting = this.#socket?.readyState === WebSocket.CONNECTING;
     const silence = Date.now() - Math.max(this.#lastHeard, oldest?.sent ?? 0);
-    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop("The connection dropped. Trying again…", true);
+    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop(DROPPED, true);
     else if (!oldest) this.send("ping");
   }
 

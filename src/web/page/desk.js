@@ -51,7 +51,7 @@ export function setUpDesk(hall) {
   });
   const fetchOnce = async (/** @type {string} */ what, /** @type {object} */ how) => {
     const href = (await hall.send(`download ${what}`))?.download;
-    if (href) Object.assign(document.createElement("a"), { href, ...how }).click();
+    if (href) Object.assign(document.createElement("a"), { href: `.${href}`, ...how }).click();
   };
   byId("download").addEventListener("click", () => fetchOnce("all", { download: "" }));
   byId("report").addEventListener("click", async () => fetchOnce(`report ${(await hall.ask("progress")).title ?? ""}`, { download: "" }));

@@ -34,7 +34,7 @@ export class Hall extends EventTarget {
   #offeredFor = "";
   /** @type {WeakMap<Game | Race, number>} */
   #received = new WeakMap();
-  #connection = new Connection("/ws", (push) => this.#onPush(push));
+  #connection = new Connection("ws", (push) => this.#onPush(push));
   #problemTimer = 0;
   #settleTimer = 0;
 

@@ -66,7 +66,7 @@ let linkedBoard = "";
 export async function playLinkedBoard(hall) {
   const code = new URLSearchParams(location.search).get("board");
   if (!code) return;
-  history.replaceState(null, "", "/");
+  history.replaceState(null, "", location.pathname);
   if (!(await hall.goAway(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
 }
 

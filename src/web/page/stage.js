@@ -3,6 +3,7 @@
 import { BoardView, arrowOf, describe, puzzleName } from "./board.js";
 import { byId, clock, count, describeAs, field, make, nameTag, setText } from "./dom.js";
 import { GoalView, hasUsualGoal } from "./goal.js";
+import { boardLink, fetchDirections } from "./joining.js";
 import { SearchView, commonScale, inView, isThinking } from "./search.js";
 import { raceName, raceRule, raceState, showCountdown, showStandings } from "./standings.js";
 
@@ -28,6 +29,7 @@ export class Stage {
     this.hall = hall;
     byId("boards").after(this.#goal.element);
     hall.addEventListener("change", () => this.#draw());
+    hall.addEventListener("arrive", () => fetchDirections().then(() => this.#draw()));
     setInterval(() => this.#drawClocks(), 500);
     for (const button of this.#buttons()) button.addEventListener("click", () => this.#run(button.dataset.command ?? ""));
     field("speed").addEventListener("change", () => hall.adjust(`speed ${SPEEDS[field("speed").valueAsNumber]}`));
@@ -93,7 +95,7 @@ export class Stage {
     byId("verdict").className = (own ?? (race ? undefined : boards[0]))?.status === "solved" ? "won" : "";
     setText(byId("spoken"), own?.status === "playing" ? `${count(own.moves, "move")}. ${describe(own)}` : "");
     byId("share").hidden = boards.length === 0 || Boolean(race);
-    if (boards[0]) field("link").value = `${location.origin}/?board=${boards[0].start}`;
+    if (boards[0]) field("link").value = boardLink(boards[0].start);
     this.#drawControls();
     this.#drawClocks();
   }

@@ -3,6 +3,7 @@
 import { Card, Cards } from "./cards.js";
 import { Connection } from "./connection.js";
 import { byId, count, make, nameTag, setText } from "./dom.js";
+import { fetchDirections } from "./joining.js";
 import { raceName, raceRule, raceState, score, showCountdown, showStandings } from "./standings.js";
 
 const ANNOUNCEMENT_MS = 60000;
@@ -106,15 +107,18 @@ async function start() {
   reply.games?.forEach(showGame);
   showFrame(reply.total ?? 0, reply.projector);
   showRace(reply.race);
-  /** @type {{host: string, port: number, url: string, local: boolean}} */
-  const join = await (await fetch("/join.json")).json();
+  const join = await fetchDirections();
+  if (!join) return;
+  // The query only makes the browser fetch the picture again when the address has changed.
+  byId("qr").setAttribute("src", `qr.svg?${encodeURIComponent(join.url)}`);
+  document.body.classList.toggle("browsers-only", !join.terminals);
   setText(byId("url"), join.url);
   setText(byId("telnet"), `telnet ${join.host} ${join.port}`);
   setText(byId("netcat"), `nc ${join.host} ${join.port}`);
   byId("local").hidden = !join.local;
 }
 
-const connection = new Connection("/ws?wall", (push) => {
+const connection = new Connection("ws?wall", (push) => {
   if (push.type === "hello") start();
   if (push.type === "board") showGame(push.game);
   if (push.type === "race") showRace(push.race);

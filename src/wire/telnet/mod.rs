@@ -1,4 +1,9 @@
-//! Telnet's commands and option negotiation (RFC 854 and RFC 1143).
+//! Takes telnet's commands (RFC 854) out of what a client sends.
+
+mod agreement;
+mod options;
+
+use options::{Heard, Options, TERMINAL_TYPE, WINDOW_SIZE};
 
 use super::Input;
 
@@ -14,14 +19,9 @@ const INTERRUPT: u8 = 244;
 const SUB_END: u8 = 240;
 const END_OF_FILE: u8 = 236;
 
-const ECHO: u8 = 1;
-const NO_GO_AHEAD: u8 = 3;
 const TIMING_MARK: u8 = 6;
-const TERMINAL_TYPE: u8 = 24;
-const WINDOW_SIZE: u8 = 31;
-/// What the live screen needs, each with the verb that asks for it.
-const WANTED: [(u8, u8); 4] = [(WILL, ECHO), (WILL, NO_GO_AHEAD), (DO, WINDOW_SIZE), (DO, TERMINAL_TYPE)];
-
+/// The option's code, and two bytes each for the columns and the rows.
+const WINDOW_BYTES: usize = 5;
 const MAX_SUBNEGOTIATION: usize = 256;
 /// Windows telnet calls itself ANSI.
 const OLD_TERMINALS: [&str; 6] = ["ansi", "dumb", "vt52", "vt100", "vt102", "vtnt"];
@@ -44,21 +44,11 @@ enum Stage {
     SubCommand,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
-enum Agreement {
-    #[default]
-    No,
-    Asked,
-    Yes,
-}
-
 #[derive(Debug, Default)]
 pub struct Telnet {
     stage: Stage,
     sub: Vec<u8>,
-    /// In the order of [`WANTED`].
-    agreed: [Agreement; 4],
-    wants_keys: bool,
+    pub options: Options,
     spoken: bool,
     pub window: Option<(u16, u16)>,
 }
@@ -66,31 +56,6 @@ pub struct Telnet {
 impl Telnet {
     pub fn has_spoken(&self) -> bool {
         self.spoken
-    }
-
-    pub fn is_echoing(&self) -> bool {
-        self.agreed[0] == Agreement::Yes
-    }
-
-    pub fn ask_for_keys(&mut self) -> Vec<u8> {
-        self.wants_keys = true;
-        let mut asking = Vec::new();
-        for (agreed, (verb, option)) in
-            self.agreed.iter_mut().zip(WANTED).filter(|(agreed, _)| **agreed == Agreement::No)
-        {
-            *agreed = Agreement::Asked;
-            asking.extend([IAC, verb, option]);
-        }
-        asking
-    }
-
-    pub fn give_back_keys(&mut self) -> Vec<u8> {
-        self.agreed[..2].fill(Agreement::No);
-        if std::mem::take(&mut self.wants_keys) {
-            vec![IAC, WONT, ECHO, IAC, WONT, NO_GO_AHEAD]
-        } else {
-            Vec::new()
-        }
     }
 
     #[inline]
@@ -101,7 +66,10 @@ impl Telnet {
             (Stage::Data, _) | (Stage::Command, IAC) => return Parsed::Data(byte),
             (Stage::Command, ..END_OF_FILE) => return Parsed::Stray(byte),
             (Stage::Command, WILL..=DONT) => self.stage = Stage::Option(byte),
-            (Stage::Command, SUB) => (self.stage, self.sub) = (Stage::Sub, Vec::new()),
+            (Stage::Command, SUB) => {
+                self.stage = Stage::Sub;
+                self.sub.clear();
+            }
             (Stage::Command, END_OF_FILE) => return Parsed::Data(0x04),
             (Stage::Command, INTERRUPT) => return Parsed::Data(0x03),
             (Stage::Command, ERASE_CHARACTER) => return Parsed::Data(0x08),
@@ -110,9 +78,10 @@ impl Telnet {
             // No client uses the options numbered like CR and LF, and bad text must not swallow its line end.
             (Stage::Option(_), _) if is_line_end => return Parsed::Stray(byte),
             (Stage::Option(verb), option) => return self.negotiate(verb, option),
-            (Stage::Sub, _) if is_line_end && self.sub.first() != Some(&WINDOW_SIZE) => {
-                return Parsed::Stray(byte);
+            (stage @ (Stage::Sub | Stage::SubCommand), _) if self.sub.first() == Some(&WINDOW_SIZE) => {
+                return self.feed_window(stage, byte);
             }
+            (Stage::Sub, _) if is_line_end => return Parsed::Stray(byte),
             (Stage::Sub, IAC) => self.stage = Stage::SubCommand,
             (Stage::SubCommand, SUB_END) => return self.subnegotiated(),
             (Stage::Sub, _) | (Stage::SubCommand, IAC) if self.sub.len() < MAX_SUBNEGOTIATION => {
@@ -124,34 +93,35 @@ impl Telnet {
         Parsed::Nothing
     }
 
-    /// Only a change is answered, never a confirmation, so the two sides cannot loop.
+    /// A window's size has a fixed length, so it can be read even from a client that does not double a 255 in it.
+    fn feed_window(&mut self, stage: Stage, byte: u8) -> Parsed {
+        let is_whole = self.sub.len() >= WINDOW_BYTES;
+        match (stage == Stage::SubCommand, byte) {
+            (true, SUB_END) => return self.subnegotiated(),
+            // The last byte was a lone 255, and with the command's own it looked like a doubled one.
+            (false, SUB_END) if is_whole && self.sub.last() == Some(&IAC) => return self.subnegotiated(),
+            (false, IAC) => {
+                self.stage = Stage::SubCommand;
+                return Parsed::Nothing;
+            }
+            _ if is_whole => return Parsed::Data(byte),
+            (true, IAC) | (false, _) => self.sub.push(byte),
+            (true, _) => self.sub.extend([IAC, byte]),
+        }
+        self.stage = Stage::Sub;
+        Parsed::Nothing
+    }
+
     fn negotiate(&mut self, verb: u8, option: u8) -> Parsed {
         self.spoken = true;
         if (verb, option) == (DO, TIMING_MARK) {
             return Parsed::Input(Input::TimingMark, None);
         }
-        let (accept, decline) = if matches!(verb, DO | DONT) { (WILL, WONT) } else { (DO, DONT) };
-        let offered = matches!(verb, DO | WILL);
-        let slot = WANTED.iter().position(|&wanted| wanted == (accept, option));
-        let before = slot.map_or(Agreement::No, |slot| self.agreed[slot]);
-        let on = offered && slot.is_some() && (self.wants_keys || before != Agreement::No);
-        if let Some(slot) = slot {
-            self.agreed[slot] = if on { Agreement::Yes } else { Agreement::No };
-        }
-        let mut answer = match (before, offered) {
-            (Agreement::No, true) | (Agreement::Yes, false) => {
-                vec![IAC, if on { accept } else { decline }, option]
-            }
-            _ => Vec::new(),
-        };
-        if on && option == TERMINAL_TYPE && before != Agreement::Yes {
-            answer.extend([IAC, SUB, TERMINAL_TYPE, 1, IAC, SUB_END]);
-        }
-        let echo_settled = slot == Some(0) && before != self.agreed[0];
-        let keys = echo_settled.then_some(Input::KeysAtOnce(on));
-        match answer.is_empty() {
-            true => keys.map_or(Parsed::Nothing, |keys| Parsed::Input(keys, None)),
-            false => Parsed::Input(Input::Answer(answer), keys),
+        let Heard { answer, keys } = self.options.hear(verb, option);
+        match keys.map(Input::KeysAtOnce) {
+            keys if !answer.is_empty() => Parsed::Input(Input::Answer(answer), keys),
+            Some(keys) => Parsed::Input(keys, None),
+            None => Parsed::Nothing,
         }
     }
 

@@ -1,0 +1,183 @@
+//! The lines of a file of boards, without comments and rules. A list over several lines is one line.
+
+use std::collections::VecDeque;
+
+use super::Fault;
+use crate::{
+    puzzle::{Request, typed},
+    text,
+};
+
+/// Besides separators. A 10x10 board as NumPy saves it has 2,400.
+const MAX_BOARD_BYTES: usize = 4096;
+const SEPARATORS: [char; 5] = [',', ';', '|', ' ', '\t'];
+const SPREADSHEET_ERRORS: [&str; 7] = ["#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"];
+
+/// What a `#` among cells is taken for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hash {
+    Comment,
+    Blank,
+}
+
+pub struct Line {
+    pub number: usize,
+    /// In lower case, with its spaces as they were.
+    pub text: String,
+    /// An empty line, or the end of a drawing, comes before it.
+    pub stands_apart: bool,
+    /// Its cells, if it is one row with no name. A row without separators is split into its characters.
+    pub row: Option<Vec<String>>,
+}
+
+impl Line {
+    /// Without what a spreadsheet adds around it.
+    pub fn trimmed(&self) -> String {
+        self.text.replace('"', "").trim_matches(SEPARATORS).into()
+    }
+}
+
+/// Reads only as far ahead as it is asked to, so that a fault near the top of a huge file is found at once.
+pub struct Lines<'a> {
+    source: std::str::Lines<'a>,
+    number: usize,
+    hash: Hash,
+    ahead: VecDeque<Line>,
+    /// The first line that lost cells as a comment, with the error that stood in the first of them.
+    pub cut_short: Option<(usize, &'static str)>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(source: &'a str, hash: Hash) -> Self {
+        Self { source: source.lines(), number: 0, hash, ahead: VecDeque::new(), cut_short: None }
+    }
+
+    /// The next `count` lines, or as many as there are.
+    pub fn peek(&mut self, count: usize) -> Result<&[Line], Fault> {
+        while self.ahead.len() < count
+            && let Some(line) = self.read_line()?
+        {
+            self.ahead.push_back(line);
+        }
+        Ok(self.ahead.make_contiguous())
+    }
+
+    pub fn skip(&mut self, count: usize) {
+        self.ahead.drain(..count);
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>, Fault> {
+        let mut stands_apart = false;
+        let mut follows_a_rule = false;
+        while let Some(text) = self.read_raw()? {
+            let bare = text.replace('"', "");
+            let bare = bare.trim_matches(SEPARATORS);
+            if bare.is_empty() || bare == "puzzle:" || bare.starts_with("sep=") {
+                stands_apart = true;
+            } else if is_rule(bare) {
+                follows_a_rule = true;
+            } else {
+                stands_apart |= follows_a_rule && !text.trim_start().starts_with(['|', '│']);
+                let number = self.number;
+                let text = if is_open(&text) { self.read_list(text)? } else { text };
+                return Ok(Some(Line { number, row: row_in(&text), text, stands_apart }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Joins the lines up to the bracket that closes the first.
+    fn read_list(&mut self, first: String) -> Result<String, Fault> {
+        let start = self.number;
+        let mut depth = depth_of(&first);
+        let mut bytes = weight(&first);
+        let mut parts = vec![first];
+        while depth > 0
+            && let Some(part) = self.read_raw()?
+        {
+            depth += depth_of(&part);
+            bytes += weight(&part);
+            if bytes > MAX_BOARD_BYTES {
+                return Err(Fault::at(start, "The list that starts here is too long to be one board."));
+            }
+            if !part.trim().is_empty() {
+                parts.push(part);
+            }
+        }
+        Ok(parts.join(if are_rows(&parts) { "/" } else { " " }))
+    }
+
+    fn read_raw(&mut self) -> Result<Option<String>, Fault> {
+        let Some(raw) = self.source.next() else { return Ok(None) };
+        self.number += 1;
+        let (cells, comment) = raw.split_at(raw.find('#').unwrap_or(raw.len()));
+        if weight(cells) > MAX_BOARD_BYTES {
+            return Err(Fault::at(self.number, "This line is too long to be one board."));
+        }
+        let mut text = fold_in_place(cells);
+        let comment = if comment.len() > MAX_BOARD_BYTES { String::new() } else { fold_in_place(comment) };
+        let error = SPREADSHEET_ERRORS.into_iter().find(|error| comment.starts_with(error));
+        match (self.hash, error) {
+            (Hash::Comment, Some(error)) => _ = self.cut_short.get_or_insert((self.number, error)),
+            (Hash::Blank, Some(error)) => text += &comment.replace(error, "#"),
+            (Hash::Blank, None) if !comment.contains(char::is_alphabetic) => text += &comment,
+            (Hash::Comment | Hash::Blank, None) => {}
+        }
+        Ok(Some(text))
+    }
+}
+
+/// Like [`text::fold`], but spaces and tabs stay, since they may show where an empty cell is.
+fn fold_in_place(line: &str) -> String {
+    let mut folded = String::new();
+    for piece in line.split_inclusive([' ', '\t']) {
+        let word = piece.trim_end_matches([' ', '\t']);
+        folded += &text::fold(word);
+        folded += &piece[word.len()..];
+    }
+    folded
+}
+
+fn weight(text: &str) -> usize {
+    text.split(SEPARATORS).map(str::len).sum()
+}
+
+fn depth_of(text: &str) -> isize {
+    text.matches(['[', '(', '{']).count() as isize - text.matches([']', ')', '}']).count() as isize
+}
+
+/// Whether a list starts in this text and does not end in it.
+pub fn is_open(text: &str) -> bool {
+    depth_of(text) > 0
+}
+
+fn is_rule(line: &str) -> bool {
+    let is_drawing = |c| matches!(c, '+' | '-' | '=' | '|' | '\u{2500}'..='\u{257f}');
+    line.chars().count() > 2 && line.chars().all(is_drawing)
+}
+
+/// Whether only the ends of these lines part the rows of a list, as in `[1 0` and `0 1]`.
+fn are_rows(parts: &[String]) -> bool {
+    let mut widths = Vec::new();
+    for part in parts {
+        match &typed::cells_in(part)[..] {
+            [] => {}
+            [row] if row.len() > 1 && !part.trim_end().ends_with([',', ';']) => widths.push(row.len()),
+            _ => return false,
+        }
+    }
+    widths.windows(2).all(|pair| pair[0] == pair[1])
+}
+
+fn row_in(line: &str) -> Option<Vec<String>> {
+    if line.contains([':', '@', '=']) || Request::is_named_in(line) {
+        return None;
+    }
+    let is_word = |cell: &&&str| typed::whole_number(cell).is_none() && !matches!(**cell, "true" | "false");
+    match &typed::cells_in(line)[..] {
+        [row] if row.iter().filter(is_word).count() > 1 => None,
+        [row] if row.len() == 1 => Some(row[0].chars().map(String::from).collect()),
+        [row] => Some(row.iter().map(|&cell| cell.into()).collect()),
+        _ => None,
+    }
+}

@@ -1,0 +1,19 @@
+// How others reach the hall. The page's own address may be one that works only on this computer.
+
+/** @typedef {{host: string, port: number, url: string, local: boolean, terminals: boolean}} Directions */
+
+/** @type {Directions | undefined} */
+let directions;
+
+/** It is asked for on every new connection, since the server may have been restarted with other settings. */
+export async function fetchDirections() {
+  try {
+    directions = await (await fetch("join.json")).json();
+  } catch {
+    // The network is down, and the next connection asks again.
+  }
+  return directions;
+}
+
+/** @param {string} code */
+export const boardLink = (code) => new URL(`?board=${code}`, directions?.url ?? location.href).href;

@@ -1,0 +1,109 @@
+// The hall behind a real nginx, with TLS and a path, set up by the file that the docs hand out.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { KEY, launchBrowser, photograph, startHall } from "./harness.js";
+
+const LIMIT = { timeout: 120000 };
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+function isListening(port) {
+  const socket = connect(port, "127.0.0.1");
+  return once(socket, "connect").then(() => Boolean(socket.destroy()), () => false);
+}
+
+async function startNginx(t, port, hallUrl, edit = (site) => site) {
+  const folder = mkdtempSync(join(tmpdir(), "puzzlehall-nginx-"));
+  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost -keyout key.pem -out certificate.pem";
+  execFileSync("openssl", request.split(" "), { cwd: folder, stdio: "pipe" });
+  const site = readFileSync("config/nginx.conf", "utf8")
+    .replace("listen 443", `listen 127.0.0.1:${port}`)
+    .replaceAll("/etc/ssl/hall", folder)
+    .replace("http://127.0.0.1:2324", hallUrl);
+  const scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`).join(" ");
+  writeFileSync(join(folder, "nginx.conf"), `daemon off; master_process off; pid pid; events {} http { access_log off; ${scratch}\n${edit(site)} }`);
+  const nginx = spawn(process.env.NGINX ?? "/usr/sbin/nginx", ["-p", folder, "-c", "nginx.conf", "-e", "log"], { stdio: "inherit" });
+  const exited = once(nginx, "exit");
+  t.after(async () => {
+    nginx.kill();
+    await exited;
+    rmSync(folder, { recursive: true });
+  });
+  while (!(await isListening(port))) assert.equal(nginx.exitCode, null, "nginx has stopped");
+}
+
+test("a lesson runs through nginx, with TLS and under a path", LIMIT, async (t) => {
+  const port = await freePort();
+  const base = `https://127.0.0.1:${port}/hall`;
+  const hall = await startHall(t, browser, base);
+  await startNginx(t, port, hall.url);
+  const through = { base, ignoreHTTPSErrors: true };
+
+  const wall = await hall.page("/wall/", through);
+  assert.equal(await wall.textContent("#url"), `${base}/`);
+  await wall.waitForFunction(() => document.getElementById("qr").naturalWidth > 0);
+  assert.ok(await wall.locator("#telnet").isHidden());
+
+  const page = await hall.page("/?board=lights:000", through);
+  await page.locator("button.light").nth(1).click();
+  await shows(page, "#verdict", "Solved");
+  await wall.locator(".inside.solved").waitFor();
+  await photograph(wall, "wall-proxy");
+  assert.equal(page.url(), `${base}/`);
+  assert.equal(await page.inputValue("#link"), `${base}/?board=lights:000`);
+
+  await page.getByText("I am the teacher").click();
+  await page.fill("#key", KEY);
+  await page.press("#key", "Enter");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /lights:000,solved/);
+  await button(page, "Back to the lobby").click();
+});
+
+test("a page that a proxy breaks says which setting it needs", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const context = await browser.newContext({ ignoreHTTPSErrors: true });
+  t.after(() => context.close());
+  const page = await context.newPage();
+  const port = await freePort();
+  await startNginx(t, port, hall.url, (site) => site.replace(/proxy_set_header Upgrade.*/, ""));
+  await page.goto(`https://127.0.0.1:${port}/hall`);
+  await shows(page, "#offline", "start it with --public-url");
+  await photograph(page, "proxy-refused");
+
+  await hall.restart(page.url());
+  await page.reload();
+  await shows(page, "#offline", "must let WebSockets through");
+});
+
+test("the wall's address and QR code follow a restart with another address", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const wall = await hall.page("/wall");
+  const page = await hall.page("/?board=lights:000");
+  const before = await wall.locator("#qr").screenshot();
+  await hall.restart("http://lab7.example.edu:8080");
+  await shows(wall, "#url", "lab7.example.edu:8080");
+  await wall.locator("#qr").evaluate((image) => image.decode());
+  assert.notDeepEqual(await wall.locator("#qr").screenshot(), before);
+  await page.waitForFunction(() => document.getElementById("link").value === "http://lab7.example.edu:8080/?board=lights:000");
+});
