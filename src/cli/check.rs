@@ -109,14 +109,21 @@ fn verdict(lab: Lab, checks: Vec<Check>) -> Verdict {
         summary.push(format!(
             "{} {}",
             check.name,
-            check.points.map_or("for a person".into(), |points| points.to_string())
+            check.points.map_or("?".into(), |points| points.to_string())
         ));
         // A program that does not start would have the same said of it in every line.
         if feedback.iter().all(|earlier| earlier.feedback != check.feedback) {
             feedback.push(check);
         }
     }
-    let summary = if summary.is_empty() { "every check passed".into() } else { summary.join(", ") };
+    let summary = match checks.first() {
+        // The last line says how the program ended.
+        Some(first) if checks.iter().all(|check| check.points.is_none()) => {
+            format!("nothing could be judged: {}", first.feedback.lines().next_back().unwrap_or("").trim())
+        }
+        Some(_) | None if summary.is_empty() => "every check passed".into(),
+        Some(_) | None => summary.join(", "),
+    };
     let details = feedback.iter().map(|check| format!("{}:\n{}", check.name, check.feedback));
     let feedback = [summary.clone()].into_iter().chain(details).collect::<Vec<_>>().join("\n\n");
     Verdict {

@@ -90,6 +90,15 @@ pub async fn mark_class(
 ) -> Result<()> {
     let program = Program::new(&marking.program)?;
     let class = submissions::in_folder(folder, &program)?;
+    for entries in class.chunk_by(|a, b| (&a.student, &a.id) == (&b.student, &b.id)) {
+        if let [first, _, ..] = entries {
+            super::complain(&format!(
+                "{} has {} entries, and gets a row for each",
+                first.student,
+                entries.len()
+            ));
+        }
+    }
     let mut sheet =
         marking.csv.as_deref().map(|path| files::create_spreadsheet(path, &HEADER)).transpose()?;
     let bar = ProgressBar::new(class.len() as u64);

@@ -136,7 +136,10 @@ fn complain(problem: &str) {
 
 /// Unlike `println!`, this does not panic when the reader has gone.
 fn print(page: &Page) -> io::Result<()> {
-    page.lines.iter().try_for_each(|line| print_line(line))
+    for line in &page.lines {
+        print_line(line)?;
+    }
+    Ok(())
 }
 
 fn print_line(line: &str) -> io::Result<()> {

@@ -77,10 +77,14 @@ impl Arguments {
             ("teacher-key", self.teacher_key),
             ("bots", self.bots),
             ("max-connections", self.max_connections),
-            ("lan", self.lan.then(|| "on".into())),
         ];
         for (flag, value) in flags {
-            value.map_or(Ok(()), |value| config.set(flag, &value)).map_err(|error| anyhow!("--{error}"))?;
+            if let Some(value) = value {
+                config.set(flag, &value).map_err(|error| anyhow!("--{error}"))?;
+            }
+        }
+        if self.lan {
+            config.set("lan", "on")?;
         }
         config.fresh = self.fresh;
         Ok(config)

@@ -9,7 +9,7 @@ use super::{Client, ClientError, entrant::board_of};
 use crate::{
     program::Program,
     protocol::{Answer, ErrorCode, Game, MAX_LINE_BYTES, Message, Race},
-    puzzle::{Board, Dice, Kind, Move},
+    puzzle::{Board, Dice, Move},
     search::{MAX_BOARDS, Method, Order, Search},
     solver,
     strategy::{Chooser, Speed, Strategy},
@@ -94,7 +94,8 @@ impl Bot {
         if game.status != "playing" {
             return played;
         }
-        (game.status, game.legal) = ("abandoned".into(), Vec::new());
+        game.status = "abandoned".into();
+        game.legal.clear();
         let stopped = played?;
         if self.race.as_ref().is_none_or(|race| race.rounds <= 1) {
             self.client.command("leave").await?;
@@ -221,7 +222,7 @@ impl Bot {
         left: u64,
     ) -> Result<Vec<Move>, ClientError> {
         // A move is at most three characters and a space, or one letter and a space.
-        let fitting = MAX_LINE_BYTES / if board.shape().kind == Kind::Slide { 2 } else { 4 };
+        let fitting = MAX_LINE_BYTES / if board.shape().kind.moves_by_direction() { 2 } else { 4 };
         let at_once = match speed {
             // An answer that is delayed by a pace must not take longer than the client waits for one.
             _ if self.race.as_ref().is_some_and(|race| race.pace.is_some()) => 1,
@@ -295,8 +296,10 @@ impl Bot {
 
 fn spell(board: &Board, moves: &[Move]) -> String {
     let mut names: Vec<String> = (0..board.move_range()).map(|mv| board.move_name(Move(mv))).collect();
-    if board.shape().kind == Kind::Slide {
-        names.iter_mut().for_each(|name| name.truncate(1));
+    if board.shape().kind.moves_by_direction() {
+        for name in &mut names {
+            name.truncate(1);
+        }
     }
     moves.iter().map(|mv| names[usize::from(mv.0)].as_str()).collect::<Vec<_>>().join(" ")
 }

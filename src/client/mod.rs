@@ -131,8 +131,12 @@ impl Client {
                 Message::Bye { text, .. } => return Err(ClientError::Closed(text.clone())),
                 Message::Notice { name, .. } => self.name.clone_from(name),
                 Message::Ok(answer) => {
-                    answer.name.iter().for_each(|name| self.name.clone_from(name));
-                    answer.token.iter().for_each(|token| self.token.clone_from(token));
+                    if let Some(name) = &answer.name {
+                        self.name.clone_from(name);
+                    }
+                    if let Some(token) = &answer.token {
+                        self.token.clone_from(token);
+                    }
                 }
                 _ => {}
             }

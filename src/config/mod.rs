@@ -64,10 +64,10 @@ impl Port {
     }
 
     fn address(self) -> SocketAddr {
-        match self.opened && self.address.ip().is_loopback() {
-            true => (Ipv4Addr::UNSPECIFIED, self.address.port()).into(),
-            false => self.address,
+        if self.opened && self.address.ip().is_loopback() {
+            return (Ipv4Addr::UNSPECIFIED, self.address.port()).into();
         }
+        self.address
     }
 }
 
@@ -149,11 +149,15 @@ impl Config {
         &mut self,
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<(), ConfigError> {
-        KEYS.into_iter().try_for_each(|key| {
+        for key in KEYS {
             let name = format!("PUZZLEHALL_{}", key.replace('.', "_").to_uppercase());
-            let Some(value) = variable(&name).filter(|value| !value.trim().is_empty()) else { return Ok(()) };
-            self.apply(key, &value).map_err(|problem| ConfigError(format!("{name}: {problem}")))
-        })
+            if let Some(value) = variable(&name)
+                && !value.trim().is_empty()
+            {
+                self.apply(key, &value).map_err(|problem| ConfigError(format!("{name}: {problem}")))?;
+            }
+        }
+        Ok(())
     }
 
     fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {

@@ -51,8 +51,12 @@ impl MoveLog {
                 "Only a game's first {kept} moves are kept, so this one cannot be undone. Try restart."
             ));
         }
-        let last = self.get(self.bytes.len().wrapping_sub(1)).filter(|&step| step != Step::Restart);
-        last.inspect(|_| self.bytes.truncate(self.bytes.len() - 1))
-            .ok_or_else(|| "There is no move to undo.".into())
+        match self.get(self.bytes.len().wrapping_sub(1)) {
+            None | Some(Step::Restart) => Err("There is no move to undo.".into()),
+            Some(last) => {
+                self.bytes.pop();
+                Ok(last)
+            }
+        }
     }
 }

@@ -251,7 +251,10 @@ impl Situation {
 
     /// For the particular bots, or replay, that an act comes with.
     pub fn allows_showing(&self, showing: Showing) -> Ruling {
-        showing.forbidden_by(self.switches).map_or(Ok(()), |switch| self.needs(switch))
+        match showing.forbidden_by(self.switches) {
+            Some(switch) => self.needs(switch),
+            None => Ok(()),
+        }
     }
 
     fn needs(&self, switch: Switch) -> Ruling {

@@ -60,16 +60,14 @@ impl Graph {
                 *image = next.iter().map(|&next| own - direction[next as usize]).sum();
             }
             let step = error / dot(&direction, &image);
-            expected
-                .iter_mut()
-                .zip(&direction)
-                .for_each(|(expected, direction)| *expected += step * direction);
-            residual.iter_mut().zip(&image).for_each(|(residual, image)| *residual -= step * image);
+            for state in 0..expected.len() {
+                expected[state] += step * direction[state];
+                residual[state] -= step * image[state];
+            }
             let previous = std::mem::replace(&mut error, dot(&residual, &residual));
-            direction
-                .iter_mut()
-                .zip(&residual)
-                .for_each(|(direction, residual)| *direction = residual + error / previous * *direction);
+            for (direction, residual) in direction.iter_mut().zip(&residual) {
+                *direction = residual + error / previous * *direction;
+            }
         }
         expected
     }

@@ -204,9 +204,11 @@ impl Experiment<'_> {
                     .into_iter()
                     .collect::<Option<Vec<u32>>>()
                     .and_then(|pars| mean(pars.into_iter().map(f64::from))),
-                expected_moves: (strategy == Strategy::Random)
-                    .then(|| expectation::random_moves(request, fixed))
-                    .flatten(),
+                expected_moves: if strategy == Strategy::Random {
+                    expectation::random_moves(request, fixed)
+                } else {
+                    None
+                },
                 dead_end_share,
                 seed: self.seed.into(),
                 par: if let Some(Level::Par(par)) = request.level { Some(par) } else { None },
@@ -251,7 +253,10 @@ fn bounded<T>(search: impl FnOnce(&mut Budget) -> Result<T, Exhausted>) -> Resul
 
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
     let count = values.len();
-    (count > 0).then(|| values.sum::<f64>() / count as f64)
+    if count == 0 {
+        return None;
+    }
+    Some(values.sum::<f64>() / count as f64)
 }
 
 /// The two-sided 95% point of Student's t: exact for few degrees of freedom, and a series beyond.

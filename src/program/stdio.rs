@@ -26,6 +26,7 @@ pub enum Answer {
 pub struct Player {
     running: Running,
     unread: Vec<u8>,
+    has_answered: bool,
 }
 
 /// `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
@@ -41,7 +42,7 @@ pub fn flood_note() -> String {
 impl Player {
     pub fn start(program: &Program, board: &Board) -> Result<Self> {
         let running = program.start_talking(&[("PUZZLEHALL_GOAL", &written(&board.goal()))])?;
-        Ok(Self { running, unread: Vec::new() })
+        Ok(Self { running, unread: Vec::new(), has_answered: false })
     }
 
     pub async fn ask(&mut self, board: &Board) -> Answer {
@@ -50,6 +51,7 @@ impl Player {
             while let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') {
                 let line: Vec<u8> = self.unread.drain(..=end).collect();
                 if let Some(answer) = read(&String::from_utf8_lossy(&line)) {
+                    self.has_answered = true;
                     return answer;
                 }
             }
@@ -66,10 +68,10 @@ impl Player {
         self.running.crash()
     }
 
-    /// For a program that gave no answer in time: what it has printed since its last whole line.
+    /// What a program that never answered has printed. One that did answer was merely stopped in the middle of a line.
     pub fn half_a_line(&self) -> Option<String> {
         let line = String::from_utf8_lossy(&self.unread);
-        if line.trim().is_empty() {
+        if self.has_answered || line.trim().is_empty() {
             None
         } else {
             Some(format!("it printed {} and did not end the line", text::quote(&line)))

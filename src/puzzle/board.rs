@@ -1,13 +1,10 @@
 //! A board of any puzzle.
 
-use std::{
-    fmt::{self, Write},
-    str::FromStr,
-};
+use std::fmt::{self, Write};
 
 use super::{
-    Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Request, Rule, Shape, Solution,
-    lights::Lights, slide::Slide,
+    Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Solution,
+    lights::Lights, named_goal::Named, slide::Slide,
 };
 use crate::text;
 
@@ -42,6 +39,13 @@ impl From<Lights> for Board {
 impl From<Slide> for Board {
     fn from(slide: Slide) -> Self {
         Self(Variant::Slide(slide))
+    }
+}
+
+impl Shape {
+    /// The usual goal: every light on, or the tiles in order with the blank last.
+    pub fn goal(self) -> Board {
+        Board::solved(self, &Named::usual(self.kind).cells(self.size))
     }
 }
 
@@ -152,10 +156,8 @@ impl Board {
         text
     }
 
-    pub(crate) fn explain(&self) -> Vec<Chalk> {
-        let mut chalk = on_puzzle!(&self.0, puzzle => puzzle.explain());
-        chalk.extend(self.other_goals_in_words().map(Chalk::Text));
-        chalk
+    pub(super) fn explain_for_its_goal(&self) -> Vec<Chalk> {
+        on_puzzle!(&self.0, puzzle => puzzle.explain())
     }
 
     /// Whether a move takes effect only half the time.
@@ -251,15 +253,5 @@ impl fmt::Display for Board {
             write!(f, "@{}", self.goal().cells_text())?;
         }
         Ok(())
-    }
-}
-
-impl FromStr for Board {
-    type Err = PuzzleError;
-
-    fn from_str(text: &str) -> Result<Self, PuzzleError> {
-        let missing =
-            || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
-        Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)
     }
 }

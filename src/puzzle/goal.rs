@@ -1,69 +1,9 @@
-//! The goals that textbooks use, and how one is named among a puzzle's words.
+//! How a goal is asked for among a puzzle's words, and how it is told.
 
 use std::str::FromStr;
 
-use super::{Board, Direction, Kind, PuzzleError, Rule, Shape, Size, request::refuse, typed};
+use super::{Board, Chalk, Kind, PuzzleError, Rule, Shape, named_goal::Named, refuse, typed};
 use crate::text;
-
-/// A goal that has a name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Named {
-    BlankLast,
-    BlankFirst,
-    /// Clockwise from the top left corner, with the blank at the end.
-    Spiral,
-    On,
-    Off,
-}
-
-impl Named {
-    const ALL: [Self; 5] = [Self::BlankLast, Self::BlankFirst, Self::Spiral, Self::On, Self::Off];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BlankLast => "blank-last",
-            Self::BlankFirst => "blank-first",
-            Self::Spiral => "spiral",
-            Self::On => "on",
-            Self::Off => "off",
-        }
-    }
-
-    fn kind(self) -> Kind {
-        match self {
-            Self::BlankLast | Self::BlankFirst | Self::Spiral => Kind::Slide,
-            Self::On | Self::Off => Kind::Lights,
-        }
-    }
-
-    fn board(self, shape: Shape) -> Board {
-        let count = shape.size.cells();
-        let cells = match self {
-            Self::BlankLast => (1..count as u8).chain([0]).collect(),
-            Self::BlankFirst => (0..count as u8).collect(),
-            Self::Spiral => spiral(shape.size),
-            Self::On => vec![1; count],
-            Self::Off => vec![0; count],
-        };
-        Board::solved(shape, &cells)
-    }
-}
-
-fn spiral(size: Size) -> Vec<u8> {
-    let clockwise = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
-    let mut cells = vec![0; size.cells()];
-    let (mut cell, mut turns) = (0, 0);
-    for tile in 1..size.cells() as u8 {
-        cells[cell] = tile;
-        let ahead =
-            |turns: usize| size.neighbour(cell, clockwise[turns % 4]).filter(|&next| cells[next] == 0);
-        if ahead(turns).is_none() {
-            turns += 1;
-        }
-        cell = ahead(turns).unwrap_or(cell);
-    }
-    cells
-}
 
 /// A goal as it was asked for, before the board's size is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -110,13 +50,13 @@ impl Goal {
     /// The solved board of this shape.
     pub(super) fn board(&self, shape: Shape) -> Result<Board, PuzzleError> {
         match (self, shape.kind) {
-            (_, Kind::Lights) if self.kind() == Kind::Slide => {
-                refuse("That goal is for the sliding puzzle. Lights-On has goal off.")
+            (Self::Named(named), kind) if named.kind() == kind => {
+                Ok(Board::solved(shape, &named.cells(shape.size)))
             }
-            (Self::Named(_), Kind::Slide) if self.kind() == Kind::Lights => {
-                refuse("That goal is for Lights-On. The sliding puzzle has goal blank-first and goal spiral.")
+            (Self::Named(_), kind) => refuse(other_puzzles_goal(kind)),
+            (Self::Typed(cells), Kind::Lights) if !typed::are_lights(cells) => {
+                refuse(other_puzzles_goal(Kind::Lights))
             }
-            (Self::Named(named), _) => Ok(named.board(shape)),
             (Self::Typed(cells), kind) => {
                 let size = (shape.size.rows.into(), shape.size.cols.into());
                 let typed =
@@ -124,6 +64,13 @@ impl Goal {
                 Ok(Board::solved(shape, &typed.flat_cells()))
             }
         }
+    }
+}
+
+fn other_puzzles_goal(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Lights => "That goal is for the sliding puzzle. Lights-On has goal off.",
+        Kind::Slide => "That goal is for Lights-On. The sliding puzzle has goal blank-first and goal spiral.",
     }
 }
 
@@ -135,17 +82,9 @@ fn in_the_goal(typed::Misread { why, .. }: typed::Misread) -> PuzzleError {
 }
 
 impl Shape {
-    /// The usual goal: every light on, or the tiles in order with the blank last.
-    pub fn goal(self) -> Board {
-        match self.kind {
-            Kind::Lights => Named::On.board(self),
-            Kind::Slide => Named::BlankLast.board(self),
-        }
-    }
-
     fn named_goals(self) -> impl Iterator<Item = (Named, Board)> {
         let suited = Named::ALL.into_iter().filter(move |named| named.kind() == self.kind);
-        suited.map(move |named| (named, named.board(self)))
+        suited.map(move |named| (named, Board::solved(self, &named.cells(self.size))))
     }
 }
 
@@ -166,6 +105,13 @@ impl Board {
             Kind::Lights => format!("all lights {word}"),
             Kind::Slide => format!("{word} ({cells})"),
         }
+    }
+
+    /// Why the goal can or cannot be reached, worked through.
+    pub(crate) fn explain(&self) -> Vec<Chalk> {
+        let mut chalk = self.explain_for_its_goal();
+        chalk.extend(self.other_goals_in_words().map(Chalk::Text));
+        chalk
     }
 
     /// For a dead end: the named goals that these cells could reach.

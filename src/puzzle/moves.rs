@@ -8,6 +8,16 @@ use crate::text;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(pub(crate) u8);
 
+/// Moves that lead from a board to the goal.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The moves, in order.
+    pub moves: Vec<Move>,
+    /// Whether it is proven that no solution is shorter.
+    pub optimal: bool,
+}
+
 /// A way for the blank, or a cursor, to go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
@@ -20,20 +30,33 @@ pub(crate) enum Direction {
 impl Direction {
     /// Stored move logs and seeded deals depend on this order.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-    pub const NAMES: [&str; 4] = ["up", "down", "left", "right"];
-    /// How arrow keys travel inside a line: private-use characters, which cleaning removes from text.
-    const MARKS: [char; 4] = ['\u{e000}', '\u{e001}', '\u{e002}', '\u{e003}'];
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Right => "right",
+        }
     }
 
     pub fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
     }
 
+    /// How an arrow key travels inside a line: as a private-use character, which cleaning removes from text.
     pub fn mark(self) -> char {
-        Self::MARKS[self as usize]
+        match self {
+            Self::Up => '\u{e000}',
+            Self::Down => '\u{e001}',
+            Self::Left => '\u{e002}',
+            Self::Right => '\u{e003}',
+        }
     }
 
     pub fn from_mark(mark: char) -> Option<Self> {
@@ -92,7 +115,10 @@ impl MoveWord {
     fn number(word: &str) -> Option<Self> {
         let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
         let numeric = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        numeric.then(|| Self::Number(word.parse().unwrap_or(i64::MAX)))
+        if !numeric {
+            return None;
+        }
+        Some(Self::Number(word.parse().unwrap_or(i64::MAX)))
     }
 
     fn square(word: &str) -> Option<Self> {

@@ -1,8 +1,8 @@
 //! Reads the words that say which puzzle someone wants: `slide 4x4 easy seed monday`.
 
-use std::fmt;
+use std::{ops::RangeInclusive, str::FromStr};
 
-use super::{Board, Difficulty, Goal, Level, PuzzleError, Rule, Size, typed};
+use super::{Board, Difficulty, Goal, Kind, Level, PuzzleError, Rule, Shape, refuse, typed};
 use crate::text;
 
 const KEYWORDS: [&str; 14] = [
@@ -24,71 +24,6 @@ const KEYWORDS: [&str; 14] = [
 const MAX_SEED_CHARS: usize = 64;
 /// Such as `blank`, `empty` or `false`.
 const LONGEST_BLANK: usize = 5;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    Lights,
-    Slide,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lights => "lights",
-            Self::Slide => "slide",
-        }
-    }
-}
-
-/// Everything about a board but what is on it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    pub kind: Kind,
-    pub size: Size,
-    pub rule: Rule,
-}
-
-impl Shape {
-    pub const LIGHTS: Self = Self::row(9);
-    pub const SLIDE: Self = Self { kind: Kind::Slide, size: Size { rows: 3, cols: 3 }, rule: Rule::Full };
-    /// Small enough that random play ends within a minute.
-    pub const DEMO: Self = Self::row(6);
-
-    const fn row(cols: u8) -> Self {
-        Self { kind: Kind::Lights, size: Size { rows: 1, cols }, rule: Rule::Full }
-    }
-
-    pub fn new(kind: Kind, rows: usize, cols: usize, rule: Rule) -> Result<Self, PuzzleError> {
-        match (kind, rows, cols) {
-            (Kind::Lights, 1, 1..=64) | (Kind::Lights, 2..=10, 1..=10) | (Kind::Slide, 2..=10, 2..=10) => {
-                Ok(Self { kind, size: Size { rows: rows as u8, cols: cols as u8 }, rule })
-            }
-            (Kind::Lights, ..) => {
-                refuse("Lights-On takes a row of 1 to 64 lights, or a grid of up to 10x10.")
-            }
-            (Kind::Slide, ..) => refuse("A sliding puzzle is from 2x2 to 10x10."),
-        }
-    }
-
-    /// The name that people know the puzzle by.
-    pub fn title(self) -> String {
-        match (self.kind, self.size) {
-            (Kind::Lights, _) => "Lights-On".into(),
-            (Kind::Slide, size) => format!("{}-puzzle", size.cells() - 1),
-        }
-    }
-}
-
-/// The words that ask for this shape. Stored results are grouped by them.
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{} ", self.kind.name(), self.rule.suffix())?;
-        match self.size {
-            Size { rows: 1, cols } => write!(f, "{cols}"),
-            Size { rows, cols } => write!(f, "{rows}x{cols}"),
-        }
-    }
-}
 
 /// A board, or how to deal one.
 #[derive(Debug, Clone, PartialEq)]
@@ -150,6 +85,24 @@ impl Request {
         self.check_par()
     }
 
+    /// The pars that a dealt board may have, if the request says.
+    pub fn pars(&self) -> Option<RangeInclusive<u32>> {
+        self.level.map(|level| match level {
+            Level::Band(difficulty) => self.shape.band(difficulty),
+            Level::Par(par) => par..=par,
+        })
+    }
+
+    fn check_par(&self) -> Result<(), PuzzleError> {
+        let Some(Level::Par(par)) = self.level else { return Ok(()) };
+        let highest = self.goal().highest_par();
+        if (1..=highest).contains(&par) {
+            return Ok(());
+        }
+        let goal = if self.goal.is_some() { " with that goal" } else { "" };
+        Err(PuzzleError(format!("For {}{goal}, par can be from 1 to {highest}.", self.shape)))
+    }
+
     /// Whether a line starts the way a puzzle's name or code does.
     pub fn is_named_in(line: &str) -> bool {
         let folded = text::fold(line).replace(" puzzle", "-puzzle");
@@ -157,16 +110,31 @@ impl Request {
     }
 }
 
+impl FromStr for Board {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        let missing =
+            || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
+        Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)
+    }
+}
+
 /// Whether there are enough digits for a board, or brackets around some cells.
 fn has_a_board(words: &str) -> bool {
     words.matches(|c: char| c.is_ascii_digit()).count() > 4
         || words.contains(['[', '(', '{'])
+        || words.matches("true").count() + words.matches("false").count() > 1
         || words.split([' ', ',']).filter(|word| word.parse::<u8>().is_ok()).count() > 2
 }
 
-/// Drops what a program has around a list: `start = np.array([...], dtype=int)`.
+/// Drops what a program has around a list: `start = np.array([...], dtype=int)`, or `{"start": [...]}`.
 fn without_code(words: &str) -> String {
     let words = words.split(", dtype=").next().unwrap_or(words);
+    let words = match words.split_once(':') {
+        Some((key, list)) if key.starts_with('{') => list,
+        Some(_) | None => words,
+    };
     let (options, list) = match words.split_once('=') {
         Some((declared, list)) => (declared.trim_end().rsplit_once(' ').unwrap_or_default().0, list),
         None => ("", words),
@@ -237,8 +205,12 @@ impl Draft {
         if let Some((kind, rule, side)) = read_name(head) {
             self.is_code |= cells.is_some();
             self.cells += cells.unwrap_or_default();
-            rule.map_or(Ok(()), |rule| once(&mut self.rule, rule, "rule"))?;
-            side.map_or(Ok(()), |side| once(&mut self.size, (side, side), "size"))?;
+            if let Some(rule) = rule {
+                once(&mut self.rule, rule, "rule")?;
+            }
+            if let Some(side) = side {
+                once(&mut self.size, (side, side), "size")?;
+            }
             return once(&mut self.kind, kind, "puzzle");
         }
         if let Some(difficulty) = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name() == word) {
@@ -310,10 +282,9 @@ impl Draft {
             cells = "";
         }
         let rule = self.rule.unwrap_or(Rule::Full);
-        let board = match self.is_code || !cells.is_empty() {
-            true => Some(typed::read_board(self.kind, rule, self.size, cells)?),
-            false => None,
-        };
+        let has_cells = self.is_code || !cells.is_empty();
+        let board =
+            if has_cells { Some(typed::read_board(self.kind, rule, self.size, cells)?) } else { None };
         if let (None, Some(goal)) = (board, &self.goal) {
             let kind = *self.kind.get_or_insert(goal.kind());
             if self.size.is_none() && kind == goal.kind() {
@@ -330,7 +301,7 @@ impl Draft {
             (None, Some(Kind::Slide), None) => Shape::SLIDE,
             (None, None, None) => Shape { rule, ..default },
         };
-        if shape.kind == Kind::Slide && rule != Rule::Full {
+        if rule != Rule::Full && !shape.kind.has_rules() {
             return refuse("The rules single and coin are for Lights-On only.");
         }
         if board.is_some() && (self.level.is_some() || self.seed.is_some() || self.any) {
@@ -405,8 +376,4 @@ fn once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str) -> Result<(), 
     }
     *slot = Some(value);
     Ok(())
-}
-
-pub(super) fn refuse<T>(message: impl Into<String>) -> Result<T, PuzzleError> {
-    Err(PuzzleError(message.into()))
 }

@@ -121,10 +121,12 @@ impl Method {
     /// With the estimate that it has on this puzzle.
     pub fn on(self, kind: Kind) -> Result<Self, String> {
         let suited = Self { heuristic: self.heuristic_on(kind), ..self };
-        if kind == Kind::Lights && self.needs_tiles() {
-            return Err(format!("{self} is for the sliding puzzle. Lights-On has only {suited}."));
+        match kind {
+            Kind::Lights if self.needs_tiles() => {
+                Err(format!("{self} is for the sliding puzzle. Lights-On has only {suited}."))
+            }
+            Kind::Lights | Kind::Slide => Ok(suited),
         }
-        Ok(suited)
     }
 
     /// How it chooses, to follow its name.
@@ -193,7 +195,7 @@ impl FromStr for Order {
 
     fn from_str(word: &str) -> Result<Self, String> {
         let mut letters = text::fold(word).replace([' ', ','], "");
-        for name in Direction::NAMES {
+        for name in Direction::ALL.map(Direction::name) {
             letters = letters.replace(name, &name[..1]);
         }
         let place_of = |direction: &Direction| letters.find(&direction.name()[..1]);

@@ -6,8 +6,8 @@ use super::{Shared, jobs};
 use crate::{
     game::{CrewId, GameId},
     hall::{Bell, Hand, Orders, Steer},
-    puzzle::{Budget, Dice, MoveWord, Request, Shape},
-    strategy::{Chooser, Play, Speed, Strategy},
+    puzzle::{Budget, Dice, MoveWord, Request},
+    strategy::{Chooser, Play, Speed},
 };
 
 const REHEARSAL_TIME: Duration = Duration::from_secs(10);
@@ -22,7 +22,9 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
             Orders::Wait(None) => rung().await,
             Orders::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), rung()).await),
             Orders::Deal(strategy) => {
-                if let Ok(deal) = resident_puzzle(strategy).deal(dice.seed(), &mut Budget::glance()) {
+                if let Ok(deal) =
+                    Request::from(strategy.show_piece()).deal(dice.seed(), &mut Budget::glance())
+                {
                     shared.with_hall(|hall| hall.deal_to_resident(crew, deal));
                 }
                 shared.with_hall(|hall| hall.wake_crew(crew, None));
@@ -73,13 +75,4 @@ async fn choose(shared: &Shared, mind: &mut Chooser, hand: &Hand, dice: &mut Dic
         moves = mind.line(board, count, dice);
     }
     Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())
-}
-
-/// Something that this kind of bot finishes while a visitor watches.
-fn resident_puzzle(strategy: Strategy) -> Request {
-    Request::from(match strategy {
-        Strategy::Random | Strategy::Search(_) => Shape::DEMO,
-        Strategy::Greedy => Shape::LIGHTS,
-        Strategy::Solver => Shape::SLIDE,
-    })
 }

@@ -82,7 +82,9 @@ pub async fn search(shared: &Shared, holder: Holder, board: Board) -> Option<Sol
 pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, holder: Holder) {
     let (finder, asker) = (shared.clone(), shared.clone());
     let attempt = move |budget: &mut Budget| {
-        board.par(budget)?.inspect(|&par| finder.with_hall(|hall| hall.set_par(subject, board, par)));
+        if let Some(par) = board.par(budget)? {
+            finder.with_hall(|hall| hall.set_par(subject, board, par));
+        }
         Ok(())
     };
     shared

@@ -11,7 +11,7 @@ mod worker;
 
 use std::{
     collections::HashMap,
-    net::IpAddr,
+    net::{IpAddr, SocketAddr},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -19,7 +19,7 @@ pub use driver::drive;
 pub use tcp::accept_terminals;
 use tokio::{runtime::Handle, time::Instant};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-pub use transport::Transport;
+pub use transport::{Heard, Transport};
 use vanished::Peers;
 pub use vanished::drop_vanished;
 pub use worker::Worker;
@@ -69,6 +69,11 @@ impl Shared {
 
     /// The only way into the hall. What it asks for is done after the lock is released.
     pub fn with_hall<T>(self: &Arc<Self>, work: impl FnOnce(&mut Hall) -> T) -> T {
+        self.with_hall_for(None, work)
+    }
+
+    /// What is logged is laid to `peer`.
+    fn with_hall_for<T>(self: &Arc<Self>, peer: Option<SocketAddr>, work: impl FnOnce(&mut Hall) -> T) -> T {
         // One task's panic must not close the hall for everyone else.
         let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
         hall.advance_to(self.opened_at + self.opened.elapsed());
@@ -76,19 +81,23 @@ impl Shared {
         let effects = hall.take_effects();
         drop(hall);
         for effect in effects {
-            self.carry_out(effect);
+            self.carry_out(effect, peer);
         }
         result
     }
 
-    fn carry_out(self: &Arc<Self>, effect: Effect) {
+    fn carry_out(self: &Arc<Self>, effect: Effect, peer: Option<SocketAddr>) {
         match effect {
             Effect::Ring(bell) => bell.ring(),
             Effect::RunCrew(crew, bell) => {
                 drop(self.tasks.spawn_on(crews::run(self.clone(), crew, bell), &self.runtime))
             }
             Effect::FindPar(subject, board, holder) => jobs::find_par(self, subject, *board, holder),
-            Effect::Log(line) => tracing::info!("{line}"),
+            Effect::Log(line) => {
+                // Made for the one line, since a span kept for every connection would be much of its memory.
+                let _span = peer.map(|peer| tracing::info_span!("connection", %peer).entered());
+                tracing::info!("{line}");
+            }
         }
     }
 

@@ -7,67 +7,93 @@ use std::{
     task::{Context, Poll, ready},
 };
 
-use bytes::Buf;
-use futures::StreamExt;
+use bytes::{Buf, BytesMut};
 use tokio::{
-    io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
+    io::{AsyncWrite, AsyncWriteExt},
     net::{TcpListener, TcpStream},
 };
-use tokio_util::codec::FramedRead;
+use tokio_util::codec::Decoder;
 
-use super::{Shared, Transport, drive, listener};
-use crate::{
-    view::Output,
-    wire::{Input, TelnetCodec},
-};
+use super::{Heard, Shared, Transport, drive, listener};
+use crate::{view::Output, wire::TelnetCodec};
 
-/// Most connections send a few bytes now and then, and there may be ten thousand of them.
-const READ_BUFFER: usize = 256;
+const READ_BYTES: usize = 2048;
 
-struct Tcp(FramedRead<PastUrgent, TelnetCodec>);
+struct Tcp {
+    stream: TcpStream,
+    codec: TelnetCodec,
+    /// It holds no memory while empty, since there may be ten thousand connections that say nothing.
+    unread: BytesMut,
+    last_read: LastRead,
+}
 
-/// Reads until the kernel says that there is no more. Tokio takes a short read to mean that, but a read also stops
-/// short at the urgent byte of telnet's Synch, and what came after it would wait for the next key.
-struct PastUrgent(TcpStream);
-
-impl AsyncRead for PastUrgent {
-    fn poll_read(
-        self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        loop {
-            ready!(self.0.poll_read_ready(context))?;
-            match self.0.try_read_buf(buffer) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                read => return Poll::Ready(read.map(drop)),
-            }
-        }
-    }
+#[derive(Clone, Copy)]
+enum LastRead {
+    Full,
+    /// Most likely there is no more. The kernel is still asked once the reply has gone, because a read also stops
+    /// short at the urgent byte of telnet's Synch.
+    Short,
+    End,
 }
 
 pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         let transport =
-            Tcp(FramedRead::with_capacity(PastUrgent(stream), TelnetCodec::default(), READ_BUFFER));
+            Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
         shared.tasks.spawn(drive(shared.clone(), transport, peer, false));
     }
 }
 
+impl Tcp {
+    fn read(&mut self) -> io::Result<()> {
+        let mut bytes = [0; READ_BYTES];
+        let count = self.stream.try_read(&mut bytes)?;
+        self.unread.extend_from_slice(&bytes[..count]);
+        self.last_read = match count {
+            0 => LastRead::End,
+            READ_BYTES => LastRead::Full,
+            _ => LastRead::Short,
+        };
+        Ok(())
+    }
+}
+
 impl Transport for Tcp {
-    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Option<io::Result<Input>>> {
-        self.0.poll_next_unpin(context)
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Heard> {
+        loop {
+            if let Ok(Some(input)) = self.codec.decode(&mut self.unread) {
+                return Poll::Ready(Heard::Input(input));
+            }
+            self.unread = BytesMut::new();
+            match self.last_read {
+                LastRead::Full => {}
+                LastRead::Short => {
+                    self.last_read = LastRead::Full;
+                    return Poll::Ready(Heard::Lull);
+                }
+                LastRead::End => {
+                    let last_line = self.codec.decode_eof(&mut self.unread).ok().flatten();
+                    return Poll::Ready(last_line.map_or(Heard::End, Heard::Input));
+                }
+            }
+            match ready!(self.stream.poll_read_ready(context)).and_then(|()| self.read()) {
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Poll::Ready(Heard::Lost),
+                Ok(()) | Err(_) => {}
+            }
+        }
     }
 
     fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>> {
         while output.has_remaining() {
-            let stream = Pin::new(&mut self.0.get_mut().0);
+            let stream = Pin::new(&mut self.stream);
             let written = if output.chunk().len() == output.remaining() {
-                ready!(stream.poll_write(context, output.chunk())).inspect(|&written| output.advance(written))
+                let written = ready!(stream.poll_write(context, output.chunk()))?;
+                output.advance(written);
+                written
             } else {
-                ready!(tokio_util::io::poll_write_buf(stream, context, output))
+                ready!(tokio_util::io::poll_write_buf(stream, context, output))?
             };
-            if written? == 0 {
+            if written == 0 {
                 return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
             }
         }
@@ -75,13 +101,13 @@ impl Transport for Tcp {
     }
 
     fn terminal(&mut self) -> Option<&mut TelnetCodec> {
-        Some(self.0.decoder_mut())
+        Some(&mut self.codec)
     }
 
     /// Closing with input unread makes the kernel reset the connection, and the goodbye is lost.
     async fn close(&mut self) {
-        if self.0.get_mut().0.shutdown().await.is_ok() {
-            _ = tokio::io::copy(self.0.get_mut(), &mut tokio::io::sink()).await;
+        if self.stream.shutdown().await.is_ok() {
+            _ = tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await;
         }
     }
 }

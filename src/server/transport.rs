@@ -10,9 +10,17 @@ use crate::{
     wire::{Input, TelnetCodec},
 };
 
+pub enum Heard {
+    Input(Input),
+    /// What there is to send should go before more is read.
+    Lull,
+    /// The other side has sent all that it will, and may still be listening.
+    End,
+    Lost,
+}
+
 pub trait Transport: Send {
-    /// `None` once the other side has nothing more to say.
-    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Option<io::Result<Input>>>;
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Heard>;
 
     /// Ready when `output` is empty. Whatever is not sent stays in it, so nothing is lost by giving up.
     fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>>;

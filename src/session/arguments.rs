@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::{
     Query,
     command::{Command, ScreenOptions, ViewChange},
-    table,
+    reserved::free_word,
 };
 use crate::{
     game::{GameId, RaceId},
@@ -240,23 +240,6 @@ pub fn race_number(rest: &str) -> Result<Option<RaceId>, Refusal> {
     }
 }
 
-/// A valid name that is not taken for a command or a kind of bot.
-pub fn free_word(typed: &str) -> Result<Name, Refusal> {
-    let name = Name::parse(typed)?;
-    let bots = Strategy::CLASSIC.map(|strategy| strategy.to_string());
-    let mut reserved = table::names()
-        .filter(|word| !table::NOT_RESERVED.contains(word))
-        .chain(["all", "hall", "server"])
-        .map(String::from)
-        .chain(bots);
-    match reserved.find(|word| name.resembles(word)) {
-        Some(word) => {
-            ErrorCode::NameTaken.refuse(format!("The word {word} is reserved. Choose another name."))
-        }
-        None => Ok(name),
-    }
-}
-
 pub fn name(rest: &str) -> Read {
     Ok(Command::Name(if rest.is_empty() { None } else { Some(free_word(rest)?) }))
 }
@@ -307,12 +290,13 @@ pub fn top(rest: &str) -> Read {
     });
     let names_a_shape =
         !rest.is_empty() && difficulty.is_none_or(|difficulty| difficulty.name() != text::fold(rest));
-    Ok(Command::Query(Query::Top { shape: names_a_shape.then_some(request.shape), difficulty }))
+    let shape = if names_a_shape { Some(request.shape) } else { None };
+    Ok(Command::Query(Query::Top { shape, difficulty }))
 }
 
 pub fn history(rest: &str) -> Read {
-    let name = (!rest.is_empty()).then(|| Name::parse(rest)).transpose()?;
-    Ok(Command::Query(Query::History { name: name.map(|name| name.text), player: None, student: None }))
+    let name = if rest.is_empty() { None } else { Some(Name::parse(rest)?.text) };
+    Ok(Command::Query(Query::History { name, player: None, student: None }))
 }
 
 pub fn replay(rest: &str) -> Read {

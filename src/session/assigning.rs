@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::command::Command;
 use crate::{
     hall::Refusal,
     protocol::ErrorCode,
@@ -31,14 +30,14 @@ pub struct Draft {
     pub dealt: Vec<Deal>,
 }
 
-pub fn read(rest: &str) -> Result<Command, Refusal> {
+pub fn read(rest: &str) -> Result<Assign, Refusal> {
     match text::fold(rest).as_str() {
         "" => ErrorCode::BadArgument.refuse("Name a puzzle, as in: assign slide easy. Or type: assign off"),
-        "off" => Ok(Command::Assign(Assign::Off)),
-        _ => Ok(Command::Assign(match draft(rest) {
+        "off" => Ok(Assign::Off),
+        _ => Ok(match draft(rest) {
             Ok(draft) => Assign::New(check_title(draft)?),
             Err(refusal) => Assign::Stored(rest.into(), refusal),
-        })),
+        }),
     }
 }
 

@@ -29,6 +29,18 @@ fn pairs(rows: &[(&str, &str)]) -> Vec<(String, String)> {
     rows.iter().map(|&(left, right)| (left.into(), right.into())).collect()
 }
 
+fn bots() -> Vec<(String, String)> {
+    let mut rows: Vec<_> =
+        Strategy::SIMPLE.iter().map(|bot| (bot.to_string(), bot.summary().into())).collect();
+    rows.extend(pairs(&[
+        ("bfs, dfs, iddfs", "search blindly, in full view, and then play"),
+        ("best-first, astar, idastar", "search by an estimate of the moves left"),
+        ("astar-misplaced", "names the estimate: misplaced, manhattan or conflicts"),
+        ("bot takeover", "in a game, hands your board to a bot"),
+    ]));
+    rows
+}
+
 fn in_group(group: Group) -> Vec<&'static str> {
     COMMANDS.iter().filter(|spec| spec.group == group).map(|spec| spec.name).collect()
 }
@@ -46,9 +58,9 @@ pub fn rules(board: &Board) -> String {
     let name = if shape.size.rows == 1 { "an index" } else { "a light, like b2," };
     match (shape.kind, shape.rule) {
         (Kind::Slide, _) => format!("{aim} Type u, d, l or r to move the blank."),
-        (_, Rule::Full) => format!("{aim} Type {name} to flip it and its neighbours."),
-        (_, Rule::Single) => format!("{aim} Type {name} to flip it."),
-        (_, Rule::Coin) => format!("{aim} Type {name} to set it by a coin toss."),
+        (Kind::Lights, Rule::Full) => format!("{aim} Type {name} to flip it and its neighbours."),
+        (Kind::Lights, Rule::Single) => format!("{aim} Type {name} to flip it."),
+        (Kind::Lights, Rule::Coin) => format!("{aim} Type {name} to set it by a coin toss."),
     }
 }
 
@@ -146,15 +158,7 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
             ("rounds 5", "a contest: five boards in a row, for the same racers"),
             ("pace 2", "nobody makes more than two moves a second"),
         ]),
-        "bot" | "versus" | "add" | "compare" => pairs(&[
-            ("random", "picks any legal move"),
-            ("greedy", "takes the move that looks best, and guesses when stuck"),
-            ("solver", "follows a shortest path"),
-            ("bfs, dfs, iddfs", "search blindly, in full view, and then play"),
-            ("best-first, astar, idastar", "search by an estimate of the moves left"),
-            ("astar-misplaced", "names the estimate: misplaced, manhattan or conflicts"),
-            ("bot takeover", "in a game, hands your board to a bot"),
-        ]),
+        "bot" | "versus" | "add" | "compare" => bots(),
         _ => Vec::new(),
     };
     let usage = format!("{} {}", spec.name, spec.usage);

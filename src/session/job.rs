@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{assigning::Draft, command::Secret};
+use super::assigning::Draft;
 use crate::{
     game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
     hall::{Again, Slot, Token},
@@ -45,6 +45,9 @@ pub struct MovesLeft {
     pub words: Vec<MoveWord>,
     pub made: usize,
 }
+
+/// A teacher key. It has no `Debug` form that could reach a log.
+pub struct Secret(pub String);
 
 pub enum Guess {
     Key(Secret),

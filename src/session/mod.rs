@@ -6,16 +6,19 @@ mod command;
 mod handlers;
 mod help;
 mod job;
+mod line;
 mod reply;
+mod reserved;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub use arguments::free_word;
-pub use command::{Line, ScreenOptions, ViewChange};
+pub use command::{ScreenOptions, ViewChange};
 pub use help::Help;
 pub use job::{Done, Found, Job, Query};
+pub use line::Line;
 pub use reply::{Body, ClassProgress, Context, Listed, Listing, MAX_LISTED, Mistake, Moved, Outcome, Reply};
+pub use reserved::free_word;
 pub use table::is_secret_command;
 
 use command::Command;

@@ -2,7 +2,8 @@
 
 use super::{
     arguments as read, assigning,
-    command::{Command, Secret, ViewChange},
+    command::{Command, ViewChange},
+    job::Secret,
 };
 use crate::{
     hall::{Refusal, Steer},
@@ -108,7 +109,7 @@ pub static COMMANDS: &[Spec] = {
         with(Records, ["resume", "TOKEN", "get your seat back after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
         with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], |rest| Ok(Command::Teacher(Secret(rest.into())))),
         with(Teacher, ["announce", "TEXT", "tell everyone", "announce Two minutes left"], |rest| read::message(rest).map(Command::Announce)),
-        with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], assigning::read),
+        with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], |rest| assigning::read(rest).map(Command::Assign)),
         with(Teacher, ["progress", "[TITLE]", "see who needs help, and who has finished", "progress"], |rest| Ok(Command::Progress(read::title(rest)))),
         bare(Teacher, "gather", "bring everyone into your race", || Command::Gather),
         with(Teacher, ["project", "NAME|me|progress|all", "choose what the wall shows", "project me"], |rest| Ok(Command::Project(text::shorten(rest)))),
@@ -135,9 +136,6 @@ pub fn find(word: &str) -> Option<&'static Spec> {
     };
     COMMANDS.iter().find(|spec| spec.name == name)
 }
-
-/// Command words that people could have as names before they were commands, and still can.
-pub const NOT_RESERVED: [&str; 5] = ["login", "project", "explain", "skip", "next"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|spec| spec.name)

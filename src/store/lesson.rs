@@ -142,7 +142,10 @@ pub fn settle(database: &Connection, goes_on: bool) -> rusqlite::Result<()> {
 /// What a server starts from, but for the numbers. `unix_time` is `None` to start a new lesson. It only reads.
 pub fn load(database: &Connection, unix_time: Option<i64>) -> rusqlite::Result<Saved> {
     let mut players = Players::default();
-    let lesson = unix_time.map_or(Ok(None), |time| load_lesson(database, time, &mut players))?;
+    let lesson = match unix_time {
+        Some(time) => load_lesson(database, time, &mut players)?,
+        None => None,
+    };
     let mut roster = roster::load(database)?;
     for student in &mut roster.students {
         student.muted &= lesson.is_some();

@@ -11,7 +11,7 @@ pub use plan::Plan;
 pub use speed::Speed;
 
 use crate::{
-    puzzle::{Board, Budget, Exhausted, Kind},
+    puzzle::{Board, Budget, Exhausted, Kind, Rule, Shape},
     search::{self, Method},
     text,
 };
@@ -30,17 +30,45 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    /// Those of `compare` alone and of `serve --bots`. Their names are reserved.
+    /// Those of `compare` alone and of `serve --bots`.
     pub const CLASSIC: [Self; 3] = [Self::Random, Self::Greedy, Self::Solver];
+    /// Every bot that is not a search. One that is not listed here cannot be asked for.
+    pub const SIMPLE: &[Self] = &[Self::Random, Self::Greedy, Self::Solver];
 
     pub fn all() -> Vec<Self> {
-        Self::CLASSIC.into_iter().chain(Method::all().into_iter().map(Self::Search)).collect()
+        Self::SIMPLE.iter().copied().chain(Method::all().into_iter().map(Self::Search)).collect()
     }
 
     /// `word` is folded.
     pub fn named(word: &str) -> Option<Self> {
-        let classic = Self::CLASSIC.into_iter().find(|strategy| strategy.to_string() == word);
-        classic.or_else(|| Method::named(word).map(Self::Search))
+        let simple = Self::SIMPLE.iter().copied().find(|strategy| strategy.to_string() == word);
+        simple.or_else(|| Method::named(word).map(Self::Search))
+    }
+
+    /// For `help bot`.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Random => "picks any legal move",
+            Self::Greedy => "takes the move that looks best, and guesses when stuck",
+            Self::Solver => "follows a shortest path",
+            Self::Search(_) => "searches in full view, and then plays",
+        }
+    }
+
+    /// Something that it finishes while a visitor watches.
+    pub fn show_piece(self) -> Shape {
+        match self {
+            Self::Random | Self::Search(_) => Shape::DEMO,
+            Self::Greedy => Shape::LIGHTS,
+            Self::Solver => Shape::SLIDE,
+        }
+    }
+
+    fn looks_at_the_board(self) -> bool {
+        match self {
+            Self::Random => false,
+            Self::Greedy | Self::Solver | Self::Search(_) => true,
+        }
     }
 
     pub fn method(self) -> Option<Method> {
@@ -52,7 +80,10 @@ impl Strategy {
 
     /// As it plays this puzzle, or why it cannot.
     pub fn on(self, kind: Kind) -> Result<Self, String> {
-        self.method().map_or(Ok(self), |method| method.on(kind).map(Self::Search))
+        match self.method() {
+            Some(method) => Ok(Self::Search(method.on(kind)?)),
+            None => Ok(self),
+        }
     }
 
     /// Slow enough that a beginner can win.
@@ -99,7 +130,6 @@ impl Strategy {
             Speed::PerSecond(rate) => format!(" ({})", text::span(moves / rate)),
             Speed::Max | Speed::Fair => String::new(),
         };
-        let lights = board.shape().kind == Kind::Lights;
         match (self, par) {
             (Self::Random, _) => match random_moves_to_win(board) {
                 1e10.. => "picks any legal move: on a board this big it will never finish.".into(),
@@ -113,9 +143,12 @@ impl Strategy {
                 }
             },
             (Self::Greedy, _) => {
-                let aim = if lights { "turns on most lights" } else { "brings tiles closer" };
+                let aim = match board.shape().kind {
+                    Kind::Lights => "turns on most lights",
+                    Kind::Slide => "brings tiles closer",
+                };
                 let outlook = match board.solvable_boards() {
-                    _ if board.shape().rule != crate::puzzle::Rule::Full => "it never gets stuck here",
+                    _ if board.shape().rule != Rule::Full => "it never gets stuck here",
                     ..1e3 => "expect several times par",
                     ..1e6 => "expect many times par",
                     _ => "it may never finish here",

@@ -124,10 +124,15 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
     let message = match event {
         Event::Board(game) | Event::Dealt(game) | Event::Par(game) => return out.push(board(&game, now)),
         Event::SideBySide { changed, .. } => {
-            return changed.iter().for_each(|game| out.push(board(game, now)));
+            for game in &changed {
+                out.push(board(game, now));
+            }
+            return;
         }
         Event::Wall { wall, changed, rearranged } => {
-            changed.iter().for_each(|game| out.push(board(game, now)));
+            for game in &changed {
+                out.push(board(game, now));
+            }
             if !rearranged {
                 return;
             }
@@ -242,11 +247,12 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
         }
         Body::Games(listing, games, total) => {
             let entry = |state: &GameState| protocol::Game {
-                idle: (listing == Listing::Live).then(|| state.idle(now).as_secs()),
-                group: (listing == Listing::Top).then(|| plain::top_group(state)),
+                idle: if listing == Listing::Live { Some(state.idle(now).as_secs()) } else { None },
+                group: if listing == Listing::Top { Some(plain::top_group(state)) } else { None },
                 ..game(state, now)
             };
-            (answer.games, answer.total) = (Some(games.iter().map(entry).collect()), Some(total));
+            answer.games = Some(games.iter().map(entry).collect());
+            answer.total = Some(total);
         }
         Body::Token(token) => answer.token = Some(token.to_string()),
         Body::NewToken { token, .. } => answer.new_token = Some(token.to_string()),
@@ -304,7 +310,9 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
         || scene.race.as_ref().is_some_and(|race| race.head.kind.is_side_by_side());
     let watched = scene.boards.first().filter(|_| !several);
     answer.game = scene.own.as_ref().or(watched).map(|shown| game(shown, now));
-    answer.games = several.then(|| scene.boards.iter().map(|shown| game(shown, now)).collect());
+    if several {
+        answer.games = Some(scene.boards.iter().map(|shown| game(shown, now)).collect());
+    }
     answer.total = scene.wall.as_ref().map(|wall| wall.total);
     answer.race = scene.race.as_ref().map(|view| race(view, now));
     answer.speed = scene.controls.map(|controls| controls.speed.to_string());

@@ -22,7 +22,7 @@ use tungstenite::{Error, error::ProtocolError};
 use super::{Site, guard};
 use crate::{
     protocol::MAX_LINE_BYTES,
-    server::{Transport, drive},
+    server::{Heard, Transport, drive},
     view::Output,
     wire::{Input, TelnetCodec},
 };
@@ -75,29 +75,28 @@ fn close_frame(error: axum::Error) -> Option<CloseFrame> {
 }
 
 impl Transport for Socket {
-    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Option<io::Result<Input>>> {
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Heard> {
         let line = |bytes: &[u8]| match bytes.trim_ascii_end() {
             bytes if bytes.len() > MAX_LINE_BYTES => Input::TooLong,
             bytes => Input::Line(String::from_utf8_lossy(bytes).into_owned()),
         };
         if std::mem::take(&mut self.owes_reply) {
-            context.waker().wake_by_ref();
-            return Poll::Pending;
+            return Poll::Ready(Heard::Lull);
         }
         let message = ready!(self.socket.poll_next_unpin(context));
         self.owes_reply = true;
         Poll::Ready(match message {
-            Some(Ok(Message::Text(text))) => Some(Ok(line(text.as_bytes()))),
-            Some(Ok(Message::Binary(bytes))) => Some(Ok(line(&bytes))),
+            Some(Ok(Message::Text(text))) => Heard::Input(line(text.as_bytes())),
+            Some(Ok(Message::Binary(bytes))) => Heard::Input(line(&bytes)),
             // An empty line does nothing, but it counts towards the connection's turn.
-            Some(Ok(Message::Ping(_) | Message::Pong(_))) => Some(Ok(line(b""))),
+            Some(Ok(Message::Ping(_) | Message::Pong(_))) => Heard::Input(line(b"")),
             Some(Ok(Message::Close(_))) | None => {
                 self.has_heard_close = true;
-                None
+                Heard::End
             }
             Some(Err(error)) => {
                 self.fault = close_frame(error);
-                if self.fault.is_some() { None } else { Some(Err(io::ErrorKind::ConnectionReset.into())) }
+                if self.fault.is_some() { Heard::End } else { Heard::Lost }
             }
         })
     }

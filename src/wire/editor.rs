@@ -68,8 +68,9 @@ impl Editor {
                 self.escape = Escape::None;
                 return Some(Input::Interrupt);
             }
-            0x04 => return self.line.is_empty().then_some(Input::Quit),
-            0x0c => return keys.then_some(Input::Redraw),
+            0x04 if self.line.is_empty() => return Some(Input::Quit),
+            0x0c if keys => return Some(Input::Redraw),
+            0x04 | 0x0c => return None,
             ESC => self.escape = Escape::Started,
             0x08 | 0x7f => {
                 while self.line.pop().is_some_and(|byte| byte & 0xc0 == 0x80)
@@ -138,13 +139,10 @@ impl Editor {
         if std::mem::take(&mut self.overflowed) {
             return None;
         }
-        Some(match self.opens_another_protocol(&line) {
-            true => Input::Foreign,
-            false => Input::Line(
-                String::from_utf8(line)
-                    .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned()),
-            ),
-        })
+        if self.opens_another_protocol(&line) {
+            return Some(Input::Foreign);
+        }
+        Some(Input::Line(String::from_utf8_lossy(&line).into_owned()))
     }
 
     /// The last line of piped input often has no line end.

@@ -108,7 +108,10 @@ impl Decoder for TelnetCodec {
         }
         bytes.advance(used);
         // A paste is echoed once, not once for each letter.
-        Ok(input.or_else(|| self.editor.take_edited().then_some(Input::Edited)))
+        if input.is_none() && self.editor.take_edited() {
+            return Ok(Some(Input::Edited));
+        }
+        Ok(input)
     }
 
     fn decode_eof(&mut self, bytes: &mut BytesMut) -> Result<Option<Input>, Self::Error> {

@@ -135,10 +135,8 @@ fn requests(arguments: &Arguments) -> Result<Vec<Request>> {
     let has_codes = arguments.board.iter().filter(|word| word.contains(':')).count() > 1;
     let is_split = separate.is_err()
         || arguments.board.iter().any(|word| word.ends_with(',') || board_file::is_open(word));
-    let mut boards = match is_split && arguments.board.len() > 1 && !has_codes {
-        true => vec![named(&arguments.board.join(" "))?],
-        false => separate?,
-    };
+    let is_one_board = is_split && arguments.board.len() > 1 && !has_codes;
+    let mut boards = if is_one_board { vec![named(&arguments.board.join(" "))?] } else { separate? };
     let (name, source) = match &arguments.file {
         Some(path) if path.as_os_str() != "-" => {
             (path.display().to_string(), files::read_text(path).map_err(Error::msg)?)
@@ -156,7 +154,13 @@ fn requests(arguments: &Arguments) -> Result<Vec<Request>> {
 }
 
 fn path(start: &Board, solution: &Solution) -> Vec<Board> {
-    solution.moves.iter().scan(*start, |board, &mv| board.after(mv).inspect(|&next| *board = next)).collect()
+    let mut board = *start;
+    let mut boards = Vec::new();
+    for &mv in &solution.moves {
+        board.apply(mv);
+        boards.push(board);
+    }
+    boards
 }
 
 fn describe(page: &mut Page, board: &Board, solution: Option<&Solution>, arguments: &Arguments) {

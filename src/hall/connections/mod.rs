@@ -257,9 +257,10 @@ impl Connections {
     }
 
     pub fn guess_delay(&self, id: ConnectionId, wrong: Cost, now: Time) -> Result<Duration, Refusal> {
-        self.get(id).map_or(Ok(Duration::ZERO), |connection| {
-            self.shared.guess_delay(&connection.allowance, wrong, now)
-        })
+        match self.get(id) {
+            Some(connection) => self.shared.guess_delay(&connection.allowance, wrong, now),
+            None => Ok(Duration::ZERO),
+        }
     }
 
     pub fn note_wrong_guess(&mut self, id: ConnectionId, wrong: Cost, now: Time) {

@@ -7,7 +7,7 @@ mod tests;
 pub use lines::is_open;
 use lines::{Hash, Line, Lines};
 
-use crate::puzzle::{Board, Budget, Goal, Kind, Request, Rule, Shape, typed};
+use crate::puzzle::{Board, Budget, Goal, Request, Rule, Shape, typed};
 
 const MAX_SIDE: usize = 10;
 
@@ -125,12 +125,12 @@ fn next_board(first: &Line, ahead: &[Line], layout: Layout) -> Found {
     if ahead.get(1).is_some_and(|next| is_index_line(next, first)) {
         return Ok((read_one_line(first)?, 2));
     }
-    if layout == Layout::Grids && block.len() > 1 && kind_of(block) == Kind::Lights {
+    if layout == Layout::Grids && block.len() > 1 && are_lights(block) {
         return Ok((read_rows(block, None)?, block.len()));
     }
     let mut fault_in_rows = None;
     for rows in [block, square(ahead)] {
-        if rows.len() > 1 && kind_of(rows) == Kind::Slide {
+        if rows.len() > 1 && !are_lights(rows) {
             match read_rows(rows, None) {
                 Ok(request) => return Ok((request, rows.len())),
                 Err(fault) => fault_in_rows = Some(fault),
@@ -147,8 +147,8 @@ fn next_board(first: &Line, ahead: &[Line], layout: Layout) -> Found {
     }
 }
 
-fn kind_of(lines: &[Line]) -> Kind {
-    typed::kind_of(&joined(lines))
+fn are_lights(lines: &[Line]) -> bool {
+    typed::are_lights(&joined(lines))
 }
 
 /// The rows at the start of `lines`, up to an empty line.
@@ -184,7 +184,7 @@ fn goes_on(lines: &[Line]) -> bool {
 fn looks_like_a_grid(block: &[Line]) -> bool {
     let [first, second, ..] = block else { return false };
     let width = cells_of(first).len();
-    width <= MAX_SIDE && width == cells_of(second).len() && kind_of(&block[..2]) == Kind::Lights
+    width <= MAX_SIDE && width == cells_of(second).len() && are_lights(&block[..2])
 }
 
 /// The hall prints `0 1 2 ...` under a row of lights.
@@ -193,7 +193,7 @@ fn is_index_line(line: &Line, above: &Line) -> bool {
     let counts_up = cells_of(line).iter().cloned().eq((0..count).map(|index| index.to_string()));
     // `0 1` could be a row of lights itself.
     let is_unmistakable = count > 2 || (above.text.contains('[') && line.text.starts_with(" 0"));
-    count > 0 && counts_up && is_unmistakable && typed::kind_of(&above.text) == Kind::Lights
+    count > 0 && counts_up && is_unmistakable && typed::are_lights(&above.text)
 }
 
 /// The hall prints a grid of lights with a number before each row, and letters below.
@@ -221,7 +221,7 @@ fn size_in(line: &Line) -> Option<(usize, usize)> {
         _ => None,
     };
     // `010` and `[10]` are lights.
-    if typed::kind_of(&line.text) == Kind::Lights && !line.trimmed().starts_with("10") {
+    if typed::are_lights(&line.text) && !line.trimmed().starts_with("10") {
         return None;
     }
     match typed::cells_in(&line.text.replace('x', " ")).concat()[..] {
@@ -231,10 +231,22 @@ fn size_in(line: &Line) -> Option<(usize, usize)> {
     }
 }
 
-/// `lines` starts with the line that gives the size.
+/// `lines` starts with the line that gives the size. Above a lone row of lights, that is its length.
 fn after_size((rows, cols): (usize, usize), lines: &[Line]) -> Found {
+    if let [row] = block(&lines[1..])
+        && typed::are_lights(&row.text)
+        && cells_of(row).len() == cols
+        && rows == cols
+    {
+        return Ok((read_one_line(row)?, 2));
+    }
     let is_on_one_line =
         lines.get(1).is_some_and(|line| line.row.is_none() || cells_of(line).len() + 1 >= rows * cols);
+    if is_on_one_line && (are_lights(&lines[1..2]) || cells_of(&lines[1]).len() > rows * cols) {
+        let why =
+            format!("No board of {rows}x{cols} follows this size. If it counts the boards, leave it out.");
+        return Err(Fault::at(lines[0].number, why));
+    }
     let count = if is_on_one_line { 1 } else { rows };
     let Some(board) = lines.get(1..=count) else {
         let why = format!("This starts a board of {rows} rows, but only {} follow.", lines.len() - 1);
@@ -261,6 +273,7 @@ fn read_one_line(line: &Line) -> Result<Request, Fault> {
     if let [side, cells @ ..] = cells_of(line)
         && let Some(side @ 2..=10) = typed::whole_number(side)
         && cells.len() as i64 == side * side
+        && !typed::are_lights(&cells.concat())
     {
         return read_board(&format!("{side}x{side} {}", cells.join(",")))
             .map_err(|why| Fault::at(line.number, why));

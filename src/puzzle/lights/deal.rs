@@ -74,7 +74,8 @@ fn climb(
         // A worse set is taken now and then, the more rarely the worse it is, to leave local minima.
         let next = slack(swapped);
         if (0..next.saturating_sub(current)).all(|_| dice.toss()) {
-            (presses, current) = (swapped, next);
+            presses = swapped;
+            current = next;
         }
     }
     Ok(presses)

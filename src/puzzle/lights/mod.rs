@@ -4,30 +4,8 @@ pub(super) mod deal;
 mod equations;
 mod solver;
 
-use super::{Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Shape, Size};
+use super::{Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size};
 use solver::System;
-
-/// What a press does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Rule {
-    /// Toggles the light and its neighbours.
-    Full,
-    /// Toggles only the light.
-    Single,
-    /// Sets the light at random, which is to toggle it half the time.
-    Coin,
-}
-
-impl Rule {
-    /// What follows `lights` in a code.
-    pub fn suffix(self) -> &'static str {
-        match self {
-            Self::Full => "",
-            Self::Single => "-single",
-            Self::Coin => "-coin",
-        }
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Lights {
@@ -69,7 +47,10 @@ impl Lights {
 /// The positions of the ones, lowest first.
 fn ones(mut bits: u128) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8)?;
+        if bits == 0 {
+            return None;
+        }
+        let lowest = bits.trailing_zeros() as u8;
         bits &= bits - 1;
         Some(lowest)
     })

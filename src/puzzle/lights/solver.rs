@@ -78,7 +78,7 @@ impl System {
 
     pub fn fewest_presses(&self, wrong: u128) -> Option<u128> {
         let (left, presses) = self.reduce(wrong);
-        (left == 0).then(|| self.smallest_like(presses))
+        if left == 0 { Some(self.smallest_like(presses)) } else { None }
     }
 
     /// Lights that prove a dead end. The equations are symmetric, so each press toggles an even number

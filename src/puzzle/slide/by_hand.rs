@@ -51,7 +51,9 @@ impl Solver {
             self.finished[usize::from(*second_last)] = false;
             self.bring(&[home_of(*second_last), home_of(*last)]);
         }
-        line.iter().for_each(|&cell| self.finished[usize::from(cell)] = true);
+        for &cell in line {
+            self.finished[usize::from(cell)] = true;
+        }
     }
 
     /// Takes each tile to its cell in the fewest moves, caring for no other unfinished tile.
@@ -66,7 +68,10 @@ impl Solver {
             if places[1..].iter().zip(targets).all(|(place, (_, cell))| place == cell) {
                 let steps_back = std::iter::successors(came_from[&places], |(earlier, _)| came_from[earlier]);
                 let path: Vec<Direction> = steps_back.map(|(_, direction)| direction).collect();
-                return path.into_iter().rev().for_each(|direction| self.play(direction));
+                for direction in path.into_iter().rev() {
+                    self.play(direction);
+                }
+                return;
             }
             for direction in Direction::ALL {
                 let next = self.board.size.neighbour(places[0].into(), direction);

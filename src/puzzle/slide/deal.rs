@@ -61,7 +61,9 @@ pub fn within(
             let mut board = solvable(goal, dice);
             let solution = board.shortest(budget)?;
             if let Some(surplus) = solution.len().checked_sub(par as usize) {
-                solution[..surplus].iter().for_each(|&mv| board.apply(mv));
+                for &mv in &solution[..surplus] {
+                    board.apply(mv);
+                }
                 return Ok((board, Some(par)));
             }
         },

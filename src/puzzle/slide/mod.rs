@@ -2,6 +2,7 @@
 
 mod by_hand;
 pub(super) mod deal;
+mod estimator;
 mod parity;
 mod patterns;
 mod repeats;
@@ -10,8 +11,7 @@ mod table;
 mod turned;
 
 use super::{
-    Budget, Chalk, Direction, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size,
-    request::refuse,
+    Budget, Chalk, Direction, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size, refuse,
 };
 use table::Table;
 use turned::Turned;
@@ -167,10 +167,10 @@ impl Puzzle for Slide {
     fn read_move(&self, word: &MoveWord) -> Result<Move, PuzzleError> {
         match *word {
             MoveWord::Direction(direction) | MoveWord::Arrow(direction) => {
-                match self.is_legal(direction.into()) {
-                    true => Ok(direction.into()),
-                    false => refuse(format!("The blank cannot go {}: it is at the edge.", direction.name())),
+                if !self.is_legal(direction.into()) {
+                    return refuse(format!("The blank cannot go {}: it is at the edge.", direction.name()));
                 }
+                Ok(direction.into())
             }
             MoveWord::Number(tile) => {
                 let holds = |cell: usize| i64::from(self.tiles[cell]) == tile;

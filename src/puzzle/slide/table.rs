@@ -73,13 +73,17 @@ impl Table {
                 self.distance(&next) < self.distance(&board)
             })
         };
-        std::iter::from_fn(|| closer(board).inspect(|&mv| board.apply(mv))).collect()
+        let mut moves = Vec::new();
+        while let Some(mv) = closer(board) {
+            board.apply(mv);
+            moves.push(mv);
+        }
+        moves
     }
 
     /// The ranks of the boards whose distance is wanted.
     pub fn ranks(&self, wanted: impl Fn(u32) -> bool) -> impl Iterator<Item = usize> {
-        let kept = move |(rank, &distance): (usize, &u8)| wanted(distance.into()).then_some(rank);
-        self.distances.iter().enumerate().filter_map(kept)
+        (0..self.distances.len()).filter(move |&rank| wanted(self.distances[rank].into()))
     }
 
     pub fn board(goal: &Slide, mut rank: usize) -> Slide {

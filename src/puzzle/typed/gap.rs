@@ -1,10 +1,6 @@
 //! Finds the blank of a sliding board that leaves it empty: `8,,6`, `|8| |6|`, or a hole in lined-up columns.
 
-use super::{
-    is_square,
-    rows::{Cell, Row},
-    whole_number,
-};
+use super::rows::{Cell, Row, whole_number};
 
 /// The row and column of the empty cell. `None` if there is none, or its place is in doubt.
 ///
@@ -52,7 +48,8 @@ fn beside(short: &Row, full: &Row, matches: fn(&Cell, &Cell) -> bool) -> Option<
 
 fn in_a_list(list: &Row, size: Option<(usize, usize)>) -> Option<usize> {
     let count = list.cells.len() + 1;
-    let lacks_one = size.map_or(is_square(count), |(rows, cols)| rows.checked_mul(cols) == Some(count));
+    let lacks_one =
+        size.map_or(count.isqrt().pow(2) == count, |(rows, cols)| rows.checked_mul(cols) == Some(count));
     if !lacks_one || !list.has_separators() {
         return None;
     }

@@ -9,6 +9,7 @@ mod gap;
 mod rows;
 
 use rows::Row;
+pub(crate) use rows::whole_number;
 
 use super::{Board, Kind, PuzzleError, Rule, Shape};
 use crate::text;
@@ -32,18 +33,21 @@ fn misread<T>(row: usize, why: impl Into<String>) -> Result<T, Misread> {
 }
 
 /// A board of only zeros and ones is Lights-On.
-pub(crate) fn kind_of(cells: &str) -> Kind {
-    if cells.contains(|c| matches!(c, '2'..='9' | '_')) { Kind::Slide } else { Kind::Lights }
+pub(crate) fn are_lights(cells: &str) -> bool {
+    !cells.contains(|c| matches!(c, '2'..='9' | '_'))
+}
+
+pub(super) fn kind_of(cells: &str) -> Kind {
+    // No sliding board has so many, so the refusal can name the cell that is no light.
+    let all = cells_in(cells).concat();
+    let lights = all.iter().filter(|cell| matches!(**cell, "0" | "1")).count();
+    let is_mostly_lights = lights > 2 && 2 * lights > all.len();
+    if are_lights(cells) || is_mostly_lights { Kind::Lights } else { Kind::Slide }
 }
 
 /// The cells of each row, without the punctuation.
 pub(crate) fn cells_in(text: &str) -> Vec<Vec<&str>> {
     rows::split(text).iter().map(Row::texts).collect()
-}
-
-pub(crate) fn whole_number(cell: &str) -> Option<i64> {
-    let number: f64 = cell.parse().ok()?;
-    if number.fract() == 0.0 { Some(number as i64) } else { None }
 }
 
 /// `cells` are in lower case, and `size` folds a flat list into rows.
@@ -54,26 +58,10 @@ pub(crate) fn read_board(
     cells: &str,
 ) -> Result<Board, Misread> {
     let kind = kind.unwrap_or_else(|| kind_of(cells));
-    let mut rows = rows::split(cells);
-    if let [row] = &rows[..] {
-        match kind {
-            Kind::Slide => rows = row.parted_at_spaces().unwrap_or(rows),
-            Kind::Lights if row.has_only_groups_of_lights() => {
-                return misread(
-                    0,
-                    "Is that one row or several? Write a row as 010110, and a grid as 010/110.",
-                );
-            }
-            Kind::Lights => {}
-        }
-    }
-    rows::unpack(&mut rows);
-    let mut grid: Vec<Vec<&str>> = rows.iter().map(Row::texts).collect();
-    if kind == Kind::Slide
-        && let Some((row, column)) = gap::find(&rows, size, cells.contains('\n'))
-    {
-        grid[row].insert(column, "_");
-    }
+    let grid = match kind {
+        Kind::Lights => grid_of_lights(cells)?,
+        Kind::Slide => grid_of_tiles(cells, size),
+    };
     let (height, width) = measure(kind, size, &grid)?;
     let shape = Shape::new(kind, height, width, rule).or_else(|error| misread(0, error.0))?;
     let numbers = match kind {
@@ -81,6 +69,32 @@ pub(crate) fn read_board(
         Kind::Slide => read_tiles(&grid)?,
     };
     Ok(shape.goal().with_cells(&numbers))
+}
+
+fn grid_of_lights(cells: &str) -> Result<Vec<Vec<&str>>, Misread> {
+    let mut rows = rows::split(cells);
+    if let [row] = &rows[..]
+        && row.has_only_groups_of_lights()
+    {
+        return misread(0, "Is that one row or several? Write a row as 010110, and a grid as 010/110.");
+    }
+    rows::unpack(&mut rows);
+    Ok(rows.iter().map(Row::texts).collect())
+}
+
+fn grid_of_tiles(cells: &str, size: Option<(usize, usize)>) -> Vec<Vec<&str>> {
+    let mut rows = rows::split(cells);
+    if let [row] = &rows[..]
+        && let Some(parted) = row.parted_at_spaces()
+    {
+        rows = parted;
+    }
+    rows::unpack(&mut rows);
+    let mut grid: Vec<Vec<&str>> = rows.iter().map(Row::texts).collect();
+    if let Some((row, column)) = gap::find(&rows, size, cells.contains('\n')) {
+        grid[row].insert(column, "_");
+    }
+    grid
 }
 
 /// The board's rows and columns.
@@ -102,16 +116,12 @@ fn measure(kind: Kind, size: Option<(usize, usize)>, grid: &[Vec<&str>]) -> Resu
         (Some((rows, cols)), height, _) => {
             misread(0, format!("That board is not {rows}x{cols}: it has {height} rows of {width}."))
         }
-        (None, 1, Kind::Slide) if is_square(width) => Ok((width.isqrt(), width.isqrt())),
+        (None, 1, Kind::Slide) if width.isqrt().pow(2) == width => Ok((width.isqrt(), width.isqrt())),
         (None, 1, Kind::Slide) => {
             misread(0, format!("{width} cells make no square. Put / between the rows, as in 1,2,3/4,0,5."))
         }
-        (None, height, _) => Ok((height, width)),
+        (None, height, Kind::Lights | Kind::Slide) => Ok((height, width)),
     }
-}
-
-fn is_square(count: usize) -> bool {
-    count.isqrt().pow(2) == count
 }
 
 fn read_lights(grid: &[Vec<&str>]) -> Result<Vec<u8>, Misread> {
@@ -134,10 +144,15 @@ fn read_tiles(grid: &[Vec<&str>]) -> Result<Vec<u8>, Misread> {
     let mut tiles = Vec::new();
     let mut blanks = Vec::new();
     let mut repeated = None;
+    let is_oblong = grid.len() > 1 && grid.len().pow(2) != usize::from(last) + 1;
     for (row, cells) in grid.iter().enumerate() {
         for &cell in cells {
             let tile = match whole_number(cell) {
                 Some(number) if (1..=last.into()).contains(&number) => number as u8,
+                // In `4 1 3` over `7 2 5`, the 7 is more likely a tile of a board that has lost its last row.
+                Some(number) if is_oblong && number > i64::from(last) + 1 => {
+                    return not_a_tile(row, cell, last, " Is a row missing?");
+                }
                 // More likely a slip, such as 2.5 or 1o, than a way to write the blank.
                 None if cell.contains(|c: char| c.is_ascii_digit()) => {
                     return not_a_tile(row, cell, last, "");

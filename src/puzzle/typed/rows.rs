@@ -27,6 +27,11 @@ fn is_punctuation(c: char) -> bool {
     SEPARATORS.contains(&c) || PADDING.contains(&c) || OPENERS.contains(&c)
 }
 
+pub fn whole_number(cell: &str) -> Option<i64> {
+    let number: f64 = cell.parse().ok()?;
+    if number.fract() == 0.0 { Some(number as i64) } else { None }
+}
+
 /// No row has two blanks, so `4.0` is no row of three cells.
 fn may_be_packed(word: &str) -> bool {
     !word.contains(".0") && word.contains(|c: char| c.is_ascii_digit())

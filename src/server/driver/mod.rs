@@ -14,9 +14,8 @@ use std::{
 use bytes::{Buf, Bytes};
 use futures::{FutureExt, future::BoxFuture};
 use tokio::time::{Sleep, sleep_until, timeout};
-use tracing::Span;
 
-use super::{Admission, Shared, Transport, jobs};
+use super::{Admission, Heard, Shared, Transport, jobs};
 use crate::{
     hall::{Farewell, Hall, Link, Refusal},
     session::{self, Body, Context, Dialect, Done, Line, Outcome, Reply, ViewChange},
@@ -37,7 +36,6 @@ enum Next {
     JobDone(Box<Result<Done, Refusal>>),
     News,
     Yield,
-    /// The other side has sent all that it will, and may still be listening.
     EndOfInput,
     Dismissed,
     Lost,
@@ -47,15 +45,21 @@ enum Next {
 struct Seated {
     shared: Arc<Shared>,
     link: Link,
-    /// Entered for commands and for leaving, but not for frames, which log nothing.
-    span: Span,
+    peer: SocketAddr,
     _admission: Admission,
 }
 
 impl Seated {
+    fn take(shared: Arc<Shared>, peer: SocketAddr, wall: bool) -> Result<Self, Farewell> {
+        let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
+        let address = peer.ip().to_canonical().to_string();
+        let link = shared.with_hall_for(Some(peer), |hall| hall.arrive(&address, wall))?;
+        shared.peers.add(peer, link.id);
+        Ok(Self { shared, link, peer, _admission: admission })
+    }
+
     fn detach(&self) {
-        self.span
-            .in_scope(|| self.shared.with_hall(|hall| hall.drop_connection(self.link.id, Farewell::Quit)));
+        self.shared.with_hall_for(Some(self.peer), |hall| hall.drop_connection(self.link.id, Farewell::Quit));
     }
 }
 
@@ -90,15 +94,7 @@ pub fn drive<T: Transport>(
     wall: bool,
 ) -> impl Future<Output = ()> + Send {
     let view = if transport.terminal().is_some() { View::Plain(Default::default()) } else { View::Json };
-    let span = tracing::info_span!("connection", %peer);
-    let seated = span.in_scope(|| {
-        let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
-        let address = peer.ip().to_canonical().to_string();
-        let link = shared.with_hall(|hall| hall.arrive(&address, wall))?;
-        shared.peers.add(peer, link.id);
-        Ok(Seated { shared, link, span: span.clone(), _admission: admission })
-    });
-    let mut driver = match seated {
+    let mut driver = match Seated::take(shared, peer, wall) {
         Ok(seated) => Ok(Box::new(Driver::new(transport, seated, view))),
         Err(farewell) => Err(Box::new((transport, view, farewell))),
     };
@@ -122,18 +118,17 @@ async fn close(transport: &mut impl Transport, output: &mut Output) {
 
 impl<T: Transport> Driver<T> {
     fn new(transport: T, seated: Seated, view: View) -> Self {
-        let (output, context, discarded) = Default::default();
         Self {
             transport,
             seated,
             view,
-            output,
-            context,
+            output: Output::default(),
+            context: Context::default(),
             job: None,
             timer: None,
             news_due: false,
             spent: 0,
-            discarded,
+            discarded: Bytes::new(),
         }
     }
 
@@ -171,11 +166,13 @@ impl<T: Transport> Driver<T> {
                 return Poll::Ready(Next::JobDone(done));
             }
             let backed_up = self.output.remaining() >= HIGH_WATER;
+            let mut is_lull = false;
             if self.job.is_none() && !backed_up && self.spent < TURN {
                 match self.transport.poll_input(context) {
-                    Poll::Ready(Some(Ok(input))) => return Poll::Ready(Next::Input(input)),
-                    Poll::Ready(Some(Err(_))) => return Poll::Ready(Next::Lost),
-                    Poll::Ready(None) => return Poll::Ready(Next::EndOfInput),
+                    Poll::Ready(Heard::Input(input)) => return Poll::Ready(Next::Input(input)),
+                    Poll::Ready(Heard::Lull) => is_lull = true,
+                    Poll::Ready(Heard::End) => return Poll::Ready(Next::EndOfInput),
+                    Poll::Ready(Heard::Lost) => return Poll::Ready(Next::Lost),
                     Poll::Pending => {}
                 }
             }
@@ -193,7 +190,7 @@ impl<T: Transport> Driver<T> {
             if std::mem::take(&mut self.spent) >= TURN {
                 return Poll::Ready(Next::Yield);
             }
-            if !rung && (!backed_up || self.output.remaining() >= HIGH_WATER) {
+            if !rung && !is_lull && (!backed_up || self.output.remaining() >= HIGH_WATER) {
                 return Poll::Pending;
             }
         }
@@ -213,17 +210,16 @@ impl<T: Transport> Driver<T> {
             (View::Screen(_), _) => Dialect::Screen,
             (View::Plain(_), _) => Dialect::Text,
         };
-        let Seated { shared, link, span, .. } = &self.seated;
-        let outcome = span.in_scope(|| {
-            shared.with_hall(|hall| {
-                let outcome = step(hall, link, dialect);
-                self.context.refresh(hall, link.id);
-                outcome
-            })
+        let Seated { shared, link, peer, .. } = &self.seated;
+        let outcome = shared.with_hall_for(Some(*peer), |hall| {
+            let outcome = step(hall, link, dialect);
+            self.context.refresh(hall, link.id);
+            outcome
         });
         let reply = match outcome {
             Outcome::Job(job) => {
-                return self.job = Some(jobs::run(shared.clone(), link.id, *job).map(Box::new).boxed());
+                self.job = Some(jobs::run(shared.clone(), link.id, *job).map(Box::new).boxed());
+                return;
             }
             Outcome::Close => return,
             Outcome::Refused(refusal) => Err(refusal),
@@ -281,7 +277,8 @@ impl<T: Transport> Driver<T> {
             }
             let news = hall.collect(link.id, &pace);
             self.context.refresh(hall, link.id);
-            Some((news, live.then(|| hall.scene(link.id))))
+            let scene = if live { Some(hall.scene(link.id)) } else { None };
+            Some((news, scene))
         });
         let Some((news, scene)) = collected else { return };
         self.view.events(news.events, &self.context, &mut self.output);

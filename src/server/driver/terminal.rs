@@ -54,9 +54,11 @@ impl<T: Transport> Driver<T> {
     }
 
     fn take_key(&mut self, arrow: Option<Direction>) {
-        let (playing, mut word) = (self.context.playing, None);
-        self.with_screen(|screen| word = screen.key(arrow, playing));
-        word.into_iter().for_each(|word| self.take_line(Line::key(word)));
+        let View::Screen(screen) = &mut self.view else { return };
+        self.news_due = true;
+        if let Some(word) = screen.key(arrow, self.context.playing) {
+            self.take_line(Line::key(word));
+        }
     }
 
     fn dismiss(&mut self, last_words: &'static str) {
@@ -99,9 +101,13 @@ impl<T: Transport> Driver<T> {
         if let (false, Some(terminal)) = (matches!(self.view, View::Screen(_)), self.transport.terminal()) {
             let negotiation = terminal.ask_for_keys();
             let mut screen = Screen::new(negotiation.is_some(), self.context.now.real);
-            terminal.window().inspect(|&(cols, rows)| screen.terminal.resize(cols, rows));
+            if let Some((cols, rows)) = terminal.window() {
+                screen.terminal.resize(cols, rows);
+            }
             // A client that does not know telnet has printed the negotiation, so its line is wiped.
-            negotiation.into_iter().for_each(|asking| self.output.push([&asking[..], b"\r\x1b[K"].concat()));
+            if let Some(asking) = negotiation {
+                self.output.push([&asking[..], b"\r\x1b[K"].concat());
+            }
             self.view = View::Screen(Box::new(screen));
         }
         self.with_screen(|screen| screen.configure(options));

@@ -6,7 +6,10 @@ use super::{Handled, Turn};
 use crate::{
     hall::{Cost, Token},
     protocol::{ErrorCode, MAX_LINE_BYTES},
-    session::{Body, Job, Outcome, command::Secret, job::Guess},
+    session::{
+        Body, Job, Outcome,
+        job::{Guess, Secret},
+    },
 };
 
 impl Turn<'_> {

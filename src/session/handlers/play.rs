@@ -7,7 +7,7 @@ use crate::{
     game::{Game, GameId, GameState, Snapshot, Step},
     hall::{Act, Again, Cost, Place, Refusal, Showing},
     protocol::ErrorCode,
-    puzzle::{Dice, Direction, Kind, MoveWord, PuzzleError, Request, Solution},
+    puzzle::{Dice, Direction, MoveWord, PuzzleError, Request, Solution},
     session::{Body, Job, Moved, Outcome, arguments, command::Bare, job::MovesLeft, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
@@ -36,7 +36,7 @@ impl Turn<'_> {
             return self.words_outside_a_game(&words, bare);
         }
         let game = self.own_game(Act::Move)?.snapshot();
-        if game.board.shape().kind == Kind::Lights && !words.iter().all(is_arrow) {
+        if !game.board.shape().kind.moves_by_direction() && !words.iter().all(is_arrow) {
             words.retain(|word| !is_arrow(word));
         }
         self.make_moves(MovesLeft { game, words, made: 0 })
@@ -178,7 +178,8 @@ fn unknown(word: &str, also: &[&'static str], teacher: bool) -> (Refusal, Option
     let advice = if near.is_empty() { " Type help for a list." } else { &near };
     let refusal =
         ErrorCode::UnknownCommand.because(format!("There is no command {}.{advice}", text::quote(word)));
-    (refusal, (!near.is_empty()).then(|| near.trim().to_owned()))
+    let suggestion = if near.is_empty() { None } else { Some(near.trim().to_owned()) };
+    (refusal, suggestion)
 }
 
 fn mistake(
@@ -188,18 +189,20 @@ fn mistake(
     PuzzleError(reason): PuzzleError,
     teacher: bool,
 ) -> Mistake {
-    let sliding = game.board.shape().kind == Kind::Slide;
+    let sliding = game.board.shape().kind.moves_by_direction();
     let illegal = ErrorCode::IllegalMove.because(format!("That move is invalid. {reason}"));
     let (refusal, advice) = match word.unknown() {
         Some(word) if Request::is_named_in(word) => {
             (unknown(word, &[], teacher).0, Some("For a new game, put play before it.".into()))
         }
         Some(word) => {
-            let (refusal, advice) = unknown(word, if sliding { &Direction::NAMES } else { &[] }, teacher);
+            let directions = Direction::ALL.map(Direction::name);
+            let (refusal, advice) = unknown(word, if sliding { &directions } else { &[] }, teacher);
             (if place == 0 { refusal } else { illegal }, advice)
         }
         None if is_arrow(word) && !sliding => (illegal, Some("For arrow keys, type screen.".into())),
-        None => (illegal, (sliding && word.is_gamer_key()).then(|| reason.clone())),
+        None if sliding && word.is_gamer_key() => (illegal, Some(reason.clone())),
+        None => (illegal, None),
     };
     Mistake { refusal, advice, reason }
 }

@@ -118,18 +118,23 @@ impl Page {
             ));
         }
         let mut facts = vec![par(game)];
-        facts.extend((game.moves > 0).then(|| format!("{} so far", text::count(game.moves, "move"))));
-        facts.extend((game.watchers > 0).then(|| format!("{} watching", game.watchers)));
+        if game.moves > 0 {
+            facts.push(format!("{} so far", text::count(game.moves, "move")));
+        }
+        if game.watchers > 0 {
+            facts.push(format!("{} watching", game.watchers));
+        }
         self.line(format!("Game {}: {} ({})", game.id, game.start, facts.join(", ")));
         self.dead_end(game);
-        if game.board.shape().kind == Kind::Slide {
-            if !game.board.has_usual_goal() {
-                self.line("Goal:");
-                self.board(&game.board.goal());
+        match game.board.shape().kind {
+            Kind::Lights => self.goal(game),
+            Kind::Slide => {
+                if !game.board.has_usual_goal() {
+                    self.line("Goal:");
+                    self.board(&game.board.goal());
+                }
+                self.line("Puzzle:");
             }
-            self.line("Puzzle:");
-        } else {
-            self.goal(game);
         }
         self.blank();
         self.board(&game.board);
@@ -156,9 +161,11 @@ impl Page {
     }
 
     pub fn mistake(&mut self, mistake: &Mistake, game: &GameState) {
-        let range = if game.board.shape().kind == Kind::Lights { &mistake.reason } else { "" };
+        let range = if game.board.shape().kind.moves_by_direction() { "" } else { &mistake.reason };
         self.text(format!("That move is invalid. Please try again. {range}").trim_end());
-        mistake.advice.iter().for_each(|advice| self.text(advice));
+        if let Some(advice) = &mistake.advice {
+            self.text(advice);
+        }
     }
 
     /// Somebody else's game as it stands.

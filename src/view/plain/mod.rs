@@ -18,7 +18,7 @@ use super::{Output, notices};
 use crate::{
     game::{GameState, PlayerId, RaceId, Snapshot, Time},
     hall::{Event, Notice, Phase, Place, RaceKind, RaceView, Refusal, Scene, Speech, Switch},
-    puzzle::{Kind, Shape},
+    puzzle::Kind,
     session::{Body, Context, Reply},
 };
 
@@ -37,9 +37,11 @@ pub struct Plain {
 impl Plain {
     pub fn prompt(&self, context: &Context, out: &mut Output) {
         out.push(match (context.place, context.playing) {
-            (_, Some(Shape { kind: Kind::Slide, .. })) => "Enter choice [up, down, left, right]: ",
-            (_, Some(shape)) if shape.size.rows == 1 => "Enter an index to change: ",
-            (_, Some(_)) => "Enter a light to change, like a1: ",
+            (_, Some(shape)) => match shape.kind {
+                Kind::Slide => "Enter choice [up, down, left, right]: ",
+                Kind::Lights if shape.size.rows == 1 => "Enter an index to change: ",
+                Kind::Lights => "Enter a light to change, like a1: ",
+            },
             (Place::Outside, _) => "door> ",
             (Place::Waiting, _) => "race> ",
             (Place::Watching | Place::Wall, _) => "watching> ",
@@ -52,7 +54,9 @@ impl Plain {
         match reply {
             Err(refusal) => page.text(&refusal.message),
             Ok(Reply { note, body }) => {
-                note.inspect(|note| page.text(note));
+                if let Some(note) = note {
+                    page.text(&note);
+                }
                 self.body(&mut page, &body, context);
             }
         }
@@ -70,17 +74,20 @@ impl Plain {
                 }
             }
             Body::Scene(scene) | Body::Resumed(scene, _) => self.scene(page, scene, context),
-            Body::Adjusted(scene) => scene
-                .race
-                .iter()
-                .filter(|race| !race.head.kind.is_side_by_side())
-                .for_each(|race| self.race(page, race, context)),
+            Body::Adjusted(scene) => {
+                if let Some(race) = &scene.race
+                    && !race.head.kind.is_side_by_side()
+                {
+                    self.race(page, race, context);
+                }
+            }
             Body::Moved(moved) => {
-                moved
-                    .race
-                    .iter()
-                    .filter(|_| moved.changed && !moved.game.is_over())
-                    .for_each(|race| page.rivals(race));
+                if let Some(race) = &moved.race
+                    && moved.changed
+                    && !moved.game.is_over()
+                {
+                    page.rivals(race);
+                }
                 page.moved(moved);
             }
             Body::Token(token) => {
@@ -99,7 +106,9 @@ impl Plain {
 
     fn scene(&mut self, page: &mut Page, scene: &Scene, context: &Context) {
         self.announced = None;
-        scene.race.iter().for_each(|race| self.race(page, race, context));
+        if let Some(race) = &scene.race {
+            self.race(page, race, context);
+        }
         match (&scene.own, &scene.overview, &scene.wall) {
             (Some(game), ..) => page.own_game(game),
             (_, Some(overview), _) => page.menu(overview),
@@ -110,7 +119,9 @@ impl Plain {
                     page.line("There is no game to see just now.")
                 }
                 [game] => {
-                    game.last.inspect(|_| page.dead_end(game));
+                    if game.last.is_some() {
+                        page.dead_end(game);
+                    }
                     page.watched(game);
                 }
                 games => page.boards_together(&states(games)),
@@ -170,7 +181,9 @@ impl Plain {
                 Event::Race(race) => self.race(&mut page, &race, context),
                 other => page.message(&other),
             }
-            pieces.extend((!page.lines.is_empty()).then(|| page.into_wire().into()));
+            if !page.lines.is_empty() {
+                pieces.push(page.into_wire().into());
+            }
         }
         if points_to_screen {
             pieces.push(
@@ -179,7 +192,9 @@ impl Plain {
         }
         if !pieces.is_empty() {
             out.push("\r\n");
-            pieces.into_iter().for_each(|piece| out.push(piece));
+            for piece in pieces {
+                out.push(piece);
+            }
             self.prompt(context, out);
         }
     }

@@ -50,11 +50,16 @@ impl Look {
     /// One line of text, cut to `most` columns.
     pub fn text(self, text: &str, style: Style, most: usize) -> Block {
         let mut width = 0;
-        let shown = text.chars().map(|c| if self.ascii && !c.is_ascii() { '?' } else { c }).take_while(|c| {
+        let mut shown = String::new();
+        for c in text.chars() {
+            let c = if self.ascii && !c.is_ascii() { '?' } else { c };
             let wider = width + c.width().unwrap_or(0);
-            (wider <= most).then(|| width = wider).is_some()
-        });
-        let shown: String = shown.collect();
+            if wider > most {
+                break;
+            }
+            width = wider;
+            shown.push(c);
+        }
         Block { rows: vec![paint(style, &shown)], width }
     }
 }

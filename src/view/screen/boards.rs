@@ -24,17 +24,22 @@ pub struct Scale {
 
 impl Scale {
     fn new(shape: Shape, zoom: usize, room: usize) -> Self {
+        match shape.kind {
+            Kind::Lights => Self::of_lights(shape, zoom, room),
+            Kind::Slide => Self::of_tiles(shape, zoom),
+        }
+    }
+
+    fn of_tiles(shape: Shape, zoom: usize) -> Self {
         let (rows, cols) = (usize::from(shape.size.rows), usize::from(shape.size.cols));
         let (cell_width, cell_height) = cell_size(shape, zoom);
-        if shape.kind == Kind::Slide {
-            let gap = usize::from(zoom > 0);
-            return Self {
-                zoom,
-                per_line: cols,
-                width: cols * (cell_width + gap) - gap,
-                height: rows * cell_height,
-            };
-        }
+        let gap = usize::from(zoom > 0);
+        Self { zoom, per_line: cols, width: cols * (cell_width + gap) - gap, height: rows * cell_height }
+    }
+
+    fn of_lights(shape: Shape, zoom: usize, room: usize) -> Self {
+        let (rows, cols) = (usize::from(shape.size.rows), usize::from(shape.size.cols));
+        let (cell_width, cell_height) = cell_size(shape, zoom);
         if zoom == 0 {
             let per_line = cols.min(room.max(10));
             return Self { zoom, per_line, width: per_line, height: rows * cols.div_ceil(per_line) };
@@ -61,7 +66,10 @@ impl Scale {
 
     /// The largest that fits, or else the compact one.
     pub fn fitting(shape: Shape, width: usize, height: usize) -> Self {
-        let largest = if shape.kind == Kind::Lights { LARGEST_LIGHTS } else { LARGEST_TILES };
+        let largest = match shape.kind {
+            Kind::Lights => LARGEST_LIGHTS,
+            Kind::Slide => LARGEST_TILES,
+        };
         let fits = |scale: &Self| scale.width <= width && scale.height <= height;
         (1..=largest)
             .rev()

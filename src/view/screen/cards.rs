@@ -76,8 +76,10 @@ impl Stage {
 
     /// Small, for beside the board.
     fn drawn_goal(self, game: &Snapshot) -> Block {
-        let is_sliding = game.board.shape().kind == Kind::Slide;
-        let cell = |&cell: &u8| if cell == 0 && is_sliding { "  _".into() } else { format!("{cell:>3}") };
+        let cell = |&cell: &u8| match (game.board.shape().kind, cell) {
+            (Kind::Slide, 0) => "  _".into(),
+            (Kind::Slide | Kind::Lights, _) => format!("{cell:>3}"),
+        };
         let mut rows = vec![self.line("    Goal", PLAIN)];
         for row in game.board.goal().cells() {
             rows.push(self.line(&format!("  {}", row.iter().map(cell).collect::<String>()), BOLD));

@@ -48,7 +48,8 @@ pub struct Screen {
     cursor: (GameId, usize),
     wall_places: Vec<Option<PlayerId>>,
     /// Where the messages were said.
-    place: Place,
+    /// `None` until the screen has been told anything.
+    place: Option<Place>,
 }
 
 impl Screen {
@@ -57,13 +58,13 @@ impl Screen {
             terminal: Terminal::new(),
             look: Look { ascii: false },
             look_chosen: false,
-            negotiating_until: negotiating.then_some(now + NEGOTIATION),
+            negotiating_until: if negotiating { Some(now + NEGOTIATION) } else { None },
             messages: VecDeque::from([ASCII_OFFER.into()]),
             overlay: Vec::new(),
             finale: None,
             cursor: Default::default(),
             wall_places: Vec::new(),
-            place: Place::default(),
+            place: None,
         }
     }
 
@@ -73,12 +74,15 @@ impl Screen {
             self.look_chosen = true;
             self.messages.retain(|line| line != ASCII_OFFER);
         }
-        options.window.inspect(|&(cols, rows)| self.terminal.resize(cols, rows));
+        if let Some((cols, rows)) = options.window {
+            self.terminal.resize(cols, rows);
+        }
         self.terminal.forget();
     }
 
     pub fn set_keys(&mut self, keys: bool) {
-        (self.terminal.keys, self.negotiating_until) = (keys, None);
+        self.terminal.keys = keys;
+        self.negotiating_until = None;
     }
 
     pub fn note_old_terminal(&mut self) {
@@ -86,7 +90,8 @@ impl Screen {
     }
 
     pub fn line_entered(&mut self) {
-        (self.overlay, self.finale) = (Vec::new(), None);
+        self.overlay = Vec::new();
+        self.finale = None;
         self.terminal.line_entered();
     }
 
@@ -94,15 +99,13 @@ impl Screen {
     pub fn key(&mut self, arrow: Option<Direction>, playing: Option<Shape>) -> Option<MoveWord> {
         self.overlay.clear();
         let shape = playing?;
-        let cursor = &mut self.cursor.1;
-        match (shape.kind, arrow) {
-            (Kind::Slide, arrow) => arrow.map(MoveWord::Direction),
-            (Kind::Lights, None) => Some(MoveWord::Exact(Move(*cursor as u8))),
-            (Kind::Lights, Some(direction)) => {
-                *cursor = shape.size.neighbour(*cursor, direction).unwrap_or(*cursor);
-                None
-            }
+        if shape.kind.moves_by_direction() {
+            return arrow.map(MoveWord::Direction);
         }
+        let cursor = &mut self.cursor.1;
+        let Some(direction) = arrow else { return Some(MoveWord::Exact(Move(*cursor as u8))) };
+        *cursor = shape.size.neighbour(*cursor, direction).unwrap_or(*cursor);
+        None
     }
 
     /// Each new game starts with the cursor in its first cell.
@@ -135,7 +138,7 @@ impl Screen {
     }
 
     fn note_place(&mut self, place: Place) {
-        if std::mem::replace(&mut self.place, place) != place {
+        if self.place.replace(place).is_some_and(|before| before != place) {
             self.drop_instructions();
         }
     }
@@ -151,26 +154,29 @@ impl Screen {
         self.note_place(context.place);
         let mut page = self.page();
         let Reply { note, body } = reply.unwrap_or_else(|refusal| Reply::note(refusal.message));
-        note.inspect(|note| page.text(note));
+        if let Some(note) = note {
+            page.text(&note);
+        }
         match &body {
             Body::Download(_) => page.text("Secrets stay off this screen. Type plain, then download."),
             Body::Token(_) => page.text("Secrets stay off this screen. For yours, type plain, then token."),
             Body::Moved(moved) => {
-                moved.mistake.iter().for_each(|mistake| {
-                    page.text(mistake.advice.as_ref().unwrap_or(&mistake.refusal.message))
-                });
+                if let Some(mistake) = &moved.mistake {
+                    page.text(mistake.advice.as_ref().unwrap_or(&mistake.refusal.message));
+                }
                 page.win(&moved.game);
                 self.show_ending(&moved.game);
             }
             Body::Scene(scene) | Body::Resumed(scene, _) => {
-                scene
-                    .own
-                    .iter()
-                    .chain(scene.boards.first())
-                    .filter(|_| scene.place != Place::Wall && scene.place != Place::Lobby)
-                    .for_each(|game| page.dead_end(game));
-                scene.own.iter().for_each(|game| page.win(game));
-                scene.own.iter().for_each(|game| self.follow(game.id));
+                if scene.place != Place::Wall && scene.place != Place::Lobby {
+                    for game in scene.own.iter().chain(scene.boards.first()) {
+                        page.dead_end(game);
+                    }
+                }
+                if let Some(game) = &scene.own {
+                    page.win(game);
+                    self.follow(game.id);
+                }
                 if !page.lines.is_empty() {
                     self.drop_instructions();
                 }
@@ -222,7 +228,9 @@ impl Screen {
         if scene.place != Place::Lobby {
             self.finale = None;
         }
-        scene.own.iter().for_each(|game| self.follow(game.id));
+        if let Some(game) = &scene.own {
+            self.follow(game.id);
+        }
         let (look, width) = (self.look, self.terminal.cols - 1);
         let roomy = self.terminal.rows >= 10;
         let message_rows = self.message_rows();
@@ -230,13 +238,13 @@ impl Screen {
         // A long answer may cover the messages too.
         let covered = if self.overlay.len() > height { message_rows } else { 0 };
         let stage = Stage { look, width, height: height + covered, now: context.now };
-        let cursor = context
-            .playing
-            .filter(|shape| shape.kind == Kind::Lights && self.terminal.keys)
-            .map(|_| self.cursor.1);
-        let middle = match self.overlay.is_empty() {
-            true => stage.scene(self.finale.as_ref().unwrap_or(scene), cursor, &mut self.wall_places),
-            false => stage.page(&self.overlay),
+        let has_cursor =
+            self.terminal.keys && context.playing.is_some_and(|shape| !shape.kind.moves_by_direction());
+        let cursor = if has_cursor { Some(self.cursor.1) } else { None };
+        let middle = if self.overlay.is_empty() {
+            stage.scene(self.finale.as_ref().unwrap_or(scene), cursor, &mut self.wall_places)
+        } else {
+            stage.page(&self.overlay)
         };
 
         let bar = |text: &str, style| look.text(&pad(text, width), style, width).rows;
@@ -264,14 +272,16 @@ impl Screen {
 
     fn keys_that_work(&self, scene: &Scene, context: &Context) -> String {
         let playing = context.playing.filter(|_| scene.offers.contains(&Act::Move));
-        let moves = match (playing, self.terminal.keys) {
-            (Some(Shape { kind: Kind::Slide, .. }), true) => "Arrows move the blank.",
-            (Some(Shape { kind: Kind::Slide, .. }), false) => "u d l r, then Enter, move the blank.",
-            (Some(_), true) => "Arrows choose, Space presses.",
-            (Some(shape), false) if shape.size.rows == 1 => "An index, then Enter, presses.",
-            (Some(_), false) => "b2, then Enter, presses.",
-            (None, _) if self.finale.is_some() || !self.overlay.is_empty() => "Enter goes on.",
-            (None, _) => "",
+        let moves = match playing {
+            Some(shape) => match (shape.kind, self.terminal.keys) {
+                (Kind::Slide, true) => "Arrows move the blank.",
+                (Kind::Slide, false) => "u d l r, then Enter, move the blank.",
+                (Kind::Lights, true) => "Arrows choose, Space presses.",
+                (Kind::Lights, false) if shape.size.rows == 1 => "An index, then Enter, presses.",
+                (Kind::Lights, false) => "b2, then Enter, presses.",
+            },
+            None if self.finale.is_some() || !self.overlay.is_empty() => "Enter goes on.",
+            None => "",
         };
         let has_finale = self.finale.is_some();
         let mut commands: Vec<&str> =

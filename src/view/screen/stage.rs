@@ -158,9 +158,11 @@ impl Stage {
             (_, Some(left)) => {
                 format!("{} of {} done, {} left", head.solved, head.racers(), text::clock(left))
             }
-            _ => format!("Finished: {} of {} solved it", head.solved, head.racers()),
+            (_, None) if head.is_contest() => format!("Final standings after {} rounds", head.rounds),
+            (_, None) => format!("Finished: {} of {} solved it", head.solved, head.racers()),
         };
-        let par = head.par.map(|par| format!(", par {par}")).unwrap_or_default();
+        let is_summing_up = head.is_contest() && head.phase == Phase::Finished;
+        let par = head.par.filter(|_| !is_summing_up).map(|par| format!(", par {par}")).unwrap_or_default();
         let mut rows = vec![
             panel.line(&format!("{}: {}{par}", plain::race_title(head), head.shape), BOLD),
             panel.line(&state, PLAIN),
@@ -195,7 +197,9 @@ impl Stage {
             return self.notice("Nobody is playing yet.");
         }
         let game_of = |seat: PlayerId| games.iter().find(|game| game.mover.id == seat);
-        places.iter_mut().for_each(|place| _ = place.take_if(|seat| game_of(*seat).is_none()));
+        for place in places.iter_mut() {
+            place.take_if(|seat| game_of(*seat).is_none());
+        }
         let used = places.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let (cols, rows) = self.grid(games, used.max(games.len()));
         places.resize(cols * rows, None);

@@ -28,12 +28,14 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) {
-        (self.cols, self.rows) = (usize::from(cols).clamp(12, 300), usize::from(rows).clamp(5, 100));
+        self.cols = usize::from(cols).clamp(12, 300);
+        self.rows = usize::from(rows).clamp(5, 100);
         self.forget();
     }
 
     pub fn forget(&mut self) {
-        (self.drawn, self.prompt) = Default::default();
+        self.drawn = Vec::new();
+        self.prompt = None;
     }
 
     /// A line-editing terminal has echoed a line, which may have scrolled everything.
@@ -59,7 +61,8 @@ impl Terminal {
         self.opened = Some(self.keys || self.opened == Some(true));
         if self.drawn.len() != frame.len() {
             wire += CLEAR;
-            (self.drawn, self.prompt) = (vec![0; frame.len()], None);
+            self.drawn = vec![0; frame.len()];
+            self.prompt = None;
         }
         let mut rows = String::new();
         for ((number, row), drawn) in (1..).zip(frame).zip(&mut self.drawn) {

@@ -147,7 +147,7 @@ impl Look {
         ];
         if let Some((_, kind)) = unseen.iter().find(|(is_seen, _)| !is_seen).filter(|_| points != Some(0)) {
             let part = kind.name().trim_end_matches(" differs.").to_lowercase();
-            feedback.insert(0, format!("For a person to judge: {part} was never seen."));
+            feedback.insert(0, format!("For a person to judge: no move that worked showed {part}."));
             points = None;
         }
         if feedback.is_empty() {

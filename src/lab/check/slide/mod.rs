@@ -187,7 +187,8 @@ impl Checker<'_> {
                 script.win(&checker.known);
             };
             match self.run(script).await? {
-                Stop::Won { surplus } => return Ok(surplus),
+                // A count that is far off, such as always 0, cannot show whether a bad word is counted.
+                Stop::Won { surplus } => return Ok(surplus.filter(|surplus| surplus.abs() <= 2)),
                 Stop::Astray(astray) => self.note_bad_move(astray.turn, &astray.came),
                 Stop::Idle | Stop::AllAsExpected
                     if self.win_fault.is_some() || !self.move_faults.is_empty() =>

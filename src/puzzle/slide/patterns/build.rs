@@ -72,7 +72,9 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
             for edge in &layout.edges {
                 let target = &mut next[edge.layout];
                 if edge.from == edge.to {
-                    target.iter_mut().zip(reached).for_each(|(target, reached)| *target |= reached);
+                    for (target, reached) in target.iter_mut().zip(reached) {
+                        *target |= reached;
+                    }
                 } else {
                     let reordered = &reordered[edge.from][edge.to];
                     for &order in &listed {

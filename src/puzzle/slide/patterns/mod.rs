@@ -13,7 +13,7 @@ use std::{
 
 use memmap2::MmapMut;
 
-use super::{Slide, repeats::Automaton, search::Estimator, taxicab};
+use super::{Slide, estimator::Estimator, repeats::Automaton, taxicab};
 use crate::puzzle::Size;
 
 pub(super) const MAX_CELLS: usize = 16;

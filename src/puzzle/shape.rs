@@ -1,0 +1,142 @@
+//! Everything about a board but what is on it: its puzzle, its size and its rule.
+
+use std::fmt;
+
+use super::{Direction, PuzzleError, refuse};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Lights,
+    Slide,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lights => "lights",
+            Self::Slide => "slide",
+        }
+    }
+
+    /// Whether a move is up, down, left or right. Otherwise it names a cell.
+    pub fn moves_by_direction(self) -> bool {
+        match self {
+            Self::Lights => false,
+            Self::Slide => true,
+        }
+    }
+
+    /// Whether it can be played by another [`Rule`] than the full one.
+    pub fn has_rules(self) -> bool {
+        match self {
+            Self::Lights => true,
+            Self::Slide => false,
+        }
+    }
+}
+
+/// What a press does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Rule {
+    /// Toggles the light and its neighbours.
+    Full,
+    /// Toggles only the light.
+    Single,
+    /// Sets the light at random, which is to toggle it half the time.
+    Coin,
+}
+
+impl Rule {
+    /// What follows `lights` in a code.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Full => "",
+            Self::Single => "-single",
+            Self::Coin => "-coin",
+        }
+    }
+}
+
+/// Rows by columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Size {
+    pub rows: u8,
+    pub cols: u8,
+}
+
+impl Size {
+    pub fn cells(self) -> usize {
+        usize::from(self.rows) * usize::from(self.cols)
+    }
+
+    /// The row and column of a cell.
+    pub fn locate(self, cell: usize) -> (usize, usize) {
+        (cell / usize::from(self.cols), cell % usize::from(self.cols))
+    }
+
+    /// The cell next to `cell`, unless that is off the board.
+    pub fn neighbour(self, cell: usize, direction: Direction) -> Option<usize> {
+        let cols = usize::from(self.cols);
+        match direction {
+            Direction::Up => cell.checked_sub(cols),
+            Direction::Down => Some(cell + cols).filter(|&below| below < self.cells()),
+            Direction::Left if cell.is_multiple_of(cols) => None,
+            Direction::Left => Some(cell - 1),
+            Direction::Right if (cell + 1).is_multiple_of(cols) => None,
+            Direction::Right => Some(cell + 1),
+        }
+    }
+
+    pub fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
+        Direction::ALL.into_iter().filter_map(move |direction| self.neighbour(cell, direction))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    pub kind: Kind,
+    pub size: Size,
+    pub rule: Rule,
+}
+
+impl Shape {
+    pub const LIGHTS: Self = Self::row(9);
+    pub const SLIDE: Self = Self { kind: Kind::Slide, size: Size { rows: 3, cols: 3 }, rule: Rule::Full };
+    /// Small enough that random play ends within a minute.
+    pub const DEMO: Self = Self::row(6);
+
+    const fn row(cols: u8) -> Self {
+        Self { kind: Kind::Lights, size: Size { rows: 1, cols }, rule: Rule::Full }
+    }
+
+    pub fn new(kind: Kind, rows: usize, cols: usize, rule: Rule) -> Result<Self, PuzzleError> {
+        match (kind, rows, cols) {
+            (Kind::Lights, 1, 1..=64) | (Kind::Lights, 2..=10, 1..=10) | (Kind::Slide, 2..=10, 2..=10) => {
+                Ok(Self { kind, size: Size { rows: rows as u8, cols: cols as u8 }, rule })
+            }
+            (Kind::Lights, ..) => {
+                refuse("Lights-On takes a row of 1 to 64 lights, or a grid of up to 10x10.")
+            }
+            (Kind::Slide, ..) => refuse("A sliding puzzle is from 2x2 to 10x10."),
+        }
+    }
+
+    /// The name that people know the puzzle by.
+    pub fn title(self) -> String {
+        match (self.kind, self.size) {
+            (Kind::Lights, _) => "Lights-On".into(),
+            (Kind::Slide, size) => format!("{}-puzzle", size.cells() - 1),
+        }
+    }
+}
+
+/// The words that ask for this shape. Stored results are grouped by them.
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{} ", self.kind.name(), self.rule.suffix())?;
+        match self.size {
+            Size { rows: 1, cols } => write!(f, "{cols}"),
+            Size { rows, cols } => write!(f, "{rows}x{cols}"),
+        }
+    }
+}
