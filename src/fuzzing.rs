@@ -1,14 +1,23 @@
 //! Entry points for `cargo fuzz`. Each panics if a parser breaks a promise.
 
+use std::time::Duration;
+
 use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::{
-    lab::board_file::{self, Layout},
+    class_list,
+    hall::{Hall, Settings},
+    lab::{
+        board_file::{self, Layout},
+        check,
+    },
+    program::{crash, stdio},
     protocol::MAX_LINE_BYTES,
-    puzzle::Board,
-    session::Line,
-    text,
+    puzzle::{Board, Dice},
+    session::{self, Context, Dialect, Line, Outcome},
+    store, text,
+    view::{Output, View},
     wire::{Input, TelnetCodec},
 };
 
@@ -57,4 +66,49 @@ pub fn board(typed: &str) {
         assert_eq!(board.to_string().parse(), Ok(board));
         assert_eq!(board.dead_end().is_none(), board.is_solvable());
     }
+}
+
+/// A class list is refused, or gives names that are safe to show.
+pub fn class_list(bytes: &[u8]) {
+    let Ok(list) = class_list::read(&text::decode_file(bytes)) else { return };
+    for entry in list.entries {
+        assert!(!entry.name.is_empty());
+        assert!(![entry.id, entry.name, entry.section].concat().chars().any(text::is_invisible));
+    }
+}
+
+/// Whatever a student's program prints is read without a panic.
+pub fn output(printed: &str) {
+    check::read_output(printed);
+    crash::summary(printed);
+    stdio::read(printed);
+}
+
+/// A lesson with damaged cells is refused, or else everyone in it can resume and play on.
+pub fn saved(edits: &[u8]) {
+    let Ok(saved) = store::fuzzing::load_edited(edits) else { return };
+    let members = saved.lesson.iter().flat_map(|lesson| &lesson.members);
+    let resumptions: Vec<String> = members.map(|member| format!("resume {}", member.token)).collect();
+    let settings = Settings {
+        max_connections: 100,
+        hold: Duration::from_secs(600),
+        teacher_key: None,
+        switches: Default::default(),
+        only_assigned: false,
+    };
+    let mut hall = Hall::new(settings, saved, Dice::from_word("fuzz"));
+    for resumption in &resumptions {
+        let Ok(link) = hall.arrive("127.0.0.1", false) else { continue };
+        for line in [resumption, "look", "undo", "1", "up", "undo", "restart", "who", "play"] {
+            let Some(line) = Line::parse(line) else { continue };
+            if let Outcome::Reply(reply) = session::handle(&mut hall, &link, Dialect::Json, line) {
+                let mut context = Context::default();
+                context.refresh(&hall, link.id);
+                View::Json.reply(Ok(reply), &context, &mut Output::default());
+            }
+            hall.tick();
+        }
+    }
+    hall.close();
+    hall.take_changes();
 }

@@ -1,6 +1,6 @@
 //! A mixed room against a real server on loopback. It reads /proc, so it runs on Linux.
 //!
-//! `cargo bench --bench load -- CONNECTIONS [SECONDS]` measures a steady room.
+//! `cargo bench --bench load -- CONNECTIONS [SECONDS]` measures a steady room, and then restarts it.
 //! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
 //! `PUZZLEHALL_PROGRAM` names another build of the server to measure.
 
@@ -18,6 +18,7 @@ use room::Room;
 use server::Server;
 use tokio::time::sleep;
 
+const LONG_HOLD: Duration = Duration::from_secs(600);
 const SOAK_CONNECTIONS: usize = 1000;
 const SOAK_ROUND: Duration = Duration::from_secs(10);
 
@@ -38,7 +39,7 @@ async fn main() {
 }
 
 async fn steady(connections: usize, duration: Duration) {
-    let server = Server::start();
+    let mut server = Server::start(LONG_HOLD);
     sleep(Duration::from_secs(1)).await;
     let empty = server.memory_mb();
     let room = Arc::new(Room::new(server.address));
@@ -49,6 +50,27 @@ async fn steady(connections: usize, duration: Duration) {
     println!("With four bots at full speed:");
     measure(&server, &room, duration).await;
     assert!(crowd.try_join_next().is_none(), "a connection failed");
+    // The room's tasks would take the goodbye for a failure, so they are gone before they next run.
+    let (games, started) = (server.metric("games"), Instant::now());
+    server.stop();
+    drop(crowd);
+    println!("Stopping took {:.2} s, with {games} games in play.", started.elapsed().as_secs_f64());
+    let tokens = room.tokens.lock().unwrap().clone();
+    restart(&server, &tokens).await;
+}
+
+async fn restart(stopped: &Server, tokens: &[String]) {
+    let started = Instant::now();
+    let server = stopped.start_again(LONG_HOLD);
+    let seconds = started.elapsed().as_secs_f64();
+    println!(
+        "Restoring {} seats and {} games took {seconds:.2} s.",
+        server.metric("held_seats"),
+        server.metric("games")
+    );
+    let started = Instant::now();
+    let players = Room::new(server.address).resume(tokens).await;
+    println!("{} players resumed their games in {:.2} s.", players.len(), started.elapsed().as_secs_f64());
 }
 
 async fn measure(server: &Server, room: &Room, duration: Duration) {
@@ -77,7 +99,7 @@ async fn measure(server: &Server, room: &Room, duration: Duration) {
 
 /// Each round, a whole room arrives, plays and drops without a word.
 async fn soak(duration: Duration) {
-    let server = Server::start();
+    let server = Server::start(server::SHORT_HOLD);
     let gauges = || {
         (
             ["connections", "held_seats", "games", "races", "crews"].map(|name| server.metric(name)),

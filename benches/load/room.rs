@@ -18,11 +18,13 @@ pub struct Room {
     address: SocketAddr,
     /// Microseconds from a player's move to its reply.
     pub replies: Mutex<Histogram<u64>>,
+    /// Of those who play on their own.
+    pub tokens: Mutex<Vec<String>>,
 }
 
 impl Room {
     pub fn new(address: SocketAddr) -> Self {
-        Self { address, replies: Mutex::new(Histogram::new(3).unwrap()) }
+        Self { address, replies: Mutex::new(Histogram::new(3).unwrap()), tokens: Mutex::default() }
     }
 
     /// Dropping the set drops every connection.
@@ -32,6 +34,7 @@ impl Room {
         let mut names = Vec::new();
         for number in 0..connections * 30 / 100 {
             let player = self.client(&[["play slide hard", "play lights 5x5"][number % 2]]).await;
+            self.tokens.lock().unwrap().push(player.token().to_owned());
             names.push(player.name().to_owned());
             crowd.spawn(self.clone().play(player));
         }
@@ -54,6 +57,17 @@ impl Room {
             let mut bot = self.client(&["json bot", "play lights:000000"]).await;
             crowd.spawn(async move { while bot.command(&"0 ".repeat(2000)).await.is_ok() {} });
         }
+    }
+
+    /// Each must find their game again.
+    pub async fn resume(&self, tokens: &[String]) -> Vec<Client> {
+        let mut players = Vec::new();
+        for token in tokens {
+            let mut player = self.client(&[]).await;
+            assert!(player.command(&format!("resume {token}")).await.unwrap().game.is_some());
+            players.push(player);
+        }
+        players
     }
 
     async fn client(&self, lines: &[&str]) -> Client {

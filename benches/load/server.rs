@@ -5,27 +5,45 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{SocketAddr, TcpStream},
     process::{Child, Command, Stdio},
+    sync::Arc,
     time::Duration,
 };
 
-/// Longer than seats are held here.
+use rustix::process::{Pid, Signal, kill_process};
+
+/// How long the soak test's server holds a seat, and a time that is longer than that.
+pub const SHORT_HOLD: Duration = Duration::from_secs(2);
 pub const SETTLED: Duration = Duration::from_secs(4);
 
 pub struct Server {
     pub address: SocketAddr,
     web: SocketAddr,
     process: Child,
-    _data: tempfile::TempDir,
+    data: Arc<tempfile::TempDir>,
 }
 
 impl Server {
-    pub fn start() -> Self {
-        let data = tempfile::tempdir().unwrap();
+    /// `hold` is how long it keeps a dropped seat.
+    pub fn start(hold: Duration) -> Self {
+        Self::start_on(Arc::new(tempfile::tempdir().unwrap()), hold)
+    }
+
+    /// Returns once it has stored everything and exited.
+    pub fn stop(&mut self) {
+        kill_process(Pid::from_child(&self.process), Signal::TERM).unwrap();
+        assert!(self.process.wait().unwrap().success());
+    }
+
+    pub fn start_again(&self, hold: Duration) -> Self {
+        Self::start_on(self.data.clone(), hold)
+    }
+
+    fn start_on(data: Arc<tempfile::TempDir>, hold: Duration) -> Self {
         let program = std::env::var("PUZZLEHALL_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_puzzlehall").into());
         let mut command = Command::new(program);
         command.args(["--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--data"]).arg(data.path());
         let mut process = command
-            .env("PUZZLEHALL_RESUME_SECONDS", "2")
+            .env("PUZZLEHALL_RESUME_SECONDS", hold.as_secs().to_string())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -33,7 +51,7 @@ impl Server {
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
         let mut address =
             || lines.next().unwrap().unwrap().rsplit([' ', '/']).next().unwrap().parse().unwrap();
-        Self { address: address(), web: address(), process, _data: data }
+        Self { address: address(), web: address(), process, data }
     }
 
     fn proc(&self, name: &str) -> String {

@@ -16,7 +16,7 @@ pub enum Nature {
 }
 
 /// Stands for a network address during one lesson. The address cannot be told from it afterwards.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Source(pub u64);
 
 /// Where a player comes from. A house bot has its starter's.
@@ -29,7 +29,7 @@ pub struct Origin {
 }
 
 /// Whose share of a limit something counts against.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Holder {
     Guest(Source),
     Student(StudentId),
@@ -48,7 +48,7 @@ impl Holder {
 }
 
 /// Whose record something goes on. A student is one person in every lesson, and a guest for one seat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Person {
     Student(StudentId),
     Guest(PlayerId),

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         OnceLock,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicU8, Ordering},
     },
     task::{Context, Poll},
 };
@@ -23,23 +23,35 @@ pub enum Farewell {
     Shutdown,
 }
 
+/// What a bell is rung for. The greater covers the lesser.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Call {
+    /// Only that a game in view has changed.
+    Move = 1,
+    Anything = 2,
+}
+
 /// One for each connection and each crew of bots. Rings that come before the task looks count as one.
 #[derive(Debug, Default)]
 pub struct Bell {
-    rung: AtomicBool,
+    rung: AtomicU8,
     waker: AtomicWaker,
     farewell: OnceLock<Farewell>,
 }
 
 impl Bell {
-    pub fn ring(&self) {
-        self.rung.store(true, Ordering::Release);
+    pub fn ring(&self, call: Call) {
+        self.rung.fetch_max(call as u8, Ordering::Release);
         self.waker.wake();
     }
 
-    pub fn poll_rung(&self, context: &mut Context<'_>) -> Poll<()> {
+    pub fn poll_rung(&self, context: &mut Context<'_>) -> Poll<Call> {
         self.waker.register(context.waker());
-        if self.rung.swap(false, Ordering::AcqRel) { Poll::Ready(()) } else { Poll::Pending }
+        match self.rung.swap(0, Ordering::AcqRel) {
+            0 => Poll::Pending,
+            call if call == Call::Move as u8 => Poll::Ready(Call::Move),
+            _ => Poll::Ready(Call::Anything),
+        }
     }
 
     /// Set once the connection has been dismissed.

@@ -34,10 +34,10 @@ mod saved;
 mod scene;
 pub mod shares;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 pub use activity::{Activity, Again, Place, Target, Whereabouts};
-pub use bell::{Bell, Farewell};
+pub use bell::{Bell, Call, Farewell};
 pub use bots::{Controls, Hand, Orders, Steer};
 pub use class::{
     Assignment, AssignmentId, Attempt, NextBoard, Plan, Progress, Record, SavedClass, Slot, Stage, Switch,
@@ -57,6 +57,7 @@ pub use races::{
 };
 pub use refusal::Refusal;
 pub use roster::{StoredRoster, Student};
+use rustc_hash::FxHashMap;
 pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
 pub use scene::{Overview, Scene};
 pub use students::Named;
@@ -90,6 +91,8 @@ pub struct Settings {
 #[derive(Debug)]
 pub enum Effect {
     Ring(Arc<Bell>),
+    /// Wake the watchers of a game that has changed.
+    ShowMove(Vec<Arc<Bell>>),
     /// Start the task that moves these bots.
     RunCrew(CrewId, Arc<Bell>),
     FindPar(Subject, Box<Board>, Holder),
@@ -115,8 +118,8 @@ pub struct Hall {
     effects: Vec<Effect>,
     /// These three wait for [`Self::take_changes`].
     outcomes: Vec<Outcome>,
-    renamed: BTreeMap<PlayerId, Player>,
-    unranked: BTreeMap<Source, u64>,
+    renamed: FxHashMap<PlayerId, Player>,
+    unranked: FxHashMap<Source, u64>,
     /// Why results are not reaching the disk, which a teacher should hear of.
     disk_fault: Option<Arc<str>>,
     is_pruning: bool,
@@ -141,9 +144,9 @@ impl Hall {
             passes: Passes::default(),
             effects: Vec::new(),
             outcomes: Vec::new(),
-            renamed: BTreeMap::new(),
+            renamed: FxHashMap::default(),
             disk_fault: None,
-            unranked: BTreeMap::new(),
+            unranked: FxHashMap::default(),
             is_pruning: false,
             closed: false,
             settings,
@@ -314,6 +317,12 @@ impl Hall {
         watchers.collect(id, dealt, pace, floor, &mut news);
         news.events.extend(mail.race_result.map(Event::Race));
         news
+    }
+
+    /// The short way to answer a [`Call::Move`], which nearly every frame is. `None` if it takes [`Self::collect`].
+    pub fn collect_move(&mut self, id: ConnectionId, pace: &Pace) -> Option<Event> {
+        let (watchers, _, floor) = self.watchers_on_floor();
+        watchers.collect_move(id, pace, floor)
     }
 
     /// What a connection has been sent so far, for the live screen to draw.

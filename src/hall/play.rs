@@ -99,7 +99,10 @@ impl Hall {
     }
 
     fn spread(&mut self, game: &Arc<Snapshot>) {
-        self.effects.extend(self.watchers.wake_audience(game.id).map(Effect::Ring));
+        let bells: Vec<_> = self.watchers.wake_audience(game.id).collect();
+        if !bells.is_empty() {
+            self.effects.push(Effect::ShowMove(bells));
+        }
         if let Some(scoreboard) = game.race.and_then(|race| self.scoreboard_mut(race)) {
             scoreboard.note(game);
         }

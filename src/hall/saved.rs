@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Assignment, AssignmentId, Plan, RaceRecord, Record, SavedClass, SavedMember, StoredRoster, Student,
 };
@@ -34,15 +36,16 @@ pub struct Changes {
     /// Whether a clock is running that someone would miss.
     pub is_timing: bool,
     pub class: Option<SavedClass>,
+    /// In order, so that a plan which gave way is deleted before the newer one is written.
     pub plans: BTreeMap<AssignmentId, Option<Plan>>,
-    pub records: BTreeMap<(AssignmentId, Person), Option<Record>>,
-    pub students: BTreeMap<StudentId, Student>,
+    pub records: FxHashMap<(AssignmentId, Person), Option<Record>>,
+    pub students: FxHashMap<StudentId, Student>,
     /// Guests' games from these addresses, up to these numbers, leave the top list.
-    pub unranked: BTreeMap<Source, u64>,
-    pub members: BTreeMap<PlayerId, Option<SavedMember>>,
-    pub renamed: BTreeMap<PlayerId, Player>,
-    pub games: BTreeMap<GameId, Option<GameRecord>>,
-    pub races: BTreeMap<RaceId, Option<RaceRecord>>,
+    pub unranked: FxHashMap<Source, u64>,
+    pub members: FxHashMap<PlayerId, Option<SavedMember>>,
+    pub renamed: FxHashMap<PlayerId, Player>,
+    pub games: FxHashMap<GameId, Option<GameRecord>>,
+    pub races: FxHashMap<RaceId, Option<RaceRecord>>,
     pub outcomes: Vec<Outcome>,
 }
 

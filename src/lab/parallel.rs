@@ -1,12 +1,11 @@
 //! Spreads work over all cores.
 
-use std::{
-    collections::BTreeMap,
-    sync::{
-        atomic::{AtomicUsize, Ordering},
-        mpsc,
-    },
+use std::sync::{
+    atomic::{AtomicUsize, Ordering},
+    mpsc,
 };
+
+use rustc_hash::FxHashMap;
 
 /// Does jobs `0..count`, and hands over each result as soon as all those before it have been. It stops at an error.
 pub fn in_order<T: Send, E>(
@@ -30,7 +29,7 @@ pub fn in_order<T: Send, E>(
             });
         }
         drop(sender);
-        let (mut early, mut delivered) = (BTreeMap::new(), 0);
+        let (mut early, mut delivered) = (FxHashMap::default(), 0);
         for (job, result) in finished {
             early.insert(job, result);
             while let Some(result) = early.remove(&delivered) {

@@ -1,6 +1,6 @@
 //! Runs students' programs. This is no sandbox: they run as the user, though never through a shell.
 
-mod crash;
+pub mod crash;
 pub mod stdio;
 pub mod submissions;
 

@@ -84,7 +84,7 @@ impl Player {
 }
 
 /// `None` for a line that is the program's own. A list may be printed as Python prints one.
-fn read(line: &str) -> Option<Answer> {
+pub fn read(line: &str) -> Option<Answer> {
     let line = text::fold(line);
     if line.is_empty() || line.starts_with('#') {
         return None;

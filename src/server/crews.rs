@@ -1,6 +1,8 @@
 //! The task behind each crew of house bots: it thinks outside the lock, and moves when the hall says.
 
-use std::{collections::BTreeMap, future::poll_fn, sync::Arc, time::Duration};
+use std::{future::poll_fn, sync::Arc, time::Duration};
+
+use rustc_hash::FxHashMap;
 
 use super::{Shared, jobs};
 use crate::{
@@ -14,12 +16,12 @@ const REHEARSAL_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
     let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
-    let mut minds: BTreeMap<GameId, Chooser> = BTreeMap::new();
+    let mut minds: FxHashMap<GameId, Chooser> = FxHashMap::default();
     let rung = || poll_fn(|context| bell.poll_rung(context));
     loop {
         match shared.with_hall(|hall| hall.orders(crew)) {
             Orders::Dismissed => return,
-            Orders::Wait(None) => rung().await,
+            Orders::Wait(None) => _ = rung().await,
             Orders::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), rung()).await),
             Orders::Deal(strategy) => {
                 if let Ok(deal) =
@@ -46,7 +48,7 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
                     tokio::select! {
                         biased;
                         play = choose(&shared, mind, &hand, &mut dice) => choices.push((hand, play)),
-                        () = rung() => {
+                        _ = rung() => {
                             choices.clear();
                             break;
                         }

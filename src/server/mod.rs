@@ -26,7 +26,7 @@ pub use worker::Worker;
 
 use crate::{
     game::Time,
-    hall::{Effect, Hall, TICK},
+    hall::{Call, Effect, Hall, TICK},
     store::Store,
 };
 
@@ -88,7 +88,12 @@ impl Shared {
 
     fn carry_out(self: &Arc<Self>, effect: Effect, peer: Option<SocketAddr>) {
         match effect {
-            Effect::Ring(bell) => bell.ring(),
+            Effect::Ring(bell) => bell.ring(Call::Anything),
+            Effect::ShowMove(bells) => {
+                for bell in bells {
+                    bell.ring(Call::Move);
+                }
+            }
             Effect::RunCrew(crew, bell) => {
                 drop(self.tasks.spawn_on(crews::run(self.clone(), crew, bell), &self.runtime))
             }

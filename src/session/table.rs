@@ -1,5 +1,9 @@
 //! Every command: its name, its help, who may use it and how its arguments are read.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::{
     arguments as read, assigning,
     command::{Command, ViewChange},
@@ -134,7 +138,9 @@ pub fn find(word: &str) -> Option<&'static Spec> {
         "new" => "play",
         name => name,
     };
-    COMMANDS.iter().find(|spec| spec.name == name)
+    static BY_NAME: LazyLock<FxHashMap<&str, &Spec>> =
+        LazyLock::new(|| COMMANDS.iter().map(|spec| (spec.name, spec)).collect());
+    BY_NAME.get(name).copied()
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

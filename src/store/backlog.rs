@@ -1,6 +1,6 @@
 //! What waits for the disk. Of each member, game and race it holds only the newest state.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::results::Dated;
 use crate::{
@@ -78,9 +78,9 @@ impl Backlog {
 }
 
 /// What came and went without ever being written leaves no trace, so a long fault does not make the backlog grow.
-fn merge<K: Ord, V>(
-    ours: &mut BTreeMap<K, Option<V>>,
-    newer: BTreeMap<K, Option<V>>,
+fn merge<K: Eq + std::hash::Hash, V>(
+    ours: &mut FxHashMap<K, Option<V>>,
+    newer: FxHashMap<K, Option<V>>,
     is_written: impl Fn(&K) -> bool,
 ) {
     for (id, state) in newer {

@@ -1,9 +1,10 @@
 //! Erases one person from everything that is stored.
 
-use std::{collections::BTreeSet, path::Path};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use rusqlite::Connection;
+use rustc_hash::FxHashSet;
 
 use super::{StoreError, database, folder, lesson, roster, rows};
 use crate::{class_list::name_key, hall::Student, text};
@@ -79,7 +80,7 @@ fn erase(database: &Connection, who: &str) -> Result<Forgotten> {
         bail!("nothing is stored about {}", text::quote(who));
     }
 
-    let seats: BTreeSet<i64> = guests.iter().map(|&(seat, _)| seat).filter(|&seat| seat > 0).collect();
+    let seats: FxHashSet<i64> = guests.iter().map(|&(seat, _)| seat).filter(|&seat| seat > 0).collect();
     let listed = seats.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
     let number = student.map_or(-1, |student| student.number.0 as i64);
     let theirs = format!("seat IN ({listed}) OR student = {number}");

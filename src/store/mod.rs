@@ -6,6 +6,8 @@ mod database;
 mod export;
 mod folder;
 mod forget;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod keeper;
 mod lesson;
 mod pruning;

@@ -1,8 +1,9 @@
 //! Keeps the file within its bound. What is worth least goes first, and of that, whoever has the most gives way.
 
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use rusqlite::{Connection, params};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows;
 use crate::game::{GameState, Player, Status};
@@ -46,10 +47,10 @@ pub fn prune(database: &Connection, owners: &[Player], max_games: usize) -> rusq
         );
         database.prepare_cached(&sql)?.execute([argument, most])
     };
-    for (seat, bot) in owners.iter().map(|owner| (owner.id, owner.is_bot())).collect::<BTreeSet<_>>() {
+    for (seat, bot) in owners.iter().map(|owner| (owner.id, owner.is_bot())).collect::<FxHashSet<_>>() {
         keep("games", "seat = ?1", seat.0 as i64, if bot { GAMES_PER_BOT } else { GAMES_PER_SEAT })?;
     }
-    for student in owners.iter().filter_map(Player::student).collect::<BTreeSet<_>>() {
+    for student in owners.iter().filter_map(Player::student).collect::<FxHashSet<_>>() {
         keep("games", "student = ?1", student.0 as i64, GAMES_PER_STUDENT)?;
     }
     keep("games", "worth <= ?1", Worth::BotInRace as i64, (max_games / BOTS_SHARE) as i64)?;
@@ -81,7 +82,7 @@ fn give_way(database: &Connection, worth: Worth, wanted: u64) -> rusqlite::Resul
         database.prepare_cached("SELECT count(*), holder FROM games WHERE worth = ? GROUP BY holder")?;
     let mut held: BinaryHeap<(i64, i64)> =
         counts.query_map([worth as i64], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    let mut losses: BTreeMap<i64, i64> = BTreeMap::new();
+    let mut losses: FxHashMap<i64, i64> = FxHashMap::default();
     let mut deleted = 0;
     while deleted < wanted
         && let Some((count, holder)) = held.pop()

@@ -1,12 +1,10 @@
 //! The sheet that goes to the gradebook: a row for each student, and then for each guest who took part.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Result, bail};
 use rusqlite::Connection;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::{assignments, database, roster, rows};
@@ -76,7 +74,7 @@ impl Report {
         database: &Connection,
         assignments: &[&Assignment],
     ) -> Result<Vec<(Person, Vec<Value>)>> {
-        let mut days: BTreeMap<Person, Vec<String>> = BTreeMap::new();
+        let mut days: FxHashMap<Person, Vec<String>> = FxHashMap::default();
         let visit = |row: &rusqlite::Row| Ok((assignments::person(row)?, row.get("day")?));
         for (person, day) in rows::all(database, "SELECT * FROM visits ORDER BY day", visit)? {
             days.entry(person).or_default().push(day);
@@ -98,7 +96,7 @@ impl Report {
         }
         if let Some(section) = &self.section {
             if people.is_empty() {
-                let known: BTreeSet<&str> =
+                let known: FxHashSet<&str> =
                     students.iter().map(|student| &*student.section).filter(|it| !it.is_empty()).collect();
                 bail!(
                     "no student is in the section {}. {}",

@@ -1,13 +1,13 @@
 //! The roster: read by the server, and written by `puzzlehall roster` while the server may be running.
 
 use std::{
-    collections::BTreeSet,
     path::Path,
     time::{Duration, Instant},
 };
 
 use anyhow::{Result, bail};
 use rusqlite::{Connection, Row, params};
+use rustc_hash::FxHashSet;
 
 use super::{StoreError, database, folder, results, rows};
 use crate::{
@@ -125,7 +125,7 @@ pub fn merge(database: &Connection, entries: &[Entry], dice: &mut Dice) -> Resul
         names.reserve(student.number, &Name::new(&student.player));
     }
     let mut intake = Intake::default();
-    let known_names: BTreeSet<String> =
+    let known_names: FxHashSet<String> =
         known.iter().map(|student| class_list::name_key(&student.name)).collect();
     for (entry, found) in entries.iter().zip(matches) {
         let Some(student) = found else {

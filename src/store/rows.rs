@@ -1,8 +1,9 @@
 //! The hall's values as SQLite has them.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 use rusqlite::{Connection, Row, types::Type};
+use rustc_hash::FxHashMap;
 
 use crate::{
     game::{
@@ -80,7 +81,7 @@ pub fn token(row: &Row, column: &str) -> rusqlite::Result<Token> {
 
 /// Makes all the rows of one seat come back as one [`Player`].
 #[derive(Default)]
-pub struct Players(BTreeMap<PlayerId, Player>);
+pub struct Players(FxHashMap<PlayerId, Player>);
 
 impl Players {
     pub fn share(&mut self, player: Player) -> Player {

@@ -163,8 +163,8 @@ fn what_comes_and_goes_during_a_fault_leaves_nothing_in_the_backlog() {
     let mut backlog = Backlog::default();
     for id in 1..=1000 {
         let gone = Changes {
-            members: [(PlayerId(id), None)].into(),
-            games: [(GameId(id), None)].into(),
+            members: [(PlayerId(id), None)].into_iter().collect(),
+            games: [(GameId(id), None)].into_iter().collect(),
             ..Changes::default()
         };
         backlog.append(Backlog::new(gone, 0), Numbers { game: 2, player: 3, ..Numbers::default() });

@@ -223,7 +223,9 @@ mod tests {
     fn moves_to_win(strategy: Strategy, code: &str) -> usize {
         let mut board: Board = code.parse().unwrap();
         let moves = Chooser::new(strategy).line(board, 50_000_000, &mut Dice::from_word("bots"));
-        moves.iter().for_each(|&mv| board = board.after(mv).unwrap());
+        for &mv in moves.iter() {
+            board = board.after(mv).unwrap();
+        }
         assert!(board.is_solved());
         moves.len()
     }

@@ -86,7 +86,9 @@ impl View {
         };
         match self {
             Self::Json => json::bye(reason, text, out),
-            _ => out.push(format!("{}{text}\r\n", if farewell == Farewell::Quit { "" } else { "\r\n" })),
+            Self::Plain(_) | Self::Screen(_) => {
+                out.push(format!("{}{text}\r\n", if farewell == Farewell::Quit { "" } else { "\r\n" }))
+            }
         }
     }
 }

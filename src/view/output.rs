@@ -7,25 +7,31 @@ use bytes::{Buf, Bytes};
 /// Pieces are kept whole: a shared board is not copied, and in JSON each piece is one message.
 #[derive(Debug, Default)]
 pub struct Output {
-    pieces: VecDeque<Bytes>,
+    /// Empty only if there is nothing to send. Most often it is the only piece, and then the queue takes no memory.
+    first: Bytes,
+    later: VecDeque<Bytes>,
     length: usize,
 }
 
 impl Output {
     pub fn push(&mut self, piece: impl Into<Bytes>) {
         let piece = piece.into();
-        if !piece.is_empty() {
-            self.length += piece.len();
-            self.pieces.push_back(piece);
+        self.length += piece.len();
+        if self.first.is_empty() {
+            self.first = piece;
+        } else if !piece.is_empty() {
+            self.later.push_back(piece);
         }
     }
 
     pub fn pop(&mut self) -> Option<Bytes> {
-        let piece = self.pieces.pop_front()?;
+        if self.first.is_empty() {
+            return None;
+        }
+        let piece = std::mem::replace(&mut self.first, self.later.pop_front().unwrap_or_default());
         self.length -= piece.len();
-        // One burst must not leave every idle connection with a large queue.
-        if self.pieces.is_empty() && self.pieces.capacity() > 8 {
-            self.pieces = VecDeque::new();
+        if self.later.is_empty() {
+            self.later = VecDeque::new();
         }
         Some(piece)
     }
@@ -37,22 +43,26 @@ impl Buf for Output {
     }
 
     fn chunk(&self) -> &[u8] {
-        self.pieces.front().map_or(&[], |piece| piece)
+        &self.first
     }
 
     fn chunks_vectored<'a>(&'a self, slices: &mut [IoSlice<'a>]) -> usize {
-        slices.iter_mut().zip(&self.pieces).map(|(slice, piece)| *slice = IoSlice::new(piece)).count()
+        let pieces = [&self.first].into_iter().chain(&self.later).filter(|piece| !piece.is_empty());
+        let mut count = 0;
+        for (slice, piece) in slices.iter_mut().zip(pieces) {
+            *slice = IoSlice::new(piece);
+            count += 1;
+        }
+        count
     }
 
     fn advance(&mut self, mut count: usize) {
-        while let Some(piece) = self.pieces.front_mut() {
-            if count < piece.len() {
-                piece.advance(count);
-                self.length -= count;
-                return;
-            }
+        while count >= self.first.len()
+            && let Some(piece) = self.pop()
+        {
             count -= piece.len();
-            self.pop();
         }
+        self.first.advance(count);
+        self.length -= count;
     }
 }

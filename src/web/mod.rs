@@ -9,7 +9,6 @@ mod operators;
 mod socket;
 
 use std::{
-    collections::BTreeMap,
     net::{IpAddr, SocketAddr},
     sync::Arc,
     time::Duration,
@@ -22,6 +21,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 pub use interfaces::reachable_at;
+use rustc_hash::FxHashMap;
 use tokio::{net::TcpListener, task::JoinHandle};
 
 use crate::{
@@ -62,7 +62,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         .fallback(get(assets::serve))
         .layer(middleware::from_fn_with_state(site.clone(), guard::guard))
         .with_state(site);
-    let mut loading: BTreeMap<IpAddr, Vec<JoinHandle<()>>> = BTreeMap::new();
+    let mut loading: FxHashMap<IpAddr, Vec<JoinHandle<()>>> = FxHashMap::default();
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         make_room(&mut loading, max_page_loads);
         let service = TowerToHyperService::new(tower_layer::Layer::layer(&Extension(peer), routes.clone()));
@@ -79,7 +79,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
 }
 
 /// The oldest of the address that has most gives way, so that connections held open cannot keep the page from anyone.
-fn make_room(loading: &mut BTreeMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
+fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
     loading.retain(|_, tasks| {
         tasks.retain(|task| !task.is_finished());
         !tasks.is_empty()

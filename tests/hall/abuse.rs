@@ -81,7 +81,9 @@ fn watchers_that_never_read() {
         let mut watchers: Vec<_> = (0..200).map(|_| server.connect()).collect();
         watchers.iter_mut().zip(views.iter().cycle()).for_each(|(watcher, view)| watcher.send(view));
         let mut browsers: Vec<_> = (0..50).map(|_| Browser::open(&server, "/ws")).collect();
-        browsers.iter_mut().for_each(|browser| _ = browser.ask("watch ada"));
+        for browser in browsers.iter_mut() {
+            _ = browser.ask("watch ada")
+        }
         let mut looker = server.client(&[]);
         while go_on() {
             looker.ok("ping");
@@ -156,7 +158,9 @@ fn the_same_through_the_websocket() {
             .chain(unread)
             .map(|messages| (Browser::open(&server, "/ws").0, messages))
             .collect();
-        attacks.iter().for_each(|(socket, _)| impatient(socket.get_ref()));
+        for (socket, _) in attacks.iter() {
+            impatient(socket.get_ref());
+        }
         while go_on() {
             for (index, (socket, messages)) in attacks.iter_mut().enumerate() {
                 if socket.flush().is_ok() {
@@ -174,7 +178,9 @@ fn reaching_the_file_limit() {
     let server = TestServer::limited("-n 64");
     let mut ada = server.client(&["play lights:000000"]);
     let mut crowd: Vec<_> = (0..200).map(|_| server.connect()).collect();
-    crowd.iter_mut().for_each(|wire| wire.send("ping\n"));
+    for wire in crowd.iter_mut() {
+        wire.send("ping\n");
+    }
     eventually(|| server.log().contains("cannot accept connections for now"));
     (1..=100).for_each(|moves| assert_eq!(ada.ok("0")["game"]["moves"], moves));
     // Each failed accept would be a line, if the listener were spinning.

@@ -26,7 +26,9 @@ fn every_teacher_command_is_forbidden_to_a_student() {
         "end 1",
         "teacher wrong",
     ];
-    commands.iter().for_each(|line| assert_eq!(student.ask(line)["code"], "forbidden", "{line}"));
+    for line in commands.iter() {
+        assert_eq!(student.ask(line)["code"], "forbidden", "{line}");
+    }
     assert_eq!(victim.ok("look")["race"]["status"], "open");
     server.teacher().ok("end 1");
     assert_eq!(victim.ok("look")["place"], "lobby");
@@ -62,7 +64,9 @@ fn a_racer_whose_socket_drops_resumes_and_wins() {
     let mut teacher = server.teacher();
     let (mut ada, mut bob) = (server.client(&["name ada"]), server.client(&["name bob"]));
     let [ada_token, bob_token] = [ada.resumption(), bob.resumption()];
-    ["race lights:000000 host-only", "gather", "start"].iter().for_each(|line| _ = teacher.ok(line));
+    for line in ["race lights:000000 host-only", "gather", "start"].iter() {
+        _ = teacher.ok(line)
+    }
     ada.push(|push| push["type"] == "board");
     ada.ok("1");
     // A reset in the middle of a line: the half that was sent must not be played.

@@ -160,7 +160,9 @@ impl TestServer {
     pub fn client(&self, lines: &[&str]) -> Wire {
         let mut wire = self.connect();
         wire.ok("json");
-        lines.iter().for_each(|line| _ = wire.ok(line));
+        for line in lines.iter() {
+            _ = wire.ok(line)
+        }
         wire
     }
 

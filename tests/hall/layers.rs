@@ -53,10 +53,10 @@ fn source(path: &Path) -> String {
     }
 }
 
-/// The first name of each path after `crate::`, also inside braces.
-fn imports(source: &str) -> Vec<&str> {
+/// The first name of each path after `prefix`, also inside braces.
+fn imports<'a>(source: &'a str, prefix: &str) -> Vec<&'a str> {
     let mut found = Vec::new();
-    for rest in source.split("crate::").skip(1) {
+    for rest in source.split(prefix).skip(1) {
         let (mut depth, mut at_start) = (0, true);
         for piece in rest.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
             let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
@@ -79,14 +79,17 @@ fn modules_use_only_those_above_them_and_the_core_is_pure() {
     for (index, layer) in LAYERS.into_iter().enumerate() {
         let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
         assert!(!source.is_empty(), "{layer}");
-        for used in imports(&source) {
+        for used in imports(&source, "crate::") {
             assert!(LAYERS[..=index].contains(&used), "{layer} uses {used}");
         }
         for word in IMPURE.into_iter().filter(|_| index < PURE) {
             assert!(!source.contains(word), "{layer} uses {word}");
         }
     }
-    assert_eq!(imports("use crate::{a::{B, c},\n d, e::F}; crate::g::h(x, y)"), ["a", "d", "e", "g"]);
+    assert_eq!(
+        imports("use crate::{a::{B, c},\n d, e::F}; crate::g::h(x, y)", "crate::"),
+        ["a", "d", "e", "g"]
+    );
 }
 
 #[test]
@@ -94,5 +97,44 @@ fn no_part_of_the_hall_takes_the_whole_hall() {
     let hall = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/hall");
     for part in fs::read_dir(hall).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
         assert!(!source(&part).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Hall"), "{part:?}");
+    }
+}
+
+/// The siblings that a module uses, by their own names or by what `mod.rs` takes from them.
+fn siblings_used(folder: &Path, module: &str, siblings: &[String]) -> Vec<String> {
+    let (own, parent) = (source(&folder.join(module)), source(&folder.join("mod")));
+    let mut names = imports(&own, "super::");
+    names.extend(imports(&own, &format!("crate::{}::", folder.file_name().unwrap().display())));
+    let is_used = |sibling: &&String| {
+        let exported = imports(&parent, &format!("use {sibling}::"));
+        *sibling != module && names.iter().any(|name| name == sibling || exported.contains(name))
+    };
+    siblings.iter().filter(is_used).cloned().collect()
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    for folder in ["puzzle", "puzzle/slide", "session"] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder);
+        let stem = |entry: fs::DirEntry| entry.path().file_stem().unwrap().display().to_string();
+        let mut left: Vec<String> = fs::read_dir(&folder).unwrap().flatten().map(stem).collect();
+        left.retain(|module| module != "mod");
+        while let Some(index) =
+            left.iter().position(|module| siblings_used(&folder, module, &left).is_empty())
+        {
+            left.remove(index);
+        }
+        assert!(left.is_empty(), "a circle among {left:?}");
+    }
+}
+
+#[test]
+fn every_choice_between_the_puzzles_is_a_match_that_the_compiler_checks() {
+    let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    for line in source.lines().filter(|line| line.contains("Kind::Lights") || line.contains("Kind::Slide")) {
+        assert!(
+            !["== Kind::", "!= Kind::", "matches!(", "if let Kind::"].iter().any(|test| line.contains(test)),
+            "{line}"
+        );
     }
 }

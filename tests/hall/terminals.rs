@@ -37,7 +37,9 @@ fn every_line_gets_exactly_one_reply_in_order_however_bad() {
         (b"\r\n  \nping", None),
     ];
     wire.send(lines.iter().flat_map(|line| [line.0, b"\n"].concat()).collect::<Vec<u8>>());
-    lines.iter().for_each(|line| assert_eq!(wire.reply()["code"].as_str(), line.1));
+    for line in lines.iter() {
+        assert_eq!(wire.reply()["code"].as_str(), line.1);
+    }
     assert_eq!(wire.ok("look")["game"]["moves"], 1);
     wire.ok("quit");
     assert_eq!(wire.message()["type"], "bye");

@@ -115,9 +115,9 @@ fn a_wall_can_only_watch() {
     let server = TestServer::start();
     let mut wall = Browser::open(&server, "/ws?wall");
     assert_eq!(wall.ask("watch all")["place"], "wall");
-    ["say boo", "play", "join", "teacher x"]
-        .iter()
-        .for_each(|line| assert_eq!(wall.ask(line)["code"], "forbidden"));
+    for line in ["say boo", "play", "join", "teacher x"].iter() {
+        assert_eq!(wall.ask(line)["code"], "forbidden");
+    }
     assert_eq!(server.client(&[]).ok("who")["total"], 1);
 }
 

@@ -156,7 +156,9 @@ impl Crew {
     pub fn games<'a>(&self, games: &'a Games) -> Vec<&'a GameState> {
         match self.role {
             Role::Replay { game, .. } => games.state(game).into_iter().collect(),
-            _ => self.bots.iter().filter_map(|bot| games.current_of(bot.player.id)).collect(),
+            Role::Demo | Role::Takeover | Role::Comparison(_) | Role::Racer(_) | Role::Resident => {
+                self.bots.iter().filter_map(|bot| games.current_of(bot.player.id)).collect()
+            }
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use rustc_hash::FxHashMap;
+
 use super::Crew;
 use crate::{
     game::{CrewId, Holder},
@@ -42,7 +44,7 @@ pub fn crowded_out(crews: &BTreeMap<CrewId, Crew>, bytes: usize) -> Option<CrewI
     if bytes <= MAX_BYTES {
         return None;
     }
-    let mut held: BTreeMap<Option<Holder>, usize> = BTreeMap::new();
+    let mut held: FxHashMap<Option<Holder>, usize> = FxHashMap::default();
     for crew in crews.values().filter(|crew| crew.search_bytes() > 0) {
         *held.entry(crew.holder()).or_default() += crew.search_bytes();
     }

@@ -1,10 +1,8 @@
 //! An assignment: its boards, and a record for each person who has taken part.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+
+use rustc_hash::FxHashSet;
 
 use super::Record;
 use crate::{
@@ -18,7 +16,7 @@ const MAX_GUESTS: usize = 5000;
 /// Guests give way this many at a time, so that a flood does not cost a sort for each.
 const GUESTS_OVER: usize = 200;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssignmentId(pub u64);
 
 /// What the teacher set. It never changes.
@@ -73,12 +71,12 @@ pub struct Assignment {
     id: AssignmentId,
     plan: Plan,
     records: BTreeMap<Person, Record>,
-    unsaved: BTreeSet<Person>,
+    unsaved: FxHashSet<Person>,
 }
 
 impl Assignment {
     pub fn new(id: AssignmentId, plan: Plan, records: BTreeMap<Person, Record>) -> Self {
-        Self { id, plan, records, unsaved: BTreeSet::new() }
+        Self { id, plan, records, unsaved: FxHashSet::default() }
     }
 
     pub fn id(&self) -> AssignmentId {
@@ -196,7 +194,7 @@ impl Assignment {
                 ),
             )
         });
-        let staying: BTreeSet<Person> = staying.into_iter().map(|(&person, _)| person).collect();
+        let staying: FxHashSet<Person> = staying.into_iter().map(|(&person, _)| person).collect();
         let guests = self.records.range(first_guest..).map(|(&person, _)| person);
         for person in guests.filter(|person| !staying.contains(person)).collect::<Vec<_>>() {
             self.remove(person);

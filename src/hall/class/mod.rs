@@ -7,12 +7,12 @@ mod switches;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub use assignment::{Assignment, AssignmentId, NextBoard, Plan, Slot, Task};
 pub use progress::{Progress, Stage};
 pub use record::{Attempt, Record, Win, Work};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use switches::{Switch, Switches};
 
 use super::{Refusal, games::Games};
@@ -65,7 +65,7 @@ pub struct Class {
     attempts: FxHashMap<GameId, Slot>,
     tally: Tally,
     unsaved: bool,
-    unsaved_plans: BTreeSet<AssignmentId>,
+    unsaved_plans: FxHashSet<AssignmentId>,
 }
 
 impl Class {
@@ -80,7 +80,7 @@ impl Class {
             attempts: FxHashMap::default(),
             tally: Tally::default(),
             unsaved: false,
-            unsaved_plans: BTreeSet::new(),
+            unsaved_plans: FxHashSet::default(),
         }
     }
 
@@ -308,7 +308,7 @@ impl Class {
             .collect()
     }
 
-    pub fn take_unsaved_records(&mut self) -> BTreeMap<(AssignmentId, Person), Option<Record>> {
+    pub fn take_unsaved_records(&mut self) -> FxHashMap<(AssignmentId, Person), Option<Record>> {
         self.assignments.values_mut().flat_map(Assignment::take_unsaved).collect()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     game::{Holder, Time},
     hall::{Refusal, shares::Shares},
@@ -13,7 +15,7 @@ const LIGHT_USE: u32 = 3;
 /// Each recent wrong guess makes every answer wait this much longer.
 const DELAY_PER_GUESS: Duration = Duration::from_millis(150);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cost {
     Chat,
     Game,
@@ -127,7 +129,7 @@ impl Uses {
 #[derive(Debug, Default)]
 pub struct SharedAllowance {
     total: Allowance,
-    uses: BTreeMap<Cost, Uses>,
+    uses: FxHashMap<Cost, Uses>,
 }
 
 impl SharedAllowance {

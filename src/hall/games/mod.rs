@@ -3,12 +3,9 @@
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     game::{
@@ -39,7 +36,7 @@ pub struct Games {
     latest: FxHashMap<PlayerId, Arc<Snapshot>>,
     last_number: u64,
     totals: Totals,
-    unsaved: BTreeSet<GameId>,
+    unsaved: FxHashSet<GameId>,
     keeps_reasons_back: bool,
 }
 
@@ -189,7 +186,7 @@ impl Games {
     }
 
     /// The games that have changed since the last call, with `None` for one that has ended.
-    pub fn take_unsaved(&mut self) -> BTreeMap<GameId, Option<GameRecord>> {
+    pub fn take_unsaved(&mut self) -> FxHashMap<GameId, Option<GameRecord>> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().map(|id| (id, self.get(id).map(Game::record))).collect()
     }

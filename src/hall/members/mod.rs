@@ -6,11 +6,12 @@ mod tests;
 mod token;
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, HashMap},
     time::Duration,
 };
 
 use away::{Away, Stake};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use token::Token;
 
 use super::{Activity, Again, RaceView, Whereabouts};
@@ -138,7 +139,7 @@ pub struct Members {
     tokens: HashMap<Token, PlayerId>,
     students: HashMap<StudentId, PlayerId>,
     away: Away,
-    unsaved: BTreeSet<PlayerId>,
+    unsaved: FxHashSet<PlayerId>,
 }
 
 impl Members {
@@ -310,7 +311,7 @@ impl Members {
     }
 
     /// Those who have changed since the last call, with `None` for one who has gone.
-    pub fn take_unsaved(&mut self) -> BTreeMap<PlayerId, Option<SavedMember>> {
+    pub fn take_unsaved(&mut self) -> FxHashMap<PlayerId, Option<SavedMember>> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().map(|id| (id, self.get(id).and_then(Member::saved))).collect()
     }

@@ -17,7 +17,9 @@ fn only_what_changed_is_saved_again() {
     members.set_muted(PlayerId(2), true);
     members.remove(PlayerId(3));
     let unsaved = members.take_unsaved();
-    let muted: Vec<_> = unsaved.iter().map(|(id, saved)| (id.0, saved.as_ref().map(|it| it.muted))).collect();
+    let mut muted: Vec<_> =
+        unsaved.iter().map(|(id, saved)| (id.0, saved.as_ref().map(|it| it.muted))).collect();
+    muted.sort_unstable();
     assert_eq!(muted, [(2, Some(true)), (3, None)]);
 }
 

@@ -7,12 +7,10 @@ mod standings;
 mod tests;
 mod upkeep;
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 pub use race::{MAX_RACERS, Opener, Race, RaceRules};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use scoreboard::{Scoreboard, Terms};
 pub use standings::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
 pub use upkeep::Attendance;
@@ -40,7 +38,7 @@ pub struct Help<'a> {
 pub struct Races {
     races: BTreeMap<RaceId, Race>,
     last_number: u64,
-    unsaved: BTreeSet<RaceId>,
+    unsaved: FxHashSet<RaceId>,
 }
 
 pub fn no_race(id: RaceId) -> Refusal {
@@ -156,7 +154,7 @@ impl Races {
     }
 
     /// The running races that have changed since the last call, with `None` for one that has ended.
-    pub fn take_unsaved(&mut self) -> BTreeMap<RaceId, Option<RaceRecord>> {
+    pub fn take_unsaved(&mut self) -> FxHashMap<RaceId, Option<RaceRecord>> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().map(|id| (id, self.get(id).and_then(|race| race.scoreboard().record()))).collect()
     }

@@ -4,9 +4,11 @@
 mod tests;
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, HashMap},
     sync::Arc,
 };
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Token;
 use crate::game::StudentId;
@@ -39,7 +41,7 @@ pub struct Roster {
     students: BTreeMap<StudentId, Student>,
     codes: HashMap<Token, StudentId>,
     revision: u64,
-    unsaved: BTreeSet<StudentId>,
+    unsaved: FxHashSet<StudentId>,
 }
 
 impl Roster {
@@ -120,7 +122,7 @@ impl Roster {
         }
     }
 
-    pub fn take_unsaved(&mut self) -> BTreeMap<StudentId, Student> {
+    pub fn take_unsaved(&mut self) -> FxHashMap<StudentId, Student> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().filter_map(|id| Some((id, self.get(id)?.clone()))).collect()
     }

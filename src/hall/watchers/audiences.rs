@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Time},
@@ -20,6 +20,7 @@ const NEWS_GAP: Duration = Duration::from_secs(1);
 struct Audience {
     viewers: BTreeSet<ConnectionId>,
     /// Those who have the newest board. Only they are woken by a move, so a burst of moves costs one wake each.
+    /// They are woken in the order in which they came, which is also how their memory lies.
     waiting: BTreeMap<ConnectionId, Arc<Bell>>,
 }
 
@@ -34,7 +35,7 @@ struct Told {
 pub struct Audiences {
     by_game: FxHashMap<GameId, Audience>,
     /// Games whose number of watchers has changed.
-    changed: BTreeSet<GameId>,
+    changed: FxHashSet<GameId>,
     told: FxHashMap<PlayerId, Told>,
 }
 

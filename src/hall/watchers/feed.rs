@@ -171,9 +171,6 @@ impl Feed {
         news: &mut News,
     ) -> u64 {
         let now = sources.floor.now.real;
-        if let Some(skipped) = self.collect_next_move(sources.floor, audiences, pace, news) {
-            return skipped;
-        }
         let mut wanted = self.wanted(sources);
         let endings = self.endings(&wanted);
         let is_news =
@@ -224,14 +221,13 @@ impl Feed {
         skipped
     }
 
-    /// Nearly every frame is this one: the game that is being watched goes on, so there is nothing to choose.
-    fn collect_next_move(
+    /// The newest board, and how many were skipped, if the game in view goes on and so there is nothing to choose.
+    pub fn next_move(
         &mut self,
         floor: Floor,
         audiences: &mut Audiences,
         pace: &Pace,
-        news: &mut News,
-    ) -> Option<u64> {
+    ) -> Option<(Arc<Snapshot>, u64)> {
         let [sent] = &mut self.shown[..] else { return None };
         let game = floor.games.get(sent.id)?;
         let is_still_wanted = match self.target? {
@@ -245,6 +241,7 @@ impl Feed {
         };
         if !is_still_wanted
             || self.side_by_side
+            || !self.passed_over.is_empty()
             || game.state().version == sent.version
             || floor.now.real < self.next_frame
         {
@@ -254,8 +251,7 @@ impl Feed {
         *sent = game.snapshot();
         self.next_frame = floor.now.real + pace.board;
         audiences.wait(sent.id, self.connection, &self.bell);
-        news.events.push(Event::Board(sent.clone()));
-        Some(skipped)
+        Some((sent.clone(), skipped))
     }
 
     /// The stalest go first, and the rest keep what they were last sent until the next frame.

@@ -160,6 +160,12 @@ impl Watchers {
         self.frames_skipped += feed.collect_boards(sources, &mut self.audiences, pace, news);
     }
 
+    pub fn collect_move(&mut self, id: ConnectionId, pace: &Pace, floor: Floor) -> Option<Event> {
+        let (board, skipped) = self.feeds.get_mut(&id)?.next_move(floor, &mut self.audiences, pace)?;
+        self.frames_skipped += skipped;
+        Some(Event::Board(board))
+    }
+
     /// Brings a feed up to date for a reply that shows it all. Returns the endings that must still be pushed.
     pub fn catch_up(&mut self, id: ConnectionId, floor: Floor) -> Vec<Arc<Snapshot>> {
         let Some(feed) = self.feeds.get_mut(&id) else { return Vec::new() };

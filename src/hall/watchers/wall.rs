@@ -1,6 +1,8 @@
 //! The boards that `watch all` shows, chosen once a tick for all who watch.
 
-use std::{cmp::Reverse, collections::BTreeSet, sync::Arc, time::Duration};
+use std::{cmp::Reverse, sync::Arc, time::Duration};
+
+use rustc_hash::FxHashSet;
 
 use super::Frame;
 use crate::{
@@ -105,7 +107,7 @@ impl Wall {
     pub fn choose(&self, games: Vec<&Game>, race: Option<Arc<RaceHead>>, floor: Floor) -> WallView {
         let featured =
             |game: &GameState| game.race.is_some() && game.race == race.as_ref().map(|race| race.id);
-        let up: BTreeSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();
+        let up: FxHashSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();
         let share = |game: &GameState| {
             (game.owner.holder(), (is_moving(game, floor), up.contains(&game.mover.id), Reverse(game.id)))
         };
@@ -152,7 +154,7 @@ pub fn page(mut games: Vec<&Game>, number: usize, floor: Floor) -> Vec<Arc<Snaps
     shares::fit(&mut games, (number + 1) * PLACES, share);
     let mut earlier = games.clone();
     shares::fit(&mut earlier, number * PLACES, share);
-    let earlier: BTreeSet<_> = earlier.iter().map(|game| game.state().id).collect();
+    let earlier: FxHashSet<_> = earlier.iter().map(|game| game.state().id).collect();
     games.retain(|game| !earlier.contains(&game.state().id));
     games.sort_by_key(|game| game.state().mover.id);
     games.into_iter().map(Game::snapshot).collect()

@@ -22,7 +22,7 @@ const TRIES_TO_WIN: usize = 8;
 type Lights = u32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Row {
+pub(super) struct Row {
     lit: Lights,
     length: usize,
 }
@@ -51,7 +51,7 @@ impl Row {
 }
 
 /// Every list of zeros and ones in the text, with where it ends.
-fn rows_in(text: &str) -> Vec<(Row, usize)> {
+pub(super) fn rows_in(text: &str) -> Vec<(Row, usize)> {
     let mut rows = Vec::new();
     for (end, _) in text.match_indices(']') {
         let Some(start) = text[..end].rfind(['[', ']']).filter(|&start| text[start..].starts_with('['))
@@ -290,7 +290,11 @@ fn judge_presses(presses: &[(usize, Run)]) -> [Finding; 3] {
                     }
                     // It may have ended here, which is for `stops` to judge.
                     Ending::Left if run.repeats_of_last == 1 && (press > 0 || expected.is_won()) => {}
-                    _ => _ = faults.toggle.get_or_insert_with(why),
+                    Ending::Left
+                    | Ending::AskedForMore
+                    | Ending::Crashed(_)
+                    | Ending::Hung
+                    | Ending::Flooded => _ = faults.toggle.get_or_insert_with(why),
                 }
                 break;
             };

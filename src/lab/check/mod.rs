@@ -77,3 +77,18 @@ fn comparison(typed: &str, expected: &str, came: &str) -> String {
     };
     format!("Typed:{}\nExpected:{}\nCame:{}", set_in(typed), set_in(expected), set_in(came))
 }
+
+/// Reads a program's output in every way that the checkers do.
+#[cfg(fuzzing)]
+pub fn read_output(text: &str) {
+    for (_, end) in lights::rows_in(text) {
+        assert!(text.is_char_boundary(end));
+    }
+    let mut from = 0;
+    for shown in slide::reading::boards_in(text) {
+        slide::reading::asks_again(&text[from..shown.span.start]);
+        talk::excerpt(&text[shown.span.clone()]);
+        from = shown.span.end;
+    }
+    slide::reading::steps_claimed(text);
+}

@@ -179,7 +179,7 @@ impl Puzzle for Slide {
                 let found = Direction::ALL.into_iter().find(leads_there);
                 found.map_or_else(|| refuse("Only a tile next to the blank can move."), |way| Ok(way.into()))
             }
-            _ => {
+            MoveWord::Square { .. } | MoveWord::Exact(_) | MoveWord::Other(_) => {
                 refuse("The keys here are u, d, l and r, for up, down, left and right. They move the blank.")
             }
         }

@@ -17,7 +17,7 @@ use tokio::time::{Sleep, sleep_until, timeout};
 
 use super::{Admission, Heard, Shared, Transport, jobs};
 use crate::{
-    hall::{Farewell, Hall, Link, Refusal},
+    hall::{Call, Farewell, Hall, Link, Refusal},
     session::{self, Body, Context, Dialect, Done, Line, Outcome, Reply, ViewChange},
     view::{Output, View},
     wire::Input,
@@ -78,7 +78,8 @@ struct Driver<T> {
     job: Option<BoxFuture<'static, Box<Result<Done, Refusal>>>>,
     /// Set only while something is held back.
     timer: Option<Pin<Box<Sleep>>>,
-    news_due: bool,
+    /// What there is to ask the hall for.
+    due: Option<Call>,
     spent: usize,
     /// The answer to Ctrl-C, which telnet throws away and must be sent again.
     discarded: Bytes,
@@ -126,7 +127,7 @@ impl<T: Transport> Driver<T> {
             context: Context::default(),
             job: None,
             timer: None,
-            news_due: false,
+            due: None,
             spent: 0,
             discarded: Bytes::new(),
         }
@@ -166,11 +167,11 @@ impl<T: Transport> Driver<T> {
                 return Poll::Ready(Next::JobDone(done));
             }
             let backed_up = self.output.remaining() >= HIGH_WATER;
-            let mut is_lull = false;
+            let mut looks_again = false;
             if self.job.is_none() && !backed_up && self.spent < TURN {
                 match self.transport.poll_input(context) {
                     Poll::Ready(Heard::Input(input)) => return Poll::Ready(Next::Input(input)),
-                    Poll::Ready(Heard::Lull) => is_lull = true,
+                    Poll::Ready(Heard::Lull) => looks_again = true,
                     Poll::Ready(Heard::End) => return Poll::Ready(Next::EndOfInput),
                     Poll::Ready(Heard::Lost) => return Poll::Ready(Next::Lost),
                     Poll::Pending => {}
@@ -180,17 +181,22 @@ impl<T: Transport> Driver<T> {
                 Poll::Ready(Err(_)) => return Poll::Ready(Next::Lost),
                 sending => sending.is_ready(),
             };
-            let rung = self.seated.link.bell.poll_rung(context).is_ready();
-            self.news_due |=
-                rung | self.timer.take_if(|timer| timer.poll_unpin(context).is_ready()).is_some();
+            if let Poll::Ready(call) = self.seated.link.bell.poll_rung(context) {
+                self.due = self.due.max(Some(call));
+                // The ring may have been a dismissal.
+                looks_again = true;
+            }
+            if self.timer.take_if(|timer| timer.poll_unpin(context).is_ready()).is_some() {
+                self.due = Some(Call::Anything);
+            }
             // A watcher who is not reading is sent nothing more, and so holds one frame at most.
-            if self.news_due && sent {
+            if self.due.is_some() && sent {
                 return Poll::Ready(Next::News);
             }
             if std::mem::take(&mut self.spent) >= TURN {
                 return Poll::Ready(Next::Yield);
             }
-            if !rung && !is_lull && (!backed_up || self.output.remaining() >= HIGH_WATER) {
+            if !looks_again && (!backed_up || self.output.remaining() >= HIGH_WATER) {
                 return Poll::Pending;
             }
         }
@@ -241,7 +247,9 @@ impl<T: Transport> Driver<T> {
         if self.seated.link.bell.farewell().is_none() {
             self.view.prompt(&self.context, &mut self.output);
         }
-        self.news_due |= matches!(self.view, View::Screen(_));
+        if matches!(self.view, View::Screen(_)) {
+            self.due = Some(Call::Anything);
+        }
     }
 
     fn change_view(&mut self, change: ViewChange, reply: Reply) {
@@ -266,8 +274,25 @@ impl<T: Transport> Driver<T> {
         }
     }
 
+    /// False if it takes more than the one board. The live screen always needs its whole scene.
+    fn deliver_move(&mut self) -> bool {
+        if matches!(self.view, View::Screen(_)) {
+            return false;
+        }
+        let Seated { shared, link, .. } = &self.seated;
+        let board = shared.with_hall(|hall| {
+            self.context.now = hall.now();
+            hall.collect_move(link.id, &self.view.pace())
+        });
+        let Some(board) = board else { return false };
+        self.view.events(vec![board], &self.context, &mut self.output);
+        true
+    }
+
     fn deliver_news(&mut self) {
-        self.news_due = false;
+        if self.due.take() == Some(Call::Move) && self.deliver_move() {
+            return;
+        }
         let (pace, live) = (self.view.pace(), matches!(self.view, View::Screen(_)));
         let Seated { shared, link, .. } = &self.seated;
         let collected = shared.with_hall(|hall| {

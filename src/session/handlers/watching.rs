@@ -96,7 +96,12 @@ impl Turn<'_> {
         let own = floor.steered_crew(self.member()?, toured);
         let watches_a_bot = self.situation.activity.target().is_some_and(|target| match target {
             Target::Race(race) => floor.bots.comparison(race).is_some(),
-            _ => floor.game_behind(target, toured).is_some_and(|game| game.mover.is_bot()),
+            Target::Player(_)
+            | Target::Game(_)
+            | Target::Tour
+            | Target::Wall
+            | Target::Projector
+            | Target::Crew(_) => floor.game_behind(target, toured).is_some_and(|game| game.mover.is_bot()),
         });
         if own.is_some() || !watches_a_bot {
             self.may(act)?;

@@ -42,7 +42,9 @@ fn pausing_play_stops_the_clocks_and_the_bots_in_a_race() {
     room.ok(&mut teacher, "set play off");
     room.pass(60.0);
     assert_eq!(room.ok(&mut bob, "look")["game"]["moves"], 0);
-    ["watch", "join"].iter().for_each(|line| _ = room.refuses(&mut solo, line, "forbidden"));
+    for line in ["watch", "join"].iter() {
+        _ = room.refuses(&mut solo, line, "forbidden")
+    }
     room.ok(&mut teacher, "set play on");
     let seen = room.ok(&mut ada, "look");
     assert_eq!(
@@ -58,9 +60,9 @@ fn a_closed_door_lets_in_only_resumes_and_the_teacher() {
     room.ok(&mut teacher, "set door off");
     room.drop_connection(&ada);
     let mut stranger = room.arrive();
-    ["play", "who", "say hi", "watch", "name x", "1"]
-        .iter()
-        .for_each(|line| _ = room.refuses(&mut stranger, line, "forbidden"));
+    for line in ["play", "who", "say hi", "watch", "name x", "1"].iter() {
+        _ = room.refuses(&mut stranger, line, "forbidden")
+    }
     let _inside = (room.guest(&[&format!("resume {}", ada.token), "play"]), room.teacher());
     assert_eq!(room.ok(&mut teacher, "who")["total"], 3);
     room.ok(&mut teacher, "set door on");

@@ -63,11 +63,17 @@ fn the_class_gets_races_bots_and_chat_that_a_flood_holds() {
 fn dropped_games_do_not_push_out_the_classs_seats() {
     let mut room = Room::new();
     let class = class(&mut room, 30, &[]);
-    class.iter().for_each(|student| room.drop_connection(student));
+    for student in class.iter() {
+        room.drop_connection(student);
+    }
     let flood = flood(&mut room, 3500, &["play lights:000"]);
     room.pass(11.0);
-    flood.iter().for_each(|guest| room.drop_connection(guest));
-    class.iter().for_each(|student| _ = room.resume(student));
+    for guest in flood.iter() {
+        room.drop_connection(guest);
+    }
+    for student in class.iter() {
+        _ = room.resume(student)
+    }
 }
 
 #[test]
@@ -124,7 +130,9 @@ fn kick_all_takes_everything_from_an_address_but_its_students() {
     let mut room = Room::new();
     let logins = room.enrol("Ada");
     let kept = flood(&mut room, 50, &["play lights 3 par 1", "0", "restart", "1", "restart", "2"]);
-    kept.iter().for_each(|guest| room.drop_connection(guest));
+    for guest in kept.iter() {
+        room.drop_connection(guest);
+    }
     room.restart(0);
     let (mut teacher, mut bystander) = (room.teacher(), room.arrive());
     for line in ["race lights", "start"] {
@@ -180,7 +188,9 @@ fn an_honest_class_of_300_can_do_anything_twice() {
         let mut room = Room::new();
         let mut class = class(&mut room, 300, &[]);
         for line in lines.repeat(2) {
-            class.iter_mut().for_each(|student| _ = room.ok(student, line));
+            for student in class.iter_mut() {
+                _ = room.ok(student, line)
+            }
         }
     }
 }
@@ -189,6 +199,10 @@ fn an_honest_class_of_300_can_do_anything_twice() {
 fn fifteen_hundred_who_drop_together_all_resume() {
     let mut room = Room::new();
     let class = class(&mut room, 1500, &["play lights:000000"]);
-    class.iter().for_each(|student| room.drop_connection(student));
-    class.iter().for_each(|student| _ = room.resume(student));
+    for student in class.iter() {
+        room.drop_connection(student);
+    }
+    for student in class.iter() {
+        _ = room.resume(student)
+    }
 }

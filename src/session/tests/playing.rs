@@ -182,7 +182,9 @@ fn every_command_gets_a_tidy_answer_in_every_state() {
             let mut room = Room::new();
             let _other = room.guest(&["name brave-otter", "play lights 12"]);
             let mut guest = if is_teacher { room.teacher() } else { room.arrive() };
-            setup.iter().for_each(|line| _ = room.ok(&mut guest, line));
+            for line in setup.iter() {
+                _ = room.ok(&mut guest, line)
+            }
             room.pass(seconds);
             guest.view = View::Plain(Default::default());
             let answer = room.send(&mut guest, &line);

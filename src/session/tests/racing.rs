@@ -103,7 +103,9 @@ fn nothing_leaves_a_race_stuck() {
 
     let [gone] = race(&mut room, "slide", ["gone"]);
     let opener = room.guest(&["race slide"]);
-    [gone, opener].iter().for_each(|guest| room.drop_connection(guest));
+    for guest in [gone, opener].iter() {
+        room.drop_connection(guest);
+    }
     room.pass(29.0);
     assert_eq!(room.hall.races().len(), 2);
     room.pass(2.0);
@@ -121,9 +123,9 @@ fn nobody_gets_help_with_a_board_that_is_being_raced() {
             room.refuses(&mut friend, &format!("{command} {board}"), "not-now");
         }
         room.ok(&mut friend, &format!("play {board}"));
-        ["hint", "solve", "bot takeover solver"]
-            .iter()
-            .for_each(|line| _ = room.refuses(&mut friend, line, "not-now"));
+        for line in ["hint", "solve", "bot takeover solver"].iter() {
+            _ = room.refuses(&mut friend, line, "not-now")
+        }
     }
     room.refuses(&mut friend, "watch ada", "forbidden");
     assert_eq!(room.ok(&mut friend, "games")["total"], 1);
@@ -181,7 +183,9 @@ fn in_a_crowd_each_racer_gets_the_top_ten_and_their_own_place_four_times_a_secon
     room.pushes(&mut last);
     let mut pushes = Vec::new();
     for _ in 0..20 {
-        class.iter_mut().for_each(|racer| _ = room.ok(racer, "0"));
+        for racer in class.iter_mut() {
+            _ = room.ok(racer, "0")
+        }
         pushes.extend(room.follow(&mut last, "race", 0.05));
     }
     assert_eq!(pushes.len(), 4);
@@ -205,7 +209,9 @@ fn a_class_of_duels_neither_blocks_hints_nor_stops_the_lecture_demo() {
 fn after_a_host_only_race_each_keeps_their_role_in_the_rematch() {
     let mut room = Room::new();
     let (mut teacher, mut eager, mut other) = (room.teacher(), room.arrive(), room.arrive());
-    ["race slide host-only", "gather", "end"].iter().for_each(|line| _ = room.ok(&mut teacher, line));
+    for line in ["race slide host-only", "gather", "end"].iter() {
+        _ = room.ok(&mut teacher, line)
+    }
     assert_eq!(room.ok(&mut eager, "again")["place"], "waiting");
     let rematch = room.ok(&mut teacher, "again");
     assert_eq!((&rematch["place"], &rematch["race"]["host"]), (&json!("watching"), &rematch["name"]));
@@ -273,7 +279,9 @@ fn a_gathered_duellist_hears_only_of_the_new_race() {
     let mut room = Room::new();
     let (mut teacher, mut ada) = (room.teacher(), room.guest(&["versus"]));
     room.follow(&mut ada, "race", 4.0);
-    ["race slide host-only", "gather"].iter().for_each(|line| _ = room.ok(&mut teacher, line));
+    for line in ["race slide host-only", "gather"].iter() {
+        _ = room.ok(&mut teacher, line)
+    }
     let pushes: Value = room.follow(&mut ada, "race", 1.0).into();
     assert_eq!([column(&pushes, "id"), column(&pushes, "racers")], [json!([2]), json!([1])]);
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::{
     game::{GameId, GameRecord, PlayerId, Time},
-    hall::{self, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Steer, Switches, TICK},
+    hall::{self, Call, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Steer, Switches, TICK},
     puzzle::{Board, Budget, Dice, MoveWord},
     session::{self, Context, Dialect, Done, Job, Line, Outcome},
     store::{Export, tests::Shelf},
@@ -134,7 +134,9 @@ impl Room {
 
     pub fn guest_from(&mut self, address: &str, lines: &[&str]) -> Guest {
         let mut guest = self.arrive_from(address);
-        lines.iter().for_each(|line| _ = self.ok(&mut guest, line));
+        for line in lines.iter() {
+            _ = self.ok(&mut guest, line)
+        }
         guest
     }
 
@@ -194,10 +196,14 @@ impl Room {
     /// Like a real connection, a guest looks only when rung or when its timer is due.
     pub fn pushed(&mut self, guest: &mut Guest) -> String {
         let mut out = Output::default();
-        let rung = guest.link.bell.poll_rung(&mut task::Context::from_waker(Waker::noop())).is_ready();
-        if (rung || guest.wake_at.is_some_and(|time| time <= self.hall.now().real))
-            && guest.link.bell.farewell().is_none()
+        let rung = guest.link.bell.poll_rung(&mut task::Context::from_waker(Waker::noop()));
+        let is_timed = guest.wake_at.is_some_and(|time| time <= self.hall.now().real);
+        if rung == task::Poll::Ready(Call::Move)
+            && !is_timed
+            && let Some(board) = self.hall.collect_move(guest.link.id, &guest.view.pace())
         {
+            guest.view.events(vec![board], &self.context(guest), &mut out);
+        } else if (rung.is_ready() || is_timed) && guest.link.bell.farewell().is_none() {
             let news = self.hall.collect(guest.link.id, &guest.view.pace());
             guest.wake_at = news.wake_at;
             guest.view.events(news.events, &self.context(guest), &mut out);
@@ -305,8 +311,14 @@ impl Room {
 
     fn settle(&mut self) {
         for effect in self.hall.take_effects() {
-            if let Effect::Ring(bell) = effect {
-                bell.ring();
+            match effect {
+                Effect::Ring(bell) => bell.ring(Call::Anything),
+                Effect::ShowMove(bells) => {
+                    for bell in bells {
+                        bell.ring(Call::Move);
+                    }
+                }
+                Effect::RunCrew(..) | Effect::FindPar(..) | Effect::Log(_) => {}
             }
         }
     }

@@ -72,7 +72,9 @@ fn the_wall_is_bounded_and_reaches_every_board() {
     assert_eq!((opened["games"].as_array().unwrap().len(), &opened["total"]), (60, &json!(80)));
     let mut frames = Vec::new();
     for _ in 0..20 {
-        players.iter_mut().for_each(|player| _ = room.ok(player, "0"));
+        for player in players.iter_mut() {
+            _ = room.ok(player, "0")
+        }
         frames.extend(room.follow(&mut wall, "board", 0.1));
     }
     assert!((100..=225).contains(&frames.len()), "{}", frames.len());

@@ -143,7 +143,7 @@ impl Plain {
             }
             // The boards say it all.
             Phase::Running if head.kind == RaceKind::Compare => return,
-            _ => {}
+            Phase::Running | Phase::Finished => {}
         }
         page.race(race, context.playing.is_some(), context.now);
     }
@@ -232,7 +232,16 @@ impl Page {
             }
             Body::Progress(progress) => self.progress(progress),
             Body::Switches(switches) => self.switches(*switches),
-            _ => {}
+            Body::Nothing
+            | Body::Welcome(..)
+            | Body::Scene(_)
+            | Body::Adjusted(_)
+            | Body::Moved(_)
+            | Body::Token(_)
+            | Body::Resumed(..)
+            | Body::View(..)
+            | Body::NewToken { .. }
+            | Body::Download(_) => {}
         }
     }
 
@@ -242,7 +251,11 @@ impl Page {
             Event::Notice(Notice::Announcement(text)) => self.marked("*** Teacher: ", "*** ", text),
             Event::Notice(notice) => self.marked("* ", "  ", &notices::wording(notice).with_advice()),
             Event::Par(game) => self.line(format!("* Game {} has {}.", game.id, par(game))),
-            _ => {}
+            Event::Board(_)
+            | Event::SideBySide { .. }
+            | Event::Wall { .. }
+            | Event::Dealt(_)
+            | Event::Race(_) => {}
         }
     }
 

@@ -4,7 +4,7 @@
 //! runs go round that move, so that one fault costs one line.
 
 mod look;
-mod reading;
+pub(super) mod reading;
 mod script;
 
 use std::{collections::HashMap, time::Duration};
