@@ -25,7 +25,8 @@ use crate::{
 pub fn codec(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let decode = |piece: usize| {
-        let (mut codec, mut inputs) = (TelnetCodec::default(), Vec::new());
+        let mut codec = TelnetCodec::default();
+        let mut inputs = Vec::new();
         if choice & 1 == 1 {
             _ = codec.decode(&mut BytesMut::from("screen\r"));
             codec.ask_for_keys();

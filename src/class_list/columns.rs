@@ -66,7 +66,8 @@ impl Columns {
         let heading = |column: usize| text::quote(&self.headings[column]);
         let optional = |column: Option<usize>| column.map_or("none".into(), heading);
         let name: Vec<String> = self.name.iter().map(|&column| heading(column)).collect();
-        let (id, section) = (optional(self.id), optional(self.section));
+        let id = optional(self.id);
+        let section = optional(self.section);
         format!(
             "Columns used: {} for the name, {id} for the id, {section} for the section.",
             name.join(" and ")

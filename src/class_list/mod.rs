@@ -107,8 +107,9 @@ pub fn read(source: &str) -> Result<ClassList, Unreadable> {
 fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList, Unreadable> {
     let mut entries = Vec::new();
     for row in rows.iter().filter(|row| row.cells != header.cells) {
-        let (name, id, section) =
-            (columns.name(&row.cells), columns.id(&row.cells), columns.section(&row.cells));
+        let name = columns.name(&row.cells);
+        let id = columns.id(&row.cells);
+        let section = columns.section(&row.cells);
         if id.is_empty() && (name.is_empty() || ABOUT_THE_MARKS.contains(&text::fold(&name).as_str())) {
             continue;
         }
@@ -116,7 +117,8 @@ fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList
             return refuse(row.line, "a quotation mark is not closed, or a cell has a line break in it");
         }
         if row.cells.len() > columns.width() {
-            let (cells, width) = (row.cells.len(), columns.width());
+            let cells = row.cells.len();
+            let width = columns.width();
             return refuse(
                 row.line,
                 format!(
@@ -177,7 +179,9 @@ fn check(entries: &[Entry]) -> Result<(), Unreadable> {
         if !name.contains(char::is_alphabetic) {
             return refuse(*line, format!("{} is no name", text::quote(name)));
         }
-        if let Some(earlier) = lines_of_ids.insert(id, line).filter(|_| !id.is_empty()) {
+        if let Some(earlier) = lines_of_ids.insert(id, line)
+            && !id.is_empty()
+        {
             return refuse(*line, format!("the id {} is on line {earlier} too", text::quote(id)));
         }
     }

@@ -100,7 +100,9 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
         (true, false) => arguments.strategy.race_speed(),
         (false, _) => Speed::DEFAULT,
     };
-    let (strategy, max_moves, race) = (arguments.strategy, arguments.max_moves, arguments.race);
+    let strategy = arguments.strategy;
+    let max_moves = arguments.max_moves;
+    let race = arguments.race;
     let speed = arguments.speed.unwrap_or(usual_speed);
     let entries = entries(&arguments)?;
     // A program needs a terminal and two pipes besides its connection.
@@ -151,7 +153,8 @@ fn entries(arguments: &Arguments) -> Result<Vec<(Naming, Option<Program>)>> {
 
 /// Whether every game of every bot was solved.
 async fn wait_for(bots: &mut JoinSet<Result<bool>>) -> Result<bool> {
-    let (mut all_solved, mut last_problem) = (true, String::new());
+    let mut all_solved = true;
+    let mut last_problem = String::new();
     while let Some(finished) = bots.join_next().await {
         all_solved &= finished?.unwrap_or_else(|error| {
             // Three hundred bots need not each say that the server has gone.
@@ -225,7 +228,9 @@ async fn take_name(bot: &mut Bot, naming: Naming) -> Result<(), ClientError> {
 }
 
 fn report(game: &Game) -> String {
-    let (player, start, moves) = (&game.player, &game.start, text::count(game.moves, "move"));
+    let player = &game.player;
+    let start = &game.start;
+    let moves = text::count(game.moves, "move");
     let par = game.par.map(|par| format!(" (par {par})")).unwrap_or_default();
     if !game.solvable {
         let reason = game.dead_end.as_deref().unwrap_or_default();

@@ -104,7 +104,8 @@ fn lines(check: &Check) -> Vec<String> {
 }
 
 fn verdict(lab: Lab, checks: Vec<Check>) -> Verdict {
-    let (mut summary, mut feedback) = (Vec::new(), Vec::<&Check>::new());
+    let mut summary = Vec::new();
+    let mut feedback = Vec::<&Check>::new();
     for check in checks.iter().filter(|check| check.points != Some(check.out_of)) {
         summary.push(format!(
             "{} {}",

@@ -104,7 +104,8 @@ pub async fn mark_class(
     let bar = ProgressBar::new(class.len() as u64);
     bar.tick();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let (mark, submissions) = (&mark, &class);
+    let mark = &mark;
+    let submissions = &class;
     let marked = |index: usize| async move { (index, mark(&submissions[index].program).await) };
     let mut results = stream::iter(0..class.len()).map(marked).buffer_unordered(cores);
     let mut verdicts = Vec::new();
@@ -149,10 +150,10 @@ pub async fn mark_class(
 
 /// 85 and not 85.0.
 fn whole(value: &Value) -> Value {
-    value
-        .as_f64()
-        .filter(|number| number.fract() == 0.0)
-        .map_or_else(|| value.clone(), |number| json!(number as i64))
+    match value.as_f64() {
+        Some(number) if number.fract() == 0.0 => json!(number as i64),
+        Some(_) | None => value.clone(),
+    }
 }
 
 impl Verdict {

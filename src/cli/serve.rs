@@ -67,7 +67,10 @@ impl Arguments {
         let file = self.config.or_else(|| {
             std::env::var_os("PUZZLEHALL_CONFIG").filter(|path| !path.is_empty()).map(PathBuf::from)
         });
-        let mut config = file.map_or_else(|| Ok(Config::default()), Config::load)?;
+        let mut config = match file {
+            Some(path) => Config::load(path)?,
+            None => Config::default(),
+        };
         config.apply_variables(|name| std::env::var(name).ok())?;
         let flags = [
             ("listen", self.listen),
@@ -137,7 +140,8 @@ fn directions(server: &Server, config: &Config) -> Page {
         }
     }
     if let Some(Restored { members, games }) = server.restored {
-        let (members, games) = (text::count(members as u64, "seat"), text::count(games as u64, "game"));
+        let members = text::count(members as u64, "seat");
+        let games = text::count(games as u64, "game");
         page.line(format!("restored the lesson: {members} and {games}. For a new one, start with --fresh."));
     }
     page.blank();

@@ -144,7 +144,9 @@ impl Bot {
         let mut mind = Chooser::new(self.habits.strategy);
         let max_moves = self.habits.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
         let mut speed = self.habits.speed;
-        if let Some(method) = self.habits.strategy.method().filter(|_| max_moves > 0) {
+        if let Some(method) = self.habits.strategy.method()
+            && max_moves > 0
+        {
             let Some(pace) = self.think(&mut mind, method, game).await? else { return Ok(()) };
             speed = pace;
         }
@@ -177,7 +179,8 @@ impl Bot {
         let failure =
             || io::Error::other(format!("{method} {}", search.report().verdict().unwrap_or_default()));
         let solution = search.solution().ok_or_else(failure)?;
-        let (expanded, moves) = (search.report().expanded, solution.moves.len());
+        let expanded = search.report().expanded;
+        let moves = solution.moves.len();
         mind.learn(board, solution);
         let speed = if self.habits.speed == Speed::Fair {
             Speed::fair(expanded, game.par)

@@ -43,7 +43,8 @@ impl Bot {
         player: &mut Player,
         game: &mut Game,
     ) -> Result<Option<String>, ClientError> {
-        let (mut illegal, mut due) = (IllegalMoves::default(), Instant::now());
+        let mut illegal = IllegalMoves::default();
+        let mut due = Instant::now();
         let max_moves = self.habits.max_moves.unwrap_or(u64::MAX);
         while game.status == "playing" && game.moves < max_moves {
             let board = board_of(game)?;

@@ -409,7 +409,9 @@ impl Hall {
             self.members.restore(member, lesson.now.lesson);
         }
         for record in lesson.games {
-            let (game, owner, start) = (record.game.id, record.game.owner.id, record.game.start);
+            let game = record.game.id;
+            let owner = record.game.owner.id;
+            let start = record.game.start;
             let is_assigned = self.class.is_assigned(&start, record.game.owner.person());
             self.class.restore_attempt(&record.game);
             self.games.insert(Game::carry_on(record));

@@ -192,7 +192,8 @@ impl Hall {
         let now = self.now();
         let kept = self.member_on(id).filter(|member| member.is_inside() && !self.settings.hold.is_zero());
         let Some(member) = kept else { return self.dismiss_connection(id, farewell) };
-        let (player, game) = (member.player().clone(), member.activity().game());
+        let player = member.player().clone();
+        let game = member.activity().game();
         let settled = self.connections.get(id).is_some_and(|connection| connection.is_settled(now.real));
         self.hang_up(id, farewell);
         self.log(|| format!("seat {} ({}) lost its connection", player.id, player.name()));

@@ -252,7 +252,8 @@ impl Hall {
     }
 
     pub fn start_replay(&mut self, owner: &Player, record: GameRecord) {
-        let (stored, game) = (record.game, self.games.next_number());
+        let stored = record.game;
+        let game = self.games.next_number();
         let deal = Deal { board: stored.start, par: stored.par, fresh: false };
         let state = GameState {
             replay_of: Some(stored.id),
@@ -301,7 +302,8 @@ impl Hall {
 
     /// Takes in what a crew's bots have thought, and makes their moves on boards that have not changed since.
     pub fn make_moves(&mut self, id: CrewId, count: usize, plays: Vec<(Hand, Play)>) {
-        let (may_move, now) = (self.bots.take_moves(id, count), self.now());
+        let may_move = self.bots.take_moves(id, count);
+        let now = self.now();
         for (hand, play) in plays {
             let game = self.games.state(hand.game.id);
             if !game.is_some_and(|game| game.board == hand.game.board && game.mover.id == hand.bot) {

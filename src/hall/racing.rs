@@ -34,7 +34,9 @@ impl Hall {
         later: &[Deal],
         rematch_of: Option<RaceId>,
     ) -> RaceId {
-        let (id, teacher, now) = (self.races.next_number(), self.is_teacher(host.id), self.now());
+        let id = self.races.next_number();
+        let teacher = self.is_teacher(host.id);
+        let now = self.now();
         let race =
             Race::new(id, rules, deal, later, Opener { player: host.clone(), teacher, rematch_of }, now);
         let kind = race.scoreboard().kind();
@@ -53,7 +55,8 @@ impl Hall {
         if rules.private {
             self.start_countdown(id);
         } else if teacher || self.connections.hall_allows(Cost::Broadcast, now.real) {
-            let (shape, rematch) = (deal.board.shape(), rematch_of.is_some());
+            let shape = deal.board.shape();
+            let rematch = rematch_of.is_some();
             let notice = Notice::RaceOpened { race: id, host: host.clone(), shape, rematch };
             self.tell_all(&Event::Notice(notice), |hall, id| hall.activity_on(id) == Activity::Lobby);
         }
@@ -146,7 +149,8 @@ impl Hall {
 
     /// Sets bots on one board, in step, and has their owner watch.
     pub fn start_comparison(&mut self, owner: &Player, strategies: &[Strategy], speed: Speed, deal: Deal) {
-        let (id, now) = (self.races.next_number(), self.now());
+        let id = self.races.next_number();
+        let now = self.now();
         let terms = Terms { id, kind: RaceKind::Compare, fewest: true, blind: false, rounds: 1, pace: None };
         let mut scoreboard =
             Scoreboard::new(terms, owner.clone(), Deal { fresh: false, ..deal }, now, Duration::ZERO);
@@ -173,7 +177,8 @@ impl Hall {
     /// Counts down to the next round, or ends the race if there is none or nobody is left for it.
     pub fn end_round(&mut self, id: RaceId) {
         let Some(race) = self.races.get(id) else { return };
-        let (scoreboard, starters) = (race.scoreboard(), race.starters());
+        let scoreboard = race.scoreboard();
+        let starters = race.starters();
         if scoreboard.round() == scoreboard.rounds() || starters.is_empty() || race.phase() != Phase::Running
         {
             return self.end_race(id);

@@ -61,7 +61,8 @@ impl Hall {
             return ErrorCode::Forbidden.refuse("The teacher has stopped that code. Ask for a new one.");
         }
         let Some(me) = self.member_on(id) else { return Ok(()) };
-        let (mut player, muted) = (me.player().clone(), me.is_muted() || student.muted);
+        let mut player = me.player().clone();
+        let muted = me.is_muted() || student.muted;
         if player.student() == Some(student.number) {
             return Ok(());
         }
@@ -73,7 +74,9 @@ impl Hall {
         if waiting.is_some() || self.activity_on(id) == Activity::Outside {
             self.enter(player.id, Activity::Lobby);
         }
-        if let Some(idle) = earlier.filter(|_| waiting.is_none()) {
+        if let Some(idle) = earlier
+            && waiting.is_none()
+        {
             self.remove(idle.id, Farewell::Resumed);
         }
         self.names.release(&player);

@@ -49,7 +49,8 @@ impl Graph {
         let mut expected = vec![0.0; self.distances.len()];
         let mut residual: Vec<f64> = around().map(|next| next.len() as f64).collect();
         residual[0] = 0.0;
-        let (mut direction, mut image) = (residual.clone(), residual.clone());
+        let mut direction = residual.clone();
+        let mut image = residual.clone();
         let mut error = dot(&residual, &residual);
         let small_enough = error * 1e-18;
         for _ in 0..MAX_PASSES {

@@ -124,7 +124,9 @@ impl Experiment<'_> {
         if let Some(method) = strategy.method() {
             return self.search(method, board, dice);
         }
-        let (mut mind, chancy, cap) = (Chooser::new(strategy), board.is_chancy(), self.move_cap());
+        let mut mind = Chooser::new(strategy);
+        let chancy = board.is_chancy();
+        let cap = self.move_cap();
         let mut moves = 0;
         while !board.is_solved() {
             if moves == cap {
@@ -177,7 +179,9 @@ impl Experiment<'_> {
         };
         let summary = |(column, &strategy): (usize, &Strategy)| {
             let count = |ending| trials.iter().filter(|trial| trial.endings[column] == ending).count();
-            let (mut moves, mut pars, mut counts) = (Vec::new(), Vec::new(), Vec::new());
+            let mut moves = Vec::new();
+            let mut pars = Vec::new();
+            let mut counts = Vec::new();
             for trial in trials {
                 if let Ending::Solved(its_moves, its_counts) = trial.endings[column] {
                     moves.push(its_moves);
@@ -234,7 +238,8 @@ fn branching(generated: f64, depth: f64) -> Option<f64> {
     if depth == 0.0 {
         return None;
     }
-    let (mut low, mut high) = (1.0, generated.max(2.0));
+    let mut low = 1.0;
+    let mut high = generated.max(2.0);
     for _ in 0..50 {
         let b = f64::midpoint(low, high);
         if b * (b.powf(depth) - 1.0) / (b - 1.0) < generated {

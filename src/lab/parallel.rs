@@ -14,7 +14,8 @@ pub fn in_order<T: Send, E>(
     mut deliver: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let (next, work) = (&AtomicUsize::new(0), &work);
+    let next = &AtomicUsize::new(0);
+    let work = &work;
     std::thread::scope(|scope| {
         let (sender, finished) = mpsc::sync_channel(1024);
         for _ in 0..cores.min(count) {
@@ -29,7 +30,8 @@ pub fn in_order<T: Send, E>(
             });
         }
         drop(sender);
-        let (mut early, mut delivered) = (FxHashMap::default(), 0);
+        let mut early = FxHashMap::default();
+        let mut delivered = 0;
         for (job, result) in finished {
             early.insert(job, result);
             while let Some(result) = early.remove(&delivered) {

@@ -122,7 +122,9 @@ pub struct Running {
 
 impl Running {
     fn new(mut child: Child, output: Output) -> Self {
-        let (group, input, errors) = (child.id(), child.stdin.take(), child.stderr.take());
+        let group = child.id();
+        let input = child.stdin.take();
+        let errors = child.stderr.take();
         Self {
             child,
             group,

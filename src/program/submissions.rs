@@ -75,7 +75,7 @@ fn is_number(text: &str) -> bool {
 /// `Zoë O'Brien_5512_assignsubmission_file_`
 fn moodle(entry: &str) -> Option<&str> {
     let (name, number) = entry.split_once("_assignsubmission_")?.0.rsplit_once('_')?;
-    Some(name).filter(|_| is_number(number))
+    if is_number(number) { Some(name) } else { None }
 }
 
 /// `310-4411 - Zoë O'Brien - Oct 10, 2025 1022 AM`
@@ -88,8 +88,10 @@ fn brightspace(entry: &str) -> Option<&str> {
 /// `leesam_LATE_7102_88220_bot-1.py`
 fn canvas(entry: &str) -> Option<(&str, &str)> {
     let mut parts = entry.split('_').filter(|part| !part.eq_ignore_ascii_case("late"));
-    let (name, id, file_number) = (parts.next()?, parts.next()?, parts.next()?);
-    Some((name, id)).filter(|_| is_number(id) && is_number(file_number))
+    let name = parts.next()?;
+    let id = parts.next()?;
+    let file_number = parts.next()?;
+    if is_number(id) && is_number(file_number) { Some((name, id)) } else { None }
 }
 
 #[cfg(test)]

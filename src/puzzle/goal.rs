@@ -99,7 +99,8 @@ impl Board {
 
     /// The goal for a sentence: `spiral (1,2,3/8,0,4/7,6,5)`, or `all lights off`.
     pub(crate) fn goal_in_words(&self) -> String {
-        let (word, cells) = (self.goal_word(), self.goal().cells_text());
+        let word = self.goal_word();
+        let cells = self.goal().cells_text();
         match self.shape().kind {
             _ if word == cells => cells,
             Kind::Lights => format!("all lights {word}"),

@@ -27,6 +27,7 @@ mod slide;
 #[cfg(test)]
 mod tests;
 pub(crate) mod typed;
+mod words;
 
 pub use board::Board;
 pub(crate) use budget::{Budget, Exhausted};

@@ -55,7 +55,8 @@ impl Named {
 fn spiral(size: Size) -> Vec<u8> {
     let clockwise = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
     let mut cells = vec![0; size.cells()];
-    let (mut cell, mut turns) = (0, 0);
+    let mut cell = 0;
+    let mut turns = 0;
     for tile in 1..size.cells() as u8 {
         cells[cell] = tile;
         let ahead =

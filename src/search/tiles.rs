@@ -89,12 +89,14 @@ pub struct Tiles<C> {
 
 impl<C: Cells> Tiles<C> {
     pub fn new(start: Board, heuristic: Option<Heuristic>, order: Order) -> Self {
-        let (size, goal) = (start.shape().size, start.goal().flat_cells());
+        let size = start.shape().size;
+        let goal = start.goal().flat_cells();
         let mut homes = vec![(0, 0); size.cells()];
         for (cell, &tile) in goal.iter().enumerate() {
             homes[usize::from(tile)] = size.locate(cell);
         }
-        let (mut moves, mut costs) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut costs = Vec::new();
         for cell in 0..size.cells() {
             let ways = order.directions().into_iter().filter(|&way| size.neighbour(cell, way).is_some());
             moves.push(ways.map(Move::from).collect());

@@ -32,7 +32,9 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
                 shared.with_hall(|hall| hall.wake_crew(crew, None));
             }
             Orders::Rehearse(Hand { strategy, game, .. }) => {
-                let (holder, board, par) = (game.mover.holder(), game.board, game.par);
+                let holder = game.mover.holder();
+                let board = game.board;
+                let par = game.par;
                 let fair = shared
                     .worker
                     .run(holder, REHEARSAL_TIME, move |budget| strategy.rehearse(board, par, budget));
@@ -64,7 +66,8 @@ pub async fn run(shared: Arc<Shared>, crew: CrewId, bell: Arc<Bell>) {
 }
 
 async fn choose(shared: &Shared, mind: &mut Chooser, hand: &Hand, dice: &mut Dice) -> Play {
-    let (board, count) = (hand.game.board, hand.count);
+    let board = hand.game.board;
+    let count = hand.count;
     if let Some(search) = hand.game.thinking() {
         return mind.think(search.method, board, count);
     }

@@ -80,7 +80,8 @@ pub async fn search(shared: &Shared, holder: Holder, board: Board) -> Option<Sol
 
 /// The game goes on meanwhile, and the search stops if it ends.
 pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, holder: Holder) {
-    let (finder, asker) = (shared.clone(), shared.clone());
+    let finder = shared.clone();
+    let asker = shared.clone();
     let attempt = move |budget: &mut Budget| {
         if let Some(par) = board.par(budget)? {
             finder.with_hall(|hall| hall.set_par(subject, board, par));

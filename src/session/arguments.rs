@@ -54,7 +54,8 @@ impl Words {
 
     /// Every kind of bot that is named, in order. Commas may stand between them.
     fn strategies(&mut self) -> Vec<Strategy> {
-        let (mut strategies, mut rest) = (Vec::new(), Vec::<String>::new());
+        let mut strategies = Vec::new();
+        let mut rest = Vec::<String>::new();
         for word in std::mem::take(&mut self.0) {
             let named: Option<Vec<Strategy>> = word.split_terminator(',').map(Strategy::named).collect();
             match named {
@@ -168,7 +169,8 @@ pub fn versus(rest: &str) -> Read {
 
 pub fn compare(rest: &str) -> Read {
     let mut words = Words::new(rest);
-    let (mut bots, speed) = (words.strategies(), words.speed()?);
+    let mut bots = words.strategies();
+    let speed = words.speed()?;
     if bots.is_empty() {
         bots = Strategy::CLASSIC.into();
     }
@@ -300,10 +302,10 @@ pub fn history(rest: &str) -> Read {
 }
 
 pub fn replay(rest: &str) -> Read {
-    number(rest).map_or_else(
-        || bad("After replay comes a game's number. Type history for a list."),
-        |id| Ok(Command::Query(Query::Replay(GameId(id)))),
-    )
+    match number(rest) {
+        Some(id) => Ok(Command::Query(Query::Replay(GameId(id)))),
+        None => bad("After replay comes a game's number. Type history for a list."),
+    }
 }
 
 pub fn resume(rest: &str) -> Read {

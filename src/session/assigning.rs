@@ -44,8 +44,10 @@ pub fn read(rest: &str) -> Result<Assign, Refusal> {
 /// The word after `seed` is always the seed.
 pub fn draft(line: &str) -> Result<Draft, Refusal> {
     let mut words = line.split(' ');
-    let (mut puzzles, mut puzzle) = (Vec::new(), Vec::new());
-    let (mut title, mut each) = (None, false);
+    let mut puzzles = Vec::new();
+    let mut puzzle = Vec::new();
+    let mut title = None;
+    let mut each = false;
     while let Some(word) = words.next() {
         match text::fold(word).as_str() {
             "seed" => puzzle.extend([word].into_iter().chain(words.next())),

@@ -44,7 +44,8 @@ impl Backlog {
 
     /// `written` are the last numbers that anything older than this backlog can have.
     pub fn append(&mut self, mut newer: Self, written: Numbers) {
-        let (ours, theirs) = (&mut self.changes, newer.changes);
+        let ours = &mut self.changes;
+        let theirs = newer.changes;
         ours.now = theirs.now;
         ours.numbers = theirs.numbers;
         ours.class = theirs.class.or(ours.class.take());

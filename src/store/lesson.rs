@@ -81,7 +81,9 @@ fn naming_name(naming: Naming) -> &'static str {
 
 fn write_member(database: &Connection, member: &SavedMember, at: i64) -> rusqlite::Result<()> {
     let origin = member.player.origin();
-    if let Some(student) = origin.student.filter(|_| member.away_since.is_none()) {
+    if let Some(student) = origin.student
+        && member.away_since.is_none()
+    {
         assignments::note_visit(database, Person::Student(student), at)?;
     }
     database.prepare_cached("INSERT OR REPLACE INTO members VALUES (?,?,?,?,?,?,?,?,?,?)")?.execute(

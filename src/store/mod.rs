@@ -237,8 +237,9 @@ impl Store {
                 .work
                 .wait_timeout_while(self.desk(), RETRY_EVERY, idle)
                 .unwrap_or_else(PoisonError::into_inner);
-            let (incoming, question, closing) =
-                (desk.incoming.take(), desk.questions.pop_front(), desk.closing.take());
+            let incoming = desk.incoming.take();
+            let question = desk.questions.pop_front();
+            let closing = desk.closing.take();
             desk.taken = incoming.as_ref().map_or(desk.taken, |incoming| incoming.changes.numbers);
             drop(desk);
 

@@ -131,7 +131,9 @@ fn choices<'a>(what: &str, known: impl Iterator<Item = &'a str>) -> String {
 
 /// The three counts, and then each board's moves and par. A board that is not solved has no moves.
 fn marks(assignment: &Assignment, person: Person) -> Vec<Value> {
-    let (mut solved, mut at_par, mut assisted) = (0, 0, 0);
+    let mut solved = 0;
+    let mut at_par = 0;
+    let mut assisted = 0;
     let mut boards = Vec::new();
     for (position, deal) in assignment.plan().boards.iter().enumerate() {
         let work = assignment.record(person).and_then(|record| record.work.get(position));

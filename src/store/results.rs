@@ -46,8 +46,11 @@ pub fn write_game(
     at: i64,
     more: &[&dyn ToSql],
 ) -> rusqlite::Result<()> {
-    let (game, owner) = (&record.game, &record.game.owner);
-    let (name, shape, millis) = (owner.name(), game.start.shape(), game.elapsed(now).as_millis() as i64);
+    let game = &record.game;
+    let owner = &record.game.owner;
+    let name = owner.name();
+    let shape = game.start.shape();
+    let millis = game.elapsed(now).as_millis() as i64;
     let ranked = record.game.fresh && game.status == Status::Solved && !game.assisted;
     let difficulty = game.par.filter(|&par| ranked && par > 0).map(|par| shape.difficulty_of(par) as i64);
     let columns = params![
@@ -82,7 +85,8 @@ pub fn write_game(
 
 /// Into `races` and `standings`, with `suffix` after their names. A standing that has not changed is not written again.
 pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: i64) -> rusqlite::Result<()> {
-    let (head, id) = (&record.head, record.head.id.0 as i64);
+    let head = &record.head;
+    let id = record.head.id.0 as i64;
     let people = head.standings.iter().filter(|standing| !standing.player.is_bot()).count();
     let worth = if head.kind.is_side_by_side() { 0 } else { people.min(10) as i64 };
     let race = params![
@@ -128,7 +132,9 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
 
 /// People query these tables for names, so every row has one, and a new name must reach them all.
 pub fn rename(database: &Connection, player: &Player) -> rusqlite::Result<()> {
-    let (seat, name, student) = (player.id.0 as i64, player.name(), rows::student_of(player));
+    let seat = player.id.0 as i64;
+    let name = player.name();
+    let student = rows::student_of(player);
     for suffix in ["", "_in_play"] {
         let games =
             format!("UPDATE games{suffix} SET player = ?, player_key = ?, student = ? WHERE seat = ?");

@@ -208,7 +208,7 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
     let now = context.now;
     let mut answer = Answer {
         news: message.as_deref().and_then(news),
-        play_paused: Some(true).filter(|_| now.paused),
+        play_paused: if now.paused { Some(true) } else { None },
         message,
         place: Some(context.place.name().into()),
         name: Some(context.name().to_string()),
@@ -223,8 +223,9 @@ fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
         }
         Body::Hint { game: hinted, solution, whole } => {
             let names = hinted.board.move_names(&solution.moves);
-            (answer.remaining, answer.optimal, answer.game) =
-                (Some(names.len()), Some(solution.optimal), Some(game(&hinted, now)));
+            answer.remaining = Some(names.len());
+            answer.optimal = Some(solution.optimal);
+            answer.game = Some(game(&hinted, now));
             if whole {
                 answer.solution = Some(names);
             } else {

@@ -37,7 +37,8 @@ pub fn reachable_at(bound: SocketAddr) -> Vec<IpAddr> {
     let mut adapters = Vec::new();
     for interface in if_addrs::get_if_addrs().unwrap_or_default() {
         if interface.ip().is_ipv4() && !interface.is_loopback() && !interface.is_link_local() {
-            let (address, is_up) = (interface.ip(), interface.is_oper_up());
+            let address = interface.ip();
+            let is_up = interface.is_oper_up();
             adapters.push(Adapter { name: interface.name, address, is_up });
         }
     }

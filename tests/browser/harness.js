@@ -12,6 +12,9 @@ import { chromium } from "playwright-core";
 const PROGRAM = process.env.PUZZLEHALL_PROGRAM ?? "target/debug/puzzlehall";
 export const KEY = "open-sesame";
 
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+
 export function launchBrowser() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));

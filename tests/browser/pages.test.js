@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import axe from "axe-core";
-import { KEY, launchBrowser, photograph, startHall } from "./harness.js";
+import { KEY, button, launchBrowser, photograph, shows, startHall } from "./harness.js";
 
 const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
@@ -11,9 +11,6 @@ const LIMIT = { timeout: 120000 };
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 async function openDesk(hall, options) {
   const page = await hall.page("/", options);

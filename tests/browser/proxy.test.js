@@ -8,16 +8,13 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { KEY, launchBrowser, photograph, startHall } from "./harness.js";
+import { KEY, button, launchBrowser, photograph, shows, startHall } from "./harness.js";
 
 const LIMIT = { timeout: 120000 };
 
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");

@@ -123,7 +123,8 @@ fn histogram(page: &mut Page, summary: &Summary) {
     let (Some(&least), Some(&usual)) = (moves.first(), moves.get(moves.len() * 99 / 100)) else { return };
     let width = (usual - least + 1).div_ceil(BINS);
     let unit = 10_u64.pow(width.ilog10().saturating_sub(1));
-    let (width, least) = (width.next_multiple_of(unit), least / unit * unit);
+    let width = width.next_multiple_of(unit);
+    let least = least / unit * unit;
     let mut bins = vec![0; ((usual - least) / width + 1) as usize];
     let last = bins.len() - 1;
     for moves in &moves {

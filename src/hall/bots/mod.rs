@@ -93,7 +93,8 @@ impl Bots {
         let asked_for =
             (1..=count as u64).map(|more| (CrewId(self.last_number + more), starter.holder(), starter.id));
         let mut started: FxHashMap<PlayerId, usize> = FxHashMap::default();
-        let (mut shares, mut holders) = (Shares::default(), FxHashMap::default());
+        let mut shares = Shares::default();
+        let mut holders = FxHashMap::default();
         for (id, holder, member) in hired().chain(asked_for) {
             let nth = started.entry(member).or_default();
             *nth += 1;

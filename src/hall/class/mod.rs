@@ -170,7 +170,10 @@ impl Class {
             return ErrorCode::Busy.refuse(message);
         }
         let oldest = untitled().next().map(Assignment::id);
-        if let Some(oldest) = oldest.filter(|_| plan.title.is_none() && untitled().count() >= MAX_UNTITLED) {
+        if let Some(oldest) = oldest
+            && plan.title.is_none()
+            && untitled().count() >= MAX_UNTITLED
+        {
             self.assignments.remove(&oldest);
             self.unsaved_plans.insert(oldest);
         }

@@ -264,7 +264,8 @@ fn without_any_press(presses: &[(usize, Run)]) -> [Finding; 5] {
 /// `toggle`, `neighbours` and `edges`, from runs that press one light twice.
 fn judge_presses(presses: &[(usize, Run)]) -> [Finding; 3] {
     let mut faults = Faults::default();
-    let (mut middles_seen, mut ends_seen) = (0, 0);
+    let mut middles_seen = 0;
+    let mut ends_seen = 0;
     let mut flips_far_lights = false;
     for (index, run) in presses {
         let last = run.first.length - 1;
@@ -339,7 +340,8 @@ fn judge_stopping(run: &Run, effects: &[(usize, Lights)]) -> Finding {
         let Some(&(_, effect)) = effects.iter().find(|effect| effect.0 as i64 == index) else {
             return unseen;
         };
-        let (expected, came) = (row.flipped(effect), run.row(press + 1));
+        let expected = row.flipped(effect);
+        let came = run.row(press + 1);
         let typed = format!("{index}, on {}", row.written());
         let has_ended = came.is_none() && run.repeats_of_last == 1 && run.transcript.ending == Ending::Left;
         if row.is_won() {

@@ -66,7 +66,8 @@ impl Lights {
         let mut is_contradictory = false;
         for light in 0..self.move_range() {
             // The presses that flip a light are the lights that its own press flips.
-            let (presses, is_wrong) = (self.system().effect(light), self.wrong >> light & 1 == 1);
+            let presses = self.system().effect(light);
+            let is_wrong = self.wrong >> light & 1 == 1;
             let mut zero = Sum { presses, one: is_wrong };
             for &(press, value) in &known {
                 zero.substitute(press, value);

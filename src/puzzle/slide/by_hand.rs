@@ -17,7 +17,8 @@ type Places = [u8; 4];
 pub(super) fn solve(board: Slide) -> Vec<Move> {
     let (rows, cols) = (board.size.rows, board.size.cols);
     let mut solver = Solver { board, finished: [false; MAX_CELLS], moves: Vec::new() };
-    let (mut top, mut left) = (0, 0);
+    let mut top = 0;
+    let mut left = 0;
     while rows - top > 2 || cols - left > 2 {
         if rows - top >= cols - left {
             solver.finish_line(&(left..cols).map(|col| top * cols + col).collect::<Vec<_>>(), cols);

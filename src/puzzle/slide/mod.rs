@@ -92,7 +92,8 @@ impl Slide {
 
 /// The moves between two cells of an empty board.
 fn taxicab(size: Size, from: usize, to: usize) -> usize {
-    let (from, to) = (size.locate(from), size.locate(to));
+    let from = size.locate(from);
+    let to = size.locate(to);
     from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
 }
 
@@ -153,7 +154,8 @@ impl Puzzle for Slide {
 
     #[inline]
     fn apply(&mut self, mv: Move) {
-        let (cols, direction) = (self.size.cols as i8, usize::from(mv.0 & 3));
+        let cols = self.size.cols as i8;
+        let direction = usize::from(mv.0 & 3);
         let next = self.blank.wrapping_add_signed([-cols, cols, -1, 1][direction]);
         self.tiles.swap(self.blank.into(), next.into());
         self.blank = next;
@@ -176,8 +178,10 @@ impl Puzzle for Slide {
                 let holds = |cell: usize| i64::from(self.tiles[cell]) == tile;
                 let leads_there =
                     |&way: &Direction| self.size.neighbour(self.blank.into(), way).is_some_and(holds);
-                let found = Direction::ALL.into_iter().find(leads_there);
-                found.map_or_else(|| refuse("Only a tile next to the blank can move."), |way| Ok(way.into()))
+                match Direction::ALL.into_iter().find(leads_there) {
+                    Some(way) => Ok(way.into()),
+                    None => refuse("Only a tile next to the blank can move."),
+                }
             }
             MoveWord::Square { .. } | MoveWord::Exact(_) | MoveWord::Other(_) => {
                 refuse("The keys here are u, d, l and r, for up, down, left and right. They move the blank.")

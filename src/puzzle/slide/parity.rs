@@ -64,14 +64,16 @@ impl Slide {
                 .into(),
         )];
         for counts in self.inversions_by_tile().chunks(TILES_PER_TABLE) {
-            let (mut tiles, mut inversions) = (vec!["tile".to_owned()], vec!["inversions".to_owned()]);
+            let mut tiles = vec!["tile".to_owned()];
+            let mut inversions = vec!["inversions".to_owned()];
             for (tile, count) in counts {
                 tiles.push(tile.to_string());
                 inversions.push(count.to_string());
             }
             chalk.push(Chalk::Table(vec![tiles, inversions]));
         }
-        let (own, goal) = (self.invariant(), self.goal().invariant());
+        let own = self.invariant();
+        let goal = self.goal().invariant();
         let verdict = if self.is_solvable() {
             "They agree, and every board that agrees with the goal can be solved."
         } else {
@@ -91,7 +93,8 @@ impl Slide {
 
     fn what_is_counted(&self) -> String {
         let inversions = text::count(self.inversions() as u64, "inversion");
-        let (row, below) = (self.blank / self.size.cols + 1, self.rows_below_blank());
+        let row = self.blank / self.size.cols + 1;
+        let below = self.rows_below_blank();
         if !self.rows_count() {
             return format!(
                 "That makes {inversions}. The blank is in row {row}, which does not matter at an odd width."

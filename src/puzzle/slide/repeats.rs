@@ -107,7 +107,8 @@ fn repeating_runs(size: Size) -> Vec<Run> {
     };
     let mut reaches: FxHashMap<[u8; FIELD], Vec<Reach>> = FxHashMap::default();
     reaches.insert(start.field, vec![start.reach]);
-    let (mut layer, mut repeating) = (vec![start], Vec::new());
+    let mut layer = vec![start];
+    let mut repeating = Vec::new();
     for length in 0..LONGEST_RUN {
         let allowed: FxHashSet<Run> = layer.iter().map(|walk| walk.run).collect();
         for walk in std::mem::take(&mut layer) {

@@ -109,14 +109,17 @@ impl<'a, 'b, E: Estimator, const WEIGHT: u32> Search<'a, 'b, E, WEIGHT> {
     fn reaches_goal(&mut self, from: &Child<E::State>, quarters: u32) -> Result<bool, Exhausted> {
         self.budget.spend(1)?;
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Exhausted::Hopeless)?;
-        let (blank, left) = (from.blank, quarters - EXACT);
-        let (exits, runs) = (self.exits[usize::from(blank)], self.automaton.exits(from.run));
+        let blank = from.blank;
+        let left = quarters - EXACT;
+        let exits = self.exits[usize::from(blank)];
+        let runs = self.automaton.exits(from.run);
         // Every child is looked up before any is judged, and without a branch on the result, so that the
         // tables' cache misses overlap.
         let mut children = [*from; 4];
         let mut count = 0;
         for direction in 0..4 {
-            let (next, run) = (exits[direction], runs[direction]);
+            let next = exits[direction];
+            let run = runs[direction];
             if next != NOWHERE && run != Automaton::FORBIDDEN {
                 let state = self.estimator.moved(&from.state, self.tiles[usize::from(next)], next, blank);
                 children[count % 4] = Child { state, blank: next, direction: direction as u8, run };

@@ -34,7 +34,8 @@ impl Table {
     }
 
     fn build(solved: &Slide) -> Self {
-        let (size, cells) = (solved.size, solved.size.cells());
+        let size = solved.size;
+        let cells = solved.size.cells();
         let neighbours: Vec<Vec<usize>> = (0..cells).map(|cell| size.neighbours(cell).collect()).collect();
         let goal: [u8; 9] = std::array::from_fn(|cell| solved.renumbered()[cell]);
         let mut table = Self { distances: vec![UNREACHED; (1..=cells).product()], highest: 0 };

@@ -20,7 +20,8 @@ impl Turned {
         let size = board.size;
         let (rows, cols) = (usize::from(size.rows), usize::from(size.cols));
         let (home_row, home_col) = size.locate(board.goal_blank.into());
-        let (flips_rows, flips_cols) = (home_row < rows / 2, home_col < cols / 2);
+        let flips_rows = home_row < rows / 2;
+        let flips_cols = home_col < cols / 2;
         let mirrored = |tiles: &[u8]| {
             let mut rows: Vec<Vec<u8>> = tiles.chunks(cols).map(<[u8]>::to_vec).collect();
             if flips_rows {

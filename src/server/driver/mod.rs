@@ -293,7 +293,8 @@ impl<T: Transport> Driver<T> {
         if self.due.take() == Some(Call::Move) && self.deliver_move() {
             return;
         }
-        let (pace, live) = (self.view.pace(), matches!(self.view, View::Screen(_)));
+        let pace = self.view.pace();
+        let live = matches!(self.view, View::Screen(_));
         let Seated { shared, link, .. } = &self.seated;
         let collected = shared.with_hall(|hall| {
             // The connection may have been dismissed since the bell was last looked at.

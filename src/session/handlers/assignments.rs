@@ -143,7 +143,10 @@ impl Turn<'_> {
     }
 
     pub fn progress(&self, title: Option<&str>) -> Handled {
-        let assignment = title.map_or_else(|| self.current(), |title| self.titled(title))?;
+        let assignment = match title {
+            Some(title) => self.titled(title)?,
+            None => self.current()?,
+        };
         let mut listed = assignment.progress(self.hall.roster(), self.hall.floor());
         let counts = Progress::counts(&listed);
         shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.holder, entry.claim_to_be_listed()));

@@ -49,24 +49,26 @@ impl Turn<'_> {
 
     pub fn who(&self, all: bool) -> Handled {
         self.admits("who all", all)?;
-        let (hall, teacher) = (&*self.hall, self.situation.is_teacher());
+        let hall = &*self.hall;
+        let teacher = self.situation.is_teacher();
         let mut listed = Vec::new();
         for member in hall.members().iter().filter(|member| all || member.is_inside()) {
             listed.push(Listed {
                 player: member.player().clone(),
                 teacher: hall.is_teacher(member.id()),
                 place: member.activity().place(),
-                details: Some((member.whereabouts(), member.is_muted())).filter(|_| teacher),
+                details: if teacher { Some((member.whereabouts(), member.is_muted())) } else { None },
             });
         }
         for (_, crew) in hall.bots().iter() {
             for bot in crew.bots() {
-                let (place, details) =
-                    (crew.place_of(bot, hall.games()), Some((Whereabouts::Here, false)).filter(|_| teacher));
+                let place = crew.place_of(bot, hall.games());
+                let details = if teacher { Some((Whereabouts::Here, false)) } else { None };
                 listed.push(Listed { player: bot.player.clone(), teacher: false, place, details });
             }
         }
-        let (total, room) = (listed.len(), if all { MAX_CLASS_LISTED } else { MAX_LISTED });
+        let total = listed.len();
+        let room = if all { MAX_CLASS_LISTED } else { MAX_LISTED };
         shares::fit(&mut listed, room, |entry| (entry.player.holder(), Reverse(entry.player.id)));
         listed.sort_by_key(|entry| entry.player.id);
         Ok(Body::Players(listed, total).into())

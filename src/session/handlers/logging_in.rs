@@ -27,7 +27,8 @@ impl Turn<'_> {
     }
 
     fn greet(&mut self, greeting: &str) -> Handled {
-        let (name, token) = (self.me()?.name(), self.member()?.token());
+        let name = self.me()?.name();
+        let token = self.member()?.token();
         Ok(Body::Resumed(self.scene(), token).with(format!("{greeting}, {name}.")))
     }
 

@@ -44,7 +44,8 @@ impl Turn<'_> {
 
     /// Makes as many as the game's pace allows now, and waits to make the rest.
     pub fn make_moves(&mut self, mut line: MovesLeft) -> Handled {
-        let (id, now) = (line.game.id, self.hall.now());
+        let id = line.game.id;
+        let now = self.hall.now();
         let Some(game) = self.hall.games().state(id).filter(|_| self.situation.activity.game() == Some(id))
         else {
             return Ok(self.moved(line.made > 0, self.hall.games().newest(&line.game), None));
@@ -91,14 +92,16 @@ impl Turn<'_> {
     }
 
     pub fn undo(&mut self) -> Handled {
-        let (id, now) = (self.own_game(Act::Undo)?.state().id, self.hall.now());
+        let id = self.own_game(Act::Undo)?.state().id;
+        let now = self.hall.now();
         let (undone, game) = self.change(id, |game, _| game.undo(now))?;
         undone.map_err(|reason| ErrorCode::NotNow.because(reason))?;
         Ok(self.moved(true, game, None))
     }
 
     pub fn restart(&mut self) -> Handled {
-        let (id, now) = (self.own_game(Act::Restart)?.state().id, self.hall.now());
+        let id = self.own_game(Act::Restart)?.state().id;
+        let now = self.hall.now();
         let (_, game) = self.change(id, |game, _| game.take(Step::Restart, now))?;
         Ok(self.moved(true, game, None))
     }

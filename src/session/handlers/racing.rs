@@ -32,7 +32,10 @@ impl Turn<'_> {
             return Ok(self.look().with("You are in this race already."));
         }
         Situation { race: None, ..self.situation }.allows(Act::Join)?;
-        let id = race.map_or_else(|| self.likeliest_race(), Ok)?;
+        let id = match race {
+            Some(id) => id,
+            None => self.likeliest_race()?,
+        };
         let scoreboard = self.hall.floor().scoreboard(id).ok_or_else(|| no_race(id))?;
         if self.race(id).map_or(true, |race| race.rules().private) {
             let kind = scoreboard.kind().name();

@@ -53,7 +53,8 @@ impl Turn<'_> {
                 .find_student(&format!("{typed}-2"))
                 .and_then(|it| self.hall.roster().get(it))
         {
-            let (first, second) = (typed.replace(' ', "-"), &namesake.player);
+            let first = typed.replace(' ', "-");
+            let second = &namesake.player;
             return ErrorCode::BadArgument.refuse(format!(
                 "More than one student has that name. Write {first}, {second} or as who all has it."
             ));

@@ -92,7 +92,8 @@ impl Turn<'_> {
 
     /// The crew that the member is watching, if they may do this with it.
     fn own_crew(&self, act: Act) -> Result<CrewId, Refusal> {
-        let (floor, toured) = (self.hall.floor(), self.hall.watchers().toured());
+        let floor = self.hall.floor();
+        let toured = self.hall.watchers().toured();
         let own = floor.steered_crew(self.member()?, toured);
         let watches_a_bot = self.situation.activity.target().is_some_and(|target| match target {
             Target::Race(race) => floor.bots.comparison(race).is_some(),

@@ -170,7 +170,8 @@ impl Page {
 
     /// Somebody else's game as it stands.
     pub fn watched(&mut self, game: &GameState) {
-        let (player, number) = (&game.mover, game.number());
+        let player = &game.mover;
+        let number = game.number();
         let search = game.search.as_deref().filter(|search| game.board == search.start);
         let did = match (search, game.last) {
             (Some(search), _) if search.is_done() => searches::state(search),
@@ -197,7 +198,8 @@ impl Page {
     }
 
     pub fn ending(&mut self, game: &GameState) {
-        let (player, number) = (&game.mover, game.number());
+        let player = &game.mover;
+        let number = game.number();
         if let Some(verdict) =
             game.search.as_ref().and_then(|search| search.verdict()).filter(|_| game.is_over())
         {

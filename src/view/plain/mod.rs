@@ -69,7 +69,9 @@ impl Plain {
                 page.text(&format!("Welcome to Puzzlehall! You are {}.", context.name()));
                 page.blank();
                 self.scene(page, scene, context);
-                if let Some(token) = token.filter(|_| scene.place == Place::Lobby) {
+                if let Some(token) = token
+                    && scene.place == Place::Lobby
+                {
                     page.text(&format!("If you lose the connection, come back and type: resume {token}"));
                 }
             }

@@ -86,7 +86,8 @@ impl Block {
     }
 
     fn padded(self, left: usize, width: usize) -> Self {
-        let (before, after) = (" ".repeat(left), " ".repeat(width.saturating_sub(self.width + left)));
+        let before = " ".repeat(left);
+        let after = " ".repeat(width.saturating_sub(self.width + left));
         Self {
             rows: self.rows.iter().map(|row| format!("{before}{row}{after}")).collect(),
             width: width.max(self.width),

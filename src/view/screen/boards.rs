@@ -44,7 +44,8 @@ impl Scale {
             let per_line = cols.min(room.max(10));
             return Self { zoom, per_line, width: per_line, height: rows * cols.div_ceil(per_line) };
         }
-        let (pitch, gap) = (cell_width + 1 + usize::from(zoom > 1), usize::from(zoom > 1));
+        let pitch = cell_width + 1 + usize::from(zoom > 1);
+        let gap = usize::from(zoom > 1);
         if rows > 1 {
             return Self {
                 zoom,
@@ -196,7 +197,8 @@ fn tiles(game: &GameState, zoom: usize, look: Look) -> Vec<String> {
     };
     let tile = |cell: usize| {
         let number = u64::from(game.board_in_view().cell(cell));
-        let (home, moved) = (number == u64::from(goal.cell(cell)), moved == Some(cell));
+        let home = number == u64::from(goal.cell(cell));
+        let moved = moved == Some(cell);
         let style = match (moved, home) {
             _ if number == 0 => {
                 return Block {

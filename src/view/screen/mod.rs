@@ -231,7 +231,8 @@ impl Screen {
         if let Some(game) = &scene.own {
             self.follow(game.id);
         }
-        let (look, width) = (self.look, self.terminal.cols - 1);
+        let look = self.look;
+        let width = self.terminal.cols - 1;
         let roomy = self.terminal.rows >= 10;
         let message_rows = self.message_rows();
         let height = self.terminal.frame_rows() - message_rows - 2 * usize::from(roomy);

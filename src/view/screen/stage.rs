@@ -59,7 +59,9 @@ impl Stage {
     pub fn page(self, lines: &[String]) -> Block {
         let mut rows: Vec<Block> =
             lines.iter().take(self.height).map(|line| self.line(line, PLAIN)).collect();
-        if let Some(last) = rows.last_mut().filter(|_| lines.len() > self.height) {
+        if let Some(last) = rows.last_mut()
+            && lines.len() > self.height
+        {
             *last = self.line("... To see it all, type plain and ask again.", BOLD);
         }
         Block::list(rows).centred(self.width, self.height)
@@ -148,7 +150,8 @@ impl Stage {
     }
 
     fn standings(self, race: &RaceView, width: usize) -> Block {
-        let (head, panel) = (&race.head, Self { width, ..self });
+        let head = &race.head;
+        let panel = Self { width, ..self };
         let state = match (head.phase, head.seconds_left(self.now)) {
             (Phase::Open, _) => format!(
                 "{}, waiting for {} to start",

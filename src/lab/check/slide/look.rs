@@ -145,7 +145,9 @@ impl Look {
             (self.has_seen_invalid, Kind::Invalid),
             (self.has_seen_win, Kind::Win),
         ];
-        if let Some((_, kind)) = unseen.iter().find(|(is_seen, _)| !is_seen).filter(|_| points != Some(0)) {
+        if let Some((_, kind)) = unseen.iter().find(|(is_seen, _)| !is_seen)
+            && points != Some(0)
+        {
             let part = kind.name().trim_end_matches(" differs.").to_lowercase();
             feedback.insert(0, format!("For a person to judge: no move that worked showed {part}."));
             points = None;

@@ -307,7 +307,8 @@ impl Checker<'_> {
             self.note_bad_move(bad, came);
             return None;
         }
-        let (word, next) = (bad.word.typed(), good.word.typed());
+        let word = bad.word.typed();
+        let next = good.word.typed();
         let typed = format!("{word} and then {next}, on this board:\n{}", drawn(&bad.board));
         let expected = format!("no change for {word}, and then:\n{}", drawn(&good.expected()));
         Some(Finding::Wrong(comparison(&typed, &expected, came)))
@@ -366,14 +367,17 @@ impl Checker<'_> {
     /// `boards` starts with the one on which the first turn was typed.
     fn follow(&mut self, turns: &[Turn], boards: &[Shown], transcript: &Transcript) -> Stop {
         let text = &transcript.text;
-        let (mut moves, mut bad_word, mut last_bad_word) = (0, None, None);
+        let mut moves = 0;
+        let mut bad_word = None;
+        let mut last_bad_word = None;
         for &turn in turns {
             if !matches!(turn.word, Word::Move(..)) {
                 bad_word = Some(turn);
                 last_bad_word = bad_word;
                 continue;
             }
-            let (from, next) = (boards[moves].span.end, boards.get(moves + 1));
+            let from = boards[moves].span.end;
+            let next = boards.get(moves + 1);
             let between = &text[from..next.map_or(text.len(), |next| next.span.start)];
             // After a refusal the next board is a later move's, which may be the expected one by chance.
             let was_refused = bad_word.is_none() && asks_again(between);

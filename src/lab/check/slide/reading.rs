@@ -39,7 +39,8 @@ impl Line<'_> {
 }
 
 fn lines(text: &str) -> Vec<Line<'_>> {
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut start = 0;
     for whole in text.split_inclusive('\n') {
         let Some(line) = whole.strip_suffix('\n') else { break };
         let after_mark = line.rfind([':', '?', '>']).map(|mark| &line[mark + 1..]);
@@ -76,7 +77,8 @@ pub fn boards_in(text: &str) -> Vec<Shown> {
             rest = others;
             continue;
         };
-        let (top, bottom) = (*first, rest[used - 1]);
+        let top = *first;
+        let bottom = rest[used - 1];
         let top = top
             .checked_sub(1)
             .filter(|&above| lines[above].is_rule() && !lines[top].follows_a_prompt)

@@ -70,10 +70,12 @@ impl Patterns {
         let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
         let mut tables = zeroed(groups.iter().map(entries).sum::<usize>() / 2 + 1);
         let mut plain = Lens { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
-        let (mut start, mut group_shift) = (0, 0);
+        let mut start = 0;
+        let mut group_shift = 0;
         for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
             build::fill(&mut tables[start / 2..], size, tiles);
-            let (group_mask, table_start) = (entries(tiles) as u32 - 1, start as u32);
+            let group_mask = entries(tiles) as u32 - 1;
+            let table_start = start as u32;
             for (&tile, cell_shift) in tiles.iter().zip((group_shift..).step_by(4)) {
                 plain.slots[usize::from(tile)] =
                     Slot { cell_shift, group_shift, moves_shift, group_mask, table_start };

@@ -1,0 +1,322 @@
+//! Reads the words that say which puzzle someone wants: `slide 4x4 easy seed monday`.
+
+use std::str::FromStr;
+
+use super::{Board, Difficulty, Goal, Kind, Level, PuzzleError, Request, Rule, Shape, refuse, typed};
+use crate::text;
+
+const KEYWORDS: [&str; 14] = [
+    "lights",
+    "lights-on",
+    "slide",
+    "8-puzzle",
+    "15-puzzle",
+    "single",
+    "coin",
+    "easy",
+    "medium",
+    "hard",
+    "par",
+    "seed",
+    "any",
+    "goal",
+];
+const MAX_SEED_CHARS: usize = 64;
+/// Such as `blank`, `empty` or `false`.
+const LONGEST_BLANK: usize = 5;
+
+impl Request {
+    /// `default` applies when the words name no puzzle.
+    pub fn parse(words: &str, default: Shape) -> Result<Self, PuzzleError> {
+        let folded =
+            text::fold(words).replace(['"', '\'', '`', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'], "");
+        // The lobby's menu numbers work wherever a puzzle is asked for.
+        let folded = match folded.as_str() {
+            "1" => "lights".into(),
+            "2" => "slide".into(),
+            _ => folded.replace("lights on", "lights").replace(" puzzle", "-puzzle"),
+        };
+        let folded = folded.replace("goal blank ", "goal blank-");
+        let request = match Draft::read(&folded.replace(" x ", "x"), Reading::Words, default) {
+            Ok(request) => request,
+            Err(_) if has_a_board(&folded) => Draft::read(&without_code(&folded), Reading::Pasted, default)?,
+            Err(error) => return Err(error),
+        };
+        request.check_par()?;
+        Ok(request)
+    }
+
+    /// Whether a line starts the way a puzzle's name or code does.
+    pub fn is_named_in(line: &str) -> bool {
+        let folded = text::fold(line).replace(" puzzle", "-puzzle");
+        folded.split([' ', ':']).next().and_then(read_name).is_some()
+    }
+}
+
+impl FromStr for Board {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        let missing =
+            || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
+        Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)
+    }
+}
+
+/// Whether there are enough digits for a board, or brackets around some cells.
+fn has_a_board(words: &str) -> bool {
+    words.matches(|c: char| c.is_ascii_digit()).count() > 4
+        || words.contains(['[', '(', '{'])
+        || words.matches("true").count() + words.matches("false").count() > 1
+        || words.split([' ', ',']).filter(|word| word.parse::<u8>().is_ok()).count() > 2
+}
+
+/// Drops what a program has around a list: `start = np.array([...], dtype=int)`, or `{"start": [...]}`.
+fn without_code(words: &str) -> String {
+    let words = words.split(", dtype=").next().unwrap_or(words);
+    let words = match words.split_once(':') {
+        Some((key, list)) if key.starts_with('{') => list,
+        Some(_) | None => words,
+    };
+    let (options, list) = match words.split_once('=') {
+        Some((declared, list)) => (declared.trim_end().rsplit_once(' ').unwrap_or_default().0, list),
+        None => ("", words),
+    };
+    let mut kept: Vec<&str> = options.split(' ').filter(|word| KEYWORDS.contains(word)).collect();
+    for word in list.split(' ') {
+        match word.split_once('(') {
+            Some((function, inside)) if function.starts_with(char::is_alphabetic) => {
+                kept.extend(["(", inside])
+            }
+            Some(_) | None => kept.push(word),
+        }
+    }
+    kept.join(" ")
+}
+
+/// What a word that is no option is taken for.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+enum Reading {
+    /// A slip, unless it starts as a cell does.
+    #[default]
+    Words,
+    /// A cell, such as the blank in `8 x 6` or `8, None, 6`.
+    Pasted,
+}
+
+/// The parts of a request, as far as they have been read.
+#[derive(Default)]
+struct Draft {
+    reading: Reading,
+    kind: Option<Kind>,
+    size: Option<(usize, usize)>,
+    rule: Option<Rule>,
+    level: Option<Level>,
+    seed: Option<String>,
+    any: bool,
+    goal: Option<Goal>,
+    is_code: bool,
+    cells: String,
+}
+
+impl Draft {
+    fn read(words: &str, reading: Reading, default: Shape) -> Result<Request, PuzzleError> {
+        let mut draft = Self { reading, ..Self::default() };
+        let mut words = words.split_whitespace();
+        while let Some(word) = words.next() {
+            draft.take(word, &mut words)?;
+        }
+        draft.finish(default)
+    }
+
+    /// `8x6` after `413 725` is a row with x as its blank.
+    fn is_packed_row(&self, word: &str) -> bool {
+        let follows_a_row = self.cells.split(' ').next_back().is_some_and(|last| last.len() == 3);
+        self.reading == Reading::Pasted && word.len() == 3 && follows_a_row
+    }
+
+    fn take<'a>(
+        &mut self,
+        word: &'a str,
+        rest: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<(), PuzzleError> {
+        if let Some((board, goal)) = word.split_once('@') {
+            once(&mut self.goal, goal.parse()?, "goal")?;
+            return self.take(board, rest);
+        }
+        let (head, cells) = word.split_once(':').map_or((word, None), |(head, cells)| (head, Some(cells)));
+        if let Some((kind, rule, side)) = read_name(head) {
+            self.is_code |= cells.is_some();
+            self.cells += cells.unwrap_or_default();
+            if let Some(rule) = rule {
+                once(&mut self.rule, rule, "rule")?;
+            }
+            if let Some(side) = side {
+                once(&mut self.size, (side, side), "size")?;
+            }
+            return once(&mut self.kind, kind, "puzzle");
+        }
+        if let Some(difficulty) = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name() == word) {
+            return once(&mut self.level, Level::Band(difficulty), "difficulty");
+        }
+        if let Some(size) = read_size(head)
+            && !self.is_packed_row(word)
+        {
+            if cells.is_some() && size.0 != size.1 {
+                return refuse(format!(
+                    "Programs differ on whether {head}: gives the rows or the columns first. Put / between the rows."
+                ));
+            }
+            self.cells += cells.unwrap_or_default();
+            return once(&mut self.size, size, "size");
+        }
+        match word {
+            "full" => once(&mut self.rule, Rule::Full, "rule"),
+            "single" => once(&mut self.rule, Rule::Single, "rule"),
+            "coin" => once(&mut self.rule, Rule::Coin, "rule"),
+            "par" => match rest.next().and_then(|number| number.parse().ok()) {
+                Some(par) => once(&mut self.level, Level::Par(par), "difficulty"),
+                None => refuse("After par comes a number of moves, as in: par 5"),
+            },
+            "seed" => match rest.next().filter(|seed| seed.chars().count() <= MAX_SEED_CHARS) {
+                Some(seed) => once(&mut self.seed, seed.to_owned(), "seed"),
+                None => refuse("After seed comes one word of up to 64 letters, as in: seed monday"),
+            },
+            "goal" => once(&mut self.goal, rest.next().unwrap_or("").parse()?, "goal"),
+            "any" => {
+                self.any = true;
+                Ok(())
+            }
+            "spiral" | "blank-first" => refuse(format!("Put goal before it, as in: slide goal {word}")),
+            _ if self.is_slip(head) => {
+                let hint = match text::suggestion(head, KEYWORDS) {
+                    hint if hint.is_empty() => " Try lights or slide.".into(),
+                    hint => hint,
+                };
+                refuse(format!("{} is not a puzzle, a size or an option.{hint}", text::quote(word)))
+            }
+            _ => {
+                self.cells += " ";
+                self.cells += word;
+                Ok(())
+            }
+        }
+    }
+
+    fn is_slip(&self, word: &str) -> bool {
+        let is_word = word.starts_with(char::is_alphabetic) || word.contains("puz");
+        match self.reading {
+            Reading::Words => is_word,
+            Reading::Pasted => {
+                is_word
+                    && (word.len() > LONGEST_BLANK || text::nearest(word, KEYWORDS).is_some())
+                    && !word.contains([',', '/', ']', ')', ';', '|'])
+            }
+        }
+    }
+
+    fn finish(mut self, default: Shape) -> Result<Request, PuzzleError> {
+        let cells = std::mem::take(&mut self.cells);
+        let mut cells = cells.trim();
+        if !self.is_code && (1..=2).contains(&cells.len()) && cells.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            let size = self.lone_number(cells)?;
+            once(&mut self.size, size, "size")?;
+            cells = "";
+        }
+        let rule = self.rule.unwrap_or(Rule::Full);
+        let has_cells = self.is_code || !cells.is_empty();
+        let board =
+            if has_cells { Some(typed::read_board(self.kind, rule, self.size, cells)?) } else { None };
+        if let (None, Some(goal)) = (board, &self.goal) {
+            let kind = *self.kind.get_or_insert(goal.kind());
+            if self.size.is_none() && kind == goal.kind() {
+                self.size = goal.size()?;
+            }
+        }
+        let shape = match (board, self.kind, self.size) {
+            (Some(board), ..) => board.shape(),
+            (None, Some(kind), Some((rows, cols))) => Shape::new(kind, rows, cols, rule)?,
+            (None, None, Some((rows, cols))) => {
+                return refuse(format!("Which puzzle? Write lights {rows}x{cols} or slide {rows}x{cols}."));
+            }
+            (None, Some(Kind::Lights), None) => Shape { rule, ..Shape::LIGHTS },
+            (None, Some(Kind::Slide), None) => Shape::SLIDE,
+            (None, None, None) => Shape { rule, ..default },
+        };
+        if rule != Rule::Full && !shape.kind.has_rules() {
+            return refuse("The rules single and coin are for Lights-On only.");
+        }
+        if board.is_some() && (self.level.is_some() || self.seed.is_some() || self.any) {
+            return refuse("A typed board is played as it is, so it takes no difficulty, seed or any.");
+        }
+        if self.any && self.level.is_some() {
+            return refuse("With any, every board may come up, so it takes no difficulty or par.");
+        }
+        let mut request = Request {
+            shape,
+            board: board.map(Box::new),
+            level: self.level,
+            seed: self.seed,
+            any: self.any,
+            goal: None,
+        };
+        if let Some(goal) = &self.goal {
+            request.aim_at(goal)?;
+        }
+        Ok(request)
+    }
+
+    fn lone_number(&self, digits: &str) -> Result<(usize, usize), PuzzleError> {
+        let number: usize = digits.parse().unwrap_or(0);
+        match self.kind {
+            Some(Kind::Lights) if matches!(digits, "00" | "01") => refuse(format!(
+                "Is {digits} a size or a board? Write lights:{digits} for that board, or a size such as lights 2."
+            )),
+            Some(Kind::Lights) => Ok((1, number)),
+            Some(Kind::Slide) => match side_for_tiles(number).filter(|&side| side >= 3) {
+                Some(side) => Ok((side, side)),
+                None => {
+                    let side = if (2..=10).contains(&number) { number } else { 4 };
+                    refuse(format!(
+                        "Is {number} the side or the tiles? Write rows x columns, as in slide {side}x{side}."
+                    ))
+                }
+            },
+            None => refuse(format!(
+                "Which puzzle? Write lights {number} for a row of lights, or slide for the 8-puzzle."
+            )),
+        }
+    }
+}
+
+/// A puzzle's name, with the rule and the side that it implies.
+fn read_name(word: &str) -> Option<(Kind, Option<Rule>, Option<usize>)> {
+    Some(match word {
+        "lights" | "lights-on" | "lightson" => (Kind::Lights, None, None),
+        "lights-single" => (Kind::Lights, Some(Rule::Single), None),
+        "lights-coin" => (Kind::Lights, Some(Rule::Coin), None),
+        "slide" => (Kind::Slide, None, None),
+        _ => {
+            let tiles: u8 = word.strip_suffix("puzzle")?.trim_end_matches('-').parse().ok()?;
+            (Kind::Slide, None, Some(side_for_tiles(tiles.into())?))
+        }
+    })
+}
+
+fn side_for_tiles(tiles: usize) -> Option<usize> {
+    (2..=10).find(|side| side * side == tiles + 1)
+}
+
+fn read_size(word: &str) -> Option<(usize, usize)> {
+    let (rows, cols) = word.split_once(['x', '*'])?;
+    Some((rows.parse().ok()?, cols.parse().ok()?))
+}
+
+fn once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str) -> Result<(), PuzzleError> {
+    if slot.as_ref().is_some_and(|earlier| *earlier != value) {
+        return refuse(format!("That names more than one {what}. Choose one."));
+    }
+    *slot = Some(value);
+    Ok(())
+}
