@@ -141,7 +141,10 @@ impl Shared {
                     hall.update_roster(roster);
                 }
             });
-            self.save();
+            // A tick wakes a crowd, and a save wakes the store. On two cores, both at once would delay replies.
+            if self.stopping.run_until_cancelled(tokio::time::sleep(TICK / 2)).await.is_some() {
+                self.save();
+            }
         }
     }
 }

@@ -86,6 +86,14 @@ struct Desk {
     closing: Option<oneshot::Sender<Result<(), Lost>>>,
 }
 
+impl Desk {
+    fn accept(&mut self, newer: Backlog) {
+        self.waiting += newer.results.len();
+        self.last_accepted = Some(Instant::now());
+        self.incoming.get_or_insert_default().append(newer, self.taken);
+    }
+}
+
 #[derive(Default)]
 pub struct Store {
     desk: Mutex<Desk>,
@@ -124,10 +132,7 @@ impl Store {
         }
         let mut newer = Backlog::new(changes, unix_time());
         desk.dropped += newer.fit_behind(desk.waiting);
-        desk.waiting += newer.results.len();
-        desk.last_accepted = Some(Instant::now());
-        let taken = desk.taken;
-        desk.incoming.get_or_insert_default().append(newer, taken);
+        desk.accept(newer);
         self.work.notify_one();
     }
 
@@ -189,10 +194,11 @@ impl Store {
 
     /// Writes the last changes, and frees the folder. The receiver hears how that went.
     pub fn close(&self, last: Changes) -> oneshot::Receiver<Result<(), Lost>> {
-        self.desk().last_accepted = None;
-        self.save(last);
         let (closed, done) = oneshot::channel();
-        self.desk().closing = Some(closed);
+        let mut desk = self.desk();
+        // Every game in play ends at once. None is turned away, since no more can follow.
+        desk.accept(Backlog::new(last, unix_time()));
+        desk.closing = Some(closed);
         self.work.notify_one();
         done
     }

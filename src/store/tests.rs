@@ -144,6 +144,15 @@ async fn one_seat_cannot_fill_the_store() {
     assert_eq!(stored_ids(&store).await.len(), 1000 + 200);
 }
 
+#[tokio::test]
+async fn a_stop_stores_every_game_in_play_however_many_there_are() {
+    let mut last = Changes::default();
+    for id in 1..=3100 {
+        last.outcomes.append(&mut win(id, id, by_a_bot).outcomes);
+    }
+    in_memory(100_000).close(last).await.unwrap().unwrap();
+}
+
 #[test]
 fn results_wait_out_a_full_disk_and_can_be_read_meanwhile() {
     let (mut keeper, _) = Keeper::new(None, 1000, false, 0).unwrap();

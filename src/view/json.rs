@@ -163,7 +163,7 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
                 news: if matches!(notice, Notice::Announcement(_)) {
                     wording.news
                 } else {
-                    notices::without_advice(&wording.news)
+                    notices::without_advice(&wording.news).unwrap_or_else(|| wording.news.clone())
                 },
             }
         }
@@ -177,7 +177,7 @@ pub fn bye(reason: &str, text: &str, out: &mut Output) {
 
 pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
     let failure = |Refusal { code, message }, game| {
-        Message::Error(Box::new(Failure { code, news: news(&message), message, game }))
+        Message::Error(Box::new(Failure { code, news: notices::without_advice(&message), message, game }))
     };
     let hello = |token: Option<Token>| Message::Hello {
         protocol: protocol::VERSION,
@@ -207,7 +207,7 @@ pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output)
 fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
     let now = context.now;
     let mut answer = Answer {
-        news: message.as_deref().and_then(news),
+        news: message.as_deref().and_then(notices::without_advice),
         play_paused: if now.paused { Some(true) } else { None },
         message,
         place: Some(context.place.name().into()),
@@ -322,7 +322,8 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     answer.projector = scene.wall.as_ref().and_then(|wall| wall.frame.as_ref()).map(projector);
     if !scene.outlook.is_empty() {
         let lines: Vec<String> = scene.outlook.iter().map(ToString::to_string).collect();
-        answer.outlook = Some(notices::without_advice(&lines.join("\n")));
+        let outlook = lines.join("\n");
+        answer.outlook = Some(notices::without_advice(&outlook).unwrap_or(outlook));
     }
     if let Some(overview) = &scene.overview {
         answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());
@@ -337,11 +338,6 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
 
 fn words_of(offers: &[Act]) -> Vec<String> {
     offers.iter().map(|act| act.words().into()).collect()
-}
-
-/// `None` where the message has no advice to leave out.
-fn news(message: &str) -> Option<String> {
-    Some(notices::without_advice(message)).filter(|news| news != message)
 }
 
 fn projector(frame: &Frame) -> protocol::Projector {

@@ -88,18 +88,21 @@ pub fn wording(notice: &Notice) -> Wording {
     }
 }
 
-/// A message without its sentences on what to type, for a page that has buttons instead.
-pub fn without_advice(message: &str) -> String {
-    let is_advice =
-        |sentence: &str| ["type ", "Type ", "type: ", "Try: "].iter().any(|words| sentence.contains(words));
-    let kept = |line: &str| {
-        line.split_inclusive(". ")
-            .filter(|sentence| !is_advice(sentence))
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-    };
-    message.lines().map(kept).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+/// A message without its sentences on what to type, for a page that has buttons instead. `None` if it has none.
+pub fn without_advice(message: &str) -> Option<String> {
+    let has_advice =
+        |text: &str| ["type ", "Type ", "type: ", "Try: "].iter().any(|words| text.contains(words));
+    if !has_advice(message) {
+        return None;
+    }
+    let mut lines = Vec::new();
+    for line in message.lines() {
+        let kept: String = line.split_inclusive(". ").filter(|sentence| !has_advice(sentence)).collect();
+        if !kept.trim_end().is_empty() {
+            lines.push(kept.trim_end().to_owned());
+        }
+    }
+    Some(lines.join("\n"))
 }
 
 /// Also what the lobby leads with.

@@ -1,5 +1,7 @@
 //! Rectangles of styled text, and ways to arrange them.
 
+use std::fmt::Write;
+
 use anstyle::{Ansi256Color, AnsiColor, Color, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -19,6 +21,8 @@ pub enum Hue {
     Black,
 }
 
+/// Enough to turn two colours and bold on, and off again.
+const STYLE_BYTES: usize = 32;
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 
@@ -50,7 +54,7 @@ impl Look {
     /// One line of text, cut to `most` columns.
     pub fn text(self, text: &str, style: Style, most: usize) -> Block {
         let mut width = 0;
-        let mut shown = String::new();
+        let mut shown = String::with_capacity(text.len());
         for c in text.chars() {
             let c = if self.ascii && !c.is_ascii() { '?' } else { c };
             let wider = width + c.width().unwrap_or(0);
@@ -65,7 +69,12 @@ impl Look {
 }
 
 pub fn paint(style: Style, text: &str) -> String {
-    format!("{style}{text}{style:#}")
+    if style.is_plain() {
+        return text.into();
+    }
+    let mut painted = String::with_capacity(text.len() + STYLE_BYTES);
+    _ = write!(painted, "{style}{text}{style:#}");
+    painted
 }
 
 pub fn centre(text: &str, width: usize, filler: &str) -> String {
@@ -85,13 +94,17 @@ impl Block {
         Self { rows: vec![" ".repeat(width); height], width }
     }
 
-    fn padded(self, left: usize, width: usize) -> Self {
-        let before = " ".repeat(left);
-        let after = " ".repeat(width.saturating_sub(self.width + left));
-        Self {
-            rows: self.rows.iter().map(|row| format!("{before}{row}{after}")).collect(),
-            width: width.max(self.width),
+    /// Every frame pads each row several times, so that is done in place.
+    fn padded(mut self, left: usize, width: usize) -> Self {
+        let right = width.saturating_sub(self.width + left);
+        let spaces = " ".repeat(left.max(right));
+        for row in &mut self.rows {
+            row.reserve(left + right);
+            row.insert_str(0, &spaces[..left]);
+            row.push_str(&spaces[..right]);
         }
+        self.width = width.max(self.width);
+        self
     }
 
     pub fn widened(self, width: usize) -> Self {
@@ -102,6 +115,9 @@ impl Block {
     pub fn centred(self, width: usize, height: usize) -> Self {
         let left = width.saturating_sub(self.width) / 2;
         let mut block = self.padded(left, width);
+        if block.rows.len() == height {
+            return block;
+        }
         let blank = " ".repeat(block.width);
         block.rows.splice(..0, vec![blank.clone(); height.saturating_sub(block.rows.len()) / 2]);
         block.rows.resize(height, blank);
@@ -117,24 +133,27 @@ impl Block {
     /// One above the other, centred.
     pub fn stack(blocks: Vec<Self>) -> Self {
         let width = blocks.iter().map(|block| block.width).max().unwrap_or(0);
-        Self::list(
-            blocks
-                .into_iter()
-                .map(|block| (block.rows.len(), block))
-                .map(|(height, block)| block.centred(width, height))
-                .collect(),
-        )
+        let mut rows = Vec::new();
+        for block in blocks {
+            let left = (width - block.width) / 2;
+            rows.append(&mut block.padded(left, width).rows);
+        }
+        Self { rows, width }
     }
 
     /// Next to each other, flush with the top.
     pub fn beside(blocks: Vec<Self>) -> Self {
         let height = blocks.iter().map(|block| block.rows.len()).max().unwrap_or(0);
-        let row = |index| {
-            blocks
-                .iter()
-                .map(|block| block.rows.get(index).cloned().unwrap_or_else(|| " ".repeat(block.width)))
-                .collect()
-        };
-        Self { rows: (0..height).map(row).collect(), width: blocks.iter().map(|block| block.width).sum() }
+        let mut joined = Self { rows: vec![String::new(); height], width: 0 };
+        for block in blocks {
+            joined.width += block.width;
+            for (index, row) in joined.rows.iter_mut().enumerate() {
+                match block.rows.get(index) {
+                    Some(part) => row.push_str(part),
+                    None => row.push_str(&" ".repeat(block.width)),
+                }
+            }
+        }
+        joined
     }
 }

@@ -1,9 +1,8 @@
 //! Puts frames on a terminal, sending only the rows that changed.
 
-use std::{
-    fmt::Write,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-};
+use std::{fmt::Write, hash::BuildHasher};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::view::Output;
 
@@ -66,7 +65,7 @@ impl Terminal {
         }
         let mut rows = String::new();
         for ((number, row), drawn) in (1..).zip(frame).zip(&mut self.drawn) {
-            let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(row);
+            let hash = FxBuildHasher.hash_one(row);
             if std::mem::replace(drawn, hash) != hash {
                 _ = write!(rows, "\x1b[{number};1H{}\x1b[K", row.trim_end());
             }
