@@ -99,7 +99,7 @@ impl Hall {
     }
 
     fn spread(&mut self, game: &Arc<Snapshot>) {
-        let bells: Vec<_> = self.watchers.wake_audience(game.id).collect();
+        let bells = self.watchers.wake_audience(game.id);
         if !bells.is_empty() {
             self.effects.push(Effect::ShowMove(bells));
         }

@@ -2,6 +2,7 @@
 
 use std::{
     io,
+    mem::MaybeUninit,
     pin::Pin,
     sync::Arc,
     task::{Context, Poll, ready},
@@ -9,7 +10,7 @@ use std::{
 
 use bytes::{Buf, BytesMut};
 use tokio::{
-    io::{AsyncWrite, AsyncWriteExt},
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::{TcpListener, TcpStream},
 };
 use tokio_util::codec::Decoder;
@@ -30,8 +31,7 @@ struct Tcp {
 #[derive(Clone, Copy)]
 enum LastRead {
     Full,
-    /// Most likely there is no more. The kernel is still asked once the reply has gone, because a read also stops
-    /// short at the urgent byte of telnet's Synch.
+    /// Most likely there is no more, so the reply goes before the next read.
     Short,
     End,
 }
@@ -45,16 +45,23 @@ pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
 }
 
 impl Tcp {
-    fn read(&mut self) -> io::Result<()> {
-        let mut bytes = [0; READ_BYTES];
-        let count = self.stream.try_read(&mut bytes)?;
-        self.unread.extend_from_slice(&bytes[..count]);
-        self.last_read = match count {
+    fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let mut space = [MaybeUninit::uninit(); READ_BYTES];
+        let mut bytes = ReadBuf::uninit(&mut space);
+        if self.codec.may_be_telnet() {
+            // The usual read takes a short one for the last, but the urgent byte of telnet's Synch cuts one short too.
+            ready!(self.stream.poll_read_ready(context))?;
+            self.stream.try_read_buf(&mut bytes)?;
+        } else {
+            ready!(Pin::new(&mut self.stream).poll_read(context, &mut bytes))?;
+        }
+        self.unread.extend_from_slice(bytes.filled());
+        self.last_read = match bytes.filled().len() {
             0 => LastRead::End,
             READ_BYTES => LastRead::Full,
             _ => LastRead::Short,
         };
-        Ok(())
+        Poll::Ready(Ok(()))
     }
 }
 
@@ -76,7 +83,7 @@ impl Transport for Tcp {
                     return Poll::Ready(last_line.map_or(Heard::End, Heard::Input));
                 }
             }
-            match ready!(self.stream.poll_read_ready(context)).and_then(|()| self.read()) {
+            match ready!(self.poll_read(context)) {
                 Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Poll::Ready(Heard::Lost),
                 Ok(()) | Err(_) => {}
             }

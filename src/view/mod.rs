@@ -53,10 +53,10 @@ impl View {
         }
     }
 
-    pub fn events(&mut self, events: Vec<Event>, context: &Context, out: &mut Output) {
+    pub fn events(&mut self, events: impl IntoIterator<Item = Event>, context: &Context, out: &mut Output) {
         match self {
-            Self::Plain(plain) => plain.events(events, context, out),
-            Self::Screen(screen) => screen.events(events, context),
+            Self::Plain(plain) => plain.events(Vec::from_iter(events), context, out),
+            Self::Screen(screen) => screen.events(Vec::from_iter(events), context),
             Self::Json => {
                 for event in events {
                     json::event(event, context, out);

@@ -37,6 +37,10 @@ impl Editor {
         self.ended_with_cr
     }
 
+    pub fn ended_with_bare_lf(&self) -> bool {
+        self.past_first_line && !self.ended_with_cr
+    }
+
     pub fn typed(&self) -> String {
         String::from_utf8_lossy(&self.line).into_owned()
     }

@@ -62,6 +62,11 @@ impl TelnetCodec {
         Some(self.telnet.options.ask_for_keys())
     }
 
+    /// False once a client that has never negotiated ends a line as netcat does.
+    pub fn may_be_telnet(&self) -> bool {
+        self.telnet.has_spoken() || !self.editor.ended_with_bare_lf()
+    }
+
     /// The negotiation that puts the client back in line mode, if it left it.
     pub fn give_back_keys(&mut self) -> Vec<u8> {
         self.telnet.options.give_back_keys()

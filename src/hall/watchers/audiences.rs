@@ -1,7 +1,7 @@
 //! Who has each game in view, and which of them a move must wake.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, btree_map::Entry},
     sync::Arc,
     time::Duration,
 };
@@ -18,10 +18,16 @@ const NEWS_GAP: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]
 struct Audience {
-    viewers: BTreeSet<ConnectionId>,
-    /// Those who have the newest board. Only they are woken by a move, so a burst of moves costs one wake each.
-    /// They are woken in the order in which they came, which is also how their memory lies.
-    waiting: BTreeMap<ConnectionId, Arc<Bell>>,
+    /// In the order in which they came, which is also how their memory lies.
+    viewers: BTreeMap<ConnectionId, Viewer>,
+    has_waiting: bool,
+}
+
+#[derive(Debug)]
+struct Viewer {
+    bell: Arc<Bell>,
+    /// Has the newest board. Only those are woken by a move, so a burst of moves costs one wake each.
+    is_waiting: bool,
 }
 
 /// What a player last heard of their watchers.
@@ -41,37 +47,51 @@ pub struct Audiences {
 
 impl Audiences {
     pub fn viewers(&self, game: GameId) -> impl Iterator<Item = ConnectionId> {
-        self.by_game.get(&game).into_iter().flat_map(|audience| audience.viewers.iter().copied())
+        self.by_game.get(&game).into_iter().flat_map(|audience| audience.viewers.keys().copied())
     }
 
     fn size(&self, game: GameId) -> usize {
         self.by_game.get(&game).map_or(0, |audience| audience.viewers.len())
     }
 
-    pub fn join(&mut self, game: GameId, viewer: ConnectionId) {
-        self.by_game.entry(game).or_default().viewers.insert(viewer);
-        self.changed.insert(game);
+    /// Does nothing for one who is in the audience already.
+    pub fn join(&mut self, game: GameId, viewer: ConnectionId, bell: &Arc<Bell>) {
+        if let Entry::Vacant(place) = self.by_game.entry(game).or_default().viewers.entry(viewer) {
+            place.insert(Viewer { bell: bell.clone(), is_waiting: false });
+            self.changed.insert(game);
+        }
     }
 
     /// The viewer has the newest board, and wants to be woken for the next.
-    pub fn wait(&mut self, game: GameId, viewer: ConnectionId, bell: &Arc<Bell>) {
-        if let Some(audience) = self.by_game.get_mut(&game) {
-            audience.waiting.insert(viewer, bell.clone());
+    pub fn wait(&mut self, game: GameId, viewer: ConnectionId) {
+        if let Some(audience) = self.by_game.get_mut(&game)
+            && let Some(viewer) = audience.viewers.get_mut(&viewer)
+        {
+            viewer.is_waiting = true;
+            audience.has_waiting = true;
         }
     }
 
     /// False if the game has ended, or was not in view.
     pub fn leave(&mut self, game: GameId, viewer: ConnectionId) -> bool {
         let Some(audience) = self.by_game.get_mut(&game) else { return false };
-        audience.waiting.remove(&viewer);
         self.changed.insert(game);
-        audience.viewers.remove(&viewer)
+        audience.viewers.remove(&viewer).is_some()
     }
 
     /// The bells to ring for a game that has changed.
-    pub fn wake(&mut self, game: GameId) -> impl Iterator<Item = Arc<Bell>> + use<> {
-        let waiting = self.by_game.get_mut(&game).map(|audience| std::mem::take(&mut audience.waiting));
-        waiting.unwrap_or_default().into_values()
+    pub fn wake(&mut self, game: GameId) -> Vec<Arc<Bell>> {
+        let mut bells = Vec::new();
+        if let Some(audience) = self.by_game.get_mut(&game)
+            && std::mem::take(&mut audience.has_waiting)
+        {
+            for viewer in audience.viewers.values_mut() {
+                if std::mem::take(&mut viewer.is_waiting) {
+                    bells.push(viewer.bell.clone());
+                }
+            }
+        }
+        bells
     }
 
     pub fn forget_game(&mut self, game: GameId) {

@@ -250,7 +250,7 @@ impl Feed {
         let skipped = game.state().moves.saturating_sub(sent.moves + 1);
         *sent = game.snapshot();
         self.next_frame = floor.now.real + pace.board;
-        audiences.wait(sent.id, self.connection, &self.bell);
+        audiences.wait(sent.id, self.connection);
         Some((sent.clone(), skipped))
     }
 
@@ -358,11 +358,13 @@ impl Feed {
             for board in &boards {
                 self.newest_seen = self.newest_seen.max(board.id);
                 if !board.is_over() && self.sent(board.id).is_none() {
-                    audiences.join(board.id, self.connection);
                     self.changed_game = floor.now.real;
                     self.passed_over.retain(|game| game.id != board.id);
                 }
-                audiences.wait(board.id, self.connection, &self.bell);
+                if !board.is_over() {
+                    audiences.join(board.id, self.connection, &self.bell);
+                    audiences.wait(board.id, self.connection);
+                }
             }
         }
         self.shown = boards;

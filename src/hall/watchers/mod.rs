@@ -174,7 +174,7 @@ impl Watchers {
     }
 
     /// The bells to ring for a game that has changed.
-    pub fn wake_audience(&mut self, game: GameId) -> impl Iterator<Item = Arc<Bell>> + use<> {
+    pub fn wake_audience(&mut self, game: GameId) -> Vec<Arc<Bell>> {
         self.audiences.wake(game)
     }
 

@@ -40,7 +40,7 @@ fn a_burst_of_moves_wakes_a_watcher_once_and_only_the_newest_board_is_sent() {
     let mut wakes = 0;
     for _ in 0..5 {
         games.change(GameId(1), |game| game.take(Step::Restart, at(0)));
-        wakes += watchers.wake_audience(GameId(1)).count();
+        wakes += watchers.wake_audience(GameId(1)).len();
     }
     assert_eq!(wakes, 1);
     assert_eq!(collect(&mut watchers, &games, 0), (0, Some(PACE.board)));

@@ -285,7 +285,7 @@ impl<T: Transport> Driver<T> {
             hall.collect_move(link.id, &self.view.pace())
         });
         let Some(board) = board else { return false };
-        self.view.events(vec![board], &self.context, &mut self.output);
+        self.view.events([board], &self.context, &mut self.output);
         true
     }
 

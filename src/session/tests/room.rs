@@ -202,7 +202,7 @@ impl Room {
             && !is_timed
             && let Some(board) = self.hall.collect_move(guest.link.id, &guest.view.pace())
         {
-            guest.view.events(vec![board], &self.context(guest), &mut out);
+            guest.view.events([board], &self.context(guest), &mut out);
         } else if (rung.is_ready() || is_timed) && guest.link.bell.farewell().is_none() {
             let news = self.hall.collect(guest.link.id, &guest.view.pace());
             guest.wake_at = news.wake_at;
