@@ -132,9 +132,8 @@ fn no_files_import_each_other_in_a_circle() {
 fn every_choice_between_the_puzzles_is_a_match_that_the_compiler_checks() {
     let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     for line in source.lines().filter(|line| line.contains("Kind::Lights") || line.contains("Kind::Slide")) {
-        assert!(
-            !["== Kind::", "!= Kind::", "matches!(", "if let Kind::"].iter().any(|test| line.contains(test)),
-            "{line}"
-        );
+        let before = line.split("Kind::").next().unwrap().trim_end();
+        let is_a_test = before.ends_with("==") || before.ends_with("!=") || before.ends_with("if let");
+        assert!(!is_a_test && !before.contains("matches!("), "{line}");
     }
 }
