@@ -46,7 +46,7 @@ fn solve_draws_the_steps_and_names_a_bad_line() {
     );
     assert_eq!(column(&run("solve --json [0, 1, 0, 1]"), "start"), json!(["lights:0101"]));
     let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, "lights:01\n3\n1 2 3\n4 5\n7 8 0\n").unwrap();
+    fs::write(&file, "lights:01\n3\n1 2 3\n4 5\n").unwrap();
     assert!(
         refusal(program("solve --file").arg(file.path()))
             .contains(&format!("{}, line 4", file.path().display()))

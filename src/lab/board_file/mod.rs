@@ -249,6 +249,10 @@ fn after_size((rows, cols): (usize, usize), lines: &[Line]) -> Found {
     }
     let count = if is_on_one_line { 1 } else { rows };
     let Some(board) = lines.get(1..=count) else {
+        if let Some(odd) = lines[1..].iter().find(|line| cells_of(line).len() != cols) {
+            let why = format!("A row of this board has {cols} cells, not {}.", cells_of(odd).len());
+            return Err(Fault::at(odd.number, why));
+        }
         let why = format!("This starts a board of {rows} rows, but only {} follow.", lines.len() - 1);
         return Err(Fault::at(lines[0].number, why));
     };
