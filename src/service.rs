@@ -7,7 +7,7 @@ use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
 use crate::{
     config::{Config, DEFAULT_WEB_PORT},
-    game::Holder,
+    game::QuotaOwner,
     hall::{Hall, Settings},
     puzzle::{Dice, Shape},
     server::{self, Shared, Worker, listener},
@@ -60,7 +60,7 @@ impl Server {
         let worker =
             Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
         // The first student should not wait for the 8-puzzle's table.
-        worker.submit(Holder::Teacher, |_| Ok(_ = Shape::SLIDE.goal().highest_par()), || true);
+        worker.submit(QuotaOwner::Teacher, |_| Ok(_ = Shape::SLIDE.goal().highest_par()), || true);
 
         let mut dice = Dice::new(config.seed.unwrap_or_else(|| rand::rng().random()));
         let from_folder =
@@ -89,7 +89,7 @@ impl Server {
 
         shared.with_hall(|hall| {
             for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {
-                hall.hire_resident(strategy);
+                hall.add_resident(strategy);
             }
         });
         shared.tasks.spawn(shared.clone().tick());

@@ -10,7 +10,7 @@ use crate::{
     class_list::bot_name,
     client::{
         Client, ClientError,
-        bot::{Bot, Habits},
+        bot::{Bot, BotOptions},
     },
     config::DEFAULT_PORT,
     hall::{MAX_NAME_CHARS, Name},
@@ -125,8 +125,8 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
         super::complain(&format!("{} waiting for a race", text::count(entries.len() as u64, "bot")));
     }
     for (naming, program) in entries {
-        let habits = Habits { strategy, speed, max_moves, puzzle: puzzle.clone(), race };
-        bots.spawn(run_one(arguments.clone(), address.clone(), habits, naming, program));
+        let options = BotOptions { strategy, speed, max_moves, puzzle: puzzle.clone(), race };
+        bots.spawn(run_one(arguments.clone(), address.clone(), options, naming, program));
     }
     let all_solved = tokio::select! {
         all_solved = wait_for(&mut bots) => all_solved?,
@@ -221,13 +221,13 @@ fn with_port(address: &str) -> Result<String> {
 async fn run_one(
     arguments: Arguments,
     address: String,
-    habits: Habits,
+    options: BotOptions,
     naming: Naming,
     program: Option<Program>,
 ) -> Result<bool> {
     let client =
         Client::connect_as_bot(&address).await.with_context(|| format!("cannot join a hall at {address}"))?;
-    let mut bot = Bot::new(client, habits);
+    let mut bot = Bot::new(client, options);
     if let Err(error) = take_name(&mut bot, naming).await {
         super::complain(&format!("playing as {}: {error}", bot.client.name()));
     }

@@ -22,7 +22,7 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 const LINE_RATE: f64 = 50.0;
 
 #[derive(Debug, Clone)]
-pub struct Habits {
+pub struct BotOptions {
     pub strategy: Strategy,
     pub speed: Speed,
     pub max_moves: Option<u64>,
@@ -33,7 +33,7 @@ pub struct Habits {
 
 pub struct Bot {
     pub client: Client,
-    pub habits: Habits,
+    pub options: BotOptions,
     dice: Dice,
     /// Races up to this one have been tried.
     last_race: u64,
@@ -42,8 +42,8 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(client: Client, habits: Habits) -> Self {
-        Self { client, habits, dice: Dice::new(rand::rng().random()), last_race: 0, race: None }
+    pub fn new(client: Client, options: BotOptions) -> Self {
+        Self { client, options, dice: Dice::new(rand::rng().random()), last_race: 0, race: None }
     }
 
     /// Waits out the hall's rate limits.
@@ -62,7 +62,7 @@ impl Bot {
 
     /// Gets the next board, from a race or from `play`.
     pub async fn begin(&mut self) -> Result<Game, ClientError> {
-        if self.habits.race { self.enter_race().await } else { self.deal().await }
+        if self.options.race { self.enter_race().await } else { self.deal().await }
     }
 
     /// The next board of a contest, if it has one more.
@@ -127,10 +127,10 @@ impl Bot {
 
     /// Plays by its own strategy. `game` is left as it last stood, even if the connection is lost.
     pub async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
-        let mut mind = Chooser::new(self.habits.strategy);
-        let max_moves = self.habits.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
-        let mut speed = self.habits.speed;
-        if let Some(method) = self.habits.strategy.method()
+        let mut mind = Chooser::new(self.options.strategy);
+        let max_moves = self.options.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
+        let mut speed = self.options.speed;
+        if let Some(method) = self.options.strategy.method()
             && max_moves > 0
         {
             let Some(pace) = self.think(&mut mind, method, game).await? else { return Ok(()) };
@@ -168,10 +168,10 @@ impl Bot {
         let expanded = search.report().expanded;
         let moves = solution.moves.len();
         mind.learn(board, solution);
-        let speed = if self.habits.speed == Speed::Fair {
+        let speed = if self.options.speed == Speed::Fair {
             Speed::fair(expanded, game.par)
         } else {
-            self.habits.speed
+            self.options.speed
         };
         if let Speed::PerSecond(rate) = speed {
             let due = started + Duration::from_secs_f64(expanded as f64 / rate);
@@ -196,7 +196,7 @@ impl Bot {
     }
 
     async fn deal(&mut self) -> Result<Game, ClientError> {
-        let line = match self.habits.puzzle.as_str() {
+        let line = match self.options.puzzle.as_str() {
             "" if self.client.command("look").await?.assigned.is_none() => "play lights 6".into(),
             puzzle => format!("play {puzzle}"),
         };

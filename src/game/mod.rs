@@ -14,7 +14,7 @@ use std::{
 pub use clock::{Clock, Now, Time};
 pub use log::{MoveLog, Step};
 pub use pace::Pace;
-pub use player::{Holder, Nature, Origin, Person, Player, Source};
+pub use player::{AddressHash, Nature, Origin, Person, Player, QuotaOwner};
 pub use snapshot::Snapshot;
 
 use crate::{
@@ -36,7 +36,7 @@ macro_rules! number {
         }
     )*};
 }
-number!(GameId, PlayerId, RaceId, CrewId, ConnectionId, StudentId);
+number!(GameId, PlayerId, RaceId, BotGroupId, ConnectionId, StudentId);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {

@@ -17,12 +17,12 @@ pub enum Nature {
 
 /// Stands for a network address during one lesson. The address cannot be told from it afterwards.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Source(pub u64);
+pub struct AddressHash(pub u64);
 
 /// Where a player comes from. A house bot has its starter's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Origin {
-    pub source: Source,
+    pub address: AddressHash,
     pub student: Option<StudentId>,
     /// Has given the key. This only puts them first in line: the rights are the connection's.
     pub teacher: bool,
@@ -30,13 +30,13 @@ pub struct Origin {
 
 /// Whose share of a limit something counts against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Holder {
-    Guest(Source),
+pub enum QuotaOwner {
+    Guest(AddressHash),
     Student(StudentId),
     Teacher,
 }
 
-impl Holder {
+impl QuotaOwner {
     /// The lowest gives way first.
     pub fn precedence(self) -> u8 {
         match self {
@@ -106,11 +106,11 @@ impl Player {
         self.student().map_or(Person::Guest(self.id), Person::Student)
     }
 
-    pub fn holder(&self) -> Holder {
+    pub fn quota_owner(&self) -> QuotaOwner {
         match self.origin() {
-            Origin { teacher: true, .. } => Holder::Teacher,
-            Origin { student: Some(student), .. } => Holder::Student(student),
-            Origin { source, .. } => Holder::Guest(source),
+            Origin { teacher: true, .. } => QuotaOwner::Teacher,
+            Origin { student: Some(student), .. } => QuotaOwner::Student(student),
+            Origin { address, .. } => QuotaOwner::Guest(address),
         }
     }
 

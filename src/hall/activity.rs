@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::RaceRules;
 use crate::{
-    game::{CrewId, GameId, PlayerId, RaceId},
+    game::{BotGroupId, GameId, PlayerId, RaceId},
     puzzle::Request,
     strategy::{Speed, Strategy},
 };
@@ -27,9 +27,9 @@ pub enum Target {
     /// One good game after another.
     Tour,
     Wall,
-    /// The wall as the teacher steers it, for wall displays.
+    /// The wall as the teacher controls it, for wall displays.
     Projector,
-    Crew(CrewId),
+    Bots(BotGroupId),
     /// A race or a comparison.
     Race(RaceId),
 }
@@ -122,7 +122,7 @@ impl Whereabouts {
 
 /// Something that was started, and that `again` starts once more.
 #[derive(Debug, Clone)]
-pub enum Again {
+pub enum StartRequest {
     Play(Request),
     /// Whatever the teacher has assigned at the time.
     Assigned,

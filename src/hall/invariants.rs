@@ -3,7 +3,7 @@
 use super::{Activity, Hall, Phase, Target, bots::Role};
 
 pub fn assert_invariants(hall: &Hall) {
-    let floor = hall.floor();
+    let view = hall.view();
     for (id, connection) in hall.connections.iter() {
         let viewer = connection.member();
         assert!(viewer.is_none_or(|member| hall.members.connection_of(member) == Some(id)));
@@ -11,12 +11,12 @@ pub fn assert_invariants(hall: &Hall) {
         assert_eq!(hall.watchers.target_of(id), target);
         assert!(
             target.is_none_or(
-                |target| floor.exists(target) && hall.watchers.following(target).any(|it| it == id)
+                |target| view.exists(target) && hall.watchers.following(target).any(|it| it == id)
             )
         );
-        assert!(hall.watchers.shown_to(id).iter().all(|shown| floor.may_see(viewer, shown)));
+        assert!(hall.watchers.shown_to(id).iter().all(|shown| view.may_see(viewer, shown)));
     }
-    assert!(hall.names.players().all(|player| floor.exists(Target::Player(player.id))));
+    assert!(hall.names.players().all(|player| view.exists(Target::Player(player.id))));
     assert_eq!(hall.members.away_count(), hall.members.iter().filter(|it| it.connection().is_none()).count());
     for member in hall.members.iter() {
         let id = member.id();
@@ -39,7 +39,7 @@ pub fn assert_invariants(hall: &Hall) {
             assert!(race.present().contains(&id));
         }
         if let Activity::Racing(race, game) = member.activity() {
-            let head = floor.scoreboard(race).unwrap().current();
+            let head = view.scoreboard(race).unwrap().current();
             assert_eq!(head.standing_of(id).unwrap().game, game);
             assert_eq!(game.is_some(), head.phase == Phase::Running);
         }
@@ -48,7 +48,7 @@ pub fn assert_invariants(hall: &Hall) {
         let is_at_it =
             hall.members.get(game.mover.id).is_some_and(|it| it.activity().game() == Some(game.id));
         assert!(
-            game.replay_of.is_some() || is_at_it || hall.bots.crew_of(game.mover.id).is_some(),
+            game.replay_of.is_some() || is_at_it || hall.bots.group_of(game.mover.id).is_some(),
             "{game:?}"
         );
         assert!(
@@ -58,7 +58,7 @@ pub fn assert_invariants(hall: &Hall) {
                 .iter()
                 .any(|shown| shown.id == game.id))
         );
-        assert!(game.race.is_none_or(|race| floor.scoreboard(race).is_some() && !game.assisted));
+        assert!(game.race.is_none_or(|race| view.scoreboard(race).is_some() && !game.assisted));
     }
     for race in hall.races.iter() {
         assert!(
@@ -67,8 +67,8 @@ pub fn assert_invariants(hall: &Hall) {
                 .all(|&it| hall.members.get(it).unwrap().activity().race() == Some(race.id()))
         );
     }
-    for (_, crew) in hall.bots.iter() {
-        assert!(!matches!(*crew.role(), Role::Racer(race) if hall.races.get(race).is_none()));
+    for (_, group) in hall.bots.iter() {
+        assert!(!matches!(*group.role(), Role::Racer(race) if hall.races.get(race).is_none()));
     }
 }
 

@@ -22,9 +22,7 @@ mod racing;
 mod students;
 
 mod activity;
-mod bell;
 mod event;
-mod floor;
 #[cfg(test)]
 pub mod invariants;
 mod notice;
@@ -33,19 +31,19 @@ mod refusal;
 mod saved;
 mod scene;
 pub mod shares;
+mod view;
+mod wakeup;
 
 use std::{sync::Arc, time::Duration};
 
-pub use activity::{Activity, Again, Place, Target, Whereabouts};
-pub use bell::{Bell, Call, Farewell};
-pub use bots::{Controls, Hand, Orders, Steer};
+pub use activity::{Activity, Place, StartRequest, Target, Whereabouts};
+pub use bots::{BotControl, BotTask, BotTurn, Controls};
 pub use class::{
     Assignment, AssignmentId, Attempt, NextBoard, Plan, Progress, Record, SavedClass, Slot, Stage, Switch,
     Switches, Task, Win, Work,
 };
 pub use connections::{Cost, Link};
 pub use event::{Event, News, Speech};
-pub use floor::Floor;
 pub use members::{Member, Naming, SavedMember, Token};
 pub use names::{MAX_NAME_CHARS, Name, Names};
 pub use notice::{Introduction, Notice};
@@ -61,14 +59,16 @@ use rustc_hash::FxHashMap;
 pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
 pub use scene::{Overview, Scene};
 pub use students::Named;
+pub use view::RoomView;
+pub use wakeup::{Farewell, WakeReason, Wakeup};
 pub use watchers::{ClassCounts, Frame, Pace, Projection, WallView};
 
 use self::{
-    bots::Bots, class::Class, connections::Connections, games::Games, members::Members, passes::Passes,
-    races::Races, roster::Roster, watchers::Watchers,
+    bots::Bots, class::Class, connections::Connections, games::Games, members::Members,
+    passes::DownloadTokens, races::Races, roster::Roster, watchers::Watchers,
 };
 use crate::{
-    game::{ConnectionId, CrewId, Game, Holder, Now, Player, PlayerId, Source, Time},
+    game::{AddressHash, BotGroupId, ConnectionId, Game, Now, Player, PlayerId, QuotaOwner, Time},
     puzzle::{Board, Dice, Seed},
 };
 
@@ -90,12 +90,12 @@ pub struct Settings {
 /// Work for the server, to be done once the hall is unlocked.
 #[derive(Debug)]
 pub enum Effect {
-    Ring(Arc<Bell>),
+    Wake(Arc<Wakeup>),
     /// Wake the watchers of a game that has changed.
-    ShowMove(Vec<Arc<Bell>>),
+    ShowMove(Vec<Arc<Wakeup>>),
     /// Start the task that moves these bots.
-    RunCrew(CrewId, Arc<Bell>),
-    FindPar(Subject, Box<Board>, Holder),
+    RunBots(BotGroupId, Arc<Wakeup>),
+    FindPar(Subject, Box<Board>, QuotaOwner),
     Log(String),
 }
 
@@ -114,12 +114,12 @@ pub struct Hall {
     races: Races,
     bots: Bots,
     watchers: Watchers,
-    passes: Passes,
+    passes: DownloadTokens,
     effects: Vec<Effect>,
     /// These three wait for [`Self::take_changes`].
     outcomes: Vec<Outcome>,
     renamed: FxHashMap<PlayerId, Player>,
-    unranked: FxHashMap<Source, u64>,
+    unranked: FxHashMap<AddressHash, u64>,
     /// Why results are not reaching the disk, which a teacher should hear of.
     disk_fault: Option<Arc<str>>,
     is_pruning: bool,
@@ -141,7 +141,7 @@ impl Hall {
             races: Races::new(numbers.race),
             bots: Bots::default(),
             watchers: Watchers::default(),
-            passes: Passes::default(),
+            passes: DownloadTokens::default(),
             effects: Vec::new(),
             outcomes: Vec::new(),
             renamed: FxHashMap::default(),
@@ -200,8 +200,8 @@ impl Hall {
         &self.watchers
     }
 
-    pub fn floor(&self) -> Floor<'_> {
-        Floor {
+    pub fn view(&self) -> RoomView<'_> {
+        RoomView {
             members: &self.members,
             games: &self.games,
             races: &self.races,
@@ -211,9 +211,9 @@ impl Hall {
     }
 
     /// The watchers, with all that they read.
-    fn watchers_on_floor(&mut self) -> (&mut Watchers, &Connections, Floor<'_>) {
+    fn watchers_and_view(&mut self) -> (&mut Watchers, &Connections, RoomView<'_>) {
         let Self { watchers, connections, members, games, races, bots, class, .. } = self;
-        (watchers, connections, Floor { members, games, races, bots, now: class.now() })
+        (watchers, connections, RoomView { members, games, races, bots, now: class.now() })
     }
 
     pub fn now(&self) -> Now {
@@ -230,7 +230,7 @@ impl Hall {
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
-        self.effects.extend(self.connections.take_bells().into_iter().map(Effect::Ring));
+        self.effects.extend(self.connections.take_wakeups().into_iter().map(Effect::Wake));
         std::mem::take(&mut self.effects)
     }
 
@@ -262,14 +262,14 @@ impl Hall {
             self.remove(member, Farewell::Quit);
         }
         self.tick_races();
-        self.dismiss_unwatched_crews();
+        self.dismiss_unwatched_bots();
         self.count_watchers();
         for (player, watchers) in self.watchers.take_count_news(&self.games, now.real) {
             self.notify(player, Notice::Watchers(watchers));
         }
-        let (watchers, _, floor) = self.watchers_on_floor();
-        for connection in watchers.tick(floor) {
-            self.connections.ring(connection);
+        let (watchers, _, view) = self.watchers_and_view();
+        for connection in watchers.tick(view) {
+            self.connections.wake(connection);
         }
         self.refresh_projector();
     }
@@ -284,13 +284,13 @@ impl Hall {
             return;
         }
         let class = self.class.assignment().and_then(|assignment| {
-            let mut class = assignment.progress(&self.roster, self.floor());
+            let mut class = assignment.progress(&self.roster, self.view());
             class.retain(|entry| entry.whereabouts != Whereabouts::Absent);
             Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
         });
-        let (watchers, _, floor) = self.watchers_on_floor();
-        for connection in watchers.refresh_projector(floor, class) {
-            self.connections.ring(connection);
+        let (watchers, _, view) = self.watchers_and_view();
+        for connection in watchers.refresh_projector(view, class) {
+            self.connections.wake(connection);
         }
     }
 
@@ -313,39 +313,39 @@ impl Hall {
         }
         let dealt = mail.dealt.filter(|&game| self.activity_on(id).game() == Some(game));
         let dealt = dealt.and_then(|game| self.games.snapshot(game)).map(Event::Dealt);
-        let (watchers, _, floor) = self.watchers_on_floor();
-        watchers.collect(id, dealt, pace, floor, &mut news);
+        let (watchers, _, view) = self.watchers_and_view();
+        watchers.collect(id, dealt, pace, view, &mut news);
         news.events.extend(mail.race_result.map(Event::Race));
         news
     }
 
-    /// The short way to answer a [`Call::Move`], which nearly every frame is. `None` if it takes [`Self::collect`].
+    /// The short way to answer a [`WakeReason::Move`], which nearly every frame is. `None` if it takes [`Self::collect`].
     pub fn collect_move(&mut self, id: ConnectionId, pace: &Pace) -> Option<Event> {
-        let (watchers, _, floor) = self.watchers_on_floor();
-        watchers.collect_move(id, pace, floor)
+        let (watchers, _, view) = self.watchers_and_view();
+        watchers.collect_move(id, pace, view)
     }
 
     /// What a connection has been sent so far, for the live screen to draw.
     pub fn scene(&self, id: ConnectionId) -> Scene {
         let viewer = self.connections.member_of(id);
-        let mut scene = Scene::of(id, viewer, &self.situation(id), &self.watchers, self.floor());
+        let mut scene = Scene::of(id, viewer, &self.situation(id), &self.watchers, self.view());
         if scene.place == Place::Lobby {
             let person = self.member_on(id).map(|member| member.player().person());
             let assigned = self.class.assignment().and_then(|assignment| assignment.task_for(person));
-            scene.overview = Some(Overview::of(self.floor(), viewer, self.connections.len(), assigned));
+            scene.overview = Some(Overview::of(self.view(), viewer, self.connections.len(), assigned));
         }
         scene
     }
 
     /// The newest of everything in view, for a reply. The boards in it are not pushed again.
     pub fn newest_scene(&mut self, id: ConnectionId) -> Scene {
-        let (watchers, _, floor) = self.watchers_on_floor();
-        for ending in watchers.catch_up(id, floor) {
+        let (watchers, _, view) = self.watchers_and_view();
+        for ending in watchers.catch_up(id, view) {
             self.connections.tell(id, Event::Board(ending));
         }
         let mut scene = self.scene(id);
         if let Some(race) = self.activity_on(id).race() {
-            scene.race = self.floor().race_view(race, self.connections.member_of(id));
+            scene.race = self.view().race_view(race, self.connections.member_of(id));
         }
         scene
     }
@@ -421,7 +421,8 @@ impl Hall {
                 continue;
             }
             self.set_activity(owner, Activity::Playing(game));
-            let again = if is_assigned { Again::Assigned } else { Again::Play(start.shape().into()) };
+            let again =
+                if is_assigned { StartRequest::Assigned } else { StartRequest::Play(start.shape().into()) };
             self.members.set_again(owner, again);
         }
     }
@@ -435,8 +436,8 @@ impl Hall {
         for race in self.races.ids() {
             self.end_race(race);
         }
-        for crew in self.bots.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            self.dismiss(crew);
+        for group in self.bots.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            self.dismiss(group);
         }
         self.outcomes
             .extend(self.games.as_if_abandoned(self.class.now()).map(|game| Outcome::Game(Box::new(game))));

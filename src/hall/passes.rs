@@ -28,9 +28,9 @@ struct Pass {
 }
 
 #[derive(Debug, Default)]
-pub struct Passes(VecDeque<Pass>);
+pub struct DownloadTokens(VecDeque<Pass>);
 
-impl Passes {
+impl DownloadTokens {
     pub fn issue(&mut self, token: Token, download: Download, now: Time) {
         self.0.push_front(Pass { token, download, until: now + VALID_FOR });
         self.0.truncate(KEPT);

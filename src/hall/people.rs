@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Activity, Again, Cost, Event, Farewell, Hall, Link, Member, Name, Named, Naming, Notice, RaceFacts, Rank,
-    Refusal, Situation, Speech, Subject, Switch, Target, Token, connections::Stake,
+    Activity, Cost, Event, Farewell, Hall, Link, Member, Name, Named, Naming, Notice, RaceFacts, Rank,
+    Refusal, Situation, Speech, StartRequest, Subject, Switch, Target, Token, connections::EvictionRank,
 };
 use crate::{
-    game::{ConnectionId, Nature, Origin, Player, PlayerId, RaceId, Source},
+    game::{AddressHash, ConnectionId, Nature, Origin, Player, PlayerId, RaceId},
     protocol::ErrorCode,
     puzzle::Dice,
 };
@@ -18,35 +18,38 @@ impl Hall {
         if self.closed {
             return Err(Farewell::Shutdown);
         }
-        let source = Source(Dice::from_word(&format!("{} {address}", self.salt)).bits(63) as u64);
+        let address = AddressHash(Dice::from_word(&format!("{} {address}", self.salt)).bits(63) as u64);
         let is_let_in = wall || self.class.switches().is_on(Switch::Door);
-        let (activity, stake) =
-            if is_let_in { (Activity::Lobby, Stake::Silent) } else { (Activity::Outside, Stake::Outside) };
+        let (activity, eviction_rank) = if is_let_in {
+            (Activity::Lobby, EvictionRank::Silent)
+        } else {
+            (Activity::Outside, EvictionRank::Outside)
+        };
         if self.connections.len() >= self.settings.max_connections
-            && let Some(weakest) = self.connections.make_room(source, stake)?
+            && let Some(weakest) = self.connections.make_room(address, eviction_rank)?
         {
             self.drop_connection(weakest, Farewell::Full);
         }
         let now = self.now().real;
         if wall {
-            return Ok(self.connections.open(None, source, stake, now));
+            return Ok(self.connections.open(None, address, eviction_rank, now));
         }
-        let player = self.new_guest(source);
-        let link = self.connections.open(Some(player.id), source, stake, now);
+        let player = self.new_guest(address);
+        let link = self.connections.open(Some(player.id), address, eviction_rank, now);
         self.log(|| format!("seat {} arrived", player.id));
         self.members.add(player, Token::new(&mut self.dice), link.id, activity);
         Ok(link)
     }
 
-    pub(super) fn new_guest(&mut self, source: Source) -> Player {
+    pub(super) fn new_guest(&mut self, address: AddressHash) -> Player {
         let name = self.names.friendly(&mut self.dice);
-        self.names.enrol(&name, Nature::Person, Origin { source, ..Origin::default() })
+        self.names.enrol(&name, Nature::Person, Origin { address, ..Origin::default() })
     }
 
     /// Commands from outside the door earn a connection nothing.
     pub fn note_spoken(&mut self, id: ConnectionId, activity: Activity) {
         if activity != Activity::Outside {
-            self.connections.set_stake(id, Stake::Active);
+            self.connections.set_eviction_rank(id, EvictionRank::Active);
         }
     }
 
@@ -75,7 +78,8 @@ impl Hall {
     pub fn situation(&self, id: ConnectionId) -> Situation {
         let member = self.member_on(id);
         let activity = member.map_or_else(|| self.activity_on(id), Member::activity);
-        let steered = member.and_then(|member| self.floor().steered_crew(member, self.watchers.toured()));
+        let controlled =
+            member.and_then(|member| self.view().controlled_bots(member, self.watchers.toured()));
         Situation {
             rank: match member {
                 None => Rank::Wall,
@@ -90,12 +94,12 @@ impl Hall {
             owns_a_game: member.is_some_and(|member| self.games.current_of(member.id()).is_some()),
             has_started_something: member.is_some_and(|member| member.again().is_some()),
             race: activity.race().and_then(|race| self.race_facts(race, member.map(Member::id))),
-            controls: steered.and_then(|crew| self.bots.get(crew)).map(|crew| crew.controls()),
+            controls: controlled.and_then(|group| self.bots.get(group)).map(|group| group.controls()),
         }
     }
 
     pub fn race_facts(&self, id: RaceId, asker: Option<PlayerId>) -> Option<RaceFacts> {
-        let scoreboard = self.floor().scoreboard(id)?;
+        let scoreboard = self.view().scoreboard(id)?;
         let race = self.races.get(id);
         Some(RaceFacts {
             phase: scoreboard.phase(),
@@ -158,9 +162,9 @@ impl Hall {
     }
 
     fn turn(&mut self, id: ConnectionId, target: Option<Target>) {
-        let (watchers, connections, floor) = self.watchers_on_floor();
+        let (watchers, connections, view) = self.watchers_and_view();
         if let Some(connection) = connections.get(id) {
-            watchers.turn(id, connection, target, floor);
+            watchers.turn(id, connection, target, view);
         }
     }
 
@@ -169,7 +173,7 @@ impl Hall {
         for connection in self.watchers.following(target).collect::<Vec<_>>() {
             self.redirect(connection, None);
             self.watchers.run_out(connection);
-            self.connections.ring(connection);
+            self.connections.wake(connection);
         }
     }
 
@@ -226,7 +230,7 @@ impl Hall {
 
     /// Gives up the member that a connection has, and takes this one from wherever they are.
     pub(super) fn switch_member(&mut self, id: ConnectionId, player: &Player) {
-        let Some(source) = self.connections.get(id).map(|connection| connection.source()) else { return };
+        let Some(address) = self.connections.get(id).map(|connection| connection.address()) else { return };
         if let Some(other) = self.members.connection_of(player.id) {
             self.hang_up(other, Farewell::Resumed);
         }
@@ -242,7 +246,7 @@ impl Hall {
         if let Some(result) = self.members.attach(player.id, id) {
             self.connections.tell_result(id, result);
         }
-        player.set_origin(Origin { source, teacher: false, ..player.origin() });
+        player.set_origin(Origin { address, teacher: false, ..player.origin() });
         self.reclaim_name(player);
         self.carry_on_with(id, player.id);
     }
@@ -262,14 +266,14 @@ impl Hall {
     /// Takes up what a member was doing before they dropped, if that is still there.
     fn carry_on_with(&mut self, id: ConnectionId, member: PlayerId) {
         let activity = self.activity_on(id);
-        let has_gone = activity.target().is_some_and(|target| !self.floor().exists(target));
+        let has_gone = activity.target().is_some_and(|target| !self.view().exists(target));
         self.set_activity(member, if has_gone { Activity::Lobby } else { activity });
         if let Activity::Playing(game) = activity {
             // A game that a stop cut off is in play again.
             self.games.mark_unsaved(game);
             self.seek_par(member, Subject::Game(game));
         }
-        self.connections.ring(id);
+        self.connections.wake(id);
     }
 
     /// A member goes for good.
@@ -343,7 +347,7 @@ impl Hall {
         }
     }
 
-    pub fn set_again(&mut self, id: PlayerId, again: Again) {
+    pub fn set_again(&mut self, id: PlayerId, again: StartRequest) {
         self.members.set_again(id, again);
     }
 
@@ -400,7 +404,7 @@ impl Hall {
     /// Speaks to the others in the same place. Returns how many heard.
     pub fn say(&mut self, speaker: ConnectionId, speech: Arc<Speech>) -> usize {
         let room_of =
-            |hall: &Self, id| hall.floor().chat_room(hall.member_on(id)?.activity(), hall.watchers.toured());
+            |hall: &Self, id| hall.view().chat_room(hall.member_on(id)?.activity(), hall.watchers.toured());
         let Some(room) = room_of(self, speaker) else { return 0 };
         self.tell_all(&Event::Say(speech), |hall, id| id != speaker && room_of(hall, id) == Some(room))
     }

@@ -3,13 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{
-    Activity, Cost, Effect, Event, Hall, Hand, Member, Notice, Orders, Outcome, Refusal, Showing, Steer,
-    Switch, Target,
-    bots::{Crew, HouseBot, Next, Role},
+    Activity, BotControl, BotTask, BotTurn, Cost, Effect, Event, Hall, Member, Notice, Outcome, Refusal,
+    Showing, Switch, Target,
+    bots::{BotGroup, HouseBot, Next, Role},
 };
 use crate::{
     game::{
-        Clock, CrewId, Game, GameId, GameRecord, GameState, Nature, Pace, Player, PlayerId, RaceId, Snapshot,
+        BotGroupId, Clock, Game, GameId, GameRecord, GameState, Nature, Pace, Player, PlayerId, RaceId,
+        Snapshot,
     },
     puzzle::{Board, Deal, Dice},
     search::{Ending, Report},
@@ -71,7 +72,7 @@ impl Hall {
     fn wake_followers(&mut self, player: PlayerId) {
         self.watchers.note_new_game(player);
         for follower in self.watchers.following(Target::Player(player)) {
-            self.connections.ring(follower);
+            self.connections.wake(follower);
         }
     }
 
@@ -99,9 +100,9 @@ impl Hall {
     }
 
     fn spread(&mut self, game: &Arc<Snapshot>) {
-        let bells = self.watchers.wake_audience(game.id);
-        if !bells.is_empty() {
-            self.effects.push(Effect::ShowMove(bells));
+        let wakeups = self.watchers.wake_audience(game.id);
+        if !wakeups.is_empty() {
+            self.effects.push(Effect::ShowMove(wakeups));
         }
         if let Some(scoreboard) = game.race.and_then(|race| self.scoreboard_mut(race)) {
             scoreboard.note(game);
@@ -140,7 +141,7 @@ impl Hall {
                 if is_wanted { Some(game.start) } else { None }
             }
             Subject::Race(race) => {
-                let deal = self.floor().scoreboard(race)?.deal();
+                let deal = self.view().scoreboard(race)?.deal();
                 if deal.par.is_none() { Some(deal.board) } else { None }
             }
         }
@@ -153,7 +154,7 @@ impl Hall {
             && self.charge(connection, Cost::Search).is_ok()
             && let Some(connection) = self.connections.get(connection)
         {
-            self.effects.push(Effect::FindPar(subject, Box::new(board), connection.holder()));
+            self.effects.push(Effect::FindPar(subject, Box::new(board), connection.quota_owner()));
         }
     }
 
@@ -177,21 +178,21 @@ impl Hall {
         }
     }
 
-    /// Sends away whatever must give way, so that `starter` can have `count` more crews.
+    /// Sends away whatever must give way, so that `starter` can have `count` more groups.
     pub fn make_room_for_bots(&mut self, starter: &Player, count: usize) -> Result<(), Refusal> {
-        for crew in self.bots.make_room(starter, count)? {
-            self.dismiss(crew);
+        for group in self.bots.make_room(starter, count)? {
+            self.dismiss(group);
         }
         Ok(())
     }
 
-    pub(super) fn hire(
+    pub(super) fn add_bots(
         &mut self,
         role: Role,
         starter: Option<&Player>,
         strategies: &[Strategy],
         speed: Speed,
-    ) -> (CrewId, Vec<Player>) {
+    ) -> (BotGroupId, Vec<Player>) {
         let origin = starter.map(Player::origin).unwrap_or_default();
         let mut bots = Vec::new();
         for &strategy in strategies {
@@ -203,52 +204,53 @@ impl Hall {
             });
         }
         let players = bots.iter().map(|bot| bot.player.clone()).collect();
-        let crew = Crew::new(role, starter.cloned(), bots, speed, self.now().real);
-        let bell = crew.bell();
-        let id = self.bots.insert(crew);
-        self.effects.push(Effect::RunCrew(id, bell));
+        let group = BotGroup::new(role, starter.cloned(), bots, speed, self.now().real);
+        let wakeup = group.wakeup();
+        let id = self.bots.insert(group);
+        self.effects.push(Effect::RunBots(id, wakeup));
         (id, players)
     }
 
     /// Whatever a student starts that shows the way on the assigned board goes on their record.
-    pub(super) fn note_shown(&mut self, crew: CrewId, board: &Board) {
-        if let Some(crew) = self.bots.get(crew).filter(|crew| crew.shows_the_way() && !crew.is_teachers())
-            && let Some(starter) = crew.starter()
+    pub(super) fn note_shown(&mut self, group: BotGroupId, board: &Board) {
+        if let Some(group) =
+            self.bots.get(group).filter(|group| group.shows_the_way() && !group.is_teachers())
+            && let Some(starter) = group.starter()
         {
             self.class.note_help(starter, board);
         }
     }
 
-    pub fn hire_resident(&mut self, strategy: Strategy) {
-        self.hire(Role::Resident, None, &[strategy], Speed::DEFAULT);
+    pub fn add_resident(&mut self, strategy: Strategy) {
+        self.add_bots(Role::Resident, None, &[strategy], Speed::DEFAULT);
     }
 
-    pub fn deal_to_resident(&mut self, crew: CrewId, deal: Deal) {
-        if let Some(bot) = self.bots.get(crew).and_then(|crew| crew.bots().first()) {
+    pub fn deal_to_resident(&mut self, group: BotGroupId, deal: Deal) {
+        if let Some(bot) = self.bots.get(group).and_then(|group| group.bots().first()) {
             self.open_game(&bot.player.clone(), deal, Clock::Real, None);
         }
     }
 
     /// Starts a bot on a board, and has its owner watch it.
     pub fn start_bot(&mut self, owner: &Player, strategy: Strategy, speed: Speed, deal: Deal) {
-        let (crew, bots) = self.hire(Role::Demo, Some(owner), &[strategy], speed);
+        let (group, bots) = self.add_bots(Role::Demo, Some(owner), &[strategy], speed);
         for bot in bots {
             let game = self.open_game(&bot, deal, self.clock_for(owner.id), None);
             self.seek_par(owner.id, Subject::Game(game.id));
         }
-        self.note_shown(crew, &deal.board);
-        self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
+        self.note_shown(group, &deal.board);
+        self.enter(owner.id, Activity::Watching(Target::Bots(group)));
     }
 
     /// Hands a member's game, as it stands, to a new bot that the member then watches.
     pub fn hand_over(&mut self, owner: &Player, game: GameId, strategy: Strategy, speed: Speed) {
         self.change_game(game, |game, _| game.amend().assisted = true);
-        let (crew, bots) = self.hire(Role::Takeover, Some(owner), &[strategy], speed);
+        let (group, bots) = self.add_bots(Role::Takeover, Some(owner), &[strategy], speed);
         for bot in bots {
             let search = self.games.state(game).and_then(|game| self.bots.first_report(bot.id, game.board));
             self.games.set_mover(game, &bot, search);
         }
-        self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
+        self.enter(owner.id, Activity::Watching(Target::Bots(group)));
     }
 
     pub fn start_replay(&mut self, owner: &Player, record: GameRecord) {
@@ -261,71 +263,71 @@ impl Hall {
             ..GameState::new(game, stored.owner, deal, self.clock_for(owner.id), self.now())
         };
         self.games.insert(Game::new(state));
-        let (crew, _) =
-            self.hire(Role::Replay { game, log: record.log, next: 0 }, Some(owner), &[], Speed::DEFAULT);
-        self.note_shown(crew, &deal.board);
-        self.enter(owner.id, Activity::Watching(Target::Crew(crew)));
+        let (group, _) =
+            self.add_bots(Role::Replay { game, log: record.log, next: 0 }, Some(owner), &[], Speed::DEFAULT);
+        self.note_shown(group, &deal.board);
+        self.enter(owner.id, Activity::Watching(Target::Bots(group)));
     }
 
-    /// Times a crew's next move from now, after any change of its controls.
-    pub fn wake_crew(&mut self, id: CrewId, steer: Option<Steer>) {
-        self.effects.extend(self.bots.wake(id, steer, self.class.now().real).map(Effect::Ring));
+    /// Times a group's next move from now, after any change of its controls.
+    pub fn wake_bots(&mut self, id: BotGroupId, control: Option<BotControl>) {
+        self.effects.extend(self.bots.wake(id, control, self.class.now().real).map(Effect::Wake));
     }
 
-    /// What a crew's task should do now.
-    pub fn orders(&mut self, id: CrewId) -> Orders {
+    /// What a group's task should do now.
+    pub fn bot_task(&mut self, id: BotGroupId) -> BotTask {
         let now = self.now();
         let parting = match self.bots.next(id, &self.games, &self.races, &self.class) {
-            Next::Orders(orders) => return orders,
+            Next::BotTask(bot_task) => return bot_task,
             Next::PlayBack(game, steps) => {
                 let played =
                     self.change_game(game, |game, _| steps.into_iter().all(|step| game.take(step, now)));
                 match played {
                     // Its ending goes out with its last move.
-                    Some((true, _)) if self.bots.get(id).is_some_and(Crew::has_played_back) => {
-                        return self.orders(id);
+                    Some((true, _)) if self.bots.get(id).is_some_and(BotGroup::has_played_back) => {
+                        return self.bot_task(id);
                     }
-                    Some((true, _)) => return Orders::Wait(Some(now.real)),
+                    Some((true, _)) => return BotTask::Wait(Some(now.real)),
                     Some((false, _)) | None => None,
                 }
             }
             Next::Retire(parting) => parting,
         };
         if let Some(notice) = parting
-            && let Some(game) = self.floor().game_behind(Target::Crew(id), None)
+            && let Some(game) = self.view().game_behind(Target::Bots(id), None)
         {
             self.notify_audience(game.id, &notice);
         }
         self.dismiss(id);
-        Orders::Dismissed
+        BotTask::Dismissed
     }
 
-    /// Takes in what a crew's bots have thought, and makes their moves on boards that have not changed since.
-    pub fn make_moves(&mut self, id: CrewId, count: usize, plays: Vec<(Hand, Play)>) {
+    /// Takes in what a group's bots have thought, and makes their moves on boards that have not changed since.
+    pub fn make_moves(&mut self, id: BotGroupId, count: usize, plays: Vec<(BotTurn, Play)>) {
         let may_move = self.bots.take_moves(id, count);
         let now = self.now();
-        for (hand, play) in plays {
-            let game = self.games.state(hand.game.id);
-            if !game.is_some_and(|game| game.board == hand.game.board && game.mover.id == hand.bot) {
+        for (bot_turn, play) in plays {
+            let game = self.games.state(bot_turn.game.id);
+            if !game.is_some_and(|game| game.board == bot_turn.game.board && game.mover.id == bot_turn.bot) {
                 continue;
             }
             match play {
-                Play::Thought(report) => self.note_search(id, &hand.game, *report),
+                Play::Thought(report) => self.note_search(id, &bot_turn.game, *report),
                 Play::Moves(moves) if may_move => {
-                    self.change_game(hand.game.id, |game, dice| game.play(&moves, dice, now));
+                    self.change_game(bot_turn.game.id, |game, dice| game.play(&moves, dice, now));
                 }
                 Play::Moves(_) => {}
             }
         }
-        while let Some(crew) = self.bots.crowded_out() {
-            self.crowd_out(crew);
+        while let Some(group) = self.bots.crowded_out() {
+            self.crowd_out(group);
         }
     }
 
     /// A search that fails ends its game, unless the board is someone else's.
-    fn note_search(&mut self, crew: CrewId, game: &GameState, report: Report) {
+    fn note_search(&mut self, group: BotGroupId, game: &GameState, report: Report) {
         let now = self.now();
-        self.bots.note_search_bytes(crew, game.mover.id, report.bytes);
+        self.bots.note_search_bytes(group, game.mover.id, report.bytes);
         let noted = self.change_game(game.id, |game, _| game.note_search(report, now));
         let Some(failed) =
             noted.and_then(|((), game)| game.search.clone()).filter(|search| search.has_failed())
@@ -336,12 +338,12 @@ impl Hall {
             self.end_game(game.id);
         } else {
             self.notify_audience(game.id, &Notice::SearchFailed(game.mover.clone(), failed));
-            self.dismiss(crew);
+            self.dismiss(group);
         }
     }
 
-    fn crowd_out(&mut self, id: CrewId) {
-        let games = self.bots.get(id).map(|crew| crew.games(&self.games)).unwrap_or_default();
+    fn crowd_out(&mut self, id: BotGroupId) {
+        let games = self.bots.get(id).map(|group| group.games(&self.games)).unwrap_or_default();
         for game in games.into_iter().cloned().collect::<Vec<_>>() {
             if let Some(mut report) = game.thinking().cloned() {
                 report.end(Ending::CrowdedOut);
@@ -351,13 +353,13 @@ impl Hall {
         self.dismiss(id);
     }
 
-    /// Sends a crew away. A board that it took over goes back to an owner who is still watching it.
-    pub fn dismiss(&mut self, id: CrewId) {
-        let Some(crew) = self.bots.get(id) else { return };
-        let games: Vec<GameId> = crew.games(&self.games).iter().map(|game| game.id).collect();
-        let lender = crew.owner().and_then(|owner| self.members.get(owner.id)).filter(|owner| {
-            matches!(crew.role(), Role::Takeover)
-                && self.floor().steered_crew(owner, self.watchers.toured()) == Some(id)
+    /// Sends a group away. A board that it took over goes back to an owner who is still watching it.
+    pub fn dismiss(&mut self, id: BotGroupId) {
+        let Some(group) = self.bots.get(id) else { return };
+        let games: Vec<GameId> = group.games(&self.games).iter().map(|game| game.id).collect();
+        let lender = group.owner().and_then(|owner| self.members.get(owner.id)).filter(|owner| {
+            matches!(group.role(), Role::Takeover)
+                && self.view().controlled_bots(owner, self.watchers.toured()) == Some(id)
         });
         let lender = lender.map(Member::player).cloned();
         for game in games {
@@ -366,18 +368,18 @@ impl Hall {
                 None => _ = self.end_game(game),
             }
         }
-        let Some(crew) = self.bots.remove(id) else { return };
-        self.effects.push(Effect::Ring(crew.bell()));
-        for bot in crew.bots() {
+        let Some(group) = self.bots.remove(id) else { return };
+        self.effects.push(Effect::Wake(group.wakeup()));
+        for bot in group.bots() {
             self.forget_player(&bot.player);
-            if let Role::Racer(race) = *crew.role()
+            if let Role::Racer(race) = *group.role()
                 && let Some(race) = self.races.get_mut(race)
             {
                 race.note_left(bot.player.id);
             }
         }
-        self.release_watchers(Target::Crew(id));
-        if let Some(mut comparison) = crew.into_comparison() {
+        self.release_watchers(Target::Bots(id));
+        if let Some(mut comparison) = group.into_comparison() {
             self.conclude(&mut comparison, Vec::new());
         }
     }
@@ -390,10 +392,11 @@ impl Hall {
         }
     }
 
-    /// A member stops their own crew. The reply says what came of it, so nothing else needs to.
-    pub fn stop_crew(&mut self, owner: PlayerId, id: CrewId) {
-        let is_takeover = self.bots.get(id).is_some_and(|crew| matches!(crew.role(), Role::Takeover));
-        let is_comparison = self.bots.get(id).is_some_and(|crew| matches!(crew.role(), Role::Comparison(_)));
+    /// A member stops their own group. The reply says what came of it, so nothing else needs to.
+    pub fn stop_bots(&mut self, owner: PlayerId, id: BotGroupId) {
+        let is_takeover = self.bots.get(id).is_some_and(|group| matches!(group.role(), Role::Takeover));
+        let is_comparison =
+            self.bots.get(id).is_some_and(|group| matches!(group.role(), Role::Comparison(_)));
         if !is_takeover && !is_comparison {
             self.set_activity(owner, Activity::Lobby);
         }
@@ -404,35 +407,35 @@ impl Hall {
     }
 
     /// Of those that take orders.
-    fn dismiss_crews(&mut self, unwanted: impl Fn(&Self, CrewId, &Crew, &Player) -> bool) {
-        let owned = self.bots.iter().filter_map(|(id, crew)| Some((id, crew, crew.owner()?)));
-        let ids: Vec<CrewId> =
-            owned.filter(|&(id, crew, owner)| unwanted(self, id, crew, owner)).map(|(id, ..)| id).collect();
+    fn dismiss_groups(&mut self, unwanted: impl Fn(&Self, BotGroupId, &BotGroup, &Player) -> bool) {
+        let owned = self.bots.iter().filter_map(|(id, group)| Some((id, group, group.owner()?)));
+        let ids: Vec<BotGroupId> =
+            owned.filter(|&(id, group, owner)| unwanted(self, id, group, owner)).map(|(id, ..)| id).collect();
         for id in ids {
             self.dismiss(id);
         }
     }
 
-    pub(super) fn dismiss_unwatched_crews(&mut self) {
-        self.dismiss_crews(|hall, id, crew, owner| {
+    pub(super) fn dismiss_unwatched_bots(&mut self) {
+        self.dismiss_groups(|hall, id, group, owner| {
             if let Some(owner) = hall.members.get(owner.id)
                 && owner.away_since().is_some_and(|since| hall.now().lesson < since + RELOAD_GRACE)
-                && hall.floor().steered_crew(owner, None) == Some(id)
+                && hall.view().controlled_bots(owner, None) == Some(id)
             {
                 return false;
             }
             let toured = hall.watchers.toured().map(Target::Game);
             let is_watched = |target: Target| hall.watchers.is_followed(target) || toured == Some(target);
-            !is_watched(Target::Crew(id)) && !crew.targets(&hall.games).into_iter().any(is_watched)
+            !is_watched(Target::Bots(id)) && !group.targets(&hall.games).into_iter().any(is_watched)
         });
     }
 
     /// Stops what students are being shown that they could not start now. A race is not taken from under them.
     pub(super) fn enforce_switches(&mut self) {
-        self.dismiss_crews(|hall, _, crew, owner| {
-            let strategies = crew.strategies();
-            let showing = if crew.is_replay() {
-                let of_assigned_board = crew
+        self.dismiss_groups(|hall, _, group, owner| {
+            let strategies = group.strategies();
+            let showing = if group.is_replay() {
+                let of_assigned_board = group
                     .games(&hall.games)
                     .iter()
                     .any(|game| hall.class.is_assigned(&game.start, owner.person()));
@@ -440,7 +443,7 @@ impl Hall {
             } else {
                 Showing::Bots(&strategies)
             };
-            !crew.is_teachers() && showing.forbidden_by(hall.class.switches()).is_some()
+            !group.is_teachers() && showing.forbidden_by(hall.class.switches()).is_some()
         });
     }
 

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    Activity, Again, Cost, Event, Hall, Notice, Outcome, Phase, Race, RaceKind, RaceRules, Refusal, Subject,
-    Target,
+    Activity, Cost, Event, Hall, Notice, Outcome, Phase, Race, RaceKind, RaceRules, Refusal, StartRequest,
+    Subject, Target,
     bots::Role,
     no_race,
     races::{Attendance, Opener, Scoreboard, Terms},
@@ -98,8 +98,8 @@ impl Hall {
 
     pub fn add_race_bot(&mut self, id: RaceId, adder: &Player, strategy: Strategy, speed: Speed) {
         let Some(board) = self.races.get(id).map(|race| race.scoreboard().deal().board) else { return };
-        let (crew, bots) = self.hire(Role::Racer(id), Some(adder), &[strategy], speed);
-        self.note_shown(crew, &board);
+        let (group, bots) = self.add_bots(Role::Racer(id), Some(adder), &[strategy], speed);
+        self.note_shown(group, &board);
         for bot in bots {
             if let Some(race) = self.races.get_mut(id) {
                 race.add_bot(bot.clone(), strategy, speed);
@@ -112,7 +112,7 @@ impl Hall {
     /// Brings `again` up to date with the race's bots, unless the member has started something else since.
     fn offer_rematch(&mut self, id: RaceId, member: PlayerId) {
         let again = self.members.get(member).and_then(|member| member.again());
-        if matches!(again, Some(Again::Race(_, Some(last))) if *last == id)
+        if matches!(again, Some(StartRequest::Race(_, Some(last))) if *last == id)
             && let Some(race) = self.races.get(id)
         {
             self.members.set_again(member, race.rematch_for(member));
@@ -131,13 +131,13 @@ impl Hall {
         for racer in race.starters() {
             self.deal_if_running(id, &racer);
         }
-        for crew in self.bots.racing_in(id) {
-            self.wake_crew(crew, None);
+        for group in self.bots.racing_in(id) {
+            self.wake_bots(group, None);
         }
     }
 
     fn deal_if_running(&mut self, id: RaceId, racer: &Player) {
-        let Some(scoreboard) = self.floor().scoreboard(id).filter(|race| race.phase() == Phase::Running)
+        let Some(scoreboard) = self.view().scoreboard(id).filter(|race| race.phase() == Phase::Running)
         else {
             return;
         };
@@ -155,14 +155,15 @@ impl Hall {
         let mut scoreboard =
             Scoreboard::new(terms, owner.clone(), Deal { fresh: false, ..deal }, now, Duration::ZERO);
         scoreboard.begin_phase(Phase::Running, self.clock_for(owner.id), now, COMPARISON_TIME);
-        let (crew, bots) = self.hire(Role::Comparison(Box::new(scoreboard)), Some(owner), strategies, speed);
+        let (group, bots) =
+            self.add_bots(Role::Comparison(Box::new(scoreboard)), Some(owner), strategies, speed);
         for bot in bots {
             if let Some(scoreboard) = self.bots.comparison_mut(id) {
                 scoreboard.add(bot.clone());
             }
             self.deal_if_running(id, &bot);
         }
-        self.note_shown(crew, &deal.board);
+        self.note_shown(group, &deal.board);
         self.seek_par(owner.id, Subject::Race(id));
         self.enter(owner.id, Activity::Watching(Target::Race(id)));
         self.publish(id);
@@ -198,8 +199,8 @@ impl Hall {
 
     /// Ends a race or a comparison however it stands.
     pub fn end_race(&mut self, id: RaceId) {
-        if let Some(crew) = self.bots.comparing_in(id) {
-            return self.dismiss(crew);
+        if let Some(group) = self.bots.comparing_in(id) {
+            return self.dismiss(group);
         }
         let Some(race) = self.races.get(id) else { return };
         let mut members: Vec<PlayerId> = race.present().iter().copied().collect();
@@ -213,8 +214,8 @@ impl Hall {
         }
         let Some(mut race) = self.races.remove(id) else { return };
         self.conclude(race.scoreboard_mut(), members);
-        for crew in self.bots.racing_in(id) {
-            self.dismiss(crew);
+        for group in self.bots.racing_in(id) {
+            self.dismiss(group);
         }
     }
 
@@ -258,7 +259,7 @@ impl Hall {
         }
         self.races.mark_unsaved(id);
         for connection in self.watchers.following(Target::Race(id)) {
-            self.connections.ring(connection);
+            self.connections.wake(connection);
         }
     }
 

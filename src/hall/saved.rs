@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Assignment, AssignmentId, Plan, RaceRecord, Record, SavedClass, SavedMember, StoredRoster, Student,
 };
-use crate::game::{GameId, GameRecord, Now, Person, Player, PlayerId, RaceId, Source, StudentId};
+use crate::game::{AddressHash, GameId, GameRecord, Now, Person, Player, PlayerId, RaceId, StudentId};
 
 /// The last numbers given out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Changes {
     pub records: FxHashMap<(AssignmentId, Person), Option<Record>>,
     pub students: FxHashMap<StudentId, Student>,
     /// Guests' games from these addresses, up to these numbers, leave the top list.
-    pub unranked: FxHashMap<Source, u64>,
+    pub unranked: FxHashMap<AddressHash, u64>,
     pub members: FxHashMap<PlayerId, Option<SavedMember>>,
     pub renamed: FxHashMap<PlayerId, Player>,
     pub games: FxHashMap<GameId, Option<GameRecord>>,
@@ -78,7 +78,7 @@ pub struct Saved {
 #[derive(Debug, Default)]
 pub struct Lesson {
     pub now: Now,
-    /// Turns addresses into sources. Once the lesson is over it is gone, and so nothing leads back to them.
+    /// Turns addresses into hashes. Once the lesson is over it is gone, and so nothing leads back to them.
     pub salt: u64,
     pub class: SavedClass,
     /// Both oldest first.

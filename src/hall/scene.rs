@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Act, Controls, Floor, Introduction, Place, RaceView, Situation, Task, WallView, watchers::Watchers,
+    Act, Controls, Introduction, Place, RaceView, RoomView, Situation, Task, WallView, watchers::Watchers,
 };
 use crate::game::{ConnectionId, PlayerId, Snapshot};
 
@@ -20,11 +20,16 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub(super) fn of(floor: Floor, viewer: Option<PlayerId>, people: usize, assigned: Option<Task>) -> Self {
-        let races = floor.races.joinable().into_iter().take(RACES_SHOWN);
+    pub(super) fn of(
+        view: RoomView,
+        viewer: Option<PlayerId>,
+        people: usize,
+        assigned: Option<Task>,
+    ) -> Self {
+        let races = view.races.joinable().into_iter().take(RACES_SHOWN);
         Self {
             people,
-            games: floor.visible_games(viewer).take(GAMES_SHOWN).map(|game| game.snapshot()).collect(),
+            games: view.visible_games(viewer).take(GAMES_SHOWN).map(|game| game.snapshot()).collect(),
             races: races.map(|race| race.scoreboard().current().into()).collect(),
             assigned,
         }
@@ -54,7 +59,7 @@ impl Scene {
         viewer: Option<PlayerId>,
         situation: &Situation,
         watchers: &Watchers,
-        floor: Floor,
+        view: RoomView,
     ) -> Self {
         let activity = situation.activity;
         let wall = if activity.place() == Place::Wall {
@@ -64,14 +69,14 @@ impl Scene {
         };
         let race = match &wall {
             Some(wall) => wall.race.clone().map(RaceView::from),
-            None => activity.race().and_then(|race| floor.published_race_view(race, viewer)),
+            None => activity.race().and_then(|race| view.published_race_view(race, viewer)),
         };
         let boards = watchers.shown_to(connection).to_vec();
-        let steered = boards.iter().filter(|_| situation.controls.is_some());
+        let controlled = boards.iter().filter(|_| situation.controls.is_some());
         Self {
-            outlook: steered.filter_map(|game| floor.bots.introduce(game)).collect(),
+            outlook: controlled.filter_map(|game| view.bots.introduce(game)).collect(),
             place: activity.place(),
-            own: activity.game().and_then(|game| floor.games.snapshot(game)),
+            own: activity.game().and_then(|game| view.games.snapshot(game)),
             boards,
             race,
             wall,

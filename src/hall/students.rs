@@ -5,7 +5,7 @@ use super::{
     StoredRoster, Token,
 };
 use crate::{
-    game::{ConnectionId, Game, Holder, Origin, Player, PlayerId, Source, StudentId},
+    game::{AddressHash, ConnectionId, Game, Origin, Player, PlayerId, QuotaOwner, StudentId},
     protocol::ErrorCode,
     puzzle::Deal,
 };
@@ -111,7 +111,7 @@ impl Hall {
 
     /// The next student at a shared terminal takes over nothing. The last one is away, and keeps their game.
     fn start_afresh(&mut self, id: ConnectionId, last: &Player) -> Player {
-        let player = self.new_guest(last.origin().source);
+        let player = self.new_guest(last.origin().address);
         self.watchers.forget(id);
         self.connections.hand_to(id, &player);
         self.members.add(player.clone(), Token::new(&mut self.dice), id, Activity::Lobby);
@@ -166,38 +166,39 @@ impl Hall {
             self.roster.bar(student);
         }
         let Named::Player(player) = named else { return };
-        match self.bots.crew_of(player.id) {
-            Some(crew) => self.dismiss(crew),
+        match self.bots.group_of(player.id) {
+            Some(group) => self.dismiss(group),
             None => self.remove(player.id, Farewell::Kicked),
         }
     }
 
     /// Those who are here, away or outside the door.
-    pub fn guests_at(&self, source: Source) -> Vec<PlayerId> {
-        let guests = self.members.iter().filter(|member| member.player().holder() == Holder::Guest(source));
+    pub fn guests_at(&self, address: AddressHash) -> Vec<PlayerId> {
+        let guests =
+            self.members.iter().filter(|member| member.player().quota_owner() == QuotaOwner::Guest(address));
         guests.map(Member::id).collect()
     }
 
     /// Whether this connection has just been told how many guests are at this address. If not, it is about to be.
-    pub fn confirms_clearing(&mut self, id: ConnectionId, source: Source) -> bool {
-        self.connections.confirms(id, source, self.now().real)
+    pub fn confirms_clearing(&mut self, id: ConnectionId, address: AddressHash) -> bool {
+        self.connections.confirms(id, address, self.now().real)
     }
 
     /// Removes an address's guests with all that they hold, also what those who have already gone left behind.
-    pub fn clear_out(&mut self, source: Source) {
-        let holder = Holder::Guest(source);
-        for guest in self.guests_at(source) {
+    pub fn clear_out(&mut self, address: AddressHash) {
+        let quota_owner = QuotaOwner::Guest(address);
+        for guest in self.guests_at(address) {
             self.remove(guest, Farewell::Kicked);
         }
-        for race in self.races.held_by(holder) {
+        for race in self.races.held_by(quota_owner) {
             self.end_race(race);
         }
-        for crew in self.bots.held_by(holder) {
-            self.dismiss(crew);
+        for group in self.bots.held_by(quota_owner) {
+            self.dismiss(group);
         }
-        self.races.strike_off(holder);
-        self.class.strike_off(holder);
-        self.unranked.insert(source, self.games.last_number());
+        self.races.strike_off(quota_owner);
+        self.class.strike_off(quota_owner);
+        self.unranked.insert(address, self.games.last_number());
     }
 
     pub fn add_assignment(&mut self, plan: Plan) -> Result<AssignmentId, Refusal> {
@@ -214,11 +215,11 @@ impl Hall {
             }
         }
         let mut shown = Vec::new();
-        for (id, crew) in self.bots.iter() {
-            shown.extend(crew.games(&self.games).first().map(|game| (id, game.start)));
+        for (id, group) in self.bots.iter() {
+            shown.extend(group.games(&self.games).first().map(|game| (id, game.start)));
         }
-        for (crew, board) in shown {
-            self.note_shown(crew, &board);
+        for (group, board) in shown {
+            self.note_shown(group, &board);
         }
         let Some(assignment) = self.class.assignment() else { return };
         let tasks = self

@@ -36,14 +36,14 @@ impl Table for Round<'_> {
     fn board(&self) -> Option<Board> {
         let is_on = !self.has_ended
             && self.game.status == "playing"
-            && self.game.moves < self.connection.habits.max_moves.unwrap_or(u64::MAX)
+            && self.game.moves < self.connection.options.max_moves.unwrap_or(u64::MAX)
             && self.illegal.count < MAX_ILLEGAL_IN_A_ROW;
         board_of(self.game).ok().filter(|_| is_on)
     }
 
     async fn make(&mut self, mv: Move) -> Result<(), ClientError> {
         self.illegal = IllegalMoves::default();
-        let speed = self.connection.habits.speed;
+        let speed = self.connection.options.speed;
         self.has_ended = !self.connection.send_in_time(&[mv], speed, &mut self.due, self.game).await?;
         Ok(())
     }

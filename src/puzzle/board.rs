@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{
-    Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Solution,
+    Budget, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Solution,
     lights::Lights, named_goal::Named, slide::Slide,
 };
 use crate::text;
@@ -156,7 +156,7 @@ impl Board {
         text
     }
 
-    pub(super) fn explain_for_its_goal(&self) -> Vec<Chalk> {
+    pub(super) fn explain_for_its_goal(&self) -> Vec<ExplanationPart> {
         on_puzzle!(&self.0, puzzle => puzzle.explain())
     }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Board, Chalk, Kind, PuzzleError, Rule, Shape, named_goal::Named, refuse, typed};
+use super::{Board, ExplanationPart, Kind, PuzzleError, Rule, Shape, named_goal::Named, refuse, typed};
 use crate::text;
 
 /// A goal as it was asked for, before the board's size is known.
@@ -109,10 +109,10 @@ impl Board {
     }
 
     /// Why the goal can or cannot be reached, worked through.
-    pub(crate) fn explain(&self) -> Vec<Chalk> {
-        let mut chalk = self.explain_for_its_goal();
-        chalk.extend(self.other_goals_in_words().map(Chalk::Text));
-        chalk
+    pub(crate) fn explain(&self) -> Vec<ExplanationPart> {
+        let mut part = self.explain_for_its_goal();
+        part.extend(self.other_goals_in_words().map(ExplanationPart::Text));
+        part
     }
 
     /// For a dead end: the named goals that these cells could reach.

@@ -42,6 +42,6 @@ pub(crate) use level::{Difficulty, Level};
 pub(crate) use moves::{Direction, MoveWord};
 pub use moves::{Move, Solution};
 pub(crate) use request::Request;
-pub(crate) use rules::Chalk;
+pub(crate) use rules::ExplanationPart;
 use rules::Puzzle;
 pub(crate) use shape::{Kind, Rule, Shape, Size};

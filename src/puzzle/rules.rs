@@ -4,7 +4,7 @@ use super::{Budget, Exhausted, Move, MoveWord, PuzzleError, Shape};
 
 /// One piece of an explanation. The views fit it to their width.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Chalk {
+pub(crate) enum ExplanationPart {
     Text(String),
     /// Rows of cells, to be set in columns.
     Table(Vec<Vec<String>>),
@@ -24,7 +24,7 @@ pub(crate) trait Puzzle: Copy {
     /// Why the goal cannot be reached, if it cannot.
     fn dead_end(&self) -> Option<String>;
     /// Why the goal can or cannot be reached, worked through.
-    fn explain(&self) -> Vec<Chalk>;
+    fn explain(&self) -> Vec<ExplanationPart>;
     /// Every move that is legal on some board of this shape is below this.
     fn move_range(&self) -> u8;
     fn is_legal(&self, mv: Move) -> bool;

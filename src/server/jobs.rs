@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::Shared;
 use crate::{
-    game::{ConnectionId, Holder},
+    game::{ConnectionId, QuotaOwner},
     hall::{Cost, Refusal, Subject},
     protocol::ErrorCode,
     puzzle::{Board, Budget, Solution},
@@ -24,7 +24,7 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             hall.charge(connection, Cost::Search)?;
             hall.connections()
                 .get(connection)
-                .map(|it| it.holder())
+                .map(|it| it.quota_owner())
                 .ok_or_else(|| ErrorCode::NotNow.because("You have left."))
         })
     };
@@ -36,10 +36,10 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             let deal = match glanced {
                 Ok(deal) => deal,
                 Err(_) => {
-                    let holder = charge()?;
+                    let quota_owner = charge()?;
                     shared
                         .worker
-                        .run(holder, DEAL_TIME, move |budget| request.deal(seed, budget))
+                        .run(quota_owner, DEAL_TIME, move |budget| request.deal(seed, budget))
                         .await
                         .ok_or_else(|| busy("deal that board"))?
                 }
@@ -71,15 +71,17 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
 }
 
 /// `None` for a dead end, or if the worker is swamped.
-pub async fn search(shared: &Shared, holder: Holder, board: Board) -> Option<Solution> {
-    match shared.worker.run(holder, PROOF_TIME, move |budget| board.search(budget)).await {
+pub async fn search(shared: &Shared, quota_owner: QuotaOwner, board: Board) -> Option<Solution> {
+    match shared.worker.run(quota_owner, PROOF_TIME, move |budget| board.search(budget)).await {
         Some(solution) => solution,
-        None => shared.worker.run(holder, ANY_SOLUTION_TIME, move |_| Ok(board.unproven_solution())).await?,
+        None => {
+            shared.worker.run(quota_owner, ANY_SOLUTION_TIME, move |_| Ok(board.unproven_solution())).await?
+        }
     }
 }
 
 /// The game goes on meanwhile, and the search stops if it ends.
-pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, holder: Holder) {
+pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, quota_owner: QuotaOwner) {
     let finder = shared.clone();
     let asker = shared.clone();
     let attempt = move |budget: &mut Budget| {
@@ -90,5 +92,5 @@ pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, holder: Ho
     };
     shared
         .worker
-        .submit(holder, attempt, move || asker.with_hall(|hall| hall.lacks_par(subject) == Some(board)));
+        .submit(quota_owner, attempt, move || asker.with_hall(|hall| hall.lacks_par(subject) == Some(board)));
 }

@@ -1,6 +1,6 @@
 //! The running hall: its one lock, and the tasks that work around it.
 
-mod crews;
+mod bots;
 mod driver;
 mod jobs;
 pub mod listener;
@@ -26,7 +26,7 @@ pub use worker::Worker;
 
 use crate::{
     game::Time,
-    hall::{Call, Effect, Hall, TICK},
+    hall::{Effect, Hall, TICK, WakeReason},
     store::Store,
 };
 
@@ -88,16 +88,18 @@ impl Shared {
 
     fn carry_out(self: &Arc<Self>, effect: Effect, peer: Option<SocketAddr>) {
         match effect {
-            Effect::Ring(bell) => bell.ring(Call::Anything),
-            Effect::ShowMove(bells) => {
-                for bell in bells {
-                    bell.ring(Call::Move);
+            Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
+            Effect::ShowMove(wakeups) => {
+                for wakeup in wakeups {
+                    wakeup.wake(WakeReason::Move);
                 }
             }
-            Effect::RunCrew(crew, bell) => {
-                drop(self.tasks.spawn_on(crews::run(self.clone(), crew, bell), &self.runtime))
+            Effect::RunBots(group, wakeup) => {
+                drop(self.tasks.spawn_on(bots::run(self.clone(), group, wakeup), &self.runtime))
             }
-            Effect::FindPar(subject, board, holder) => jobs::find_par(self, subject, *board, holder),
+            Effect::FindPar(subject, board, quota_owner) => {
+                jobs::find_par(self, subject, *board, quota_owner)
+            }
             Effect::Log(line) => {
                 // Made for the one line, since a span kept for every connection would be much of its memory.
                 let _span = peer.map(|peer| tracing::info_span!("connection", %peer).entered());

@@ -1,7 +1,7 @@
 //! Threads for searches that are too long to run while a connection waits.
 //!
 //! Every task first gets a short slice. One that does not finish starts again with a longer slice, so easy
-//! work never waits for hard work. Between holders, whoever has had the most time gives way.
+//! work never waits for hard work. Between quota owners, whoever has had the most time gives way.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -12,7 +12,7 @@ use std::{
 use tokio::sync::oneshot;
 
 use crate::{
-    game::Holder,
+    game::QuotaOwner,
     hall::shares,
     puzzle::{Budget, Exhausted},
 };
@@ -30,7 +30,7 @@ struct Task {
     wanted: Box<dyn Fn() -> bool + Send>,
 }
 
-/// One holder's tasks run in this order: short slices first, and of those, work that someone waits for.
+/// One quota owner's tasks run in this order: short slices first, and of those, work that someone waits for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Stage {
     is_long: bool,
@@ -51,10 +51,10 @@ struct Turn {
     can_wait: bool,
     time_used: Duration,
     stage: Stage,
-    holder: Holder,
+    quota_owner: QuotaOwner,
 }
 
-/// One holder's tasks. No queue is empty.
+/// One quota owner's tasks. No queue is empty.
 #[derive(Default)]
 struct Line {
     queues: BTreeMap<Stage, VecDeque<Task>>,
@@ -77,38 +77,39 @@ impl Line {
 
 #[derive(Default)]
 struct Lines {
-    by_holder: BTreeMap<Holder, Line>,
+    by_owner: BTreeMap<QuotaOwner, Line>,
     stopped: bool,
 }
 
 impl Lines {
     fn next_turn(&self) -> Option<Turn> {
-        let turn = |(&holder, line): (&Holder, &Line)| {
+        let turn = |(&quota_owner, line): (&QuotaOwner, &Line)| {
             let stage = *line.queues.keys().next()?;
             Some(Turn {
                 can_wait: stage.is_long && stage.in_background,
                 time_used: line.time_used,
                 stage,
-                holder,
+                quota_owner,
             })
         };
-        self.by_holder.iter().filter_map(turn).min()
+        self.by_owner.iter().filter_map(turn).min()
     }
 
     /// Returns a task that had to give way, to be dropped outside the lock.
-    fn push(&mut self, holder: Holder, stage: Stage, task: Task) -> Option<Task> {
+    fn push(&mut self, quota_owner: QuotaOwner, stage: Stage, task: Task) -> Option<Task> {
         // A newcomer starts level with the others. From nothing, it would keep them all waiting.
-        let level = self.by_holder.values().map(|line| line.time_used).filter(|used| !used.is_zero()).min();
+        let level = self.by_owner.values().map(|line| line.time_used).filter(|used| !used.is_zero()).min();
         let time_used = level
-            .filter(|_| holder != Holder::Teacher)
-            .unwrap_or(Duration::from_nanos(holder_weight(holder).into()));
-        let line = self.by_holder.entry(holder).or_insert_with(|| Line { time_used, ..Line::default() });
+            .filter(|_| quota_owner != QuotaOwner::Teacher)
+            .unwrap_or(Duration::from_nanos(owner_weight(quota_owner).into()));
+        let line = self.by_owner.entry(quota_owner).or_insert_with(|| Line { time_used, ..Line::default() });
         line.queues.entry(stage).or_default().push_back(task);
-        if self.by_holder.values().map(Line::len).sum::<usize>() <= MAX_TASKS {
+        if self.by_owner.values().map(Line::len).sum::<usize>() <= MAX_TASKS {
             return None;
         }
-        let waiting = self.by_holder.iter_mut().filter(|(_, line)| line.len() > 0);
-        let (_, weakest) = waiting.min_by_key(|(holder, line)| shares::claim(**holder, line.len()))?;
+        let waiting = self.by_owner.iter_mut().filter(|(_, line)| line.len() > 0);
+        let (_, weakest) =
+            waiting.min_by_key(|(quota_owner, line)| shares::claim(**quota_owner, line.len()))?;
         let last = *weakest.queues.keys().next_back()?;
         let dropped = weakest.take(last);
         self.forget_idle();
@@ -116,15 +117,15 @@ impl Lines {
     }
 
     fn forget_idle(&mut self) {
-        self.by_holder.retain(|_, line| line.running > 0 || !line.queues.is_empty());
+        self.by_owner.retain(|_, line| line.running > 0 || !line.queues.is_empty());
     }
 }
 
-fn holder_weight(holder: Holder) -> u32 {
-    match holder {
-        Holder::Guest(_) => 4,
-        Holder::Student(_) => 1,
-        Holder::Teacher => 0,
+fn owner_weight(quota_owner: QuotaOwner) -> u32 {
+    match quota_owner {
+        QuotaOwner::Guest(_) => 4,
+        QuotaOwner::Student(_) => 1,
+        QuotaOwner::Teacher => 0,
     }
 }
 
@@ -159,20 +160,20 @@ impl Worker {
     /// Runs `attempt` until it succeeds, is no longer `wanted`, has used every slice, or must give way in a full queue.
     pub fn submit(
         &self,
-        holder: Holder,
+        quota_owner: QuotaOwner,
         attempt: impl FnMut(&mut Budget) -> Result<(), Exhausted> + Send + 'static,
         wanted: impl Fn() -> bool + Send + 'static,
     ) {
         self.enqueue(
-            holder,
+            quota_owner,
             Stage::new(0, true),
             Task { attempt: Box::new(attempt), wanted: Box::new(wanted) },
         );
     }
 
-    fn enqueue(&self, holder: Holder, stage: Stage, task: Task) {
+    fn enqueue(&self, quota_owner: QuotaOwner, stage: Stage, task: Task) {
         let mut lines = self.lines();
-        let dropped = if lines.stopped { Some(task) } else { lines.push(holder, stage, task) };
+        let dropped = if lines.stopped { Some(task) } else { lines.push(quota_owner, stage, task) };
         drop((lines, dropped));
         self.work.notify_one();
     }
@@ -180,7 +181,7 @@ impl Worker {
     /// `None` if the work was not done within `limit`. Dropping the future cancels it.
     pub async fn run<T: Send + 'static>(
         &self,
-        holder: Holder,
+        quota_owner: QuotaOwner,
         limit: Duration,
         mut work: impl FnMut(&mut Budget) -> Result<T, Exhausted> + Send + 'static,
     ) -> Option<T> {
@@ -196,7 +197,7 @@ impl Worker {
             Ok(())
         };
         let task = Task { attempt: Box::new(attempt), wanted: Box::new(move || waiter.strong_count() > 0) };
-        self.enqueue(holder, Stage::new(0, false), task);
+        self.enqueue(quota_owner, Stage::new(0, false), task);
         tokio::time::timeout(limit, answered).await.ok()?.ok()
     }
 
@@ -204,7 +205,7 @@ impl Worker {
         let idle = |lines: &mut Lines| !lines.stopped && lines.next_turn().is_none();
         let mut lines = self.work.wait_while(self.lines(), idle).unwrap_or_else(PoisonError::into_inner);
         let turn = lines.next_turn()?;
-        let line = lines.by_holder.get_mut(&turn.holder)?;
+        let line = lines.by_owner.get_mut(&turn.quota_owner)?;
         line.running += 1;
         Some((turn, line.take(turn.stage)?))
     }
@@ -212,7 +213,8 @@ impl Worker {
     fn must_give_way(&self, running: Turn) -> bool {
         let lines = self.lines();
         let is_urgent = |next: Turn| {
-            !next.stage.is_long || (next.holder == Holder::Teacher && running.holder != Holder::Teacher)
+            !next.stage.is_long
+                || (next.quota_owner == QuotaOwner::Teacher && running.quota_owner != QuotaOwner::Teacher)
         };
         lines.stopped
             || (running.stage.is_long
@@ -221,7 +223,7 @@ impl Worker {
 
     fn serve(&self) {
         while let Some((turn, mut task)) = self.next() {
-            let Turn { holder, stage, .. } = turn;
+            let Turn { quota_owner, stage, .. } = turn;
             let started = Instant::now();
             let has_time = || started.elapsed() < SLICES[stage.slice];
             let mut keep_going = || has_time() && !self.must_give_way(turn) && (task.wanted)();
@@ -229,12 +231,12 @@ impl Worker {
                 && (task.attempt)(&mut Budget::asking(&mut keep_going)) == Err(Exhausted::OutOfTime);
             let next_slice = if has_time() { stage.slice } else { stage.slice + 1 };
             if is_unfinished && next_slice < SLICES.len() {
-                self.enqueue(holder, Stage::new(next_slice, stage.in_background), task);
+                self.enqueue(quota_owner, Stage::new(next_slice, stage.in_background), task);
             }
             let mut lines = self.lines();
-            if let Some(line) = lines.by_holder.get_mut(&holder) {
+            if let Some(line) = lines.by_owner.get_mut(&quota_owner) {
                 line.running -= 1;
-                line.time_used += started.elapsed() * holder_weight(holder);
+                line.time_used += started.elapsed() * owner_weight(quota_owner);
             }
             lines.forget_idle();
         }
@@ -244,24 +246,24 @@ impl Worker {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Source;
+    use crate::game::AddressHash;
 
     const PATIENCE: Duration = Duration::from_secs(60);
-    const FLOOD: Holder = Holder::Guest(Source(1));
+    const FLOOD: QuotaOwner = QuotaOwner::Guest(AddressHash(1));
 
     #[test]
     fn a_teacher_goes_first_and_then_whoever_has_had_least_time() {
-        let (mut lines, class) = (Lines::default(), Holder::Guest(Source(2)));
+        let (mut lines, class) = (Lines::default(), QuotaOwner::Guest(AddressHash(2)));
         let task = || Task { attempt: Box::new(|_| Ok(())), wanted: Box::new(|| true) };
         for _ in 0..MAX_TASKS {
             lines.push(FLOOD, Stage::new(0, false), task());
         }
         lines.push(class, Stage::new(1, false), task());
-        lines.by_holder.get_mut(&FLOOD).unwrap().time_used += SLICES[0];
-        assert_eq!(lines.next_turn().unwrap().holder, class);
-        lines.push(Holder::Teacher, Stage::new(3, false), task());
-        assert_eq!(lines.next_turn().unwrap().holder, Holder::Teacher);
-        assert_eq!(lines.by_holder.values().map(Line::len).collect::<Vec<_>>(), [MAX_TASKS - 2, 1, 1]);
+        lines.by_owner.get_mut(&FLOOD).unwrap().time_used += SLICES[0];
+        assert_eq!(lines.next_turn().unwrap().quota_owner, class);
+        lines.push(QuotaOwner::Teacher, Stage::new(3, false), task());
+        assert_eq!(lines.next_turn().unwrap().quota_owner, QuotaOwner::Teacher);
+        assert_eq!(lines.by_owner.values().map(Line::len).collect::<Vec<_>>(), [MAX_TASKS - 2, 1, 1]);
     }
 
     #[tokio::test]

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{GameId, RaceId},
-    hall::{Again, Download, Name, RaceRules, Refusal, Switch, Token},
+    hall::{Download, Name, RaceRules, Refusal, StartRequest, Switch, Token},
     protocol::ErrorCode,
     puzzle::{Difficulty, Kind, Level, Request, Shape},
     strategy::{Speed, Strategy},
@@ -137,9 +137,9 @@ pub fn speed(word: &str) -> Result<Speed, Refusal> {
 
 pub fn play(rest: &str) -> Read {
     Ok(Command::Start(if rest.is_empty() {
-        Again::Assigned
+        StartRequest::Assigned
     } else {
-        Again::Play(Request::parse(rest, Shape::LIGHTS)?)
+        StartRequest::Play(Request::parse(rest, Shape::LIGHTS)?)
     }))
 }
 
@@ -152,11 +152,15 @@ pub fn bot(rest: &str) -> Read {
     }
     let (strategy, speed) = words.bot()?;
     let request = words.puzzle_to_watch(&[strategy])?;
-    Ok(Command::Start(Again::Bot(suited(strategy, request.shape)?, speed.unwrap_or(Speed::DEFAULT), request)))
+    Ok(Command::Start(StartRequest::Bot(
+        suited(strategy, request.shape)?,
+        speed.unwrap_or(Speed::DEFAULT),
+        request,
+    )))
 }
 
 fn start_race(rules: RaceRules) -> Read {
-    Ok(Command::Start(Again::Race(Arc::new(rules), None)))
+    Ok(Command::Start(StartRequest::Race(Arc::new(rules), None)))
 }
 
 pub fn versus(rest: &str) -> Read {
@@ -181,7 +185,7 @@ pub fn compare(rest: &str) -> Read {
     for bot in &mut bots {
         *bot = suited(*bot, request.shape)?;
     }
-    Ok(Command::Start(Again::Compare(bots, speed.unwrap_or(Speed::DEFAULT), request)))
+    Ok(Command::Start(StartRequest::Compare(bots, speed.unwrap_or(Speed::DEFAULT), request)))
 }
 
 pub fn race(rest: &str) -> Read {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::RaceId,
-    hall::{Again, Download, Name, Steer, Switch, Token},
+    hall::{BotControl, Download, Name, StartRequest, Switch, Token},
     puzzle::{MoveWord, PuzzleError, Request},
     strategy::{Speed, Strategy},
 };
@@ -50,7 +50,7 @@ pub enum Command {
     Quit,
     Ping,
     View(ViewChange),
-    Start(Again),
+    Start(StartRequest),
     Again,
     Watch(String),
     Join(Option<RaceId>),
@@ -61,7 +61,7 @@ pub enum Command {
     },
     Explain,
     Takeover(Strategy, Speed),
-    Steer(Steer),
+    BotControl(BotControl),
     Stop,
     Add(Strategy, Speed),
     StartRace(Option<RaceId>),

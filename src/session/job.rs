@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::assigning::Draft;
 use crate::{
     game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
-    hall::{Again, Slot, Token},
+    hall::{Slot, StartRequest, Token},
     puzzle::{Deal, Difficulty, MoveWord, Request, Seed, Shape, Solution},
 };
 
@@ -29,9 +29,9 @@ pub enum Job {
 
 /// What a board is dealt for.
 pub enum Purpose {
-    Start(Again),
+    Start(StartRequest),
     /// A board for a contest, after those of the rounds before it.
-    Round(Again, Vec<Deal>),
+    Round(StartRequest, Vec<Deal>),
     /// The next board of an assignment that a teacher is setting.
     Assign(Box<Draft>),
     /// A board of the asker's own, with how often it has been dealt already.

@@ -46,7 +46,7 @@ impl Dialect {
 
 /// Carries out one line.
 pub fn handle(hall: &mut Hall, link: &Link, dialect: Dialect, line: Line) -> Outcome {
-    if link.bell.farewell().is_some() {
+    if link.wakeup.farewell().is_some() {
         return Outcome::Close;
     }
     let (name, teachers_only) =
@@ -60,7 +60,7 @@ pub fn handle(hall: &mut Hall, link: &Link, dialect: Dialect, line: Line) -> Out
 
 /// Goes on with a command whose job is done. The hall may have changed meanwhile, so all is checked again.
 pub fn finish(hall: &mut Hall, link: &Link, dialect: Dialect, done: Result<Done, Refusal>) -> Outcome {
-    if link.bell.farewell().is_some() {
+    if link.wakeup.farewell().is_some() {
         return Outcome::Close;
     }
     done.and_then(|done| Turn::new(hall, link, dialect).finish(done)).unwrap_or_else(Outcome::Refused)
@@ -96,7 +96,7 @@ impl Turn<'_> {
             Command::Hint { whole } => self.hint(whole),
             Command::Explain => self.explain(),
             Command::Takeover(strategy, speed) => self.takeover(strategy, speed),
-            Command::Steer(steer) => self.steer(steer),
+            Command::BotControl(control) => self.control(control),
             Command::Stop => self.stop(),
             Command::Add(strategy, speed) => self.add_bot(strategy, speed),
             Command::StartRace(race) => self.start_race(race),

@@ -10,7 +10,7 @@ use super::{
     job::Secret,
 };
 use crate::{
-    hall::{Refusal, Steer},
+    hall::{BotControl, Refusal},
     protocol::ErrorCode,
     text,
 };
@@ -84,10 +84,10 @@ pub static COMMANDS: &[Spec] = {
         bare(Game, "solve", "show all the moves that are left", || Command::Hint { whole: true }),
         bare(Game, "explain", "work through why it can or cannot be solved", || Command::Explain),
         bare(Game, "skip", "give up this round of a contest", || Command::SkipRound),
-        with(Bots, ["speed", "N|max", "set the moves, or the boards searched, a second", "speed 10"], |rest| Ok(Command::Steer(Steer::Speed(read::speed(rest)?)))),
-        bare(Bots, "pause", "hold the bot still", || Command::Steer(Steer::Pause)),
-        bare(Bots, "step", "make one move, or search one board", || Command::Steer(Steer::Step)),
-        bare(Bots, "go", "carry on after a pause", || Command::Steer(Steer::Go)),
+        with(Bots, ["speed", "N|max", "set the moves, or the boards searched, a second", "speed 10"], |rest| Ok(Command::BotControl(BotControl::Speed(read::speed(rest)?)))),
+        bare(Bots, "pause", "hold the bot still", || Command::BotControl(BotControl::Pause)),
+        bare(Bots, "step", "make one move, or search one board", || Command::BotControl(BotControl::Step)),
+        bare(Bots, "go", "carry on after a pause", || Command::BotControl(BotControl::Go)),
         bare(Bots, "stop", "send the bot away", || Command::Stop),
         with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
         with(Host, ["start", "[RACE]", "start your race", "start"], |rest| read::race_number(rest).map(Command::StartRace)),

@@ -84,7 +84,7 @@ pub fn write_record(
             position,
             &*name,
             guest.is_some_and(Player::is_bot),
-            origin.source.0 as i64,
+            origin.address.0 as i64,
             origin.teacher,
             record.last_win.map(rows::micros),
             work.own.as_ref().map(|own| own.board.to_string()),

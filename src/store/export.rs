@@ -72,7 +72,7 @@ impl Export {
     }
 
     fn sql(self) -> String {
-        let (source, order) = match (self.race, self.all) {
+        let (address, order) = match (self.race, self.all) {
             (Some(_), _) => (RACERS.into(), "place, id"),
             (None, false) => (ENDED_GAMES.into(), "id"),
             (None, true) => (
@@ -85,7 +85,7 @@ impl Export {
         format!(
             "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
                     iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle
-             FROM ({source})
+             FROM ({address})
              WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
                AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
              ORDER BY {order}"

@@ -96,7 +96,7 @@ fn write_member(database: &Connection, member: &SavedMember, at: i64) -> rusqlit
             member.muted,
             member.away_since.map(rows::micros),
             rows::student_of(&member.player),
-            origin.source.0 as i64,
+            origin.address.0 as i64,
             origin.teacher,
         ],
     )?;

@@ -8,8 +8,8 @@ mod folder;
 mod forget;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod keeper;
 mod lesson;
+mod open_database;
 mod pruning;
 mod queries;
 mod report;
@@ -32,7 +32,7 @@ pub use database::StoreError;
 pub use export::{Export, Format};
 pub use folder::teacher_key;
 pub use forget::forget;
-use keeper::Keeper;
+use open_database::OpenDatabase;
 pub use report::Report;
 pub use roster::{Intake, students_in, take_in};
 use rusqlite::Connection;
@@ -107,12 +107,12 @@ impl Store {
         max_games: usize,
         fresh: bool,
     ) -> Result<(Arc<Self>, Saved), StoreError> {
-        let (mut keeper, start) = Keeper::new(folder, max_games, fresh, unix_time())?;
+        let (mut writer, start) = Writer::new(folder, max_games, fresh, unix_time())?;
         let store = Arc::new(Self::default());
         store.desk().taken = start.numbers;
-        _ = store.flush(&mut keeper);
+        _ = store.flush(&mut writer);
         let for_thread = store.clone();
-        let thread = std::thread::Builder::new().name("store".into()).spawn(move || for_thread.run(keeper));
+        let thread = std::thread::Builder::new().name("store".into()).spawn(move || for_thread.run(writer));
         thread.map_err(|error| StoreError::Disk("a thread".into(), error.to_string()))?;
         Ok((store, start))
     }
@@ -208,13 +208,13 @@ impl Store {
         Lost { results: self.desk().waiting, cause: "the disk did not answer in time".into() }
     }
 
-    fn flush(&self, keeper: &mut Keeper) -> Result<(), Lost> {
-        let results = keeper.backlog().map_or(0, |backlog| backlog.results.len());
-        let fault: Option<Arc<str>> = keeper.flush().err().map(Arc::from);
-        let new_roster = keeper.new_roster();
+    fn flush(&self, writer: &mut Writer) -> Result<(), Lost> {
+        let results = writer.backlog().map_or(0, |backlog| backlog.results.len());
+        let fault: Option<Arc<str>> = writer.flush().err().map(Arc::from);
+        let new_roster = writer.new_roster();
         let mut desk = self.desk();
         desk.new_roster = new_roster.or(desk.new_roster.take());
-        if keeper.is_pruning() && !std::mem::replace(&mut desk.is_pruning, true) {
+        if writer.is_pruning() && !std::mem::replace(&mut desk.is_pruning, true) {
             tracing::warn!(
                 "the store is full, so people's results are being deleted; max_stored_games raises the limit"
             );
@@ -232,7 +232,7 @@ impl Store {
         }
     }
 
-    fn run(&self, mut keeper: Keeper) {
+    fn run(&self, mut writer: Writer) {
         let mut complain_at = Instant::now();
         let mut retry_at = Instant::now();
         loop {
@@ -250,16 +250,16 @@ impl Store {
             drop(desk);
 
             if let Some(incoming) = incoming {
-                keeper.take(incoming);
+                writer.take(incoming);
             }
             if let Some(closed) = closing {
-                let flushed = self.flush_for_the_last_time(&mut keeper);
-                keeper.close();
+                let flushed = self.flush_for_the_last_time(&mut writer);
+                writer.close();
                 _ = closed.send(flushed);
                 return;
             }
             if Instant::now() >= retry_at
-                && let Err(Lost { cause, .. }) = self.flush(&mut keeper)
+                && let Err(Lost { cause, .. }) = self.flush(&mut writer)
             {
                 retry_at = Instant::now() + RETRY_EVERY;
                 if Instant::now() >= complain_at {
@@ -270,16 +270,16 @@ impl Store {
                 }
             }
             if let Some(question) = question {
-                question(keeper.readable());
+                question(writer.readable());
             }
         }
     }
 
-    fn flush_for_the_last_time(&self, keeper: &mut Keeper) -> Result<(), Lost> {
+    fn flush_for_the_last_time(&self, writer: &mut Writer) -> Result<(), Lost> {
         let deadline = Instant::now() + LAST_TRIES;
         let mut has_warned = false;
         loop {
-            let Err(lost) = self.flush(keeper) else {
+            let Err(lost) = self.flush(writer) else {
                 let results = self.dropped() as usize;
                 return if results == 0 {
                     Ok(())
@@ -287,7 +287,7 @@ impl Store {
                     Err(Lost { results, cause: "too many had to wait for the disk".into() })
                 };
             };
-            if !keeper.backlog().is_some_and(Backlog::matters) {
+            if !writer.backlog().is_some_and(Backlog::matters) {
                 return Ok(());
             }
             if Instant::now() >= deadline {

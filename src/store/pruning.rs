@@ -85,20 +85,20 @@ fn give_way(database: &Connection, worth: Worth, wanted: u64) -> rusqlite::Resul
     let mut losses: FxHashMap<i64, i64> = FxHashMap::default();
     let mut deleted = 0;
     while deleted < wanted
-        && let Some((count, holder)) = held.pop()
+        && let Some((count, quota_owner)) = held.pop()
     {
-        *losses.entry(holder).or_default() += 1;
+        *losses.entry(quota_owner).or_default() += 1;
         deleted += 1;
         if count > 1 {
-            held.push((count - 1, holder));
+            held.push((count - 1, quota_owner));
         }
     }
     // A game that was over within a second is most likely a program's that did not say so.
     let mut delete = database.prepare_cached(
         "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE worth = ? AND holder = ? ORDER BY millis >= 1000, id LIMIT ?)",
     )?;
-    for (holder, count) in losses {
-        delete.execute(params![worth as i64, holder, count])?;
+    for (quota_owner, count) in losses {
+        delete.execute(params![worth as i64, quota_owner, count])?;
     }
     Ok(deleted)
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{assignments, database, roster, rows};
 use crate::{
     files::Sheet,
-    game::{Holder, Person},
+    game::{Person, QuotaOwner},
     hall::{Assignment, Record, Work},
     text,
 };
@@ -109,7 +109,7 @@ impl Report {
         let guests = assignments
             .iter()
             .flat_map(|assignment| assignment.guests())
-            .filter(|guest| guest.holder() != Holder::Teacher && !guest.is_bot());
+            .filter(|guest| guest.quota_owner() != QuotaOwner::Teacher && !guest.is_bot());
         for (id, guest) in guests.map(|guest| (guest.id, guest)).collect::<BTreeMap<_, _>>() {
             add(Person::Guest(id), ["", "", "", &guest.name()]);
         }

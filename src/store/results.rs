@@ -7,7 +7,7 @@ use super::{
     rows,
 };
 use crate::{
-    game::{GameRecord, Holder, Now, Player, Source, Status, StudentId},
+    game::{AddressHash, GameRecord, Now, Player, QuotaOwner, Status, StudentId},
     hall::{Outcome, RaceRecord},
     text,
 };
@@ -75,7 +75,7 @@ pub fn write_game(
         Worth::of(game) as i64,
         owner.is_house_bot(),
         rows::student_of(owner),
-        rows::holder(owner.holder()),
+        rows::quota_owner(owner.quota_owner()),
     ];
     let slots = vec!["?"; columns.len() + more.len()].join(",");
     let mut insert = database.prepare_cached(&format!("INSERT OR REPLACE INTO {table} VALUES ({slots})"))?;
@@ -149,7 +149,7 @@ pub fn rename(database: &Connection, player: &Player) -> rusqlite::Result<()> {
     if let Some(student) = player.student() {
         let update = "UPDATE games SET holder = ?, worth = iif(worth = ?, ?, worth) WHERE seat = ?";
         let row = [
-            rows::holder(Holder::Student(student)),
+            rows::quota_owner(QuotaOwner::Student(student)),
             Worth::GuestsWin as i64,
             Worth::StudentsWin as i64,
             seat,
@@ -185,7 +185,7 @@ pub fn rename_student(database: &Connection, student: StudentId, name: &str) -> 
 }
 
 /// Takes an address's games, up to this number, out of the top list.
-pub fn unrank(database: &Connection, source: Source, last_game: u64) -> rusqlite::Result<()> {
-    let row = [rows::holder(Holder::Guest(source)), last_game as i64];
+pub fn unrank(database: &Connection, address: AddressHash, last_game: u64) -> rusqlite::Result<()> {
+    let row = [rows::quota_owner(QuotaOwner::Guest(address)), last_game as i64];
     database.execute("UPDATE games SET difficulty = NULL WHERE holder = ? AND id <= ?", row).map(drop)
 }

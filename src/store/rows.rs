@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     game::{
-        Clock, GameId, GameRecord, GameState, Holder, MoveLog, Nature, Now, Origin, Player, PlayerId, RaceId,
-        Source, Status, StudentId, Time,
+        AddressHash, Clock, GameId, GameRecord, GameState, MoveLog, Nature, Now, Origin, Player, PlayerId,
+        QuotaOwner, RaceId, Status, StudentId, Time,
     },
     hall::Token,
     puzzle::{Board, Deal},
@@ -51,12 +51,12 @@ pub fn player(row: &Row) -> rusqlite::Result<Player> {
     ))
 }
 
-/// Also from `source`, `student` and `teacher`.
+/// Also from `address`, `student` and `teacher`.
 pub fn player_with_origin(row: &Row) -> rusqlite::Result<Player> {
     let player = player(row)?;
     let student = optional_number(row, "student")?.filter(|&student| student > 0).map(StudentId);
     player.set_origin(Origin {
-        source: Source(number(row, "source")?),
+        address: AddressHash(number(row, "source")?),
         student,
         teacher: row.get("teacher")?,
     });
@@ -67,11 +67,11 @@ pub fn student_of(player: &Player) -> Option<i64> {
     player.student().map(|student| student.0 as i64)
 }
 
-pub fn holder(holder: Holder) -> i64 {
-    match holder {
-        Holder::Guest(source) => source.0 as i64,
-        Holder::Student(student) => -(student.0 as i64),
-        Holder::Teacher => 0,
+pub fn quota_owner(quota_owner: QuotaOwner) -> i64 {
+    match quota_owner {
+        QuotaOwner::Guest(address) => address.0 as i64,
+        QuotaOwner::Student(student) => -(student.0 as i64),
+        QuotaOwner::Teacher => 0,
     }
 }
 

@@ -3,18 +3,18 @@ use std::time::Duration;
 use super::*;
 use crate::{
     class_list,
-    game::{GameId, GameRecord, MoveLog, Origin, PlayerId, RaceId, Source, Status, StudentId},
+    game::{AddressHash, GameId, GameRecord, MoveLog, Origin, PlayerId, RaceId, Status, StudentId},
     hall::Outcome,
     puzzle::{Dice, Shape},
     testing::played,
 };
 
 /// The real tables without the thread, for a hall on a fake clock.
-pub struct Shelf(Writer);
+pub struct Shelf(OpenDatabase);
 
 impl Shelf {
     pub fn new() -> Self {
-        Self(Writer::in_memory(100_000).unwrap())
+        Self(OpenDatabase::in_memory(100_000).unwrap())
     }
 
     pub fn save(&mut self, changes: Changes) {
@@ -104,7 +104,7 @@ async fn top_ranks_fresh_unassisted_wins_by_moves_then_time_with_bots_apart() {
 async fn bots_go_first_then_the_unfinished_then_the_wins_of_whoever_has_most() {
     let store = in_memory(10);
     let from = |origin| move |it: &mut GameRecord| it.game.owner.set_origin(origin);
-    let flood = Origin { source: Source(9), ..Origin::default() };
+    let flood = Origin { address: AddressHash(9), ..Origin::default() };
     store.save(win(1, 1, from(Origin { student: Some(StudentId(1)), ..flood })));
     (2..=4).for_each(|id| store.save(win(id, id, |_| ())));
     (7..=500).for_each(|id| store.save(win(id, id, by_a_bot)));
@@ -155,16 +155,16 @@ async fn a_stop_stores_every_game_in_play_however_many_there_are() {
 
 #[test]
 fn results_wait_out_a_full_disk_and_can_be_read_meanwhile() {
-    let (mut keeper, _) = Keeper::new(None, 1000, false, 0).unwrap();
-    keeper.take(Backlog::new(win(1, 1, |_| ()), 0));
-    keeper.flush().unwrap();
-    keeper.readable().unwrap().pragma_update(None, "max_page_count", 1).unwrap();
+    let (mut writer, _) = Writer::new(None, 1000, false, 0).unwrap();
+    writer.take(Backlog::new(win(1, 1, |_| ()), 0));
+    writer.flush().unwrap();
+    writer.readable().unwrap().pragma_update(None, "max_page_count", 1).unwrap();
     for id in 2..=50 {
-        keeper.take(Backlog::new(win(id, id, |it| it.log.bytes = vec![0; 4000]), 0));
-        assert!(keeper.flush().unwrap_err().contains("full"));
-        assert_eq!(ids_in(keeper.readable().unwrap()).len(), id as usize);
+        writer.take(Backlog::new(win(id, id, |it| it.log.bytes = vec![0; 4000]), 0));
+        assert!(writer.flush().unwrap_err().contains("full"));
+        assert_eq!(ids_in(writer.readable().unwrap()).len(), id as usize);
     }
-    assert_eq!(keeper.backlog().unwrap().results.len(), 49);
+    assert_eq!(writer.backlog().unwrap().results.len(), 49);
 }
 
 #[test]

@@ -1,93 +1,192 @@
-//! A database that is ready to be written: each backlog goes in as one transaction.
+//! Gets the backlog onto the disk, however long that takes, and answers questions in the meantime.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use rusqlite::Connection;
 
-use super::{Backlog, database, lesson, results, roster};
-use crate::hall::Numbers;
+use super::{Backlog, OpenDatabase, StoreError, database, folder, lesson, roster};
+use crate::hall::{Numbers, Saved, StoredRoster};
 
-/// More games and races than the hall can number between two writes.
-const GAMES_AHEAD: u64 = 10_000;
-const RACES_AHEAD: u64 = 2000;
+/// Without reading the database a server cannot number its games, so it waits this long for a lock.
+const START_PATIENCE: Duration = Duration::from_secs(30);
+const BRIEFLY: Duration = Duration::from_millis(200);
 
 pub struct Writer {
-    connection: Connection,
+    /// `None` keeps everything in memory.
+    folder: Option<PathBuf>,
     max_games: usize,
-    /// No game or race has had a higher number, even if the server is killed.
-    reserved: Numbers,
-    /// People's games have been deleted to make room.
-    is_pruning: bool,
+    lesson_goes_on: bool,
+    /// `None` until the database has once been opened for writing.
+    open: Option<OpenDatabase>,
+    /// Dropped after the writer, so that the next server finds the database closed.
+    lock: Option<File>,
+    /// The last numbers that anything in the database has.
+    written: Numbers,
+    roster_revision: u64,
+    backlog: Option<Backlog>,
+    /// While the disk fails: a copy of the database in memory, with the backlog in it.
+    stand_in: Option<OpenDatabase>,
 }
 
 impl Writer {
-    pub fn new(mut connection: Connection, max_games: usize) -> rusqlite::Result<Self> {
-        database::prepare(&mut connection)?;
-        Ok(Self { reserved: database::last_numbers(&connection)?, connection, max_games, is_pruning: false })
+    /// Only reads. A fault of the disk is left for [`Self::flush`] to report, since play goes on without it.
+    pub fn new(
+        folder: Option<&Path>,
+        max_games: usize,
+        fresh: bool,
+        unix_time: i64,
+    ) -> Result<(Self, Saved), StoreError> {
+        let mut lock = None;
+        let mut start = Saved::default();
+        if let Some(folder) = folder {
+            lock = unless_disk_fault(folder::lock(folder))?;
+            start = unless_disk_fault(survey(folder, fresh, unix_time))?.unwrap_or_default();
+        }
+        let writer = Self {
+            folder: folder.map(PathBuf::from),
+            max_games,
+            lesson_goes_on: start.lesson.is_some(),
+            open: None,
+            lock,
+            written: start.numbers,
+            roster_revision: start.roster.revision,
+            backlog: None,
+            stand_in: None,
+        };
+        Ok((writer, start))
     }
 
-    pub fn in_memory(max_games: usize) -> rusqlite::Result<Self> {
-        Self::new(Connection::open_in_memory()?, max_games)
-    }
-
-    pub fn connection(&self) -> &Connection {
-        &self.connection
+    pub fn backlog(&self) -> Option<&Backlog> {
+        self.backlog.as_ref()
     }
 
     pub fn is_pruning(&self) -> bool {
-        self.is_pruning
+        self.open.as_ref().is_some_and(OpenDatabase::is_pruning)
     }
 
-    /// Deals with what the last run left, and reserves this run's first numbers.
-    pub fn begin(&mut self, lesson_goes_on: bool) -> rusqlite::Result<()> {
-        let change = self.connection.transaction()?;
-        lesson::settle(&change, lesson_goes_on)?;
-        let reserved = reserve(&change, self.reserved, self.reserved)?;
-        change.commit()?;
-        self.reserved = reserved;
+    /// The roster, if another process has taken a class list in since the last call.
+    pub fn new_roster(&mut self) -> Option<StoredRoster> {
+        let database = self.open.as_ref()?.connection();
+        if roster::revision(database).ok()? == self.roster_revision {
+            return None;
+        }
+        let stored = roster::load(database).ok()?;
+        self.roster_revision = stored.revision;
+        Some(stored)
+    }
+
+    pub fn take(&mut self, newer: Backlog) {
+        if self.stand_in.as_mut().is_some_and(|stand_in| stand_in.write(&newer).is_err()) {
+            self.stand_in = None;
+        }
+        self.backlog.get_or_insert_default().append(newer, self.written);
+    }
+
+    /// Writes the backlog, or says why it must wait.
+    pub fn flush(&mut self) -> Result<(), String> {
+        if self.open.is_none() {
+            self.open = Some(self.open_writer().map_err(|error| error.to_string())?);
+        }
+        if let (Some(open), Some(backlog)) = (&mut self.open, &self.backlog) {
+            open.write(backlog).map_err(|error| error.to_string())?;
+            self.written = backlog.changes.numbers;
+        }
+        self.backlog = None;
+        self.stand_in = None;
         Ok(())
     }
 
-    /// All or nothing.
-    pub fn write(&mut self, backlog: &Backlog) -> rusqlite::Result<()> {
-        let change = self.connection.transaction()?;
-        let reserved = reserve(&change, backlog.changes.numbers, self.reserved)?;
-        lesson::write(&change, &backlog.changes, backlog.at)?;
-        for player in backlog.changes.renamed.values() {
-            results::rename(&change, player)?;
+    fn open_writer(&mut self) -> Result<OpenDatabase, StoreError> {
+        let Some(folder) = &self.folder else {
+            return OpenDatabase::in_memory(self.max_games)
+                .map_err(|error| StoreError::of(Path::new("memory"), &error));
+        };
+        if self.lock.is_none() {
+            self.lock = Some(folder::lock(folder)?);
         }
-        let pruned = results::write(&change, &backlog.results, self.max_games)?;
-        // These two also reach the results that have just been written.
-        for student in backlog.changes.students.values() {
-            roster::write_student(&change, student)?;
+        let path = folder.join(database::FILE_NAME);
+        let fault = |error: rusqlite::Error| StoreError::of(&path, &error);
+        folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
+        let connection = database::open(&path, BRIEFLY)?;
+        if database::last_numbers(&connection).map_err(fault)? != self.written {
+            return Err(StoreError::Disk(
+                path,
+                "it has results that this server could not read when it started".into(),
+            ));
         }
-        for (&source, &last_game) in &backlog.changes.unranked {
-            results::unrank(&change, source, last_game)?;
-        }
-        change.commit()?;
-        self.is_pruning |= pruned;
-        self.reserved = reserved;
-        Ok(())
+        let mut open = OpenDatabase::new(connection, self.max_games).map_err(fault)?;
+        open.begin(self.lesson_goes_on).map_err(fault)?;
+        Ok(open)
     }
 
-    /// Giving back the reserve keeps numbers short, and one plain file is safe to copy. A reader may prevent either.
-    pub fn close(self, last: Numbers) {
-        _ = save_numbers(&self.connection, last);
-        _ = self.connection.execute_batch("PRAGMA journal_mode = DELETE");
+    /// A database that has everything taken so far, on the disk or not.
+    pub fn readable(&mut self) -> rusqlite::Result<&Connection> {
+        if let (Some(open), None) = (&self.open, &self.backlog) {
+            return Ok(open.connection());
+        }
+        let stand_in = match self.stand_in.take() {
+            Some(stand_in) => stand_in,
+            None => self.make_stand_in()?,
+        };
+        Ok(self.stand_in.insert(stand_in).connection())
+    }
+
+    fn make_stand_in(&self) -> rusqlite::Result<OpenDatabase> {
+        let opened = || database::open(&self.folder.as_ref()?.join(database::FILE_NAME), BRIEFLY).ok();
+        let copy = match &self.open {
+            Some(open) => database::copy_to_memory(open.connection())?,
+            None => opened().as_ref().map_or_else(Connection::open_in_memory, database::copy_to_memory)?,
+        };
+        let mut stand_in = OpenDatabase::new(copy, self.max_games)?;
+        if self.open.is_none() {
+            stand_in.begin(self.lesson_goes_on)?;
+        }
+        if let Some(backlog) = &self.backlog {
+            stand_in.write(backlog)?;
+        }
+        Ok(stand_in)
+    }
+
+    /// Frees the folder.
+    pub fn close(self) {
+        if let (Some(open), None) = (self.open, self.backlog) {
+            open.close(self.written);
+        }
     }
 }
 
-fn reserve(database: &Connection, used: Numbers, reserved: Numbers) -> rusqlite::Result<Numbers> {
-    let mut wanted = Numbers { game: reserved.game, race: reserved.race, ..used };
-    if used.game + GAMES_AHEAD / 2 > reserved.game || used.race + RACES_AHEAD / 2 > reserved.race {
-        wanted.game = used.game + GAMES_AHEAD;
-        wanted.race = used.race + RACES_AHEAD;
+fn unless_disk_fault<T>(result: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(StoreError::Disk(..)) => Ok(None),
+        Err(refusal) => Err(refusal),
     }
-    if wanted != reserved {
-        save_numbers(database, wanted)?;
-    }
-    Ok(wanted)
 }
 
-fn save_numbers(database: &Connection, numbers: Numbers) -> rusqlite::Result<()> {
-    let row = [numbers.game, numbers.race, numbers.player].map(|number| number as i64);
-    database.prepare_cached("UPDATE numbers SET game = ?, race = ?, seat = ?")?.execute(row).map(drop)
+fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Saved, StoreError> {
+    let path = folder.join(database::FILE_NAME);
+    if !path.exists() {
+        return Ok(Saved::default());
+    }
+    let connection = match database::open(&path, BRIEFLY) {
+        Err(locked @ StoreError::Locked(_)) => {
+            tracing::warn!("{locked}. Waiting up to {} seconds for it.", START_PATIENCE.as_secs());
+            database::open(&path, START_PATIENCE)?
+        }
+        opened => opened?,
+    };
+    let read = || {
+        let carry_on_at = if fresh { None } else { Some(unix_time) };
+        let saved = if database::is_current(&connection)? {
+            lesson::load(&connection, carry_on_at)?
+        } else {
+            Saved::default()
+        };
+        Ok(Saved { numbers: database::last_numbers(&connection)?, ..saved })
+    };
+    read().map_err(|error| StoreError::of(&path, &error))
 }

@@ -1,4 +1,4 @@
-//! When a crew moves, and how many moves it makes at once.
+//! When a group moves, and how many moves it makes at once.
 
 use std::time::Duration;
 
@@ -9,9 +9,9 @@ const SHORTEST_WAIT: Duration = Duration::from_millis(20);
 /// Steps asked for and not yet made.
 const MAX_STEPS: usize = 1000;
 
-/// What the owner of a crew can tell it.
+/// What the owner of a group can tell it.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Steer {
+pub enum BotControl {
     Speed(Speed),
     Pause,
     Step,
@@ -28,7 +28,7 @@ pub struct Controls {
 pub enum Due {
     Moves(usize),
     At(Time),
-    /// Not until it is steered.
+    /// Not until it is controlled.
     Never,
 }
 
@@ -65,15 +65,15 @@ impl Pacing {
         self.flat_out = false;
     }
 
-    pub fn steer(&mut self, steer: Steer) {
-        match steer {
-            Steer::Speed(speed) => self.controls.speed = speed,
-            Steer::Step => {
+    pub fn control(&mut self, control: BotControl) {
+        match control {
+            BotControl::Speed(speed) => self.controls.speed = speed,
+            BotControl::Step => {
                 self.controls.paused = true;
                 self.steps = MAX_STEPS.min(self.steps + 1);
             }
-            Steer::Pause | Steer::Go => {
-                self.controls.paused = steer == Steer::Pause;
+            BotControl::Pause | BotControl::Go => {
+                self.controls.paused = control == BotControl::Pause;
                 self.steps = 0;
             }
         }

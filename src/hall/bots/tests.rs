@@ -11,7 +11,7 @@ fn a_fraction_of_a_move_is_carried_over_and_a_pause_lets_only_steps_through() {
     let mut pacing = Pacing::new(Speed::PerSecond(2.0), Time::ZERO);
     let due = [400, 1250, 1500].map(|millis| pacing.due(100, Duration::ZERO, Time::from_millis(millis)));
     assert_eq!(due, [Due::At(Time::from_millis(500)), Due::Moves(2), Due::Moves(1)]);
-    pacing.steer(Steer::Step);
+    pacing.control(BotControl::Step);
     assert_eq!([2, 1, 1].map(|count| pacing.take_moves(count)), [false, true, false]);
     assert_eq!(pacing.due(100, Duration::ZERO, Time::from_secs(9)), Due::Never);
 }
@@ -28,8 +28,9 @@ fn only_a_teachers_bot_moves_in_a_pause() {
         let owner = person(2);
         owner.set_origin(Origin { teacher, ..Origin::default() });
         let mut bots = Bots::default();
-        let crew = bots.insert(Crew::new(Role::Demo, Some(owner), vec![bot], Speed::DEFAULT, Time::ZERO));
-        let next = bots.next(crew, &games, &Races::default(), &class);
-        assert_eq!(matches!(next, Next::Orders(Orders::Move(2, _))), teacher, "{next:?}");
+        let group =
+            bots.insert(BotGroup::new(Role::Demo, Some(owner), vec![bot], Speed::DEFAULT, Time::ZERO));
+        let next = bots.next(group, &games, &Races::default(), &class);
+        assert_eq!(matches!(next, Next::BotTask(BotTask::Move(2, _))), teacher, "{next:?}");
     }
 }

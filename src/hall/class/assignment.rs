@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Record;
 use crate::{
-    game::{GameId, Holder, Person, Player},
+    game::{GameId, Person, Player, QuotaOwner},
     hall::shares,
     puzzle::{Board, Deal, Level, Request, Shape},
 };
@@ -183,9 +183,9 @@ impl Assignment {
         }
         let mut staying: Vec<(&Person, &Record)> = self.records.range(first_guest..).collect();
         shares::fit(&mut staying, MAX_GUESTS, |&(&person, record)| {
-            let holder = record.guest.as_ref().map_or(Holder::Teacher, Player::holder);
+            let quota_owner = record.guest.as_ref().map_or(QuotaOwner::Teacher, Player::quota_owner);
             (
-                holder,
+                quota_owner,
                 (
                     record.solved() > 0,
                     record.latest_games().any(&is_in_play),

@@ -17,7 +17,7 @@ pub use switches::{Switch, Switches};
 
 use super::{Refusal, games::Games};
 use crate::{
-    game::{Game, GameId, GameState, Holder, IllegalMoves, Now, Person, Player, Status, Time},
+    game::{Game, GameId, GameState, IllegalMoves, Now, Person, Player, QuotaOwner, Status, Time},
     protocol::ErrorCode,
     puzzle::{Board, Deal},
     text,
@@ -274,10 +274,11 @@ impl Class {
         }
     }
 
-    /// Takes a holder's guests off the assignment that is set, unless they have made a move in it.
-    pub fn strike_off(&mut self, holder: Holder) {
+    /// Takes a quota owner's guests off the assignment that is set, unless they have made a move in it.
+    pub fn strike_off(&mut self, quota_owner: QuotaOwner) {
         let Some(assignment) = self.assigned.and_then(|id| self.assignments.get_mut(&id)) else { return };
-        let is_theirs = |record: &Record| record.guest.as_ref().is_some_and(|guest| guest.holder() == holder);
+        let is_theirs =
+            |record: &Record| record.guest.as_ref().is_some_and(|guest| guest.quota_owner() == quota_owner);
         let struck = assignment
             .records()
             .filter(|(_, record)| is_theirs(record) && record.solved() == 0 && record.moves() == 0);

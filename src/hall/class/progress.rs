@@ -4,8 +4,8 @@ use std::{cmp::Reverse, sync::Arc, time::Duration};
 
 use super::{Assignment, Record};
 use crate::{
-    game::{GameState, Holder, Person},
-    hall::{Floor, Member, Whereabouts, roster::Roster},
+    game::{GameState, Person, QuotaOwner},
+    hall::{Member, RoomView, Whereabouts, roster::Roster},
 };
 
 const STUCK_AFTER: Duration = Duration::from_secs(60);
@@ -36,7 +36,7 @@ impl Stage {
 pub struct Progress {
     pub name: Arc<str>,
     pub bot: bool,
-    pub holder: Holder,
+    pub quota_owner: QuotaOwner,
     /// `None` for a guest.
     pub section: Option<Arc<str>>,
     pub whereabouts: Whereabouts,
@@ -62,25 +62,26 @@ impl Progress {
 
 impl Assignment {
     /// Every student, and every guest who is here or has taken part. Those who need help come first.
-    pub fn progress(&self, roster: &Roster, floor: Floor) -> Vec<Progress> {
+    pub fn progress(&self, roster: &Roster, view: RoomView) -> Vec<Progress> {
         let mut class = Vec::new();
         for student in roster.iter() {
             let person = Person::Student(student.number);
             let entry =
-                self.entry(person, floor.members.of_student(student.number), student.player.clone(), floor);
+                self.entry(person, view.members.of_student(student.number), student.player.clone(), view);
             class.push(Progress {
-                holder: Holder::Student(student.number),
+                quota_owner: QuotaOwner::Student(student.number),
                 section: Some(student.section.clone()),
                 muted: student.muted,
                 ..entry
             });
         }
-        let here = floor.members.iter().filter(|member| member.is_inside()).map(Member::player);
+        let here = view.members.iter().filter(|member| member.is_inside()).map(Member::player);
         let newcomers =
             here.filter(|player| player.student().is_none() && self.record(player.person()).is_none());
-        for guest in self.guests().chain(newcomers).filter(|guest| guest.holder() != Holder::Teacher) {
-            let entry = self.entry(Person::Guest(guest.id), floor.members.get(guest.id), guest.name(), floor);
-            class.push(Progress { bot: guest.is_bot(), holder: guest.holder(), ..entry });
+        for guest in self.guests().chain(newcomers).filter(|guest| guest.quota_owner() != QuotaOwner::Teacher)
+        {
+            let entry = self.entry(Person::Guest(guest.id), view.members.get(guest.id), guest.name(), view);
+            class.push(Progress { bot: guest.is_bot(), quota_owner: guest.quota_owner(), ..entry });
         }
         class.sort_by_key(|entry| {
             (
@@ -94,12 +95,12 @@ impl Assignment {
         class
     }
 
-    fn entry(&self, person: Person, member: Option<&Member>, name: Arc<str>, floor: Floor) -> Progress {
+    fn entry(&self, person: Person, member: Option<&Member>, name: Arc<str>, view: RoomView) -> Progress {
         let record = self.record(person);
         Progress {
             name,
             bot: false,
-            holder: Holder::Teacher,
+            quota_owner: QuotaOwner::Teacher,
             section: None,
             whereabouts: match (member, record) {
                 (Some(member), _) => member.whereabouts(),
@@ -107,22 +108,22 @@ impl Assignment {
                 (None, None) => Whereabouts::Absent,
             },
             muted: member.is_some_and(Member::is_muted),
-            stage: record.map_or(Stage::NotStarted, |record| self.stage(record, member.is_some(), floor)),
+            stage: record.map_or(Stage::NotStarted, |record| self.stage(record, member.is_some(), view)),
             solved: record.map_or(0, Record::solved),
             moves: record.map_or(0, Record::moves),
             assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
         }
     }
 
-    fn stage(&self, record: &Record, has_a_seat: bool, floor: Floor) -> Stage {
+    fn stage(&self, record: &Record, has_a_seat: bool, view: RoomView) -> Stage {
         if record.solved() >= self.plan().boards.len() {
             return Stage::Solved;
         }
         let Some(last_game) = record.latest_games().max() else { return Stage::NotStarted };
         let is_between_boards = record.work.iter().all(|work| work.best.is_some() || work.latest.is_none());
-        let since_win = record.last_win.and_then(|won| floor.now.lesson.checked_sub(won));
-        let is_getting_on = match floor.games.state(last_game) {
-            Some(game) => !is_wandering(game) && game.idle(floor.now) < STUCK_AFTER,
+        let since_win = record.last_win.and_then(|won| view.now.lesson.checked_sub(won));
+        let is_getting_on = match view.games.state(last_game) {
+            Some(game) => !is_wandering(game) && game.idle(view.now) < STUCK_AFTER,
             None => has_a_seat && is_between_boards && since_win.is_some_and(|since| since < STUCK_AFTER),
         };
         if is_getting_on { Stage::Playing } else { Stage::Stuck }

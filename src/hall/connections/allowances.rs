@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    game::{Holder, Time},
+    game::{QuotaOwner, Time},
     hall::{Refusal, shares::Shares},
     protocol::ErrorCode,
 };
@@ -105,14 +105,14 @@ type Use = (Spender, Reverse<u64>);
 #[derive(Debug, Default)]
 struct Uses {
     shares: Shares<Use>,
-    oldest_first: BTreeMap<u64, (Holder, Spender)>,
+    oldest_first: BTreeMap<u64, (QuotaOwner, Spender)>,
     last_number: u64,
 }
 
 impl Uses {
     fn remove(&mut self, number: u64) {
-        if let Some((holder, spender)) = self.oldest_first.remove(&number) {
-            self.shares.remove(holder, (spender, Reverse(number)));
+        if let Some((quota_owner, spender)) = self.oldest_first.remove(&number) {
+            self.shares.remove(quota_owner, (spender, Reverse(number)));
         }
     }
 
@@ -147,7 +147,7 @@ impl SharedAllowance {
     pub fn spend(
         &mut self,
         own: &mut Allowance,
-        holder: Holder,
+        quota_owner: QuotaOwner,
         settled: bool,
         cost: Cost,
         now: Time,
@@ -168,14 +168,14 @@ impl SharedAllowance {
         uses.last_number += 1;
         let this = (spender, Reverse(uses.last_number));
         if !has_room {
-            let Some((_, Reverse(weaker))) = uses.shares.displaced_by(holder, this) else {
+            let Some((_, Reverse(weaker))) = uses.shares.displaced_by(quota_owner, this) else {
                 return ErrorCode::Busy
                     .refuse("The hall is busy with too many of those. Try again in a moment.");
             };
             uses.remove(weaker);
         }
-        uses.shares.insert(holder, this);
-        uses.oldest_first.insert(uses.last_number, (holder, spender));
+        uses.shares.insert(quota_owner, this);
+        uses.oldest_first.insert(uses.last_number, (quota_owner, spender));
         own.charge(cost, cost.for_one(), now);
         Ok(())
     }

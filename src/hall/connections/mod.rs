@@ -12,8 +12,8 @@ pub use allowances::Cost;
 use allowances::{Allowance, SharedAllowance};
 use rustc_hash::FxHashMap;
 
-use super::{Bell, Event, Farewell, RaceView, Refusal, shares::Shares};
-use crate::game::{ConnectionId, GameId, Holder, Player, PlayerId, Source, Time};
+use super::{Event, Farewell, RaceView, Refusal, Wakeup, shares::Shares};
+use crate::game::{AddressHash, ConnectionId, GameId, Player, PlayerId, QuotaOwner, Time};
 
 /// Chat and notices that wait for a connection that is not reading.
 const INBOX: usize = 64;
@@ -25,7 +25,7 @@ const CONFIRM_WITHIN: Duration = Duration::from_secs(60);
 
 /// What a connection would lose by giving way to another from its address.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stake {
+pub enum EvictionRank {
     /// It waits at a closed door.
     Outside,
     /// It has sent no command.
@@ -33,11 +33,11 @@ pub enum Stake {
     Active,
 }
 
-/// A task's hold on its connection. It is void once its bell has a farewell.
+/// A task's hold on its connection. It is void once its wakeup has a farewell.
 #[derive(Debug)]
 pub struct Link {
     pub id: ConnectionId,
-    pub bell: Arc<Bell>,
+    pub wakeup: Arc<Wakeup>,
 }
 
 /// What waits for a connection. Only the inbox may lose things.
@@ -51,12 +51,12 @@ pub struct Mail {
 
 #[derive(Debug)]
 pub struct Connection {
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
     /// `None` for a wall.
     member: Option<PlayerId>,
-    source: Source,
-    holder: Holder,
-    stake: Stake,
+    address: AddressHash,
+    quota_owner: QuotaOwner,
+    eviction_rank: EvictionRank,
     arrived: Time,
     mail: Mail,
     allowance: Allowance,
@@ -68,19 +68,19 @@ impl Connection {
     }
 
     pub fn is_teacher(&self) -> bool {
-        self.holder == Holder::Teacher
+        self.quota_owner == QuotaOwner::Teacher
     }
 
-    pub fn source(&self) -> Source {
-        self.source
+    pub fn address(&self) -> AddressHash {
+        self.address
     }
 
-    pub fn holder(&self) -> Holder {
-        self.holder
+    pub fn quota_owner(&self) -> QuotaOwner {
+        self.quota_owner
     }
 
-    pub fn bell(&self) -> &Arc<Bell> {
-        &self.bell
+    pub fn wakeup(&self) -> &Arc<Wakeup> {
+        &self.wakeup
     }
 
     pub fn is_settled(&self, now: Time) -> bool {
@@ -91,12 +91,12 @@ impl Connection {
 #[derive(Debug, Default)]
 pub struct Connections {
     connections: FxHashMap<ConnectionId, Box<Connection>>,
-    shares: Shares<(Stake, ConnectionId)>,
+    shares: Shares<(EvictionRank, ConnectionId)>,
     /// The address that a teacher has asked to clear out, and until when that can be confirmed.
-    asked: Option<(ConnectionId, Source, Time)>,
+    asked: Option<(ConnectionId, AddressHash, Time)>,
     last_number: u64,
     shared: SharedAllowance,
-    to_ring: Vec<Arc<Bell>>,
+    to_wake: Vec<Arc<Wakeup>>,
 }
 
 impl Connections {
@@ -121,91 +121,103 @@ impl Connections {
     }
 
     /// For a full hall: who goes so that a newcomer can come. One guest always can, as that may be the teacher.
-    pub fn make_room(&mut self, source: Source, stake: Stake) -> Result<Option<ConnectionId>, Farewell> {
+    pub fn make_room(
+        &mut self,
+        address: AddressHash,
+        eviction_rank: EvictionRank,
+    ) -> Result<Option<ConnectionId>, Farewell> {
         if !self.shares.has_guests() {
             return Ok(None);
         }
-        let newcomer = (stake, ConnectionId(self.last_number + 1));
-        let (_, weakest) = self.shares.displaced_by(Holder::Guest(source), newcomer).ok_or(Farewell::Full)?;
+        let newcomer = (eviction_rank, ConnectionId(self.last_number + 1));
+        let (_, weakest) =
+            self.shares.displaced_by(QuotaOwner::Guest(address), newcomer).ok_or(Farewell::Full)?;
         Ok(Some(weakest))
     }
 
-    pub fn open(&mut self, member: Option<PlayerId>, source: Source, stake: Stake, now: Time) -> Link {
+    pub fn open(
+        &mut self,
+        member: Option<PlayerId>,
+        address: AddressHash,
+        eviction_rank: EvictionRank,
+        now: Time,
+    ) -> Link {
         self.last_number += 1;
-        let link = Link { id: ConnectionId(self.last_number), bell: Arc::default() };
+        let link = Link { id: ConnectionId(self.last_number), wakeup: Arc::default() };
         let connection = Connection {
-            bell: link.bell.clone(),
+            wakeup: link.wakeup.clone(),
             member,
-            source,
-            holder: Holder::Guest(source),
-            stake,
+            address,
+            quota_owner: QuotaOwner::Guest(address),
+            eviction_rank,
             arrived: now,
             mail: Mail::default(),
             allowance: Allowance::default(),
         };
-        self.shares.insert(connection.holder, (stake, link.id));
+        self.shares.insert(connection.quota_owner, (eviction_rank, link.id));
         self.connections.insert(link.id, Box::new(connection));
         link
     }
 
     pub fn close(&mut self, id: ConnectionId, farewell: Farewell) {
         if let Some(connection) = self.connections.remove(&id) {
-            self.shares.remove(connection.holder, (connection.stake, id));
-            connection.bell.dismiss(farewell);
-            self.to_ring.push(connection.bell);
+            self.shares.remove(connection.quota_owner, (connection.eviction_rank, id));
+            connection.wakeup.dismiss(farewell);
+            self.to_wake.push(connection.wakeup);
         }
     }
 
-    /// `holder` is `None` to keep the one that it has.
-    fn move_share(&mut self, id: ConnectionId, holder: Option<Holder>, stake: Stake) {
+    /// `quota_owner` is `None` to keep the one that it has.
+    fn move_share(&mut self, id: ConnectionId, quota_owner: Option<QuotaOwner>, eviction_rank: EvictionRank) {
         let Some(connection) = self.connections.get_mut(&id) else { return };
-        let holder = holder.unwrap_or(connection.holder);
-        if (holder, stake) != (connection.holder, connection.stake) {
-            self.shares.remove(connection.holder, (connection.stake, id));
-            self.shares.insert(holder, (stake, id));
-            connection.holder = holder;
-            connection.stake = stake;
+        let quota_owner = quota_owner.unwrap_or(connection.quota_owner);
+        if (quota_owner, eviction_rank) != (connection.quota_owner, connection.eviction_rank) {
+            self.shares.remove(connection.quota_owner, (connection.eviction_rank, id));
+            self.shares.insert(quota_owner, (eviction_rank, id));
+            connection.quota_owner = quota_owner;
+            connection.eviction_rank = eviction_rank;
         }
     }
 
-    pub fn set_stake(&mut self, id: ConnectionId, stake: Stake) {
-        self.move_share(id, None, stake);
+    pub fn set_eviction_rank(&mut self, id: ConnectionId, eviction_rank: EvictionRank) {
+        self.move_share(id, None, eviction_rank);
     }
 
     /// The connection is now this player's, who is no teacher. The mail that it had does not carry over.
     pub fn hand_to(&mut self, id: ConnectionId, player: &Player) {
         if let Some(connection) = self.connections.get_mut(&id) {
-            let holder = player.student().map_or(Holder::Guest(connection.source), Holder::Student);
+            let quota_owner =
+                player.student().map_or(QuotaOwner::Guest(connection.address), QuotaOwner::Student);
             connection.member = Some(player.id);
             connection.mail = Mail::default();
-            self.move_share(id, Some(holder), Stake::Active);
+            self.move_share(id, Some(quota_owner), EvictionRank::Active);
         }
     }
 
     pub fn make_teacher(&mut self, id: ConnectionId) {
-        self.move_share(id, Some(Holder::Teacher), Stake::Active);
+        self.move_share(id, Some(QuotaOwner::Teacher), EvictionRank::Active);
     }
 
     /// True the second time that a connection asks about an address.
-    pub fn confirms(&mut self, id: ConnectionId, source: Source, now: Time) -> bool {
+    pub fn confirms(&mut self, id: ConnectionId, address: AddressHash, now: Time) -> bool {
         let is_second = self
             .asked
             .take()
-            .is_some_and(|(asker, about, until)| (asker, about) == (id, source) && now < until);
+            .is_some_and(|(asker, about, until)| (asker, about) == (id, address) && now < until);
         if !is_second {
-            self.asked = Some((id, source, now + CONFIRM_WITHIN));
+            self.asked = Some((id, address, now + CONFIRM_WITHIN));
         }
         is_second
     }
 
-    pub fn ring(&mut self, id: ConnectionId) {
+    pub fn wake(&mut self, id: ConnectionId) {
         self.post(id);
     }
 
     /// The mail of a connection that is woken to read it.
     fn post(&mut self, id: ConnectionId) -> Option<&mut Mail> {
         let connection = self.connections.get_mut(&id)?;
-        self.to_ring.push(connection.bell.clone());
+        self.to_wake.push(connection.wakeup.clone());
         Some(&mut connection.mail)
     }
 
@@ -235,9 +247,9 @@ impl Connections {
         self.connections.get_mut(&id).map(|connection| std::mem::take(&mut connection.mail))
     }
 
-    /// The bells to ring once the hall is unlocked.
-    pub fn take_bells(&mut self) -> Vec<Arc<Bell>> {
-        std::mem::take(&mut self.to_ring)
+    /// The tasks to wake once the hall is unlocked.
+    pub fn take_wakeups(&mut self) -> Vec<Arc<Wakeup>> {
+        std::mem::take(&mut self.to_wake)
     }
 
     /// A teacher is never refused.
@@ -245,7 +257,7 @@ impl Connections {
         match self.connections.get_mut(&id) {
             Some(connection) if !connection.is_teacher() => {
                 let settled = connection.is_settled(now);
-                self.shared.spend(&mut connection.allowance, connection.holder, settled, cost, now)
+                self.shared.spend(&mut connection.allowance, connection.quota_owner, settled, cost, now)
             }
             Some(_) | None => Ok(()),
         }

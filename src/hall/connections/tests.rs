@@ -7,7 +7,7 @@ use crate::{
 #[test]
 fn a_full_inbox_loses_chat_before_notices() {
     let mut connections = Connections::default();
-    let id = connections.open(None, Default::default(), Stake::Active, Time::ZERO).id;
+    let id = connections.open(None, Default::default(), EvictionRank::Active, Time::ZERO).id;
     connections.tell(id, Event::Notice(Notice::Muted(true)));
     for _ in 0..200 {
         connections
@@ -20,7 +20,7 @@ fn a_full_inbox_loses_chat_before_notices() {
 #[test]
 fn a_teachers_rights_do_not_pass_to_another_member() {
     let mut connections = Connections::default();
-    let id = connections.open(Some(PlayerId(1)), Default::default(), Stake::Active, Time::ZERO).id;
+    let id = connections.open(Some(PlayerId(1)), Default::default(), EvictionRank::Active, Time::ZERO).id;
     connections.make_teacher(id);
     assert!((0..100).all(|_| connections.charge(id, Cost::Chat, Time::ZERO).is_ok()));
     connections.hand_to(id, &person(2));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    game::{Holder, PlayerId, Time},
+    game::{PlayerId, QuotaOwner, Time},
     hall::shares::Shares,
 };
 
@@ -11,7 +11,7 @@ const MAX_AWAY: usize = 3000;
 
 /// What a member would lose by being forgotten.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stake {
+pub enum EvictionRank {
     Nothing,
     /// A name, a game or a place in a race.
     Something,
@@ -21,8 +21,8 @@ pub enum Stake {
 
 #[derive(Debug, Default)]
 pub struct Away {
-    longest_first: BTreeMap<(Time, PlayerId), (Holder, Stake)>,
-    shares: Shares<(Stake, Time, PlayerId)>,
+    longest_first: BTreeMap<(Time, PlayerId), (QuotaOwner, EvictionRank)>,
+    shares: Shares<(EvictionRank, Time, PlayerId)>,
 }
 
 impl Away {
@@ -30,14 +30,20 @@ impl Away {
         self.longest_first.len()
     }
 
-    pub fn insert(&mut self, member: PlayerId, since: Time, holder: Holder, stake: Stake) {
-        self.longest_first.insert((since, member), (holder, stake));
-        self.shares.insert(holder, (stake, since, member));
+    pub fn insert(
+        &mut self,
+        member: PlayerId,
+        since: Time,
+        quota_owner: QuotaOwner,
+        eviction_rank: EvictionRank,
+    ) {
+        self.longest_first.insert((since, member), (quota_owner, eviction_rank));
+        self.shares.insert(quota_owner, (eviction_rank, since, member));
     }
 
     pub fn remove(&mut self, member: PlayerId, since: Time) {
-        if let Some((holder, stake)) = self.longest_first.remove(&(since, member)) {
-            self.shares.remove(holder, (stake, since, member));
+        if let Some((quota_owner, eviction_rank)) = self.longest_first.remove(&(since, member)) {
+            self.shares.remove(quota_owner, (eviction_rank, since, member));
         }
     }
 

@@ -10,11 +10,11 @@ use std::{
     time::Duration,
 };
 
-use away::{Away, Stake};
+use away::{Away, EvictionRank};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use token::Token;
 
-use super::{Activity, Again, RaceView, Whereabouts};
+use super::{Activity, RaceView, StartRequest, Whereabouts};
 use crate::game::{ConnectionId, Player, PlayerId, StudentId, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub struct Member {
     activity: Activity,
     /// Has not been here since the server started.
     from_earlier_run: bool,
-    again: Option<Box<Again>>,
+    again: Option<Box<StartRequest>>,
     /// The end of a race that came while the member was away.
     missed_result: Option<Box<RaceView>>,
 }
@@ -82,7 +82,7 @@ impl Member {
         self.activity
     }
 
-    pub fn again(&self) -> Option<&Again> {
+    pub fn again(&self) -> Option<&StartRequest> {
         self.again.as_deref()
     }
 
@@ -206,7 +206,7 @@ impl Members {
     /// Whoever was connected when the server stopped is away from `now`.
     pub fn restore(&mut self, saved: SavedMember, now: Time) {
         let since = saved.away_since.unwrap_or(now);
-        self.away.insert(saved.player.id, since, saved.player.holder(), Stake::Settled);
+        self.away.insert(saved.player.id, since, saved.player.quota_owner(), EvictionRank::Settled);
         self.insert(saved, Presence::Away(since), Activity::Lobby);
     }
 
@@ -239,13 +239,13 @@ impl Members {
         let member = self.change(id)?;
         member.presence = Presence::Away(now);
         let is_busy = member.activity.game().is_some() || member.activity.race().is_some();
-        let stake = match (is_busy || member.naming != Naming::Generated, settled) {
-            (false, _) => Stake::Nothing,
-            (true, false) => Stake::Something,
-            (true, true) => Stake::Settled,
+        let eviction_rank = match (is_busy || member.naming != Naming::Generated, settled) {
+            (false, _) => EvictionRank::Nothing,
+            (true, false) => EvictionRank::Something,
+            (true, true) => EvictionRank::Settled,
         };
-        let holder = member.player.holder();
-        self.away.insert(id, now, holder, stake);
+        let quota_owner = member.player.quota_owner();
+        self.away.insert(id, now, quota_owner, eviction_rank);
         self.away.surplus()
     }
 
@@ -298,7 +298,7 @@ impl Members {
         }
     }
 
-    pub fn set_again(&mut self, id: PlayerId, again: Again) {
+    pub fn set_again(&mut self, id: PlayerId, again: StartRequest) {
         if let Some(member) = self.members.get_mut(&id) {
             member.again = Some(Box::new(again));
         }

@@ -17,7 +17,7 @@ pub use upkeep::Attendance;
 
 use super::{Refusal, games::Games, shares::Shares};
 use crate::{
-    game::{Holder, PlayerId, RaceId},
+    game::{PlayerId, QuotaOwner, RaceId},
     protocol::ErrorCode,
     puzzle::Board,
 };
@@ -81,28 +81,31 @@ impl Races {
         self.races.keys().copied().collect()
     }
 
-    /// The race that must end so that this holder can open one, if any must.
-    pub fn make_room(&self, holder: Holder) -> Result<Option<RaceId>, Refusal> {
+    /// The race that must end so that this quota owner can open one, if any must.
+    pub fn make_room(&self, quota_owner: QuotaOwner) -> Result<Option<RaceId>, Refusal> {
         if self.races.len() < MAX_RACES {
             return Ok(None);
         }
-        let mut shares: Shares<_> = self.iter().map(|race| (race.holder(), Reverse(race.id()))).collect();
-        match shares.displaced_by(holder, Reverse(RaceId(self.last_number + 1))) {
+        let mut shares: Shares<_> =
+            self.iter().map(|race| (race.quota_owner(), Reverse(race.id()))).collect();
+        match shares.displaced_by(quota_owner, Reverse(RaceId(self.last_number + 1))) {
             Some(Reverse(weakest)) => Ok(Some(weakest)),
             None => ErrorCode::Busy.refuse("The hall has too many races. Join one, or try again later."),
         }
     }
 
-    pub fn held_by(&self, holder: Holder) -> Vec<RaceId> {
-        self.iter().filter(|race| race.holder() == holder).map(Race::id).collect()
+    pub fn held_by(&self, quota_owner: QuotaOwner) -> Vec<RaceId> {
+        self.iter().filter(|race| race.quota_owner() == quota_owner).map(Race::id).collect()
     }
 
-    /// Takes the places of a holder's guests out of every race, once they have left the hall.
-    pub fn strike_off(&mut self, holder: Holder) {
+    /// Takes the places of a quota owner's guests out of every race, once they have left the hall.
+    pub fn strike_off(&mut self, quota_owner: QuotaOwner) {
         for race in self.races.values_mut() {
             let players = race.scoreboard().racers().map(|racer| &racer.player);
-            let struck: Vec<PlayerId> =
-                players.filter(|player| player.holder() == holder).map(|player| player.id).collect();
+            let struck: Vec<PlayerId> = players
+                .filter(|player| player.quota_owner() == quota_owner)
+                .map(|player| player.id)
+                .collect();
             for player in struck {
                 race.scoreboard_mut().withdraw(player);
             }

@@ -9,8 +9,8 @@ use std::{
 
 use super::{Phase, RaceKind, Scoreboard, Terms};
 use crate::{
-    game::{Clock, Holder, Now, Player, PlayerId, RaceId, Time},
-    hall::{Again, Refusal, shares::Shares},
+    game::{Clock, Now, Player, PlayerId, QuotaOwner, RaceId, Time},
+    hall::{Refusal, StartRequest, shares::Shares},
     protocol::ErrorCode,
     puzzle::{Deal, Request},
     strategy::{Speed, Strategy},
@@ -147,8 +147,8 @@ impl Race {
     }
 
     /// Whose share of the hall's races it is.
-    pub fn holder(&self) -> Holder {
-        if self.by_teacher { Holder::Teacher } else { self.opener.holder() }
+    pub fn quota_owner(&self) -> QuotaOwner {
+        if self.by_teacher { QuotaOwner::Teacher } else { self.opener.quota_owner() }
     }
 
     pub fn is_teachers(&self) -> bool {
@@ -168,12 +168,12 @@ impl Race {
     }
 
     /// Only the one who opened the race sits out its rematch.
-    pub fn rematch_for(&self, member: PlayerId) -> Again {
+    pub fn rematch_for(&self, member: PlayerId) -> StartRequest {
         let mut rules = self.rules.clone();
         if rules.host_only && member != self.opener.id {
             Arc::make_mut(&mut rules).host_only = false;
         }
-        Again::Race(rules, Some(self.id()))
+        StartRequest::Race(rules, Some(self.id()))
     }
 
     /// Returns the racer who gave way, if the race was full.
@@ -200,11 +200,14 @@ impl Race {
     fn weaker_than(&self, newcomer: &Player) -> Option<PlayerId> {
         let mut shares = Shares::default();
         for racer in self.scoreboard.racers().filter(|racer| !racer.player.is_house_bot()) {
-            let has_a_stake = racer.time.is_some() || !racer.is_done();
-            shares.insert(racer.player.holder(), (has_a_stake, racer.moves > 0, Reverse(racer.player.id)));
+            let has_more_to_lose = racer.time.is_some() || !racer.is_done();
+            shares.insert(
+                racer.player.quota_owner(),
+                (has_more_to_lose, racer.moves > 0, Reverse(racer.player.id)),
+            );
         }
         let (_, _, Reverse(weakest)) =
-            shares.displaced_by(newcomer.holder(), (true, false, Reverse(newcomer.id)))?;
+            shares.displaced_by(newcomer.quota_owner(), (true, false, Reverse(newcomer.id)))?;
         Some(weakest)
     }
 
@@ -237,7 +240,8 @@ impl Race {
 
     /// A teacher's race goes on in a pause, for as long as no student is in it.
     pub fn rightful_clock(&self) -> Clock {
-        let is_student = |player: &Player| !player.is_house_bot() && player.holder() != Holder::Teacher;
+        let is_student =
+            |player: &Player| !player.is_house_bot() && player.quota_owner() != QuotaOwner::Teacher;
         let has_students = self.scoreboard.racers().any(|racer| is_student(&racer.player));
         if self.by_teacher && !has_students { Clock::Real } else { Clock::Lesson }
     }

@@ -1,7 +1,7 @@
 //! The one rule for every limit that the room shares: whoever holds the most gives way.
 //!
 //! Teachers come first, then students who have logged in, then guests. Guests count by address, so
-//! more connections win nobody more. What one holder has goes in the order of its keys, lowest first,
+//! more connections win nobody more. What one quota owner has goes in the order of its keys, lowest first,
 //! which is how a class behind one address is still told apart from a flood behind the same one.
 
 #[cfg(test)]
@@ -12,16 +12,16 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use crate::game::Holder;
+use crate::game::QuotaOwner;
 
-/// Of several holders, the one for whom this is lowest gives way.
-pub fn claim(holder: Holder, held: usize) -> impl Ord {
-    (holder.precedence(), Reverse(held))
+/// Of several quota owners, the one for whom this is lowest gives way.
+pub fn claim(quota_owner: QuotaOwner, held: usize) -> impl Ord {
+    (quota_owner.precedence(), Reverse(held))
 }
 
 /// Who holds what of one limited thing. No set is empty.
 #[derive(Debug)]
-pub struct Shares<K>(BTreeMap<Holder, BTreeSet<K>>);
+pub struct Shares<K>(BTreeMap<QuotaOwner, BTreeSet<K>>);
 
 impl<K> Default for Shares<K> {
     fn default() -> Self {
@@ -30,66 +30,68 @@ impl<K> Default for Shares<K> {
 }
 
 impl<K: Ord + Copy> Shares<K> {
-    pub fn insert(&mut self, holder: Holder, key: K) {
-        self.0.entry(holder).or_default().insert(key);
+    pub fn insert(&mut self, quota_owner: QuotaOwner, key: K) {
+        self.0.entry(quota_owner).or_default().insert(key);
     }
 
-    pub fn remove(&mut self, holder: Holder, key: K) {
-        let Some(keys) = self.0.get_mut(&holder) else { return };
+    pub fn remove(&mut self, quota_owner: QuotaOwner, key: K) {
+        let Some(keys) = self.0.get_mut(&quota_owner) else { return };
         keys.remove(&key);
         if keys.is_empty() {
-            self.0.remove(&holder);
+            self.0.remove(&quota_owner);
         }
     }
 
     pub fn has_guests(&self) -> bool {
-        self.0.keys().any(|holder| matches!(holder, Holder::Guest(_)))
+        self.0.keys().any(|quota_owner| matches!(quota_owner, QuotaOwner::Guest(_)))
     }
 
     /// What gives way next.
     pub fn weakest(&self) -> Option<K> {
-        let weakest_of_each =
-            self.0.iter().filter_map(|(&holder, keys)| Some((claim(holder, keys.len()), *keys.first()?)));
+        let weakest_of_each = self
+            .0
+            .iter()
+            .filter_map(|(&quota_owner, keys)| Some((claim(quota_owner, keys.len()), *keys.first()?)));
         weakest_of_each.min().map(|(_, key)| key)
     }
 
     /// What gives way to a newcomer, or `None` if the newcomer must.
-    pub fn displaced_by(&mut self, holder: Holder, key: K) -> Option<K> {
-        self.insert(holder, key);
+    pub fn displaced_by(&mut self, quota_owner: QuotaOwner, key: K) -> Option<K> {
+        self.insert(quota_owner, key);
         let weakest = self.weakest();
-        self.remove(holder, key);
+        self.remove(quota_owner, key);
         weakest.filter(|&weakest| weakest != key)
     }
 }
 
-impl<K: Ord + Copy> FromIterator<(Holder, K)> for Shares<K> {
-    fn from_iter<I: IntoIterator<Item = (Holder, K)>>(items: I) -> Self {
+impl<K: Ord + Copy> FromIterator<(QuotaOwner, K)> for Shares<K> {
+    fn from_iter<I: IntoIterator<Item = (QuotaOwner, K)>>(items: I) -> Self {
         let mut shares = Self::default();
-        for (holder, key) in items {
-            shares.insert(holder, key);
+        for (quota_owner, key) in items {
+            shares.insert(quota_owner, key);
         }
         shares
     }
 }
 
 /// Lets all but `room` of the items give way, and keeps the order of the rest.
-pub fn fit<T, K: Ord>(items: &mut Vec<T>, room: usize, share: impl Fn(&T) -> (Holder, K)) {
+pub fn fit<T, K: Ord>(items: &mut Vec<T>, room: usize, share: impl Fn(&T) -> (QuotaOwner, K)) {
     if items.len() <= room {
         return;
     }
-    let mut ranked: Vec<(Holder, Reverse<K>, usize)> = Vec::with_capacity(items.len());
+    let mut ranked: Vec<(QuotaOwner, Reverse<K>, usize)> = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {
-        let (holder, key) = share(item);
-        ranked.push((holder, Reverse(key), index));
+        let (quota_owner, key) = share(item);
+        ranked.push((quota_owner, Reverse(key), index));
     }
     ranked.sort_unstable();
-    // Each holder's best item is claimed as if they held one, the next as if they held two, and so on.
+    // Each quota owner's best item is claimed as if they held one, the next as if they held two, and so on.
     let mut claims = Vec::with_capacity(ranked.len());
     for held in ranked.chunk_by(|a, b| a.0 == b.0) {
         claims.extend(
             (1..)
                 .zip(held)
-                .map(|(count, (holder, key, index))| (Reverse(claim(*holder, count)), key, *index)),
+                .map(|(count, (quota_owner, key, index))| (Reverse(claim(*quota_owner, count)), key, *index)),
         );
     }
     claims.select_nth_unstable(room);

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Time},
-    hall::{Bell, games::Games},
+    hall::{Wakeup, games::Games},
 };
 
 /// A player hears of the number of watchers no more often than this.
@@ -25,7 +25,7 @@ struct Audience {
 
 #[derive(Debug)]
 struct Viewer {
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
     /// Has the newest board. Only those are woken by a move, so a burst of moves costs one wake each.
     is_waiting: bool,
 }
@@ -55,9 +55,9 @@ impl Audiences {
     }
 
     /// Does nothing for one who is in the audience already.
-    pub fn join(&mut self, game: GameId, viewer: ConnectionId, bell: &Arc<Bell>) {
+    pub fn join(&mut self, game: GameId, viewer: ConnectionId, wakeup: &Arc<Wakeup>) {
         if let Entry::Vacant(place) = self.by_game.entry(game).or_default().viewers.entry(viewer) {
-            place.insert(Viewer { bell: bell.clone(), is_waiting: false });
+            place.insert(Viewer { wakeup: wakeup.clone(), is_waiting: false });
             self.changed.insert(game);
         }
     }
@@ -79,19 +79,19 @@ impl Audiences {
         audience.viewers.remove(&viewer).is_some()
     }
 
-    /// The bells to ring for a game that has changed.
-    pub fn wake(&mut self, game: GameId) -> Vec<Arc<Bell>> {
-        let mut bells = Vec::new();
+    /// The tasks to wake for a game that has changed.
+    pub fn wake(&mut self, game: GameId) -> Vec<Arc<Wakeup>> {
+        let mut wakeups = Vec::new();
         if let Some(audience) = self.by_game.get_mut(&game)
             && std::mem::take(&mut audience.has_waiting)
         {
             for viewer in audience.viewers.values_mut() {
                 if std::mem::take(&mut viewer.is_waiting) {
-                    bells.push(viewer.bell.clone());
+                    wakeups.push(viewer.wakeup.clone());
                 }
             }
         }
-        bells
+        wakeups
     }
 
     pub fn forget_game(&mut self, game: GameId) {

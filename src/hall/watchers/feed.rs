@@ -7,7 +7,7 @@ use std::{sync::Arc, time::Duration};
 use super::{Audiences, Tour, WallView};
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Snapshot, Status, Time},
-    hall::{Bell, Event, Floor, News, Notice, Phase, RaceHead, RaceView, Target, races::Scoreboard},
+    hall::{Event, News, Notice, Phase, RaceHead, RaceView, RoomView, Target, Wakeup, races::Scoreboard},
 };
 
 /// With a frame every tick, the wall sends 100 boards a second at most.
@@ -34,7 +34,7 @@ pub struct Pace {
 /// Everything that a feed chooses from.
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
-    pub floor: Floor<'a>,
+    pub view: RoomView<'a>,
     /// The projector's, for a wall display.
     pub wall: &'a Arc<WallView>,
     pub tour: &'a Tour,
@@ -50,7 +50,7 @@ struct SentRace {
 pub struct Feed {
     connection: ConnectionId,
     viewer: Option<PlayerId>,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
     /// `None` while only the last boards of an earlier target are left to send.
     target: Option<Target>,
     /// The last snapshot sent of each game in view.
@@ -69,11 +69,11 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn new(connection: ConnectionId, viewer: Option<PlayerId>, bell: Arc<Bell>) -> Self {
+    pub fn new(connection: ConnectionId, viewer: Option<PlayerId>, wakeup: Arc<Wakeup>) -> Self {
         Self {
             connection,
             viewer,
-            bell,
+            wakeup,
             target: None,
             shown: Vec::new(),
             side_by_side: false,
@@ -96,10 +96,10 @@ impl Feed {
     }
 
     /// A game that a followed player ended before now is no news.
-    pub fn turn_to(&mut self, target: Option<Target>, floor: Floor) {
+    pub fn turn_to(&mut self, target: Option<Target>, view: RoomView) {
         self.target = target;
         if let Some(Target::Player(player)) = target
-            && let Some(ended) = floor.games.latest_of(player).filter(|game| game.is_over())
+            && let Some(ended) = view.games.latest_of(player).filter(|game| game.is_over())
         {
             self.newest_seen = ended.id;
         }
@@ -135,14 +135,14 @@ impl Feed {
     fn race_in_view(&self, sources: Sources) -> Option<RaceView> {
         match self.target? {
             Target::Wall | Target::Projector => sources.wall.race.clone().map(RaceView::from),
-            Target::Race(race) => sources.floor.published_race_view(race, self.viewer),
-            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Crew(_) => None,
+            Target::Race(race) => sources.view.published_race_view(race, self.viewer),
+            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Bots(_) => None,
         }
     }
 
     pub fn collect_race(&mut self, sources: Sources, pace: &Pace, news: &mut News) {
         let Some(view) = self.race_in_view(sources) else { return };
-        let now = sources.floor.now.real;
+        let now = sources.view.now.real;
         if let Some(sent) = &self.race {
             if Arc::ptr_eq(&view.head, &sent.head) {
                 return;
@@ -170,7 +170,7 @@ impl Feed {
         pace: &Pace,
         news: &mut News,
     ) -> u64 {
-        let now = sources.floor.now.real;
+        let now = sources.view.now.real;
         let mut wanted = self.wanted(sources);
         let endings = self.endings(&wanted);
         let is_news =
@@ -198,17 +198,17 @@ impl Feed {
             if on_wall {
                 self.wall = Some(sources.wall.clone());
                 news.events.push(Event::Wall { wall: sources.wall.clone(), changed, rearranged });
-            } else if self.side_by_side || self.wants_side_by_side(sources.floor) {
+            } else if self.side_by_side || self.wants_side_by_side(sources.view) {
                 news.events.push(Event::SideBySide { boards: wanted.clone(), changed });
             } else {
                 let first_sight = changed.last().filter(|board| self.sent(board.id).is_none());
-                let introduction = first_sight.and_then(|game| sources.floor.bots.introduce(game));
+                let introduction = first_sight.and_then(|game| sources.view.bots.introduce(game));
                 news.events.extend(changed.into_iter().map(Event::Board));
                 news.events
                     .extend(introduction.map(|bot| Event::Notice(Notice::BotIntroduced(Arc::new(bot)))));
             }
         }
-        self.show(wanted, sources.floor, audiences);
+        self.show(wanted, sources.view, audiences);
         if matches!(self.target, Some(Target::Race(_)))
             && !self.side_by_side
             && now < self.changed_game + STAY
@@ -224,12 +224,12 @@ impl Feed {
     /// The newest board, and how many were skipped, if the game in view goes on and so there is nothing to choose.
     pub fn next_move(
         &mut self,
-        floor: Floor,
+        view: RoomView,
         audiences: &mut Audiences,
         pace: &Pace,
     ) -> Option<(Arc<Snapshot>, u64)> {
         let [sent] = &mut self.shown[..] else { return None };
-        let game = floor.games.get(sent.id)?;
+        let game = view.games.get(sent.id)?;
         let is_still_wanted = match self.target? {
             Target::Game(id) => id == sent.id,
             Target::Player(player) => {
@@ -237,19 +237,19 @@ impl Feed {
                     && game.state().race.is_none()
                     && game.state().replay_of.is_none()
             }
-            Target::Tour | Target::Wall | Target::Projector | Target::Crew(_) | Target::Race(_) => false,
+            Target::Tour | Target::Wall | Target::Projector | Target::Bots(_) | Target::Race(_) => false,
         };
         if !is_still_wanted
             || self.side_by_side
             || !self.passed_over.is_empty()
             || game.state().version == sent.version
-            || floor.now.real < self.next_frame
+            || view.now.real < self.next_frame
         {
             return None;
         }
         let skipped = game.state().moves.saturating_sub(sent.moves + 1);
         *sent = game.snapshot();
-        self.next_frame = floor.now.real + pace.board;
+        self.next_frame = view.now.real + pace.board;
         audiences.wait(sent.id, self.connection);
         Some((sent.clone(), skipped))
     }
@@ -270,10 +270,10 @@ impl Feed {
     pub fn catch_up(&mut self, sources: Sources, audiences: &mut Audiences) -> Vec<Arc<Snapshot>> {
         let wanted = self.wanted(sources);
         let endings = self.endings(&wanted);
-        self.show(wanted, sources.floor, audiences);
+        self.show(wanted, sources.view, audiences);
         self.wall = if self.is_on_a_wall() { Some(sources.wall.clone()) } else { None };
         self.race =
-            self.race_in_view(sources).map(|view| SentRace { head: view.head, at: sources.floor.now.real });
+            self.race_in_view(sources).map(|view| SentRace { head: view.head, at: sources.view.now.real });
         endings
     }
 
@@ -283,41 +283,38 @@ impl Feed {
         }
     }
 
-    fn wants_side_by_side(&self, floor: Floor) -> bool {
+    fn wants_side_by_side(&self, view: RoomView) -> bool {
         let Some(Target::Race(race)) = self.target else { return false };
-        floor.scoreboard(race).is_some_and(|scoreboard| scoreboard.kind().is_side_by_side())
+        view.scoreboard(race).is_some_and(|scoreboard| scoreboard.kind().is_side_by_side())
     }
 
     /// The boards that should be in view now.
     fn wanted(&self, sources: Sources) -> Vec<Arc<Snapshot>> {
-        let Sources { floor, wall, tour } = sources;
+        let Sources { view, wall, tour } = sources;
         let last_ending = || self.shown.first()?.ending();
         let board = match self.target {
             None => None,
             Some(Target::Wall | Target::Projector) => return wall.boards.clone(),
             Some(Target::Race(race)) => {
-                return floor
-                    .scoreboard(race)
-                    .map(|race| self.wanted_of_race(race, floor))
-                    .unwrap_or_default();
+                return view.scoreboard(race).map(|race| self.wanted_of_race(race, view)).unwrap_or_default();
             }
-            Some(Target::Player(player)) => floor.games.latest_of(player).filter(|game| {
+            Some(Target::Player(player)) => view.games.latest_of(player).filter(|game| {
                 let is_news = game.id > self.newest_seen || self.sent(game.id).is_some();
-                is_news && floor.may_see(self.viewer, game)
+                is_news && view.may_see(self.viewer, game)
             }),
-            Some(Target::Tour) => tour.game().map(|game| floor.games.newest(game)).or_else(last_ending),
-            Some(target @ (Target::Game(_) | Target::Crew(_))) => floor
+            Some(Target::Tour) => tour.game().map(|game| view.games.newest(game)).or_else(last_ending),
+            Some(target @ (Target::Game(_) | Target::Bots(_))) => view
                 .game_behind(target, None)
-                .and_then(|game| floor.games.snapshot(game.id))
+                .and_then(|game| view.games.snapshot(game.id))
                 .or_else(last_ending),
         };
         board.into_iter().collect()
     }
 
     /// Everyone else's board where they stand side by side, and otherwise the leader's.
-    fn wanted_of_race(&self, scoreboard: &Scoreboard, floor: Floor) -> Vec<Arc<Snapshot>> {
+    fn wanted_of_race(&self, scoreboard: &Scoreboard, view: RoomView) -> Vec<Arc<Snapshot>> {
         if scoreboard.kind().is_side_by_side() {
-            let mut boards = scoreboard.boards(floor.games);
+            let mut boards = scoreboard.boards(view.games);
             boards.retain(|board| Some(board.mover.id) != self.viewer);
             return boards;
         }
@@ -326,14 +323,14 @@ impl Feed {
         }
         let head = scoreboard.published();
         let mut playing =
-            head.standings.iter().filter_map(|racer| Some((racer, floor.games.get(racer.game?)?)));
+            head.standings.iter().filter_map(|racer| Some((racer, view.games.get(racer.game?)?)));
         let leader = playing.next();
         // A game stays in view until its ending has been sent.
         if let Some(shown) = self.shown.first().filter(|shown| !shown.is_over()) {
-            let game = floor.games.newest(shown);
+            let game = view.games.newest(shown);
             let progress = head.standing_of(game.mover.id).map(|racer| racer.progress);
             let leads = progress >= leader.map(|(leader, _)| leader.progress);
-            if game.is_over() || leads || floor.now.real < self.changed_game + STAY {
+            if game.is_over() || leads || view.now.real < self.changed_game + STAY {
                 return vec![game];
             }
         }
@@ -347,7 +344,7 @@ impl Feed {
     }
 
     /// Records what was sent, and asks to be woken when any of it changes.
-    fn show(&mut self, boards: Vec<Arc<Snapshot>>, floor: Floor, audiences: &mut Audiences) {
+    fn show(&mut self, boards: Vec<Arc<Snapshot>>, view: RoomView, audiences: &mut Audiences) {
         // The wall is published on the tick, and its viewers are nobody's audience.
         if !self.is_on_a_wall() {
             for old in self.shown.iter().filter(|old| !has(&boards, old.id)) {
@@ -358,17 +355,17 @@ impl Feed {
             for board in &boards {
                 self.newest_seen = self.newest_seen.max(board.id);
                 if !board.is_over() && self.sent(board.id).is_none() {
-                    self.changed_game = floor.now.real;
+                    self.changed_game = view.now.real;
                     self.passed_over.retain(|game| game.id != board.id);
                 }
                 if !board.is_over() {
-                    audiences.join(board.id, self.connection, &self.bell);
+                    audiences.join(board.id, self.connection, &self.wakeup);
                     audiences.wait(board.id, self.connection);
                 }
             }
         }
         self.shown = boards;
-        self.side_by_side = self.wants_side_by_side(floor);
+        self.side_by_side = self.wants_side_by_side(view);
     }
 }
 

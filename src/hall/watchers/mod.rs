@@ -20,7 +20,7 @@ use tour::Tour;
 use wall::Wall;
 pub use wall::WallView;
 
-use super::{Bell, Event, Floor, News, RaceHead, Target, connections::Connection, games::Games};
+use super::{Event, News, RaceHead, RoomView, Target, Wakeup, connections::Connection, games::Games};
 use crate::game::{ConnectionId, GameId, PlayerId, Snapshot, Time};
 
 #[derive(Debug, Default)]
@@ -73,8 +73,8 @@ impl Watchers {
     }
 
     /// Returns the wall displays to wake.
-    pub fn refresh_projector(&mut self, floor: Floor, class: Option<ClassCounts>) -> Vec<ConnectionId> {
-        if self.projector.refresh(floor, self.toured(), class) {
+    pub fn refresh_projector(&mut self, view: RoomView, class: Option<ClassCounts>) -> Vec<ConnectionId> {
+        if self.projector.refresh(view, self.toured(), class) {
             self.following(Target::Projector).collect()
         } else {
             Vec::new()
@@ -86,7 +86,13 @@ impl Watchers {
     }
 
     /// The last boards of what the connection had in view still reach it, unless [`Self::forget`] comes first.
-    pub fn turn(&mut self, id: ConnectionId, connection: &Connection, target: Option<Target>, floor: Floor) {
+    pub fn turn(
+        &mut self,
+        id: ConnectionId,
+        connection: &Connection,
+        target: Option<Target>,
+        view: RoomView,
+    ) {
         let before = self.target_of(id);
         if before == target {
             return;
@@ -95,17 +101,17 @@ impl Watchers {
         if let Some(target) = target {
             // Neither is kept up while nobody watches it.
             if target == Target::Wall && !self.is_followed(target) {
-                self.wall.refresh(floor);
+                self.wall.refresh(view);
             } else if target == Target::Projector && !self.is_followed(target) {
-                self.projector.open(floor.now.real);
+                self.projector.open(view.now.real);
             } else if target == Target::Tour && !self.is_followed(target) {
                 self.tour = Tour::default();
-                self.tour.advance(floor);
+                self.tour.advance(view);
             }
             self.following.entry(target).or_default().insert(id);
         }
-        let new = || Box::new(Feed::new(id, connection.member(), connection.bell().clone()));
-        self.feeds.entry(id).or_insert_with(new).turn_to(target, floor);
+        let new = || Box::new(Feed::new(id, connection.member(), connection.wakeup().clone()));
+        self.feeds.entry(id).or_insert_with(new).turn_to(target, view);
     }
 
     fn unfollow(&mut self, id: ConnectionId, target: Option<Target>) {
@@ -148,33 +154,33 @@ impl Watchers {
         id: ConnectionId,
         dealt: Option<Event>,
         pace: &Pace,
-        floor: Floor,
+        view: RoomView,
         news: &mut News,
     ) {
         let Some(feed) = self.feeds.get_mut(&id) else { return news.events.extend(dealt) };
         let sources =
-            Sources { floor, wall: wall_for(feed.target(), &self.wall, &self.projector), tour: &self.tour };
+            Sources { view, wall: wall_for(feed.target(), &self.wall, &self.projector), tour: &self.tour };
         feed.collect_late_endings(pace, news);
         feed.collect_race(sources, pace, news);
         news.events.extend(dealt);
         self.frames_skipped += feed.collect_boards(sources, &mut self.audiences, pace, news);
     }
 
-    pub fn collect_move(&mut self, id: ConnectionId, pace: &Pace, floor: Floor) -> Option<Event> {
-        let (board, skipped) = self.feeds.get_mut(&id)?.next_move(floor, &mut self.audiences, pace)?;
+    pub fn collect_move(&mut self, id: ConnectionId, pace: &Pace, view: RoomView) -> Option<Event> {
+        let (board, skipped) = self.feeds.get_mut(&id)?.next_move(view, &mut self.audiences, pace)?;
         self.frames_skipped += skipped;
         Some(Event::Board(board))
     }
 
     /// Brings a feed up to date for a reply that shows it all. Returns the endings that must still be pushed.
-    pub fn catch_up(&mut self, id: ConnectionId, floor: Floor) -> Vec<Arc<Snapshot>> {
+    pub fn catch_up(&mut self, id: ConnectionId, view: RoomView) -> Vec<Arc<Snapshot>> {
         let Some(feed) = self.feeds.get_mut(&id) else { return Vec::new() };
         let wall = wall_for(feed.target(), &self.wall, &self.projector);
-        feed.catch_up(Sources { floor, wall, tour: &self.tour }, &mut self.audiences)
+        feed.catch_up(Sources { view, wall, tour: &self.tour }, &mut self.audiences)
     }
 
-    /// The bells to ring for a game that has changed.
-    pub fn wake_audience(&mut self, game: GameId) -> Vec<Arc<Bell>> {
+    /// The tasks to wake for a game that has changed.
+    pub fn wake_audience(&mut self, game: GameId) -> Vec<Arc<Wakeup>> {
         self.audiences.wake(game)
     }
 
@@ -207,11 +213,11 @@ impl Watchers {
     }
 
     /// Chooses anew for the wall and the tour. Returns the connections to wake.
-    pub fn tick(&mut self, floor: Floor) -> Vec<ConnectionId> {
+    pub fn tick(&mut self, view: RoomView) -> Vec<ConnectionId> {
         let mut to_wake = Vec::new();
         if !self.is_followed(Target::Wall) {
             self.wall.clear();
-        } else if self.wall.refresh(floor) {
+        } else if self.wall.refresh(view) {
             to_wake.extend(self.following(Target::Wall));
         }
         if !self.is_followed(Target::Projector) {
@@ -219,11 +225,11 @@ impl Watchers {
         }
         if !self.is_followed(Target::Tour) {
             self.tour = Tour::default();
-        } else if self.tour.advance(floor) {
+        } else if self.tour.advance(view) {
             to_wake.extend(self.following(Target::Tour));
         }
-        if floor.now.real >= self.next_lobby_redraw {
-            self.next_lobby_redraw = Time::from_secs(floor.now.real.as_secs() + 1);
+        if view.now.real >= self.next_lobby_redraw {
+            self.next_lobby_redraw = Time::from_secs(view.now.real.as_secs() + 1);
             to_wake.extend(std::mem::take(&mut self.in_live_lobby));
         }
         to_wake

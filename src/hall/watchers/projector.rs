@@ -1,11 +1,11 @@
-//! What the wall displays show, which the teacher steers.
+//! What the wall displays show, which the teacher controls.
 
 use std::{sync::Arc, time::Duration};
 
 use super::wall::{self, PLACES, Wall, WallView};
 use crate::{
     game::{GameId, Player, Snapshot, Time},
-    hall::{Activity, Floor, Phase, RaceHead, Stage, Target, Task},
+    hall::{Activity, Phase, RaceHead, RoomView, Stage, Target, Task},
 };
 
 const PAGE_TIME: Duration = Duration::from_secs(10);
@@ -80,89 +80,89 @@ impl Projector {
     }
 
     /// Returns whether it looks any different.
-    pub fn refresh(&mut self, floor: Floor, toured: Option<GameId>, class: Option<ClassCounts>) -> bool {
+    pub fn refresh(&mut self, view: RoomView, toured: Option<GameId>, class: Option<ClassCounts>) -> bool {
         // A student may have come back in another seat. Anyone else who has gone for good leaves the wall to the class.
         if let Projection::Player(player) = &mut self.projection
-            && let Some(member) = player.student().and_then(|student| floor.members.of_student(student))
+            && let Some(member) = player.student().and_then(|student| view.members.of_student(student))
         {
             *player = member.player().clone();
         }
         if let Projection::Player(player) | Projection::Teacher(player) = &self.projection
             && player.student().is_none()
-            && !floor.exists(Target::Player(player.id))
+            && !view.exists(Target::Player(player.id))
         {
             self.projection = Projection::All;
         }
         let mut frame =
-            Frame { projection: self.projection.clone(), paused: floor.now.paused, class, page: 0, pages: 1 };
-        let mut view = match &self.projection {
-            Projection::All => self.everyone(floor, self.wall.featured_race(floor), &mut frame),
+            Frame { projection: self.projection.clone(), paused: view.now.paused, class, page: 0, pages: 1 };
+        let mut shown = match &self.projection {
+            Projection::All => self.everyone(view, self.wall.featured_race(view), &mut frame),
             Projection::Progress => WallView::default(),
-            Projection::Player(player) => only(floor.games.latest_of(player.id), None, floor),
+            Projection::Player(player) => only(view.games.latest_of(player.id), None, view),
             Projection::Teacher(teacher) => {
                 let activity =
-                    floor.members.get(teacher.id).map_or(Activity::Lobby, |member| member.activity());
-                self.over_the_shoulder(activity, floor, toured, &mut frame)
+                    view.members.get(teacher.id).map_or(Activity::Lobby, |member| member.activity());
+                self.over_the_shoulder(activity, view, toured, &mut frame)
             }
         };
-        view.total = floor.visible_games(None).count();
-        view.frame = Some(frame);
-        self.wall.show(view, floor.now.real)
+        shown.total = view.visible_games(None).count();
+        shown.frame = Some(frame);
+        self.wall.show(shown, view.now.real)
     }
 
     fn over_the_shoulder(
         &self,
         activity: Activity,
-        floor: Floor,
+        view: RoomView,
         toured: Option<GameId>,
         frame: &mut Frame,
     ) -> WallView {
-        if let Some(scoreboard) = activity.race().and_then(|race| floor.scoreboard(race)) {
+        if let Some(scoreboard) = activity.race().and_then(|race| view.scoreboard(race)) {
             let head = Some(scoreboard.published());
             if scoreboard.kind().is_side_by_side() {
-                return only(scoreboard.boards(floor.games), head, floor);
+                return only(scoreboard.boards(view.games), head, view);
             }
-            return self.everyone(floor, head, frame);
+            return self.everyone(view, head, frame);
         }
         if activity == Activity::Watching(Target::Wall) {
-            return self.everyone(floor, self.wall.featured_race(floor), frame);
+            return self.everyone(view, self.wall.featured_race(view), frame);
         }
-        let watched = || Some(floor.game_behind(activity.target()?, toured)?.id);
+        let watched = || Some(view.game_behind(activity.target()?, toured)?.id);
         match activity.game().or_else(watched) {
-            Some(game) => only(floor.games.snapshot(game), None, floor),
+            Some(game) => only(view.games.snapshot(game), None, view),
             // How it ended stays up for the class to talk about.
             None => {
-                only(self.wall.view().boards.iter().filter_map(Snapshot::ending), self.wall.podium(), floor)
+                only(self.wall.view().boards.iter().filter_map(Snapshot::ending), self.wall.podium(), view)
             }
         }
     }
 
     /// In a race of the teacher's, or of most of the room, only its racers. More than fit are shown a page at a time.
-    fn everyone(&self, floor: Floor, race: Option<Arc<RaceHead>>, frame: &mut Frame) -> WallView {
-        let mut games: Vec<_> = floor.visible_games(None).collect();
+    fn everyone(&self, view: RoomView, race: Option<Arc<RaceHead>>, frame: &mut Frame) -> WallView {
+        let mut games: Vec<_> = view.visible_games(None).collect();
         let under_way =
-            race.as_ref().filter(|head| head.phase != Phase::Open).and_then(|head| floor.races.get(head.id));
+            race.as_ref().filter(|head| head.phase != Phase::Open).and_then(|head| view.races.get(head.id));
         let takes_the_wall =
             under_way.filter(|race| race.is_teachers() || 2 * race.scoreboard().len() >= games.len());
         let only_race = takes_the_wall.map(|race| race.id());
         games.retain(|game| only_race.is_none() || game.state().race == only_race);
         frame.pages = games.len().div_ceil(PLACES).clamp(1, MAX_PAGES);
-        frame.page = (floor.now.real.saturating_sub(self.opened).as_secs() / PAGE_TIME.as_secs()) as usize
+        frame.page = (view.now.real.saturating_sub(self.opened).as_secs() / PAGE_TIME.as_secs()) as usize
             % frame.pages;
         if frame.pages > 1 {
-            return WallView { boards: wall::page(games, frame.page, floor), race, ..WallView::default() };
+            return WallView { boards: wall::page(games, frame.page, view), race, ..WallView::default() };
         }
-        let mut view = self.wall.choose(games, race, floor);
-        view.boards.retain(|board| only_race.is_none() || board.race == only_race);
-        view
+        let mut shown = self.wall.choose(games, race, view);
+        shown.boards.retain(|board| only_race.is_none() || board.race == only_race);
+        shown
     }
 }
 
 fn only(
     boards: impl IntoIterator<Item = Arc<Snapshot>>,
     race: Option<Arc<RaceHead>>,
-    floor: Floor,
+    view: RoomView,
 ) -> WallView {
-    let boards = boards.into_iter().filter(|board| floor.may_see(None, board)).collect();
+    let boards = boards.into_iter().filter(|board| view.may_see(None, board)).collect();
     WallView { boards, race, ..WallView::default() }
 }

@@ -5,7 +5,7 @@ use crate::{
     game::{Game, Step},
     hall::{
         bots::Bots,
-        connections::{Connections, Stake},
+        connections::{Connections, EvictionRank},
         members::Members,
         races::Races,
     },
@@ -27,12 +27,12 @@ fn a_burst_of_moves_wakes_a_watcher_once_and_only_the_newest_board_is_sent() {
     let (mut games, mut connections, mut watchers) =
         (Games::default(), Connections::default(), Watchers::default());
     games.insert(Game::new(played(1, "", 0)));
-    let id = connections.open(None, Default::default(), Stake::Active, Time::ZERO).id;
+    let id = connections.open(None, Default::default(), EvictionRank::Active, Time::ZERO).id;
     let collect = |watchers: &mut Watchers, games: &Games, second| {
-        let floor = Floor { members: &members, games, races: &races, bots: &bots, now: at(second) };
+        let view = RoomView { members: &members, games, races: &races, bots: &bots, now: at(second) };
         let mut news = News::default();
-        watchers.turn(id, connections.get(id).unwrap(), Some(Target::Game(GameId(1))), floor);
-        watchers.collect(id, None, &PACE, floor, &mut news);
+        watchers.turn(id, connections.get(id).unwrap(), Some(Target::Game(GameId(1))), view);
+        watchers.collect(id, None, &PACE, view, &mut news);
         (news.events.len(), news.wake_at)
     };
     assert_eq!(collect(&mut watchers, &games, 0), (1, None));

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use crate::{
     game::{GameState, Now, Snapshot, Time},
-    hall::Floor,
+    hall::RoomView,
 };
 
 /// How long the tour stays on an ending.
@@ -36,20 +36,20 @@ impl Tour {
     }
 
     /// Moves on after an ending, from a player who has dropped, or to a game of more appeal. Returns whether it did.
-    pub fn advance(&mut self, floor: Floor) -> bool {
-        let now = floor.now;
-        let shown = self.game.as_ref().map(|game| floor.games.newest(game));
+    pub fn advance(&mut self, view: RoomView) -> bool {
+        let now = view.now;
+        let shown = self.game.as_ref().map(|game| view.games.newest(game));
         if shown.as_ref().is_some_and(|game| game.is_over())
             && now.real < *self.move_on_at.get_or_insert(now.real + LINGER)
         {
             return false;
         }
-        let candidates = floor.visible_games(None).take(GAMES_CONSIDERED);
+        let candidates = view.visible_games(None).take(GAMES_CONSIDERED);
         let best = candidates
             .max_by_key(|game| (appeal(game.state(), now), std::cmp::Reverse(game.state().idle(now))));
         if let Some(shown) = &shown
             && !shown.is_over()
-            && !floor.members.is_away(shown.mover.id)
+            && !view.members.is_away(shown.mover.id)
             && best.is_none_or(|best| appeal(best.state(), now) <= appeal(shown, now))
         {
             return false;

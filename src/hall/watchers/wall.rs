@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Frame;
 use crate::{
     game::{Game, GameState, PlayerId, Snapshot, Time},
-    hall::{Floor, Phase, RaceHead, shares},
+    hall::{Phase, RaceHead, RoomView, shares},
 };
 
 pub const PLACES: usize = 60;
@@ -71,9 +71,9 @@ impl Wall {
     }
 
     /// Chooses among all the games. Returns whether it looks any different.
-    pub fn refresh(&mut self, floor: Floor) -> bool {
-        let chosen = self.choose(floor.visible_games(None).collect(), self.featured_race(floor), floor);
-        self.show(chosen, floor.now.real)
+    pub fn refresh(&mut self, view: RoomView) -> bool {
+        let chosen = self.choose(view.visible_games(None).collect(), self.featured_race(view), view);
+        self.show(chosen, view.now.real)
     }
 
     pub fn show(&mut self, chosen: WallView, now: Time) -> bool {
@@ -92,8 +92,8 @@ impl Wall {
     }
 
     /// The teacher's race, or else the biggest. A podium gives way only to the teacher or to a race under way.
-    pub fn featured_race(&self, floor: Floor) -> Option<Arc<RaceHead>> {
-        let races = floor.races.iter().filter(|race| !race.rules().private);
+    pub fn featured_race(&self, view: RoomView) -> Option<Arc<RaceHead>> {
+        let races = view.races.iter().filter(|race| !race.rules().private);
         let best = races
             .max_by_key(|race| (race.is_teachers(), race.phase() != Phase::Open, race.scoreboard().len()));
         match best {
@@ -104,12 +104,12 @@ impl Wall {
         }
     }
 
-    pub fn choose(&self, games: Vec<&Game>, race: Option<Arc<RaceHead>>, floor: Floor) -> WallView {
+    pub fn choose(&self, games: Vec<&Game>, race: Option<Arc<RaceHead>>, view: RoomView) -> WallView {
         let featured =
             |game: &GameState| game.race.is_some() && game.race == race.as_ref().map(|race| race.id);
         let up: FxHashSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();
         let share = |game: &GameState| {
-            (game.owner.holder(), (is_moving(game, floor), up.contains(&game.mover.id), Reverse(game.id)))
+            (game.owner.quota_owner(), (is_moving(game, view), up.contains(&game.mover.id), Reverse(game.id)))
         };
         let (mut racing, mut others): (Vec<_>, Vec<_>) =
             games.into_iter().partition(|game| featured(game.state()));
@@ -120,14 +120,11 @@ impl Wall {
             self.view.boards.iter().filter_map(Snapshot::ending).partition(|ended| featured(ended));
         add_endings(
             &mut boards,
-            ended_racing.into_iter().filter(|ended| floor.games.current_of(ended.mover.id).is_none()),
+            ended_racing.into_iter().filter(|ended| view.games.current_of(ended.mover.id).is_none()),
         );
         shares::fit(&mut others, PLACES - boards.len(), |game| share(game.state()));
         boards.extend(others.iter().map(|game| game.snapshot()));
-        add_endings(
-            &mut boards,
-            ended_others.into_iter().filter(|ended| ended.idle(floor.now) < GAME_LINGER),
-        );
+        add_endings(&mut boards, ended_others.into_iter().filter(|ended| ended.idle(view.now) < GAME_LINGER));
         boards.sort_by_key(|board| board.mover.id);
         WallView { boards, total, race, frame: None }
     }
@@ -142,14 +139,14 @@ fn add_endings(boards: &mut Vec<Arc<Snapshot>>, endings: impl Iterator<Item = Ar
     }
 }
 
-fn is_moving(game: &GameState, floor: Floor) -> bool {
-    game.last.is_some() && game.idle(floor.now) < IDLE_AFTER
+fn is_moving(game: &GameState, view: RoomView) -> bool {
+    game.last.is_some() && game.idle(view.now) < IDLE_AFTER
 }
 
 /// Each page has the strongest claims among the games that are on no earlier one.
-pub fn page(mut games: Vec<&Game>, number: usize, floor: Floor) -> Vec<Arc<Snapshot>> {
+pub fn page(mut games: Vec<&Game>, number: usize, view: RoomView) -> Vec<Arc<Snapshot>> {
     let share = |game: &&Game| {
-        (game.state().owner.holder(), (is_moving(game.state(), floor), Reverse(game.state().mover.id)))
+        (game.state().owner.quota_owner(), (is_moving(game.state(), view), Reverse(game.state().mover.id)))
     };
     shares::fit(&mut games, (number + 1) * PLACES, share);
     let mut earlier = games.clone();

@@ -5,7 +5,7 @@
 
 use super::{Lights, Rule, ones};
 use crate::{
-    puzzle::{Chalk, Move, Puzzle},
+    puzzle::{ExplanationPart, Move, Puzzle},
     text,
 };
 
@@ -27,7 +27,7 @@ impl Sum {
 }
 
 impl Lights {
-    pub(super) fn equations_worked_through(&self) -> Vec<Chalk> {
+    pub(super) fn equations_worked_through(&self) -> Vec<ExplanationPart> {
         let first = self.unknown(0);
         let luck = if self.rule == Rule::Coin { " Say that every coin falls well." } else { "" };
         let introduction = format!(
@@ -52,10 +52,10 @@ impl Lights {
             )
         };
         vec![
-            Chalk::Text(introduction),
-            Chalk::Table(table),
-            Chalk::Text(verdict),
-            Chalk::Text(self.quiet_presses()),
+            ExplanationPart::Text(introduction),
+            ExplanationPart::Table(table),
+            ExplanationPart::Text(verdict),
+            ExplanationPart::Text(self.quiet_presses()),
         ]
     }
 

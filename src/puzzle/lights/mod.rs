@@ -6,7 +6,9 @@ mod solver;
 
 use solver::System;
 
-use super::{Budget, Chalk, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size};
+use super::{
+    Budget, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Lights {
@@ -96,7 +98,7 @@ impl Puzzle for Lights {
         ))
     }
 
-    fn explain(&self) -> Vec<Chalk> {
+    fn explain(&self) -> Vec<ExplanationPart> {
         self.equations_worked_through()
     }
 

@@ -14,7 +14,8 @@ use table::Table;
 use turned::Turned;
 
 use super::{
-    Budget, Chalk, Direction, Exhausted, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size, refuse,
+    Budget, Direction, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape,
+    Size, refuse,
 };
 
 const MAX_CELLS: usize = 100;
@@ -133,7 +134,7 @@ impl Puzzle for Slide {
         if self.is_solvable() { None } else { Some(self.parity_in_a_sentence()) }
     }
 
-    fn explain(&self) -> Vec<Chalk> {
+    fn explain(&self) -> Vec<ExplanationPart> {
         self.parity_worked_through()
     }
 

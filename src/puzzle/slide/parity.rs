@@ -2,7 +2,7 @@
 
 use super::Slide;
 use crate::{
-    puzzle::{Chalk, Puzzle},
+    puzzle::{ExplanationPart, Puzzle},
     text,
 };
 
@@ -57,8 +57,8 @@ impl Slide {
         )
     }
 
-    pub(super) fn parity_worked_through(&self) -> Vec<Chalk> {
-        let mut chalk = vec![Chalk::Text(
+    pub(super) fn parity_worked_through(&self) -> Vec<ExplanationPart> {
+        let mut part = vec![ExplanationPart::Text(
             "Read the tiles row by row, and skip the blank. A tile that comes before a smaller one makes an inversion \
              with it."
                 .into(),
@@ -70,7 +70,7 @@ impl Slide {
                 tiles.push(tile.to_string());
                 inversions.push(count.to_string());
             }
-            chalk.push(Chalk::Table(vec![tiles, inversions]));
+            part.push(ExplanationPart::Table(vec![tiles, inversions]));
         }
         let own = self.invariant();
         let goal = self.goal().invariant();
@@ -79,16 +79,16 @@ impl Slide {
         } else {
             "They differ, so this board is a dead end."
         };
-        chalk.extend([
-            Chalk::Text(self.what_is_counted()),
-            Chalk::Text(self.why_no_move_changes_it()),
-            Chalk::Text(format!(
+        part.extend([
+            ExplanationPart::Text(self.what_is_counted()),
+            ExplanationPart::Text(self.why_no_move_changes_it()),
+            ExplanationPart::Text(format!(
                 "This board's {own} is {}, and the goal's {goal} is {}. {verdict}",
                 odd_or_even(own),
                 odd_or_even(goal)
             )),
         ]);
-        chalk
+        part
     }
 
     fn what_is_counted(&self) -> String {

@@ -17,7 +17,7 @@ use tokio::time::{Sleep, sleep_until, timeout};
 
 use super::{Admission, Heard, Shared, Transport, jobs};
 use crate::{
-    hall::{Call, Farewell, Hall, Link, Refusal},
+    hall::{Farewell, Hall, Link, Refusal, WakeReason},
     session::{self, Body, Context, Dialect, Done, Line, Outcome, Reply, ViewChange},
     view::{Output, View},
     wire::Input,
@@ -79,7 +79,7 @@ struct Driver<T> {
     /// Set only while something is held back.
     timer: Option<Pin<Box<Sleep>>>,
     /// What there is to ask the hall for.
-    due: Option<Call>,
+    due: Option<WakeReason>,
     spent: usize,
     /// The answer to Ctrl-C, which telnet throws away and must be sent again.
     discarded: Bytes,
@@ -149,7 +149,7 @@ impl<T: Transport> Driver<T> {
             }
         }
         self.close_screen();
-        match self.seated.link.bell.farewell() {
+        match self.seated.link.wakeup.farewell() {
             Some(farewell) => self.view.farewell(farewell, &mut self.output),
             None => self.seated.detach(),
         }
@@ -159,7 +159,7 @@ impl<T: Transport> Driver<T> {
     /// Input goes first, so that the replies to lines that came together leave in one write.
     fn poll_next(&mut self, context: &mut task::Context<'_>) -> Poll<Next> {
         loop {
-            if self.seated.link.bell.farewell().is_some() {
+            if self.seated.link.wakeup.farewell().is_some() {
                 return Poll::Ready(Next::Dismissed);
             }
             if let Some(Poll::Ready(done)) = self.job.as_mut().map(|job| job.poll_unpin(context)) {
@@ -181,13 +181,13 @@ impl<T: Transport> Driver<T> {
                 Poll::Ready(Err(_)) => return Poll::Ready(Next::Lost),
                 sending => sending.is_ready(),
             };
-            if let Poll::Ready(call) = self.seated.link.bell.poll_rung(context) {
-                self.due = self.due.max(Some(call));
-                // The ring may have been a dismissal.
+            if let Poll::Ready(reason) = self.seated.link.wakeup.poll_woken(context) {
+                self.due = self.due.max(Some(reason));
+                // The wake may have been a dismissal.
                 looks_again = true;
             }
             if self.timer.take_if(|timer| timer.poll_unpin(context).is_ready()).is_some() {
-                self.due = Some(Call::Anything);
+                self.due = Some(WakeReason::Anything);
             }
             // A watcher who is not reading is sent nothing more, and so holds one frame at most.
             if self.due.is_some() && sent {
@@ -244,11 +244,11 @@ impl<T: Transport> Driver<T> {
     }
 
     fn prompt(&mut self) {
-        if self.seated.link.bell.farewell().is_none() {
+        if self.seated.link.wakeup.farewell().is_none() {
             self.view.prompt(&self.context, &mut self.output);
         }
         if matches!(self.view, View::Screen(_)) {
-            self.due = Some(Call::Anything);
+            self.due = Some(WakeReason::Anything);
         }
     }
 
@@ -290,15 +290,15 @@ impl<T: Transport> Driver<T> {
     }
 
     fn deliver_news(&mut self) {
-        if self.due.take() == Some(Call::Move) && self.deliver_move() {
+        if self.due.take() == Some(WakeReason::Move) && self.deliver_move() {
             return;
         }
         let pace = self.view.pace();
         let live = matches!(self.view, View::Screen(_));
         let Seated { shared, link, .. } = &self.seated;
         let collected = shared.with_hall(|hall| {
-            // The connection may have been dismissed since the bell was last looked at.
-            if link.bell.farewell().is_some() {
+            // The connection may have been dismissed since the wakeup was last looked at.
+            if link.wakeup.farewell().is_some() {
                 return None;
             }
             let news = hall.collect(link.id, &pace);

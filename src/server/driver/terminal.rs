@@ -5,7 +5,7 @@ use bytes::{Buf, Bytes};
 use super::Driver;
 use crate::{
     game::Time,
-    hall::{Call, Farewell, Scene},
+    hall::{Farewell, Scene, WakeReason},
     puzzle::Direction,
     server::Transport,
     session::{Line, ScreenOptions},
@@ -49,13 +49,13 @@ impl<T: Transport> Driver<T> {
     fn with_screen(&mut self, change: impl FnOnce(&mut Screen)) {
         if let View::Screen(screen) = &mut self.view {
             change(screen);
-            self.due = Some(Call::Anything);
+            self.due = Some(WakeReason::Anything);
         }
     }
 
     fn take_key(&mut self, arrow: Option<Direction>) {
         let View::Screen(screen) = &mut self.view else { return };
-        self.due = Some(Call::Anything);
+        self.due = Some(WakeReason::Anything);
         if let Some(word) = screen.key(arrow, self.context.playing) {
             self.take_line(Line::key(word));
         }

@@ -2,7 +2,7 @@
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Again, Assignment, AssignmentId, NextBoard, Plan, Progress, Refusal, Slot, shares},
+    hall::{Assignment, AssignmentId, NextBoard, Plan, Progress, Refusal, Slot, StartRequest, shares},
     protocol::ErrorCode,
     puzzle::{Deal, Level},
     session::{
@@ -127,7 +127,7 @@ impl Turn<'_> {
     }
 
     /// Starts something on the asker's next assigned board, which may first have to be dealt.
-    pub(super) fn start_assigned(&mut self, what: Again, tries: u32) -> Handled {
+    pub(super) fn start_assigned(&mut self, what: StartRequest, tries: u32) -> Handled {
         match self.current()?.next_board(self.me()?.person()) {
             Some(NextBoard::Ready(deal)) => self.begin(what, deal),
             Some(NextBoard::ToDeal(slot, request)) => Ok(self.deal(request, Purpose::Own(slot, tries))),
@@ -139,7 +139,7 @@ impl Turn<'_> {
         if tries >= MAX_REDEALS || !self.current()?.is_anyones_own(&deal.board) {
             self.hall.give_own_board(slot, &self.me()?, deal);
         }
-        self.start_assigned(Again::Assigned, tries + 1)
+        self.start_assigned(StartRequest::Assigned, tries + 1)
     }
 
     pub fn progress(&self, title: Option<&str>) -> Handled {
@@ -147,9 +147,9 @@ impl Turn<'_> {
             Some(title) => self.titled(title)?,
             None => self.current()?,
         };
-        let mut listed = assignment.progress(self.hall.roster(), self.hall.floor());
+        let mut listed = assignment.progress(self.hall.roster(), self.hall.view());
         let counts = Progress::counts(&listed);
-        shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.holder, entry.claim_to_be_listed()));
+        shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.quota_owner, entry.claim_to_be_listed()));
         Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts })).into())
     }
 }

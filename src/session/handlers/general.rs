@@ -60,16 +60,16 @@ impl Turn<'_> {
                 details: if teacher { Some((member.whereabouts(), member.is_muted())) } else { None },
             });
         }
-        for (_, crew) in hall.bots().iter() {
-            for bot in crew.bots() {
-                let place = crew.place_of(bot, hall.games());
+        for (_, group) in hall.bots().iter() {
+            for bot in group.bots() {
+                let place = group.place_of(bot, hall.games());
                 let details = if teacher { Some((Whereabouts::Here, false)) } else { None };
                 listed.push(Listed { player: bot.player.clone(), teacher: false, place, details });
             }
         }
         let total = listed.len();
         let room = if all { MAX_CLASS_LISTED } else { MAX_LISTED };
-        shares::fit(&mut listed, room, |entry| (entry.player.holder(), Reverse(entry.player.id)));
+        shares::fit(&mut listed, room, |entry| (entry.player.quota_owner(), Reverse(entry.player.id)));
         listed.sort_by_key(|entry| entry.player.id);
         Ok(Body::Players(listed, total).into())
     }
@@ -77,9 +77,9 @@ impl Turn<'_> {
     pub fn games(&mut self) -> Handled {
         self.hall.count_watchers();
         let mut games: Vec<_> =
-            self.hall.floor().visible_games(Some(self.member()?.id())).map(|game| game.state()).collect();
+            self.hall.view().visible_games(Some(self.member()?.id())).map(|game| game.state()).collect();
         let total = games.len();
-        shares::fit(&mut games, MAX_LISTED, |game| (game.owner.holder(), game.id));
+        shares::fit(&mut games, MAX_LISTED, |game| (game.owner.quota_owner(), game.id));
         Ok(Body::Games(Listing::Live, games.into_iter().cloned().collect(), total).into())
     }
 

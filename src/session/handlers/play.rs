@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::{Handled, Turn};
 use crate::{
     game::{Game, GameId, GameState, Snapshot, Step},
-    hall::{Act, Again, Cost, Place, Refusal, Showing},
+    hall::{Act, Cost, Place, Refusal, Showing, StartRequest},
     protocol::ErrorCode,
     puzzle::{Dice, Direction, MoveWord, PuzzleError, Request, Solution},
     session::{Body, Job, Moved, Outcome, arguments, command::Bare, job::MovesLeft, reply::Mistake, table},
@@ -72,14 +72,14 @@ impl Turn<'_> {
 
     fn moved(&self, changed: bool, game: Arc<Snapshot>, mistake: Option<Mistake>) -> Outcome {
         let race = game.race.filter(|_| self.dialect.is_text());
-        let race = race.and_then(|race| self.hall.floor().published_race_view(race, Some(game.mover.id)));
+        let race = race.and_then(|race| self.hall.view().published_race_view(race, Some(game.mover.id)));
         Body::Moved(Box::new(Moved { game, changed, mistake, race })).into()
     }
 
     fn words_outside_a_game(&mut self, words: &[MoveWord], bare: Option<Bare>) -> Handled {
         let is_menu = self.situation.activity.place() == Place::Lobby && self.dialect.is_text();
         match (bare, words.iter().find(|word| !is_arrow(word)).and_then(MoveWord::unknown)) {
-            (Some(bare), _) if is_menu => self.start(Again::Play(bare.request?)),
+            (Some(bare), _) if is_menu => self.start(StartRequest::Play(bare.request?)),
             (Some(bare), _) if !bare.from_menu => {
                 ErrorCode::UnknownCommand.refuse("To start that puzzle, put play before it.")
             }

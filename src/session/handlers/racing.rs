@@ -36,7 +36,7 @@ impl Turn<'_> {
             Some(id) => id,
             None => self.likeliest_race()?,
         };
-        let scoreboard = self.hall.floor().scoreboard(id).ok_or_else(|| no_race(id))?;
+        let scoreboard = self.hall.view().scoreboard(id).ok_or_else(|| no_race(id))?;
         if self.race(id).map_or(true, |race| race.rules().private) {
             let kind = scoreboard.kind().name();
             return ErrorCode::Forbidden
@@ -65,7 +65,7 @@ impl Turn<'_> {
     /// The race as it stands, also for a teacher who is elsewhere.
     pub(super) fn race_reply(&mut self, id: RaceId, note: String) -> Handled {
         let mut scene = self.hall.scene(self.connection);
-        scene.race = self.hall.floor().race_view(id, Some(self.member()?.id()));
+        scene.race = self.hall.view().race_view(id, Some(self.member()?.id()));
         Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 

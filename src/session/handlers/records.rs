@@ -59,7 +59,7 @@ impl Turn<'_> {
         };
         let listed = games.len();
         let me = self.member()?.id();
-        games.retain(|game| self.hall.floor().may_see(Some(me), game));
+        games.retain(|game| self.hall.view().may_see(Some(me), game));
         let total = total.saturating_sub(listed - games.len());
         Ok(Body::Games(listing, games, total).into())
     }

@@ -3,7 +3,7 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Act, Activity, Again, Cost, Help, Phase, Race, RaceRules, Refusal, Showing, Switch},
+    hall::{Act, Activity, Cost, Help, Phase, Race, RaceRules, Refusal, Showing, StartRequest, Switch},
     protocol::ErrorCode,
     puzzle::{Board, Deal, Request, Shape},
     session::{Body, Job, Outcome, help, job::Purpose},
@@ -42,47 +42,47 @@ impl Turn<'_> {
         Ok(())
     }
 
-    pub(super) fn make_room_for_bots(&mut self, crews: usize) -> Result<(), Refusal> {
-        self.hall.make_room_for_bots(&self.me()?, crews)
+    pub(super) fn make_room_for_bots(&mut self, groups: usize) -> Result<(), Refusal> {
+        self.hall.make_room_for_bots(&self.me()?, groups)
     }
 
-    fn check_may_start(&self, what: &Again) -> Result<(), Refusal> {
+    fn check_may_start(&self, what: &StartRequest) -> Result<(), Refusal> {
         let (act, bots) = match what {
-            Again::Play(_) | Again::Assigned => (Act::Play, Vec::new()),
-            Again::Bot(strategy, ..) => (Act::Bot, vec![*strategy]),
-            Again::Compare(bots, ..) => (Act::Bot, bots.clone()),
-            Again::Race(rules, _) if rules.private => (Act::Versus, rules.strategies()),
-            Again::Race(rules, _) => (Act::Race, rules.strategies()),
+            StartRequest::Play(_) | StartRequest::Assigned => (Act::Play, Vec::new()),
+            StartRequest::Bot(strategy, ..) => (Act::Bot, vec![*strategy]),
+            StartRequest::Compare(bots, ..) => (Act::Bot, bots.clone()),
+            StartRequest::Race(rules, _) if rules.private => (Act::Versus, rules.strategies()),
+            StartRequest::Race(rules, _) => (Act::Race, rules.strategies()),
         };
         self.may(act)?;
         self.situation.allows_showing(Showing::Bots(&bots))
     }
 
-    pub fn start(&mut self, what: Again) -> Handled {
+    pub fn start(&mut self, what: StartRequest) -> Handled {
         self.check_may_start(&what)?;
         let (cost, request) = match &what {
-            Again::Play(request) => (Cost::Game, request.clone()),
-            Again::Assigned => (Cost::Game, Shape::LIGHTS.into()),
-            Again::Bot(.., request) => (Cost::Bot, request.clone()),
-            Again::Compare(.., request) => (Cost::Race, request.clone()),
-            Again::Race(rules, _) => (Cost::Race, rules.request.clone()),
+            StartRequest::Play(request) => (Cost::Game, request.clone()),
+            StartRequest::Assigned => (Cost::Game, Shape::LIGHTS.into()),
+            StartRequest::Bot(.., request) => (Cost::Bot, request.clone()),
+            StartRequest::Compare(.., request) => (Cost::Race, request.clone()),
+            StartRequest::Race(rules, _) => (Cost::Race, rules.request.clone()),
         };
         self.charge(cost)?;
         if self.hall.class().assignment().is_some()
-            && (matches!(what, Again::Assigned) || self.hall.settings().only_assigned)
+            && (matches!(what, StartRequest::Assigned) || self.hall.settings().only_assigned)
         {
             return self.start_assigned(what, 0);
         }
-        let is_contest = matches!(&what, Again::Race(rules, _) if rules.rounds > 1);
+        let is_contest = matches!(&what, StartRequest::Race(rules, _) if rules.rounds > 1);
         Ok(self
             .deal(request, if is_contest { Purpose::Round(what, Vec::new()) } else { Purpose::Start(what) }))
     }
 
     /// All of a contest's boards are dealt before it opens, so that no round waits for one.
-    pub fn add_round(&mut self, what: Again, mut deals: Vec<Deal>, deal: Deal) -> Handled {
+    pub fn add_round(&mut self, what: StartRequest, mut deals: Vec<Deal>, deal: Deal) -> Handled {
         self.check_may_start(&what)?;
         self.check_winnable(&deal)?;
-        let Again::Race(rules, rematch_of) = &what else { return self.begin(what, deal) };
+        let StartRequest::Race(rules, rematch_of) = &what else { return self.begin(what, deal) };
         deals.push(deal);
         if deals.len() == rules.rounds {
             return self.open_race(rules, deals[0], &deals[1..], *rematch_of);
@@ -100,7 +100,7 @@ impl Turn<'_> {
         let Some(what) = self.member()?.again().cloned() else {
             return self.may(Act::Again).map(|()| Body::Nothing.into());
         };
-        if let Again::Race(rules, Some(last)) = &what
+        if let StartRequest::Race(rules, Some(last)) = &what
             && !rules.private
         {
             if self.situation.activity == Activity::Racing(*last, None) {
@@ -126,22 +126,23 @@ impl Turn<'_> {
         rematches.max_by_key(|race| race.is_teachers()).map(Race::id)
     }
 
-    pub fn begin(&mut self, what: Again, deal: Deal) -> Handled {
+    pub fn begin(&mut self, what: StartRequest, deal: Deal) -> Handled {
         self.check_may_start(&what)?;
         let given_up = self.game_given_up();
         let outcome = match &what {
-            Again::Play(_) | Again::Assigned => self.begin_game(deal)?,
-            Again::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?.after(given_up),
-            Again::Compare(bots, speed, _) => self.begin_comparison(bots, *speed, deal)?.after(given_up),
-            Again::Race(rules, rematch_of) => return self.open_race(rules, deal, &[], *rematch_of),
+            StartRequest::Play(_) | StartRequest::Assigned => self.begin_game(deal)?,
+            StartRequest::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?.after(given_up),
+            StartRequest::Compare(bots, speed, _) => {
+                self.begin_comparison(bots, *speed, deal)?.after(given_up)
+            }
+            StartRequest::Race(rules, rematch_of) => return self.open_race(rules, deal, &[], *rematch_of),
         };
         self.hall.set_again(self.member()?.id(), what);
         Ok(outcome)
     }
 
     fn begin_game(&mut self, deal: Deal) -> Handled {
-        let knows_the_rules =
-            matches!(self.member()?.again(), Some(Again::Play(last)) if last.goal() == deal.board.goal());
+        let knows_the_rules = matches!(self.member()?.again(), Some(StartRequest::Play(last)) if last.goal() == deal.board.goal());
         let game = self.hall.start_game(&self.me()?, deal);
         let mut scene = self.scene();
         scene.own = Some(game);
@@ -193,7 +194,7 @@ impl Turn<'_> {
             // A whole class may each play the solver on one handout's board.
             self.check_not_raced(&deal.board, &deal.board, deal.fresh || rules.private)?;
         }
-        let displaced = self.hall.races().make_room(self.me()?.holder())?;
+        let displaced = self.hall.races().make_room(self.me()?.quota_owner())?;
         self.make_room_for_bots(rules.bots.len())?;
         if let Some(race) = displaced {
             self.hall.end_race(race);

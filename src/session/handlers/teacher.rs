@@ -4,7 +4,7 @@ use std::{cmp::Reverse, sync::Arc};
 
 use super::{Handled, Turn};
 use crate::{
-    game::{Holder, Player},
+    game::{Player, QuotaOwner},
     hall::{
         Act, Activity, Download, Event, MAX_RACERS, Member, Name, Named, Naming, Notice, Projection, Refusal,
         Switch, shares,
@@ -29,7 +29,7 @@ impl Turn<'_> {
         let mut students: Vec<&Member> = self.hall.students_here().collect();
         shares::fit(&mut students, MAX_RACERS, |member| {
             let has_done_something = member.naming() != Naming::Generated || member.again().is_some();
-            (member.player().holder(), (has_done_something, Reverse(member.id())))
+            (member.player().quota_owner(), (has_done_something, Reverse(member.id())))
         });
         let students: Vec<Player> = students.into_iter().map(Member::player).cloned().collect();
         let mut gathered = 0;
@@ -97,19 +97,19 @@ impl Turn<'_> {
         };
         let player = self.find(name).or_else(|refusal| in_progress().ok_or(refusal))?;
         let name = player.name();
-        let Holder::Guest(source) = player.holder() else {
+        let QuotaOwner::Guest(address) = player.quota_owner() else {
             return ErrorCode::BadArgument
                 .refuse(format!("{name} is no guest. With all, name one of the guests who are to go."));
         };
-        let guests = text::count(self.hall.guests_at(source).len() as u64, "guest");
-        if !self.hall.confirms_clearing(self.connection, source) {
+        let guests = text::count(self.hall.guests_at(address).len() as u64, "guest");
+        if !self.hall.confirms_clearing(self.connection, address) {
             return Ok(Reply::note(format!(
                 "The address of {name} has {guests}, here or away. A whole class can share one address, but students \
                  who have logged in stay. To remove them all, send this again."
             ))
             .into());
         }
-        self.hall.clear_out(source);
+        self.hall.clear_out(address);
         self.hall.log(|| format!("the teacher kicked {guests} at the address of {name}"));
         Ok(Reply::note(format!(
             "Kicked {guests}, with their races and bots. To keep them out, type: set door off"

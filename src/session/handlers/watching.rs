@@ -2,8 +2,8 @@
 
 use super::{Handled, Turn};
 use crate::{
-    game::{CrewId, GameId, GameState, RaceId},
-    hall::{Act, Rank, Refusal, Steer, Target, no_race},
+    game::{BotGroupId, GameId, GameState, RaceId},
+    hall::{Act, BotControl, Rank, Refusal, Target, no_race},
     protocol::ErrorCode,
     session::{Body, Outcome, Reply, arguments},
     text,
@@ -26,7 +26,7 @@ impl Turn<'_> {
             ("race", None) => Target::Race(self.likeliest_race()?),
             ("race", Some(number)) => {
                 let id = RaceId(number);
-                Target::Race(self.hall.floor().scoreboard(id).ok_or_else(|| no_race(id))?.id())
+                Target::Race(self.hall.view().scoreboard(id).ok_or_else(|| no_race(id))?.id())
             }
             (_, Some(number)) => Target::Game(self.game_to_watch(GameId(number))?),
             (_, None) => {
@@ -70,7 +70,7 @@ impl Turn<'_> {
     }
 
     fn check_may_see(&self, game: &GameState) -> Result<(), Refusal> {
-        if self.hall.floor().may_see(self.hall.connections().member_of(self.connection), game) {
+        if self.hall.view().may_see(self.hall.connections().member_of(self.connection), game) {
             return Ok(());
         }
         ErrorCode::Forbidden
@@ -90,19 +90,19 @@ impl Turn<'_> {
         Reply { note, body: Body::Scene(scene) }.into()
     }
 
-    /// The crew that the member is watching, if they may do this with it.
-    fn own_crew(&self, act: Act) -> Result<CrewId, Refusal> {
-        let floor = self.hall.floor();
+    /// The group that the member is watching, if they may do this with it.
+    fn own_bots(&self, act: Act) -> Result<BotGroupId, Refusal> {
+        let view = self.hall.view();
         let toured = self.hall.watchers().toured();
-        let own = floor.steered_crew(self.member()?, toured);
+        let own = view.controlled_bots(self.member()?, toured);
         let watches_a_bot = self.situation.activity.target().is_some_and(|target| match target {
-            Target::Race(race) => floor.bots.comparison(race).is_some(),
+            Target::Race(race) => view.bots.comparison(race).is_some(),
             Target::Player(_)
             | Target::Game(_)
             | Target::Tour
             | Target::Wall
             | Target::Projector
-            | Target::Crew(_) => floor.game_behind(target, toured).is_some_and(|game| game.mover.is_bot()),
+            | Target::Bots(_) => view.game_behind(target, toured).is_some_and(|game| game.mover.is_bot()),
         });
         if own.is_some() || !watches_a_bot {
             self.may(act)?;
@@ -110,23 +110,23 @@ impl Turn<'_> {
         own.ok_or_else(|| ErrorCode::Forbidden.because("Only the one who started that bot can control it."))
     }
 
-    pub fn steer(&mut self, steer: Steer) -> Handled {
-        let (act, note) = match steer {
-            Steer::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.")),
-            Steer::Pause => (Act::Pause, "Paused. Type step to go on by one, or go.".into()),
-            Steer::Step => (Act::Step, "One step. Type step again, or go.".into()),
-            Steer::Go => (Act::Go, "Going on.".into()),
+    pub fn control(&mut self, control: BotControl) -> Handled {
+        let (act, note) = match control {
+            BotControl::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.")),
+            BotControl::Pause => (Act::Pause, "Paused. Type step to go on by one, or go.".into()),
+            BotControl::Step => (Act::Step, "One step. Type step again, or go.".into()),
+            BotControl::Go => (Act::Go, "Going on.".into()),
         };
-        self.hall.wake_crew(self.own_crew(act)?, Some(steer));
+        self.hall.wake_bots(self.own_bots(act)?, Some(control));
         let scene = self.hall.scene(self.connection);
         let outlook =
-            scene.outlook.iter().filter(|_| matches!(steer, Steer::Speed(_))).map(ToString::to_string);
+            scene.outlook.iter().filter(|_| matches!(control, BotControl::Speed(_))).map(ToString::to_string);
         let note = [note].into_iter().chain(outlook).collect::<Vec<_>>().join("\n");
         Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 
     pub fn stop(&mut self) -> Handled {
-        self.hall.stop_crew(self.member()?.id(), self.own_crew(Act::Stop)?);
+        self.hall.stop_bots(self.member()?.id(), self.own_bots(Act::Stop)?);
         if self.member()?.activity().game().is_some() {
             return Ok(self.look().with("The board is yours again."));
         }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::room::{Guest, Room};
+use super::harness::{Guest, TestHall};
 use crate::{
     game::Game,
     hall::{Activity, Hall, Member, invariants},
@@ -52,10 +52,10 @@ fn deed() -> impl Strategy<Value = Deed> {
 }
 
 /// All that a restart must bring back, as text.
-fn lasting(hall: &Hall) -> Vec<String> {
-    let now = hall.now();
-    let mut facts = vec![format!("{now:?} {:?}", hall.class().switches())];
-    for member in hall.members().iter().filter(|member| member.activity() != Activity::Outside) {
+fn lasting(core: &Hall) -> Vec<String> {
+    let now = core.now();
+    let mut facts = vec![format!("{now:?} {:?}", core.class().switches())];
+    for member in core.members().iter().filter(|member| member.activity() != Activity::Outside) {
         let away_since = member.away_since().unwrap_or(now.lesson);
         let (token, naming, muted) = (member.token(), member.naming(), member.is_muted());
         facts.push(format!("{:?} {token} {naming:?} {muted} {away_since:?}", member.player()));
@@ -64,7 +64,7 @@ fn lasting(hall: &Hall) -> Vec<String> {
                 && game.state().race.is_none()
                 && game.state().replay_of.is_none()
         };
-        if let Some(record) = hall.games().newest_first().find(is_theirs).map(Game::record) {
+        if let Some(record) = core.games().newest_first().find(is_theirs).map(Game::record) {
             let game = &record.game;
             let figures = (
                 game.id,
@@ -85,9 +85,9 @@ fn lasting(hall: &Hall) -> Vec<String> {
             ));
         }
     }
-    facts.push(format!("{:?}", hall.class().assignment().map(|assignment| assignment.id())));
-    facts.extend(hall.roster().iter().map(|student| format!("{student:?} {}", student.code)));
-    for assignment in hall.class().assignments() {
+    facts.push(format!("{:?}", core.class().assignment().map(|assignment| assignment.id())));
+    facts.extend(core.roster().iter().map(|student| format!("{student:?} {}", student.code)));
+    for assignment in core.class().assignments() {
         facts.push(format!("{:?}", assignment.plan()));
         for (person, record) in assignment.records() {
             let guest = record.guest.as_ref().map(ToString::to_string);
@@ -102,46 +102,46 @@ proptest! {
 
     #[test]
     fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(deeds in prop::collection::vec(deed(), 300)) {
-        let mut room = Room::with(|settings| settings.hold = std::time::Duration::from_secs(20));
-        let logins = room.enrol("Ada\nBob\nCy");
-        let mut guests: Vec<Guest> = (0..GUESTS).map(|_| room.arrive()).collect();
+        let mut hall = TestHall::with(|settings| settings.hold = std::time::Duration::from_secs(20));
+        let logins = hall.enrol("Ada\nBob\nCy");
+        let mut guests: Vec<Guest> = (0..GUESTS).map(|_| hall.arrive()).collect();
         let mut tokens = Vec::new();
-let mut wall = room.wall();
+let mut wall = hall.wall();
         for deed in deeds {
             match deed {
                 Deed::Send(guest, line) => {
-                    let reply = room.send(&mut guests[guest], line);
+                    let reply = hall.send(&mut guests[guest], line);
                     prop_assert!(guest == 0 || reply.lines().count() == 1, "{line}: {reply}");
                 }
-                Deed::Drop(guest) => room.drop_connection(&guests[guest]),
-                Deed::Resume(guest, token) => _ = room.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
-                Deed::Wait(seconds) => room.pass(seconds),
-                Deed::Login(guest, student) => _ = room.send(&mut guests[guest], &logins[student]),
-                Deed::Save => _ = room.save(),
+                Deed::Drop(guest) => hall.drop_connection(&guests[guest]),
+                Deed::Resume(guest, token) => _ = hall.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
+                Deed::Wait(seconds) => hall.pass(seconds),
+                Deed::Login(guest, student) => _ = hall.send(&mut guests[guest], &logins[student]),
+                Deed::Save => _ = hall.save(),
                 Deed::Restart { clean } => {
-                    let inside = |guest: &Guest| room.hall.member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
+                    let inside = |guest: &Guest| hall.core.member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
                     let returning: Vec<_> = guests.iter().map(inside).collect();
                     if clean {
-                        room.hall.close();
+                        hall.core.close();
                     }
-                    let before = lasting(&room.hall);
-                    room.restart(5);
-                    let after = lasting(&room.hall);
+                    let before = lasting(&hall.core);
+                    hall.restart(5);
+                    let after = lasting(&hall.core);
                     prop_assert_eq!(after.iter().zip(&before).find(|(after, before)| after != before), None);
                     prop_assert_eq!(after.len(), before.len());
-                    guests = (0..GUESTS).map(|_| room.arrive()).collect();
-wall = room.wall();
+                    guests = (0..GUESTS).map(|_| hall.arrive()).collect();
+wall = hall.wall();
                     // The last one comes back without the token.
                     for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
                         if let Some(token) = token {
-                            room.ok(guest, &format!("resume {token}"));
+                            hall.ok(guest, &format!("resume {token}"));
                         }
                     }
                 }
             }
             for (index, guest) in guests.iter_mut().enumerate() {
-                if guest.link.bell.farewell().is_some() {
-                    *guest = room.arrive();
+                if guest.link.wakeup.farewell().is_some() {
+                    *guest = hall.arrive();
                 }
                 if !tokens.contains(&guest.token) {
                     tokens.push(guest.token.clone());
@@ -152,24 +152,24 @@ wall = room.wall();
                     1 => continue,
                     _ => {}
                 }
-                room.pushed(guest);
+                hall.pushed(guest);
             }
-room.pushed(&mut wall);
-            invariants::assert_invariants(&room.hall);
+hall.pushed(&mut wall);
+            invariants::assert_invariants(&hall.core);
         }
-        guests.iter().chain([&wall]).for_each(|guest| room.drop_connection(guest));
-        room.hall.set_switch(crate::hall::Switch::Play, true);
-        room.pass(700.0);
-        invariants::assert_empty(&room.hall);
+        guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));
+        hall.core.set_switch(crate::hall::Switch::Play, true);
+        hall.pass(700.0);
+        invariants::assert_empty(&hall.core);
     }
 
     #[test]
     fn case_spaces_and_invisible_characters_change_nothing(line in prop::sample::select(LINES), gap in "[ \t\u{a0}]{1,3}") {
         prop_assume!(!["name", "rename", "teacher"].iter().any(|keeps_case| line.starts_with(keeps_case)));
         let answer = |line: &str| {
-            let mut room = Room::new();
-            let mut guest = room.guest(&["play lights 3 par 3"]);
-            room.send(&mut guest, line).to_lowercase()
+            let mut hall = TestHall::new();
+            let mut guest = hall.guest(&["play lights 3 par 3"]);
+            hall.send(&mut guest, line).to_lowercase()
         };
         prop_assert_eq!(answer(&format!("\u{feff}{gap}{}\u{200b}{gap}", line.to_uppercase().replace(' ', &gap))), answer(line));
     }

@@ -3,7 +3,7 @@
 use super::{Page, searches};
 use crate::{
     game::{Action, GameState, Status},
-    puzzle::{Board, Chalk, Kind, Solution, board_lines},
+    puzzle::{Board, ExplanationPart, Kind, Solution, board_lines},
     session::{Mistake, Moved},
     text,
 };
@@ -72,10 +72,10 @@ impl Page {
     }
 
     pub fn explanation(&mut self, board: &Board) {
-        for chalk in board.explain() {
-            match chalk {
-                Chalk::Text(text) => self.text(&text),
-                Chalk::Table(rows) => self.table(&rows),
+        for part in board.explain() {
+            match part {
+                ExplanationPart::Text(text) => self.text(&text),
+                ExplanationPart::Table(rows) => self.table(&rows),
             }
         }
     }

@@ -23,34 +23,34 @@ pub enum Farewell {
     Shutdown,
 }
 
-/// What a bell is rung for. The greater covers the lesser.
+/// What a wakeup is for. The greater covers the lesser.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Call {
+pub enum WakeReason {
     /// Only that a game in view has changed.
     Move = 1,
     Anything = 2,
 }
 
-/// One for each connection and each crew of bots. Rings that come before the task looks count as one.
+/// One for each connection and each group of bots. Wakes that come before the task looks count as one.
 #[derive(Debug, Default)]
-pub struct Bell {
-    rung: AtomicU8,
+pub struct Wakeup {
+    woken: AtomicU8,
     waker: AtomicWaker,
     farewell: OnceLock<Farewell>,
 }
 
-impl Bell {
-    pub fn ring(&self, call: Call) {
-        self.rung.fetch_max(call as u8, Ordering::Release);
+impl Wakeup {
+    pub fn wake(&self, reason: WakeReason) {
+        self.woken.fetch_max(reason as u8, Ordering::Release);
         self.waker.wake();
     }
 
-    pub fn poll_rung(&self, context: &mut Context<'_>) -> Poll<Call> {
+    pub fn poll_woken(&self, context: &mut Context<'_>) -> Poll<WakeReason> {
         self.waker.register(context.waker());
-        match self.rung.swap(0, Ordering::AcqRel) {
+        match self.woken.swap(0, Ordering::AcqRel) {
             0 => Poll::Pending,
-            call if call == Call::Move as u8 => Poll::Ready(Call::Move),
-            _ => Poll::Ready(Call::Anything),
+            reason if reason == WakeReason::Move as u8 => Poll::Ready(WakeReason::Move),
+            _ => Poll::Ready(WakeReason::Anything),
         }
     }
 

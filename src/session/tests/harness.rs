@@ -10,7 +10,9 @@ use serde_json::Value;
 
 use crate::{
     game::{GameId, GameRecord, PlayerId, Time},
-    hall::{self, Call, Effect, Farewell, Hall, Link, Orders, Saved, Settings, Steer, Switches, TICK},
+    hall::{
+        self, BotControl, BotTask, Effect, Farewell, Hall, Link, Saved, Settings, Switches, TICK, WakeReason,
+    },
     puzzle::{Board, Budget, Dice, MoveWord},
     session::{self, Context, Dialect, Done, Job, Line, Outcome},
     store::{Export, tests::Shelf},
@@ -21,8 +23,8 @@ use crate::{
 pub const KEY: &str = "sesame";
 const STEP: Duration = Duration::from_millis(50);
 
-pub struct Room {
-    pub hall: Hall,
+pub struct TestHall {
+    pub core: Hall,
     stored: Vec<GameRecord>,
     /// Made at the first save, since most tests need none.
     shelf: Option<Shelf>,
@@ -42,7 +44,7 @@ fn text(mut out: Output) -> String {
     std::iter::from_fn(|| out.pop()).map(|piece| String::from_utf8(piece.into()).unwrap()).collect()
 }
 
-impl Room {
+impl TestHall {
     pub fn new() -> Self {
         Self::with(|_| ())
     }
@@ -57,7 +59,7 @@ impl Room {
         };
         change(&mut settings);
         Self {
-            hall: Hall::new(settings, Saved::default(), Dice::from_word("hall")),
+            core: Hall::new(settings, Saved::default(), Dice::from_word("hall")),
             stored: Vec::new(),
             shelf: None,
             key_waits: Vec::new(),
@@ -68,7 +70,7 @@ impl Room {
 
     /// Writes the hall's changes to the real tables.
     pub fn save(&mut self) -> &mut Shelf {
-        let changes = self.hall.take_changes();
+        let changes = self.core.take_changes();
         for outcome in &changes.outcomes {
             if let hall::Outcome::Game(record) = outcome {
                 self.stored.push(GameRecord::clone(record));
@@ -92,7 +94,7 @@ impl Room {
     /// A new hall on what has been saved, this many seconds later. Without a `close` before it, that is a crash.
     pub fn restart(&mut self, later: i64) {
         let saved = self.save().reopen(later);
-        self.hall = Hall::new(self.hall.settings().clone(), saved, Dice::new(self.dice.seed()));
+        self.core = Hall::new(self.core.settings().clone(), saved, Dice::new(self.dice.seed()));
         self.minds.clear();
     }
 
@@ -100,7 +102,7 @@ impl Room {
     pub fn enrol(&mut self, list: &str) -> Vec<String> {
         let roster = self.save().take_in(list);
         let logins = roster.students.iter().map(|student| format!("login {}", student.code)).collect();
-        self.hall.update_roster(roster);
+        self.core.update_roster(roster);
         logins
     }
 
@@ -110,15 +112,15 @@ impl Room {
     }
 
     pub fn wall(&mut self) -> Guest {
-        let link = self.hall.arrive("127.0.0.1", true).unwrap();
+        let link = self.core.arrive("127.0.0.1", true).unwrap();
         let mut wall = Guest { link, token: String::new(), view: View::Json, wake_at: None };
         self.ok(&mut wall, "watch all");
         wall
     }
 
     pub fn arrive_from(&mut self, address: &str) -> Guest {
-        let link = self.hall.arrive(address, false).unwrap();
-        let token = self.hall.member_on(link.id).unwrap().token().to_string();
+        let link = self.core.arrive(address, false).unwrap();
+        let token = self.core.member_on(link.id).unwrap().token().to_string();
         Guest { link, token, view: View::Json, wake_at: None }
     }
 
@@ -150,12 +152,12 @@ impl Room {
     pub fn send(&mut self, guest: &mut Guest, line: &str) -> String {
         let dialect = if matches!(guest.view, View::Json) { Dialect::Json } else { Dialect::Text };
         let Some(line) = Line::parse(line) else { return String::new() };
-        let mut outcome = session::handle(&mut self.hall, &guest.link, dialect, line);
+        let mut outcome = session::handle(&mut self.core, &guest.link, dialect, line);
         let reply = loop {
             match outcome {
                 Outcome::Job(job) => {
                     let done = self.run(*job);
-                    outcome = session::finish(&mut self.hall, &guest.link, dialect, Ok(done));
+                    outcome = session::finish(&mut self.core, &guest.link, dialect, Ok(done));
                 }
                 Outcome::Reply(reply) => break Ok(reply),
                 Outcome::Refused(refusal) => break Err(refusal),
@@ -171,7 +173,7 @@ impl Room {
 
     fn context(&self, guest: &Guest) -> Context {
         let mut context = Context::default();
-        context.refresh(&self.hall, guest.link.id);
+        context.refresh(&self.core, guest.link.id);
         context
     }
 
@@ -196,15 +198,15 @@ impl Room {
     /// Like a real connection, a guest looks only when rung or when its timer is due.
     pub fn pushed(&mut self, guest: &mut Guest) -> String {
         let mut out = Output::default();
-        let rung = guest.link.bell.poll_rung(&mut task::Context::from_waker(Waker::noop()));
-        let is_timed = guest.wake_at.is_some_and(|time| time <= self.hall.now().real);
-        if rung == task::Poll::Ready(Call::Move)
+        let woken = guest.link.wakeup.poll_woken(&mut task::Context::from_waker(Waker::noop()));
+        let is_timed = guest.wake_at.is_some_and(|time| time <= self.core.now().real);
+        if woken == task::Poll::Ready(WakeReason::Move)
             && !is_timed
-            && let Some(board) = self.hall.collect_move(guest.link.id, &guest.view.pace())
+            && let Some(board) = self.core.collect_move(guest.link.id, &guest.view.pace())
         {
             guest.view.events([board], &self.context(guest), &mut out);
-        } else if (rung.is_ready() || is_timed) && guest.link.bell.farewell().is_none() {
-            let news = self.hall.collect(guest.link.id, &guest.view.pace());
+        } else if (woken.is_ready() || is_timed) && guest.link.wakeup.farewell().is_none() {
+            let news = self.core.collect(guest.link.id, &guest.view.pace());
             guest.wake_at = news.wake_at;
             guest.view.events(news.events, &self.context(guest), &mut out);
             self.settle();
@@ -232,13 +234,13 @@ impl Room {
     }
 
     pub fn pass(&mut self, seconds: f64) {
-        let until = self.hall.now().real + Duration::from_secs_f64(seconds);
-        while self.hall.now().real < until {
-            let now = self.hall.now().real;
-            let may_stride = self.hall.bots().len() == 0 && until > now + TICK && self.on_tick();
-            self.hall.advance_to(now + if may_stride { TICK } else { STEP });
+        let until = self.core.now().real + Duration::from_secs_f64(seconds);
+        while self.core.now().real < until {
+            let now = self.core.now().real;
+            let may_stride = self.core.bots().len() == 0 && until > now + TICK && self.on_tick();
+            self.core.advance_to(now + if may_stride { TICK } else { STEP });
             if self.on_tick() {
-                self.hall.tick();
+                self.core.tick();
             }
             self.move_bots();
             self.settle();
@@ -246,7 +248,7 @@ impl Room {
     }
 
     fn on_tick(&self) -> bool {
-        self.hall.now().real.as_millis().is_multiple_of(TICK.as_millis())
+        self.core.now().real.as_millis().is_multiple_of(TICK.as_millis())
     }
 
     /// Plays the rest of the game by a shortest way, and returns it.
@@ -257,8 +259,8 @@ impl Room {
     }
 
     pub fn drop_connection(&mut self, guest: &Guest) {
-        if guest.link.bell.farewell().is_none() {
-            self.hall.drop_connection(guest.link.id, Farewell::Quit);
+        if guest.link.wakeup.farewell().is_none() {
+            self.core.drop_connection(guest.link.id, Farewell::Quit);
         }
         self.settle();
     }
@@ -282,43 +284,46 @@ impl Room {
     }
 
     fn move_bots(&mut self) {
-        for crew in self.hall.bots().iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            match self.hall.orders(crew) {
-                Orders::Move(count, hands) => {
-                    let plays = hands.into_iter().map(|hand| self.play(hand)).collect();
-                    self.hall.make_moves(crew, count, plays);
+        for group in self.core.bots().iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            match self.core.bot_task(group) {
+                BotTask::Move(count, bot_turns) => {
+                    let plays = bot_turns.into_iter().map(|bot_turn| self.play(bot_turn)).collect();
+                    self.core.make_moves(group, count, plays);
                 }
-                Orders::Rehearse(hall::Hand { strategy, game, .. }) => {
+                BotTask::Rehearse(hall::BotTurn { strategy, game, .. }) => {
                     let speed = Budget::unlimited(|budget| strategy.rehearse(game.board, game.par, budget));
-                    self.hall.wake_crew(crew, Some(Steer::Speed(speed.unwrap())));
+                    self.core.wake_bots(group, Some(BotControl::Speed(speed.unwrap())));
                 }
-                Orders::Dismissed | Orders::Wait(_) | Orders::Deal(_) => {}
+                BotTask::Dismissed | BotTask::Wait(_) | BotTask::Deal(_) => {}
             }
         }
     }
 
-    fn play(&mut self, hand: hall::Hand) -> (hall::Hand, Play) {
-        let mind = self.minds.entry((hand.game.id, hand.bot)).or_insert_with(|| Chooser::new(hand.strategy));
-        let play = match hand.game.thinking() {
-            Some(search) => mind.think(search.method, hand.game.board, hand.count),
+    fn play(&mut self, bot_turn: hall::BotTurn) -> (hall::BotTurn, Play) {
+        let mind = self
+            .minds
+            .entry((bot_turn.game.id, bot_turn.bot))
+            .or_insert_with(|| Chooser::new(bot_turn.strategy));
+        let play = match bot_turn.game.thinking() {
+            Some(search) => mind.think(search.method, bot_turn.game.board, bot_turn.count),
             None => {
-                let moves = mind.line(hand.game.board, hand.count, &mut self.dice);
+                let moves = mind.line(bot_turn.game.board, bot_turn.count, &mut self.dice);
                 Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())
             }
         };
-        (hand, play)
+        (bot_turn, play)
     }
 
     fn settle(&mut self) {
-        for effect in self.hall.take_effects() {
+        for effect in self.core.take_effects() {
             match effect {
-                Effect::Ring(bell) => bell.ring(Call::Anything),
-                Effect::ShowMove(bells) => {
-                    for bell in bells {
-                        bell.ring(Call::Move);
+                Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
+                Effect::ShowMove(wakeups) => {
+                    for wakeup in wakeups {
+                        wakeup.wake(WakeReason::Move);
                     }
                 }
-                Effect::RunCrew(..) | Effect::FindPar(..) | Effect::Log(_) => {}
+                Effect::RunBots(..) | Effect::FindPar(..) | Effect::Log(_) => {}
             }
         }
     }

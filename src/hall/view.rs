@@ -7,10 +7,10 @@ use super::{
     members::Members,
     races::{Race, Races, Scoreboard},
 };
-use crate::game::{CrewId, Game, GameId, GameState, Now, PlayerId, RaceId};
+use crate::game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId};
 
 #[derive(Clone, Copy)]
-pub struct Floor<'a> {
+pub struct RoomView<'a> {
     pub members: &'a Members,
     pub games: &'a Games,
     pub races: &'a Races,
@@ -26,7 +26,7 @@ pub enum ChatRoom {
     Race(RaceId),
 }
 
-impl<'a> Floor<'a> {
+impl<'a> RoomView<'a> {
     /// Of a race or of a comparison.
     pub fn scoreboard(self, id: RaceId) -> Option<&'a Scoreboard> {
         self.races.get(id).map(Race::scoreboard).or_else(|| self.bots.comparison(id))
@@ -61,10 +61,10 @@ impl<'a> Floor<'a> {
     pub fn exists(self, target: Target) -> bool {
         match target {
             Target::Player(player) => {
-                self.members.get(player).is_some() || self.bots.crew_of(player).is_some()
+                self.members.get(player).is_some() || self.bots.group_of(player).is_some()
             }
             Target::Game(game) => self.games.get(game).is_some(),
-            Target::Crew(crew) => self.bots.get(crew).is_some(),
+            Target::Bots(group) => self.bots.get(group).is_some(),
             Target::Race(race) => self.scoreboard(race).is_some(),
             Target::Tour | Target::Wall | Target::Projector => true,
         }
@@ -76,23 +76,23 @@ impl<'a> Floor<'a> {
             Target::Player(player) => self.games.current_of(player),
             Target::Game(game) => self.games.state(game),
             Target::Tour => self.games.state(toured?),
-            Target::Crew(crew) => self.bots.get(crew)?.games(self.games).first().copied(),
+            Target::Bots(group) => self.bots.get(group)?.games(self.games).first().copied(),
             Target::Race(_) | Target::Wall | Target::Projector => None,
         }
     }
 
-    /// The crew that a member owns and is watching, by whichever way.
-    pub fn steered_crew(self, member: &Member, toured: Option<GameId>) -> Option<CrewId> {
+    /// The group that a member owns and is watching, by whichever way.
+    pub fn controlled_bots(self, member: &Member, toured: Option<GameId>) -> Option<BotGroupId> {
         let Activity::Watching(target) = member.activity() else { return None };
-        let crew = match target {
-            Target::Crew(crew) => crew,
+        let group = match target {
+            Target::Bots(group) => group,
             Target::Race(race) => self.bots.comparing_in(race)?,
             Target::Player(_) | Target::Game(_) | Target::Tour | Target::Wall | Target::Projector => {
-                self.bots.crew_of(self.game_behind(target, toured)?.mover.id)?
+                self.bots.group_of(self.game_behind(target, toured)?.mover.id)?
             }
         };
-        let owner = self.bots.get(crew)?.owner()?;
-        if owner == member.player() { Some(crew) } else { None }
+        let owner = self.bots.get(group)?.owner()?;
+        if owner == member.player() { Some(group) } else { None }
     }
 
     pub fn chat_room(self, activity: Activity, toured: Option<GameId>) -> Option<ChatRoom> {

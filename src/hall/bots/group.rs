@@ -4,9 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Controls, Due, Pacing};
 use crate::{
-    game::{GameId, GameState, Holder, MoveLog, Now, Player, PlayerId, RaceId, Snapshot, Step, Time},
+    game::{GameId, GameState, MoveLog, Now, Player, PlayerId, QuotaOwner, RaceId, Snapshot, Step, Time},
     hall::{
-        Bell, Notice, Place, Target,
+        Notice, Place, Target, Wakeup,
         class::Class,
         games::Games,
         races::{Help, Races, Scoreboard},
@@ -16,7 +16,7 @@ use crate::{
 };
 
 const BETWEEN_GAMES: Duration = Duration::from_secs(3);
-/// How often a crew that is held up looks again.
+/// How often a group that is held up looks again.
 const RECHECK: Duration = Duration::from_millis(500);
 const REPLAY_BATCH: usize = 2000;
 
@@ -49,7 +49,7 @@ pub struct HouseBot {
 
 /// One bot's board, to choose moves for.
 #[derive(Debug)]
-pub struct Hand {
+pub struct BotTurn {
     pub bot: PlayerId,
     pub strategy: Strategy,
     pub game: Arc<Snapshot>,
@@ -57,45 +57,45 @@ pub struct Hand {
     pub count: usize,
 }
 
-/// What a crew's task is to do now.
+/// What a group's task is to do now.
 #[derive(Debug)]
-pub enum Orders {
+pub enum BotTask {
     Dismissed,
-    /// Until then, or until the bell rings.
+    /// Until then, or until the task is woken.
     Wait(Option<Time>),
-    /// Play each hand. The crew takes this many steps, though a searcher that is done may make fewer moves.
-    Move(usize, Vec<Hand>),
+    /// Play each turn. The group takes this many steps, though a searcher that is done may make fewer moves.
+    Move(usize, Vec<BotTurn>),
     /// Work out a fair speed for a searcher in a race.
-    Rehearse(Hand),
+    Rehearse(BotTurn),
     /// A resident needs a new board.
     Deal(Strategy),
 }
 
-/// What a crew needs next, of its task or of the hall.
+/// What a group needs next, of its task or of the hall.
 #[derive(Debug)]
 pub enum Next {
-    Orders(Orders),
+    BotTask(BotTask),
     PlayBack(GameId, Vec<Step>),
     /// It has no more to do. Its watchers may be owed a reason.
     Retire(Option<Notice>),
 }
 
 #[derive(Debug)]
-pub struct Crew {
+pub struct BotGroup {
     pub(super) role: Role,
     /// `None` for residents.
     starter: Option<Player>,
-    /// A teacher's crew heeds neither the pause nor the switches.
+    /// A teacher's group heeds neither the pause nor the switches.
     by_teacher: bool,
     pub(super) bots: Vec<HouseBot>,
     pub(super) pacing: Pacing,
-    bell: Arc<Bell>,
+    wakeup: Arc<Wakeup>,
 }
 
-impl Crew {
+impl BotGroup {
     pub fn new(role: Role, starter: Option<Player>, bots: Vec<HouseBot>, speed: Speed, now: Time) -> Self {
-        let by_teacher = starter.as_ref().is_some_and(|starter| starter.holder() == Holder::Teacher);
-        Self { role, starter, by_teacher, bots, pacing: Pacing::new(speed, now), bell: Arc::default() }
+        let by_teacher = starter.as_ref().is_some_and(|starter| starter.quota_owner() == QuotaOwner::Teacher);
+        Self { role, starter, by_teacher, bots, pacing: Pacing::new(speed, now), wakeup: Arc::default() }
     }
 
     pub fn role(&self) -> &Role {
@@ -110,7 +110,7 @@ impl Crew {
         self.starter.as_ref()
     }
 
-    /// Whoever may steer it. Bots that race people take no orders.
+    /// Whoever may control it. Bots that race people take no orders.
     pub fn owner(&self) -> Option<&Player> {
         if matches!(self.role, Role::Racer(_)) { None } else { self.starter() }
     }
@@ -120,8 +120,8 @@ impl Crew {
     }
 
     /// Whose share of the hall's bots it is. Residents are the server's own.
-    pub fn holder(&self) -> Option<Holder> {
-        if self.by_teacher { Some(Holder::Teacher) } else { self.starter().map(Player::holder) }
+    pub fn quota_owner(&self) -> Option<QuotaOwner> {
+        if self.by_teacher { Some(QuotaOwner::Teacher) } else { self.starter().map(Player::quota_owner) }
     }
 
     pub fn bots(&self) -> &[HouseBot] {
@@ -136,8 +136,8 @@ impl Crew {
         self.pacing.controls()
     }
 
-    pub fn bell(&self) -> Arc<Bell> {
-        self.bell.clone()
+    pub fn wakeup(&self) -> Arc<Wakeup> {
+        self.wakeup.clone()
     }
 
     pub fn is_replay(&self) -> bool {
@@ -172,7 +172,7 @@ impl Crew {
         }
     }
 
-    /// The ways of watching this crew, other than by its own number.
+    /// The ways of watching this group, other than by its own number.
     pub fn targets(&self, games: &Games) -> Vec<Target> {
         let mut targets: Vec<Target> = self.bots.iter().map(|bot| Target::Player(bot.player.id)).collect();
         targets.extend(self.games(games).iter().map(|game| Target::Game(game.id)));
@@ -195,31 +195,31 @@ impl Crew {
         }
         if self.is_held_up(first, games, races, class) {
             self.pacing.restart(now.real);
-            return Next::Orders(Orders::Wait(Some(now.real + RECHECK)));
+            return Next::BotTask(BotTask::Wait(Some(now.real + RECHECK)));
         }
         if self.controls().speed == Speed::Fair
-            && let Some(hand) = self.hands(0, games, now).pop()
+            && let Some(bot_turn) = self.bot_turns(0, games, now).pop()
         {
-            return Next::Orders(Orders::Rehearse(hand));
+            return Next::BotTask(BotTask::Rehearse(bot_turn));
         }
         let batch =
             self.bots.iter().map(|bot| bot.strategy.batch(&first.board)).min().unwrap_or(REPLAY_BATCH);
         match self.pacing.due(batch, turn, now.real) {
-            Due::Never => Next::Orders(Orders::Wait(None)),
-            Due::At(time) => Next::Orders(Orders::Wait(Some(time))),
+            Due::Never => Next::BotTask(BotTask::Wait(None)),
+            Due::At(time) => Next::BotTask(BotTask::Wait(Some(time))),
             Due::Moves(count) => self.moves(count, games, now),
         }
     }
 
     fn without_a_game(&self, games: &Games, now: Time) -> Next {
         match (&self.role, self.bots.first()) {
-            (Role::Racer(_), _) => Next::Orders(Orders::Wait(None)),
+            (Role::Racer(_), _) => Next::BotTask(BotTask::Wait(None)),
             (Role::Resident, Some(bot)) => {
                 let rested = self.pacing.last_move() + BETWEEN_GAMES;
                 if now >= rested || games.latest_of(bot.player.id).is_none() {
-                    return Next::Orders(Orders::Deal(bot.strategy));
+                    return Next::BotTask(BotTask::Deal(bot.strategy));
                 }
-                Next::Orders(Orders::Wait(Some(rested)))
+                Next::BotTask(BotTask::Wait(Some(rested)))
             }
             (Role::Resident, None)
             | (Role::Demo | Role::Takeover | Role::Comparison(_) | Role::Replay { .. }, _) => {
@@ -250,19 +250,19 @@ impl Crew {
             *next += count;
             return Next::PlayBack(*game, steps);
         }
-        Next::Orders(Orders::Move(count, self.hands(count, games, now)))
+        Next::BotTask(BotTask::Move(count, self.bot_turns(count, games, now)))
     }
 
-    fn hands(&self, count: usize, games: &Games, now: Now) -> Vec<Hand> {
-        let mut hands = Vec::new();
+    fn bot_turns(&self, count: usize, games: &Games, now: Now) -> Vec<BotTurn> {
+        let mut bot_turns = Vec::new();
         for HouseBot { player, strategy, .. } in &self.bots {
             if let Some(game) = games.current_of(player.id).and_then(|game| games.snapshot(game.id)) {
                 let most = self.most_moves(&game, now).min(game.moves_allowed(now));
                 let count = if game.thinking().is_some() { count } else { count.min(most) };
-                hands.push(Hand { bot: player.id, strategy: *strategy, game, count });
+                bot_turns.push(BotTurn { bot: player.id, strategy: *strategy, game, count });
             }
         }
-        hands
+        bot_turns
     }
 
     /// A searcher that has found its way plays it slowly enough to be watched, however fast it thought.
