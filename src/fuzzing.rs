@@ -8,14 +8,15 @@ use tokio_util::codec::Decoder;
 use crate::{
     class_list,
     hall::{Hall, Settings},
-    lab::board_file::{self, Layout},
+    lab::{board_file, board_file::Layout},
     marking::{
         check, download, gradebook,
         run::{bot, crash},
     },
     protocol::MAX_LINE_BYTES,
     puzzle::{Board, Dice},
-    session::{self, Context, Dialect, Line, Outcome},
+    session,
+    session::{Context, Dialect, Line, Outcome},
     store, text,
     view::{Output, View},
     wire::{Input, TelnetCodec},

@@ -26,6 +26,7 @@ mod class_list;
 mod cli;
 mod client;
 mod config;
+mod course;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -39,6 +40,7 @@ mod search;
 mod server;
 mod service;
 mod session;
+mod shares;
 mod solver;
 mod store;
 mod strategy;

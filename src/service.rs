@@ -7,11 +7,13 @@ use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
 use crate::{
     config::{Config, DEFAULT_WEB_PORT},
-    game::QuotaOwner,
+    game::{QuotaOwner, RoomId},
     hall::{Hall, Settings},
     puzzle::{Dice, Shape},
-    server::{self, Shared, Worker, listener},
-    store::{self, Lost, Store},
+    server,
+    server::{Shared, Worker, listener},
+    store,
+    store::{Lost, Store},
     strategy::Strategy,
     web,
 };
@@ -89,7 +91,7 @@ impl Server {
 
         shared.with_hall(|hall| {
             for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {
-                hall.add_resident(strategy);
+                hall.room(RoomId::MAIN).add_resident(strategy);
             }
         });
         shared.tasks.spawn(shared.clone().tick());

@@ -3,8 +3,8 @@
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{
+    course::{Student, Token},
     game::{Clock, Game, GameId, GameState, Nature, Now, Origin, Player, PlayerId, StudentId, Time},
-    hall::{Student, Token},
     puzzle::{Deal, Dice, MoveWord},
 };
 

@@ -5,7 +5,10 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode}
 use anyhow::{Context, Result, anyhow, bail};
 use tokio::task::JoinSet;
 
-use super::submissions::{self, Building, SHARED_FOLDER};
+use super::{
+    submissions,
+    submissions::{Building, SHARED_FOLDER},
+};
 use crate::{
     class_list::bot_name,
     client::{

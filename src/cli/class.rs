@@ -12,10 +12,11 @@ use serde_json::Value;
 
 use super::data::DataFolder;
 use crate::{
-    class_list,
-    files::{self, Sheet, SheetFormat},
+    class_list, files,
+    files::{Sheet, SheetFormat},
     puzzle::Dice,
-    store::{self, Intake, Report},
+    store,
+    store::{Intake, Report},
     text,
 };
 

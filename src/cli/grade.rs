@@ -4,10 +4,7 @@ use std::{convert::Infallible, path::PathBuf, time::Duration};
 
 use anyhow::{Error, Result};
 
-use super::{
-    marking::{self, Marking},
-    private_hall,
-};
+use super::{marking, marking::Marking, private_hall};
 use crate::{
     files,
     lab::{board_file, parallel},

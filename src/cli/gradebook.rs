@@ -4,7 +4,10 @@ use std::{fs, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, bail};
 
-use crate::marking::gradebook::{self, CsvFile, Reckoning};
+use crate::marking::{
+    gradebook,
+    gradebook::{CsvFile, Reckoning},
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {

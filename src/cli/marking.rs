@@ -11,7 +11,10 @@ use anyhow::{Context, Result, bail};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::submissions::{self, Building, SHARED_FOLDER};
+use super::{
+    submissions,
+    submissions::{Building, SHARED_FOLDER},
+};
 use crate::{
     files::NewFile,
     marking::{
@@ -22,7 +25,8 @@ use crate::{
         run::Program,
         sheets::{Unfinished, gradescope, rows, screen},
     },
-    text::{self, Page},
+    text,
+    text::Page,
 };
 
 const MAX_SHEETS_KEPT: usize = 1000;

@@ -28,8 +28,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::signals::interrupted;
 use crate::{
     files::NewFile,
-    lab::board_file::{self, Layout},
-    marking::run::confine::{self, Confinement},
+    lab::{board_file, board_file::Layout},
+    marking::run::{confine, confine::Confinement},
     puzzle::Request,
     text::Page,
 };

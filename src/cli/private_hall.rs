@@ -7,7 +7,9 @@ use futures::future::BoxFuture;
 
 use crate::{
     config::Config,
-    hall::{Plan, Switch},
+    course::Plan,
+    game::RoomId,
+    hall::Switch,
     marking::grade::{PrivateHall, SEED, Tally},
     puzzle::Deal,
     service::Server,
@@ -27,9 +29,9 @@ pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {
         config.only_assigned = true;
         config.seed = Some(SEED);
         let server = Server::start(config).await?;
-        let assigned = server
-            .shared
-            .with_hall(|hall| hall.add_assignment(Plan::single(deal)).map(|id| hall.assign(Some(id))));
+        let assigned = server.shared.with_hall(|hall| {
+            hall.add_assignment(Plan::single(deal)).map(|id| hall.room(RoomId::MAIN).assign(Some(id)))
+        });
         assigned.map_err(|refusal| Error::msg(refusal.message))?;
         Ok(Box::new(server) as Box<dyn PrivateHall>)
     })
@@ -41,11 +43,11 @@ impl PrivateHall for Server {
     }
 
     fn tally(&self) -> Tally {
-        let tally = self.shared.with_hall(|hall| hall.class().tally(hall.games()));
+        let tally = self.shared.with_hall(|hall| hall.tally());
         Tally { is_solved: tally.solved, moves: tally.moves, illegal: tally.illegal_moves }
     }
 
     fn is_empty(&self) -> bool {
-        self.shared.with_hall(|hall| hall.connections().len()) == 0
+        self.shared.with_hall(|hall| hall.people().connections.len()) == 0
     }
 }

@@ -11,7 +11,7 @@ use std::{
 pub use new_file::NewFile;
 use serde_json::Value;
 
-use crate::text::{self, Page};
+use crate::{text, text::Page};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 

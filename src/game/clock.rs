@@ -37,12 +37,28 @@ impl Now {
     pub fn translate(self, time: Time, from: Clock, to: Clock) -> Time {
         (time + self.on(to)).saturating_sub(self.on(from))
     }
+}
 
-    pub fn advance_to(&mut self, real: Time) {
-        if !self.paused {
-            self.lesson += real.saturating_sub(self.real);
+/// A room's lesson clock. It is worked out from the real time, so that rooms cost nothing as time passes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct LessonClock {
+    /// The length of the pauses that are over.
+    pub behind: Duration,
+    pub paused_since: Option<Time>,
+}
+
+impl LessonClock {
+    pub fn at(self, real: Time) -> Now {
+        let lesson = self.paused_since.unwrap_or(real).saturating_sub(self.behind);
+        Now { real, lesson, paused: self.paused_since.is_some() }
+    }
+
+    pub fn set_paused(&mut self, paused: bool, real: Time) {
+        if paused {
+            self.paused_since.get_or_insert(real);
+        } else if let Some(since) = self.paused_since.take() {
+            self.behind += real.saturating_sub(since);
         }
-        self.real = self.real.max(real);
     }
 }
 
@@ -52,11 +68,11 @@ mod tests {
 
     #[test]
     fn only_the_lesson_stops_in_a_pause() {
-        let mut now = Now::default();
-        for (second, paused) in [(10, true), (70, false), (75, false)] {
-            now.advance_to(Time::from_secs(second));
-            now.paused = paused;
+        let mut clock = LessonClock::default();
+        for (second, paused) in [(10, true), (40, true), (70, false)] {
+            clock.set_paused(paused, Time::from_secs(second));
         }
+        let now = clock.at(Time::from_secs(75));
         assert_eq!([now.on(Clock::Lesson).as_secs(), now.on(Clock::Real).as_secs()], [15, 75]);
     }
 }

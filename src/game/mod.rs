@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-pub use clock::{Clock, Now, Time};
+pub use clock::{Clock, LessonClock, Now, Time};
 pub use log::{MoveLog, Step};
 pub use pace::Pace;
 pub use player::{AddressHash, Nature, Origin, Person, Player, QuotaOwner};
@@ -36,7 +36,12 @@ macro_rules! number {
         }
     )*};
 }
-number!(GameId, PlayerId, RaceId, BotGroupId, ConnectionId, StudentId);
+number!(GameId, PlayerId, RaceId, BotGroupId, ConnectionId, StudentId, RoomId);
+
+impl RoomId {
+    /// Where everyone starts. It is always open.
+    pub const MAIN: Self = Self(0);
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -67,6 +72,7 @@ pub enum Action {
 #[derive(Debug, Clone)]
 pub struct GameState {
     pub id: GameId,
+    pub room: RoomId,
     /// Whose record the game goes on. It never changes.
     pub owner: Player,
     /// Who makes the moves: the owner, or a bot that has taken over.
@@ -102,6 +108,7 @@ impl GameState {
     pub fn new(id: GameId, owner: Player, deal: Deal, clock: Clock, now: Now) -> Self {
         Self {
             id,
+            room: RoomId::MAIN,
             mover: owner.clone(),
             owner,
             start: deal.board,

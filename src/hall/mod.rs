@@ -1,25 +1,21 @@
-//! Everyone and everything in the hall, as parts that each own their state and their rules.
+//! The hall: a course that lasts all term, the people who are there, and the rooms that they are in.
 //!
-//! [`Hall`] only has the verbs that cross parts: the tick, saving and restoring here, and the rest in
-//! `people`, `students`, `play` and `racing`. Others may read a part, and change it only through a verb.
+//! Most verbs are a [`Room`]'s. [`Hall`] has those that cross rooms, in a file for each topic. Others may
+//! read a part, and change it only through a verb.
 //!
 //! Nothing here waits or does I/O. What must happen outside is queued as an [`Effect`].
 
-mod bots;
-mod class;
-mod connections;
-mod games;
-mod members;
-mod names;
-mod passes;
-mod races;
-mod roster;
-mod watchers;
-
+mod common;
 mod people;
-mod play;
-mod racing;
-mod students;
+mod rooms;
+
+mod arrivals;
+mod limits;
+mod logins;
+mod moderation;
+mod progress;
+mod questions;
+mod saving;
 
 mod activity;
 mod event;
@@ -27,49 +23,43 @@ mod event;
 pub mod invariants;
 mod notice;
 mod policy;
-mod refusal;
 mod saved;
 mod scene;
-pub mod shares;
-mod view;
 mod wakeup;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 pub use activity::{Activity, Place, StartRequest, Target, Whereabouts};
-pub use bots::{BotControl, BotTask, BotTurn, Controls};
-pub use class::{
-    Assignment, AssignmentId, Attempt, NextBoard, Plan, Progress, Record, SavedClass, Slot, Stage, Switch,
-    Switches, Task, Win, Work,
-};
-pub use connections::{Cost, Link};
+pub use common::Effect;
 pub use event::{Event, News, Speech};
-pub use members::{Member, Naming, SavedMember, Token};
-pub use names::{MAX_NAME_CHARS, Name, Names};
 pub use notice::{Introduction, Notice};
-pub use passes::Download;
-pub use play::Subject;
-pub use policy::{Act, RaceFacts, Rank, Showing, Situation};
-pub use races::{
-    Help, MAX_RACERS, Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race,
+pub use people::{
+    Named, People,
+    connections::{Cost, Link},
+    members::{Member, Naming, SavedMember},
+    names::{MAX_NAME_CHARS, Name, Names},
 };
-pub use refusal::Refusal;
-pub use roster::{StoredRoster, Student};
+pub use policy::{Act, RaceFacts, Rank, Showing, Situation};
+pub use progress::{Progress, Stage};
+pub use rooms::{
+    Room, RoomState, RoomView, Rooms, SavedRoom, Subject, Switch, Switches,
+    bots::{BotControl, BotTask, BotTurn, Controls},
+    races::{
+        Help, MAX_RACERS, Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race,
+    },
+    watchers::{ClassCounts, Frame, Pace, Projection, WallView},
+};
 use rustc_hash::FxHashMap;
 pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
 pub use scene::{Overview, Scene};
-pub use students::Named;
-pub use view::RoomView;
 pub use wakeup::{Farewell, WakeReason, Wakeup};
-pub use watchers::{ClassCounts, Frame, Pace, Projection, WallView};
 
-use self::{
-    bots::Bots, class::Class, connections::Connections, games::Games, members::Members,
-    passes::DownloadTokens, races::Races, roster::Roster, watchers::Watchers,
-};
+use self::common::Common;
 use crate::{
-    game::{AddressHash, BotGroupId, ConnectionId, Game, Now, Player, PlayerId, QuotaOwner, Time},
-    puzzle::{Board, Dice, Seed},
+    course::{AssignmentId, Assignments, Course, Plan, Slot},
+    game::{AddressHash, ConnectionId, Now, Player, PlayerId, RoomId, Time},
+    protocol::Refusal,
+    puzzle::{Deal, Dice, Seed},
 };
 
 /// How often [`Hall::tick`] should run.
@@ -87,42 +77,18 @@ pub struct Settings {
     pub only_assigned: bool,
 }
 
-/// Work for the server, to be done once the hall is unlocked.
-#[derive(Debug)]
-pub enum Effect {
-    Wake(Arc<Wakeup>),
-    /// Wake the watchers of a game that has changed.
-    ShowMove(Vec<Arc<Wakeup>>),
-    /// Start the task that moves these bots.
-    RunBots(BotGroupId, Arc<Wakeup>),
-    FindPar(Subject, Box<Board>, QuotaOwner),
-    Log(String),
-}
-
 #[derive(Debug)]
 pub struct Hall {
     settings: Settings,
-    dice: Dice,
+    course: Course,
+    people: People,
+    rooms: Rooms,
+    common: Common,
     /// See [`Lesson::salt`].
     salt: u64,
-    roster: Roster,
-    names: Names,
-    members: Members,
-    connections: Connections,
-    games: Games,
-    class: Class,
-    races: Races,
-    bots: Bots,
-    watchers: Watchers,
-    passes: DownloadTokens,
-    effects: Vec<Effect>,
-    /// These three wait for [`Self::take_changes`].
-    outcomes: Vec<Outcome>,
+    /// These two wait for [`Self::take_changes`].
     renamed: FxHashMap<PlayerId, Player>,
     unranked: FxHashMap<AddressHash, u64>,
-    /// Why results are not reaching the disk, which a teacher should hear of.
-    disk_fault: Option<Arc<str>>,
-    is_pruning: bool,
     closed: bool,
 }
 
@@ -131,32 +97,23 @@ impl Hall {
         let numbers = saved.numbers;
         let mut hall = Self {
             salt: dice.bits(63) as u64,
-            dice,
-            roster: Roster::default(),
-            names: Names::new(numbers.player),
-            members: Members::default(),
-            connections: Connections::default(),
-            games: Games::new(numbers.game),
-            class: Class::new(settings.switches, numbers.assignment),
-            races: Races::new(numbers.race),
-            bots: Bots::default(),
-            watchers: Watchers::default(),
-            passes: DownloadTokens::default(),
-            effects: Vec::new(),
-            outcomes: Vec::new(),
+            course: Course {
+                assignments: Assignments::new(saved.assignments, numbers.assignment),
+                ..Course::default()
+            },
+            people: People { names: Names::new(numbers.player), ..People::default() },
+            rooms: Rooms::default(),
+            common: Common::new(dice, numbers),
             renamed: FxHashMap::default(),
-            disk_fault: None,
             unranked: FxHashMap::default(),
-            is_pruning: false,
             closed: false,
             settings,
         };
+        hall.rooms.insert(RoomState::new(SavedRoom::default(), hall.settings.switches, Time::ZERO));
         hall.update_roster(saved.roster);
-        hall.class.restore_assignments(saved.assignments);
         if let Some(lesson) = saved.lesson {
             hall.restore(lesson);
         }
-        hall.games.give_reasons(hall.class.switches().is_on(Switch::Hints));
         hall
     }
 
@@ -164,285 +121,92 @@ impl Hall {
         &self.settings
     }
 
-    pub fn members(&self) -> &Members {
-        &self.members
+    pub fn course(&self) -> &Course {
+        &self.course
     }
 
-    pub fn roster(&self) -> &Roster {
-        &self.roster
+    pub fn people(&self) -> &People {
+        &self.people
     }
 
-    pub fn connections(&self) -> &Connections {
-        &self.connections
+    pub fn rooms(&self) -> &Rooms {
+        &self.rooms
     }
 
-    pub fn names(&self) -> &Names {
-        &self.names
+    pub fn room(&mut self, id: RoomId) -> Room<'_> {
+        Room::new(self.rooms.get_mut(id), &mut self.course, &mut self.people, &mut self.common)
     }
 
-    pub fn games(&self) -> &Games {
-        &self.games
+    pub fn room_of(&mut self, connection: ConnectionId) -> Room<'_> {
+        self.room(self.people.room_of(connection))
     }
 
-    pub fn class(&self) -> &Class {
-        &self.class
+    pub fn view(&self, room: RoomId) -> RoomView<'_> {
+        self.rooms.get(room).view(&self.people, self.common.real)
     }
 
-    pub fn races(&self) -> &Races {
-        &self.races
+    pub fn real_time(&self) -> Time {
+        self.common.real
     }
 
-    pub fn bots(&self) -> &Bots {
-        &self.bots
-    }
-
-    pub fn watchers(&self) -> &Watchers {
-        &self.watchers
-    }
-
-    pub fn view(&self) -> RoomView<'_> {
-        RoomView {
-            members: &self.members,
-            games: &self.games,
-            races: &self.races,
-            bots: &self.bots,
-            now: self.now(),
-        }
-    }
-
-    /// The watchers, with all that they read.
-    fn watchers_and_view(&mut self) -> (&mut Watchers, &Connections, RoomView<'_>) {
-        let Self { watchers, connections, members, games, races, bots, class, .. } = self;
-        (watchers, connections, RoomView { members, games, races, bots, now: class.now() })
-    }
-
-    pub fn now(&self) -> Now {
-        self.class.now()
+    pub fn now_in(&self, room: RoomId) -> Now {
+        self.rooms.get(room).now(self.common.real)
     }
 
     pub fn advance_to(&mut self, real: Time) {
-        self.class.advance_to(real);
+        self.common.real = self.common.real.max(real);
     }
 
     /// For dice that will be rolled outside the lock.
     pub fn seed(&mut self) -> Seed {
-        self.dice.seed()
+        self.common.dice.seed()
     }
 
-    pub fn take_effects(&mut self) -> Vec<Effect> {
-        self.effects.extend(self.connections.take_wakeups().into_iter().map(Effect::Wake));
-        std::mem::take(&mut self.effects)
-    }
-
-    /// Logs a line, unless lines come faster than anyone could read them.
     pub fn log(&mut self, line: impl FnOnce() -> String) {
-        if self.connections.hall_allows(Cost::LogLine, self.now().real) {
-            self.effects.push(Effect::Log(line()));
+        self.common.log(&mut self.people.connections, line);
+    }
+
+    /// Finishes what the last verbs have left, and returns the work for the server.
+    pub fn settle(&mut self) -> Vec<Effect> {
+        while let Some((room, race)) = self.common.deserted_races.pop() {
+            self.room(room).end_race(race);
         }
+        self.common.effects.extend(self.people.connections.take_wakeups().into_iter().map(Effect::Wake));
+        std::mem::take(&mut self.common.effects)
     }
 
-    pub fn issue_pass(&mut self, download: Download) -> Token {
-        let pass = Token::new(&mut self.dice);
-        self.passes.issue(pass, download, self.now().real);
-        pass
-    }
-
-    pub fn has_pass(&self, pass: Token) -> bool {
-        self.passes.has(pass, self.now().real)
-    }
-
-    pub fn redeem_pass(&mut self, pass: Token) -> Option<Download> {
-        self.passes.redeem(pass, self.now().real)
-    }
-
-    /// Runs the deadlines, and publishes what is gathered rather than sent at once.
+    /// Runs the deadlines of every room.
     pub fn tick(&mut self) {
-        let now = self.now();
-        for member in self.members.away_longer_than(self.settings.hold, now.lesson) {
-            self.remove(member, Farewell::Quit);
-        }
-        self.tick_races();
-        self.dismiss_unwatched_bots();
-        self.count_watchers();
-        for (player, watchers) in self.watchers.take_count_news(&self.games, now.real) {
-            self.notify(player, Notice::Watchers(watchers));
-        }
-        let (watchers, _, view) = self.watchers_and_view();
-        for connection in watchers.tick(view) {
-            self.connections.wake(connection);
-        }
-        self.refresh_projector();
-    }
-
-    pub fn project(&mut self, projection: Projection) {
-        self.watchers.project(projection);
-        self.refresh_projector();
-    }
-
-    fn refresh_projector(&mut self) {
-        if !self.watchers.is_followed(Target::Projector) {
-            return;
-        }
-        let class = self.class.assignment().and_then(|assignment| {
-            let mut class = assignment.progress(&self.roster, self.view());
-            class.retain(|entry| entry.whereabouts != Whereabouts::Absent);
-            Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
-        });
-        let (watchers, _, view) = self.watchers_and_view();
-        for connection in watchers.refresh_projector(view, class) {
-            self.connections.wake(connection);
-        }
-    }
-
-    /// Brings the games' watcher counts up to date. Doing so at each arrival would defeat the shared snapshot.
-    pub fn count_watchers(&mut self) {
-        for (game, watchers) in self.watchers.changed_counts() {
-            self.games.set_watchers(game, watchers);
-        }
-    }
-
-    /// Takes everything that is due to a connection.
-    pub fn collect(&mut self, id: ConnectionId, pace: &Pace) -> News {
-        let Some(mail) = self.connections.take_mail(id) else { return News::default() };
-        let mut news = News { events: mail.inbox.into(), wake_at: None };
-        if mail.race_result.is_some() {
-            self.watchers.hurry(id);
-        }
-        if pace.live_lobby && self.activity_on(id) == Activity::Lobby {
-            self.watchers.redraw_lobby_soon(id);
-        }
-        let dealt = mail.dealt.filter(|&game| self.activity_on(id).game() == Some(game));
-        let dealt = dealt.and_then(|game| self.games.snapshot(game)).map(Event::Dealt);
-        let (watchers, _, view) = self.watchers_and_view();
-        watchers.collect(id, dealt, pace, view, &mut news);
-        news.events.extend(mail.race_result.map(Event::Race));
-        news
-    }
-
-    /// The short way to answer a [`WakeReason::Move`], which nearly every frame is. `None` if it takes [`Self::collect`].
-    pub fn collect_move(&mut self, id: ConnectionId, pace: &Pace) -> Option<Event> {
-        let (watchers, _, view) = self.watchers_and_view();
-        watchers.collect_move(id, pace, view)
-    }
-
-    /// What a connection has been sent so far, for the live screen to draw.
-    pub fn scene(&self, id: ConnectionId) -> Scene {
-        let viewer = self.connections.member_of(id);
-        let mut scene = Scene::of(id, viewer, &self.situation(id), &self.watchers, self.view());
-        if scene.place == Place::Lobby {
-            let person = self.member_on(id).map(|member| member.player().person());
-            let assigned = self.class.assignment().and_then(|assignment| assignment.task_for(person));
-            scene.overview = Some(Overview::of(self.view(), viewer, self.connections.len(), assigned));
-        }
-        scene
-    }
-
-    /// The newest of everything in view, for a reply. The boards in it are not pushed again.
-    pub fn newest_scene(&mut self, id: ConnectionId) -> Scene {
-        let (watchers, _, view) = self.watchers_and_view();
-        for ending in watchers.catch_up(id, view) {
-            self.connections.tell(id, Event::Board(ending));
-        }
-        let mut scene = self.scene(id);
-        if let Some(race) = self.activity_on(id).race() {
-            scene.race = self.view().race_view(race, self.connections.member_of(id));
-        }
-        scene
-    }
-
-    /// What a teacher who arrives now has missed.
-    pub fn warnings(&self) -> Vec<Notice> {
-        let pruning = if self.is_pruning { Some(Notice::Pruning) } else { None };
-        self.disk_fault.clone().map(Notice::NotSaving).into_iter().chain(pruning).collect()
-    }
-
-    /// Tells the teachers of any change in how the store is doing.
-    pub fn note_store(&mut self, fault: Option<Arc<str>>, is_pruning: bool) {
-        let mut news = Vec::new();
-        if fault.is_some() != self.disk_fault.is_some() {
-            news.push(fault.clone().map_or(Notice::SavingAgain, Notice::NotSaving));
-        }
-        if is_pruning && !self.is_pruning {
-            news.push(Notice::Pruning);
-        }
-        for notice in news {
-            self.tell_all(&Event::Notice(notice), |hall, id| hall.connections.is_teacher(id));
-        }
-        self.disk_fault = fault;
-        self.is_pruning = is_pruning;
-    }
-
-    /// All that must be saved since the last call. It costs in proportion to what has changed.
-    pub fn take_changes(&mut self) -> Changes {
-        let is_timing = self.games.len() > 0 || self.members.away_count() > 0;
-        Changes {
-            now: self.now(),
-            numbers: Numbers {
-                game: self.games.last_number(),
-                race: self.races.last_number(),
-                player: self.names.last_number(),
-                assignment: self.class.last_assignment(),
-            },
-            salt: self.salt,
-            roster: self.roster.revision(),
-            is_timing,
-            class: self.class.take_unsaved(),
-            plans: self.class.take_unsaved_plans(),
-            students: self.roster.take_unsaved(),
-            unranked: std::mem::take(&mut self.unranked),
-            records: self.class.take_unsaved_records(),
-            members: self.members.take_unsaved(),
-            renamed: std::mem::take(&mut self.renamed),
-            games: self.games.take_unsaved(),
-            races: self.races.take_unsaved(),
-            outcomes: std::mem::take(&mut self.outcomes),
-        }
-    }
-
-    /// Carries on with a lesson, in a hall that is still empty. Everyone in it is away until they resume.
-    fn restore(&mut self, lesson: Lesson) {
-        self.salt = lesson.salt;
-        self.class.restore_lesson(lesson.now, lesson.class);
-        // Of two who go by one name, the newer most likely took it from the other after an earlier restart.
-        for member in lesson.members.into_iter().rev() {
-            self.names.reclaim(&member.player);
-            self.members.restore(member, lesson.now.lesson);
-        }
-        for record in lesson.games {
-            let game = record.game.id;
-            let owner = record.game.owner.id;
-            let start = record.game.start;
-            let is_assigned = self.class.is_assigned(&start, record.game.owner.person());
-            self.class.restore_attempt(&record.game);
-            self.games.insert(Game::carry_on(record));
-            if self.members.get(owner).is_none() {
-                self.end_game(game);
-                self.games.forget_player(owner);
-                continue;
+        for room in self.rooms.ids() {
+            let now = self.now_in(room).lesson;
+            for member in self.people.members.away_longer_than(room, self.settings.hold, now) {
+                self.remove(member, Farewell::Quit);
             }
-            self.set_activity(owner, Activity::Playing(game));
-            let again =
-                if is_assigned { StartRequest::Assigned } else { StartRequest::Play(start.shape().into()) };
-            self.members.set_again(owner, again);
+            self.room(room).tick();
+            self.refresh_projector(room);
         }
     }
 
-    /// Ends the races, sends the bots away and says goodbye to everyone. Members and their games stay
-    /// as they are for a restart, and until they are resumed the games count as abandoned.
-    pub fn close(&mut self) {
-        if std::mem::replace(&mut self.closed, true) {
-            return;
+    pub fn set_again(&mut self, member: PlayerId, again: StartRequest) {
+        self.people.members.set_again(member, again);
+    }
+
+    pub fn notify(&mut self, id: ConnectionId, notice: Notice) {
+        self.people.connections.tell(id, Event::Notice(notice));
+    }
+
+    pub fn notify_teachers(&mut self, notice: &Notice) {
+        let teachers = self.people.connections.iter().filter(|(_, connection)| connection.is_teacher());
+        for id in teachers.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.notify(id, notice.clone());
         }
-        for race in self.races.ids() {
-            self.end_race(race);
-        }
-        for group in self.bots.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            self.dismiss(group);
-        }
-        self.outcomes
-            .extend(self.games.as_if_abandoned(self.class.now()).map(|game| Outcome::Game(Box::new(game))));
-        for connection in self.connections.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            self.hang_up(connection, Farewell::Shutdown);
-        }
+    }
+
+    pub fn add_assignment(&mut self, plan: Plan) -> Result<AssignmentId, Refusal> {
+        self.course.assignments.add(plan)
+    }
+
+    pub fn give_own_board(&mut self, slot: Slot, player: &Player, deal: Deal) {
+        self.course.assignments.give_own_board(slot, player, deal);
     }
 }

@@ -2,8 +2,9 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Switch, Task};
+use super::Switch;
 use crate::{
+    course::Task,
     game::{Player, RaceId},
     puzzle::{Board, Shape},
     search::Report,

@@ -1,8 +1,11 @@
 //! Who may do what, where and when. Commands ask before they act, and whatever is offered to a person
 //! (in help, on the live screen's key line and as the page's buttons) is what would be allowed.
 
-use super::{Activity, Controls, Phase, Place, Refusal, Switch, Switches};
-use crate::{protocol::ErrorCode, strategy::Strategy};
+use super::{Activity, Controls, Phase, Place, Switch, Switches};
+use crate::{
+    protocol::{ErrorCode, Refusal},
+    strategy::Strategy,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rank {

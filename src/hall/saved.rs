@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Assignment, AssignmentId, Plan, RaceRecord, Record, SavedClass, SavedMember, StoredRoster, Student,
+use super::{RaceRecord, SavedMember, SavedRoom};
+use crate::{
+    course::{Assignment, AssignmentId, Plan, Record, StoredRoster, Student},
+    game::{AddressHash, GameId, GameRecord, Now, Person, Player, PlayerId, RaceId, StudentId, Time},
 };
-use crate::game::{AddressHash, GameId, GameRecord, Now, Person, Player, PlayerId, RaceId, StudentId};
 
 /// The last numbers given out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,6 +29,7 @@ pub enum Outcome {
 /// All that has changed since the hall was last asked. `None` in a map stands for something that has gone.
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
+    pub real: Time,
     pub now: Now,
     pub numbers: Numbers,
     pub salt: u64,
@@ -35,7 +37,8 @@ pub struct Changes {
     pub roster: u64,
     /// Whether a clock is running that someone would miss.
     pub is_timing: bool,
-    pub class: Option<SavedClass>,
+    /// All of them, if any has changed.
+    pub rooms: Option<Vec<SavedRoom>>,
     /// In order, so that a plan which gave way is deleted before the newer one is written.
     pub plans: BTreeMap<AssignmentId, Option<Plan>>,
     pub records: FxHashMap<(AssignmentId, Person), Option<Record>>,
@@ -52,7 +55,7 @@ pub struct Changes {
 impl Changes {
     /// Whether nothing but the clock has moved.
     pub fn is_empty(&self) -> bool {
-        self.class.is_none()
+        self.rooms.is_none()
             && self.plans.is_empty()
             && self.records.is_empty()
             && self.students.is_empty()
@@ -77,10 +80,10 @@ pub struct Saved {
 /// A lesson to carry on with.
 #[derive(Debug, Default)]
 pub struct Lesson {
-    pub now: Now,
+    pub real: Time,
     /// Turns addresses into hashes. Once the lesson is over it is gone, and so nothing leads back to them.
     pub salt: u64,
-    pub class: SavedClass,
+    pub rooms: Vec<SavedRoom>,
     /// Both oldest first.
     pub members: Vec<SavedMember>,
     pub games: Vec<GameRecord>,

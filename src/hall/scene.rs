@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Act, Controls, Introduction, Place, RaceView, RoomView, Situation, Task, WallView, watchers::Watchers,
+    Act, Controls, Introduction, Place, RaceView, RoomView, Situation, WallView, rooms::watchers::Watchers,
 };
-use crate::game::{ConnectionId, PlayerId, Snapshot};
+use crate::{
+    course::Task,
+    game::{ConnectionId, PlayerId, Snapshot},
+};
 
 const RACES_SHOWN: usize = 5;
 const GAMES_SHOWN: usize = 8;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Shared, jobs};
 use crate::{
-    game::{BotGroupId, GameId},
+    game::{BotGroupId, GameId, RoomId},
     hall::{BotControl, BotTask, BotTurn, Wakeup},
     puzzle::{Budget, Dice, MoveWord, Request},
     strategy::{Chooser, Play, Speed},
@@ -14,12 +14,12 @@ use crate::{
 
 const REHEARSAL_TIME: Duration = Duration::from_secs(10);
 
-pub async fn run(shared: Arc<Shared>, group: BotGroupId, wakeup: Arc<Wakeup>) {
+pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: Arc<Wakeup>) {
     let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
     let mut minds: FxHashMap<GameId, Chooser> = FxHashMap::default();
     let woken = || poll_fn(|context| wakeup.poll_woken(context));
     loop {
-        match shared.with_hall(|hall| hall.bot_task(group)) {
+        match shared.with_hall(|hall| hall.bot_task(room, group)) {
             BotTask::Dismissed => return,
             BotTask::Wait(None) => _ = woken().await,
             BotTask::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), woken()).await),
@@ -27,9 +27,9 @@ pub async fn run(shared: Arc<Shared>, group: BotGroupId, wakeup: Arc<Wakeup>) {
                 if let Ok(deal) =
                     Request::from(strategy.show_piece()).deal(dice.seed(), &mut Budget::glance())
                 {
-                    shared.with_hall(|hall| hall.deal_to_resident(group, deal));
+                    shared.with_hall(|hall| hall.room(room).deal_to_resident(group, deal));
                 }
-                shared.with_hall(|hall| hall.wake_bots(group, None));
+                shared.with_hall(|hall| hall.room(room).wake_bots(group, None));
             }
             BotTask::Rehearse(BotTurn { strategy, game, .. }) => {
                 let quota_owner = game.mover.quota_owner();
@@ -39,7 +39,7 @@ pub async fn run(shared: Arc<Shared>, group: BotGroupId, wakeup: Arc<Wakeup>) {
                     .worker
                     .run(quota_owner, REHEARSAL_TIME, move |budget| strategy.rehearse(board, par, budget));
                 let speed = fair.await.unwrap_or(Speed::DEFAULT);
-                shared.with_hall(|hall| hall.wake_bots(group, Some(BotControl::Speed(speed))));
+                shared.with_hall(|hall| hall.room(room).wake_bots(group, Some(BotControl::Speed(speed))));
             }
             BotTask::Move(count, bot_turns) => {
                 minds.retain(|&game, _| bot_turns.iter().any(|bot_turn| bot_turn.game.id == game));
@@ -58,7 +58,7 @@ pub async fn run(shared: Arc<Shared>, group: BotGroupId, wakeup: Arc<Wakeup>) {
                     }
                 }
                 if !choices.is_empty() {
-                    shared.with_hall(|hall| hall.make_moves(group, count, choices));
+                    shared.with_hall(|hall| hall.make_moves(room, group, count, choices));
                 }
                 tokio::task::yield_now().await;
             }

@@ -4,10 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use super::Shared;
 use crate::{
-    game::{ConnectionId, QuotaOwner},
-    hall::{Cost, Refusal, Subject},
-    protocol::ErrorCode,
-    puzzle::{Board, Budget, Solution},
+    course::Token,
+    game::{ConnectionId, QuotaOwner, RoomId},
+    hall::{Cost, Subject},
+    protocol::{ErrorCode, Refusal},
+    puzzle::{Board, Budget, Dice, Solution},
     session::{Done, Job},
 };
 
@@ -22,7 +23,8 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
     let charge = || {
         shared.with_hall(|hall| {
             hall.charge(connection, Cost::Search)?;
-            hall.connections()
+            hall.people()
+                .connections
                 .get(connection)
                 .map(|it| it.quota_owner())
                 .ok_or_else(|| ErrorCode::NotNow.because("You have left."))
@@ -59,6 +61,11 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query)).await;
             found.ok().flatten().map(Done::Found).ok_or_else(|| busy("read the results"))
         }
+        Job::Download(download) => {
+            let token = Token::new(&mut Dice::new(shared.with_hall(|hall| hall.seed())));
+            shared.downloads.issue(token, download);
+            Ok(Done::Issued(token))
+        }
         Job::Pace(delay, line) => {
             tokio::time::sleep(delay).await;
             Ok(Done::Paced(line))
@@ -81,16 +88,16 @@ pub async fn search(shared: &Shared, quota_owner: QuotaOwner, board: Board) -> O
 }
 
 /// The game goes on meanwhile, and the search stops if it ends.
-pub fn find_par(shared: &Arc<Shared>, subject: Subject, board: Board, quota_owner: QuotaOwner) {
+pub fn find_par(shared: &Arc<Shared>, room: RoomId, subject: Subject, board: Board, quota_owner: QuotaOwner) {
     let finder = shared.clone();
     let asker = shared.clone();
     let attempt = move |budget: &mut Budget| {
         if let Some(par) = board.par(budget)? {
-            finder.with_hall(|hall| hall.set_par(subject, board, par));
+            finder.with_hall(|hall| hall.room(room).set_par(subject, board, par));
         }
         Ok(())
     };
-    shared
-        .worker
-        .submit(quota_owner, attempt, move || asker.with_hall(|hall| hall.lacks_par(subject) == Some(board)));
+    shared.worker.submit(quota_owner, attempt, move || {
+        asker.with_hall(|hall| hall.view(room).lacks_par(subject) == Some(board))
+    });
 }

@@ -1,12 +1,14 @@
 //! The running hall: its one lock, and the tasks that work around it.
 
 mod bots;
+mod download_tokens;
 mod driver;
 mod jobs;
 pub mod listener;
 mod tcp;
 mod transport;
 mod vanished;
+mod warnings;
 mod worker;
 
 use std::{
@@ -15,6 +17,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
+use download_tokens::DownloadTokens;
 pub use driver::drive;
 pub use tcp::accept_terminals;
 use tokio::{runtime::Handle, time::Instant};
@@ -22,6 +25,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use transport::{Heard, Transport};
 use vanished::Peers;
 pub use vanished::drop_vanished;
+use warnings::Warnings;
 pub use worker::Worker;
 
 use crate::{
@@ -37,6 +41,7 @@ pub struct Shared {
     opened: Instant,
     opened_at: Time,
     pub store: Arc<Store>,
+    pub downloads: DownloadTokens,
     pub worker: Arc<Worker>,
     pub tasks: TaskTracker,
     pub stopping: CancellationToken,
@@ -54,9 +59,10 @@ impl Shared {
     pub fn new(hall: Hall, store: Arc<Store>, worker: Arc<Worker>, max_per_address: usize) -> Arc<Self> {
         Arc::new(Self {
             opened: Instant::now(),
-            opened_at: hall.now().real,
+            opened_at: hall.real_time(),
             hall: Mutex::new(hall),
             store,
+            downloads: DownloadTokens::default(),
             worker,
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
@@ -78,7 +84,7 @@ impl Shared {
         let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
         hall.advance_to(self.opened_at + self.opened.elapsed());
         let result = work(&mut hall);
-        let effects = hall.take_effects();
+        let effects = hall.settle();
         drop(hall);
         for effect in effects {
             self.carry_out(effect, peer);
@@ -94,11 +100,16 @@ impl Shared {
                     wakeup.wake(WakeReason::Move);
                 }
             }
-            Effect::RunBots(group, wakeup) => {
-                drop(self.tasks.spawn_on(bots::run(self.clone(), group, wakeup), &self.runtime))
+            Effect::RunBots(room, group, wakeup) => {
+                drop(self.tasks.spawn_on(bots::run(self.clone(), room, group, wakeup), &self.runtime))
             }
-            Effect::FindPar(subject, board, quota_owner) => {
-                jobs::find_par(self, subject, *board, quota_owner)
+            Effect::FindPar(room, subject, board, quota_owner) => {
+                jobs::find_par(self, room, subject, *board, quota_owner)
+            }
+            Effect::TeacherArrived(teacher) => {
+                for notice in Warnings::of(&self.store).news_since(&Warnings::default()) {
+                    self.with_hall(|hall| hall.notify(teacher, notice));
+                }
             }
             Effect::Log(line) => {
                 // Made for the one line, since a span kept for every connection would be much of its memory.
@@ -135,14 +146,19 @@ impl Shared {
     pub async fn tick(self: Arc<Self>) {
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut told = Warnings::default();
         while self.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+            let warnings = Warnings::of(&self.store);
             self.with_hall(|hall| {
                 hall.tick();
-                hall.note_store(self.store.fault(), self.store.is_pruning());
+                for notice in warnings.news_since(&told) {
+                    hall.notify_teachers(&notice);
+                }
                 if let Some(roster) = self.store.take_new_roster() {
                     hall.update_roster(roster);
                 }
             });
+            told = warnings;
             // A tick wakes a crowd, and a save wakes the store. On two cores, both at once would delay replies.
             if self.stopping.run_until_cancelled(tokio::time::sleep(TICK / 2)).await.is_some() {
                 self.save();

@@ -70,7 +70,7 @@ pub async fn drop_vanished(shared: Arc<Shared>) {
             for connection in gone {
                 hall.drop_connection(connection, Farewell::Silent);
             }
-            shared.peers.lock().retain(|_, peer| hall.connections().get(peer.connection).is_some());
+            shared.peers.lock().retain(|_, peer| hall.people().connections.get(peer.connection).is_some());
         });
     }
 }

@@ -13,8 +13,8 @@ use tokio::sync::oneshot;
 
 use crate::{
     game::QuotaOwner,
-    hall::shares,
     puzzle::{Budget, Exhausted},
+    shares,
 };
 
 const SLICES: [Duration; 4] =

@@ -8,10 +8,12 @@ use super::{
     reserved::free_word,
 };
 use crate::{
+    course::Token,
     game::{GameId, RaceId},
-    hall::{Download, Name, RaceRules, Refusal, StartRequest, Switch, Token},
-    protocol::ErrorCode,
+    hall::{Name, RaceRules, StartRequest, Switch},
+    protocol::{ErrorCode, Refusal},
     puzzle::{Difficulty, Kind, Level, Request, Shape},
+    session::Download,
     strategy::{Speed, Strategy},
     text,
 };

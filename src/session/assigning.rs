@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    hall::Refusal,
-    protocol::ErrorCode,
+    protocol::{ErrorCode, Refusal},
     puzzle::{Deal, Request, Shape},
     text,
 };

@@ -5,9 +5,11 @@ use super::{
     job::{Query, Secret},
 };
 use crate::{
+    course::Token,
     game::RaceId,
-    hall::{BotControl, Download, Name, StartRequest, Switch, Token},
+    hall::{BotControl, Name, StartRequest, Switch},
     puzzle::{MoveWord, PuzzleError, Request},
+    session::Download,
     strategy::{Speed, Strategy},
 };
 

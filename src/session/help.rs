@@ -1,9 +1,12 @@
 //! What `help` says: a little about here and now, or all about one thing.
 
-use super::table::{self, COMMANDS, Group, Spec};
+use super::{
+    table,
+    table::{COMMANDS, Group, Spec},
+};
 use crate::{
-    hall::{Act, Place, Refusal, Scene},
-    protocol::ErrorCode,
+    hall::{Act, Place, Scene},
+    protocol::{ErrorCode, Refusal},
     puzzle::{Board, Kind, Rule},
     strategy::Strategy,
     text,

@@ -4,8 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use super::assigning::Draft;
 use crate::{
+    course::{Slot, Token},
     game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
-    hall::{Slot, StartRequest, Token},
+    hall::StartRequest,
     puzzle::{Deal, Difficulty, MoveWord, Request, Seed, Shape, Solution},
 };
 
@@ -21,6 +22,8 @@ pub enum Job {
         whole: bool,
     },
     Query(Query),
+    /// Issue a link.
+    Download(Download),
     /// Wait until a race's pace allows the next move.
     Pace(Duration, MovesLeft),
     /// Wait before a guess is checked.
@@ -59,6 +62,7 @@ pub enum Done {
     Dealt(Purpose, Deal),
     Searched { game: Arc<Snapshot>, solution: Solution, whole: bool },
     Found(Found),
+    Issued(Token),
     Paced(MovesLeft),
     Waited(Guess),
 }
@@ -85,4 +89,16 @@ pub enum Found {
     Top(Vec<GameState>, usize),
     History(Vec<GameState>, usize),
     Replay(GameId, Option<Box<GameRecord>>),
+}
+
+/// What a download link is for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Download {
+    Results,
+    /// With games in play, and racers who never moved.
+    AllResults,
+    /// On the assignment with this title, or on all.
+    Report(Option<String>),
+    /// A page of every student's code, to print.
+    Slips,
 }

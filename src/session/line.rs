@@ -2,11 +2,11 @@
 
 use super::{
     command::{Bare, Command},
-    table::{self, Spec},
+    table,
+    table::Spec,
 };
 use crate::{
-    hall::Refusal,
-    protocol::{ErrorCode, MAX_LINE_BYTES},
+    protocol::{ErrorCode, MAX_LINE_BYTES, Refusal},
     puzzle::{Direction, MoveWord, Request, Shape},
     text,
 };

@@ -17,7 +17,7 @@ use command::Command;
 pub use command::{ScreenOptions, ViewChange};
 use handlers::Turn;
 pub use help::Help;
-pub use job::{Done, Found, Job, Query};
+pub use job::{Done, Download, Found, Job, Query};
 use job::{Guess, Purpose};
 pub use line::Line;
 pub use reply::{Body, ClassProgress, Context, Listed, Listing, MAX_LISTED, Mistake, Moved, Outcome, Reply};
@@ -25,7 +25,10 @@ pub use reserved::free_word;
 use table::Group;
 pub use table::is_secret_command;
 
-use crate::hall::{Hall, Link, Member, Refusal};
+use crate::{
+    hall::{Hall, Link, Member},
+    protocol::Refusal,
+};
 
 /// How a connection talks, as far as commands care.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,7 +71,7 @@ pub fn finish(hall: &mut Hall, link: &Link, dialect: Dialect, done: Result<Done,
 
 /// The first thing that a terminal is shown.
 pub fn welcome(hall: &Hall, link: &Link) -> Outcome {
-    let token = hall.member_on(link.id).map(Member::token);
+    let token = hall.people().member_on(link.id).map(Member::token);
     Body::Welcome(Box::new(hall.scene(link.id)), token).into()
 }
 
@@ -131,6 +134,7 @@ impl Turn<'_> {
             Done::Dealt(Purpose::Round(what, earlier), deal) => self.add_round(what, earlier, deal),
             Done::Paced(line) => self.make_moves(line),
             Done::Searched { game, solution, whole } => self.give_hint(&game, solution, whole),
+            Done::Issued(token) => Ok(Body::Download(token).into()),
             Done::Found(found) => self.show_found(found),
             Done::Waited(Guess::Key(key)) => self.check_key(&key),
             Done::Waited(Guess::Code(code)) => self.check_code(code),

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::{Help, Job, ViewChange};
 use crate::{
+    course::{Plan, Token},
     game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
-    hall::{
-        Act, Hall, Place, Plan, Progress, RaceView, Refusal, Scene, Speech, Stage, Switches, Token,
-        Whereabouts,
-    },
+    hall::{Act, Hall, Place, Progress, RaceView, Scene, Speech, Stage, Switches, Whereabouts},
+    protocol::Refusal,
     puzzle::{Shape, Solution},
 };
 
@@ -158,7 +157,8 @@ pub struct Context {
 impl Context {
     /// This runs for every frame of every watcher, so an unchanged player is not even touched.
     pub fn refresh(&mut self, hall: &Hall, id: ConnectionId) {
-        let activity = match hall.member_on(id) {
+        let room = hall.rooms().get(hall.people().room_of(id));
+        let activity = match hall.people().member_on(id) {
             Some(member) => {
                 if self.player.as_ref() != Some(member.player()) {
                     self.player = Some(member.player().clone());
@@ -168,9 +168,8 @@ impl Context {
             None => hall.activity_on(id),
         };
         self.place = activity.place();
-        self.playing =
-            activity.game().and_then(|game| hall.games().state(game)).map(|game| game.board.shape());
-        self.now = hall.now();
+        self.playing = activity.game().and_then(|game| room.games.state(game)).map(|game| game.board.shape());
+        self.now = room.now(hall.real_time());
     }
 
     pub fn id(&self) -> Option<PlayerId> {

@@ -1,8 +1,8 @@
 //! The words that nobody may have as a name.
 
 use crate::{
-    hall::{Name, Refusal},
-    protocol::ErrorCode,
+    hall::Name,
+    protocol::{ErrorCode, Refusal},
 };
 
 /// The first release's commands and bots. The list never grows, since a name that works must go on working.

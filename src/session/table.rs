@@ -10,8 +10,8 @@ use super::{
     job::Secret,
 };
 use crate::{
-    hall::{BotControl, Refusal},
-    protocol::ErrorCode,
+    hall::BotControl,
+    protocol::{ErrorCode, Refusal},
     text,
 };
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rusqlite::{Connection, Row, params};
 
-use super::rows::{self, Players};
+use super::{rows, rows::Players};
 use crate::{
+    course::{Assignment, AssignmentId, Attempt, Plan, Record, Win, Work},
     game::{GameId, Person, Player, PlayerId, StudentId, Time},
-    hall::{Assignment, AssignmentId, Attempt, Plan, Record, Win, Work},
     puzzle::Deal,
     text,
 };

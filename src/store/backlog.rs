@@ -48,7 +48,8 @@ impl Backlog {
         let theirs = newer.changes;
         ours.now = theirs.now;
         ours.numbers = theirs.numbers;
-        ours.class = theirs.class.or(ours.class.take());
+        ours.real = theirs.real;
+        ours.rooms = theirs.rooms.or(ours.rooms.take());
         ours.salt = theirs.salt;
         ours.roster = theirs.roster;
         ours.plans.extend(theirs.plans);

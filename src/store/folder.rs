@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::StoreError;
-use crate::{files, hall::Token, puzzle::Dice, text};
+use crate::{course::Token, files, puzzle::Dice, text};
 
 /// Makes the folder if need be. It is this server's for as long as the returned file stays open.
 pub fn lock(folder: &Path) -> Result<File, StoreError> {

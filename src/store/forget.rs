@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use rustc_hash::FxHashSet;
 
 use super::{StoreError, database, folder, lesson, roster, rows};
-use crate::{class_list::name_key, hall::Student, text};
+use crate::{class_list::name_key, course::Student, text};
 
 /// The rows of guests, as `seat` and `player`. A version 1 race has no seat for its host.
 const GUESTS: &str = "

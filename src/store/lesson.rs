@@ -2,13 +2,11 @@
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{
-    assignments, results, roster,
-    rows::{self, Players},
-};
+use super::{assignments, results, roster, rows, rows::Players};
 use crate::{
-    game::{Action, Clock, GameRecord, GameState, Now, Person, Status, Time},
-    hall::{AssignmentId, Changes, Lesson, Naming, Saved, SavedClass, SavedMember, Switch},
+    course::AssignmentId,
+    game::{Action, Clock, GameRecord, GameState, LessonClock, Now, Person, RoomId, Status, Time},
+    hall::{Changes, Lesson, Naming, Saved, SavedMember, SavedRoom, Switch},
     puzzle::Move,
 };
 
@@ -28,7 +26,7 @@ pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Res
         .prepare_cached("UPDATE roster SET seen = ?1 WHERE seen != ?1")?
         .execute([changes.roster as i64])?;
     let delete = |sql: &str, id: u64| database.prepare_cached(sql)?.execute([id as i64]).map(drop);
-    if let Some(class) = &changes.class {
+    for class in changes.rooms.iter().flatten() {
         write_class(database, class)?;
     }
     for (&(id, person), record) in &changes.records {
@@ -63,7 +61,7 @@ pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Res
     Ok(())
 }
 
-fn write_class(database: &Connection, class: &SavedClass) -> rusqlite::Result<()> {
+fn write_class(database: &Connection, class: &SavedRoom) -> rusqlite::Result<()> {
     database.execute("DELETE FROM switches", [])?;
     for (switch, on) in &class.switches {
         database.execute("INSERT INTO switches VALUES (?, ?)", params![switch.name(), on])?;
@@ -167,16 +165,17 @@ fn load_lesson(
     };
     let outline = |row: &Row| {
         Ok(Lesson {
-            now: Now {
-                real: rows::time(row, "real_time")?,
-                lesson: rows::time(row, "lesson_time")?,
-                paused: false,
-            },
+            real: rows::time(row, "real_time")?,
             salt: rows::number(row, "salt")?,
-            class: SavedClass {
+            rooms: vec![SavedRoom {
+                id: RoomId::MAIN,
+                clock: LessonClock {
+                    behind: rows::time(row, "real_time")?.saturating_sub(rows::time(row, "lesson_time")?),
+                    paused_since: None,
+                },
                 switches: rows::all(database, "SELECT * FROM switches", switch)?.into_iter().collect(),
                 assigned: rows::optional_number(row, "assignment")?.map(AssignmentId),
-            },
+            }],
             ..Lesson::default()
         })
     };
@@ -201,6 +200,7 @@ fn member(row: &Row) -> rusqlite::Result<SavedMember> {
         [Naming::Chosen, Naming::Fixed].into_iter().find(|&naming| naming_name(naming) == stored_naming);
     Ok(SavedMember {
         player: rows::player_with_origin(row)?,
+        room: RoomId::MAIN,
         token: rows::token(row, "token")?,
         naming: naming.unwrap_or(Naming::Generated),
         muted: row.get("muted")?,

@@ -40,8 +40,9 @@ use tokio::sync::oneshot;
 use writer::Writer;
 
 use crate::{
+    course::StoredRoster,
     files::SheetFormat,
-    hall::{Changes, Numbers, Saved, StoredRoster},
+    hall::{Changes, Numbers, Saved},
     session::{Found, Query},
     text,
 };

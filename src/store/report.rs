@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::{assignments, database, roster, rows};
 use crate::{
+    course::{Assignment, Record, Work},
     files::Sheet,
     game::{Person, QuotaOwner},
-    hall::{Assignment, Record, Work},
     text,
 };
 

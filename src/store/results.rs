@@ -2,10 +2,7 @@
 
 use rusqlite::{Connection, ToSql, params, params_from_iter};
 
-use super::{
-    pruning::{self, Worth},
-    rows,
-};
+use super::{pruning, pruning::Worth, rows};
 use crate::{
     game::{AddressHash, GameRecord, Now, Player, QuotaOwner, Status, StudentId},
     hall::{Outcome, RaceRecord},

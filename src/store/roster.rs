@@ -11,9 +11,11 @@ use rustc_hash::FxHashSet;
 
 use super::{StoreError, database, folder, results, rows};
 use crate::{
-    class_list::{self, Entry, MAX_STUDENTS},
+    class_list,
+    class_list::{Entry, MAX_STUDENTS},
+    course::{StoredRoster, Student, Token},
     game::StudentId,
-    hall::{Name, Names, StoredRoster, Student, Token},
+    hall::{Name, Names},
     puzzle::Dice,
     text,
 };

@@ -6,11 +6,11 @@ use rusqlite::{Connection, Row, types::Type};
 use rustc_hash::FxHashMap;
 
 use crate::{
+    course::Token,
     game::{
         AddressHash, Clock, GameId, GameRecord, GameState, MoveLog, Nature, Now, Origin, Player, PlayerId,
         QuotaOwner, RaceId, Status, StudentId, Time,
     },
-    hall::Token,
     puzzle::{Board, Deal},
     text,
 };

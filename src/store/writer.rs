@@ -9,7 +9,10 @@ use std::{
 use rusqlite::Connection;
 
 use super::{Backlog, OpenDatabase, StoreError, database, folder, lesson, roster};
-use crate::hall::{Numbers, Saved, StoredRoster};
+use crate::{
+    course::StoredRoster,
+    hall::{Numbers, Saved},
+};
 
 /// Without reading the database a server cannot number its games, so it waits this long for a lock.
 const START_PATIENCE: Duration = Duration::from_secs(30);

@@ -12,7 +12,8 @@ pub use speed::Speed;
 
 use crate::{
     puzzle::{Board, Budget, Exhausted, Kind, Rule, Shape},
-    search::{self, Method},
+    search,
+    search::Method,
     text,
 };
 

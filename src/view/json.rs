@@ -6,11 +6,11 @@ use bytes::Bytes;
 
 use super::{Output, notices, plain};
 use crate::{
+    course::Token,
     game::{Action, GameState, Now, Snapshot},
-    hall::{
-        Act, Event, Frame, Notice, Place, Projection, RaceView, Refusal, Scene, Switch, Token, Whereabouts,
-    },
-    protocol::{self, Answer, Failure, Message},
+    hall::{Act, Event, Frame, Notice, Place, Projection, RaceView, Scene, Switch, Whereabouts},
+    protocol,
+    protocol::{Answer, Failure, Message, Refusal},
     search::Report,
     session::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
 };

@@ -12,7 +12,8 @@ pub use output::Output;
 pub use screen::Screen;
 
 use crate::{
-    hall::{Event, Farewell, Pace, Refusal, TICK},
+    hall::{Event, Farewell, Pace, TICK},
+    protocol::Refusal,
     session::{Context, Reply},
 };
 

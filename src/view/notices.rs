@@ -1,10 +1,6 @@
 //! Notices in words, the same in every view.
 
-use crate::{
-    game::MoveLog,
-    hall::{Notice, Task},
-    text,
-};
+use crate::{course::Task, game::MoveLog, hall::Notice, text};
 
 pub struct Wording {
     /// For programs and pages, which should not have to read English.

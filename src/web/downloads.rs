@@ -10,22 +10,22 @@ use qrcode::{QrCode, render::svg};
 
 use super::{Site, joining};
 use crate::{
-    hall::{Download, Student, Token},
+    course::{Student, Token},
+    session::Download,
     store::{Export, Report},
 };
 
 /// Browsers and download managers may ask with HEAD first, which must leave the pass unused.
 pub async fn check(State(site): State<Site>, Path(pass): Path<String>) -> StatusCode {
     match Token::parse(&pass) {
-        Some(pass) if site.shared.with_hall(|hall| hall.has_pass(pass)) => StatusCode::OK,
+        Some(pass) if site.shared.downloads.has(pass) => StatusCode::OK,
         Some(_) | None => StatusCode::FORBIDDEN,
     }
 }
 
 pub async fn redeem(State(site): State<Site>, Path(pass): Path<String>, headers: HeaderMap) -> Response {
     let shared = &site.shared;
-    let Some(download) = Token::parse(&pass).and_then(|pass| shared.with_hall(|hall| hall.redeem_pass(pass)))
-    else {
+    let Some(download) = Token::parse(&pass).and_then(|pass| shared.downloads.redeem(pass)) else {
         return (StatusCode::FORBIDDEN, "That link has been used, or is too old. Ask for a new one.\n")
             .into_response();
     };
@@ -39,7 +39,7 @@ pub async fn redeem(State(site): State<Site>, Path(pass): Path<String>, headers:
             sheet("report", shared.store.report(Report { title, section: None }).await)
         }
         Download::Slips => {
-            let students = shared.with_hall(|hall| hall.roster().iter().cloned().collect());
+            let students = shared.with_hall(|hall| hall.course().roster.iter().cloned().collect());
             let url = joining::page_url(&site.addresses, &headers);
             let telnet = joining::telnet_line(&site.addresses, &headers);
             // Hundreds of QR codes take long enough to hold up other connections.

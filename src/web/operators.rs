@@ -3,6 +3,7 @@
 use axum::{extract::State, http::header, response::IntoResponse};
 
 use super::Site;
+use crate::hall::RoomState;
 
 /// A failing disk does not stop play, so it does not fail the check either.
 pub async fn health(State(site): State<Site>) -> &'static str {
@@ -12,24 +13,24 @@ pub async fn health(State(site): State<Site>) -> &'static str {
 pub async fn metrics(State(site): State<Site>) -> impl IntoResponse {
     let shared = &site.shared;
     let mut figures = shared.with_hall(|hall| {
-        let totals = hall.games().totals();
+        let sum = |figure: fn(&RoomState) -> u64| hall.rooms().iter().map(figure).sum::<u64>();
         vec![
-            ("connections", "Open connections.", hall.connections().len() as u64),
-            ("held_seats", "Seats kept for resume.", hall.members().away_count() as u64),
-            ("games", "Games in play.", hall.games().len() as u64),
+            ("connections", "Open connections.", hall.people().connections.len() as u64),
+            ("held_seats", "Seats kept for resume.", hall.people().members.away_count() as u64),
+            ("games", "Games in play.", sum(|room| room.games.len() as u64)),
             (
                 "races",
                 "Races that have not ended.",
-                (hall.races().len() + hall.bots().comparison_ids().len()) as u64,
+                sum(|room| (room.races.len() + room.bots.comparison_ids().len()) as u64),
             ),
-            ("crews", "House bots, comparisons and replays.", hall.bots().len() as u64),
-            ("games_started_total", "Games started.", totals.started),
-            ("games_solved_total", "Games solved.", totals.solved),
-            ("moves_total", "Moves made.", totals.moves),
+            ("crews", "House bots, comparisons and replays.", sum(|room| room.bots.len() as u64)),
+            ("games_started_total", "Games started.", sum(|room| room.games.totals().started)),
+            ("games_solved_total", "Games solved.", sum(|room| room.games.totals().solved)),
+            ("moves_total", "Moves made.", sum(|room| room.games.totals().moves)),
             (
                 "frames_skipped_total",
                 "Boards that a watcher was not sent because a newer one was ready.",
-                hall.watchers().frames_skipped(),
+                sum(|room| room.watchers.frames_skipped()),
             ),
         ]
     });

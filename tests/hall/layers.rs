@@ -3,13 +3,15 @@
 use std::{fs, path::Path};
 
 /// A module may use only those before it.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 24] = [
     "text",
     "puzzle",
     "search",
     "strategy",
     "game",
     "protocol",
+    "shares",
+    "course",
     "hall",
     "session",
     "view",
@@ -27,7 +29,7 @@ const LAYERS: [&str; 22] = [
     "lab",
     "cli",
 ];
-const PURE: usize = 9;
+const PURE: usize = 11;
 const IMPURE: [&str; 9] = [
     "tokio",
     "std::net",

@@ -10,7 +10,8 @@ use rand::RngExt;
 use serde_json::json;
 
 use crate::{
-    files::{self, NewFile, Spreadsheet},
+    files,
+    files::{NewFile, Spreadsheet},
     lab::{
         experiment::{Ending, Experiment, Summary, Trial},
         plot::Chart,

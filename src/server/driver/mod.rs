@@ -17,8 +17,10 @@ use tokio::time::{Sleep, sleep_until, timeout};
 
 use super::{Admission, Heard, Shared, Transport, jobs};
 use crate::{
-    hall::{Farewell, Hall, Link, Refusal, WakeReason},
-    session::{self, Body, Context, Dialect, Done, Line, Outcome, Reply, ViewChange},
+    hall::{Farewell, Hall, Link, WakeReason},
+    protocol::Refusal,
+    session,
+    session::{Body, Context, Dialect, Done, Line, Outcome, Reply, ViewChange},
     view::{Output, View},
     wire::Input,
 };
@@ -281,8 +283,8 @@ impl<T: Transport> Driver<T> {
         }
         let Seated { shared, link, .. } = &self.seated;
         let board = shared.with_hall(|hall| {
-            self.context.now = hall.now();
-            hall.collect_move(link.id, &self.view.pace())
+            self.context.now = hall.now_in(hall.people().room_of(link.id));
+            hall.room_of(link.id).collect_move(link.id, &self.view.pace())
         });
         let Some(board) = board else { return false };
         self.view.events([board], &self.context, &mut self.output);
@@ -301,7 +303,7 @@ impl<T: Transport> Driver<T> {
             if link.wakeup.farewell().is_some() {
                 return None;
             }
-            let news = hall.collect(link.id, &pace);
+            let news = hall.room_of(link.id).collect(link.id, &pace);
             self.context.refresh(hall, link.id);
             let scene = if live { Some(hall.scene(link.id)) } else { None };
             Some((news, scene))

@@ -2,16 +2,17 @@
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Assignment, AssignmentId, NextBoard, Plan, Progress, Refusal, Slot, StartRequest, shares},
-    protocol::ErrorCode,
+    course::{Assignment, AssignmentId, NextBoard, Plan, Slot},
+    hall::{Progress, StartRequest},
+    protocol::{ErrorCode, Refusal},
     puzzle::{Deal, Level},
     session::{
-        Body, ClassProgress, Reply,
-        assigning::{self, Assign, Draft},
+        Body, ClassProgress, Reply, assigning,
+        assigning::{Assign, Draft},
         job::Purpose,
         reply::MAX_CLASS_LISTED,
     },
-    text,
+    shares, text,
 };
 
 /// For boards of one's own that would otherwise be dealt without a proven par.
@@ -24,12 +25,12 @@ impl Turn<'_> {
     pub fn assign(&mut self, assign: Assign) -> Handled {
         let draft = match assign {
             Assign::Off => {
-                self.hall.assign(None);
+                self.room().assign(None);
                 return Ok(Reply::note("Nothing is assigned now.").into());
             }
             Assign::Stored(title, not_a_puzzle) => {
                 let neither = || ErrorCode::BadArgument.because(not_a_puzzle.message + &self.known_titles());
-                return self.put_up(self.hall.class().titled(&title).ok_or_else(neither)?.id());
+                return self.put_up(self.course().assignments.titled(&title).ok_or_else(neither)?.id());
             }
             Assign::New(draft) => draft,
         };
@@ -42,7 +43,7 @@ impl Turn<'_> {
     /// The assignment that has this draft's title, which must then have its words too.
     fn stored_as(&self, draft: &Draft) -> Result<Option<AssignmentId>, Refusal> {
         let Some(title) = &draft.title else { return Ok(None) };
-        let Some(stored) = self.hall.class().titled(title) else { return Ok(None) };
+        let Some(stored) = self.course().assignments.titled(title) else { return Ok(None) };
         let plan = stored.plan();
         if plan.each == draft.each
             && assigning::draft(&plan.words).is_ok_and(|its| its.requests == draft.requests)
@@ -84,7 +85,7 @@ impl Turn<'_> {
     }
 
     fn put_up(&mut self, id: AssignmentId) -> Handled {
-        self.hall.assign(Some(id));
+        self.room().assign(Some(id));
         let plan = self.current()?.plan();
         let describe = |deal: &Deal| {
             let board = match deal.board {
@@ -107,17 +108,17 @@ impl Turn<'_> {
 
     fn current(&self) -> Result<&Assignment, Refusal> {
         let nothing = || ErrorCode::NotNow.because("Nothing is assigned. Type assign and a puzzle first.");
-        self.hall.class().assignment().ok_or_else(nothing)
+        self.here().assignment(self.course()).ok_or_else(nothing)
     }
 
     pub(super) fn titled(&self, title: &str) -> Result<&Assignment, Refusal> {
         let unknown = || format!("No assignment is called {}.{}", text::quote(title), self.known_titles());
-        self.hall.class().titled(title).ok_or_else(|| ErrorCode::NotFound.because(unknown()))
+        self.course().assignments.titled(title).ok_or_else(|| ErrorCode::NotFound.because(unknown()))
     }
 
     fn known_titles(&self) -> String {
         let titles =
-            self.hall.class().assignments().rev().filter_map(|stored| stored.plan().title.as_deref());
+            self.course().assignments.iter().rev().filter_map(|stored| stored.plan().title.as_deref());
         let titles: Vec<&str> = titles.take(TITLES_SHOWN).collect();
         if titles.is_empty() {
             String::new()
@@ -147,7 +148,7 @@ impl Turn<'_> {
             Some(title) => self.titled(title)?,
             None => self.current()?,
         };
-        let mut listed = assignment.progress(self.hall.roster(), self.hall.view());
+        let mut listed = self.hall.progress(self.room, assignment);
         let counts = Progress::counts(&listed);
         shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.quota_owner, entry.claim_to_be_listed()));
         Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts })).into())

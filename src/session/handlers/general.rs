@@ -4,17 +4,18 @@ use std::{cmp::Reverse, sync::Arc};
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Act, Activity, Cost, Farewell, Name, Named, Naming, Place, Speech, Whereabouts, shares},
+    hall::{Act, Activity, Cost, Farewell, Name, Named, Naming, Place, Speech, Whereabouts},
     protocol::ErrorCode,
     session::{
         Body, Dialect, Listed, Listing, Reply, ViewChange, help,
         reply::{MAX_CLASS_LISTED, MAX_LISTED},
     },
+    shares,
 };
 
 impl Turn<'_> {
     pub fn help(&self, topic: &str) -> Handled {
-        let may_log_in = !self.hall.roster().is_empty() && self.me()?.student().is_none();
+        let may_log_in = !self.course().roster.is_empty() && self.me()?.student().is_none();
         let help = match topic {
             "" | "me" => {
                 help::here(&self.hall.scene(self.connection), self.situation.is_teacher(), may_log_in)
@@ -41,7 +42,7 @@ impl Turn<'_> {
         if name.contains("teacher") && !self.situation.is_teacher() {
             return ErrorCode::NameTaken.refuse("Only the teacher can have teacher in their name.");
         }
-        self.hall.check_name_is_free(&Named::Player(me.clone()), &name)?;
+        self.people().check_name_is_free(&Named::Player(me.clone()), &name)?;
         self.charge(Cost::Name)?;
         self.hall.rename(&me, &name, Naming::Chosen);
         Ok(Reply::note(format!("You are now {}.", name.text)).into())
@@ -49,20 +50,19 @@ impl Turn<'_> {
 
     pub fn who(&self, all: bool) -> Handled {
         self.admits("who all", all)?;
-        let hall = &*self.hall;
         let teacher = self.situation.is_teacher();
         let mut listed = Vec::new();
-        for member in hall.members().iter().filter(|member| all || member.is_inside()) {
+        for member in self.people().members.in_room(self.room).filter(|member| all || member.is_inside()) {
             listed.push(Listed {
                 player: member.player().clone(),
-                teacher: hall.is_teacher(member.id()),
+                teacher: self.people().is_teacher(member.id()),
                 place: member.activity().place(),
                 details: if teacher { Some((member.whereabouts(), member.is_muted())) } else { None },
             });
         }
-        for (_, group) in hall.bots().iter() {
+        for (_, group) in self.here().bots.iter() {
             for bot in group.bots() {
-                let place = group.place_of(bot, hall.games());
+                let place = group.place_of(bot, &self.here().games);
                 let details = if teacher { Some((Whereabouts::Here, false)) } else { None };
                 listed.push(Listed { player: bot.player.clone(), teacher: false, place, details });
             }
@@ -75,9 +75,9 @@ impl Turn<'_> {
     }
 
     pub fn games(&mut self) -> Handled {
-        self.hall.count_watchers();
+        self.room().count_watchers();
         let mut games: Vec<_> =
-            self.hall.view().visible_games(Some(self.member()?.id())).map(|game| game.state()).collect();
+            self.view().visible_games(Some(self.member()?.id())).map(|game| game.state()).collect();
         let total = games.len();
         shares::fit(&mut games, MAX_LISTED, |game| (game.owner.quota_owner(), game.id));
         Ok(Body::Games(Listing::Live, games.into_iter().cloned().collect(), total).into())
@@ -87,7 +87,8 @@ impl Turn<'_> {
         self.may(Act::Say)?;
         let speech = Arc::new(Speech { from: self.me()?, teacher: self.situation.is_teacher(), text });
         self.charge(Cost::Chat)?;
-        let hearers = self.hall.say(self.connection, speech.clone());
+        let connection = self.connection;
+        let hearers = self.room().say(connection, speech.clone());
         Ok(Body::Said(speech, hearers).into())
     }
 
@@ -96,8 +97,9 @@ impl Turn<'_> {
         if activity.place() == Place::Lobby {
             return Ok(Reply::note(if_in_lobby).into());
         }
-        let game = activity.game().and_then(|game| self.hall.games().snapshot(game));
-        self.hall.enter(self.member()?.id(), Activity::Lobby);
+        let game = activity.game().and_then(|game| self.here().games.snapshot(game));
+        let me = self.member()?.id();
+        self.room().enter(me, Activity::Lobby);
         let mut scene = self.scene();
         scene.own = game.and_then(|game| game.ending());
         Ok(Body::Scene(scene).into())

@@ -4,7 +4,8 @@ use subtle::ConstantTimeEq;
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Cost, Token},
+    course::Token,
+    hall::Cost,
     protocol::{ErrorCode, MAX_LINE_BYTES},
     session::{
         Body, Job, Outcome,
@@ -19,7 +20,7 @@ impl Turn<'_> {
 
     /// What is no token may be a code, and is then a guess at one.
     pub fn resume(&mut self, token: Token) -> Handled {
-        if self.hall.members().with_token(token).is_none() && !self.hall.roster().is_empty() {
+        if self.people().members.with_token(token).is_none() && !self.course().roster.is_empty() {
             return self.offer_code(token);
         }
         self.hall.resume(self.connection, token)?;
@@ -33,19 +34,19 @@ impl Turn<'_> {
     }
 
     fn wait_before(&self, guess: Guess, wrong: Cost) -> Handled {
-        let delay = self.hall.connections().guess_delay(self.connection, wrong, self.hall.now().real)?;
+        let delay = self.people().connections.guess_delay(self.connection, wrong, self.view().now.real)?;
         Ok(Outcome::Job(Box::new(Job::Wait(delay, guess))))
     }
 
     pub fn offer_code(&mut self, code: Token) -> Handled {
-        if self.hall.roster().is_empty() {
+        if self.course().roster.is_empty() {
             return ErrorCode::NotFound.refuse("This hall has no class list, so nobody needs to log in.");
         }
         self.wait_before(Guess::Code(code), Cost::WrongCode)
     }
 
     pub fn check_code(&mut self, code: Token) -> Handled {
-        if self.hall.roster().with_code(code).is_none() {
+        if self.course().roster.with_code(code).is_none() {
             self.hall.note_wrong_guess(self.connection, Cost::WrongCode);
         }
         self.hall.log_in(self.connection, code)?;
@@ -68,9 +69,6 @@ impl Turn<'_> {
             return ErrorCode::Forbidden.refuse("That is not the teacher key.");
         }
         let token = self.hall.make_teacher(self.connection, &me);
-        for warning in self.hall.warnings() {
-            self.hall.notify(me.id, warning);
-        }
         Ok(Body::Token(token).with("You are the teacher. Type help teacher for your commands."))
     }
 }

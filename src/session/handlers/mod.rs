@@ -12,9 +12,10 @@ mod watching;
 
 use super::{Body, Dialect, Outcome};
 use crate::{
-    game::{ConnectionId, Player},
-    hall::{Act, Cost, Hall, Link, Member, Refusal, Scene, Situation},
-    protocol::ErrorCode,
+    course::Course,
+    game::{ConnectionId, Player, RoomId},
+    hall::{Act, Cost, Hall, Link, Member, People, Room, RoomState, RoomView, Scene, Situation},
+    protocol::{ErrorCode, Refusal},
     text,
 };
 
@@ -25,13 +26,20 @@ pub struct Turn<'a> {
     pub hall: &'a mut Hall,
     connection: ConnectionId,
     dialect: Dialect,
+    room: RoomId,
     /// As it was when the command began.
     situation: Situation,
 }
 
 impl<'a> Turn<'a> {
     pub fn new(hall: &'a mut Hall, link: &Link, dialect: Dialect) -> Self {
-        Self { situation: hall.situation(link.id), hall, connection: link.id, dialect }
+        Self {
+            situation: hall.situation(link.id),
+            room: hall.people().room_of(link.id),
+            hall,
+            connection: link.id,
+            dialect,
+        }
     }
 
     pub fn admits(&self, command: &str, teachers_only: bool) -> Result<(), Refusal> {
@@ -42,12 +50,33 @@ impl<'a> Turn<'a> {
         self.hall.note_spoken(self.connection, self.situation.activity);
     }
 
+    fn course(&self) -> &Course {
+        self.hall.course()
+    }
+
+    fn people(&self) -> &People {
+        self.hall.people()
+    }
+
+    /// The asker's room: for its verbs, its parts, and the questions that need several parts.
+    fn room(&mut self) -> Room<'_> {
+        self.hall.room(self.room)
+    }
+
+    fn here(&self) -> &RoomState {
+        self.hall.rooms().get(self.room)
+    }
+
+    fn view(&self) -> RoomView<'_> {
+        self.hall.view(self.room)
+    }
+
     fn may(&self, act: Act) -> Result<(), Refusal> {
         self.situation.allows(act)
     }
 
     fn member(&self) -> Result<&Member, Refusal> {
-        self.hall
+        self.people()
             .member_on(self.connection)
             .ok_or_else(|| ErrorCode::Forbidden.because("A wall only watches."))
     }
@@ -58,11 +87,11 @@ impl<'a> Turn<'a> {
 
     /// The member or house bot of that name.
     fn find(&self, typed: &str) -> Result<Player, Refusal> {
-        self.hall.names().find(typed).ok_or_else(|| {
-            if self.hall.names().find_student(typed).is_some() {
+        self.people().names.find(typed).ok_or_else(|| {
+            if self.people().names.find_student(typed).is_some() {
                 return ErrorCode::NotFound.because(format!("{} is not here.", text::quote(typed)));
             }
-            let here = self.hall.members().iter().filter(|member| member.is_inside());
+            let here = self.people().members.in_room(self.room).filter(|member| member.is_inside());
             let some_names: Vec<_> = here.take(500).map(|member| member.player().name()).collect();
             let near = text::suggestion(&text::fold(typed), some_names.iter().map(|name| &**name));
             ErrorCode::NotFound
@@ -79,7 +108,7 @@ impl<'a> Turn<'a> {
     }
 
     pub fn look(&mut self) -> Body {
-        self.hall.count_watchers();
+        self.room().count_watchers();
         Body::Scene(self.scene())
     }
 }

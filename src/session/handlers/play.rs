@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Duration};
 use super::{Handled, Turn};
 use crate::{
     game::{Game, GameId, GameState, Snapshot, Step},
-    hall::{Act, Cost, Place, Refusal, Showing, StartRequest},
-    protocol::ErrorCode,
+    hall::{Act, Cost, Place, Showing, StartRequest},
+    protocol::{ErrorCode, Refusal},
     puzzle::{Dice, Direction, MoveWord, PuzzleError, Request, Solution},
     session::{Body, Job, Moved, Outcome, arguments, command::Bare, job::MovesLeft, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
@@ -20,7 +20,7 @@ impl Turn<'_> {
     /// The member's game, if they may do this in it.
     fn own_game(&self, act: Act) -> Result<&Game, Refusal> {
         self.may(act)?;
-        self.situation.activity.game().and_then(|game| self.hall.games().get(game)).ok_or_else(over)
+        self.situation.activity.game().and_then(|game| self.here().games.get(game)).ok_or_else(over)
     }
 
     fn change<T>(
@@ -28,7 +28,7 @@ impl Turn<'_> {
         id: GameId,
         change: impl FnOnce(&mut Game, &mut Dice) -> T,
     ) -> Result<(T, Arc<Snapshot>), Refusal> {
-        self.hall.change_game(id, change).ok_or_else(over)
+        self.room().change_game(id, change).ok_or_else(over)
     }
 
     pub fn moves(&mut self, mut words: Vec<MoveWord>, bare: Option<Bare>) -> Handled {
@@ -45,10 +45,10 @@ impl Turn<'_> {
     /// Makes as many as the game's pace allows now, and waits to make the rest.
     pub fn make_moves(&mut self, mut line: MovesLeft) -> Handled {
         let id = line.game.id;
-        let now = self.hall.now();
-        let Some(game) = self.hall.games().state(id).filter(|_| self.situation.activity.game() == Some(id))
+        let now = self.view().now;
+        let Some(game) = self.here().games.state(id).filter(|_| self.situation.activity.game() == Some(id))
         else {
-            return Ok(self.moved(line.made > 0, self.hall.games().newest(&line.game), None));
+            return Ok(self.moved(line.made > 0, self.here().games.newest(&line.game), None));
         };
         // A pause refuses a line as a whole. One that has begun waits it out.
         let allowed = match self.may(Act::Move) {
@@ -72,7 +72,7 @@ impl Turn<'_> {
 
     fn moved(&self, changed: bool, game: Arc<Snapshot>, mistake: Option<Mistake>) -> Outcome {
         let race = game.race.filter(|_| self.dialect.is_text());
-        let race = race.and_then(|race| self.hall.view().published_race_view(race, Some(game.mover.id)));
+        let race = race.and_then(|race| self.view().published_race_view(race, Some(game.mover.id)));
         Body::Moved(Box::new(Moved { game, changed, mistake, race })).into()
     }
 
@@ -93,7 +93,7 @@ impl Turn<'_> {
 
     pub fn undo(&mut self) -> Handled {
         let id = self.own_game(Act::Undo)?.state().id;
-        let now = self.hall.now();
+        let now = self.view().now;
         let (undone, game) = self.change(id, |game, _| game.undo(now))?;
         undone.map_err(|reason| ErrorCode::NotNow.because(reason))?;
         Ok(self.moved(true, game, None))
@@ -101,7 +101,7 @@ impl Turn<'_> {
 
     pub fn restart(&mut self) -> Handled {
         let id = self.own_game(Act::Restart)?.state().id;
-        let now = self.hall.now();
+        let now = self.view().now;
         let (_, game) = self.change(id, |game, _| game.take(Step::Restart, now))?;
         Ok(self.moved(true, game, None))
     }
@@ -159,7 +159,8 @@ impl Turn<'_> {
         }
         self.charge(Cost::Bot)?;
         self.make_room_for_bots(1)?;
-        self.hall.hand_over(&self.me()?, game, strategy, speed);
+        let me = self.me()?;
+        self.room().hand_over(&me, game, strategy, speed);
         Ok(self.show_watched(None))
     }
 }

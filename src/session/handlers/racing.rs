@@ -3,8 +3,8 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Act, Activity, Cost, Race, Refusal, Showing, Situation, no_race},
-    protocol::ErrorCode,
+    hall::{Act, Activity, Cost, Race, Showing, Situation, no_race},
+    protocol::{ErrorCode, Refusal},
     session::{Body, Reply, arguments, help},
     strategy::{Speed, Strategy},
 };
@@ -12,16 +12,16 @@ use crate::{
 impl Turn<'_> {
     pub(super) fn likeliest_race(&self) -> Result<RaceId, Refusal> {
         let none = || ErrorCode::NotFound.because("No race is open. To open one, type race and a puzzle.");
-        self.hall.races().joinable().first().map(|race| race.id()).ok_or_else(none)
+        self.here().races.joinable().first().map(|race| race.id()).ok_or_else(none)
     }
 
     pub(super) fn race(&self, id: RaceId) -> Result<&Race, Refusal> {
-        self.hall.races().get(id).ok_or_else(|| no_race(id))
+        self.here().races.get(id).ok_or_else(|| no_race(id))
     }
 
     /// Asks the policy about a race that need not be the one in view.
     fn may_in(&self, id: RaceId, act: Act) -> Result<(), Refusal> {
-        let facts = self.hall.race_facts(id, Some(self.member()?.id())).ok_or_else(|| no_race(id))?;
+        let facts = self.view().race_facts(id, Some(self.member()?.id())).ok_or_else(|| no_race(id))?;
         Situation { race: Some(facts), ..self.situation }.allows(act)
     }
 
@@ -36,7 +36,7 @@ impl Turn<'_> {
             Some(id) => id,
             None => self.likeliest_race()?,
         };
-        let scoreboard = self.hall.view().scoreboard(id).ok_or_else(|| no_race(id))?;
+        let scoreboard = self.view().scoreboard(id).ok_or_else(|| no_race(id))?;
         if self.race(id).map_or(true, |race| race.rules().private) {
             let kind = scoreboard.kind().name();
             return ErrorCode::Forbidden
@@ -45,7 +45,8 @@ impl Turn<'_> {
         let board = scoreboard.deal().board;
         self.may_in(id, Act::Join)?;
         self.charge(Cost::Game)?;
-        self.hall.join_race(id, &self.me()?)?;
+        let me = self.me()?;
+        self.room().join_race(id, &me)?;
         Ok(self.look().with(help::rules(&board)))
     }
 
@@ -53,7 +54,7 @@ impl Turn<'_> {
     pub(super) fn hosted_race(&self, named: Option<RaceId>, act: Act) -> Result<RaceId, Refusal> {
         let me = self.member()?.id();
         let hosted =
-            || self.hall.races().iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
+            || self.here().races.iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
         let any = || self.likeliest_race().ok().filter(|_| self.situation.is_teacher());
         let none =
             || ErrorCode::NotNow.because("You are not hosting a race. To open one, type race and a puzzle.");
@@ -65,7 +66,7 @@ impl Turn<'_> {
     /// The race as it stands, also for a teacher who is elsewhere.
     pub(super) fn race_reply(&mut self, id: RaceId, note: String) -> Handled {
         let mut scene = self.hall.scene(self.connection);
-        scene.race = self.hall.view().race_view(id, Some(self.member()?.id()));
+        scene.race = self.view().race_view(id, Some(self.member()?.id()));
         Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 
@@ -77,14 +78,13 @@ impl Turn<'_> {
         let board = race.scoreboard().deal().board;
         let strategy = arguments::suited(strategy, board.shape())?;
         let help = self.help_with(&board, &board, true)?;
-        if strategy.shows_the_way()
-            && self.hall.races().guarding(help, self.hall.games()).any(|other| other.id() != id)
-        {
+        if strategy.shows_the_way() && self.hall.races_guarding(help).any(|other| other.id() != id) {
             self.check_not_raced(&board, &board, true)?;
         }
         self.charge(Cost::Bot)?;
         self.make_room_for_bots(1)?;
-        self.hall.add_race_bot(id, &self.me()?, strategy, speed);
+        let me = self.me()?;
+        self.room().add_race_bot(id, &me, strategy, speed);
         self.race_reply(id, format!("Added: {strategy} {}", strategy.describe(&board, None, speed)))
     }
 
@@ -94,30 +94,31 @@ impl Turn<'_> {
         if scoreboard.len() == 0 {
             return ErrorCode::NotNow.refuse("Nobody has joined yet. Wait, or type add for a bot.");
         }
-        if self.hall.now().is_stopped(self.race(id)?.rightful_clock()) {
+        if self.view().now.is_stopped(self.race(id)?.rightful_clock()) {
             return ErrorCode::NotNow.refuse("Play is paused. First type: set play on");
         }
-        self.hall.start_countdown(id);
+        self.room().start_countdown(id);
         self.race_reply(id, format!("Starting race {id}."))
     }
 
     pub fn skip_round(&mut self) -> Handled {
         self.may(Act::Skip)?;
         if let Some(race) = self.situation.activity.race() {
-            self.hall.sit_out_round(self.member()?.id(), race);
+            let me = self.member()?.id();
+            self.room().sit_out_round(me, race);
         }
         Ok(self.look().with("You have given up this round. You are still in for the next."))
     }
 
     pub fn next_round(&mut self) -> Handled {
         let id = self.hosted_race(None, Act::Next)?;
-        self.hall.end_round(id);
+        self.room().end_round(id);
         self.race_reply(id, "You ended the round.".into())
     }
 
     pub fn end_race(&mut self, race: Option<RaceId>) -> Handled {
         let id = self.hosted_race(race, Act::End)?;
-        self.hall.end_race(id);
+        self.room().end_race(id);
         Ok(Reply::note(format!("You ended race {id}.")).into())
     }
 }

@@ -22,8 +22,8 @@ impl Turn<'_> {
             }
             // A game that has just ended may be stored under the name that its player had before.
             Query::History { name: Some(name), player, student } => {
-                *player = self.hall.names().holders(&Name::parse(name)?).next().map(|holder| holder.id);
-                *student = self.hall.names().find_student(name);
+                *player = self.people().names.holders(&Name::parse(name)?).next().map(|holder| holder.id);
+                *student = self.people().names.find_student(name);
             }
             Query::Replay(_) => self.may(Act::Replay)?,
             Query::Top { .. } => {}
@@ -44,7 +44,7 @@ impl Turn<'_> {
                 self.may(Act::Replay)?;
                 self.check_not_raced(&record.game.start, &record.game.start, false)?;
                 let of_assigned_board =
-                    self.hall.class().is_assigned(&record.game.start, self.me()?.person());
+                    self.here().is_assigned(self.course(), &record.game.start, self.me()?.person());
                 self.situation.allows_showing(Showing::Replay { of_assigned_board })?;
                 self.charge(Cost::Bot)?;
                 self.make_room_for_bots(1)?;
@@ -53,13 +53,14 @@ impl Turn<'_> {
                     text::count(record.game.moves, "move")
                 );
                 let given_up = self.game_given_up();
-                self.hall.start_replay(&self.me()?, *record);
+                let me = self.me()?;
+                self.room().start_replay(&me, *record);
                 return Ok(self.look().with(note).after(given_up));
             }
         };
         let listed = games.len();
         let me = self.member()?.id();
-        games.retain(|game| self.hall.view().may_see(Some(me), game));
+        games.retain(|game| self.hall.may_see(me, game));
         let total = total.saturating_sub(listed - games.len());
         Ok(Body::Games(listing, games, total).into())
     }

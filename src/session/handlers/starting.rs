@@ -3,8 +3,8 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Act, Activity, Cost, Help, Phase, Race, RaceRules, Refusal, Showing, StartRequest, Switch},
-    protocol::ErrorCode,
+    hall::{Act, Activity, Cost, Help, Phase, Race, RaceRules, Showing, StartRequest, Switch},
+    protocol::{ErrorCode, Refusal},
     puzzle::{Board, Deal, Request, Shape},
     session::{Body, Job, Outcome, help, job::Purpose},
     strategy::{Speed, Strategy},
@@ -19,7 +19,7 @@ impl Turn<'_> {
         by_chance: bool,
     ) -> Result<Help<'a>, Refusal> {
         let teachers =
-            self.situation.is_teacher() || self.hall.class().is_assigned(start, self.me()?.person());
+            self.situation.is_teacher() || self.here().is_assigned(self.course(), start, self.me()?.person());
         Ok(Help { board, by_chance, teachers })
     }
 
@@ -29,13 +29,7 @@ impl Turn<'_> {
         board: &Board,
         by_chance: bool,
     ) -> Result<(), Refusal> {
-        if self
-            .hall
-            .races()
-            .guarding(self.help_with(start, board, by_chance)?, self.hall.games())
-            .next()
-            .is_some()
-        {
+        if self.hall.races_guarding(self.help_with(start, board, by_chance)?).next().is_some() {
             return ErrorCode::NotNow
                 .refuse("A race is being run on that board, so there is no help with it until it ends.");
         }
@@ -68,7 +62,7 @@ impl Turn<'_> {
             StartRequest::Race(rules, _) => (Cost::Race, rules.request.clone()),
         };
         self.charge(cost)?;
-        if self.hall.class().assignment().is_some()
+        if self.here().assignment(self.course()).is_some()
             && (matches!(what, StartRequest::Assigned) || self.hall.settings().only_assigned)
         {
             return self.start_assigned(what, 0);
@@ -122,7 +116,7 @@ impl Turn<'_> {
         if rules.private || rules.host_only {
             return None;
         }
-        let rematches = self.hall.races().iter().filter(|race| race.rematch_of() == Some(last));
+        let rematches = self.here().races.iter().filter(|race| race.rematch_of() == Some(last));
         rematches.max_by_key(|race| race.is_teachers()).map(Race::id)
     }
 
@@ -143,7 +137,8 @@ impl Turn<'_> {
 
     fn begin_game(&mut self, deal: Deal) -> Handled {
         let knows_the_rules = matches!(self.member()?.again(), Some(StartRequest::Play(last)) if last.goal() == deal.board.goal());
-        let game = self.hall.start_game(&self.me()?, deal);
+        let me = self.me()?;
+        let game = self.room().start_game(&me, deal);
         let mut scene = self.scene();
         scene.own = Some(game);
         Ok(if knows_the_rules {
@@ -159,7 +154,8 @@ impl Turn<'_> {
         }
         check_unsolved(&deal)?;
         self.make_room_for_bots(1)?;
-        self.hall.start_bot(&self.me()?, strategy, speed, deal);
+        let me = self.me()?;
+        self.room().start_bot(&me, strategy, speed, deal);
         Ok(self.show_watched(None))
     }
 
@@ -169,7 +165,8 @@ impl Turn<'_> {
             self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
         }
         self.make_room_for_bots(1)?;
-        self.hall.start_comparison(&self.me()?, bots, speed, deal);
+        let me = self.me()?;
+        self.room().start_comparison(&me, bots, speed, deal);
         let note = bots
             .iter()
             .map(|&bot| describe(bot, speed, &deal.board, deal.par))
@@ -194,12 +191,10 @@ impl Turn<'_> {
             // A whole class may each play the solver on one handout's board.
             self.check_not_raced(&deal.board, &deal.board, deal.fresh || rules.private)?;
         }
-        let displaced = self.hall.races().make_room(self.me()?.quota_owner())?;
-        self.make_room_for_bots(rules.bots.len())?;
-        if let Some(race) = displaced {
-            self.hall.end_race(race);
-        }
-        self.hall.open_race(&self.me()?, rules, deal, later, rematch_of);
+        let me = self.me()?;
+        self.hall.make_room_for_race(&me, rules.bots.len())?;
+
+        self.room().open_race(&me, rules, deal, later, rematch_of);
         let note = if rules.private {
             let bots =
                 rules.bots.iter().map(|&(strategy, speed)| describe(strategy, speed, &deal.board, None));

@@ -1,45 +1,26 @@
 //! The teacher's desk.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::sync::Arc;
 
 use super::{Handled, Turn};
 use crate::{
-    game::{Player, QuotaOwner},
-    hall::{
-        Act, Activity, Download, Event, MAX_RACERS, Member, Name, Named, Naming, Notice, Projection, Refusal,
-        Switch, shares,
-    },
-    protocol::ErrorCode,
-    session::{Body, Dialect, Reply},
+    game::QuotaOwner,
+    hall::{Act, Name, Named, Projection, Switch},
+    protocol::{ErrorCode, Refusal},
+    session::{Body, Dialect, Download, Job, Outcome, Reply},
     text,
 };
 
 impl Turn<'_> {
     pub fn announce(&mut self, text: &str) -> Handled {
         let own = self.connection;
-        let announcement = Event::Notice(Notice::Announcement(text.into()));
-        let told = self
-            .hall
-            .tell_all(&announcement, |hall, id| id != own && hall.activity_on(id) != Activity::Outside);
+        let told = self.room().announce(own, text);
         Ok(Reply::note(format!("Announced to {}.", text::count(told as u64, "connection"))).into())
     }
 
     pub fn gather(&mut self) -> Handled {
         let id = self.hosted_race(None, Act::Gather)?;
-        let mut students: Vec<&Member> = self.hall.students_here().collect();
-        shares::fit(&mut students, MAX_RACERS, |member| {
-            let has_done_something = member.naming() != Naming::Generated || member.again().is_some();
-            (member.player().quota_owner(), (has_done_something, Reverse(member.id())))
-        });
-        let students: Vec<Player> = students.into_iter().map(Member::player).cloned().collect();
-        let mut gathered = 0;
-        for student in students {
-            if self.hall.join_race(id, &student).is_ok() {
-                self.hall.notify(student.id, Notice::Gathered(id));
-                gathered += 1;
-            }
-        }
-        self.hall.publish(id);
+        let gathered = self.room().gather(id);
         self.race_reply(id, format!("Gathered {}.", text::count(gathered, "student")))
     }
 
@@ -48,10 +29,10 @@ impl Turn<'_> {
         // With a space it is a name from the class list, which two students may share.
         if typed.contains(' ')
             && let Some(namesake) = self
-                .hall
-                .names()
+                .people()
+                .names
                 .find_student(&format!("{typed}-2"))
-                .and_then(|it| self.hall.roster().get(it))
+                .and_then(|it| self.course().roster.get(it))
         {
             let first = typed.replace(' ', "-");
             let second = &namesake.player;
@@ -60,15 +41,15 @@ impl Turn<'_> {
             ));
         }
         let absent = self
-            .hall
-            .names()
+            .people()
+            .names
             .find_student(typed)
-            .filter(|&student| self.hall.members().of_student(student).is_none());
-        if let Some(student) = absent.and_then(|student| self.hall.roster().get(student)) {
+            .filter(|&student| self.people().members.of_student(student).is_none());
+        if let Some(student) = absent.and_then(|student| self.course().roster.get(student)) {
             return Ok((Named::Student(student.number), student.player.clone()));
         }
         let player = self.find(typed)?;
-        if self.hall.is_teacher(player.id) && player != self.me()? {
+        if self.people().is_teacher(player.id) && player != self.me()? {
             return ErrorCode::Forbidden.refuse(format!("{player} is a teacher too."));
         }
         let name = player.name();
@@ -92,7 +73,7 @@ impl Turn<'_> {
     /// The name may be a house bot's, which stands for its starter, or that of a guest who is left only in `progress`.
     pub fn kick_all(&mut self, name: &str) -> Handled {
         let in_progress = || {
-            let mut guests = self.hall.class().assignment()?.guests();
+            let mut guests = self.here().assignment(self.course())?.guests();
             guests.find(|guest| text::fold(&guest.name()) == text::fold(name)).cloned()
         };
         let player = self.find(name).or_else(|refusal| in_progress().ok_or(refusal))?;
@@ -101,7 +82,7 @@ impl Turn<'_> {
             return ErrorCode::BadArgument
                 .refuse(format!("{name} is no guest. With all, name one of the guests who are to go."));
         };
-        let guests = text::count(self.hall.guests_at(address).len() as u64, "guest");
+        let guests = text::count(self.people().guests_at(address).len() as u64, "guest");
         if !self.hall.confirms_clearing(self.connection, address) {
             return Ok(Reply::note(format!(
                 "The address of {name} has {guests}, here or away. A whole class can share one address, but students \
@@ -125,7 +106,7 @@ impl Turn<'_> {
 
     pub fn rename(&mut self, old: &str, new: Name) -> Handled {
         let (named, old) = self.subject(old)?;
-        self.hall.check_name_is_free(&named, &new)?;
+        self.people().check_name_is_free(&named, &new)?;
         self.hall.impose_name(&named, &new);
         Ok(Reply::note(format!("{old} is now {}.", new.text)).into())
     }
@@ -157,27 +138,28 @@ impl Turn<'_> {
                 (Projection::Player(player.clone()), player.to_string())
             }
         };
-        self.hall.project(projection);
+        self.room().project(projection);
+        self.hall.refresh_projector(self.room);
         Ok(Reply::note(format!("The wall shows {shown}.")).into())
     }
 
     pub fn download(&mut self, what: Download) -> Handled {
         match &what {
             Download::Report(Some(title)) => _ = self.titled(title)?,
-            Download::Slips if self.hall.roster().is_empty() => {
+            Download::Slips if self.course().roster.is_empty() => {
                 return ErrorCode::NotNow
                     .refuse("There is no class list yet. At a shell, run: puzzlehall roster FILE");
             }
             Download::Results | Download::AllResults | Download::Report(None) | Download::Slips => {}
         }
-        Ok(Body::Download(self.hall.issue_pass(what)).into())
+        Ok(Outcome::Job(Box::new(Job::Download(what))))
     }
 
     pub fn set(&mut self, change: Option<(Switch, bool)>) -> Handled {
         if let Some((switch, on)) = change {
-            self.hall.set_switch(switch, on);
+            self.room().set_switch(switch, on);
             self.hall.log(|| format!("the teacher set {} {}", switch.name(), if on { "on" } else { "off" }));
         }
-        Ok(Body::Switches(self.hall.class().switches()).into())
+        Ok(Body::Switches(self.here().switches()).into())
     }
 }

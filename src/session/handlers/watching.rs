@@ -3,8 +3,8 @@
 use super::{Handled, Turn};
 use crate::{
     game::{BotGroupId, GameId, GameState, RaceId},
-    hall::{Act, BotControl, Rank, Refusal, Target, no_race},
-    protocol::ErrorCode,
+    hall::{Act, BotControl, Rank, Target, no_race},
+    protocol::{ErrorCode, Refusal},
     session::{Body, Outcome, Reply, arguments},
     text,
 };
@@ -26,7 +26,7 @@ impl Turn<'_> {
             ("race", None) => Target::Race(self.likeliest_race()?),
             ("race", Some(number)) => {
                 let id = RaceId(number);
-                Target::Race(self.hall.view().scoreboard(id).ok_or_else(|| no_race(id))?.id())
+                Target::Race(self.view().scoreboard(id).ok_or_else(|| no_race(id))?.id())
             }
             (_, Some(number)) => Target::Game(self.game_to_watch(GameId(number))?),
             (_, None) => {
@@ -34,7 +34,7 @@ impl Turn<'_> {
                 if self.me().is_ok_and(|me| me == player) {
                     return ErrorCode::BadArgument.refuse("That is you. Type who to see the others.");
                 }
-                if let Some(game) = self.hall.games().current_of(player.id) {
+                if let Some(game) = self.here().games.current_of(player.id) {
                     self.check_may_see(game)?;
                 }
                 nothing_yet = Some(format!("You will see {}'s next game when it starts.", player.name()));
@@ -42,13 +42,17 @@ impl Turn<'_> {
             }
         };
         let given_up = self.game_given_up();
-        self.hall.watch(self.connection, target);
+        let connection = self.connection;
+        self.room().watch(connection, target);
+        if target == Target::Projector {
+            self.hall.refresh_projector(self.room);
+        }
         Ok(self.show_watched(nothing_yet).after(given_up))
     }
 
     /// What to tell someone who is about to leave their game for something to watch.
     pub(super) fn game_given_up(&self) -> Option<String> {
-        let game = self.hall.games().state(self.situation.activity.game()?)?;
+        let game = self.here().games.state(self.situation.activity.game()?)?;
         Some(format!(
             "That ended your game {}, after {}. To start it over, type: play {}",
             game.id,
@@ -58,7 +62,7 @@ impl Turn<'_> {
     }
 
     fn game_to_watch(&self, id: GameId) -> Result<GameId, Refusal> {
-        let Some(game) = self.hall.games().state(id).filter(|game| game.replay_of.is_none()) else {
+        let Some(game) = self.here().games.state(id).filter(|game| game.replay_of.is_none()) else {
             return ErrorCode::NotFound
                 .refuse(format!("No game {id} is being played. Type games for a list."));
         };
@@ -70,7 +74,7 @@ impl Turn<'_> {
     }
 
     fn check_may_see(&self, game: &GameState) -> Result<(), Refusal> {
-        if self.hall.view().may_see(self.hall.connections().member_of(self.connection), game) {
+        if self.view().may_see(self.people().connections.member_of(self.connection), game) {
             return Ok(());
         }
         ErrorCode::Forbidden
@@ -82,7 +86,7 @@ impl Turn<'_> {
         let scene = self.scene();
         let note = match scene.boards.first() {
             Some(game) if scene.race.is_none() && scene.wall.is_none() => {
-                self.hall.bots().introduce(game).map(|introduction| introduction.to_string())
+                self.here().bots.introduce(game).map(|introduction| introduction.to_string())
             }
             Some(_) => None,
             None => nothing_yet,
@@ -92,8 +96,8 @@ impl Turn<'_> {
 
     /// The group that the member is watching, if they may do this with it.
     fn own_bots(&self, act: Act) -> Result<BotGroupId, Refusal> {
-        let view = self.hall.view();
-        let toured = self.hall.watchers().toured();
+        let view = self.view();
+        let toured = self.here().watchers.toured();
         let own = view.controlled_bots(self.member()?, toured);
         let watches_a_bot = self.situation.activity.target().is_some_and(|target| match target {
             Target::Race(race) => view.bots.comparison(race).is_some(),
@@ -117,7 +121,8 @@ impl Turn<'_> {
             BotControl::Step => (Act::Step, "One step. Type step again, or go.".into()),
             BotControl::Go => (Act::Go, "Going on.".into()),
         };
-        self.hall.wake_bots(self.own_bots(act)?, Some(control));
+        let bots = self.own_bots(act)?;
+        self.room().wake_bots(bots, Some(control));
         let scene = self.hall.scene(self.connection);
         let outlook =
             scene.outlook.iter().filter(|_| matches!(control, BotControl::Speed(_))).map(ToString::to_string);
@@ -126,7 +131,9 @@ impl Turn<'_> {
     }
 
     pub fn stop(&mut self) -> Handled {
-        self.hall.stop_bots(self.member()?.id(), self.own_bots(Act::Stop)?);
+        let me = self.member()?.id();
+        let bots = self.own_bots(Act::Stop)?;
+        self.room().stop_bots(me, bots);
         if self.member()?.activity().game().is_some() {
             return Ok(self.look().with("The board is yours again."));
         }

@@ -200,7 +200,7 @@ fn held_seats_are_bounded_and_churn_does_not_push_out_a_game() {
         let passer_by = hall.guest(&[["play", "ping"][round % 2]]);
         hall.drop_connection(&passer_by);
     }
-    assert_eq!(hall.core.members().away_count(), 3000);
+    assert_eq!(hall.core.people().members.away_count(), 3000);
     hall.guest(&[&format!("resume {}", ada.token), "hint"]);
 }
 
@@ -217,8 +217,11 @@ fn a_takeover_counts_for_its_student_and_switching_hints_off_ends_a_comparison()
         [&json!("solved"), &json!(true), &json!(false)]
     );
     let stored = hall.stored()[0].game.clone();
-    assert_eq!((&stored.owner, stored.assisted), (hall.core.member_on(ada.link.id).unwrap().player(), true));
+    assert_eq!(
+        (&stored.owner, stored.assisted),
+        (hall.core.people().member_on(ada.link.id).unwrap().player(), true)
+    );
     let _bob = hall.guest(&["compare slide"]);
     hall.ok(&mut teacher, "set hints off");
-    assert_eq!(hall.core.bots().len(), 0);
+    assert_eq!(hall.main().bots.len(), 0);
 }

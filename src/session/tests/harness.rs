@@ -9,12 +9,16 @@ use std::{
 use serde_json::Value;
 
 use crate::{
-    game::{GameId, GameRecord, PlayerId, Time},
+    course::Token,
+    game::{GameId, GameRecord, PlayerId, RoomId, Time},
+    hall,
     hall::{
-        self, BotControl, BotTask, Effect, Farewell, Hall, Link, Saved, Settings, Switches, TICK, WakeReason,
+        BotControl, BotTask, Effect, Farewell, Hall, Link, RoomState, Saved, Settings, Switches, TICK,
+        WakeReason,
     },
     puzzle::{Board, Budget, Dice, MoveWord},
-    session::{self, Context, Dialect, Done, Job, Line, Outcome},
+    session,
+    session::{Context, Dialect, Done, Job, Line, Outcome},
     store::{Export, tests::Shelf},
     strategy::{Chooser, Play},
     view::{Output, View},
@@ -66,6 +70,10 @@ impl TestHall {
             dice: Dice::from_word("bots"),
             minds: BTreeMap::new(),
         }
+    }
+
+    pub fn main(&self) -> &RoomState {
+        self.core.rooms().get(RoomId::MAIN)
     }
 
     /// Writes the hall's changes to the real tables.
@@ -120,7 +128,7 @@ impl TestHall {
 
     pub fn arrive_from(&mut self, address: &str) -> Guest {
         let link = self.core.arrive(address, false).unwrap();
-        let token = self.core.member_on(link.id).unwrap().token().to_string();
+        let token = self.core.people().member_on(link.id).unwrap().token().to_string();
         Guest { link, token, view: View::Json, wake_at: None }
     }
 
@@ -199,14 +207,15 @@ impl TestHall {
     pub fn pushed(&mut self, guest: &mut Guest) -> String {
         let mut out = Output::default();
         let woken = guest.link.wakeup.poll_woken(&mut task::Context::from_waker(Waker::noop()));
-        let is_timed = guest.wake_at.is_some_and(|time| time <= self.core.now().real);
+        let is_timed = guest.wake_at.is_some_and(|time| time <= self.core.real_time());
         if woken == task::Poll::Ready(WakeReason::Move)
             && !is_timed
-            && let Some(board) = self.core.collect_move(guest.link.id, &guest.view.pace())
+            && let Some(board) =
+                self.core.room_of(guest.link.id).collect_move(guest.link.id, &guest.view.pace())
         {
             guest.view.events([board], &self.context(guest), &mut out);
         } else if (woken.is_ready() || is_timed) && guest.link.wakeup.farewell().is_none() {
-            let news = self.core.collect(guest.link.id, &guest.view.pace());
+            let news = self.core.room_of(guest.link.id).collect(guest.link.id, &guest.view.pace());
             guest.wake_at = news.wake_at;
             guest.view.events(news.events, &self.context(guest), &mut out);
             self.settle();
@@ -234,10 +243,11 @@ impl TestHall {
     }
 
     pub fn pass(&mut self, seconds: f64) {
-        let until = self.core.now().real + Duration::from_secs_f64(seconds);
-        while self.core.now().real < until {
-            let now = self.core.now().real;
-            let may_stride = self.core.bots().len() == 0 && until > now + TICK && self.on_tick();
+        let until = self.core.real_time() + Duration::from_secs_f64(seconds);
+        while self.core.real_time() < until {
+            let now = self.core.real_time();
+            let may_stride =
+                self.core.rooms().bot_groups().next().is_none() && until > now + TICK && self.on_tick();
             self.core.advance_to(now + if may_stride { TICK } else { STEP });
             if self.on_tick() {
                 self.core.tick();
@@ -248,7 +258,7 @@ impl TestHall {
     }
 
     fn on_tick(&self) -> bool {
-        self.core.now().real.as_millis().is_multiple_of(TICK.as_millis())
+        self.core.real_time().as_millis().is_multiple_of(TICK.as_millis())
     }
 
     /// Plays the rest of the game by a shortest way, and returns it.
@@ -272,6 +282,7 @@ impl TestHall {
                 Done::Searched { solution: game.board.search(budget).unwrap().unwrap(), game, whole }
             }
             Job::Query(query) => Done::Found(self.save().answer(&query)),
+            Job::Download(_) => Done::Issued(Token::new(&mut self.dice)),
             Job::Pace(delay, line) => {
                 self.pass(delay.as_secs_f64());
                 Done::Paced(line)
@@ -284,15 +295,17 @@ impl TestHall {
     }
 
     fn move_bots(&mut self) {
-        for group in self.core.bots().iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            match self.core.bot_task(group) {
+        let groups =
+            self.core.rooms().iter().flat_map(|room| room.bots.iter().map(|(id, _)| (room.id(), id)));
+        for (room, group) in groups.collect::<Vec<_>>() {
+            match self.core.bot_task(room, group) {
                 BotTask::Move(count, bot_turns) => {
                     let plays = bot_turns.into_iter().map(|bot_turn| self.play(bot_turn)).collect();
-                    self.core.make_moves(group, count, plays);
+                    self.core.make_moves(room, group, count, plays);
                 }
                 BotTask::Rehearse(hall::BotTurn { strategy, game, .. }) => {
                     let speed = Budget::unlimited(|budget| strategy.rehearse(game.board, game.par, budget));
-                    self.core.wake_bots(group, Some(BotControl::Speed(speed.unwrap())));
+                    self.core.room(room).wake_bots(group, Some(BotControl::Speed(speed.unwrap())));
                 }
                 BotTask::Dismissed | BotTask::Wait(_) | BotTask::Deal(_) => {}
             }
@@ -315,7 +328,7 @@ impl TestHall {
     }
 
     fn settle(&mut self) {
-        for effect in self.core.take_effects() {
+        for effect in self.core.settle() {
             match effect {
                 Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
                 Effect::ShowMove(wakeups) => {
@@ -323,7 +336,7 @@ impl TestHall {
                         wakeup.wake(WakeReason::Move);
                     }
                 }
-                Effect::RunBots(..) | Effect::FindPar(..) | Effect::Log(_) => {}
+                Effect::RunBots(..) | Effect::FindPar(..) | Effect::TeacherArrived(_) | Effect::Log(_) => {}
             }
         }
     }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::harness::{Guest, TestHall};
 use crate::{
     game::Game,
-    hall::{Activity, Hall, Member, invariants},
+    hall::{Activity, Hall, Member, Switch, invariants},
     session::Line,
     testing::seeded,
     view::View,
@@ -53,9 +53,13 @@ fn deed() -> impl Strategy<Value = Deed> {
 
 /// All that a restart must bring back, as text.
 fn lasting(core: &Hall) -> Vec<String> {
-    let now = core.now();
-    let mut facts = vec![format!("{now:?} {:?}", core.class().switches())];
-    for member in core.members().iter().filter(|member| member.activity() != Activity::Outside) {
+    let mut facts = Vec::new();
+    for room in core.rooms().iter() {
+        facts.push(format!("{:?} {:?} {:?}", core.now_in(room.id()), room.switches(), room.assigned()));
+    }
+    for member in core.people().members.iter().filter(|member| member.activity() != Activity::Outside) {
+        let (room, now) = (core.rooms().get(member.room()), core.now_in(member.room()));
+        facts.push(format!("{:?}", room.id()));
         let away_since = member.away_since().unwrap_or(now.lesson);
         let (token, naming, muted) = (member.token(), member.naming(), member.is_muted());
         facts.push(format!("{:?} {token} {naming:?} {muted} {away_since:?}", member.player()));
@@ -64,7 +68,7 @@ fn lasting(core: &Hall) -> Vec<String> {
                 && game.state().race.is_none()
                 && game.state().replay_of.is_none()
         };
-        if let Some(record) = core.games().newest_first().find(is_theirs).map(Game::record) {
+        if let Some(record) = room.games.newest_first().find(is_theirs).map(Game::record) {
             let game = &record.game;
             let figures = (
                 game.id,
@@ -85,9 +89,8 @@ fn lasting(core: &Hall) -> Vec<String> {
             ));
         }
     }
-    facts.push(format!("{:?}", core.class().assignment().map(|assignment| assignment.id())));
-    facts.extend(core.roster().iter().map(|student| format!("{student:?} {}", student.code)));
-    for assignment in core.class().assignments() {
+    facts.extend(core.course().roster.iter().map(|student| format!("{student:?} {}", student.code)));
+    for assignment in core.course().assignments.iter() {
         facts.push(format!("{:?}", assignment.plan()));
         for (person, record) in assignment.records() {
             let guest = record.guest.as_ref().map(ToString::to_string);
@@ -119,7 +122,7 @@ let mut wall = hall.wall();
                 Deed::Login(guest, student) => _ = hall.send(&mut guests[guest], &logins[student]),
                 Deed::Save => _ = hall.save(),
                 Deed::Restart { clean } => {
-                    let inside = |guest: &Guest| hall.core.member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
+                    let inside = |guest: &Guest| hall.core.people().member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
                     let returning: Vec<_> = guests.iter().map(inside).collect();
                     if clean {
                         hall.core.close();
@@ -158,7 +161,9 @@ hall.pushed(&mut wall);
             invariants::assert_invariants(&hall.core);
         }
         guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));
-        hall.core.set_switch(crate::hall::Switch::Play, true);
+        for room in hall.core.rooms().ids() {
+            hall.core.room(room).set_switch(Switch::Play, true);
+        }
         hall.pass(700.0);
         invariants::assert_empty(&hall.core);
     }

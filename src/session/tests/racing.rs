@@ -107,9 +107,9 @@ fn nothing_leaves_a_race_stuck() {
         hall.drop_connection(guest);
     }
     hall.pass(29.0);
-    assert_eq!(hall.core.races().len(), 2);
+    assert_eq!(hall.main().races.len(), 2);
     hall.pass(2.0);
-    assert!(hall.core.races().len() == 0 && hall.core.bots().len() == 0);
+    assert!(hall.main().races.len() == 0 && hall.main().bots.len() == 0);
 }
 
 #[test]
@@ -231,7 +231,7 @@ fn a_duel_waits_for_its_player_and_a_race_for_a_reload() {
         assert_eq!(hall.ok(&mut back, &format!("resume {}", guest.token))["place"], "playing");
         hall.drop_connection(&back);
     }
-    assert_eq!(hall.core.races().len(), 1);
+    assert_eq!(hall.main().races.len(), 1);
 }
 
 #[test]
@@ -270,7 +270,7 @@ fn open_races_full_of_bots_leave_room_for_other_bots() {
             hoarder
         })
         .collect();
-    assert_eq!(hall.core.bots().len(), 1000);
+    assert_eq!(hall.main().bots.len(), 1000);
     hall.guest(&["bot", "versus"]);
 }
 

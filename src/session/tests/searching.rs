@@ -124,7 +124,7 @@ fn whoever_holds_the_most_memory_gives_way() {
 fn a_class_of_searches_at_full_speed_takes_turns_and_none_is_crowded_out() {
     let mut hall = TestHall::new();
     let mut class: Vec<_> = (0..90).map(|_| hall.guest(&["bot bfs speed max 867/254/3_1"])).collect();
-    while hall.core.bots().len() > 0 {
+    while hall.main().bots.len() > 0 {
         hall.pass(1.0);
     }
     assert!(class.iter_mut().all(|student| hall.pushed(student).contains("found a way of 31 moves")));

@@ -26,7 +26,7 @@ fn a_watcher_gets_each_move_at_a_human_pace_and_the_newest_from_a_fast_player() 
     }
     frames.extend(hall.follow(&mut fan, "board", 0.05));
     assert_eq!(columns(frames, "moves"), json!([5, 104]));
-    assert_eq!(hall.core.watchers().frames_skipped(), 98);
+    assert_eq!(hall.main().watchers.frames_skipped(), 98);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn on_a_dead_end_a_bot_says_so_and_stops() {
     let mut hall = TestHall::new();
     let mut ada = hall.guest(&["bot lights:01111"]);
     assert!(hall.follow(&mut ada, "notice", 0.5)[0].as_str().unwrap().contains("dead end"));
-    assert_eq!(hall.core.bots().len(), 0);
+    assert_eq!(hall.main().bots.len(), 0);
 }
 
 #[test]

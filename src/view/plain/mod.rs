@@ -15,7 +15,8 @@ pub use races::{race_title, stage};
 use super::{Output, notices};
 use crate::{
     game::{GameState, PlayerId, RaceId, Snapshot, Time},
-    hall::{Event, Notice, Phase, Place, RaceKind, RaceView, Refusal, Scene, Speech, Switch},
+    hall::{Event, Notice, Phase, Place, RaceKind, RaceView, Scene, Speech, Switch},
+    protocol::Refusal,
     puzzle::Kind,
     session::{Body, Context, Reply},
     text::Page,

@@ -2,7 +2,8 @@
 
 use super::Page;
 use crate::{
-    hall::{Plan, Progress, Stage, Whereabouts},
+    course::Plan,
+    hall::{Progress, Stage, Whereabouts},
     session::ClassProgress,
     text,
 };

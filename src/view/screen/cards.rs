@@ -2,7 +2,8 @@
 
 use super::{
     block::{BOLD, Block, Hue, PLAIN},
-    boards::{self, Scale},
+    boards,
+    boards::Scale,
     stage::Stage,
 };
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
     puzzle::Kind,
     search::Report,
     text,
-    view::plain::{self, searches},
+    view::{plain, plain::searches},
 };
 
 const UTF8_BARS: &[char] = &[' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];

@@ -17,7 +17,8 @@ use unicode_width::UnicodeWidthStr;
 use super::Output;
 use crate::{
     game::{GameId, Now, PlayerId, Snapshot, Time},
-    hall::{Act, Event, Phase, Place, Refusal, Scene},
+    hall::{Act, Event, Phase, Place, Scene},
+    protocol::Refusal,
     puzzle::{Direction, Kind, Move, MoveWord, Shape},
     session::{Body, Context, Reply, ScreenOptions, is_secret_command},
     text,

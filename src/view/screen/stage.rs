@@ -13,7 +13,7 @@ use crate::{
     hall::{Overview, Phase, Place, RaceView, Scene, Standing, Switch},
     text,
     text::Page,
-    view::plain::{self, searches},
+    view::{plain, plain::searches},
 };
 
 const PANEL_WIDTH: usize = 32;

@@ -1,0 +1,17 @@
+//! What lasts all term: the students, the assignments, and each person's record on them.
+
+mod assignments;
+mod roster;
+mod token;
+
+pub use assignments::{
+    Assignment, AssignmentId, Assignments, Attempt, NextBoard, Plan, Record, Slot, Task, Win, Work,
+};
+pub use roster::{Roster, StoredRoster, Student};
+pub use token::Token;
+
+#[derive(Debug, Default)]
+pub struct Course {
+    pub roster: Roster,
+    pub assignments: Assignments,
+}

@@ -1,0 +1,75 @@
+//! What all rooms draw on: the time, the dice and the numbers, and where their work for the server goes.
+
+use std::sync::Arc;
+
+use super::{Cost, Numbers, Outcome, Subject, Wakeup, people::connections::Connections};
+use crate::{
+    game::{BotGroupId, ConnectionId, GameId, QuotaOwner, RaceId, RoomId, Time},
+    puzzle::{Board, Dice},
+};
+
+/// Work for the server, to be done once the hall is unlocked.
+#[derive(Debug)]
+pub enum Effect {
+    Wake(Arc<Wakeup>),
+    /// Wake the watchers of a game that has changed.
+    ShowMove(Vec<Arc<Wakeup>>),
+    /// Start the task that moves these bots.
+    RunBots(RoomId, BotGroupId, Arc<Wakeup>),
+    FindPar(RoomId, Subject, Box<Board>, QuotaOwner),
+    /// They may have missed a warning.
+    TeacherArrived(ConnectionId),
+    Log(String),
+}
+
+#[derive(Debug)]
+pub struct Common {
+    pub real: Time,
+    pub dice: Dice,
+    pub last_game: u64,
+    pub last_race: u64,
+    last_bot_group: u64,
+    pub effects: Vec<Effect>,
+    /// For the store.
+    pub outcomes: Vec<Outcome>,
+    /// Private races whose one person has gone. Ending one moves people, so it waits until this move is done.
+    pub deserted_races: Vec<(RoomId, RaceId)>,
+}
+
+impl Common {
+    pub fn new(dice: Dice, numbers: Numbers) -> Self {
+        Self {
+            real: Time::ZERO,
+            dice,
+            last_game: numbers.game,
+            last_race: numbers.race,
+            last_bot_group: 0,
+            effects: Vec::new(),
+            outcomes: Vec::new(),
+            deserted_races: Vec::new(),
+        }
+    }
+
+    pub fn next_game(&mut self) -> GameId {
+        self.last_game += 1;
+        GameId(self.last_game)
+    }
+
+    /// Comparisons take their numbers from here too.
+    pub fn next_race(&mut self) -> RaceId {
+        self.last_race += 1;
+        RaceId(self.last_race)
+    }
+
+    pub fn next_bot_group(&mut self) -> BotGroupId {
+        self.last_bot_group += 1;
+        BotGroupId(self.last_bot_group)
+    }
+
+    /// Logs a line, unless lines come faster than anyone could read them.
+    pub fn log(&mut self, connections: &mut Connections, line: impl FnOnce() -> String) {
+        if connections.hall_allows(Cost::LogLine, self.real) {
+            self.effects.push(Effect::Log(line()));
+        }
+    }
+}

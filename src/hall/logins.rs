@@ -1,0 +1,142 @@
+//! Who somebody is: the roster, logging in, and secrets.
+
+use super::{Activity, Cost, Effect, Farewell, Hall, Member, Name, Named, Naming, Notice};
+use crate::{
+    course::{StoredRoster, Token},
+    game::{ConnectionId, Origin, Player, PlayerId},
+    protocol::{ErrorCode, Refusal},
+};
+
+impl Hall {
+    /// Students' names are theirs from now on, so a guest who has one is given another.
+    pub fn update_roster(&mut self, stored: StoredRoster) {
+        let mut usurpers = Vec::new();
+        for student in self.course.roster.update(stored) {
+            let Some(name) = self.course.roster.get(student).map(|student| Name::new(&student.player)) else {
+                continue;
+            };
+            self.people.names.reserve(student, &name);
+            usurpers.extend(
+                self.people.names.holders(&name).filter(|holder| holder.student().is_none()).cloned(),
+            );
+            if let Some(player) = self.people.members.of_student(student).map(Member::player).cloned() {
+                self.rename(&player, &name, Naming::Fixed);
+            }
+        }
+        usurpers.dedup();
+        for player in usurpers {
+            let name = self.people.names.numbered(&player.name(), 2, &mut self.common.dice);
+            self.rename(&player, &name, Naming::Chosen);
+            self.people.notify(player.id, Notice::Renamed(name.text));
+        }
+    }
+
+    /// Makes a connection's member the student who has this code. A guest keeps what they have done,
+    /// but a game that waits for the student comes before the guest's own.
+    pub fn log_in(&mut self, id: ConnectionId, code: Token) -> Result<(), Refusal> {
+        let Some(student) = self.course.roster.with_code(code).cloned() else {
+            return ErrorCode::NotFound
+                .refuse("That code or token is mistyped, or no longer works. Check it, or ask the teacher.");
+        };
+        if student.barred {
+            return ErrorCode::Forbidden.refuse("The teacher has stopped that code. Ask for a new one.");
+        }
+        let Some(me) = self.people.member_on(id) else { return Ok(()) };
+        let mut player = me.player().clone();
+        let muted = me.is_muted() || student.muted;
+        if player.student() == Some(student.number) {
+            return Ok(());
+        }
+        if player.student().is_some() {
+            player = self.start_afresh(id, &player);
+        }
+        let earlier = self.people.members.of_student(student.number).map(|member| member.player().clone());
+        let waiting = earlier.clone().filter(|earlier| self.is_busy(earlier.id));
+        if waiting.is_some() || self.activity_on(id) == Activity::Outside {
+            self.room_of(id).enter(player.id, Activity::Lobby);
+        }
+        if let Some(idle) = earlier
+            && waiting.is_none()
+        {
+            self.remove(idle.id, Farewell::Resumed);
+        }
+        self.people.names.release(&player);
+        player.set_name(student.player);
+        player.set_origin(Origin { student: Some(student.number), teacher: false, ..player.origin() });
+        self.course.assignments.note_login(&player);
+        self.show_anew(&player);
+        match waiting {
+            Some(waiting) => {
+                self.switch_member(id, &waiting);
+                player = waiting;
+            }
+            None => {
+                self.people.members.note_login(player.id);
+                self.people.names.reclaim(&player);
+                self.people.connections.hand_to(id, &player);
+            }
+        }
+        // Whoever had the code before may have kept the token.
+        self.people.members.replace_token(player.id, Token::new(&mut self.common.dice));
+        if muted {
+            self.keep_muted(&Named::Player(player.clone()), true);
+        }
+        self.log(|| format!("seat {} logged in as {}", player.id, player.name()));
+        Ok(())
+    }
+
+    fn is_busy(&self, member: PlayerId) -> bool {
+        let Some(member) = self.people.members.get(member) else { return false };
+        self.rooms.get(member.room()).games.current_of(member.id()).is_some()
+            || member.activity().race().is_some()
+    }
+
+    /// The next student at a shared terminal takes over nothing. The last one is away, and keeps their game.
+    fn start_afresh(&mut self, id: ConnectionId, last: &Player) -> Player {
+        let player = self.people.new_guest(last.origin().address, &mut self.common.dice);
+        self.room_of(id).stop_watching(id);
+        self.people.connections.hand_to(id, &player);
+        self.people.members.add(
+            player.clone(),
+            Token::new(&mut self.common.dice),
+            id,
+            self.people.room_of(id),
+            Activity::Lobby,
+        );
+        self.hold(last.id, true);
+        player
+    }
+
+    /// Voids a student's code and token, or a guest's token, and returns the one to use instead.
+    pub fn replace_secret(&mut self, named: &Named) -> Token {
+        let secret = Token::new(&mut self.common.dice);
+        if let Some(student) = named.student() {
+            self.course.roster.replace_code(student, secret);
+        }
+        if let Named::Player(player) = named {
+            let token = if player.student().is_some() { Token::new(&mut self.common.dice) } else { secret };
+            self.people.members.replace_token(player.id, token);
+        }
+        secret
+    }
+
+    /// Returns the member's new token: the old one may have been on the projector.
+    pub fn make_teacher(&mut self, id: ConnectionId, player: &Player) -> Token {
+        let member = player.id;
+        player.set_origin(Origin { teacher: true, ..player.origin() });
+        self.show_anew(player);
+        let token = Token::new(&mut self.common.dice);
+        self.people.members.replace_token(member, token);
+        self.people.connections.make_teacher(id);
+        self.common.effects.push(Effect::TeacherArrived(id));
+        if self.activity_on(id) == Activity::Outside {
+            self.room_of(id).set_activity(member, Activity::Lobby);
+        }
+        self.log(|| format!("seat {member} is a teacher"));
+        token
+    }
+
+    pub fn note_wrong_guess(&mut self, id: ConnectionId, wrong: Cost) {
+        self.people.connections.note_wrong_guess(id, wrong, self.common.real);
+    }
+}

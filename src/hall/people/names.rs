@@ -1,0 +1,268 @@
+//! Names: which are valid, which collide, who has which, and the friendly ones that newcomers get.
+//!
+//! Members and house bots share one set of names and numbers. A student's name is kept for them all term.
+
+use std::{collections::HashMap, sync::Arc};
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_security::skeleton;
+
+use crate::{
+    game::{Nature, Origin, Player, PlayerId, StudentId},
+    protocol::{ErrorCode, Refusal},
+    puzzle::Dice,
+    text,
+};
+
+pub const MAX_NAME_CHARS: usize = 20;
+const ADJECTIVES: [&str; 48] = [
+    "able", "amber", "bold", "brave", "bright", "brisk", "calm", "clever", "cosy", "daring", "deft", "eager",
+    "fair", "fleet", "frank", "gentle", "glad", "golden", "grand", "happy", "hardy", "jolly", "keen", "kind",
+    "lively", "loyal", "lucky", "mellow", "merry", "mighty", "neat", "nimble", "noble", "plucky", "proud",
+    "quick", "quiet", "ready", "sharp", "silver", "smart", "snappy", "steady", "sunny", "swift", "tidy",
+    "wise", "witty",
+];
+const ANIMALS: [&str; 48] = [
+    "alpaca", "badger", "bison", "crane", "deer", "dingo", "dove", "eagle", "egret", "elk", "falcon",
+    "ferret", "finch", "fox", "gecko", "hare", "hawk", "heron", "ibex", "ibis", "jay", "kiwi", "koala",
+    "lark", "lemur", "lion", "llama", "lynx", "marten", "moose", "newt", "orca", "otter", "owl", "panda",
+    "puffin", "puma", "quail", "raven", "robin", "seal", "stork", "swan", "tapir", "tiger", "wolf", "wren",
+    "zebra",
+];
+
+/// A valid name, with the forms in which it is compared.
+#[derive(Debug, Clone)]
+pub struct Name {
+    pub text: Arc<str>,
+    /// Two names collide if they share a key. The first two are the name in any letter case, with foreign
+    /// look-alikes read before and after it is lowered. The last is how it looks as written: `Ian` must
+    /// meet `ian` and `lan`, but not `Lan`.
+    keys: [Box<str>; 3],
+}
+
+impl Name {
+    pub fn parse(typed: &str) -> Result<Self, Refusal> {
+        let name = Self::new(&Self::tidy(typed));
+        let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '-' | '_' | '\'');
+        if !name.text.starts_with(|c: char| c.is_alphabetic() && !is_combining_mark(c)) {
+            return ErrorCode::BadArgument.refuse("A name starts with a letter, as in: name Ada");
+        }
+        if !name.text.chars().all(allowed) {
+            return ErrorCode::BadArgument.refuse("A name has only letters, digits, -, _ and '.");
+        }
+        if name.text.chars().count() > MAX_NAME_CHARS {
+            return ErrorCode::BadArgument.refuse(format!("A name has at most {MAX_NAME_CHARS} characters."));
+        }
+        Ok(name)
+    }
+
+    /// Keeps one character too many, so that a long name is refused rather than cut.
+    fn tidy(typed: &str) -> String {
+        let plain = |c| match c {
+            ' ' => '-',
+            '\u{2019}' | '\u{2bc}' => '\'',
+            _ => c,
+        };
+        text::clean(typed).nfkc().take(MAX_NAME_CHARS + 1).map(plain).collect()
+    }
+
+    pub fn new(text: &str) -> Self {
+        let lowered = text.to_uppercase().to_lowercase();
+        let keys = [
+            look(&lowered).to_lowercase(),
+            look(text).to_lowercase(),
+            format!("={}", look(text).replace('I', "l")),
+        ];
+        Self { text: text.into(), keys: keys.map(String::into_boxed_str) }
+    }
+
+    /// Whether some part of this looks like a word in lower-case ASCII.
+    pub fn contains(&self, word: &str) -> bool {
+        self.keys.iter().any(|key| key.replace(['-', '_', '\''], "").contains(word))
+    }
+
+    /// Whether this could be taken for a word in lower-case ASCII.
+    pub fn resembles(&self, word: &str) -> bool {
+        // In capitals, an I is read as itself: ALI is no attempt at `all`.
+        let capitals = self.text.bytes().all(|byte| byte.is_ascii_uppercase());
+        let [lowered, read, as_written] = &self.keys;
+        **lowered == *word
+            || **read == *word
+            || (!capitals && as_written.to_lowercase() == format!("={word}"))
+    }
+}
+
+/// With the Latin letters that other scripts and digits pass for. Latin letters stay, or `m` would meet `rn`.
+fn look(text: &str) -> String {
+    let mut look = String::new();
+    for c in text.chars() {
+        match c {
+            '1' => look.push('l'),
+            '0' => look.push('O'),
+            _ if c.is_ascii() => look.push(c),
+            _ => look.extend(skeleton(c.encode_utf8(&mut [0; 4]))),
+        }
+    }
+    look
+}
+
+#[derive(Debug, Default)]
+pub struct Names {
+    /// Each name is here under each of its keys.
+    holders: HashMap<Box<str>, Player>,
+    reserved: HashMap<Box<str>, StudentId>,
+    reservations: HashMap<StudentId, Name>,
+    last_number: u64,
+}
+
+impl Names {
+    pub fn new(last_number: u64) -> Self {
+        Self { last_number, ..Self::default() }
+    }
+
+    pub fn last_number(&self) -> u64 {
+        self.last_number
+    }
+
+    /// A new player, under a name that is free.
+    pub fn enrol(&mut self, name: &Name, nature: Nature, origin: Origin) -> Player {
+        self.last_number += 1;
+        let player = Player::new(PlayerId(self.last_number), name.text.clone(), nature, origin);
+        self.hold(&player, name);
+        player
+    }
+
+    fn hold(&mut self, player: &Player, name: &Name) {
+        for key in &name.keys {
+            self.holders.insert(key.clone(), player.clone());
+        }
+    }
+
+    /// Everyone who has this name or one that looks like it.
+    pub fn holders(&self, name: &Name) -> impl Iterator<Item = &Player> {
+        name.keys.iter().filter_map(|key| self.holders.get(key))
+    }
+
+    /// Keeps a name for a student, in place of any that was kept for them before.
+    pub fn reserve(&mut self, student: StudentId, name: &Name) {
+        self.release_reservation(student);
+        self.reservations.insert(student, name.clone());
+        self.reserved.extend(name.keys.iter().map(|key| (key.clone(), student)));
+    }
+
+    pub fn release_reservation(&mut self, student: StudentId) {
+        for key in self.reservations.remove(&student).iter().flat_map(|name| &name.keys) {
+            if self.reserved.get(key) == Some(&student) {
+                self.reserved.remove(key);
+            }
+        }
+    }
+
+    /// The students for whom this name, or one that looks like it, is kept.
+    pub fn reserved_for(&self, name: &Name) -> impl Iterator<Item = StudentId> {
+        name.keys.iter().filter_map(|key| self.reserved.get(key)).copied()
+    }
+
+    pub fn is_free(&self, name: &Name) -> bool {
+        self.holders(name).next().is_none() && self.reserved_for(name).next().is_none()
+    }
+
+    pub fn find_student(&self, typed: &str) -> Option<StudentId> {
+        self.reserved_for(&Name::new(&Name::tidy(typed))).next()
+    }
+
+    pub fn find(&self, typed: &str) -> Option<Player> {
+        self.holders(&Name::new(&Name::tidy(typed))).next().cloned()
+    }
+
+    /// Takes the name that a player already goes by. False if somebody else has it now.
+    pub fn reclaim(&mut self, player: &Player) -> bool {
+        let name = Name::new(&player.name());
+        let is_free = self.holders(&name).all(|holder| holder == player)
+            && self.reserved_for(&name).all(|student| player.student() == Some(student));
+        if is_free {
+            self.hold(player, &name);
+        }
+        is_free
+    }
+
+    /// Frees a player's name for others. The player still goes by it in what they have played.
+    pub fn release(&mut self, player: &Player) {
+        for key in &Name::new(&player.name()).keys {
+            if self.holders.get(key) == Some(player) {
+                self.holders.remove(key);
+            }
+        }
+    }
+
+    pub fn rename(&mut self, player: &Player, name: &Name) {
+        self.release(player);
+        player.set_name(name.text.clone());
+        self.hold(player, name);
+    }
+
+    fn first_free(&self, mut candidate: impl FnMut(usize) -> String) -> Name {
+        let mut attempt = 0;
+        loop {
+            let name = Name::new(&candidate(attempt));
+            if self.is_free(&name) {
+                return name;
+            }
+            attempt += 1;
+        }
+    }
+
+    pub fn friendly(&self, dice: &mut Dice) -> Name {
+        self.first_free(|attempt| {
+            let adjective = ADJECTIVES[dice.below(ADJECTIVES.len())];
+            let animal = ANIMALS[dice.below(ANIMALS.len())];
+            if attempt < 4 {
+                format!("{adjective}-{animal}")
+            } else {
+                format!("{adjective}-{animal}-{}", dice.below(1000))
+            }
+        })
+    }
+
+    /// `stem-N`, from `lowest` on. Low numbers are friendlier, but trying each in turn is slow in a crowd.
+    pub fn numbered(&self, stem: &str, lowest: usize, dice: &mut Dice) -> Name {
+        self.first_free(|attempt| {
+            let in_turn = lowest + attempt;
+            let number = if in_turn < 10 { in_turn } else { 10 + dice.below(attempt * attempt) };
+            let ending = format!("-{number}");
+            stem.chars().take(MAX_NAME_CHARS - ending.len()).chain(ending.chars()).collect()
+        })
+    }
+
+    #[cfg(test)]
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        self.holders.values()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_name_shows_through_every_reference_and_frees_the_old_one() {
+        let mut names = Names::new(0);
+        let player = names.enrol(&Name::new("rude"), Nature::Person, Origin::default());
+        let in_a_standing = player.clone();
+        names.rename(&player, &Name::new("Sam"));
+        assert_eq!(&*in_a_standing.name(), "Sam");
+        assert_eq!([names.find("RUDE"), names.find("sam")], [None, Some(player)]);
+    }
+
+    #[test]
+    fn a_released_name_comes_back_only_if_it_is_still_free() {
+        let (mut names, name) = (Names::new(0), Name::new("Wilhelmina-Wordsmith"));
+        let first = names.enrol(&name, Nature::Person, Origin::default());
+        names.release(&first);
+        let second = names.enrol(&name, Nature::Person, Origin::default());
+        assert!(!names.reclaim(&first));
+        assert_eq!(&*names.numbered(&first.name(), 2, &mut Dice::from_word("")).text, "Wilhelmina-Wordsmi-2");
+        names.release(&second);
+        assert!(names.reclaim(&first));
+    }
+}

@@ -1,0 +1,136 @@
+//! The teacher's hold on a room: its switches, its assignment and its wall.
+
+use super::Room;
+use crate::{
+    course::AssignmentId,
+    game::{ConnectionId, Game, Player, QuotaOwner, RaceId},
+    hall::{Activity, Event, MAX_RACERS, Member, Naming, Notice, Projection, Showing, Switch},
+    shares,
+};
+use std::cmp::Reverse;
+
+impl Room<'_> {
+    pub fn set_switch(&mut self, switch: Switch, on: bool) {
+        if !self.state.set_switch(switch, on, self.common.real) {
+            return;
+        }
+        let notice = Notice::Switched { switch, on };
+        match switch {
+            Switch::Door => {
+                let outside = self
+                    .people
+                    .members
+                    .in_room(self.id())
+                    .filter(|member| member.activity() == Activity::Outside);
+                for member in outside.map(Member::id).collect::<Vec<_>>() {
+                    self.set_activity(member, Activity::Lobby);
+                    self.people.notify(member, notice.clone());
+                }
+                return;
+            }
+            Switch::Play => self.show_clocks_anew(),
+            Switch::Hints => {
+                self.state.games.give_reasons(on);
+                self.enforce_switches();
+            }
+            Switch::Bots => self.enforce_switches(),
+            Switch::Chat | Switch::Names | Switch::Races => {}
+        }
+        self.notify_students(notice);
+    }
+
+    fn show_clocks_anew(&mut self) {
+        self.state.games.redraw_all();
+        for race in self.state.races.ids().into_iter().chain(self.state.bots.comparison_ids()) {
+            if let Some(scoreboard) = self.scoreboard_mut(race) {
+                scoreboard.touch();
+            }
+        }
+    }
+
+    /// Stops what students are being shown that they could not start now. A race is not taken from under them.
+    pub fn enforce_switches(&mut self) {
+        self.dismiss_groups(|room, _, group, owner| {
+            let strategies = group.strategies();
+            let showing = if group.is_replay() {
+                let of_assigned_board = group
+                    .games(&room.state.games)
+                    .iter()
+                    .any(|game| room.state.is_assigned(room.course, &game.start, owner.person()));
+                Showing::Replay { of_assigned_board }
+            } else {
+                Showing::Bots(&strategies)
+            };
+            !group.is_teachers() && showing.forbidden_by(room.state.switches()).is_some()
+        });
+    }
+
+    /// Students who are already at one of its boards, or are being shown one, start with that on their record.
+    pub fn assign(&mut self, id: Option<AssignmentId>) {
+        self.state.change().assigned = id;
+        self.enforce_switches();
+        for game in self.state.games.newest_first().map(Game::state) {
+            if game.replay_of.is_none() && self.people.is_student(game.owner.id) {
+                self.course.assignments.note_start(game, id, self.now().lesson);
+            }
+        }
+        let mut shown = Vec::new();
+        for (id, group) in self.state.bots.iter() {
+            shown.extend(group.games(&self.state.games).first().map(|game| (id, game.start)));
+        }
+        for (group, board) in shown {
+            self.note_shown(group, &board);
+        }
+        let Some(assignment) = self.state.assignment(self.course) else { return };
+        let tasks = self
+            .people
+            .students_in(self.id())
+            .filter_map(|member| Some((member.id(), assignment.task_for(Some(member.player().person()))?)));
+        for (student, task) in tasks.collect::<Vec<_>>() {
+            self.people.tell(student, Event::Notice(Notice::Assigned(task)));
+        }
+    }
+
+    pub fn project(&mut self, projection: Projection) {
+        self.state.watchers.project(projection);
+    }
+
+    /// Brings the students into a race, and returns how many came.
+    pub fn gather(&mut self, race: RaceId) -> u64 {
+        let mut students: Vec<&Member> = self.people.students_in(self.id()).collect();
+        shares::fit(&mut students, MAX_RACERS, |member| {
+            let has_done_something = member.naming() != Naming::Generated || member.again().is_some();
+            (member.player().quota_owner(), (has_done_something, Reverse(member.id())))
+        });
+        let students: Vec<Player> = students.into_iter().map(Member::player).cloned().collect();
+        let mut gathered = 0;
+        for student in students {
+            if self.join_race(race, &student).is_ok() {
+                self.people.notify(student.id, Notice::Gathered(race));
+                gathered += 1;
+            }
+        }
+        self.publish(race);
+        gathered
+    }
+
+    /// Returns how many were told.
+    pub fn announce(&mut self, teacher: ConnectionId, text: &str) -> usize {
+        let announcement = Event::Notice(Notice::Announcement(text.into()));
+        self.tell_all(&announcement, |room, id| id != teacher && room.activity_on(id) != Activity::Outside)
+    }
+
+    /// Ends the races and bots that count against a quota owner, and takes their places out of the others.
+    pub fn clear_out(&mut self, quota_owner: QuotaOwner) {
+        for race in self.state.races.held_by(quota_owner) {
+            self.end_race(race);
+        }
+        for group in self.state.bots.held_by(quota_owner) {
+            self.dismiss(group);
+        }
+        self.state.races.strike_off(quota_owner);
+        if let Some(assigned) = self.state.assigned() {
+            self.course.assignments.strike_off(assigned, quota_owner);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! What the wall displays show, which the teacher controls.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{
+    wall,
+    wall::{PLACES, Wall, WallView},
+};
+use crate::{
+    course::Task,
+    game::{GameId, Player, Snapshot, Time},
+    hall::{Activity, Phase, RaceHead, RoomView, Stage, Target},
+};
+
+const PAGE_TIME: Duration = Duration::from_secs(10);
+const MAX_PAGES: usize = 5;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Projection {
+    #[default]
+    All,
+    /// Counts without names, since anyone can open a wall.
+    Progress,
+    /// From game to game.
+    Player(Player),
+    /// Whatever this teacher is playing or watching.
+    Teacher(Player),
+}
+
+impl Projection {
+    /// The word after `project`, with `player` for a name.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Progress => "progress",
+            Self::Player(_) => "player",
+            Self::Teacher(_) => "me",
+        }
+    }
+}
+
+/// The assignment, and how many of those who have come are at each stage of it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ClassCounts {
+    pub task: Task,
+    pub counts: [(Stage, usize); 4],
+}
+
+/// What a wall display shows around the boards.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Frame {
+    pub projection: Projection,
+    pub paused: bool,
+    pub class: Option<ClassCounts>,
+    /// From 0.
+    pub page: usize,
+    pub pages: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Projector {
+    wall: Wall,
+    projection: Projection,
+    /// The first page went up then.
+    opened: Time,
+}
+
+impl Projector {
+    pub fn wall(&self) -> &Wall {
+        &self.wall
+    }
+
+    pub fn wall_mut(&mut self) -> &mut Wall {
+        &mut self.wall
+    }
+
+    pub fn project(&mut self, projection: Projection) {
+        self.projection = projection;
+        self.wall = Wall::default();
+    }
+
+    pub fn open(&mut self, now: Time) {
+        self.opened = now;
+    }
+
+    /// Returns whether it looks any different.
+    pub fn refresh(&mut self, view: RoomView, toured: Option<GameId>, class: Option<ClassCounts>) -> bool {
+        // A student may have come back in another seat. Anyone else who has gone for good leaves the wall to the class.
+        if let Projection::Player(player) = &mut self.projection
+            && let Some(member) = player.student().and_then(|student| view.members.of_student(student))
+        {
+            *player = member.player().clone();
+        }
+        if let Projection::Player(player) | Projection::Teacher(player) = &self.projection
+            && player.student().is_none()
+            && !view.exists(Target::Player(player.id))
+        {
+            self.projection = Projection::All;
+        }
+        let mut frame =
+            Frame { projection: self.projection.clone(), paused: view.now.paused, class, page: 0, pages: 1 };
+        let mut shown = match &self.projection {
+            Projection::All => self.everyone(view, self.wall.featured_race(view), &mut frame),
+            Projection::Progress => WallView::default(),
+            Projection::Player(player) => only(view.games.latest_of(player.id), None, view),
+            Projection::Teacher(teacher) => {
+                let activity = view.member(teacher.id).map_or(Activity::Lobby, |member| member.activity());
+                self.over_the_shoulder(activity, view, toured, &mut frame)
+            }
+        };
+        shown.total = view.visible_games(None).count();
+        shown.frame = Some(frame);
+        self.wall.show(shown, view.now.real)
+    }
+
+    fn over_the_shoulder(
+        &self,
+        activity: Activity,
+        view: RoomView,
+        toured: Option<GameId>,
+        frame: &mut Frame,
+    ) -> WallView {
+        if let Some(scoreboard) = activity.race().and_then(|race| view.scoreboard(race)) {
+            let head = Some(scoreboard.published());
+            if scoreboard.kind().is_side_by_side() {
+                return only(scoreboard.boards(view.games), head, view);
+            }
+            return self.everyone(view, head, frame);
+        }
+        if activity == Activity::Watching(Target::Wall) {
+            return self.everyone(view, self.wall.featured_race(view), frame);
+        }
+        let watched = || Some(view.game_behind(activity.target()?, toured)?.id);
+        match activity.game().or_else(watched) {
+            Some(game) => only(view.games.snapshot(game), None, view),
+            // How it ended stays up for the class to talk about.
+            None => {
+                only(self.wall.view().boards.iter().filter_map(Snapshot::ending), self.wall.podium(), view)
+            }
+        }
+    }
+
+    /// In a race of the teacher's, or of most of the room, only its racers. More than fit are shown a page at a time.
+    fn everyone(&self, view: RoomView, race: Option<Arc<RaceHead>>, frame: &mut Frame) -> WallView {
+        let mut games: Vec<_> = view.visible_games(None).collect();
+        let under_way =
+            race.as_ref().filter(|head| head.phase != Phase::Open).and_then(|head| view.races.get(head.id));
+        let takes_the_wall =
+            under_way.filter(|race| race.is_teachers() || 2 * race.scoreboard().len() >= games.len());
+        let only_race = takes_the_wall.map(|race| race.id());
+        games.retain(|game| only_race.is_none() || game.state().race == only_race);
+        frame.pages = games.len().div_ceil(PLACES).clamp(1, MAX_PAGES);
+        frame.page = (view.now.real.saturating_sub(self.opened).as_secs() / PAGE_TIME.as_secs()) as usize
+            % frame.pages;
+        if frame.pages > 1 {
+            return WallView { boards: wall::page(games, frame.page, view), race, ..WallView::default() };
+        }
+        let mut shown = self.wall.choose(games, race, view);
+        shown.boards.retain(|board| only_race.is_none() || board.race == only_race);
+        shown
+    }
+}
+
+fn only(
+    boards: impl IntoIterator<Item = Arc<Snapshot>>,
+    race: Option<Arc<RaceHead>>,
+    view: RoomView,
+) -> WallView {
+    let boards = boards.into_iter().filter(|board| view.may_see(None, board)).collect();
+    WallView { boards, race, ..WallView::default() }
+}
