@@ -32,7 +32,7 @@ pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {
         let assigned = server.shared.with_hall(|hall| {
             hall.add_assignment(Plan::single(deal)).map(|id| hall.room(RoomId::MAIN).assign(Some(id)))
         });
-        assigned.map_err(|refusal| Error::msg(refusal.message))?;
+        assigned.map_err(|refusal| Error::msg(refusal.message.to_string()))?;
         Ok(Box::new(server) as Box<dyn PrivateHall>)
     })
 }

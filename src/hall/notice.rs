@@ -1,6 +1,6 @@
 //! News from the hall. The views put it into words.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use super::Switch;
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
     puzzle::{Board, Shape},
     search::Report,
     strategy::{Speed, Strategy},
+    text::Wording,
 };
 
 #[derive(Debug, Clone)]
@@ -60,8 +61,8 @@ pub struct Introduction {
     pub par: Option<u32>,
 }
 
-impl fmt::Display for Introduction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.bot.name(), self.strategy.describe(&self.board, self.par, self.speed))
+impl Introduction {
+    pub fn wording(&self) -> Wording {
+        Wording::from(&*self.bot.name()).and(self.strategy.describe(&self.board, self.par, self.speed))
     }
 }

@@ -5,6 +5,7 @@ use super::{Activity, Controls, Phase, Place, Switch, Switches};
 use crate::{
     protocol::{ErrorCode, Refusal},
     strategy::Strategy,
+    text::advised,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -221,9 +222,8 @@ impl Situation {
         match act {
             Act::Play | Act::Replay => self.may_start(&[]),
             Act::Again if self.has_started_something => self.may_start(&[]),
-            Act::Again => {
-                ErrorCode::NotNow.refuse("There is nothing to do again yet. Type play to start a game.")
-            }
+            Act::Again => ErrorCode::NotNow
+                .refuse(advised("There is nothing to do again yet.", "Type play to start a game.")),
             Act::Bot | Act::Versus => self.may_start(&[Strategy::default()]),
             Act::Compare => self.may_start(&Strategy::CLASSIC),
             Act::Race => self.needs(Switch::Play).and(self.needs(Switch::Races)).and(self.may_start(&[])),
@@ -276,7 +276,7 @@ impl Situation {
 
     fn is_not_racing(&self) -> Ruling {
         if matches!(self.activity, Activity::Racing(..)) {
-            return ErrorCode::NotNow.refuse("You are in a race. To give it up, type leave.");
+            return ErrorCode::NotNow.refuse(advised("You are in a race.", "To give it up, type leave."));
         }
         Ok(())
     }
@@ -298,12 +298,12 @@ impl Situation {
             return self.needs(Switch::Play);
         }
         ErrorCode::NotNow.refuse(match self.activity.place() {
-            Place::Waiting => "The race has not started yet.",
+            Place::Waiting => "The race has not started yet.".into(),
             Place::Watching | Place::Wall => {
-                "You are only watching. Type play for a game of your own, or leave."
+                advised("You are only watching.", "Type play for a game of your own, or leave.")
             }
             Place::Outside | Place::Lobby | Place::Playing => {
-                "You are not in a game. Type play to start one."
+                advised("You are not in a game.", "Type play to start one.")
             }
         })
     }
@@ -317,8 +317,10 @@ impl Situation {
 
     fn has_controls(&self) -> Ruling {
         if self.controls.is_none() {
-            return ErrorCode::NotNow
-                .refuse("That works while you watch your own bot or a replay. Type bot to start one.");
+            return ErrorCode::NotNow.refuse(advised(
+                "That works while you watch your own bot or a replay.",
+                "Type bot to start one.",
+            ));
         }
         Ok(())
     }
@@ -337,16 +339,15 @@ impl Situation {
         match self.race {
             Some(race) if race.hosted_by_asker || self.is_teacher() => Ok(race),
             Some(_) => ErrorCode::Forbidden.refuse("Only the race's host can do that."),
-            None => {
-                ErrorCode::NotNow.refuse("You are not hosting a race. To open one, type race and a puzzle.")
-            }
+            None => ErrorCode::NotNow
+                .refuse(advised("You are not hosting a race.", "To open one, type race and a puzzle.")),
         }
     }
 
     fn is_in_a_round(&self) -> Ruling {
         if !self.race.is_some_and(|race| race.is_contest && race.phase == Phase::Running) {
             return ErrorCode::NotNow
-                .refuse("That works during a round of a contest. Type help race for more.");
+                .refuse(advised("That works during a round of a contest.", "Type help race for more."));
         }
         Ok(())
     }

@@ -1,20 +1,20 @@
 //! A command that was not carried out, and why.
 
 use super::ErrorCode;
-use crate::puzzle::PuzzleError;
+use crate::{puzzle::PuzzleError, text::Wording};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Refusal {
     pub code: ErrorCode,
-    pub message: String,
+    pub message: Wording,
 }
 
 impl ErrorCode {
-    pub(crate) fn because(self, message: impl Into<String>) -> Refusal {
+    pub(crate) fn because(self, message: impl Into<Wording>) -> Refusal {
         Refusal { code: self, message: message.into() }
     }
 
-    pub(crate) fn refuse<T>(self, message: impl Into<String>) -> Result<T, Refusal> {
+    pub(crate) fn refuse<T>(self, message: impl Into<Wording>) -> Result<T, Refusal> {
         Err(self.because(message))
     }
 }

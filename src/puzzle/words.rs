@@ -34,10 +34,9 @@ impl Request {
         let folded = match folded.as_str() {
             "1" => "lights".into(),
             "2" => "slide".into(),
-            _ => folded.replace("lights on", "lights").replace(" puzzle", "-puzzle"),
+            _ => with_phrases_joined(&folded),
         };
-        let folded = folded.replace("goal blank ", "goal blank-");
-        let request = match Draft::read(&folded.replace(" x ", "x"), Reading::Words, default) {
+        let request = match Draft::read(&with_sizes_joined(&folded), Reading::Words, default) {
             Ok(request) => request,
             Err(_) if has_a_board(&folded) => Draft::read(&without_code(&folded), Reading::Pasted, default)?,
             Err(error) => return Err(error),
@@ -51,6 +50,23 @@ impl Request {
         let folded = text::fold(line).replace(" puzzle", "-puzzle");
         folded.split([' ', ':']).next().and_then(read_name).is_some()
     }
+
+    /// The words of a folded line that are neither part of a puzzle's description nor a seed or a goal.
+    pub(crate) fn foreign_words(line: &str) -> Vec<&str> {
+        let mut foreign = Vec::new();
+        let mut words = line.split(' ');
+        while let Some(word) = words.next() {
+            if matches!(word, "seed" | "goal") {
+                words.next();
+            } else if word.starts_with(char::is_alphabetic)
+                && !KEYWORDS.contains(&word)
+                && !Self::is_named_in(word)
+            {
+                foreign.push(word);
+            }
+        }
+        foreign
+    }
 }
 
 impl FromStr for Board {
@@ -61,6 +77,41 @@ impl FromStr for Board {
             || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
         Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)
     }
+}
+
+/// Makes one word of `8 puzzle` and its like. The word after `seed` is the user's own, and stays as it is.
+fn with_phrases_joined(line: &str) -> String {
+    let mut joined: Vec<String> = Vec::new();
+    let mut words = line.split(' ');
+    while let Some(word) = words.next() {
+        match (joined.last_mut(), word) {
+            (_, "seed") => joined.push(format!("seed {}", words.next().unwrap_or(""))),
+            (Some(last), "on") if last == "lights" => {}
+            (Some(last), _) if word.starts_with("puzzle") || last == "goal blank" => {
+                *last += &format!("-{word}")
+            }
+            (Some(last), "blank") if last == "goal" => *last += " blank",
+            _ => joined.push(word.into()),
+        }
+    }
+    joined.join(" ")
+}
+
+/// `3 x 4`. In a pasted board, the same letter may be the blank.
+fn with_sizes_joined(line: &str) -> String {
+    let mut joined = String::new();
+    let mut words = line.split(' ');
+    while let Some(word) = words.next() {
+        let is_times = word == "x" && joined.ends_with(|c: char| c.is_ascii_digit());
+        let gap = if is_times { "" } else { " " };
+        joined += &format!("{gap}{word}");
+        if is_times {
+            joined += words.next().unwrap_or("");
+        } else if word == "seed" {
+            joined += &format!(" {} ", words.next().unwrap_or(""));
+        }
+    }
+    joined
 }
 
 /// Whether there are enough digits for a board, or brackets around some cells.

@@ -16,6 +16,7 @@ use crate::{
     session::Download,
     strategy::{Speed, Strategy},
     text,
+    text::{Wording, advised},
 };
 
 const MAX_CHAT_CHARS: usize = 200;
@@ -27,7 +28,7 @@ const MAX_RACE_SECONDS: u64 = 7200;
 
 type Read = Result<Command, Refusal>;
 
-fn bad<T>(message: impl Into<String>) -> Result<T, Refusal> {
+fn bad<T>(message: impl Into<Wording>) -> Result<T, Refusal> {
     ErrorCode::BadArgument.refuse(message)
 }
 
@@ -77,20 +78,24 @@ impl Words {
         match self.strategies()[..] {
             [] => Ok((Strategy::default(), self.speed()?)),
             [strategy] => Ok((strategy, self.speed()?)),
-            _ => bad("Name one kind of bot. To watch several, type compare and their kinds."),
+            _ => bad(advised("Name one kind of bot.", "To watch several, type compare and their kinds.")),
         }
     }
 
     fn puzzle(self, default: Shape, options: &[String]) -> Result<Request, Refusal> {
-        Request::parse(&self.0.join(" "), default).or_else(|error| {
-            let mistyped = self.0.iter().filter(|word| error.0.contains(&text::quote(word)));
-            let near = |word: &String| {
-                Some((text::quote(word), text::nearest(word, options.iter().map(String::as_str))?))
-            };
-            match mistyped.filter(|word| !options.contains(word)).find_map(near) {
-                Some((word, option)) => bad(format!("{word} is not an option here. Did you mean {option}?")),
-                None => Err(error.into()),
+        let line = self.0.join(" ");
+        Request::parse(&line, default).or_else(|error| {
+            for word in Request::foreign_words(&line) {
+                if let Some(option) = text::nearest(word, options.iter().map(String::as_str))
+                    && option != word
+                {
+                    return bad(format!(
+                        "{} is not an option here. Did you mean {option}?",
+                        text::quote(word)
+                    ));
+                }
             }
+            Err(error.into())
         })
     }
 
@@ -310,7 +315,7 @@ pub fn history(rest: &str) -> Read {
 pub fn replay(rest: &str) -> Read {
     match number(rest) {
         Some(id) => Ok(Command::Query(Query::Replay(GameId(id)))),
-        None => bad("After replay comes a game's number. Type history for a list."),
+        None => bad(advised("After replay comes a game's number.", "Type history for a list.")),
     }
 }
 
@@ -352,7 +357,11 @@ pub fn title(rest: &str) -> Option<String> {
 }
 
 pub fn someone(rest: &str) -> Result<String, Refusal> {
-    if rest.is_empty() { bad("Whom? Add a name. Type who for a list.") } else { Ok(text::shorten(rest)) }
+    if rest.is_empty() {
+        bad(advised("Whom? Add a name.", "Type who for a list."))
+    } else {
+        Ok(text::shorten(rest))
+    }
 }
 
 pub fn rename(rest: &str) -> Read {

@@ -6,6 +6,7 @@ use crate::{
     protocol::{ErrorCode, Refusal},
     puzzle::{Deal, Request, Shape},
     text,
+    text::advised,
 };
 
 const MAX_BOARDS: usize = 20;
@@ -31,7 +32,8 @@ pub struct Draft {
 
 pub fn read(rest: &str) -> Result<Assign, Refusal> {
     match text::fold(rest).as_str() {
-        "" => ErrorCode::BadArgument.refuse("Name a puzzle, as in: assign slide easy. Or type: assign off"),
+        "" => ErrorCode::BadArgument
+            .refuse(advised("Name a puzzle, as in: assign slide easy.", "Or type: assign off")),
         "off" => Ok(Assign::Off),
         _ => Ok(match draft(rest) {
             Ok(draft) => Assign::New(check_title(draft)?),

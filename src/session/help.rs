@@ -10,6 +10,7 @@ use crate::{
     puzzle::{Board, Kind, Rule},
     strategy::Strategy,
     text,
+    text::{Wording, advised},
 };
 
 /// Paragraphs, with a two-column table after the first.
@@ -49,7 +50,7 @@ fn in_group(group: Group) -> Vec<&'static str> {
 }
 
 /// How a puzzle is played, in two sentences.
-pub fn rules(board: &Board) -> String {
+pub fn rules(board: &Board) -> Wording {
     let shape = board.shape();
     let aim = match (shape.kind, board.goal_word().as_str()) {
         (Kind::Slide, _) if board.has_usual_goal() => "Put the tiles in order, blank last.",
@@ -59,19 +60,20 @@ pub fn rules(board: &Board) -> String {
         (Kind::Lights, _) => "Set the lights as the goal has them.",
     };
     let name = if shape.size.rows == 1 { "an index" } else { "a light, like b2," };
-    match (shape.kind, shape.rule) {
-        (Kind::Slide, _) => format!("{aim} Type u, d, l or r to move the blank."),
-        (Kind::Lights, Rule::Full) => format!("{aim} Type {name} to flip it and its neighbours."),
-        (Kind::Lights, Rule::Single) => format!("{aim} Type {name} to flip it."),
-        (Kind::Lights, Rule::Coin) => format!("{aim} Type {name} to set it by a coin toss."),
-    }
+    let how = match (shape.kind, shape.rule) {
+        (Kind::Slide, _) => "Type u, d, l or r to move the blank.".into(),
+        (Kind::Lights, Rule::Full) => format!("Type {name} to flip it and its neighbours."),
+        (Kind::Lights, Rule::Single) => format!("Type {name} to flip it."),
+        (Kind::Lights, Rule::Coin) => format!("Type {name} to set it by a coin toss."),
+    };
+    advised(aim, how)
 }
 
 /// What the policy offers here, and then the commands that are always allowed and suit the place.
 pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
     let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
         (Place::Outside, _) => ("The door is closed.".into(), &["login", "resume", "teacher", "quit"]),
-        (_, Some(game)) => (rules(&game.board), &["look", "screen"]),
+        (_, Some(game)) => (rules(&game.board).to_string(), &["look", "screen"]),
         (Place::Lobby, _) if scene.overview.as_ref().is_some_and(|lobby| lobby.assigned.is_some()) => (
             "Type play for the board that the teacher has assigned.".into(),
             &["who", "games", "top", "screen", "quit"],
@@ -141,7 +143,7 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
     let Some(spec) = spec else {
         let near = text::suggestion(topic, table::names());
         return ErrorCode::NotFound
-            .refuse(format!("There is no help on {}.{near} Try: help all", text::quote(topic)));
+            .refuse(advised(format!("There is no help on {}.{near}", text::quote(topic)), "Try: help all"));
     };
     let rows = match spec.name {
         "play" => pairs(&puzzles),

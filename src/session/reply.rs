@@ -9,6 +9,7 @@ use crate::{
     hall::{Act, Hall, Place, Progress, RaceView, Scene, Speech, Stage, Switches, Whereabouts},
     protocol::Refusal,
     puzzle::{Shape, Solution},
+    text::Wording,
 };
 
 /// No list is longer than this, but for a teacher's lists of the class.
@@ -25,7 +26,7 @@ pub enum Outcome {
 
 pub struct Reply {
     /// A sentence or two, shown before the body.
-    pub note: Option<String>,
+    pub note: Option<Wording>,
     pub body: Body,
 }
 
@@ -110,22 +111,22 @@ pub struct Mistake {
 }
 
 impl Reply {
-    pub fn note(note: impl Into<String>) -> Self {
+    pub fn note(note: impl Into<Wording>) -> Self {
         Self { note: Some(note.into()), body: Body::Nothing }
     }
 }
 
 impl Body {
-    pub fn with(self, note: impl Into<String>) -> Outcome {
+    pub fn with(self, note: impl Into<Wording>) -> Outcome {
         Reply { note: Some(note.into()), body: self }.into()
     }
 }
 
 impl Outcome {
     /// Puts a line before a reply's note.
-    pub fn after(mut self, line: Option<String>) -> Self {
+    pub fn after(mut self, line: Option<Wording>) -> Self {
         if let (Self::Reply(reply), Some(line)) = (&mut self, line) {
-            reply.note = Some([line].into_iter().chain(reply.note.take()).collect::<Vec<_>>().join("\n"));
+            reply.note = Some(Wording::lines([line].into_iter().chain(reply.note.take())));
         }
         self
     }

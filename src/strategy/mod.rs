@@ -15,6 +15,7 @@ use crate::{
     search,
     search::Method,
     text,
+    text::{Wording, advised},
 };
 
 /// A rehearsal of iterative deepening stops here.
@@ -126,7 +127,19 @@ impl Strategy {
     }
 
     /// How this bot chooses, and what to expect of it on this board.
-    pub fn describe(self, board: &Board, par: Option<u32>, speed: Speed) -> String {
+    pub fn describe(self, board: &Board, par: Option<u32>, speed: Speed) -> Wording {
+        let outlook = self.outlook(board, par, speed);
+        let is_long = || (2001.0..1e10).contains(&random_moves_to_win(board));
+        match self {
+            Self::Random if speed != Speed::Max && is_long() => advised(outlook, "Try: speed max"),
+            Self::Search(method) if is_slow_to_watch(method, board, speed) => {
+                advised(outlook, "Try: speed 100")
+            }
+            Self::Random | Self::Greedy | Self::Solver | Self::Search(_) => outlook.into(),
+        }
+    }
+
+    fn outlook(self, board: &Board, par: Option<u32>, speed: Speed) -> String {
         let time = |moves: f64| match speed {
             Speed::PerSecond(rate) => format!(" ({})", text::span(moves / rate)),
             Speed::Max | Speed::Fair => String::new(),
@@ -135,9 +148,8 @@ impl Strategy {
             (Self::Random, _) => match random_moves_to_win(board) {
                 1e10.. => "picks any legal move: on a board this big it will never finish.".into(),
                 moves => {
-                    let advice = if moves > 2000.0 && speed != Speed::Max { " Try: speed max" } else { "" };
                     format!(
-                        "picks any legal move: about {}{}.{advice}",
+                        "picks any legal move: about {}{}.",
                         text::count(moves as u64, "move"),
                         time(moves)
                     )
@@ -169,15 +181,19 @@ impl Strategy {
                 Speed::Fair => {
                     format!("{}. It needs about five seconds for each move of par.", method.describe())
                 }
-                Speed::PerSecond(..=10.0)
-                    if board.solvable_boards() > 1e3 && !method.algorithm.is_informed() =>
-                {
-                    format!("{}. That can take thousands of boards. Try: speed 100", method.describe())
+                _ if is_slow_to_watch(method, board, speed) => {
+                    format!("{}. That can take thousands of boards.", method.describe())
                 }
                 Speed::PerSecond(_) | Speed::Max => format!("{}.", method.describe()),
             },
         }
     }
+}
+
+fn is_slow_to_watch(method: Method, board: &Board, speed: Speed) -> bool {
+    matches!(speed, Speed::PerSecond(..=10.0))
+        && board.solvable_boards() > 1e3
+        && !method.algorithm.is_informed()
 }
 
 /// A rule of thumb, to two digits: a random walk needs a small multiple of the number of boards.
@@ -247,7 +263,8 @@ mod tests {
 
     #[test]
     fn a_watcher_is_warned_how_long_random_play_takes() {
-        let line = Strategy::Random.describe(&"413725806".parse().unwrap(), Some(7), Speed::DEFAULT);
+        let line =
+            Strategy::Random.describe(&"413725806".parse().unwrap(), Some(7), Speed::DEFAULT).to_string();
         assert!(line.contains("530,000 moves (3 days)") && line.contains("speed max"), "{line}");
     }
 

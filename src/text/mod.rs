@@ -1,11 +1,13 @@
 //! Makes what people type safe to parse and safe to show to others.
 
 mod page;
+mod wording;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 pub use page::{Page, pad};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+pub use wording::{Wording, advised};
 
 /// More marks than this on one letter only serve to smear it over other lines.
 const MAX_STACKED_MARKS: usize = 3;

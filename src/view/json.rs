@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use bytes::Bytes;
 
-use super::{Output, notices, plain};
+use super::{Output, notices, notices::Worded, plain};
 use crate::{
     course::Token,
     game::{Action, GameState, Now, Snapshot},
-    hall::{Act, Event, Frame, Notice, Place, Projection, RaceView, Scene, Switch, Whereabouts},
+    hall::{
+        Act, Event, Frame, Introduction, Notice, Place, Projection, RaceView, Scene, Switch, Whereabouts,
+    },
     protocol,
     protocol::{Answer, Failure, Message, Refusal},
     search::Report,
     session::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
+    text::Wording,
 };
 
 fn encode(message: &Message) -> Bytes {
@@ -153,18 +156,14 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
             teacher: speech.teacher,
         },
         Event::Notice(notice) => {
-            let wording = notices::wording(&notice);
+            let Worded { kind, wording } = notices::wording(&notice);
             Message::Notice {
-                text: wording.with_advice(),
+                text: wording.to_string(),
                 teacher: matches!(notice, Notice::Announcement(_)),
                 place: context.place.name().into(),
                 name: context.name().to_string(),
-                kind: wording.kind.into(),
-                news: if matches!(notice, Notice::Announcement(_)) {
-                    wording.news
-                } else {
-                    notices::without_advice(&wording.news).unwrap_or_else(|| wording.news.clone())
-                },
+                kind: kind.into(),
+                news: wording.without_advice().into(),
             }
         }
     };
@@ -177,7 +176,12 @@ pub fn bye(reason: &str, text: &str, out: &mut Output) {
 
 pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
     let failure = |Refusal { code, message }, game| {
-        Message::Error(Box::new(Failure { code, news: notices::without_advice(&message), message, game }))
+        Message::Error(Box::new(Failure {
+            code,
+            news: message.news().map(String::from),
+            message: message.to_string(),
+            game,
+        }))
     };
     let hello = |token: Option<Token>| Message::Hello {
         protocol: protocol::VERSION,
@@ -204,12 +208,12 @@ pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output)
     out.push(encode(&message));
 }
 
-fn answer(message: Option<String>, body: Body, context: &Context) -> Answer {
+fn answer(note: Option<Wording>, body: Body, context: &Context) -> Answer {
     let now = context.now;
     let mut answer = Answer {
-        news: message.as_deref().and_then(notices::without_advice),
+        news: note.as_ref().and_then(Wording::news).map(String::from),
         play_paused: if now.paused { Some(true) } else { None },
-        message,
+        message: note.as_ref().map(Wording::to_string),
         place: Some(context.place.name().into()),
         name: Some(context.name().to_string()),
         ..Answer::default()
@@ -321,9 +325,8 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     answer.offers = Some(words_of(&scene.offers));
     answer.projector = scene.wall.as_ref().and_then(|wall| wall.frame.as_ref()).map(projector);
     if !scene.outlook.is_empty() {
-        let lines: Vec<String> = scene.outlook.iter().map(ToString::to_string).collect();
-        let outlook = lines.join("\n");
-        answer.outlook = Some(notices::without_advice(&outlook).unwrap_or(outlook));
+        let outlook = Wording::lines(scene.outlook.iter().map(Introduction::wording));
+        answer.outlook = Some(outlook.without_advice().into());
     }
     if let Some(overview) = &scene.overview {
         answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());

@@ -14,6 +14,7 @@ use crate::{
     game::{AddressHash, ConnectionId, Nature, Origin, Player, PlayerId, QuotaOwner, RoomId, StudentId},
     protocol::{ErrorCode, Refusal},
     puzzle::Dice,
+    text::advised,
 };
 
 /// Whom a teacher has named.
@@ -74,7 +75,7 @@ impl People {
     pub fn check_name_is_free(&self, asker: &Named, name: &Name) -> Result<(), Refusal> {
         if self.names.reserved_for(name).any(|student| asker.student() != Some(student)) {
             return ErrorCode::NameTaken
-                .refuse("That name is a student's. If it is yours, type login and your code.");
+                .refuse(advised("That name is a student's.", "If it is yours, type login and your code."));
         }
         let is_asker = |holder: &Player| matches!(asker, Named::Player(asker) if asker == holder);
         let yields = |holder: &Player| self.members.get(holder.id).is_some_and(Member::yields_name);
@@ -82,9 +83,12 @@ impl People {
             return Ok(());
         };
         ErrorCode::NameTaken.refuse(if self.members.is_away(rival.id) {
-            "That name is kept for someone who lost their connection. If that was you, type resume and your token."
+            advised(
+                "That name is kept for someone who lost their connection.",
+                "If that was you, type resume and your token.",
+            )
         } else {
-            "That name, or one that looks like it, is taken."
+            "That name, or one that looks like it, is taken.".into()
         })
     }
 

@@ -1,5 +1,7 @@
 //! What the teacher can turn off for students.
 
+use crate::text::{Wording, advised};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Switch {
     Play,
@@ -32,14 +34,14 @@ impl Switch {
     }
 
     /// What students are told when it changes, and when it stops them.
-    pub fn explain(self, on: bool) -> String {
+    pub fn explain(self, on: bool) -> Wording {
         let what = match (self, on) {
             (Self::Play, false) => {
                 return "The teacher has paused play. Eyes to the front; nothing is lost.".into();
             }
             (Self::Play, true) => return "Play is on again.".into(),
             (Self::Door, false) => {
-                return "The door is closed. Type login and your code, or resume and your token.".into();
+                return advised("The door is closed.", "Type login and your code, or resume and your token.");
             }
             (Self::Door, true) => return "The door is open.".into(),
             (Self::Chat, _) => "chat",
@@ -48,7 +50,7 @@ impl Switch {
             (Self::Bots, _) => "house bots",
             (Self::Races, _) => "students' own races",
         };
-        format!("The teacher has turned {} {what}.", if on { "on" } else { "off" })
+        format!("The teacher has turned {} {what}.", if on { "on" } else { "off" }).into()
     }
 }
 

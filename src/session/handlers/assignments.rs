@@ -13,6 +13,7 @@ use crate::{
         reply::MAX_CLASS_LISTED,
     },
     shares, text,
+    text::{Wording, advised},
 };
 
 /// For boards of one's own that would otherwise be dealt without a proven par.
@@ -29,7 +30,8 @@ impl Turn<'_> {
                 return Ok(Reply::note("Nothing is assigned now.").into());
             }
             Assign::Stored(title, not_a_puzzle) => {
-                let neither = || ErrorCode::BadArgument.because(not_a_puzzle.message + &self.known_titles());
+                let neither =
+                    || ErrorCode::BadArgument.because(not_a_puzzle.message.and(self.known_titles()));
                 return self.put_up(self.course().assignments.titled(&title).ok_or_else(neither)?.id());
             }
             Assign::New(draft) => draft,
@@ -51,9 +53,9 @@ impl Turn<'_> {
             return Ok(Some(stored.id()));
         }
         let each = if plan.each { " each" } else { "" };
-        ErrorCode::BadArgument.refuse(format!(
-            "That title stands for {}{each}. Choose another, or to bring that one back, type: assign {title}",
-            plan.words
+        ErrorCode::BadArgument.refuse(advised(
+            format!("That title stands for {}{each}.", plan.words),
+            format!("Choose another, or to bring that one back, type: assign {title}"),
         ))
     }
 
@@ -102,18 +104,25 @@ impl Turn<'_> {
         let title = plan.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
         let boards = plan.boards.iter().map(describe).collect::<Vec<_>>().join("; ");
         let each = if plan.each { " Everyone gets their own." } else { "" };
-        Ok(Reply::note(format!("Assigned {title}{boards}.{each} Students type play; you type progress."))
-            .into())
+        Ok(Reply::note(advised(
+            format!("Assigned {title}{boards}.{each}"),
+            "Students type play; you type progress.",
+        ))
+        .into())
     }
 
     fn current(&self) -> Result<&Assignment, Refusal> {
-        let nothing = || ErrorCode::NotNow.because("Nothing is assigned. Type assign and a puzzle first.");
+        let nothing =
+            || ErrorCode::NotNow.because(advised("Nothing is assigned.", "Type assign and a puzzle first."));
         self.here().assignment(self.course()).ok_or_else(nothing)
     }
 
     pub(super) fn titled(&self, title: &str) -> Result<&Assignment, Refusal> {
-        let unknown = || format!("No assignment is called {}.{}", text::quote(title), self.known_titles());
-        self.course().assignments.titled(title).ok_or_else(|| ErrorCode::NotFound.because(unknown()))
+        let unknown = || format!("No assignment is called {}.", text::quote(title));
+        self.course()
+            .assignments
+            .titled(title)
+            .ok_or_else(|| ErrorCode::NotFound.because(Wording::from(unknown()).and(self.known_titles())))
     }
 
     fn known_titles(&self) -> String {
@@ -123,7 +132,7 @@ impl Turn<'_> {
         if titles.is_empty() {
             String::new()
         } else {
-            format!(" The latest titles are: {}.", titles.join("; "))
+            format!("The latest titles are: {}.", titles.join("; "))
         }
     }
 

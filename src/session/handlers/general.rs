@@ -11,6 +11,7 @@ use crate::{
         reply::{MAX_CLASS_LISTED, MAX_LISTED},
     },
     shares,
+    text::advised,
 };
 
 impl Turn<'_> {
@@ -28,11 +29,8 @@ impl Turn<'_> {
     pub fn name(&mut self, name: Option<Name>) -> Handled {
         let me = self.me()?;
         let Some(name) = name else {
-            return Ok(Reply::note(format!(
-                "You are {}. To change that, type name and a new one.",
-                me.name()
-            ))
-            .into());
+            let note = advised(format!("You are {}.", me.name()), "To change that, type name and a new one.");
+            return Ok(Reply::note(note).into());
         };
         if me.student().is_some() {
             return ErrorCode::Forbidden

@@ -11,6 +11,7 @@ use crate::{
         Body, Job, Outcome,
         job::{Guess, Secret},
     },
+    text::advised,
 };
 
 impl Turn<'_> {
@@ -69,7 +70,7 @@ impl Turn<'_> {
             return ErrorCode::Forbidden.refuse("That is not the teacher key.");
         }
         let token = self.hall.make_teacher(self.connection, &me);
-        Ok(Body::Token(token).with("You are the teacher. Type help teacher for your commands."))
+        Ok(Body::Token(token).with(advised("You are the teacher.", "Type help teacher for your commands.")))
     }
 }
 

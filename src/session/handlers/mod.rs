@@ -17,6 +17,7 @@ use crate::{
     hall::{Act, Cost, Hall, Link, Member, People, Room, RoomState, RoomView, Scene, Situation},
     protocol::{ErrorCode, Refusal},
     text,
+    text::advised,
 };
 
 type Handled = Result<Outcome, Refusal>;
@@ -94,8 +95,10 @@ impl<'a> Turn<'a> {
             let here = self.people().members.in_room(self.room).filter(|member| member.is_inside());
             let some_names: Vec<_> = here.take(500).map(|member| member.player().name()).collect();
             let near = text::suggestion(&text::fold(typed), some_names.iter().map(|name| &**name));
-            ErrorCode::NotFound
-                .because(format!("Nobody here is called {}.{near} Type who for a list.", text::quote(typed)))
+            ErrorCode::NotFound.because(advised(
+                format!("Nobody here is called {}.{near}", text::quote(typed)),
+                "Type who for a list.",
+            ))
         })
     }
 

@@ -11,6 +11,7 @@ use crate::{
     session::{Body, Job, Moved, Outcome, arguments, command::Bare, job::MovesLeft, reply::Mistake, table},
     strategy::{Plan, Speed, Strategy},
     text,
+    text::{Wording, advised},
 };
 
 /// A line that waits for its pace looks this often whether its round has ended.
@@ -84,9 +85,8 @@ impl Turn<'_> {
                 ErrorCode::UnknownCommand.refuse("To start that puzzle, put play before it.")
             }
             (_, Some(word)) => Err(unknown(word, &["lights", "slide"], self.situation.is_teacher()).0),
-            _ if is_menu => {
-                ErrorCode::NotNow.refuse("You are in the lobby. Type 1 for Lights-On or 2 for the 8-puzzle.")
-            }
+            _ if is_menu => ErrorCode::NotNow
+                .refuse(advised("You are in the lobby.", "Type 1 for Lights-On or 2 for the 8-puzzle.")),
             _ => Err(self.may(Act::Move).err().unwrap_or_else(over)),
         }
     }
@@ -175,15 +175,17 @@ fn over() -> Refusal {
 
 /// The refusal of an unknown word, and the suggestion in it.
 fn unknown(word: &str, also: &[&'static str], teacher: bool) -> (Refusal, Option<String>) {
-    let near = match Strategy::named(word) {
-        Some(strategy) => format!(" To watch that bot, type: bot {strategy}"),
-        None => text::suggestion(word, also.iter().copied().chain(table::names_for(teacher))),
+    let unknown = format!("There is no command {}.", text::quote(word));
+    let near = text::suggestion(word, also.iter().copied().chain(table::names_for(teacher)));
+    let suggestion = match Strategy::named(word) {
+        Some(strategy) => Wording::advice(format!("To watch that bot, type: bot {strategy}")),
+        None if near.is_empty() => {
+            return (ErrorCode::UnknownCommand.because(advised(unknown, "Type help for a list.")), None);
+        }
+        None => near.trim().into(),
     };
-    let advice = if near.is_empty() { " Type help for a list." } else { &near };
-    let refusal =
-        ErrorCode::UnknownCommand.because(format!("There is no command {}.{advice}", text::quote(word)));
-    let suggestion = if near.is_empty() { None } else { Some(near.trim().to_owned()) };
-    (refusal, suggestion)
+    let in_words = suggestion.to_string();
+    (ErrorCode::UnknownCommand.because(Wording::from(unknown).and(suggestion)), Some(in_words))
 }
 
 fn mistake(

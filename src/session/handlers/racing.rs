@@ -7,11 +7,14 @@ use crate::{
     protocol::{ErrorCode, Refusal},
     session::{Body, Reply, arguments, help},
     strategy::{Speed, Strategy},
+    text::{Wording, advised},
 };
 
 impl Turn<'_> {
     pub(super) fn likeliest_race(&self) -> Result<RaceId, Refusal> {
-        let none = || ErrorCode::NotFound.because("No race is open. To open one, type race and a puzzle.");
+        let none = || {
+            ErrorCode::NotFound.because(advised("No race is open.", "To open one, type race and a puzzle."))
+        };
         self.here().races.joinable().first().map(|race| race.id()).ok_or_else(none)
     }
 
@@ -39,8 +42,10 @@ impl Turn<'_> {
         let scoreboard = self.view().scoreboard(id).ok_or_else(|| no_race(id))?;
         if self.race(id).map_or(true, |race| race.rules().private) {
             let kind = scoreboard.kind().name();
-            return ErrorCode::Forbidden
-                .refuse(format!("That is a private {kind}. To see it, type: watch race {id}"));
+            return ErrorCode::Forbidden.refuse(advised(
+                format!("That is a private {kind}."),
+                format!("To see it, type: watch race {id}"),
+            ));
         }
         let board = scoreboard.deal().board;
         self.may_in(id, Act::Join)?;
@@ -56,15 +61,17 @@ impl Turn<'_> {
         let hosted =
             || self.here().races.iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
         let any = || self.likeliest_race().ok().filter(|_| self.situation.is_teacher());
-        let none =
-            || ErrorCode::NotNow.because("You are not hosting a race. To open one, type race and a puzzle.");
+        let none = || {
+            ErrorCode::NotNow
+                .because(advised("You are not hosting a race.", "To open one, type race and a puzzle."))
+        };
         let id = named.or(self.situation.activity.race()).or_else(hosted).or_else(any).ok_or_else(none)?;
         self.may_in(id, act)?;
         Ok(id)
     }
 
     /// The race as it stands, also for a teacher who is elsewhere.
-    pub(super) fn race_reply(&mut self, id: RaceId, note: String) -> Handled {
+    pub(super) fn race_reply(&mut self, id: RaceId, note: impl Into<Wording>) -> Handled {
         let mut scene = self.hall.scene(self.connection);
         scene.race = self.view().race_view(id, Some(self.member()?.id()));
         Ok(Body::Adjusted(Box::new(scene)).with(note))
@@ -85,17 +92,21 @@ impl Turn<'_> {
         self.make_room_for_bots(1)?;
         let me = self.me()?;
         self.room().add_race_bot(id, &me, strategy, speed);
-        self.race_reply(id, format!("Added: {strategy} {}", strategy.describe(&board, None, speed)))
+        self.race_reply(
+            id,
+            Wording::from(format!("Added: {strategy}")).and(strategy.describe(&board, None, speed)),
+        )
     }
 
     pub fn start_race(&mut self, race: Option<RaceId>) -> Handled {
         let id = self.hosted_race(race, Act::Start)?;
         let scoreboard = self.race(id)?.scoreboard();
         if scoreboard.len() == 0 {
-            return ErrorCode::NotNow.refuse("Nobody has joined yet. Wait, or type add for a bot.");
+            return ErrorCode::NotNow
+                .refuse(advised("Nobody has joined yet.", "Wait, or type add for a bot."));
         }
         if self.view().now.is_stopped(self.race(id)?.rightful_clock()) {
-            return ErrorCode::NotNow.refuse("Play is paused. First type: set play on");
+            return ErrorCode::NotNow.refuse(advised("Play is paused.", "First type: set play on"));
         }
         self.room().start_countdown(id);
         self.race_reply(id, format!("Starting race {id}."))
@@ -113,7 +124,7 @@ impl Turn<'_> {
     pub fn next_round(&mut self) -> Handled {
         let id = self.hosted_race(None, Act::Next)?;
         self.room().end_round(id);
-        self.race_reply(id, "You ended the round.".into())
+        self.race_reply(id, "You ended the round.")
     }
 
     pub fn end_race(&mut self, race: Option<RaceId>) -> Handled {

@@ -6,6 +6,7 @@ use crate::{
     protocol::ErrorCode,
     session::{Body, Found, Job, Listing, Outcome, Query},
     text,
+    text::advised,
 };
 
 impl Turn<'_> {
@@ -38,7 +39,7 @@ impl Turn<'_> {
             Found::History(games, total) => (Listing::History, games, total),
             Found::Replay(id, None) => {
                 return ErrorCode::NotFound
-                    .refuse(format!("No ended game {id} is stored. Type history for a list."));
+                    .refuse(advised(format!("No ended game {id} is stored."), "Type history for a list."));
             }
             Found::Replay(id, Some(record)) => {
                 self.may(Act::Replay)?;
@@ -48,10 +49,8 @@ impl Turn<'_> {
                 self.situation.allows_showing(Showing::Replay { of_assigned_board })?;
                 self.charge(Cost::Bot)?;
                 self.make_room_for_bots(1)?;
-                let note = format!(
-                    "Replaying game {id}: {}. You can type speed, pause, step, go and stop.",
-                    text::count(record.game.moves, "move")
-                );
+                let replaying = format!("Replaying game {id}: {}.", text::count(record.game.moves, "move"));
+                let note = advised(replaying, "You can type speed, pause, step, go and stop.");
                 let given_up = self.game_given_up();
                 let me = self.me()?;
                 self.room().start_replay(&me, *record);

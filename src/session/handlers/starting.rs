@@ -8,6 +8,7 @@ use crate::{
     puzzle::{Board, Deal, Request, Shape},
     session::{Body, Job, Outcome, help, job::Purpose},
     strategy::{Speed, Strategy},
+    text::Wording,
 };
 
 impl Turn<'_> {
@@ -167,11 +168,7 @@ impl Turn<'_> {
         self.make_room_for_bots(1)?;
         let me = self.me()?;
         self.room().start_comparison(&me, bots, speed, deal);
-        let note = bots
-            .iter()
-            .map(|&bot| describe(bot, speed, &deal.board, deal.par))
-            .collect::<Vec<_>>()
-            .join("\n");
+        let note = Wording::lines(bots.iter().map(|&bot| describe(bot, speed, &deal.board, deal.par)));
         Ok(Body::Scene(self.scene()).with(note))
     }
 
@@ -198,11 +195,11 @@ impl Turn<'_> {
         let note = if rules.private {
             let bots =
                 rules.bots.iter().map(|&(strategy, speed)| describe(strategy, speed, &deal.board, None));
-            bots.chain([help::rules(&deal.board)]).collect::<Vec<_>>().join("\n")
+            Wording::lines(bots.chain([help::rules(&deal.board)]))
         } else if self.situation.is_teacher() {
-            "Type gather to bring everyone in, add for a bot, and start when ready.".into()
+            Wording::advice("Type gather to bring everyone in, add for a bot, and start when ready.")
         } else {
-            "Others type join. You type add for a bot, and start when ready.".into()
+            Wording::advice("Others type join. You type add for a bot, and start when ready.")
         };
         Ok(Body::Scene(self.scene()).with(note))
     }
@@ -216,8 +213,8 @@ impl Turn<'_> {
     }
 }
 
-fn describe(strategy: Strategy, speed: Speed, board: &Board, par: Option<u32>) -> String {
-    format!("{strategy} {}", strategy.describe(board, par, speed))
+fn describe(strategy: Strategy, speed: Speed, board: &Board, par: Option<u32>) -> Wording {
+    Wording::from(strategy.to_string()).and(strategy.describe(board, par, speed))
 }
 
 fn check_unsolved(deal: &Deal) -> Result<(), Refusal> {

@@ -9,6 +9,7 @@ use crate::{
     protocol::{ErrorCode, Refusal},
     session::{Body, Dialect, Download, Job, Outcome, Reply},
     text,
+    text::{Wording, advised},
 };
 
 impl Turn<'_> {
@@ -59,15 +60,17 @@ impl Turn<'_> {
     pub fn kick(&mut self, name: &str) -> Handled {
         let (named, name) = self.subject(name)?;
         if name == self.me()?.name() {
-            return ErrorCode::BadArgument.refuse("That is you. To go, type quit.");
+            return ErrorCode::BadArgument.refuse(advised("That is you.", "To go, type quit."));
         }
         self.hall.kick(&named);
         self.hall.log(|| format!("the teacher kicked {name}"));
         let next = match named.student() {
-            Some(_) => format!("Their code no longer works. To give them a new one, type: token {name}"),
-            None => "To keep newcomers out, type: set door off".into(),
+            Some(_) => {
+                advised("Their code no longer works.", format!("To give them a new one, type: token {name}"))
+            }
+            None => Wording::advice("To keep newcomers out, type: set door off"),
         };
-        Ok(Reply::note(format!("Kicked {name}. {next}")).into())
+        Ok(Reply::note(Wording::from(format!("Kicked {name}.")).and(next)).into())
     }
 
     /// The name may be a house bot's, which stands for its starter, or that of a guest who is left only in `progress`.
@@ -92,8 +95,9 @@ impl Turn<'_> {
         }
         self.hall.clear_out(address);
         self.hall.log(|| format!("the teacher kicked {guests} at the address of {name}"));
-        Ok(Reply::note(format!(
-            "Kicked {guests}, with their races and bots. To keep them out, type: set door off"
+        Ok(Reply::note(advised(
+            format!("Kicked {guests}, with their races and bots."),
+            "To keep them out, type: set door off",
         ))
         .into())
     }
@@ -114,8 +118,10 @@ impl Turn<'_> {
     pub fn new_token(&mut self, name: &str) -> Handled {
         self.admits("token with a name", true)?;
         if self.dialect == Dialect::Screen {
-            return ErrorCode::NotNow
-                .refuse("Secrets stay off this screen, so nothing has changed. Type plain first.");
+            return ErrorCode::NotNow.refuse(advised(
+                "Secrets stay off this screen, so nothing has changed.",
+                "Type plain first.",
+            ));
         }
         let (named, name) = self.subject(name)?;
         if matches!(&named, Named::Player(player) if player.is_house_bot()) {

@@ -3,10 +3,11 @@
 use super::{Handled, Turn};
 use crate::{
     game::{BotGroupId, GameId, GameState, RaceId},
-    hall::{Act, BotControl, Rank, Target, no_race},
+    hall::{Act, BotControl, Introduction, Rank, Target, no_race},
     protocol::{ErrorCode, Refusal},
     session::{Body, Outcome, Reply, arguments},
     text,
+    text::{Wording, advised},
 };
 
 impl Turn<'_> {
@@ -16,9 +17,10 @@ impl Turn<'_> {
         let mut nothing_yet = None;
         let target = match (folded.split(' ').next().unwrap_or(""), arguments::number(&folded)) {
             ("", _) => {
-                nothing_yet = Some(
-                    "Nobody is playing yet. You will see the next game, or type bot to start one.".into(),
-                );
+                nothing_yet = Some(advised(
+                    "Nobody is playing yet.",
+                    "You will see the next game, or type bot to start one.",
+                ));
                 Target::Tour
             }
             ("all", _) if self.situation.rank == Rank::Wall => Target::Projector,
@@ -32,12 +34,14 @@ impl Turn<'_> {
             (_, None) => {
                 let player = self.find(whom)?;
                 if self.me().is_ok_and(|me| me == player) {
-                    return ErrorCode::BadArgument.refuse("That is you. Type who to see the others.");
+                    return ErrorCode::BadArgument
+                        .refuse(advised("That is you.", "Type who to see the others."));
                 }
                 if let Some(game) = self.here().games.current_of(player.id) {
                     self.check_may_see(game)?;
                 }
-                nothing_yet = Some(format!("You will see {}'s next game when it starts.", player.name()));
+                nothing_yet =
+                    Some(format!("You will see {}'s next game when it starts.", player.name()).into());
                 Target::Player(player.id)
             }
         };
@@ -51,20 +55,16 @@ impl Turn<'_> {
     }
 
     /// What to tell someone who is about to leave their game for something to watch.
-    pub(super) fn game_given_up(&self) -> Option<String> {
+    pub(super) fn game_given_up(&self) -> Option<Wording> {
         let game = self.here().games.state(self.situation.activity.game()?)?;
-        Some(format!(
-            "That ended your game {}, after {}. To start it over, type: play {}",
-            game.id,
-            text::count(game.moves, "move"),
-            game.start
-        ))
+        let ended = format!("That ended your game {}, after {}.", game.id, text::count(game.moves, "move"));
+        Some(advised(ended, format!("To start it over, type: play {}", game.start)))
     }
 
     fn game_to_watch(&self, id: GameId) -> Result<GameId, Refusal> {
         let Some(game) = self.here().games.state(id).filter(|game| game.replay_of.is_none()) else {
             return ErrorCode::NotFound
-                .refuse(format!("No game {id} is being played. Type games for a list."));
+                .refuse(advised(format!("No game {id} is being played."), "Type games for a list."));
         };
         if self.situation.activity.game() == Some(id) {
             return ErrorCode::NotNow.refuse("That is your own game.");
@@ -77,16 +77,18 @@ impl Turn<'_> {
         if self.view().may_see(self.people().connections.member_of(self.connection), game) {
             return Ok(());
         }
-        ErrorCode::Forbidden
-            .refuse("That race is blind, so its boards are hidden. For the standings, type: watch race")
+        ErrorCode::Forbidden.refuse(advised(
+            "That race is blind, so its boards are hidden.",
+            "For the standings, type: watch race",
+        ))
     }
 
     /// The scene, with a line on how the bot in it plays or on why there is no board.
-    pub(super) fn show_watched(&mut self, nothing_yet: Option<String>) -> Outcome {
+    pub(super) fn show_watched(&mut self, nothing_yet: Option<Wording>) -> Outcome {
         let scene = self.scene();
         let note = match scene.boards.first() {
             Some(game) if scene.race.is_none() && scene.wall.is_none() => {
-                self.here().bots.introduce(game).map(|introduction| introduction.to_string())
+                self.here().bots.introduce(game).map(|introduction| introduction.wording())
             }
             Some(_) => None,
             None => nothing_yet,
@@ -116,17 +118,20 @@ impl Turn<'_> {
 
     pub fn control(&mut self, control: BotControl) -> Handled {
         let (act, note) = match control {
-            BotControl::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.")),
-            BotControl::Pause => (Act::Pause, "Paused. Type step to go on by one, or go.".into()),
-            BotControl::Step => (Act::Step, "One step. Type step again, or go.".into()),
+            BotControl::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.").into()),
+            BotControl::Pause => (Act::Pause, advised("Paused.", "Type step to go on by one, or go.")),
+            BotControl::Step => (Act::Step, advised("One step.", "Type step again, or go.")),
             BotControl::Go => (Act::Go, "Going on.".into()),
         };
         let bots = self.own_bots(act)?;
         self.room().wake_bots(bots, Some(control));
         let scene = self.hall.scene(self.connection);
-        let outlook =
-            scene.outlook.iter().filter(|_| matches!(control, BotControl::Speed(_))).map(ToString::to_string);
-        let note = [note].into_iter().chain(outlook).collect::<Vec<_>>().join("\n");
+        let outlook = scene
+            .outlook
+            .iter()
+            .filter(|_| matches!(control, BotControl::Speed(_)))
+            .map(Introduction::wording);
+        let note = Wording::lines([note].into_iter().chain(outlook));
         Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 

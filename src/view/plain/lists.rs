@@ -47,7 +47,7 @@ impl Page {
 
     pub fn assigned(&mut self, overview: &Overview) {
         if let Some(task) = &overview.assigned {
-            self.text(&notices::assigned(task).with_advice());
+            self.text(notices::assigned(task).wording.whole());
         }
     }
 

@@ -52,10 +52,10 @@ impl Plain {
     pub fn reply(&mut self, reply: Result<Reply, Refusal>, context: &Context, out: &mut Output) {
         let mut page = Page::default();
         match reply {
-            Err(refusal) => page.text(&refusal.message),
+            Err(refusal) => page.text(refusal.message.whole()),
             Ok(Reply { note, body }) => {
                 if let Some(note) = note {
-                    page.text(&note);
+                    page.text(note.whole());
                 }
                 self.body(&mut page, &body, context);
             }
@@ -115,7 +115,7 @@ impl Plain {
             (Some(game), ..) => page.own_game(game),
             (_, Some(overview), _) => page.menu(overview),
             (.., Some(wall)) => page.wall(wall),
-            _ if scene.place == Place::Outside => page.text(&Switch::Door.explain(false)),
+            _ if scene.place == Place::Outside => page.text(Switch::Door.explain(false).whole()),
             _ => match &scene.boards[..] {
                 [] if scene.race.is_none() && page.lines.is_empty() => {
                     page.line("There is no game to see just now.")
@@ -251,7 +251,7 @@ impl Page {
         match event {
             Event::Say(speech) => self.speech(speech),
             Event::Notice(Notice::Announcement(text)) => self.marked("*** Teacher: ", "*** ", text),
-            Event::Notice(notice) => self.marked("* ", "  ", &notices::wording(notice).with_advice()),
+            Event::Notice(notice) => self.marked("* ", "  ", notices::wording(notice).wording.whole()),
             Event::Par(game) => self.line(format!("* Game {} has {}.", game.id, par(game))),
             Event::Board(_)
             | Event::SideBySide { .. }

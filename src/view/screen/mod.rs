@@ -17,7 +17,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Output;
 use crate::{
     game::{GameId, Now, PlayerId, Snapshot, Time},
-    hall::{Act, Event, Phase, Place, Scene},
+    hall::{Act, Event, Notice, Phase, Place, Scene},
     protocol::Refusal,
     puzzle::{Direction, Kind, Move, MoveWord, Shape},
     session::{Body, Context, Reply, ScreenOptions, is_secret_command},
@@ -31,6 +31,12 @@ const MESSAGES_KEPT: usize = 6;
 /// How long to wait for a telnet client's answer before drawing as for netcat.
 const NEGOTIATION: Duration = Duration::from_secs(1);
 
+struct MessageLine {
+    text: String,
+    /// Chat or an announcement, which holds whatever the reader does next.
+    is_speech: bool,
+}
+
 pub struct Screen {
     pub terminal: Terminal,
     look: Look,
@@ -38,7 +44,7 @@ pub struct Screen {
     look_chosen: bool,
     /// Drawing before the client has answered would leave a frame behind on its main screen.
     negotiating_until: Option<Time>,
-    messages: VecDeque<String>,
+    messages: VecDeque<MessageLine>,
     /// A long answer, shown in place of the scene until the next key or line.
     overlay: Vec<String>,
     /// How the last game or race ended, shown in place of the lobby until the next line.
@@ -58,7 +64,7 @@ impl Screen {
             look: Look { ascii: false },
             look_chosen: false,
             negotiating_until: if negotiating { Some(now + NEGOTIATION) } else { None },
-            messages: VecDeque::from([ASCII_OFFER.into()]),
+            messages: VecDeque::from([MessageLine { text: ASCII_OFFER.into(), is_speech: false }]),
             overlay: Vec::new(),
             finale: None,
             cursor: Default::default(),
@@ -71,7 +77,7 @@ impl Screen {
         if let Some(ascii) = options.ascii {
             self.look.ascii = ascii;
             self.look_chosen = true;
-            self.messages.retain(|line| line != ASCII_OFFER);
+            self.messages.retain(|line| line.text != ASCII_OFFER);
         }
         if let Some((cols, rows)) = options.window {
             self.terminal.resize(cols, rows);
@@ -126,14 +132,14 @@ impl Screen {
         }
     }
 
-    fn post(&mut self, page: Page) {
-        self.messages.extend(page.lines);
+    fn post(&mut self, page: Page, is_speech: bool) {
+        self.messages.extend(page.lines.into_iter().map(|text| MessageLine { text, is_speech }));
         self.messages.drain(..self.messages.len().saturating_sub(MESSAGES_KEPT));
     }
 
     /// What was said about the last activity would mislead in this one. Chat and announcements stay.
     fn drop_instructions(&mut self) {
-        self.messages.retain(|line| ["<", "  | ", "*** "].iter().any(|mark| line.starts_with(mark)));
+        self.messages.retain(|line| line.is_speech);
     }
 
     fn note_place(&mut self, place: Place) {
@@ -154,14 +160,14 @@ impl Screen {
         let mut page = self.page();
         let Reply { note, body } = reply.unwrap_or_else(|refusal| Reply::note(refusal.message));
         if let Some(note) = note {
-            page.text(&note);
+            page.text(note.whole());
         }
         match &body {
             Body::Download(_) => page.text("Secrets stay off this screen. Type plain, then download."),
             Body::Token(_) => page.text("Secrets stay off this screen. For yours, type plain, then token."),
             Body::Moved(moved) => {
                 if let Some(mistake) = &moved.mistake {
-                    page.text(mistake.advice.as_ref().unwrap_or(&mistake.refusal.message));
+                    page.text(mistake.advice.as_deref().unwrap_or(mistake.refusal.message.whole()));
                 }
                 page.win(&moved.game);
                 self.show_ending(&moved.game);
@@ -179,21 +185,22 @@ impl Screen {
                 if !page.lines.is_empty() {
                     self.drop_instructions();
                 }
-                return self.post(page);
+                return self.post(page, false);
             }
             other => page.answer(other, context),
         }
         if page.lines.len() > self.message_rows() && !matches!(body, Body::Moved(_) | Body::Said(..)) {
             self.overlay = page.lines;
         } else {
-            self.post(page);
+            self.post(page, matches!(body, Body::Said(..)));
         }
     }
 
     pub fn events(&mut self, events: Vec<Event>, context: &Context) {
         self.note_place(context.place);
-        let mut page = self.page();
         for event in events {
+            let mut page = self.page();
+            let is_speech = matches!(event, Event::Say(_) | Event::Notice(Notice::Announcement(_)));
             match event {
                 Event::Board(game) => {
                     page.ending(&game);
@@ -215,8 +222,8 @@ impl Screen {
                 }
                 other => page.message(&other),
             }
+            self.post(page, is_speech);
         }
-        self.post(page);
     }
 
     /// Returns when it should be drawn again even if nothing happens.
@@ -254,8 +261,11 @@ impl Screen {
             Vec::new()
         };
         frame.extend(middle.rows);
-        let latest =
-            self.messages.iter().skip(self.messages.len().saturating_sub(message_rows)).map(String::as_str);
+        let latest = self
+            .messages
+            .iter()
+            .skip(self.messages.len().saturating_sub(message_rows))
+            .map(|line| line.text.as_str());
         frame.extend(
             latest
                 .chain(std::iter::repeat(""))

@@ -39,7 +39,7 @@ impl Stage {
             _ => stage.games(&boards, cursor, scene.race.as_ref()),
         };
         let block = match (&scene.race, &scene.overview) {
-            _ if scene.place == Place::Outside => self.notice(&Switch::Door.explain(false)),
+            _ if scene.place == Place::Outside => self.notice(Switch::Door.explain(false).whole()),
             (_, Some(overview)) => self.lobby(overview),
             (Some(race), _) if race.head.phase == Phase::Countdown => self.countdown(race),
             (Some(race), _) if boards.is_empty() => self.standings(race, self.width.min(60)),

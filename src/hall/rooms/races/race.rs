@@ -15,6 +15,7 @@ use crate::{
     puzzle::{Deal, Request},
     shares::Shares,
     strategy::{Speed, Strategy},
+    text::advised,
 };
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
@@ -183,8 +184,10 @@ impl Race {
             return Ok(None);
         }
         if self.scoreboard.has(player.id) {
-            return ErrorCode::NotNow
-                .refuse("You have had your turn in that race. To see the rest, type: watch race");
+            return ErrorCode::NotNow.refuse(advised(
+                "You have had your turn in that race.",
+                "To see the rest, type: watch race",
+            ));
         }
         let mut displaced = None;
         if self.scoreboard.len() >= MAX_RACERS {
