@@ -72,7 +72,7 @@ pub fn board(typed: &str) {
 
 /// A class list is refused, or gives names that are safe to show.
 pub fn class_list(bytes: &[u8]) {
-    let Ok(list) = class_list::read(&text::decode_file(bytes)) else { return };
+    let Ok(list) = class_list::read(bytes, &Default::default()) else { return };
     for entry in list.entries {
         assert!(!entry.name.is_empty());
         assert!(![entry.id, entry.name, entry.section].concat().chars().any(text::is_invisible));
@@ -102,7 +102,7 @@ pub fn saved(edits: &[u8]) {
     };
     let mut hall = Hall::new(settings, saved, Dice::from_word("fuzz"));
     for resumption in &resumptions {
-        let Ok(link) = hall.arrive("127.0.0.1", false) else { continue };
+        let Ok(link) = hall.arrive("127.0.0.1", false, "") else { continue };
         for line in [resumption, "look", "undo", "1", "up", "undo", "restart", "who", "play"] {
             let Some(line) = Line::parse(line) else { continue };
             if let Outcome::Reply(reply) = session::handle(&mut hall, &link, Dialect::Json, line) {

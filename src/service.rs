@@ -22,7 +22,7 @@ const GOODBYE_TIME: Duration = Duration::from_millis(800);
 /// The store gives up sooner, unless the disk does not even answer.
 const SAVE_TIME: Duration = store::LAST_TRIES.saturating_add(Duration::from_secs(3));
 /// The database, the listeners and the runtime's own.
-const OWN_FILES: usize = 24;
+const OWN_FILES: usize = 30;
 
 /// Why a server did not start, and what to try.
 #[derive(Debug, thiserror::Error)]
@@ -87,7 +87,11 @@ impl Server {
         let restored =
             lesson.map(|lesson| Restored { members: lesson.members.len(), games: lesson.games.len() });
         let hall = Hall::new(settings, saved, dice);
-        let shared = Shared::new(hall, store, worker, config.max_per_address);
+        let web = web.map(|(socket, web)| {
+            (socket, web::Addresses { terminals: address, web, public_url: config.public_url })
+        });
+        let page_url = web.as_ref().map(|(_, addresses)| addresses.page_url());
+        let shared = Shared::new(hall, store, worker, config.max_per_address, page_url);
 
         shared.with_hall(|hall| {
             for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {
@@ -97,9 +101,8 @@ impl Server {
         shared.tasks.spawn(shared.clone().tick());
         shared.tasks.spawn(server::drop_vanished(shared.clone()));
         shared.tasks.spawn(server::accept_terminals(shared.clone(), terminals));
-        let web_address = web.map(|(socket, web_address)| {
-            let addresses =
-                web::Addresses { terminals: address, web: web_address, public_url: config.public_url };
+        let web_address = web.map(|(socket, addresses)| {
+            let web_address = addresses.web;
             let site = web::Site { shared: shared.clone(), addresses };
             shared.tasks.spawn(web::serve(site, socket, max_page_loads));
             web_address

@@ -45,5 +45,6 @@ pub fn student(number: u64, name: &str) -> Student {
         code: Token::new(&mut Dice::from_word(name)),
         barred: false,
         muted: false,
+        dropped: false,
     }
 }

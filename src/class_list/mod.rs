@@ -1,14 +1,19 @@
-//! Reads a class list as teachers have it: a gradebook's export, a plain sheet, or a name on each line.
+//! Reads a class list as teachers have it: a gradebook's export, a spreadsheet, or a name or an address on each line.
 
+mod addresses;
 mod columns;
 mod hall_name;
+mod rows;
 #[cfg(test)]
 mod tests;
+mod workbook;
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 
-use columns::Columns;
+pub use columns::ColumnChoice;
+use columns::{Columns, position_of};
 pub use hall_name::{bot_name, hall_name, name_key};
+use rows::Row;
 
 use crate::text;
 
@@ -18,6 +23,9 @@ const MAX_CELL_CHARS: usize = 200;
 const LINES_ABOVE_HEADER: usize = 20;
 /// Rows of a gradebook that stand where a name would.
 const ABOUT_THE_MARKS: [&str; 3] = ["points possible", "total", "average"];
+/// The student whom Canvas adds for "Student View".
+const TEST_STUDENT: &str = "test student";
+const HEADINGS_SHOWN: usize = 12;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,70 +55,109 @@ fn refuse<T>(line: u64, cause: impl Into<String>) -> Result<T, Unreadable> {
     Err(Unreadable { line, cause: cause.into() })
 }
 
-struct Row {
-    line: u64,
-    /// Without any empty ones at the end.
-    cells: Vec<String>,
-    runs_over_lines: Vec<usize>,
-}
-
-fn rows(source: &str, separator: u8) -> Vec<Row> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(source.as_bytes());
-    let mut rows = Vec::new();
-    // Text in memory, with rows of any length, always reads.
-    for record in reader.records().flatten() {
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let blank_lines = source.bytes().skip(start).take_while(|&byte| byte == b'\n').count() as u64;
-        let mut cells: Vec<String> = record.iter().map(text::clean).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        let runs_over_lines =
-            (0..).zip(&record).filter(|(_, cell)| cell.trim().contains('\n')).map(|(index, _)| index);
-        if !cells.is_empty() {
-            let line = record.position().map_or(0, csv::Position::line) + blank_lines;
-            rows.push(Row { line, cells, runs_over_lines: runs_over_lines.collect() });
+pub fn read(bytes: &[u8], choice: &ColumnChoice) -> Result<ClassList, Unreadable> {
+    let mut list =
+        if workbook::is_workbook(bytes) { read_workbook(bytes, choice)? } else { read_text(bytes, choice)? };
+    if choice.id.as_deref() == Some("") {
+        for entry in &mut list.entries {
+            entry.id.clear();
         }
     }
-    rows
-}
-
-pub fn read(source: &str) -> Result<ClassList, Unreadable> {
-    if source.starts_with("PK\u{3}\u{4}") || source.contains('\0') {
-        return refuse(1, "this is not text. Save the sheet as CSV.");
-    }
-    let mut sheets = Vec::new();
-    for separator in SEPARATORS {
-        let rows = rows(source, separator);
-        let headers = rows.iter().take(LINES_ABOVE_HEADER).enumerate();
-        let headers = headers.filter_map(|(index, row)| Some((Columns::find(&row.cells)?, index)));
-        // A title above the header may be a word such as Student.
-        if let Some((columns, index)) =
-            headers.min_by_key(|(columns, _)| std::cmp::Reverse(columns.used().len()))
-        {
-            sheets.push((columns, index, rows));
-        }
-    }
-    let list = match sheets.into_iter().max_by_key(|(columns, ..)| columns.width()) {
-        Some((columns, header, rows)) if columns.width() > 1 => {
-            read_sheet(&columns, &rows[header], &rows[header + 1..])?
-        }
-        Some((_, header, rows)) => read_names(source, rows[header].line)?,
-        None => read_names(source, 0)?,
-    };
     check(&list.entries)?;
     Ok(list)
 }
 
+/// The columns, and the index of their row. A title above the header may be a word such as Student.
+fn find_header(rows: &[Row], choice: &ColumnChoice) -> Option<(Columns, usize)> {
+    let headers = rows.iter().take(LINES_ABOVE_HEADER).enumerate();
+    let headers = headers.filter_map(|(index, row)| Some((Columns::find(&row.cells, choice)?, index)));
+    headers.min_by_key(|(columns, _)| Reverse(columns.used().len()))
+}
+
+fn read_text(bytes: &[u8], choice: &ColumnChoice) -> Result<ClassList, Unreadable> {
+    let source = text::decode_file(bytes);
+    if source.contains('\0') {
+        return refuse(1, "this is not text. Save the sheet as CSV, .xlsx or .ods.");
+    }
+    let readings = SEPARATORS.map(|separator| rows::from_text(&source, separator));
+    let sheets = readings.iter().filter_map(|rows| Some((find_header(rows, choice)?, rows)));
+    let lines = (1..).zip(source.lines().map(String::from));
+    match sheets.max_by_key(|((columns, _), _)| columns.width()) {
+        Some(((columns, header), rows)) if columns.width() > 1 => {
+            read_sheet(&columns, &rows[header], &rows[header + 1..])
+        }
+        Some(((_, header), rows)) => read_names(lines.skip(rows[header].line as usize)),
+        None => {
+            check_choice(&readings, choice)?;
+            read_names(lines)
+        }
+    }
+}
+
+/// The first sheet that has a header, or else the first that has anything.
+fn read_workbook(bytes: &[u8], choice: &ColumnChoice) -> Result<ClassList, Unreadable> {
+    let mut sheets = workbook::read(bytes).or_else(|cause| {
+        refuse(
+            1,
+            format!(
+                "this is not text, and no .xlsx or .ods sheet ({}). Save it as one of those, or as CSV.",
+                text::clean(&cause.to_string())
+            ),
+        )
+    })?;
+    sheets.retain(|rows| !rows.is_empty());
+    let others = match sheets.len() {
+        0 | 1 => String::new(),
+        count => format!(
+            " The file has {count} sheets, and only one was read. Save each other one that you need as a file of its own."
+        ),
+    };
+    for rows in &mut sheets {
+        let Some((columns, header)) = find_header(rows, choice) else { continue };
+        // Here a cell beyond the header is a note, and no sign of a stray comma.
+        for row in rows.iter_mut() {
+            row.cells.truncate(columns.width());
+        }
+        let list = read_sheet(&columns, &rows[header], &rows[header + 1..])?;
+        return Ok(ClassList { reading: list.reading + &others, ..list });
+    }
+    check_choice(&sheets, choice)?;
+    let list = read_names(sheets.iter().take(1).flatten().map(|row| (row.line, row.cells.join("\t"))))?;
+    Ok(ClassList { reading: list.reading + &others, ..list })
+}
+
+/// For a file in which no header was found.
+fn check_choice(sheets: &[Vec<Row>], choice: &ColumnChoice) -> Result<(), Unreadable> {
+    let found =
+        |row: &Row| choice.headings().filter(|heading| position_of(&row.cells, heading).is_some()).count();
+    let candidates = sheets.iter().flat_map(|rows| rows.iter().take(LINES_ABOVE_HEADER));
+    let Some(likeliest) = candidates.min_by_key(|row| Reverse((found(row), row.cells.len()))) else {
+        return Ok(());
+    };
+    let Some(missing) = choice.headings().find(|heading| position_of(&likeliest.cells, heading).is_none())
+    else {
+        return Ok(());
+    };
+    let headings: Vec<String> =
+        likeliest.cells.iter().take(HEADINGS_SHOWN).map(|heading| text::quote(heading)).collect();
+    refuse(
+        likeliest.line,
+        format!("no column is called {}. It has {}.", text::quote(missing), headings.join(", ")),
+    )
+}
+
 fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList, Unreadable> {
     let mut entries = Vec::new();
+    let mut left_out = "";
     for row in rows.iter().filter(|row| row.cells != header.cells) {
         let name = columns.name(&row.cells);
         let id = columns.id(&row.cells);
         let section = columns.section(&row.cells);
         if id.is_empty() && (name.is_empty() || ABOUT_THE_MARKS.contains(&text::fold(&name).as_str())) {
+            continue;
+        }
+        if name_key(&name) == TEST_STUDENT {
+            left_out = " The test student was left out.";
             continue;
         }
         if row.runs_over_lines.iter().any(|column| columns.used().contains(column)) {
@@ -131,13 +178,26 @@ fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList
         }
         entries.push(Entry { line: row.line, id, name, section });
     }
-    Ok(ClassList { entries, reading: columns.describe() })
+    Ok(ClassList { entries, reading: columns.describe() + left_out })
 }
 
-/// Every line after the first `skipped`, as `Sam Lee` or `Lee, Sam`.
-fn read_names(source: &str, skipped: u64) -> Result<ClassList, Unreadable> {
+/// Each line is `Sam Lee`, `Lee, Sam`, or email addresses.
+fn read_names(lines: impl Iterator<Item = (u64, String)>) -> Result<ClassList, Unreadable> {
     let mut entries = Vec::new();
-    for (line, typed) in (1..).zip(source.lines()).skip(skipped as usize) {
+    let mut reading = "It has a name on each line.";
+    for (line, typed) in lines {
+        if typed.contains('@')
+            && let Some(found) = addresses::read_line(&typed)
+        {
+            entries.extend(found.into_iter().map(|(name, id)| Entry {
+                line,
+                id,
+                name,
+                section: String::new(),
+            }));
+            reading = "It has email addresses, which are used as the ids.";
+            continue;
+        }
         let typed = typed.trim_matches(|c: char| c.is_whitespace() || ",;|".contains(c));
         let unquoted = typed
             .strip_prefix('"')
@@ -151,14 +211,15 @@ fn read_names(source: &str, skipped: u64) -> Result<ClassList, Unreadable> {
             Some(_) | None => false,
         };
         if has_columns || name.contains([';', '\t', '|', '@']) {
-            let cause = "this is more than a name. A sheet needs a header that has name, or first name and last name.";
+            let cause = "this is more than a name. A sheet needs a header that has name, or first name and last name. \
+                For other headings, add them as in: --columns name=Given+Family,id=Number";
             return refuse(line, cause);
         }
         if !text::clean(name).is_empty() {
             entries.push(Entry { line, id: String::new(), name: text::clean(name), section: String::new() });
         }
     }
-    Ok(ClassList { entries, reading: "It has a name on each line.".into() })
+    Ok(ClassList { entries, reading: reading.into() })
 }
 
 fn check(entries: &[Entry]) -> Result<(), Unreadable> {

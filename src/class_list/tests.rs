@@ -2,7 +2,11 @@ use super::*;
 use crate::{game::StudentId, hall::Names, puzzle::Dice};
 
 fn summary(source: &str) -> String {
-    match read(&text::decode_file(source.as_bytes())) {
+    summary_of(source.as_bytes(), "")
+}
+
+fn summary_of(bytes: &[u8], columns: &str) -> String {
+    match read(bytes, &columns.parse().unwrap_or_default()) {
         Ok(list) => list
             .entries
             .iter()
@@ -40,7 +44,7 @@ fn a_list_that_is_not_understood_is_refused_with_the_line_and_the_cause() {
     for (source, expected) in [
         ("", "line 1: there is no student"),
         ("name,id\n", "line 1: there is no student"),
-        ("Vorname;Nachname\nAda;Lovelace", "line 1: this is more than a name"),
+        ("Etunimi;Sukunimi\nAda;Lovelace", "line 1: this is more than a name"),
         ("Ada\nSam Lee, 0042", "line 2: this is more than a name"),
         ("name,id\n\nLee, Sam,42", "line 3: it has 3 cells, and the header 2"),
         ("name,id\nAda,1\n,2", "line 3: the student with the id \"2\" has no name"),
@@ -70,4 +74,45 @@ fn hall_names_are_valid_distinct_and_recognisable() {
         assert_eq!(&*name.text, expected);
         taken.reserve(StudentId(number), &name);
     }
+}
+
+#[test]
+fn moodle_in_other_languages_and_lists_of_addresses_are_read() {
+    for (source, expected) in [
+        ("Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen\nJo,Maß,07,j@x.de,Di", "[07|Jo Maß|Di]"),
+        ("Prénom;Nom de famille;Numéro d’identification;Groupes\nZoé;Roy;7;A", "[7|Zoé Roy|A]"),
+        ("Nombre,Apellido(s),\"Número de ID\",Grupos\nAna,Ruiz Gil,7,A", "[7|Ana Ruiz Gil|A]"),
+        ("Student,ID,Section\n\"Student, Test\",9,A\n\"Test, Ada\",7,A", "[7|Test, Ada|A]"),
+        ("Email\nAda.King@x.edu\n\n123@x.edu", "[ada.king@x.edu|Ada King|][123@x.edu|123@x.edu|]"),
+        (
+            "\"Lee, Sam\" <sl@x.edu>; Bo <b@x.edu>, cy@x.edu",
+            "[sl@x.edu|Lee, Sam|][b@x.edu|Bo|][cy@x.edu|Cy|]",
+        ),
+        ("Email address,Group\nbo_li@x.edu,A", "[bo_li@x.edu|Bo Li|A]"),
+    ] {
+        assert_eq!(summary(source), expected, "{source}");
+    }
+    assert!(summary("Ada,7,ada@x.edu").starts_with("line 1: this is more than a name"));
+}
+
+#[test]
+fn columns_can_be_named_or_ignored() {
+    let source = "Kurs 7\nRufname;Familie;Matrikel;ID;Gruppe\nJo;Ng;007;1;Di".as_bytes();
+    for (columns, expected) in [
+        ("name=rufname+FAMILIE, id=Matrikel", "[007|Jo Ng|Di]"),
+        ("name=Familie,id=none,section=none", "[|Ng|]"),
+        ("name=Rufname,id=Nummer", "line 2: no column is called \"Nummer\". It has \"Rufname\", \"Familie\""),
+    ] {
+        assert!(summary_of(source, columns).starts_with(expected), "{}", summary_of(source, columns));
+    }
+    assert!(["Name", "name=none", "age=Alter"].iter().all(|wrong| wrong.parse::<ColumnChoice>().is_err()));
+}
+
+#[test]
+fn spreadsheets_keep_their_ids() {
+    let expected = "[007|Zoë O'Brien|Tuesday][20260042|Sam Lee|2]";
+    assert_eq!(summary_of(include_bytes!("../../tests/data/class-lists/sheet.ods"), ""), expected);
+    // Its third id is the number 9 in the format 000.
+    let excel = summary_of(include_bytes!("../../tests/data/class-lists/sheet.xlsx"), "");
+    assert_eq!(excel, format!("{expected}[009|明 李|Thursday]"));
 }

@@ -1,4 +1,4 @@
-//! `puzzlehall roster`, `report` and `forget`.
+//! `puzzlehall roster`, `report`, `backup` and `forget`.
 
 use std::{
     io::{self, Write},
@@ -6,27 +6,46 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Result, anyhow};
 use rand::RngExt;
 use serde_json::Value;
 
 use super::data::DataFolder;
 use crate::{
-    class_list, files,
+    class_list,
+    class_list::ColumnChoice,
+    course::Student,
+    files,
     files::{Sheet, SheetFormat},
     puzzle::Dice,
     store,
-    store::{Intake, Report},
+    store::{Intake, IntakeOptions, Report},
     text,
 };
+use anyhow::Context;
+use std::fs::File;
+
+const NAMES_SHOWN: usize = 30;
 
 #[derive(clap::Args)]
 pub struct RosterArguments {
-    /// A class list to take in: a gradebook's CSV, a sheet with a name column, or a name on each line
+    /// A class list to take in: a gradebook's export, a CSV, .xlsx or .ods sheet, or a name or an email address on each line
     file: Option<PathBuf>,
     /// The section for rows that name none. Without a file, list only this section
     #[arg(long, value_name = "S")]
     section: Option<String>,
+    /// The list's headings, as in name=Vorname+Nachname,id=Matrikel,section=Gruppe. id=none ignores one
+    #[arg(long, value_name = "COLUMNS", requires = "file")]
+    columns: Option<ColumnChoice>,
+    /// Those who are not in the file have dropped: only in --section, if it is given
+    #[arg(long, requires = "file")]
+    drop_missing: bool,
+    /// Let a known id have a name that has no word in common with the old one
+    #[arg(long, requires = "file")]
+    rename: bool,
+    /// Also list those who have dropped
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     folder: DataFolder,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -37,9 +56,15 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
     let folder = arguments.folder.find()?;
     let section = arguments.section.as_deref().map(text::clean);
     if let Some(file) = &arguments.file {
-        take_in(file, section.as_deref().unwrap_or(""), &folder)?;
+        let options = IntakeOptions {
+            section: section.clone(),
+            drop_missing: arguments.drop_missing,
+            rename: arguments.rename,
+        };
+        take_in(file, &arguments.columns.unwrap_or_default(), &options, &folder)?;
     }
     let mut students = store::students_in(&folder)?;
+    students.retain(|student| arguments.all || !student.dropped);
     if let (None, Some(section)) = (&arguments.file, &section) {
         students.retain(|student| text::fold(&student.section) == text::fold(section));
     }
@@ -47,6 +72,9 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
         header: ["id", "name", "section", "player", "code"].map(String::from).into(),
         rows: Vec::new(),
     };
+    if arguments.all {
+        sheet.header.push("dropped".into());
+    }
     for student in students {
         if student.barred {
             _ = writeln!(
@@ -56,34 +84,70 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
             );
         }
         let code = student.code.to_string();
-        sheet.rows.push(
-            [&*student.id, &student.name, &student.section, &student.player, &code].map(Value::from).into(),
-        );
+        let mut row: Vec<Value> =
+            [&*student.id, &student.name, &student.section, &student.player, &code].map(Value::from).into();
+        if arguments.all {
+            row.push(student.dropped.into());
+        }
+        sheet.rows.push(row);
     }
     super::deliver(&sheet.render(arguments.format)?, None)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// What it did goes to standard error, so that the list can be piped.
-fn take_in(file: &Path, section: &str, folder: &Path) -> Result<()> {
-    let source = files::read_text(file).map_err(Error::msg)?;
-    let mut list = class_list::read(&source).map_err(|error| anyhow!("{}, {error}", file.display()))?;
+fn take_in(file: &Path, columns: &ColumnChoice, options: &IntakeOptions, folder: &Path) -> Result<()> {
+    let bytes = File::open(file)
+        .and_then(files::read_bytes)
+        .with_context(|| format!("cannot read {}", file.display()))?;
+    let mut list =
+        class_list::read(&bytes, columns).map_err(|error| anyhow!("{}, {error}", file.display()))?;
     for entry in list.entries.iter_mut().filter(|entry| entry.section.is_empty()) {
-        entry.section = section.into();
+        entry.section = options.section.clone().unwrap_or_default();
     }
-    let Intake { added, updated, namesakes } =
-        store::take_in(folder, &list.entries, &mut Dice::new(rand::rng().random()))?;
+    let intake = store::take_in(folder, &list.entries, options, &mut Dice::new(rand::rng().random()))?;
     let students = text::count(list.entries.len() as u64, "student");
-    _ = writeln!(io::stderr(), "{}\nRead {students}: {added} new, {updated} changed.", list.reading);
-    if namesakes > 0 {
+    let mut lines =
+        vec![list.reading, format!("Read {students}: {} new, {} changed.", intake.added, intake.updated)];
+    lines.extend(what_to_check(&intake, options.drop_missing));
+    _ = writeln!(io::stderr(), "{}", lines.join("\n"));
+    Ok(())
+}
+
+fn what_to_check(intake: &Intake, were_dropped: bool) -> Vec<String> {
+    let mut lines: Vec<String> =
+        intake.renamed.iter().map(|(old, new)| format!("{old} is now {new}.")).collect();
+    if intake.namesakes > 0 {
         let advice =
             "Their id or section differs, so they count as other people. puzzlehall forget removes one.";
-        _ = writeln!(
-            io::stderr(),
-            "Of the new ones, {namesakes} have a name that was on the roster already. {advice}"
-        );
+        lines.push(format!(
+            "Of the new ones, {} have a name that was on the roster already. {advice}",
+            intake.namesakes
+        ));
     }
-    Ok(())
+    if !intake.returned.is_empty() {
+        lines.push(format!("Back on the list, with the same code: {}.", some_names(&intake.returned)));
+    }
+    if were_dropped && !intake.missing.is_empty() {
+        lines.push(format!(
+            "Dropped: {}. Their records stay, and a later list brings them back.",
+            some_names(&intake.missing)
+        ));
+    } else if !intake.missing.is_empty() {
+        let advice =
+            "If they have dropped, add --drop-missing. If this list is of one section, add --section too.";
+        lines.push(format!("No longer on the list, and kept: {}. {advice}", some_names(&intake.missing)));
+    }
+    lines
+}
+
+fn some_names(students: &[Student]) -> String {
+    let mut names: Vec<String> =
+        students.iter().take(NAMES_SHOWN).map(|student| student.name.to_string()).collect();
+    if students.len() > NAMES_SHOWN {
+        names.push(format!("and {} more", students.len() - NAMES_SHOWN));
+    }
+    names.join("; ")
 }
 
 #[derive(clap::Args)]
@@ -96,6 +160,9 @@ pub struct ReportArguments {
     /// Only the students of this section
     #[arg(long, value_name = "S")]
     section: Option<String>,
+    /// Also the students who have dropped
+    #[arg(long)]
+    all: bool,
     /// [default: csv or json if the output file's name ends so, and otherwise table]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<SheetFormat>,
@@ -106,10 +173,26 @@ pub struct ReportArguments {
 
 pub fn report(arguments: ReportArguments) -> Result<ExitCode> {
     let title = Some(arguments.title.join(" ")).filter(|title| !title.is_empty());
-    let sheet = Report { title, section: arguments.section }.read_from(&arguments.folder.find()?)?;
+    let sheet = Report { title, section: arguments.section, all: arguments.all }
+        .read_from(&arguments.folder.find()?)?;
     let format =
         arguments.format.or_else(|| SheetFormat::of_file(arguments.output.as_deref()?)).unwrap_or_default();
     super::deliver(&sheet.render(format)?, arguments.output.as_deref())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[derive(clap::Args)]
+pub struct BackupArguments {
+    /// The copy to write. It has every student's code in it
+    file: PathBuf,
+    #[command(flatten)]
+    folder: DataFolder,
+}
+
+pub fn backup(arguments: BackupArguments) -> Result<ExitCode> {
+    store::back_up(&arguments.folder.find()?, &arguments.file)?;
+    let advice = "To go back to it, put it in an empty data folder as results.sqlite.";
+    super::print_line(&format!("Wrote {}. {advice}", arguments.file.display()))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -68,6 +68,8 @@ enum Command {
     Roster(class::RosterArguments),
     /// Print who came and what they solved, for the gradebook
     Report(class::ReportArguments),
+    /// Write a whole copy of the database, also while the server runs
+    Backup(class::BackupArguments),
     /// Erase one person from everything that is stored
     Forget(class::ForgetArguments),
     /// Print completions for a shell
@@ -91,6 +93,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Export(arguments) => export::run(arguments),
         Command::Roster(arguments) => class::roster(arguments),
         Command::Report(arguments) => class::report(arguments),
+        Command::Backup(arguments) => class::backup(arguments),
         Command::Forget(arguments) => class::forget(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -30,7 +30,7 @@ pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {
         config.seed = Some(SEED);
         let server = Server::start(config).await?;
         let assigned = server.shared.with_hall(|hall| {
-            hall.add_assignment(Plan::single(deal)).map(|id| hall.room(RoomId::MAIN).assign(Some(id)))
+            hall.add_assignment(Plan::single(deal)).map(|id| hall.assign(RoomId::MAIN, Some(id)))
         });
         assigned.map_err(|refusal| Error::msg(refusal.message.to_string()))?;
         Ok(Box::new(server) as Box<dyn PrivateHall>)

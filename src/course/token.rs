@@ -4,15 +4,24 @@ use std::fmt;
 
 use crate::{puzzle::Dice, text};
 
-/// Twelve characters that are hard to mix up: 59 bits.
+/// Twelve characters that are hard to mix up: about 59 bits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Token([u8; 12]);
 
 impl Token {
     const ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 
+    /// It always has a digit, which is how chat tells it from words.
     pub fn new(dice: &mut Dice) -> Self {
-        Self(std::array::from_fn(|_| Self::ALPHABET[dice.below(Self::ALPHABET.len())]))
+        let mut letters: [u8; 12] = std::array::from_fn(|_| Self::ALPHABET[dice.below(Self::ALPHABET.len())]);
+        if !letters.iter().any(u8::is_ascii_digit) {
+            letters[11] = b'2' + letters[11] % 8;
+        }
+        Self(letters)
+    }
+
+    pub fn can_have(letter: u8) -> bool {
+        Self::ALPHABET.contains(&letter)
     }
 
     /// Case, spaces and dashes do not matter.

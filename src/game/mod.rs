@@ -95,6 +95,8 @@ pub struct GameState {
     pub search: Option<Arc<Report>>,
     /// Whether the reason for a dead end may be shown. It may not while hints are off.
     pub gives_reason: bool,
+    /// A student's bot is showing the way on an assigned board, so to watch it is to get help.
+    pub gives_away: bool,
     pub clock: Clock,
     pub started: Time,
     /// When the board last changed, or the game ended.
@@ -125,6 +127,7 @@ impl GameState {
             replay_of: None,
             search: None,
             gives_reason: false,
+            gives_away: false,
             clock,
             started: now.on(clock),
             changed: now.on(clock),

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{PlayerId, StudentId};
+use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
@@ -104,6 +105,11 @@ impl Player {
 
     pub fn person(&self) -> Person {
         self.student().map_or(Person::Guest(self.id), Person::Student)
+    }
+
+    /// The same for a guest who comes back in one lesson, without their token, and takes their name again.
+    pub fn guest_key(&self) -> (String, AddressHash) {
+        (text::fold(&self.name()), self.origin().address)
     }
 
     pub fn quota_owner(&self) -> QuotaOwner {

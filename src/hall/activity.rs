@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::RaceRules;
 use crate::{
+    course::AssignmentId,
     game::{BotGroupId, GameId, PlayerId, RaceId},
     puzzle::Request,
     strategy::{Speed, Strategy},
@@ -104,6 +105,8 @@ pub enum Whereabouts {
     Away,
     /// Took part, and has gone.
     Left,
+    /// A student whose code a teacher has stopped.
+    Kicked,
     /// A student who is not in the hall, and has not taken part.
     Absent,
 }
@@ -115,6 +118,7 @@ impl Whereabouts {
             Self::Outside => "outside",
             Self::Away => "away",
             Self::Left => "left",
+            Self::Kicked => "kicked",
             Self::Absent => "absent",
         }
     }
@@ -124,8 +128,8 @@ impl Whereabouts {
 #[derive(Debug, Clone)]
 pub enum StartRequest {
     Play(Request),
-    /// Whatever the teacher has assigned at the time.
-    Assigned,
+    /// The next board of this assignment, or else of the room's at the time.
+    Assigned(Option<AssignmentId>),
     Bot(Strategy, Speed, Request),
     Compare(Vec<Strategy>, Speed, Request),
     /// With the race that this would be a rematch of.

@@ -1,7 +1,8 @@
 //! Arriving, dropping, resuming and leaving.
 
 use super::{
-    Activity, Farewell, Hall, Link, Member, Named, Notice, Switch, people::connections::EvictionRank,
+    ANNOUNCEMENT_LASTS, Activity, Farewell, Hall, Link, Member, Named, Notice, Switch,
+    people::connections::EvictionRank,
 };
 use crate::{
     course::Token,
@@ -12,12 +13,13 @@ use crate::{
 
 impl Hall {
     /// Opens a connection, if need be in place of one that gives way. A `wall` gets no member.
-    pub fn arrive(&mut self, address: &str, wall: bool) -> Result<Link, Farewell> {
+    /// It starts in the room of that name if there is one, and otherwise in `main`.
+    pub fn arrive(&mut self, address: &str, wall: bool, room: &str) -> Result<Link, Farewell> {
         if self.closed {
             return Err(Farewell::Shutdown);
         }
         let address = AddressHash(Dice::from_word(&format!("{} {address}", self.salt)).bits(63) as u64);
-        let room = RoomId::MAIN;
+        let room = self.rooms.named(room).unwrap_or(RoomId::MAIN);
         let is_let_in = wall || self.rooms.get(room).switches().is_on(Switch::Door);
         let (activity, eviction_rank) = if is_let_in {
             (Activity::Lobby, EvictionRank::Silent)
@@ -118,12 +120,39 @@ impl Hall {
             }
         }
         self.people.connections.hand_to(id, player);
+        if let Some(member) = self.people.members.get(player.id) {
+            let room = member.room();
+            let missed = self.missed_by(member);
+            self.move_connection(id, room);
+            for notice in missed {
+                self.notify(id, notice);
+            }
+        }
+        self.note_visit(player);
         if let Some(result) = self.people.members.attach(player.id, id) {
             self.people.connections.tell_result(id, result);
         }
         player.set_origin(Origin { address, teacher: false, ..player.origin() });
         self.reclaim_name(player);
         self.room_of(id).carry_on_with(id, player.id);
+    }
+
+    /// What a restart has kept from a member who has not been back since.
+    pub(super) fn missed_by(&self, member: &Member) -> Vec<Notice> {
+        let mut missed = Vec::new();
+        if member.is_from_earlier_run() {
+            let announcement =
+                self.rooms.get(member.room()).announcement_within(ANNOUNCEMENT_LASTS, self.common.real);
+            missed.extend(member.cut_off_race().map(Notice::RaceCutOff));
+            missed.extend(announcement.cloned().map(Notice::Announcement));
+        }
+        missed
+    }
+
+    pub(super) fn note_visit(&mut self, player: &Player) {
+        if let Some(student) = player.student() {
+            self.course.roster.note_visit(student, self.common.unix_time);
+        }
     }
 
     /// A member goes for good.

@@ -25,6 +25,8 @@ pub enum Effect {
 #[derive(Debug)]
 pub struct Common {
     pub real: Time,
+    /// For the dates that are stored.
+    pub unix_time: i64,
     pub dice: Dice,
     pub last_game: u64,
     pub last_race: u64,
@@ -40,6 +42,7 @@ impl Common {
     pub fn new(dice: Dice, numbers: Numbers) -> Self {
         Self {
             real: Time::ZERO,
+            unix_time: 0,
             dice,
             last_game: numbers.game,
             last_race: numbers.race,

@@ -1,9 +1,9 @@
 //! Who somebody is: the roster, logging in, and secrets.
 
-use super::{Activity, Cost, Effect, Farewell, Hall, Member, Name, Named, Naming, Notice};
+use super::{Activity, Cost, Effect, Farewell, Hall, Member, Name, Named, Naming, Notice, Switch};
 use crate::{
     course::{StoredRoster, Token},
-    game::{ConnectionId, Origin, Player, PlayerId},
+    game::{ConnectionId, Origin, Player, PlayerId, RoomId},
     protocol::{ErrorCode, Refusal},
 };
 
@@ -29,6 +29,15 @@ impl Hall {
             self.rename(&player, &name, Naming::Chosen);
             self.people.notify(player.id, Notice::Renamed(name.text));
         }
+        self.remove_dropped();
+    }
+
+    pub(super) fn remove_dropped(&mut self) {
+        let dropped = self.course.roster.iter().filter(|student| student.dropped);
+        let members = dropped.filter_map(|student| self.people.members.of_student(student.number));
+        for member in members.map(Member::id).collect::<Vec<_>>() {
+            self.remove(member, Farewell::Kicked);
+        }
     }
 
     /// Makes a connection's member the student who has this code. A guest keeps what they have done,
@@ -38,6 +47,11 @@ impl Hall {
             return ErrorCode::NotFound
                 .refuse("That code or token is mistyped, or no longer works. Check it, or ask the teacher.");
         };
+        if student.dropped {
+            return ErrorCode::Forbidden.refuse(
+                "That code belongs to somebody who is no longer on the class list. Ask the teacher.",
+            );
+        }
         if student.barred {
             return ErrorCode::Forbidden.refuse("The teacher has stopped that code. Ask for a new one.");
         }
@@ -50,7 +64,10 @@ impl Hall {
         if player.student().is_some() {
             player = self.start_afresh(id, &player);
         }
-        let earlier = self.people.members.of_student(student.number).map(|member| member.player().clone());
+        let earlier = self.people.members.of_student(student.number);
+        let destination = self.room_after_login(id, self.rooms.home_of(&student), earlier.map(Member::room));
+        let missed = earlier.map(|earlier| self.missed_by(earlier)).unwrap_or_default();
+        let earlier = earlier.map(|member| member.player().clone());
         let waiting = earlier.clone().filter(|earlier| self.is_busy(earlier.id));
         if waiting.is_some() || self.activity_on(id) == Activity::Outside {
             self.room_of(id).enter(player.id, Activity::Lobby);
@@ -60,10 +77,13 @@ impl Hall {
         {
             self.remove(idle.id, Farewell::Resumed);
         }
+        if waiting.is_none() {
+            self.move_member(&player, destination);
+        }
         self.people.names.release(&player);
         player.set_name(student.player);
         player.set_origin(Origin { student: Some(student.number), teacher: false, ..player.origin() });
-        self.course.assignments.note_login(&player);
+        self.course.assignments.note_login(&player, self.common.unix_time);
         self.show_anew(&player);
         match waiting {
             Some(waiting) => {
@@ -74,6 +94,10 @@ impl Hall {
                 self.people.members.note_login(player.id);
                 self.people.names.reclaim(&player);
                 self.people.connections.hand_to(id, &player);
+                self.note_visit(&player);
+                for notice in missed {
+                    self.notify(id, notice);
+                }
             }
         }
         // Whoever had the code before may have kept the token.
@@ -83,6 +107,38 @@ impl Hall {
         }
         self.log(|| format!("seat {} logged in as {}", player.id, player.name()));
         Ok(())
+    }
+
+    /// Their section's room, or else the one that they were in `before`. A login is no way out of a paused room,
+    /// but `main` is where everybody has to start.
+    fn room_after_login(&self, id: ConnectionId, home: RoomId, before: Option<RoomId>) -> RoomId {
+        let is_inside = self.activity_on(id) != Activity::Outside;
+        let here = if is_inside { self.people.room_of(id) } else { RoomId::MAIN };
+        let is_holding = |room: RoomId| room != RoomId::MAIN && self.now_in(room).paused;
+        match before {
+            Some(before) if is_holding(before) => before,
+            _ if is_holding(here) => here,
+            _ if home != RoomId::MAIN => home,
+            Some(before) if here == RoomId::MAIN => before,
+            Some(_) | None => here,
+        }
+    }
+
+    /// Makes a connection a new guest, and voids its token. A student's game waits for their next login.
+    pub fn log_out(&mut self, id: ConnectionId) {
+        let Some(member) = self.people.member_on(id) else { return };
+        let last = member.player().clone();
+        let muted = member.is_muted();
+        let guest = self.start_afresh(id, &last);
+        if last.student().is_some() {
+            self.people.members.replace_token(last.id, Token::new(&mut self.common.dice));
+        } else {
+            self.remove(last.id, Farewell::Quit);
+        }
+        self.people.members.set_muted(guest.id, muted);
+        if !self.rooms.get(self.people.room_of(id)).switches().is_on(Switch::Door) {
+            self.room_of(id).enter(guest.id, Activity::Outside);
+        }
     }
 
     fn is_busy(&self, member: PlayerId) -> bool {

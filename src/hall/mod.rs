@@ -10,9 +10,11 @@ mod people;
 mod rooms;
 
 mod arrivals;
+mod assigning;
 mod limits;
 mod logins;
 mod moderation;
+mod moving;
 mod progress;
 mod questions;
 mod saving;
@@ -35,15 +37,15 @@ pub use event::{Event, News, Speech};
 pub use notice::{Introduction, Notice};
 pub use people::{
     Named, People,
-    connections::{Cost, Link},
+    connections::{Cost, Irreversible, Link},
     members::{Member, Naming, SavedMember},
     names::{MAX_NAME_CHARS, Name, Names},
 };
-pub use policy::{Act, RaceFacts, Rank, Showing, Situation};
-pub use progress::{Progress, Stage};
+pub use policy::{Act, RaceFacts, Rank, Situation};
+pub use progress::Progress;
 pub use rooms::{
-    Room, RoomState, RoomView, Rooms, SavedRoom, Subject, Switch, Switches,
-    bots::{BotControl, BotTask, BotTurn, Controls},
+    Announcement, Room, RoomState, RoomView, Rooms, SavedRoom, Stage, Subject, Switch, Switches,
+    bots::{BotControl, BotTask, BotTurn, Controls, MAX_STEPS},
     races::{
         Help, MAX_RACERS, Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race,
     },
@@ -56,14 +58,17 @@ pub use wakeup::{Farewell, WakeReason, Wakeup};
 
 use self::common::Common;
 use crate::{
-    course::{AssignmentId, Assignments, Course, Plan, Slot},
+    course::{Assignments, Course},
     game::{AddressHash, ConnectionId, Now, Player, PlayerId, RoomId, Time},
-    protocol::Refusal,
-    puzzle::{Deal, Dice, Seed},
+    puzzle::{Dice, Seed},
 };
 
 /// How often [`Hall::tick`] should run.
 pub const TICK: Duration = Duration::from_millis(250);
+
+/// How long an announcement is news to somebody who comes back, and how long it stays on a wall.
+pub const ANNOUNCEMENT_LASTS: Duration = Duration::from_secs(600);
+pub const ANNOUNCEMENT_ON_WALL: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -113,6 +118,8 @@ impl Hall {
         hall.update_roster(saved.roster);
         if let Some(lesson) = saved.lesson {
             hall.restore(lesson);
+            hall.remove_dropped();
+            hall.enforce_switches();
         }
         hall
     }
@@ -155,6 +162,10 @@ impl Hall {
 
     pub fn advance_to(&mut self, real: Time) {
         self.common.real = self.common.real.max(real);
+    }
+
+    pub fn set_unix_time(&mut self, unix_time: i64) {
+        self.common.unix_time = unix_time;
     }
 
     /// For dice that will be rolled outside the lock.
@@ -200,13 +211,5 @@ impl Hall {
         for id in teachers.map(|(id, _)| id).collect::<Vec<_>>() {
             self.notify(id, notice.clone());
         }
-    }
-
-    pub fn add_assignment(&mut self, plan: Plan) -> Result<AssignmentId, Refusal> {
-        self.course.assignments.add(plan)
-    }
-
-    pub fn give_own_board(&mut self, slot: Slot, player: &Player, deal: Deal) {
-        self.course.assignments.give_own_board(slot, player, deal);
     }
 }

@@ -1,6 +1,6 @@
 //! Names, and what a teacher does to one person or one address. These hold in every room.
 
-use super::{Farewell, Hall, Member, Name, Named, Naming, Notice};
+use super::{Farewell, Hall, Irreversible, Member, Name, Named, Naming, Notice};
 use crate::game::{AddressHash, ConnectionId, Player, QuotaOwner};
 
 impl Hall {
@@ -16,11 +16,16 @@ impl Hall {
         }
     }
 
-    /// The caller has checked that the name is free.
+    /// The caller has checked that the name is free. A guest who has left does not take it from others.
     pub fn rename(&mut self, player: &Player, name: &Name, naming: Naming) {
-        self.people.free_name(name);
-        self.people.names.rename(player, name);
-        self.people.members.set_naming(player.id, naming);
+        let is_bot = self.rooms.iter().any(|room| room.bots.group_of(player.id).is_some());
+        if is_bot || self.people.members.get(player.id).is_some() {
+            self.people.free_name(name);
+            self.people.names.rename(player, name);
+            self.people.members.set_naming(player.id, naming);
+        } else {
+            player.set_name(name.text.clone());
+        }
         self.show_anew(player);
     }
 
@@ -76,11 +81,12 @@ impl Hall {
             Some((room, group)) => self.room(room).dismiss(group),
             None => self.remove(player.id, Farewell::Kicked),
         }
+        self.course.assignments.strike_off(|guest| guest == player);
     }
 
-    /// Whether this connection has just been told how many guests are at this address. If not, it is about to be.
-    pub fn confirms_clearing(&mut self, id: ConnectionId, address: AddressHash) -> bool {
-        self.people.connections.confirms(id, address, self.common.real)
+    /// Whether this connection has just been warned of what it asks for. If not, it is about to be.
+    pub fn confirms(&mut self, id: ConnectionId, what: Irreversible) -> bool {
+        self.people.connections.confirms(id, what, self.common.real)
     }
 
     /// Removes an address's guests with all that they hold, also what those who have already gone left behind.
@@ -92,6 +98,7 @@ impl Hall {
         for room in self.rooms.ids() {
             self.room(room).clear_out(quota_owner);
         }
+        self.course.assignments.strike_off(|guest| guest.quota_owner() == quota_owner);
         self.unranked.insert(address, self.common.last_game);
     }
 }

@@ -48,6 +48,16 @@ pub enum Notice {
     Pruning,
     /// The reader has lost a place in a full race.
     Displaced(RaceId),
+    /// The room of the reader's section has opened, and they were brought there.
+    BroughtTo(Arc<str>),
+    /// The same, but they were busy.
+    RoomOpened(Arc<str>),
+    /// The reader has been moved to `main`.
+    RoomClosed(Arc<str>),
+    /// A restart has ended the reader's race.
+    RaceCutOff(RaceId),
+    /// The reader has seen this bot at work on an assigned board.
+    CountsAsHelp(Player),
 }
 
 /// A house bot, and what it is up against.

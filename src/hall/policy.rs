@@ -130,27 +130,14 @@ pub struct Situation {
 
 type Ruling = Result<(), Refusal>;
 
-/// What a student has the hall show them.
-#[derive(Debug, Clone, Copy)]
-pub enum Showing<'a> {
-    Bots(&'a [Strategy]),
-    Replay { of_assigned_board: bool },
-}
-
-impl Showing<'_> {
-    /// The switch that forbids it. The one rule both refuses a new one and stops one that is running.
-    pub fn forbidden_by(self, switches: Switches) -> Option<Switch> {
-        let (has_bots, is_help) = match self {
-            Self::Bots(bots) => (!bots.is_empty(), bots.iter().any(|bot| bot.shows_the_way())),
-            Self::Replay { of_assigned_board } => (false, of_assigned_board),
-        };
-        if has_bots && !switches.is_on(Switch::Bots) {
-            Some(Switch::Bots)
-        } else if is_help && !switches.is_on(Switch::Hints) {
-            Some(Switch::Hints)
-        } else {
-            None
-        }
+/// The one rule both refuses a student's new bots and stops those that are running.
+pub fn switch_against_bots(bots: &[Strategy], switches: Switches) -> Option<Switch> {
+    if !bots.is_empty() && !switches.is_on(Switch::Bots) {
+        Some(Switch::Bots)
+    } else if bots.iter().any(|bot| bot.shows_the_way()) && !switches.is_on(Switch::Hints) {
+        Some(Switch::Hints)
+    } else {
+        None
     }
 }
 
@@ -161,13 +148,24 @@ impl Situation {
 
     /// Whether a command is heard at all. This is settled before its arguments are looked at.
     pub fn admits(&self, command: &str, teachers_only: bool) -> Ruling {
-        if self.rank == Rank::Wall && !matches!(command, "watch" | "look" | "ping" | "quit") {
+        if self.rank == Rank::Wall && !matches!(command, "watch" | "look" | "room" | "ping" | "quit") {
             return ErrorCode::Forbidden.refuse("A wall only watches.");
         }
         if self.activity == Activity::Outside
             && !matches!(
                 command,
-                "resume" | "login" | "teacher" | "json" | "plain" | "look" | "help" | "ping" | "quit"
+                "resume"
+                    | "login"
+                    | "logout"
+                    | "room"
+                    | "rooms"
+                    | "teacher"
+                    | "json"
+                    | "plain"
+                    | "look"
+                    | "help"
+                    | "ping"
+                    | "quit"
             )
         {
             return ErrorCode::Forbidden.refuse(Switch::Door.explain(false));
@@ -252,9 +250,9 @@ impl Situation {
         }
     }
 
-    /// For the particular bots, or replay, that an act comes with.
-    pub fn allows_showing(&self, showing: Showing) -> Ruling {
-        match showing.forbidden_by(self.switches) {
+    /// For the particular bots that an act comes with.
+    pub fn allows_bots(&self, bots: &[Strategy]) -> Ruling {
+        match switch_against_bots(bots, self.switches) {
             Some(switch) => self.needs(switch),
             None => Ok(()),
         }
@@ -283,7 +281,7 @@ impl Situation {
 
     fn may_start(&self, bots: &[Strategy]) -> Ruling {
         self.needs(Switch::Play)?;
-        self.allows_showing(Showing::Bots(bots))?;
+        self.allows_bots(bots)?;
         self.is_not_racing()
     }
 

@@ -1,36 +1,16 @@
-//! How far each person has got with an assignment.
+//! How far each person who belongs to a room has got with an assignment.
 
-use std::{cmp::Reverse, sync::Arc, time::Duration};
-
-use super::{ClassCounts, Hall, Member, RoomView, Target, Whereabouts};
-use crate::{
-    course::{Assignment, Record, Roster},
-    game::{GameState, Person, QuotaOwner, RoomId},
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
 };
 
-const STUCK_AFTER: Duration = Duration::from_secs(60);
-
-/// In the order in which students need the teacher.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    Stuck,
-    NotStarted,
-    Playing,
-    Solved,
-}
-
-impl Stage {
-    pub const ALL: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Stuck => "stuck",
-            Self::NotStarted => "not-started",
-            Self::Playing => "playing",
-            Self::Solved => "solved",
-        }
-    }
-}
+use super::{ClassCounts, Hall, Member, Stage, Target, Whereabouts};
+use crate::{
+    course::{Assignment, Record, Student},
+    game::{Person, Player, QuotaOwner, RoomId},
+};
 
 #[derive(Debug, Clone)]
 pub struct Progress {
@@ -58,6 +38,18 @@ impl Progress {
     pub fn claim_to_be_listed(&self) -> impl Ord + use<> {
         (self.solved > 0, self.moves > 0, Reverse(self.whereabouts))
     }
+
+    fn absorb(&mut self, mut other: Self) {
+        if other.whereabouts <= self.whereabouts {
+            std::mem::swap(self, &mut other);
+        }
+        if other.solved > self.solved {
+            self.stage = if other.stage == Stage::Solved { Stage::Solved } else { self.stage };
+            self.solved = other.solved;
+            self.moves = other.moves;
+            self.assisted = other.assisted;
+        }
+    }
 }
 
 impl Hall {
@@ -68,93 +60,150 @@ impl Hall {
             return;
         }
         let class = state.assignment(&self.course).and_then(|assignment| {
-            let mut class = progress(assignment, &self.course.roster, self.view(room));
-            class.retain(|entry| entry.whereabouts != Whereabouts::Absent);
+            let mut class = self.those_who_came(room, assignment);
+            class.retain(|entry| entry.whereabouts != Whereabouts::Kicked);
             Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
         });
         self.room(room).refresh_projector(class);
     }
 
+    /// Those who came, and the rest of the room's own students. Those who need help are first.
     pub fn progress(&self, room: RoomId, assignment: &Assignment) -> Vec<Progress> {
-        progress(assignment, &self.course.roster, self.view(room))
+        let mut class = self.those_who_came(room, assignment);
+        for student in self.course.roster.enrolled() {
+            let is_listed = assignment
+                .record(Person::Student(student.number))
+                .is_some_and(|record| self.room_of_record(record) == room);
+            if !is_listed
+                && self.people.members.of_student(student.number).is_none()
+                && self.rooms.home_of(student) == room
+            {
+                class.push(self.student_entry(room, assignment, student));
+            }
+        }
+        class.sort_by_key(|entry| {
+            (
+                entry.whereabouts >= Whereabouts::Kicked,
+                entry.stage,
+                entry.whereabouts,
+                entry.solved,
+                entry.moves,
+            )
+        });
+        class
     }
-}
 
-/// Every student, and every guest who is here or has taken part. Those who need help come first.
-fn progress(assignment: &Assignment, roster: &Roster, view: RoomView) -> Vec<Progress> {
-    let mut class = Vec::new();
-    for student in roster.iter() {
-        let person = Person::Student(student.number);
-        let entry = entry_for(
-            assignment,
-            person,
-            view.members.of_student(student.number),
-            student.player.clone(),
-            view,
-        );
-        class.push(Progress {
+    fn room_of_record(&self, record: &Record) -> RoomId {
+        self.rooms.with_key(&record.room).unwrap_or(RoomId::MAIN)
+    }
+
+    /// Those who are in the room, and those who last worked on the assignment in it and have left the hall.
+    fn those_who_came(&self, room: RoomId, assignment: &Assignment) -> Vec<Progress> {
+        let members = &self.people.members;
+        let mut students = Vec::new();
+        let mut guests = Vec::new();
+        for member in members.in_room(room) {
+            match member.player().student() {
+                Some(student) => students.push(student),
+                None if member.is_inside() || assignment.record(member.player().person()).is_some() => {
+                    guests.push(member.player())
+                }
+                None => {}
+            }
+        }
+        let key = self.rooms.get(room).key();
+        for (person, record) in assignment.records() {
+            let is_ours =
+                record.room == *key || (room == RoomId::MAIN && self.room_of_record(record) == room);
+            match person {
+                Person::Student(student) if is_ours && members.of_student(student).is_none() => {
+                    students.push(student)
+                }
+                Person::Guest(guest) if is_ours && !record.kicked && members.get(guest).is_none() => {
+                    guests.extend(&record.guest)
+                }
+                Person::Student(_) | Person::Guest(_) => {}
+            }
+        }
+        students.sort_unstable();
+        let students = students
+            .into_iter()
+            .filter_map(|student| self.course.roster.get(student))
+            .filter(|student| !student.dropped);
+        let mut class: Vec<Progress> =
+            students.map(|student| self.student_entry(room, assignment, student)).collect();
+        class.extend(self.guest_entries(room, assignment, guests));
+        class
+    }
+
+    fn student_entry(&self, room: RoomId, assignment: &Assignment, student: &Student) -> Progress {
+        let member = self.people.members.of_student(student.number);
+        let entry = self.entry(room, assignment, Person::Student(student.number), member);
+        Progress {
+            name: student.player.clone(),
             quota_owner: QuotaOwner::Student(student.number),
             section: Some(student.section.clone()),
+            whereabouts: if student.barred { Whereabouts::Kicked } else { entry.whereabouts },
             muted: student.muted,
             ..entry
-        });
+        }
     }
-    let here = view.members.iter().filter(|member| member.is_inside()).map(Member::player);
-    let newcomers =
-        here.filter(|player| player.student().is_none() && assignment.record(player.person()).is_none());
-    for guest in
-        assignment.guests().chain(newcomers).filter(|guest| guest.quota_owner() != QuotaOwner::Teacher)
-    {
-        let entry =
-            entry_for(assignment, Person::Guest(guest.id), view.members.get(guest.id), guest.name(), view);
-        class.push(Progress { bot: guest.is_bot(), quota_owner: guest.quota_owner(), ..entry });
-    }
-    class.sort_by_key(|entry| {
-        (entry.whereabouts == Whereabouts::Absent, entry.stage, entry.whereabouts, entry.solved, entry.moves)
-    });
-    class
-}
 
-fn entry_for(
-    assignment: &Assignment,
-    person: Person,
-    member: Option<&Member>,
-    name: Arc<str>,
-    view: RoomView,
-) -> Progress {
-    let record = assignment.record(person);
-    Progress {
-        name,
-        bot: false,
-        quota_owner: QuotaOwner::Teacher,
-        section: None,
-        whereabouts: match (member, record) {
-            (Some(member), _) => member.whereabouts(),
-            (None, Some(_)) => Whereabouts::Left,
-            (None, None) => Whereabouts::Absent,
-        },
-        muted: member.is_some_and(Member::is_muted),
-        stage: record.map_or(Stage::NotStarted, |record| stage(assignment, record, member.is_some(), view)),
-        solved: record.map_or(0, Record::solved),
-        moves: record.map_or(0, Record::moves),
-        assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
+    /// A guest who has come again under the same name has one entry, with the better of their records.
+    fn guest_entries(
+        &self,
+        room: RoomId,
+        assignment: &Assignment,
+        mut guests: Vec<&Player>,
+    ) -> Vec<Progress> {
+        guests.retain(|guest| guest.quota_owner() != QuotaOwner::Teacher);
+        guests.sort_unstable_by_key(|guest| guest.id);
+        let mut entries: Vec<Progress> = Vec::new();
+        let mut places: HashMap<_, usize> = HashMap::new();
+        for guest in guests {
+            let entry = self.entry(room, assignment, guest.person(), self.people.members.get(guest.id));
+            let entry = Progress {
+                name: guest.name(),
+                bot: guest.is_bot(),
+                quota_owner: guest.quota_owner(),
+                ..entry
+            };
+            match places.entry(guest.guest_key()) {
+                Entry::Occupied(place) => entries[*place.get()].absorb(entry),
+                Entry::Vacant(place) => {
+                    place.insert(entries.len());
+                    entries.push(entry);
+                }
+            }
+        }
+        entries
     }
-}
 
-fn stage(assignment: &Assignment, record: &Record, has_a_seat: bool, view: RoomView) -> Stage {
-    if record.solved() >= assignment.plan().boards.len() {
-        return Stage::Solved;
+    /// Without the facts about who they are.
+    fn entry(
+        &self,
+        room: RoomId,
+        assignment: &Assignment,
+        person: Person,
+        member: Option<&Member>,
+    ) -> Progress {
+        let record = assignment.record(person);
+        let stage = record.map(|record| Stage::of(assignment, record, member.is_some(), self.view(room)));
+        Progress {
+            name: Arc::default(),
+            bot: false,
+            quota_owner: QuotaOwner::Teacher,
+            section: None,
+            whereabouts: match (member, record) {
+                (Some(member), _) => member.whereabouts(),
+                (None, Some(_)) => Whereabouts::Left,
+                (None, None) => Whereabouts::Absent,
+            },
+            muted: member.is_some_and(Member::is_muted),
+            stage: stage.unwrap_or(Stage::NotStarted),
+            solved: record.map_or(0, Record::solved),
+            moves: record.map_or(0, Record::moves),
+            assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
+        }
     }
-    let Some(last_game) = record.latest_games().max() else { return Stage::NotStarted };
-    let is_between_boards = record.work.iter().all(|work| work.best.is_some() || work.latest.is_none());
-    let since_win = record.last_win.and_then(|won| view.now.lesson.checked_sub(won));
-    let is_getting_on = match view.games.state(last_game) {
-        Some(game) => !is_wandering(game) && game.idle(view.now) < STUCK_AFTER,
-        None => has_a_seat && is_between_boards && since_win.is_some_and(|since| since < STUCK_AFTER),
-    };
-    if is_getting_on { Stage::Playing } else { Stage::Stuck }
-}
-
-fn is_wandering(game: &GameState) -> bool {
-    game.par.is_some_and(|par| game.moves > 5 * u64::from(par) + 20)
 }

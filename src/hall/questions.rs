@@ -1,7 +1,10 @@
 //! What the commands and the views ask about one connection.
 
-use super::{Activity, Hall, Member, Naming, Overview, Place, Rank, Scene, Situation, rooms::Tally};
-use crate::game::{ConnectionId, RoomId};
+use super::{
+    ANNOUNCEMENT_LASTS, Activity, Hall, Member, Naming, Overview, Place, Rank, RoomState, Scene, Situation,
+    rooms::Tally,
+};
+use crate::game::{ConnectionId, Player, RoomId};
 
 impl Hall {
     /// What a connection's member is doing, or what a wall is watching.
@@ -41,12 +44,32 @@ impl Hall {
         let viewer = self.people.connections.member_of(id);
         let mut scene = Scene::of(id, viewer, &self.situation(id), &room.watchers, view);
         if scene.place == Place::Lobby {
-            let person = self.people.member_on(id).map(|member| member.player().person());
-            let assigned = room.assignment(&self.course).and_then(|assignment| assignment.task_for(person));
-            scene.overview =
-                Some(Overview::of(view, viewer, self.people.connections.count_in(room.id()), assigned));
+            scene.overview = Some(self.overview(id, room));
         }
         scene
+    }
+
+    fn overview(&self, id: ConnectionId, room: &RoomState) -> Overview {
+        let viewer = self.people.member_on(id).map(Member::player);
+        let person = viewer.map(Player::person);
+        let open = self.course.assignments.playable(None).filter(|open| Some(open.id()) != room.assigned());
+        let home = viewer
+            .map(|viewer| self.home_of(viewer))
+            .filter(|&home| home != RoomId::MAIN && home != room.id());
+        Overview {
+            assigned: room.assignment(&self.course).and_then(|assignment| assignment.task_for(person)),
+            open: open
+                .filter_map(|open| open.task_for(person))
+                .filter(|task| task.done < task.boards)
+                .collect(),
+            own_room: home.map(|home| self.rooms.get(home).name().clone()),
+            announcement: room.announcement_within(ANNOUNCEMENT_LASTS, self.common.real).cloned(),
+            ..Overview::of(
+                self.view(room.id()),
+                viewer.map(|viewer| viewer.id),
+                self.people.connections.count_in(room.id()),
+            )
+        }
     }
 
     /// The newest of everything in view, for a reply. The boards in it are not pushed again.

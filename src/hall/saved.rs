@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RaceRecord, SavedMember, SavedRoom};
 use crate::{
     course::{Assignment, AssignmentId, Plan, Record, StoredRoster, Student},
-    game::{AddressHash, GameId, GameRecord, Now, Person, Player, PlayerId, RaceId, StudentId, Time},
+    game::{AddressHash, GameId, GameRecord, Person, Player, PlayerId, RaceId, StudentId, Time},
 };
 
 /// The last numbers given out.
@@ -30,7 +30,6 @@ pub enum Outcome {
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     pub real: Time,
-    pub now: Now,
     pub numbers: Numbers,
     pub salt: u64,
     /// The revision of the roster that the hall has.
@@ -43,6 +42,8 @@ pub struct Changes {
     pub plans: BTreeMap<AssignmentId, Option<Plan>>,
     pub records: FxHashMap<(AssignmentId, Person), Option<Record>>,
     pub students: FxHashMap<StudentId, Student>,
+    /// Who has come, and at which Unix time.
+    pub visits: FxHashSet<(StudentId, i64)>,
     /// Guests' games from these addresses, up to these numbers, leave the top list.
     pub unranked: FxHashMap<AddressHash, u64>,
     pub members: FxHashMap<PlayerId, Option<SavedMember>>,
@@ -59,6 +60,7 @@ impl Changes {
             && self.plans.is_empty()
             && self.records.is_empty()
             && self.students.is_empty()
+            && self.visits.is_empty()
             && self.unranked.is_empty()
             && self.members.is_empty()
             && self.renamed.is_empty()

@@ -1,7 +1,6 @@
 //! Handing changes to the store, carrying on with a stored lesson, and stopping.
 
 use super::{Changes, Farewell, Hall, Lesson, Numbers, Outcome, RoomState, SavedMember};
-use crate::game::RoomId;
 
 impl Hall {
     /// All that must be saved since the last call. It costs in proportion to what has changed.
@@ -25,7 +24,7 @@ impl Hall {
             members: self.people.members.take_unsaved(),
             renamed: std::mem::take(&mut self.renamed),
             outcomes: std::mem::take(&mut self.common.outcomes),
-            now: self.now_in(RoomId::MAIN),
+            visits: self.course.roster.take_visits(),
             ..Changes::default()
         };
         for room in self.rooms.iter_mut() {
@@ -60,6 +59,7 @@ impl Hall {
         if std::mem::replace(&mut self.closed, true) {
             return;
         }
+        self.people.members.note_races_cut_off();
         for room in self.rooms.ids() {
             self.room(room).end_races_and_bots();
             let cut_off = self.rooms.get(room).games.as_if_abandoned(self.now_in(room));

@@ -20,21 +20,21 @@ pub struct Overview {
     pub games: Vec<Arc<Snapshot>>,
     pub races: Vec<RaceView>,
     pub assigned: Option<Task>,
+    /// The open assignments that the viewer has not finished, but for the room's own.
+    pub open: Vec<Task>,
+    /// The room of the viewer's section, if that is open and they are in another.
+    pub own_room: Option<Arc<str>>,
+    pub announcement: Option<Arc<str>>,
 }
 
 impl Overview {
-    pub(super) fn of(
-        view: RoomView,
-        viewer: Option<PlayerId>,
-        people: usize,
-        assigned: Option<Task>,
-    ) -> Self {
+    pub(super) fn of(view: RoomView, viewer: Option<PlayerId>, people: usize) -> Self {
         let races = view.races.joinable().into_iter().take(RACES_SHOWN);
         Self {
             people,
             games: view.visible_games(viewer).take(GAMES_SHOWN).map(|game| game.snapshot()).collect(),
             races: races.map(|race| race.scoreboard().current().into()).collect(),
-            assigned,
+            ..Self::default()
         }
     }
 }

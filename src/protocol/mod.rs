@@ -26,6 +26,9 @@ pub enum Message {
         name: String,
         /// Brings the seat back with `resume`.
         token: String,
+        /// The room that this connection is in.
+        #[serde(default)]
+        room: String,
     },
     /// A command worked.
     Ok(Box<Answer>),
@@ -85,6 +88,9 @@ pub enum Message {
         /// The same as `text`, less any advice on what to type.
         #[serde(default)]
         news: String,
+        /// The room that you are in now.
+        #[serde(default)]
+        room: String,
     },
     /// The connection is about to close.
     #[non_exhaustive]
@@ -172,6 +178,18 @@ sparse! {
         outlook: String,
         /// What a wall display shows around its boards.
         projector: Projector,
+        /// The room that you are in.
+        room: String,
+        /// The rooms that are open.
+        rooms: Vec<Room>,
+        /// The room of your section, if that is open and you are in another.
+        own_room: String,
+        /// How many of the assignment's boards you have solved, or have been dealt if they are dead ends.
+        done: usize,
+        /// A list of assignments. In the lobby, the open ones that you have not finished.
+        assignments: Vec<Assignment>,
+        /// The room's last announcement, for ten minutes.
+        announcement: String,
     }
 }
 
@@ -416,7 +434,7 @@ pub struct Player {
     /// For a teacher: whether they are connected and past the door.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub here: Option<bool>,
-    /// For a teacher: `here`, `outside`, `away`, `left` or `absent`.
+    /// For a teacher: `here`, `outside`, `away`, `left`, `kicked` or `absent`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub whereabouts: Option<String>,
     /// For a teacher: whether they are muted.
@@ -448,4 +466,34 @@ pub struct Projector {
     pub page: usize,
     /// How many pages there are.
     pub pages: usize,
+}
+
+/// A place with its own teacher, lesson and wall.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Room {
+    /// What follows `room`.
+    pub name: String,
+    /// How many people are in it.
+    pub here: usize,
+}
+
+/// Boards that a teacher has set.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Assignment {
+    /// Never used again for another.
+    pub id: u64,
+    /// What follows `play`. Without one, `assignment` and the id do.
+    pub title: Option<String>,
+    /// How many boards it has.
+    pub boards: usize,
+    /// Whether it can be played at any time, and in any room.
+    pub open: bool,
+    /// How many of the boards you have solved.
+    pub solved: usize,
+    /// The same, with the dead ends that you have been dealt.
+    pub done: usize,
 }

@@ -9,7 +9,7 @@ use crate::{
     hall::{Cost, Subject},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Budget, Dice, Solution},
-    session::{Done, Job},
+    session::{Done, DownloadLink, Job},
 };
 
 const DEAL_TIME: Duration = Duration::from_secs(15);
@@ -64,7 +64,9 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
         Job::Download(download) => {
             let token = Token::new(&mut Dice::new(shared.with_hall(|hall| hall.seed())));
             shared.downloads.issue(token, download);
-            Ok(Done::Issued(token))
+            let path = format!("/results/{token}");
+            let url = shared.page_url.as_ref().map(|page| format!("{}{path}", page.trim_end_matches('/')));
+            Ok(Done::Issued(DownloadLink { path, url }))
         }
         Job::Pace(delay, line) => {
             tokio::time::sleep(delay).await;

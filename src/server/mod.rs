@@ -18,7 +18,7 @@ use std::{
 };
 
 use download_tokens::DownloadTokens;
-pub use driver::drive;
+pub use driver::{Entrance, drive};
 pub use tcp::accept_terminals;
 use tokio::{runtime::Handle, time::Instant};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -31,6 +31,7 @@ pub use worker::Worker;
 use crate::{
     game::Time,
     hall::{Effect, Hall, TICK, WakeReason},
+    store,
     store::Store,
 };
 
@@ -42,6 +43,8 @@ pub struct Shared {
     opened_at: Time,
     pub store: Arc<Store>,
     pub downloads: DownloadTokens,
+    /// Where browsers find the web port, if there is one.
+    page_url: Option<String>,
     pub worker: Arc<Worker>,
     pub tasks: TaskTracker,
     pub stopping: CancellationToken,
@@ -56,13 +59,20 @@ pub struct Shared {
 pub struct Admission(Option<(Arc<Shared>, IpAddr)>);
 
 impl Shared {
-    pub fn new(hall: Hall, store: Arc<Store>, worker: Arc<Worker>, max_per_address: usize) -> Arc<Self> {
+    pub fn new(
+        hall: Hall,
+        store: Arc<Store>,
+        worker: Arc<Worker>,
+        max_per_address: usize,
+        page_url: Option<String>,
+    ) -> Arc<Self> {
         Arc::new(Self {
             opened: Instant::now(),
             opened_at: hall.real_time(),
             hall: Mutex::new(hall),
             store,
             downloads: DownloadTokens::default(),
+            page_url,
             worker,
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
@@ -83,6 +93,7 @@ impl Shared {
         // One task's panic must not close the hall for everyone else.
         let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
         hall.advance_to(self.opened_at + self.opened.elapsed());
+        hall.set_unix_time(store::unix_time());
         let result = work(&mut hall);
         let effects = hall.settle();
         drop(hall);

@@ -15,7 +15,7 @@ use tokio::{
 };
 use tokio_util::codec::Decoder;
 
-use super::{Heard, Shared, Transport, drive, listener};
+use super::{Entrance, Heard, Shared, Transport, drive, listener};
 use crate::{view::Output, wire::TelnetCodec};
 
 const READ_BYTES: usize = 2048;
@@ -40,7 +40,7 @@ pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         let transport =
             Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
-        shared.tasks.spawn(drive(shared.clone(), transport, peer, false));
+        shared.tasks.spawn(drive(shared.clone(), transport, peer, &Entrance::default()));
     }
 }
 

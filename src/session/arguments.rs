@@ -3,14 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{
-    Query,
+    Query, assigning,
     command::{Command, ScreenOptions, ViewChange},
     reserved::free_word,
 };
 use crate::{
     course::Token,
     game::{GameId, RaceId},
-    hall::{Name, RaceRules, StartRequest, Switch},
+    hall::{BotControl, MAX_STEPS, RaceRules, StartRequest, Switch},
     protocol::{ErrorCode, Refusal},
     puzzle::{Difficulty, Kind, Level, Request, Shape},
     session::Download,
@@ -143,11 +143,35 @@ pub fn speed(word: &str) -> Result<Speed, Refusal> {
 }
 
 pub fn play(rest: &str) -> Read {
-    Ok(Command::Start(if rest.is_empty() {
-        StartRequest::Assigned
+    if rest.is_empty() {
+        return Ok(Command::Start(StartRequest::Assigned(None)));
+    }
+    Ok(match Request::parse(rest, Shape::LIGHTS) {
+        Ok(request) => Command::Start(StartRequest::Play(request)),
+        Err(error) => Command::PlayTitled(rest.into(), error.into()),
+    })
+}
+
+pub fn step(rest: &str) -> Read {
+    match if rest.is_empty() { Ok(1) } else { text::fold(rest).parse() } {
+        Ok(count @ 1..=MAX_STEPS) => Ok(Command::BotControl(BotControl::Step(count))),
+        Ok(_) | Err(_) => bad(format!("After step may come a number from 1 to {MAX_STEPS}, as in: step 10")),
+    }
+}
+
+pub fn room(rest: &str) -> Read {
+    Ok(if text::fold(rest) == "close" {
+        Command::CloseRoom
     } else {
-        StartRequest::Play(Request::parse(rest, Shape::LIGHTS)?)
-    }))
+        Command::Room(text::unquoted(rest).into())
+    })
+}
+
+pub fn assignments(rest: &str) -> Read {
+    if rest.is_empty() {
+        return Ok(Command::Assignments);
+    }
+    assigning::read_change(rest).map(|(which, change)| Command::ChangeAssignment(which, change))
 }
 
 pub fn bot(rest: &str) -> Read {
@@ -305,11 +329,6 @@ pub fn top(rest: &str) -> Read {
         !rest.is_empty() && difficulty.is_none_or(|difficulty| difficulty.name() != text::fold(rest));
     let shape = if names_a_shape { Some(request.shape) } else { None };
     Ok(Command::Query(Query::Top { shape, difficulty }))
-}
-
-pub fn history(rest: &str) -> Read {
-    let name = if rest.is_empty() { None } else { Some(Name::parse(rest)?.text) };
-    Ok(Command::Query(Query::History { name, player: None, student: None }))
 }
 
 pub fn replay(rest: &str) -> Read {

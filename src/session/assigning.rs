@@ -1,4 +1,4 @@
-//! Reads what follows `assign`: puzzles with a title, a title alone, or `off`.
+//! Reads what follows `assign` and `assignments`.
 
 use std::sync::Arc;
 
@@ -19,6 +19,12 @@ pub enum Assign {
     Stored(String, Refusal),
 }
 
+pub enum AssignmentChange {
+    Open(bool),
+    Delete,
+    Title(Arc<str>),
+}
+
 /// An assignment whose boards are still being dealt.
 #[derive(Debug)]
 pub struct Draft {
@@ -36,7 +42,10 @@ pub fn read(rest: &str) -> Result<Assign, Refusal> {
             .refuse(advised("Name a puzzle, as in: assign slide easy.", "Or type: assign off")),
         "off" => Ok(Assign::Off),
         _ => Ok(match draft(rest) {
-            Ok(draft) => Assign::New(check_title(draft)?),
+            Ok(draft) => {
+                draft.title.as_deref().map(check_title).transpose()?;
+                Assign::New(draft)
+            }
             Err(refusal) => Assign::Stored(rest.into(), refusal),
         }),
     }
@@ -71,17 +80,32 @@ pub fn draft(line: &str) -> Result<Draft, Refusal> {
     Ok(Draft { title, words: puzzles.join(" + "), requests, each, dealt: Vec::new() })
 }
 
-/// `assign TITLE` must mean the title and nothing else.
-fn check_title(new: Draft) -> Result<Draft, Refusal> {
-    let Some(title) = &new.title else { return Ok(new) };
+/// The assignment that is named, and what to do to it.
+pub fn read_change(rest: &str) -> Result<(String, AssignmentChange), Refusal> {
+    let (verb, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+    let (which, change) = match (text::fold(verb).as_str(), rest.split_once(' ')) {
+        ("open", _) if !rest.is_empty() => (rest, AssignmentChange::Open(true)),
+        ("close", _) if !rest.is_empty() => (rest, AssignmentChange::Open(false)),
+        ("delete", _) if !rest.is_empty() => (rest, AssignmentChange::Delete),
+        ("title", Some((id, title))) => {
+            let title = text::unquoted(title);
+            check_title(title)?;
+            (id, AssignmentChange::Title(title.into()))
+        }
+        _ => return ErrorCode::BadArgument.refuse("After assignments come open, close or delete and a number, or title, a number and the new title."),
+    };
+    Ok((which.into(), change))
+}
+
+/// `assign TITLE` and `play TITLE` must mean the title and nothing else.
+fn check_title(title: &str) -> Result<(), Refusal> {
     if !(1..=MAX_TITLE_CHARS).contains(&title.chars().count()) {
-        return ErrorCode::BadArgument
-            .refuse(format!("After as comes a title of up to {MAX_TITLE_CHARS} characters."));
+        return ErrorCode::BadArgument.refuse(format!("A title has 1 to {MAX_TITLE_CHARS} characters."));
     }
     if text::fold(title) == "off" || draft(title).is_ok() {
         let title = text::quote(title);
         return ErrorCode::BadArgument
             .refuse(format!("{title} means something else after assign. Choose a title such as Lab 1."));
     }
-    Ok(new)
+    Ok(())
 }

@@ -1,13 +1,14 @@
 //! What a line can ask for.
 
 use super::{
-    assigning::Assign,
+    assigning::{Assign, AssignmentChange},
     job::{Query, Secret},
 };
 use crate::{
     course::Token,
     game::RaceId,
     hall::{BotControl, Name, StartRequest, Switch},
+    protocol::Refusal,
     puzzle::{MoveWord, PuzzleError, Request},
     session::Download,
     strategy::{Speed, Strategy},
@@ -53,7 +54,16 @@ pub enum Command {
     Ping,
     View(ViewChange),
     Start(StartRequest),
+    /// Words that are no puzzle, and why not, in case they are no title either.
+    PlayTitled(String, Refusal),
     Again,
+    Room(String),
+    Rooms,
+    CloseRoom,
+    Assignments,
+    ChangeAssignment(String, AssignmentChange),
+    Logout,
+    History(String),
     Watch(String),
     Join(Option<RaceId>),
     Undo,

@@ -106,7 +106,7 @@ pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
     }
 }
 
-pub fn about(topic: &str) -> Result<Help, Refusal> {
+pub fn about(topic: &str, tells_of_rooms: bool) -> Result<Help, Refusal> {
     let puzzles = [
         ("lights 12, lights 5x5", "a row of 1 to 64 lights, or a grid of up to 10x10"),
         ("lights single, lights coin", "warm-ups: a press flips one light, or tosses a coin"),
@@ -123,12 +123,14 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
         ("your bots", Group::Bots),
         ("your race", Group::Host),
         ("anywhere", Group::Anywhere),
+        ("rooms", Group::Rooms),
         ("records", Group::Records),
         ("teacher", Group::Teacher),
     ];
     let spec = match topic {
         "all" => {
-            let rows = groups.map(|(title, group)| (title.into(), in_group(group).join(" "))).into();
+            let listed = groups.into_iter().filter(|&(_, group)| tells_of_rooms || group != Group::Rooms);
+            let rows = listed.map(|(title, group)| (title.into(), in_group(group).join(" "))).collect();
             return Ok(Help {
                 before: "Every command:".into(),
                 rows,
@@ -147,7 +149,13 @@ pub fn about(topic: &str) -> Result<Help, Refusal> {
     };
     let rows = match spec.name {
         "play" => pairs(&puzzles),
-        "teacher" => rows(&in_group(Group::Teacher)),
+        "teacher" => rows(&[in_group(Group::Teacher), vec!["assignments", "room"]].concat()),
+        "assignments" => pairs(&[
+            ("open 3", "it can be played at any time, with play and its title"),
+            ("close 3", "only where it is assigned"),
+            ("title 3 Lab 1", "gives it a title"),
+            ("delete 3", "with all its records; you are asked twice"),
+        ]),
         "assign" => pairs(&[
             ("+", "stands between puzzles, up to 20"),
             ("each", "everyone gets boards of their own, of the same par"),

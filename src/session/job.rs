@@ -38,7 +38,7 @@ pub enum Purpose {
     /// The next board of an assignment that a teacher is setting.
     Assign(Box<Draft>),
     /// A board of the asker's own, with how often it has been dealt already.
-    Own(Slot, u32),
+    Own(StartRequest, Slot, u32),
 }
 
 /// A line of moves that is being made at a race's pace.
@@ -62,7 +62,7 @@ pub enum Done {
     Dealt(Purpose, Deal),
     Searched { game: Arc<Snapshot>, solution: Solution, whole: bool },
     Found(Found),
-    Issued(Token),
+    Issued(DownloadLink),
     Paced(MovesLeft),
     Waited(Guess),
 }
@@ -101,4 +101,11 @@ pub enum Download {
     Report(Option<String>),
     /// A page of every student's code, to print.
     Slips,
+}
+
+pub struct DownloadLink {
+    /// On the web port.
+    pub path: String,
+    /// `None` if there is no web port.
+    pub url: Option<String>,
 }

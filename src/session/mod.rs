@@ -9,6 +9,7 @@ mod job;
 mod line;
 mod reply;
 mod reserved;
+mod secrets;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -17,10 +18,13 @@ use command::Command;
 pub use command::{ScreenOptions, ViewChange};
 use handlers::Turn;
 pub use help::Help;
-pub use job::{Done, Download, Found, Job, Query};
+pub use job::{Done, Download, DownloadLink, Found, Job, Query};
 use job::{Guess, Purpose};
 pub use line::Line;
-pub use reply::{Body, ClassProgress, Context, Listed, Listing, MAX_LISTED, Mistake, Moved, Outcome, Reply};
+pub use reply::{
+    Body, ClassProgress, Context, Listed, ListedAssignment, ListedRoom, Listing, MAX_LISTED, Mistake, Moved,
+    Outcome, Reply,
+};
 pub use reserved::free_word;
 use table::Group;
 pub use table::is_secret_command;
@@ -91,6 +95,14 @@ impl Turn<'_> {
             Command::Ping => Ok(Reply::note("pong").into()),
             Command::View(change) => self.change_view(change),
             Command::Start(what) => self.start(what),
+            Command::PlayTitled(title, not_a_puzzle) => self.play_titled(&title, not_a_puzzle),
+            Command::Room(name) => self.go_to_room(&name),
+            Command::Rooms => Ok(self.list_rooms()),
+            Command::CloseRoom => self.close_room(),
+            Command::Assignments => self.list_assignments(),
+            Command::ChangeAssignment(which, change) => self.change_assignment(&which, change),
+            Command::Logout => self.log_out(),
+            Command::History(name) => self.history(&name),
             Command::Again => self.again(),
             Command::Watch(whom) => self.watch(&whom),
             Command::Join(race) => self.join(race),
@@ -130,11 +142,13 @@ impl Turn<'_> {
         match done {
             Done::Dealt(Purpose::Start(what), deal) => self.begin(what, deal),
             Done::Dealt(Purpose::Assign(draft), deal) => self.add_to_draft(*draft, deal),
-            Done::Dealt(Purpose::Own(slot, tries), deal) => self.take_own_board(slot, tries, deal),
+            Done::Dealt(Purpose::Own(what, slot, tries), deal) => {
+                self.take_own_board(what, slot, tries, deal)
+            }
             Done::Dealt(Purpose::Round(what, earlier), deal) => self.add_round(what, earlier, deal),
             Done::Paced(line) => self.make_moves(line),
             Done::Searched { game, solution, whole } => self.give_hint(&game, solution, whole),
-            Done::Issued(token) => Ok(Body::Download(token).into()),
+            Done::Issued(link) => Ok(Body::Download(link).into()),
             Done::Found(found) => self.show_found(found),
             Done::Waited(Guess::Key(key)) => self.check_key(&key),
             Done::Waited(Guess::Code(code)) => self.check_code(code),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Help, Job, ViewChange};
+use super::{DownloadLink, Help, Job, ViewChange};
 use crate::{
-    course::{Plan, Token},
+    course::{Plan, Task, Token},
     game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
     hall::{Act, Hall, Place, Progress, RaceView, Scene, Speech, Stage, Switches, Whereabouts},
     protocol::Refusal,
@@ -61,7 +61,9 @@ pub enum Body {
     },
     Progress(Box<ClassProgress>),
     Switches(Switches),
-    Download(Token),
+    Download(DownloadLink),
+    Rooms(Vec<ListedRoom>),
+    Assignments(Vec<ListedAssignment>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,6 +80,19 @@ pub struct Listed {
     pub place: Place,
     /// For a teacher only: where they are, and whether they are muted.
     pub details: Option<(Whereabouts, bool)>,
+}
+
+pub struct ListedRoom {
+    pub name: Arc<str>,
+    /// The people who are connected and past its door.
+    pub here: usize,
+}
+
+pub struct ListedAssignment {
+    pub plan: Plan,
+    pub task: Task,
+    /// For a teacher only: how many have a record on it.
+    pub takers: Option<usize>,
 }
 
 pub struct ClassProgress {
@@ -149,6 +164,9 @@ impl From<Body> for Outcome {
 pub struct Context {
     /// `None` for a wall.
     pub player: Option<Player>,
+    pub room: Arc<str>,
+    /// Whether there is any but `main`.
+    pub has_rooms: bool,
     pub place: Place,
     /// The shape of the member's own board.
     pub playing: Option<Shape>,
@@ -168,6 +186,10 @@ impl Context {
             }
             None => hall.activity_on(id),
         };
+        if !Arc::ptr_eq(&self.room, room.name()) {
+            self.room = room.name().clone();
+        }
+        self.has_rooms = hall.rooms().len() > 1;
         self.place = activity.place();
         self.playing = activity.game().and_then(|game| room.games.state(game)).map(|game| game.board.shape());
         self.now = room.now(hall.real_time());

@@ -23,6 +23,8 @@ pub enum Group {
     Bots,
     Host,
     Records,
+    /// Students are not told of these until there is a second room.
+    Rooms,
     /// Forbidden to everyone else.
     Teacher,
 }
@@ -68,9 +70,9 @@ const fn with(
 
 #[rustfmt::skip]
 pub static COMMANDS: &[Spec] = {
-    use Group::{Anywhere, Bots, Game, Host, Records, Start, Teacher};
+    use Group::{Anywhere, Bots, Game, Host, Records, Rooms, Start, Teacher};
     &[
-        with(Start, ["play", "[PUZZLE]", "start a game", "play slide easy"], read::play),
+        with(Start, ["play", "[PUZZLE|TITLE]", "start a game", "play slide easy"], read::play),
         bare(Start, "again", "the same kind of game again, or a rematch", || Command::Again),
         with(Start, ["watch", "[NAME|GAME|all|race]", "see others play, live", "watch all"], |rest| Ok(Command::Watch(text::shorten(rest)))),
         with(Start, ["bot", "[KIND] [speed N|max] [PUZZLE]", "watch a bot play", "bot random speed max slide"], read::bot),
@@ -86,7 +88,7 @@ pub static COMMANDS: &[Spec] = {
         bare(Game, "skip", "give up this round of a contest", || Command::SkipRound),
         with(Bots, ["speed", "N|max", "set the moves, or the boards searched, a second", "speed 10"], |rest| Ok(Command::BotControl(BotControl::Speed(read::speed(rest)?)))),
         bare(Bots, "pause", "hold the bot still", || Command::BotControl(BotControl::Pause)),
-        bare(Bots, "step", "make one move, or search one board", || Command::BotControl(BotControl::Step)),
+        with(Bots, ["step", "[N]", "make one move, or search one board", "step 10"], read::step),
         bare(Bots, "go", "carry on after a pause", || Command::BotControl(BotControl::Go)),
         bare(Bots, "stop", "send the bot away", || Command::Stop),
         with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
@@ -105,10 +107,14 @@ pub static COMMANDS: &[Spec] = {
         with(Anywhere, ["screen", "[ascii] [COLUMNSxROWS]", "a live screen, with colour and arrow keys", "screen"], read::screen),
         bare(Anywhere, "plain", "go back to scrolling text", || Command::View(ViewChange::Plain)),
         with(Anywhere, ["json", "[bot]", "answer in JSON, for programs", "json bot"], read::json),
+        with(Rooms, ["room", "NAME|close", "go to a room; a teacher opens and closes them", "room Tuesday"], read::room),
+        bare(Rooms, "rooms", "list the rooms", || Command::Rooms),
+        with(Records, ["assignments", "[open|close|delete ID] [title ID TITLE]", "list the assignments; a teacher can change them", "assignments open 3"], read::assignments),
         with(Records, ["top", "[PUZZLE]", "the best first attempts", "top slide hard"], read::top),
-        with(Records, ["history", "[NAME]", "list past games", "history"], read::history),
+        with(Records, ["history", "[NAME]", "list past games", "history"], |rest| Ok(Command::History(text::shorten(rest)))),
         with(Records, ["replay", "GAME", "play a past game back", "replay 12"], read::replay),
         with(Records, ["login", "CODE", "become yourself, with the code on your slip", "login k7mp-x3qa-9fwd"], read::login),
+        bare(Records, "logout", "become a new guest", || Command::Logout),
         with(Records, ["token", "[NAME]", "show your token; a teacher can give NAME a new one", "token"], read::token),
         with(Records, ["resume", "TOKEN", "get your seat back after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
         with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], |rest| Ok(Command::Teacher(Secret(rest.into())))),
@@ -149,7 +155,10 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 /// What a typo may be corrected to. Nobody but a teacher is pointed at a teacher's command.
 pub fn names_for(teacher: bool) -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().filter(move |spec| teacher || spec.group != Group::Teacher).map(|spec| spec.name)
+    COMMANDS
+        .iter()
+        .filter(move |spec| teacher || !matches!(spec.group, Group::Teacher | Group::Rooms))
+        .map(|spec| spec.name)
 }
 
 /// Whether what follows this word may be a key, a token or a code, even if the word is mistyped.

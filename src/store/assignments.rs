@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rusqlite::{Connection, Row, params};
 
-use super::{rows, rows::Players};
+use super::{rows, rows::Players, visits};
 use crate::{
     course::{Assignment, AssignmentId, Attempt, Plan, Record, Win, Work},
     game::{GameId, Person, Player, PlayerId, StudentId, Time},
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The `student` and `seat` columns of `records` and `visits`. One of them is 0.
-fn key(person: Person) -> [i64; 2] {
+pub fn key(person: Person) -> [i64; 2] {
     match person {
         Person::Student(student) => [student.0 as i64, 0],
         Person::Guest(seat) => [0, seat.0 as i64],
@@ -27,13 +27,6 @@ pub fn person(row: &Row) -> rusqlite::Result<Person> {
     })
 }
 
-/// By the server's own calendar, so that an evening class is on one day.
-pub fn note_visit(database: &Connection, person: Person, at: i64) -> rusqlite::Result<()> {
-    let [student, seat] = key(person);
-    let insert = "INSERT OR IGNORE INTO visits VALUES (?, ?, date(?, 'unixepoch', 'localtime'))";
-    database.prepare_cached(insert)?.execute([student, seat, at]).map(drop)
-}
-
 pub fn write_plan(database: &Connection, id: AssignmentId, plan: Option<&Plan>) -> rusqlite::Result<()> {
     let id = id.0 as i64;
     let Some(plan) = plan else {
@@ -44,8 +37,8 @@ pub fn write_plan(database: &Connection, id: AssignmentId, plan: Option<&Plan>) 
              DELETE FROM visits WHERE student = 0 AND seat NOT IN (SELECT seat FROM records);"
         ));
     };
-    let row = params![id, plan.title.as_deref(), plan.words, plan.each];
-    database.execute("INSERT OR REPLACE INTO assignments VALUES (?,?,?,?)", row)?;
+    let row = params![id, plan.title.as_deref(), plan.words, plan.each, plan.is_open];
+    database.execute("INSERT OR REPLACE INTO assignments VALUES (?,?,?,?,?)", row)?;
     for (position, deal) in (0_i64..).zip(&plan.boards) {
         let row = params![id, position, deal.board.to_string(), deal.par, deal.fresh];
         database.execute("INSERT OR REPLACE INTO assigned_boards VALUES (?,?,?,?,?)", row)?;
@@ -69,13 +62,14 @@ pub fn write_record(
         return database.prepare_cached(unused)?.execute([seat]).map(drop);
     };
     if record.guest.is_some() {
-        note_visit(database, person, at)?;
+        visits::note(database, person, at)?;
     }
     let guest = record.guest.as_ref();
     let name = guest.map(Player::name).unwrap_or_default();
     let origin = guest.map(Player::origin).unwrap_or_default();
-    let mut insert = database
-        .prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
+    let mut insert = database.prepare_cached(
+        "INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+    )?;
     for (position, work) in (0_i64..).zip(&record.work) {
         insert.execute(params![
             id.0 as i64,
@@ -95,6 +89,10 @@ pub fn write_record(
             work.helped,
             work.best.map(|win| win.moves as i64),
             work.best.map(|win| win.assisted),
+            &*record.room,
+            record.called_away,
+            record.kicked,
+            record.finished_at,
         ])?;
     }
     Ok(())
@@ -122,6 +120,7 @@ fn records(
     id: u64,
     boards: usize,
     players: &mut Players,
+    lesson_goes_on: bool,
 ) -> rusqlite::Result<BTreeMap<Person, Record>> {
     let mut records: BTreeMap<Person, Record> = BTreeMap::new();
     let mut statement =
@@ -134,13 +133,21 @@ fn records(
             record.guest = Some(players.share(rows::player_with_origin(row)?));
         }
         record.last_win = rows::optional_number(row, "last_win")?.map(Time::from_micros);
+        record.room = row.get::<_, String>("room")?.into();
+        record.called_away = lesson_goes_on && row.get("called_away")?;
+        record.kicked = row.get("kicked")?;
+        record.finished_at = row.get("finished_at")?;
         *record.work_on(rows::number(row, "position")? as usize) = work(row)?;
     }
     Ok(records)
 }
 
 /// Oldest first.
-pub fn load(database: &Connection, players: &mut Players) -> rusqlite::Result<Vec<Assignment>> {
+pub fn load(
+    database: &Connection,
+    players: &mut Players,
+    lesson_goes_on: bool,
+) -> rusqlite::Result<Vec<Assignment>> {
     rows::all(database, "SELECT * FROM assignments ORDER BY id", |row| {
         let id = rows::number(row, "id")?;
         let boards = rows::all(
@@ -148,13 +155,14 @@ pub fn load(database: &Connection, players: &mut Players) -> rusqlite::Result<Ve
             &format!("SELECT * FROM assigned_boards WHERE assignment = {id} ORDER BY position"),
             deal,
         )?;
-        let records = records(database, id, boards.len(), players)?;
+        let records = records(database, id, boards.len(), players, lesson_goes_on)?;
         let title = row.get::<_, Option<String>>("title")?.map(|title| text::clean(&title).into());
         let plan = Plan {
             title,
             words: text::clean(&row.get::<_, String>("words")?),
             boards,
             each: row.get("own_boards")?,
+            is_open: row.get("is_open")?,
         };
         Ok(Assignment::new(AssignmentId(id), plan, records))
     })

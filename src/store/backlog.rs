@@ -46,7 +46,6 @@ impl Backlog {
     pub fn append(&mut self, mut newer: Self, written: Numbers) {
         let ours = &mut self.changes;
         let theirs = newer.changes;
-        ours.now = theirs.now;
         ours.numbers = theirs.numbers;
         ours.real = theirs.real;
         ours.rooms = theirs.rooms.or(ours.rooms.take());
@@ -54,6 +53,7 @@ impl Backlog {
         ours.roster = theirs.roster;
         ours.plans.extend(theirs.plans);
         ours.students.extend(theirs.students);
+        ours.visits.extend(theirs.visits);
         ours.unranked.extend(theirs.unranked);
         merge(
             &mut ours.records,

@@ -18,7 +18,8 @@ pub const FILE_NAME: &str = "results.sqlite";
 /// "PzHl".
 const APPLICATION_ID: i32 = 0x507a_486c;
 /// The one at index n takes version n to n + 1.
-const MIGRATIONS: [&str; 2] = [include_str!("schema/1.sql"), include_str!("schema/2.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("schema/1.sql"), include_str!("schema/2.sql"), include_str!("schema/3.sql")];
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -85,20 +86,25 @@ pub fn open(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
 
 /// For the subcommands, which work while a server is writing. An older format is read through a copy.
 pub fn open_for_reading(folder: &Path) -> Result<Connection, StoreError> {
+    up_to_date(open_as_it_is(folder)?).map_err(|error| StoreError::of(&folder.join(FILE_NAME), &error))
+}
+
+pub fn open_as_it_is(folder: &Path) -> Result<Connection, StoreError> {
     let path = folder.join(FILE_NAME);
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return Err(StoreError::Missing(folder.into()));
     }
-    let stored = open(&path, Duration::from_secs(5))?;
-    let bring_up_to_date = || {
-        if is_current(&stored)? {
-            return Ok(stored);
-        }
-        let mut copy = copy_to_memory(&stored)?;
-        prepare(&mut copy)?;
-        Ok(copy)
-    };
-    bring_up_to_date().map_err(|error| StoreError::of(&path, &error))
+    open(&path, Duration::from_secs(5))
+}
+
+/// The database itself, or a migrated copy in memory if its format is older.
+pub fn up_to_date(stored: Connection) -> rusqlite::Result<Connection> {
+    if is_current(&stored)? {
+        return Ok(stored);
+    }
+    let mut copy = copy_to_memory(&stored)?;
+    prepare(&mut copy)?;
+    Ok(copy)
 }
 
 /// For the subcommands that write. Only one that `has_the_folder` to itself may bring the format up to date.
@@ -142,14 +148,19 @@ pub fn prepare(database: &mut Connection) -> rusqlite::Result<()> {
 }
 
 pub fn copy_to_memory(database: &Connection) -> rusqlite::Result<Connection> {
-    let mut copy = Connection::open_in_memory()?;
-    if Backup::new(database, &mut copy)?.step(-1)? != StepResult::Done {
+    let mut in_memory = Connection::open_in_memory()?;
+    copy(database, &mut in_memory)?;
+    Ok(in_memory)
+}
+
+pub fn copy(from: &Connection, to: &mut Connection) -> rusqlite::Result<()> {
+    if Backup::new(from, to)?.step(-1)? != StepResult::Done {
         return Err(rusqlite::Error::SqliteFailure(
             rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_BUSY),
             None,
         ));
     }
-    Ok(copy)
+    Ok(())
 }
 
 /// Of a database in any version, since a server may have to start before it can migrate one.
@@ -161,7 +172,8 @@ pub fn last_numbers(database: &Connection) -> rusqlite::Result<Numbers> {
                     (SELECT ifnull(max(seat), 0) FROM (SELECT seat FROM games UNION ALL SELECT seat FROM standings)) AS seat
              FROM numbers"
         }
-        _ => "SELECT game, race, seat, (SELECT ifnull(max(id), 0) FROM assignments) AS assignment FROM numbers",
+2 => "SELECT game, race, seat, (SELECT ifnull(max(id), 0) FROM assignments) AS assignment FROM numbers",
+_ => "SELECT * FROM numbers",
     };
     database.query_row(sql, [], |row| {
         Ok(Numbers {

@@ -62,10 +62,16 @@ fn is_called(name: &str, wanted: &str) -> bool {
 fn erase(database: &Connection, who: &str) -> Result<Forgotten> {
     let students = roster::load(database)?.students;
     let by_id = students.iter().find(|student| !who.is_empty() && *student.id == *who);
-    let by_name: Vec<&Student> = students
+    let mut by_name: Vec<&Student> = students
         .iter()
         .filter(|student| is_called(&student.name, who) || is_called(&student.player, who))
         .collect();
+    if by_name.is_empty() {
+        let words = text::name_words(who);
+        by_name.extend(
+            students.iter().filter(|student| !words.is_empty() && text::name_words(&student.name) == words),
+        );
+    }
     let by_player = by_name.iter().copied().find(|student| *student.player == *who && student.id.is_empty());
     let student = match (by_id.or(by_player), &by_name[..]) {
         (Some(student), _) | (None, &[student]) => Some(student),
@@ -113,6 +119,8 @@ fn erase(database: &Connection, who: &str) -> Result<Forgotten> {
     for (_, name) in &guests {
         database.execute("UPDATE races SET host = '' WHERE host_seat IS NULL AND host = ?", [name])?;
     }
+    // It may have their name in it.
+    database.execute("UPDATE rooms SET announcement = NULL", [])?;
     database.execute("DELETE FROM students WHERE number = ?", [number])?;
     Ok(forgotten)
 }

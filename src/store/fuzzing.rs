@@ -5,7 +5,7 @@ use rusqlite::{Connection, OpenFlags, types::Value};
 use super::{database, lesson, rows};
 use crate::hall::Saved;
 
-const FILE: &str = concat!("file:", env!("CARGO_MANIFEST_DIR"), "/tests/data/results-v2.sqlite?immutable=1");
+const FILE: &str = concat!("file:", env!("CARGO_MANIFEST_DIR"), "/tests/data/results-v3.sqlite?immutable=1");
 const COLUMNS: &str =
     "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'";
 const MAX_EDITS: usize = 6;

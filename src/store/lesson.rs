@@ -2,11 +2,10 @@
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{assignments, results, roster, rows, rows::Players};
+use super::{assignments, results, rooms, roster, rows, rows::Players, visits};
 use crate::{
-    course::AssignmentId,
-    game::{Action, Clock, GameRecord, GameState, LessonClock, Now, Person, RoomId, Status, Time},
-    hall::{Changes, Lesson, Naming, Saved, SavedMember, SavedRoom, Switch},
+    game::{Action, Clock, GameRecord, GameState, Person, RaceId, RoomId, Status, Time},
+    hall::{Changes, Lesson, Naming, Saved, SavedMember, SavedRoom},
     puzzle::Move,
 };
 
@@ -17,17 +16,18 @@ const RESTART: u8 = 255;
 
 /// `at` is the Unix time.
 pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Result<()> {
-    let now = changes.now;
-    let clock = [at, rows::micros(now.real), rows::micros(now.lesson), changes.salt as i64];
-    database
-        .prepare_cached("UPDATE lesson SET alive_at = ?, real_time = ?, lesson_time = ?, salt = ?")?
-        .execute(clock)?;
+    visits::note_those_who_stayed(database, at)?;
+    let clock = [at, rows::micros(changes.real), changes.salt as i64];
+    database.prepare_cached("UPDATE lesson SET alive_at = ?, real_time = ?, salt = ?")?.execute(clock)?;
     database
         .prepare_cached("UPDATE roster SET seen = ?1 WHERE seen != ?1")?
         .execute([changes.roster as i64])?;
     let delete = |sql: &str, id: u64| database.prepare_cached(sql)?.execute([id as i64]).map(drop);
-    for class in changes.rooms.iter().flatten() {
-        write_class(database, class)?;
+    if let Some(all) = &changes.rooms {
+        rooms::write(database, all)?;
+    }
+    for &(student, at) in &changes.visits {
+        visits::note(database, Person::Student(student), at)?;
     }
     for (&(id, person), record) in &changes.records {
         assignments::write_record(database, id, person, record.as_ref(), at)?;
@@ -37,7 +37,7 @@ pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Res
     }
     for (id, member) in &changes.members {
         match member {
-            Some(member) => write_member(database, member, at)?,
+            Some(member) => write_member(database, member)?,
             None => delete("DELETE FROM members WHERE seat = ?", id.0)?,
         }
     }
@@ -45,7 +45,7 @@ pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Res
         // A game that a stop cut off has a row in the results, until it goes on.
         delete("DELETE FROM games WHERE id = ?", id.0)?;
         match game {
-            Some(game) => write_game(database, game, now, at)?,
+            Some(game) => write_game(database, game, at)?,
             None => delete("DELETE FROM games_in_play WHERE id = ?", id.0)?,
         }
     }
@@ -61,14 +61,6 @@ pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Res
     Ok(())
 }
 
-fn write_class(database: &Connection, class: &SavedRoom) -> rusqlite::Result<()> {
-    database.execute("DELETE FROM switches", [])?;
-    for (switch, on) in &class.switches {
-        database.execute("INSERT INTO switches VALUES (?, ?)", params![switch.name(), on])?;
-    }
-    database.execute("UPDATE lesson SET assignment = ?", [class.assigned.map(|id| id.0 as i64)]).map(drop)
-}
-
 fn naming_name(naming: Naming) -> &'static str {
     match naming {
         Naming::Generated => "generated",
@@ -77,14 +69,9 @@ fn naming_name(naming: Naming) -> &'static str {
     }
 }
 
-fn write_member(database: &Connection, member: &SavedMember, at: i64) -> rusqlite::Result<()> {
+fn write_member(database: &Connection, member: &SavedMember) -> rusqlite::Result<()> {
     let origin = member.player.origin();
-    if let Some(student) = origin.student
-        && member.away_since.is_none()
-    {
-        assignments::note_visit(database, Person::Student(student), at)?;
-    }
-    database.prepare_cached("INSERT OR REPLACE INTO members VALUES (?,?,?,?,?,?,?,?,?,?)")?.execute(
+    database.prepare_cached("INSERT OR REPLACE INTO members VALUES (?,?,?,?,?,?,?,?,?,?,?,?)")?.execute(
         params![
             member.player.id.0 as i64,
             &*member.player.name(),
@@ -96,12 +83,14 @@ fn write_member(database: &Connection, member: &SavedMember, at: i64) -> rusqlit
             rows::student_of(&member.player),
             origin.address.0 as i64,
             origin.teacher,
+            member.room.0 as i64,
+            member.race.map(|race| race.0 as i64),
         ],
     )?;
     Ok(())
 }
 
-fn write_game(database: &Connection, record: &GameRecord, now: Now, at: i64) -> rusqlite::Result<()> {
+fn write_game(database: &Connection, record: &GameRecord, at: i64) -> rusqlite::Result<()> {
     let game = &record.game;
     let last = game.last.map(|action| match action {
         Action::Move(mv) => mv.0,
@@ -113,9 +102,10 @@ fn write_game(database: &Connection, record: &GameRecord, now: Now, at: i64) -> 
         rows::micros(game.started),
         rows::micros(game.changed),
         record.game.fresh,
-        last
+        last,
+        game.room.0 as i64
     ];
-    results::write_game(database, "games_in_play", record, now, at, more)
+    results::write_game(database, "games_in_play", record, at, more)
 }
 
 /// Stores the races that were running, with their games. Unless the lesson `goes_on`, all the rest of it ends too.
@@ -133,8 +123,8 @@ pub fn settle(database: &Connection, goes_on: bool) -> rusqlite::Result<()> {
     ))?;
     if !goes_on {
         database.execute_batch(
-            "DELETE FROM members; DELETE FROM switches; UPDATE lesson SET assignment = NULL; UPDATE students SET muted = 0",
-        )?;
+            "DELETE FROM members; UPDATE students SET muted = 0; UPDATE records SET called_away = 0 WHERE called_away")?;
+        rooms::write(database, &[SavedRoom::default()])?;
     }
     Ok(())
 }
@@ -150,7 +140,8 @@ pub fn load(database: &Connection, unix_time: Option<i64>) -> rusqlite::Result<S
     for student in &mut roster.students {
         student.muted &= lesson.is_some();
     }
-    Ok(Saved { roster, assignments: assignments::load(database, &mut players)?, lesson, ..Saved::default() })
+    let assignments = assignments::load(database, &mut players, lesson.is_some())?;
+    Ok(Saved { roster, assignments, lesson, ..Saved::default() })
 }
 
 fn load_lesson(
@@ -158,24 +149,10 @@ fn load_lesson(
     unix_time: i64,
     players: &mut Players,
 ) -> rusqlite::Result<Option<Lesson>> {
-    let switch = |row: &Row| {
-        let switch =
-            Switch::named(&row.get::<_, String>("name")?).ok_or_else(|| rows::unreadable("switch"))?;
-        Ok((switch, row.get("is_on")?))
-    };
     let outline = |row: &Row| {
         Ok(Lesson {
             real: rows::time(row, "real_time")?,
             salt: rows::number(row, "salt")?,
-            rooms: vec![SavedRoom {
-                id: RoomId::MAIN,
-                clock: LessonClock {
-                    behind: rows::time(row, "real_time")?.saturating_sub(rows::time(row, "lesson_time")?),
-                    paused_since: None,
-                },
-                switches: rows::all(database, "SELECT * FROM switches", switch)?.into_iter().collect(),
-                assigned: rows::optional_number(row, "assignment")?.map(AssignmentId),
-            }],
             ..Lesson::default()
         })
     };
@@ -191,6 +168,7 @@ fn load_lesson(
         record.game.mover = record.game.owner.clone();
         lesson.games.push(record);
     }
+    lesson.rooms = rooms::load(database, &lesson.members)?;
     Ok(Some(lesson))
 }
 
@@ -200,7 +178,8 @@ fn member(row: &Row) -> rusqlite::Result<SavedMember> {
         [Naming::Chosen, Naming::Fixed].into_iter().find(|&naming| naming_name(naming) == stored_naming);
     Ok(SavedMember {
         player: rows::player_with_origin(row)?,
-        room: RoomId::MAIN,
+        room: RoomId(rows::number(row, "room")?),
+        race: rows::optional_number(row, "race")?.map(RaceId),
         token: rows::token(row, "token")?,
         naming: naming.unwrap_or(Naming::Generated),
         muted: row.get("muted")?,
@@ -211,6 +190,7 @@ fn member(row: &Row) -> rusqlite::Result<SavedMember> {
 fn game(row: &Row) -> rusqlite::Result<GameRecord> {
     let stored = rows::game_record(row)?;
     let game = GameState {
+        room: RoomId(rows::number(row, "room")?),
         status: Status::Playing,
         fresh: row.get("fresh")?,
         clock: if row.get("real_clock")? { Clock::Real } else { Clock::Lesson },

@@ -1,40 +1,47 @@
-//! Results and the lesson in SQLite. One thread owns the database, so the hall never waits on the disk.
+//! Results and the lesson in SQLite. One thread writes the database, so the hall never waits on the disk.
 
 mod assignments;
 mod backlog;
+mod backup;
 mod database;
 mod export;
 mod folder;
 mod forget;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod intake;
 mod lesson;
 mod open_database;
 mod pruning;
 mod queries;
+mod readers;
 mod report;
 mod results;
+mod rooms;
 mod roster;
 mod rows;
 #[cfg(test)]
 pub mod tests;
+mod visits;
 mod writer;
 
 use std::{
-    collections::VecDeque,
     path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant, SystemTime},
 };
 
 use backlog::Backlog;
+pub use backup::back_up;
 pub use database::StoreError;
 pub use export::{Export, Format};
 pub use folder::teacher_key;
 pub use forget::forget;
+pub use intake::{Intake, IntakeOptions, take_in};
 use open_database::OpenDatabase;
+use readers::{Question, Readers, Reading, Source};
 pub use report::Report;
-pub use roster::{Intake, students_in, take_in};
+pub use roster::students_in;
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 use writer::Writer;
@@ -47,8 +54,6 @@ use crate::{
     text,
 };
 
-/// More than the hall's allowance lets through at once, so that it is that which decides who gives way.
-const MAX_QUESTIONS: usize = 8000;
 /// How often the clock alone is written, while it times something and otherwise.
 const CLOCK_EVERY: Duration = Duration::from_millis(400);
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(30);
@@ -56,8 +61,6 @@ const RETRY_EVERY: Duration = Duration::from_millis(250);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
 /// How long a server that is stopping goes on trying. Results matter more than a prompt exit.
 pub const LAST_TRIES: Duration = Duration::from_secs(10);
-
-type Question = Box<dyn FnOnce(rusqlite::Result<&Connection>) + Send>;
 
 /// What the disk had not taken when the server stopped.
 #[derive(Debug, thiserror::Error)]
@@ -69,7 +72,7 @@ pub struct Lost {
 
 /// What the store's thread shares with everyone else.
 #[derive(Default)]
-struct Desk {
+struct Exchange {
     incoming: Option<Backlog>,
     /// The numbers of the last backlog that the thread took.
     taken: Numbers,
@@ -81,13 +84,13 @@ struct Desk {
     /// Results that are not yet on the disk, here or with the thread.
     waiting: usize,
     dropped: u64,
-    questions: VecDeque<Question>,
+    readers: Readers,
     /// Why results are not reaching the disk.
     fault: Option<Arc<str>>,
     closing: Option<oneshot::Sender<Result<(), Lost>>>,
 }
 
-impl Desk {
+impl Exchange {
     fn accept(&mut self, newer: Backlog) {
         self.waiting += newer.results.len();
         self.last_accepted = Some(Instant::now());
@@ -97,7 +100,7 @@ impl Desk {
 
 #[derive(Default)]
 pub struct Store {
-    desk: Mutex<Desk>,
+    exchange: Mutex<Exchange>,
     work: Condvar,
 }
 
@@ -110,7 +113,7 @@ impl Store {
     ) -> Result<(Arc<Self>, Saved), StoreError> {
         let (mut writer, start) = Writer::new(folder, max_games, fresh, unix_time())?;
         let store = Arc::new(Self::default());
-        store.desk().taken = start.numbers;
+        store.exchange().taken = start.numbers;
         _ = store.flush(&mut writer);
         let for_thread = store.clone();
         let thread = std::thread::Builder::new().name("store".into()).spawn(move || for_thread.run(writer));
@@ -118,58 +121,61 @@ impl Store {
         Ok((store, start))
     }
 
-    fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    fn exchange(&self) -> MutexGuard<'_, Exchange> {
+        self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Changes must come in the order in which the hall gave them. This never waits for the disk.
     pub fn save(&self, changes: Changes) {
-        let mut desk = self.desk();
+        let mut exchange = self.exchange();
         let every = if changes.is_timing { CLOCK_EVERY } else { HEARTBEAT_EVERY };
-        let has_new_roster = std::mem::replace(&mut desk.halls_roster, changes.roster) != changes.roster;
-        if changes.is_empty() && !has_new_roster && desk.last_accepted.is_some_and(|at| at.elapsed() < every)
+        let has_new_roster = std::mem::replace(&mut exchange.halls_roster, changes.roster) != changes.roster;
+        if changes.is_empty()
+            && !has_new_roster
+            && exchange.last_accepted.is_some_and(|at| at.elapsed() < every)
         {
             return;
         }
         let mut newer = Backlog::new(changes, unix_time());
-        desk.dropped += newer.fit_behind(desk.waiting);
-        desk.accept(newer);
+        exchange.dropped += newer.fit_behind(exchange.waiting);
+        exchange.accept(newer);
         self.work.notify_one();
     }
 
     pub fn fault(&self) -> Option<Arc<str>> {
-        self.desk().fault.clone()
+        self.exchange().fault.clone()
     }
 
     /// Whether people's games have been deleted to make room, since the server started.
     pub fn is_pruning(&self) -> bool {
-        self.desk().is_pruning
+        self.exchange().is_pruning
     }
 
     pub fn take_new_roster(&self) -> Option<StoredRoster> {
-        self.desk().new_roster.take()
+        self.exchange().new_roster.take()
     }
 
     /// Results that were lost because the disk did not keep up.
     pub fn dropped(&self) -> u64 {
-        self.desk().dropped
+        self.exchange().dropped
     }
 
     /// The answer takes in all that was saved before the call. `None` if there is none to be had.
     pub async fn query(&self, query: Query) -> Option<Found> {
-        self.ask(move |database| Ok(queries::answer(database, &query)?)).await
+        self.ask(Reading::List, move |database| Ok(queries::answer(database, &query)?)).await
     }
 
     pub async fn export(&self, export: Export) -> Option<Vec<u8>> {
-        self.ask(move |database| export.render(database)).await
+        self.ask(Reading::Sheet, move |database| export.render(database)).await
     }
 
     pub async fn report(&self, report: Report) -> Option<Vec<u8>> {
-        self.ask(move |database| Ok(report.make(database)?.render(SheetFormat::Csv)?)).await
+        self.ask(Reading::Sheet, move |database| Ok(report.make(database)?.render(SheetFormat::Csv)?)).await
     }
 
     async fn ask<T: Send + 'static>(
         &self,
+        reading: Reading,
         read: impl FnOnce(&Connection) -> anyhow::Result<T> + Send + 'static,
     ) -> Option<T> {
         let (answer, answered) = oneshot::channel();
@@ -182,13 +188,7 @@ impl Store {
                 Err(error) => tracing::warn!("cannot read the results: {error}"),
             }
         });
-        {
-            let mut desk = self.desk();
-            if desk.questions.len() >= MAX_QUESTIONS {
-                return None;
-            }
-            desk.questions.push_back(question);
-        }
+        self.exchange().readers.push(reading, question);
         self.work.notify_one();
         answered.await.ok()
     }
@@ -196,59 +196,61 @@ impl Store {
     /// Writes the last changes, and frees the folder. The receiver hears how that went.
     pub fn close(&self, last: Changes) -> oneshot::Receiver<Result<(), Lost>> {
         let (closed, done) = oneshot::channel();
-        let mut desk = self.desk();
+        let mut exchange = self.exchange();
         // Every game in play ends at once. None is turned away, since no more can follow.
-        desk.accept(Backlog::new(last, unix_time()));
-        desk.closing = Some(closed);
+        exchange.accept(Backlog::new(last, unix_time()));
+        exchange.closing = Some(closed);
         self.work.notify_one();
         done
     }
 
     /// For a disk that does not even answer.
     pub fn give_up(&self) -> Lost {
-        Lost { results: self.desk().waiting, cause: "the disk did not answer in time".into() }
+        Lost { results: self.exchange().waiting, cause: "the disk did not answer in time".into() }
     }
 
     fn flush(&self, writer: &mut Writer) -> Result<(), Lost> {
         let results = writer.backlog().map_or(0, |backlog| backlog.results.len());
         let fault: Option<Arc<str>> = writer.flush().err().map(Arc::from);
         let new_roster = writer.new_roster();
-        let mut desk = self.desk();
-        desk.new_roster = new_roster.or(desk.new_roster.take());
-        if writer.is_pruning() && !std::mem::replace(&mut desk.is_pruning, true) {
+        let mut exchange = self.exchange();
+        exchange.new_roster = new_roster.or(exchange.new_roster.take());
+        if writer.is_pruning() && !std::mem::replace(&mut exchange.is_pruning, true) {
             tracing::warn!(
                 "the store is full, so people's results are being deleted; max_stored_games raises the limit"
             );
         }
-        if desk.fault.is_some() && fault.is_none() {
+        if exchange.fault.is_some() && fault.is_none() {
             tracing::info!("results are being saved again");
         }
-        desk.fault.clone_from(&fault);
+        exchange.fault.clone_from(&fault);
         match fault {
-            Some(cause) => Err(Lost { results: results + desk.dropped as usize, cause }),
+            Some(cause) => Err(Lost { results: results + exchange.dropped as usize, cause }),
             None => {
-                desk.waiting -= results;
+                exchange.waiting -= results;
                 Ok(())
             }
         }
     }
 
-    fn run(&self, mut writer: Writer) {
+    fn run(self: &Arc<Self>, mut writer: Writer) {
         let mut complain_at = Instant::now();
         let mut retry_at = Instant::now();
         loop {
-            let idle = |desk: &mut Desk| {
-                desk.incoming.is_none() && desk.questions.is_empty() && desk.closing.is_none()
+            let idle = |exchange: &mut Exchange| {
+                exchange.incoming.is_none()
+                    && exchange.readers.ready().is_none()
+                    && exchange.closing.is_none()
             };
-            let (mut desk, _) = self
+            let (mut exchange, _) = self
                 .work
-                .wait_timeout_while(self.desk(), RETRY_EVERY, idle)
+                .wait_timeout_while(self.exchange(), RETRY_EVERY, idle)
                 .unwrap_or_else(PoisonError::into_inner);
-            let incoming = desk.incoming.take();
-            let question = desk.questions.pop_front();
-            let closing = desk.closing.take();
-            desk.taken = incoming.as_ref().map_or(desk.taken, |incoming| incoming.changes.numbers);
-            drop(desk);
+            let incoming = exchange.incoming.take();
+            let question = exchange.readers.start();
+            let closing = exchange.closing.take();
+            exchange.taken = incoming.as_ref().map_or(exchange.taken, |incoming| incoming.changes.numbers);
+            drop(exchange);
 
             if let Some(incoming) = incoming {
                 writer.take(incoming);
@@ -270,9 +272,30 @@ impl Store {
                     complain_at = Instant::now() + COMPLAIN_EVERY;
                 }
             }
-            if let Some(question) = question {
-                question(writer.readable());
+            if let Some((reading, question)) = question {
+                self.hand_to_reader(reading, question, &mut writer);
             }
+        }
+    }
+
+    fn hand_to_reader(self: &Arc<Self>, reading: Reading, question: Question, writer: &mut Writer) {
+        let source = match (writer.file(), reading) {
+            (Some(path), _) => Source::File(path),
+            (None, Reading::Sheet) => Source::Copy(writer.readable().and_then(database::copy_to_memory)),
+            // It takes less time than a copy would.
+            (None, Reading::List) => {
+                question(writer.readable());
+                return self.exchange().readers.finish(reading);
+            }
+        };
+        let store = self.clone();
+        let read = move || {
+            readers::answer(source, question);
+            store.exchange().readers.finish(reading);
+            store.work.notify_one();
+        };
+        if std::thread::Builder::new().name("reader".into()).spawn(read).is_err() {
+            self.exchange().readers.finish(reading);
         }
     }
 
@@ -306,6 +329,6 @@ impl Store {
     }
 }
 
-fn unix_time() -> i64 {
+pub fn unix_time() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64)
 }

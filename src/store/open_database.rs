@@ -88,6 +88,9 @@ fn reserve(database: &Connection, used: Numbers, reserved: Numbers) -> rusqlite:
 }
 
 fn save_numbers(database: &Connection, numbers: Numbers) -> rusqlite::Result<()> {
-    let row = [numbers.game, numbers.race, numbers.player].map(|number| number as i64);
-    database.prepare_cached("UPDATE numbers SET game = ?, race = ?, seat = ?")?.execute(row).map(drop)
+    let row = [numbers.game, numbers.race, numbers.player, numbers.assignment].map(|number| number as i64);
+    database
+        .prepare_cached("UPDATE numbers SET game = ?, race = ?, seat = ?, assignment = ?")?
+        .execute(row)
+        .map(drop)
 }

@@ -1,26 +1,50 @@
 //! The sheet that goes to the gradebook: a row for each student, and then for each guest who took part.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::Path,
+};
 
 use anyhow::{Result, bail};
+use jiff::Timestamp;
 use rusqlite::Connection;
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::{assignments, database, roster, rows};
+use super::{assignments, database, roster, rows, visits};
 use crate::{
     course::{Assignment, Record, Work},
     files::Sheet,
-    game::{Person, QuotaOwner},
+    game::{Person, Player, QuotaOwner},
     text,
 };
 
 const COLUMNS: [&str; 5] = ["id", "name", "section", "player", "days"];
+const DROPPED: &str = "dropped";
 
 #[derive(Debug, Clone, Default)]
 pub struct Report {
     pub title: Option<String>,
     pub section: Option<String>,
+    /// Also the students who have dropped.
+    pub all: bool,
+}
+
+/// Whom a row is about.
+struct Subject {
+    /// Several for a guest who came again in one lesson, under the same name.
+    persons: Vec<Person>,
+    /// The id, name, section and player.
+    cells: [Value; 4],
+    has_dropped: bool,
+}
+
+impl Subject {
+    fn best_record<'a>(&self, assignment: &'a Assignment) -> Option<&'a Record> {
+        self.persons
+            .iter()
+            .filter_map(|&person| assignment.record(person))
+            .max_by_key(|record| record.solved())
+    }
 }
 
 impl Report {
@@ -32,22 +56,24 @@ impl Report {
     }
 
     pub(super) fn make(&self, database: &Connection) -> Result<Sheet> {
-        let all = assignments::load(database, &mut rows::Players::default())?;
-        let titled =
-            all.iter().filter_map(|assignment| Some((assignment.plan().title.as_deref()?, assignment)));
-        let titled: Vec<(&str, &Assignment)> = titled.collect();
-        let mut sheet = Sheet { header: COLUMNS.map(String::from).into(), rows: Vec::new() };
+        let all = assignments::load(database, &mut rows::Players::default(), false)?;
+        let titled: Vec<(&str, &Assignment)> = all
+            .iter()
+            .filter_map(|assignment| Some((assignment.plan().title.as_deref()?, assignment)))
+            .collect();
         let Some(title) = &self.title else {
-            sheet.header.extend(titled.iter().map(|(title, _)| column_for(title)));
-            for (person, mut row) in self.people(database, &all.iter().collect::<Vec<_>>())? {
-                row.extend(
-                    titled
-                        .iter()
-                        .map(|(_, assignment)| json!(assignment.record(person).map_or(0, Record::solved))),
-                );
-                sheet.rows.push(row);
-            }
-            return Ok(sheet);
+            let solved = |subject: &Subject| {
+                titled
+                    .iter()
+                    .map(|(_, assignment)| json!(subject.best_record(assignment).map_or(0, Record::solved)))
+                    .collect()
+            };
+            return self.sheet(
+                database,
+                &all.iter().collect::<Vec<_>>(),
+                columns_for(titled.iter().map(|(title, _)| *title)),
+                solved,
+            );
         };
         let Some(&(_, assignment)) = titled.iter().find(|(its, _)| text::fold(its) == text::fold(title))
         else {
@@ -57,69 +83,117 @@ impl Report {
                 choices("titles", titled.iter().map(|(title, _)| *title))
             );
         };
-        sheet.header.extend(["solved", "at_par", "assisted"].map(String::from));
+        let mut columns: Vec<String> = ["solved", "at_par", "assisted"].map(String::from).into();
         for number in 1..=assignment.plan().boards.len() {
-            sheet.header.extend([format!("moves_{number}"), format!("par_{number}")]);
+            columns.extend([format!("moves_{number}"), format!("par_{number}")]);
         }
-        for (person, mut row) in self.people(database, &[assignment])? {
-            row.extend(marks(assignment, person));
+        columns.push("finished_at".into());
+        self.sheet(database, &[assignment], columns, |subject| {
+            marks(assignment, subject.best_record(assignment))
+        })
+    }
+
+    /// With `marks` under `columns`, between the columns that every report has.
+    fn sheet(
+        &self,
+        database: &Connection,
+        assignments: &[&Assignment],
+        columns: Vec<String>,
+        marks: impl Fn(&Subject) -> Vec<Value>,
+    ) -> Result<Sheet> {
+        let mut sheet = Sheet { header: COLUMNS.map(String::from).into(), rows: Vec::new() };
+        sheet.header.extend(columns);
+        if self.all {
+            sheet.header.push(DROPPED.into());
+        }
+        let mut subjects = self.students(database)?;
+        if self.section.is_none() {
+            subjects.extend(guests(assignments));
+        }
+        let visits = visits::load(database)?;
+        for subject in subjects {
+            let days: BTreeSet<&String> =
+                subject.persons.iter().filter_map(|person| visits.get(person)).flatten().collect();
+            let mut row = subject.cells.to_vec();
+            row.push(json!(days));
+            row.extend(marks(&subject));
+            if self.all {
+                row.push(subject.has_dropped.into());
+            }
             sheet.rows.push(row);
         }
         Ok(sheet)
     }
 
-    /// Each with their first cells. Guests are in no section.
-    fn people(
-        &self,
-        database: &Connection,
-        assignments: &[&Assignment],
-    ) -> Result<Vec<(Person, Vec<Value>)>> {
-        let mut days: FxHashMap<Person, Vec<String>> = FxHashMap::default();
-        let visit = |row: &rusqlite::Row| Ok((assignments::person(row)?, row.get("day")?));
-        for (person, day) in rows::all(database, "SELECT * FROM visits ORDER BY day", visit)? {
-            days.entry(person).or_default().push(day);
-        }
-        let mut people = Vec::new();
-        let mut add = |person, cells: [&str; 4]| {
-            let days = json!(days.remove(&person).unwrap_or_default());
-            people.push((person, cells.into_iter().map(Value::from).chain([days]).collect()));
-        };
-        let students = roster::load(database)?.students;
-        let is_wanted = |section: &str| {
-            self.section.as_ref().is_none_or(|wanted| text::fold(wanted) == text::fold(section))
-        };
-        for student in students.iter().filter(|student| is_wanted(&student.section)) {
-            add(
-                Person::Student(student.number),
-                [&student.id, &student.name, &student.section, &student.player],
-            );
-        }
+    fn students(&self, database: &Connection) -> Result<Vec<Subject>> {
+        let mut students = roster::load(database)?.students;
         if let Some(section) = &self.section {
-            if people.is_empty() {
-                let known: FxHashSet<&str> =
-                    students.iter().map(|student| &*student.section).filter(|it| !it.is_empty()).collect();
+            let known: BTreeSet<String> =
+                students.iter().map(|student| student.section.to_string()).collect();
+            students.retain(|student| text::fold(&student.section) == text::fold(section));
+            if students.is_empty() {
+                let known = known.iter().map(String::as_str).filter(|section| !section.is_empty());
                 bail!(
                     "no student is in the section {}. {}",
                     text::quote(section),
-                    choices("sections", known.into_iter())
+                    choices("sections", known)
                 );
             }
-            return Ok(people);
         }
-        let guests = assignments
-            .iter()
-            .flat_map(|assignment| assignment.guests())
-            .filter(|guest| guest.quota_owner() != QuotaOwner::Teacher && !guest.is_bot());
-        for (id, guest) in guests.map(|guest| (guest.id, guest)).collect::<BTreeMap<_, _>>() {
-            add(Person::Guest(id), ["", "", "", &guest.name()]);
+        let mut subjects = Vec::new();
+        for student in students.iter().filter(|student| self.all || !student.dropped) {
+            subjects.push(Subject {
+                persons: vec![Person::Student(student.number)],
+                cells: [&*student.id, &student.name, &student.section, &student.player].map(Value::from),
+                has_dropped: student.dropped,
+            });
         }
-        Ok(people)
+        Ok(subjects)
     }
 }
 
-/// A title must not pass for one of the fixed columns.
-fn column_for(title: &str) -> String {
-    if COLUMNS.contains(&title) { format!("{title} (solved)") } else { title.into() }
+/// In the order in which they came. One who was kicked is there only if they solved something.
+fn guests(assignments: &[&Assignment]) -> Vec<Subject> {
+    let mut players: BTreeMap<_, &Player> = BTreeMap::new();
+    for (_, record) in assignments.iter().flat_map(|assignment| assignment.records()) {
+        if let Some(guest) = &record.guest
+            && guest.quota_owner() != QuotaOwner::Teacher
+            && !guest.is_bot()
+            && (!record.kicked || record.solved() > 0)
+        {
+            players.insert(guest.id, guest);
+        }
+    }
+    let mut subjects: Vec<Subject> = Vec::new();
+    let mut places = HashMap::new();
+    for guest in players.into_values() {
+        let place = *places.entry(guest.guest_key()).or_insert(subjects.len());
+        if place == subjects.len() {
+            subjects.push(Subject {
+                persons: Vec::new(),
+                cells: ["", "", "", &guest.name()].map(Value::from),
+                has_dropped: false,
+            });
+        }
+        subjects[place].persons.push(guest.person());
+    }
+    subjects
+}
+
+/// No title may pass for another column, in any letter case.
+fn columns_for<'a>(titles: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    let fixed: Vec<&str> = COLUMNS.into_iter().chain([DROPPED]).collect();
+    let mut columns = Vec::new();
+    for title in titles.clone() {
+        let mut column = title.to_owned();
+        if fixed.contains(&text::fold(title).as_str()) {
+            while titles.clone().any(|other| text::fold(other) == text::fold(&column)) {
+                column += " (solved)";
+            }
+        }
+        columns.push(column);
+    }
+    columns
 }
 
 fn choices<'a>(what: &str, known: impl Iterator<Item = &'a str>) -> String {
@@ -129,20 +203,22 @@ fn choices<'a>(what: &str, known: impl Iterator<Item = &'a str>) -> String {
     }
 }
 
-/// The three counts, and then each board's moves and par. A board that is not solved has no moves.
-fn marks(assignment: &Assignment, person: Person) -> Vec<Value> {
+/// The three counts, each board's moves and par, and when all were done. A board that is not solved has no moves.
+fn marks(assignment: &Assignment, record: Option<&Record>) -> Vec<Value> {
     let mut solved = 0;
     let mut at_par = 0;
     let mut assisted = 0;
-    let mut boards = Vec::new();
+    let mut cells = Vec::new();
     for (position, deal) in assignment.plan().boards.iter().enumerate() {
-        let work = assignment.record(person).and_then(|record| record.work.get(position));
+        let work = record.and_then(|record| record.work.get(position));
         let par = deal.par.or(work.and_then(|work| work.par));
         let win = work.and_then(|work| work.best);
         solved += usize::from(win.is_some());
         at_par += usize::from(win.is_some_and(|win| !win.assisted && Some(win.moves) == par.map(u64::from)));
         assisted += usize::from(work.is_some_and(Work::is_assisted));
-        boards.extend([json!(win.map(|win| win.moves)), json!(par)]);
+        cells.extend([json!(win.map(|win| win.moves)), json!(par)]);
     }
-    [solved, at_par, assisted].map(Value::from).into_iter().chain(boards).collect()
+    let finished_at = record.and_then(|record| Timestamp::from_second(record.finished_at?).ok());
+    cells.push(json!(finished_at.map(|time| time.to_string())));
+    [solved, at_par, assisted].map(Value::from).into_iter().chain(cells).collect()
 }

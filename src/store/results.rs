@@ -4,7 +4,7 @@ use rusqlite::{Connection, ToSql, params, params_from_iter};
 
 use super::{pruning, pruning::Worth, rows};
 use crate::{
-    game::{AddressHash, GameRecord, Now, Player, QuotaOwner, Status, StudentId},
+    game::{AddressHash, GameRecord, Player, QuotaOwner, Status, StudentId},
     hall::{Outcome, RaceRecord},
     text,
 };
@@ -25,7 +25,7 @@ pub fn write(database: &Connection, results: &[Dated], max_games: usize) -> rusq
     for Dated { outcome, at } in results {
         match outcome {
             Outcome::Game(record) => {
-                write_game(database, "games", record, Now::default(), *at, &[])?;
+                write_game(database, "games", record, *at, &[])?;
                 owners.push(record.game.owner.clone());
             }
             Outcome::Race(record) => write_race(database, "", record, *at)?,
@@ -39,7 +39,6 @@ pub fn write_game(
     database: &Connection,
     table: &str,
     record: &GameRecord,
-    now: Now,
     at: i64,
     more: &[&dyn ToSql],
 ) -> rusqlite::Result<()> {
@@ -47,7 +46,7 @@ pub fn write_game(
     let owner = &record.game.owner;
     let name = owner.name();
     let shape = game.start.shape();
-    let millis = game.elapsed(now).as_millis() as i64;
+    let millis = game.duration().as_millis() as i64;
     let ranked = record.game.fresh && game.status == Status::Solved && !game.assisted;
     let difficulty = game.par.filter(|&par| ranked && par > 0).map(|par| shape.difficulty_of(par) as i64);
     let columns = params![

@@ -17,8 +17,8 @@ impl Shelf {
         Self(OpenDatabase::in_memory(100_000).unwrap())
     }
 
-    pub fn save(&mut self, changes: Changes) {
-        self.0.write(&Backlog::new(changes, 0)).unwrap();
+    pub fn save(&mut self, changes: Changes, at: i64) {
+        self.0.write(&Backlog::new(changes, at)).unwrap();
     }
 
     pub fn answer(&self, query: &Query) -> Found {
@@ -33,17 +33,16 @@ impl Shelf {
         Saved { numbers, ..saved }
     }
 
-    pub fn take_in(&mut self, list: &str) -> StoredRoster {
-        let (entries, revision) =
-            (class_list::read(list).unwrap().entries, roster::revision(self.0.connection()).unwrap());
-        roster::merge(self.0.connection(), &entries, &mut Dice::from_word(&format!("codes {revision}")))
-            .unwrap();
-        roster::load(self.0.connection()).unwrap()
+    pub fn take_in(&mut self, list: &str, options: &IntakeOptions) -> anyhow::Result<StoredRoster> {
+        let entries = class_list::read(list.as_bytes(), &Default::default())?.entries;
+        let dice = &mut Dice::from_word(&format!("codes {}", roster::revision(self.0.connection())?));
+        intake::merge(self.0.connection(), &entries, options, dice)?;
+        Ok(roster::load(self.0.connection())?)
     }
 
     pub fn report(&self, title: Option<&str>) -> serde_json::Value {
         let sheet =
-            Report { title: title.map(String::from), section: None }.make(self.0.connection()).unwrap();
+            Report { title: title.map(String::from), ..Report::default() }.make(self.0.connection()).unwrap();
         serde_json::from_slice(&sheet.render(SheetFormat::Json).unwrap()).unwrap()
     }
 
@@ -73,7 +72,7 @@ fn ids_in(database: &Connection) -> Vec<i64> {
 }
 
 async fn stored_ids(store: &Store) -> Vec<i64> {
-    store.ask(|database| Ok(ids_in(database))).await.unwrap()
+    store.ask(Reading::List, |database| Ok(ids_in(database))).await.unwrap()
 }
 
 fn in_memory(max_games: usize) -> Arc<Store> {
@@ -126,9 +125,16 @@ async fn bots_go_first_then_the_unfinished_then_the_wins_of_whoever_has_most() {
 #[test]
 fn a_list_taken_in_again_adds_and_updates_but_keeps_codes_and_removes_nobody() {
     let mut shelf = Shelf::new();
-    let first = shelf.take_in("name,id,section\nSam Lee,,A\nSam Lee,,A\nAda,7,A\nBob,8,A").students;
+    let first = shelf
+        .take_in("name,id,section\nSam Lee,,A\nSam Lee,,A\nAda,7,A\nBob,8,A", &IntakeOptions::default())
+        .unwrap()
+        .students;
     let again = shelf
-        .take_in("name,id,section\n\"Lee, Sam\",1,a\nSam Lee,,A\nSam Lee,,B\nAda King,7,\nBob,9,A")
+        .take_in(
+            "name,id,section\n\"Lee, Sam\",1,a\nSam Lee,,A\nSam Lee,,B\nAda King,7,\nBob,9,A",
+            &IntakeOptions::default(),
+        )
+        .unwrap()
         .students;
     let rows: Vec<String> =
         again.iter().map(|it| format!("{}|{}|{}", it.id, it.section, it.player)).collect();
@@ -158,7 +164,7 @@ fn results_wait_out_a_full_disk_and_can_be_read_meanwhile() {
     let (mut writer, _) = Writer::new(None, 1000, false, 0).unwrap();
     writer.take(Backlog::new(win(1, 1, |_| ()), 0));
     writer.flush().unwrap();
-    writer.readable().unwrap().pragma_update(None, "max_page_count", 1).unwrap();
+    writer.readable().unwrap().execute_batch("VACUUM; PRAGMA max_page_count = 1").unwrap();
     for id in 2..=50 {
         writer.take(Backlog::new(win(id, id, |it| it.log.bytes = vec![0; 4000]), 0));
         assert!(writer.flush().unwrap_err().contains("full"));
@@ -196,4 +202,41 @@ fn a_migration_that_fails_halfway_leaves_version_1_as_it_was() {
     connection.execute_batch("DROP TABLE records").unwrap();
     database::prepare(&mut connection).unwrap();
     assert_eq!(ids_in(&connection).len(), 5);
+}
+
+#[test]
+fn an_id_does_not_pass_to_a_stranger_unless_that_is_asked_for() {
+    let mut shelf = Shelf::new();
+    let mut take_in =
+        |list, rename| shelf.take_in(list, &IntakeOptions { rename, ..IntakeOptions::default() });
+    take_in("id,name\n1,Ann Ólé\n2,Bo", false).unwrap();
+    let refusal = take_in("id,name\n3,Di\n1,Cy", false).unwrap_err().to_string();
+    assert!(refusal.contains("id 1 to Cy, but it belongs to Ann Ólé"), "{refusal}");
+    assert_eq!(take_in("id,name\n1,\"OLE, Annie\"", false).unwrap().students.len(), 2);
+    assert_eq!(&*take_in("id,name\n1,Cy", true).unwrap().students[0].name, "Cy");
+}
+
+#[tokio::test]
+async fn saving_and_lists_go_on_while_a_sheet_is_being_read() {
+    let folder = tempfile::tempdir().unwrap();
+    for folder in [Some(folder.path()), None] {
+        let store = Store::open(folder, 1000, false).unwrap().0;
+        store.save(win(1, 1, |_| ()));
+        let (started, has_started) = oneshot::channel();
+        let (finish, may_finish) = std::sync::mpsc::channel();
+        let slow = store.ask(Reading::Sheet, move |database| {
+            let before = ids_in(database);
+            started.send(()).unwrap();
+            may_finish.recv_timeout(Duration::from_secs(60))?;
+            Ok([before, ids_in(database)])
+        });
+        let meanwhile = async {
+            has_started.await.unwrap();
+            store.save(win(2, 2, |_| ()));
+            assert_eq!(stored_ids(&store).await, [1, 2]);
+            finish.send(()).unwrap();
+        };
+        assert_eq!(tokio::join!(slow, meanwhile).0, Some([vec![1], vec![1]]));
+        store.close(Changes::default()).await.unwrap().unwrap();
+    }
 }

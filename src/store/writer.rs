@@ -1,4 +1,4 @@
-//! Gets the backlog onto the disk, however long that takes, and answers questions in the meantime.
+//! Gets the backlog onto the disk, however long that takes.
 
 use std::{
     fs::File,
@@ -126,6 +126,14 @@ impl Writer {
         Ok(open)
     }
 
+    /// The database's file, if that has everything taken so far.
+    pub fn file(&self) -> Option<PathBuf> {
+        if self.open.is_none() || self.backlog.is_some() {
+            return None;
+        }
+        Some(self.folder.as_ref()?.join(database::FILE_NAME))
+    }
+
     /// A database that has everything taken so far, on the disk or not.
     pub fn readable(&mut self) -> rusqlite::Result<&Connection> {
         if let (Some(open), None) = (&self.open, &self.backlog) {
@@ -184,12 +192,8 @@ fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Saved, StoreErro
     };
     let read = || {
         let carry_on_at = if fresh { None } else { Some(unix_time) };
-        let saved = if database::is_current(&connection)? {
-            lesson::load(&connection, carry_on_at)?
-        } else {
-            Saved::default()
-        };
-        Ok(Saved { numbers: database::last_numbers(&connection)?, ..saved })
+        let numbers = database::last_numbers(&connection)?;
+        Ok(Saved { numbers, ..lesson::load(&database::up_to_date(connection)?, carry_on_at)? })
     };
     read().map_err(|error| StoreError::of(&path, &error))
 }

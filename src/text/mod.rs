@@ -1,11 +1,13 @@
 //! Makes what people type safe to parse and safe to show to others.
 
 mod page;
+mod spelling;
 mod wording;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 pub use page::{Page, pad};
+pub use spelling::{name_words, plain};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 pub use wording::{Wording, advised};
 

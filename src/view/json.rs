@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use super::{Output, notices, notices::Worded, plain};
 use crate::{
-    course::Token,
+    course::{Task, Token},
     game::{Action, GameState, Now, Snapshot},
     hall::{
         Act, Event, Frame, Introduction, Notice, Place, Projection, RaceView, Scene, Switch, Whereabouts,
@@ -163,6 +163,7 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
                 place: context.place.name().into(),
                 name: context.name().to_string(),
                 kind: kind.into(),
+                room: context.room.to_string(),
                 news: wording.without_advice().into(),
             }
         }
@@ -185,6 +186,7 @@ pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output)
     };
     let hello = |token: Option<Token>| Message::Hello {
         protocol: protocol::VERSION,
+        room: context.room.to_string(),
         name: context.name().to_string(),
         token: token.map(|token| token.to_string()).unwrap_or_default(),
     };
@@ -216,6 +218,7 @@ fn answer(note: Option<Wording>, body: Body, context: &Context) -> Answer {
         message: note.as_ref().map(Wording::to_string),
         place: Some(context.place.name().into()),
         name: Some(context.name().to_string()),
+        room: Some(context.room.to_string()),
         ..Answer::default()
     };
     match body {
@@ -266,7 +269,19 @@ fn answer(note: Option<Wording>, body: Body, context: &Context) -> Answer {
             answer.switches =
                 Some(Switch::ALL.map(|switch| (switch.name().into(), switches.is_on(switch))).into())
         }
-        Body::Download(pass) => answer.download = Some(format!("/results/{pass}")),
+        Body::Download(link) => answer.download = Some(link.path),
+        Body::Rooms(rooms) => {
+            answer.rooms = Some(
+                rooms
+                    .iter()
+                    .map(|room| protocol::Room { name: room.name.to_string(), here: room.here })
+                    .collect(),
+            )
+        }
+        Body::Assignments(listed) => {
+            answer.assignments =
+                Some(listed.iter().map(|entry| assignment(&entry.task, entry.plan.is_open)).collect())
+        }
     }
     answer
 }
@@ -335,7 +350,24 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
             answer.title = task.title.as_deref().map(String::from);
             answer.boards = Some(task.boards);
             answer.solved = Some(task.solved);
+            answer.done = Some(task.done);
         }
+        if !overview.open.is_empty() {
+            answer.assignments = Some(overview.open.iter().map(|task| assignment(task, true)).collect());
+        }
+        answer.own_room = overview.own_room.as_deref().map(String::from);
+        answer.announcement = overview.announcement.as_deref().map(String::from);
+    }
+}
+
+fn assignment(task: &Task, open: bool) -> protocol::Assignment {
+    protocol::Assignment {
+        id: task.id.0,
+        title: task.title.as_deref().map(String::from),
+        boards: task.boards,
+        open,
+        solved: task.solved,
+        done: task.done,
     }
 }
 

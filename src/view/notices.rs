@@ -70,19 +70,44 @@ pub fn wording(notice: &Notice) -> Worded {
         Notice::Displaced(race) => {
             Worded::new("displaced", format!("Race {race} is full, and your place has gone to someone else."))
         }
+        Notice::BroughtTo(room) => {
+            Worded::new("room", format!("Your section meets in the room {room}, so you are there now."))
+        }
+        Notice::RoomOpened(room) => {
+            Worded::new("room-opened", format!("Your section meets in the room {room}."))
+                .advising(format!("To go there, type: room {room}"))
+        }
+        Notice::RoomClosed(room) => {
+            Worded::new("room", format!("The teacher has closed the room {room}, so you are in main."))
+        }
+        Notice::RaceCutOff(race) => Worded::new(
+            "race-cut-off",
+            format!("The server was restarted, and that ended race {race} as it stood."),
+        ),
+        Notice::CountsAsHelp(bot) => Worded::new(
+            "helped",
+            format!("{} is solving an assigned board, so watching it counts as help.", bot.name()),
+        ),
         Notice::SavingAgain => Worded::new("saving", "Results are being saved again."),
     }
 }
 
 /// Also what the lobby leads with.
 pub fn assigned(task: &Task) -> Worded {
-    let Task { shape, boards, solved, .. } = *task;
+    let Task { shape, boards, solved, done, .. } = *task;
     let title = task.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
+    if done == boards && solved < boards {
+        let dead_ends = text::count((boards - solved) as u64, "dead end");
+        return Worded::new(
+            "assigned",
+            format!("You have finished the teacher's {title}{solved} solved, and {dead_ends}."),
+        );
+    }
     if solved == boards {
         let what = if boards == 1 { shape.to_string() } else { format!("all {boards} boards") };
         return Worded::new("assigned", format!("You have solved the teacher's {title}{what}."));
     }
-    let count = if boards == 1 { String::new() } else { format!(", board {} of {boards}", solved + 1) };
+    let count = if boards == 1 { String::new() } else { format!(", board {} of {boards}", done + 1) };
     Worded::new("assigned", format!("The teacher has assigned {title}{shape}{count}."))
         .advising("To start it, type: play")
 }

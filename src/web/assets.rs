@@ -43,7 +43,8 @@ const FILES: &[(&str, &str)] = embed![
 pub async fn serve(uri: Uri) -> Response {
     // The page's links are relative, so that it works under a proxy's path.
     if uri.path() == "/wall/" {
-        return Redirect::permanent("../wall").into_response();
+        let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+        return Redirect::permanent(&format!("../wall{query}")).into_response();
     }
     let name = match uri.path().trim_matches('/') {
         "" => "index.html",

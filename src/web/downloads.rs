@@ -36,10 +36,10 @@ pub async fn redeem(State(site): State<Site>, Path(pass): Path<String>, headers:
             sheet("results", shared.store.export(Export { all: true, ..Export::default() }).await)
         }
         Download::Report(title) => {
-            sheet("report", shared.store.report(Report { title, section: None }).await)
+            sheet("report", shared.store.report(Report { title, ..Report::default() }).await)
         }
         Download::Slips => {
-            let students = shared.with_hall(|hall| hall.course().roster.iter().cloned().collect());
+            let students = shared.with_hall(|hall| hall.course().roster.enrolled().cloned().collect());
             let url = joining::page_url(&site.addresses, &headers);
             let telnet = joining::telnet_line(&site.addresses, &headers);
             // Hundreds of QR codes take long enough to hold up other connections.

@@ -4,14 +4,14 @@ use std::net::SocketAddr;
 
 use axum::{
     Json,
-    extract::State,
+    extract::{RawQuery, State},
     http::{HeaderMap, StatusCode, header, uri::Authority},
     response::{IntoResponse, Response},
 };
 use qrcode::{QrCode, render::svg};
 use serde_json::{Value, json};
 
-use super::{Addresses, Site, guard, reachable_at};
+use super::{Addresses, Site, guard, parameter, reachable_at};
 
 /// The name that the page was opened by, unless that works only on the teacher's own computer.
 fn shared_name(bound: SocketAddr, headers: &HeaderMap) -> Option<Authority> {
@@ -54,18 +54,30 @@ pub fn page_url(addresses: &Addresses, headers: &HeaderMap) -> String {
     }
 }
 
-pub async fn directions(State(site): State<Site>, headers: HeaderMap) -> Json<Value> {
+/// The page's address, which leads into the room if the query names one.
+fn room_url(addresses: &Addresses, headers: &HeaderMap, query: Option<&str>) -> String {
+    let page = page_url(addresses, headers);
+    let Some(room) = parameter(query, "room").filter(|room| !room.is_empty()) else { return page };
+    let room: String = form_urlencoded::byte_serialize(room.as_bytes()).collect();
+    format!("{}/?room={room}", page.trim_end_matches('/'))
+}
+
+pub async fn directions(
+    State(site): State<Site>,
+    RawQuery(query): RawQuery,
+    headers: HeaderMap,
+) -> Json<Value> {
     Json(json!({
         "host": telnet_host(&site.addresses, &headers),
         "port": site.addresses.terminals.port(),
         "terminals": telnet_line(&site.addresses, &headers).is_some(),
-        "url": page_url(&site.addresses, &headers),
+        "url": room_url(&site.addresses, &headers, query.as_deref()),
         "local": is_local(&site.addresses),
     }))
 }
 
-pub async fn qr_code(State(site): State<Site>, headers: HeaderMap) -> Response {
-    match QrCode::new(page_url(&site.addresses, &headers)) {
+pub async fn qr_code(State(site): State<Site>, RawQuery(query): RawQuery, headers: HeaderMap) -> Response {
+    match QrCode::new(room_url(&site.addresses, &headers, query.as_deref())) {
         Ok(code) => {
             ([(header::CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()).into_response()
         }

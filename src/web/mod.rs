@@ -50,6 +50,13 @@ pub struct Addresses {
     pub public_url: Option<PublicUrl>,
 }
 
+impl Addresses {
+    /// For those who have not come by a browser.
+    pub fn page_url(&self) -> String {
+        joining::page_url(self, &Default::default())
+    }
+}
+
 pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
     let shared = site.shared.clone();
     let routes = Router::new()
@@ -89,4 +96,9 @@ fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) 
     {
         tasks.remove(0).abort();
     }
+}
+
+fn parameter(query: Option<&str>, name: &str) -> Option<String> {
+    let mut pairs = form_urlencoded::parse(query?.as_bytes());
+    pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

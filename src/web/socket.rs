@@ -19,10 +19,10 @@ use bytes::Buf;
 use futures::{SinkExt, StreamExt};
 use tungstenite::{Error, error::ProtocolError};
 
-use super::{Site, guard};
+use super::{Site, guard, parameter};
 use crate::{
     protocol::MAX_LINE_BYTES,
-    server::{Heard, Transport, drive},
+    server::{Entrance, Heard, Transport, drive},
     view::Output,
     wire::{Input, TelnetCodec},
 };
@@ -48,7 +48,10 @@ pub async fn upgrade(
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
-    let wall = query.as_deref() == Some("wall");
+    let entrance = Entrance {
+        is_wall: parameter(query.as_deref(), "wall").is_some(),
+        room: parameter(query.as_deref(), "room").unwrap_or_default(),
+    };
     let peer = guard::client_address(&site.addresses, peer, &headers);
     request
         .read_buffer_size(1024)
@@ -58,7 +61,7 @@ pub async fn upgrade(
         .max_message_size(MAX_MESSAGE)
         .on_upgrade(move |socket| {
             let socket = Socket { socket, owes_reply: false, has_heard_close: false, fault: None };
-            site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, wall))
+            site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, &entrance))
         })
 }
 

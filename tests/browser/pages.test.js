@@ -436,3 +436,29 @@ test("the wall shows a contest's rounds, its totals and a final podium", LIMIT, 
   await shows(student, "#verdict", "You placed 12 of 12");
   await photograph(wall, "wall-contest-podium");
 });
+
+test("the page follows a student into their room, and each wall shows its own", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const [zoe] = hall.enrol("tests/data/class-lists/canvas.csv");
+  const wall = await hall.page("/wall?room=tuesday", PROJECTOR);
+  await shows(wall, "#empty-title", "The room tuesday is not open");
+  const student = await hall.page(`/#login=${zoe.code}`, PHONE);
+  await shows(student, "#problem", "Welcome");
+  const teacher = await hall.client("Grace");
+  for (const line of [`teacher ${KEY}`, "room Tuesday", "assign lights:000000 as Lab 1"]) await teacher.ask(line);
+  await shows(student, "#room", "Tuesday");
+  await tap(button(student, "Play it: the assigned puzzle"));
+  await shows(wall, "#grid", zoe.player);
+  await student.reload();
+  await shows(student, "#room", "Tuesday");
+  await assertAccessible(student);
+  await photograph(student, "room");
+  await photograph(wall, "room-wall");
+
+  const guest = await hall.page(new URL(await wall.textContent("#url")).search.replace("?", "/?"));
+  await shows(guest, "#invitations", "Lab 1");
+  await teacher.ask("room close");
+  for (const page of [student, guest]) await page.locator("#room").waitFor({ state: "hidden" });
+  await student.locator("#lobby").waitFor();
+  await shows(wall, "#empty-title", "is not open");
+});

@@ -4,7 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::{Value, json};
 
-use crate::harness::{KEY, TestServer, column, export, program, refusal, serving, stdout};
+use crate::harness::{KEY, TestServer, column, eventually, export, program, refusal, serving, stdout};
 
 const CANVAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/class-lists/canvas.csv");
 
@@ -116,4 +116,118 @@ fn forget_leaves_no_trace_of_one_person() {
     }
     let _server = TestServer::on(data);
     assert_eq!(column(&sheet(&mut on(data, "report")), "player"), json!(["Sam-Lee-2", "明-李", "Kept"]));
+}
+
+#[test]
+fn three_sections_meet_at_once_across_a_kill() {
+    let data = tempfile::tempdir().unwrap();
+    let data = data.path();
+    let list = data.join("class.csv");
+    let rows: String =
+        (0..30).map(|number| format!("{number},Student {number},Group {}\n", number % 3)).collect();
+    fs::write(&list, format!("id,name,section\n{rows}")).unwrap();
+    let logins = logins(&sheet(on(data, "roster").arg(&list)));
+    let mut server = TestServer::on(data);
+    let mut teachers = [0, 1, 2].map(|number| {
+        let mut teacher = server.teacher();
+        teacher.ok(&format!("room Group {number}"));
+        teacher.ok(["assign lights:000000 as Lab 1", "assign lab 1", "assign lights:0000 as Lab 2"][number]);
+        teacher
+    });
+    let mut class: Vec<_> = logins.iter().map(|login| server.client(&[login, "play", "0"])).collect();
+    teachers[0].ok("set play off");
+    teachers[1].ok("project progress");
+    for line in ["race slide host-only", "gather", "start"] {
+        teachers[2].ok(line);
+    }
+    class[2].push(|push| push["type"] == "board");
+    assert_eq!(class[0].ask("1")["code"], "forbidden");
+    class[1].win();
+    eventually(|| sheet(&mut on(data, "report"))[1]["Lab 1"] == 1);
+    server.kill();
+
+    let server = TestServer::on(data);
+    let mut class: Vec<_> = logins.iter().map(|login| server.client(&[login])).collect();
+    assert_eq!(class[3].ask("1")["code"], "forbidden");
+    assert_eq!(class[4].ok("look")["room"], "Group 1");
+    class[4].win();
+    class[5].push(|push| push["kind"] == "race-cut-off");
+    class[5].ok("play");
+    class[5].win();
+    let mut teacher = server.teacher();
+    for (room, counts) in [("0", [0, 10]), ("1", [2, 8]), ("2", [1, 9])] {
+        teacher.ok(&format!("room group {room}"));
+        let progress = teacher.ok("progress");
+        assert_eq!([&progress["counts"]["solved"], &progress["counts"]["playing"]], counts);
+    }
+    eventually(|| {
+        let report = sheet(&mut on(data, "report"));
+        let solved = |title: &str| (0..30).filter(|&row| report[row][title] == 1).collect::<Vec<usize>>();
+        solved("Lab 1") == [1, 4] && solved("Lab 2") == [5]
+    });
+    assert!(server.get("/join.json?room=Group+1", "").contains("/?room=Group+1\""));
+    let mut terminal = server.terminal();
+    terminal.send(format!("teacher {KEY}\r\ndownload report\r\n"));
+    terminal.until("  http://127.0.0.1:");
+}
+
+#[test]
+fn a_list_says_who_is_missing_and_drops_them_only_when_asked() {
+    let data = tempfile::tempdir().unwrap();
+    let data = data.path();
+    let first = sheet(on(data, "roster").arg(CANVAS));
+    let file = data.join("later.csv");
+    fs::write(&file, "id,name\n7101,Cy Other\n").unwrap();
+    let refused = refusal(on(data, "roster").arg(&file));
+    assert!(refused.contains("Cy Other") && refused.contains("O'Brien, Zoë"), "{refused}");
+    fs::write(&file, "id,name\n7101,Zoë O'Brien\n").unwrap();
+    let output = on(data, "roster --section Tuesday").arg(&file).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("No longer on the list, and kept: Lee, Sam."));
+    let ids = column(&sheet(on(data, "roster --section Tuesday --drop-missing").arg(&file)), "id");
+    assert_eq!(ids, json!(["7101", "7103", "7104"]));
+    for command in ["roster --all", "report --all"] {
+        assert_eq!(column(&sheet(&mut on(data, command)), "dropped"), json!([false, true, false, false]));
+    }
+    assert_eq!(sheet(on(data, "roster").arg(CANVAS)), first);
+}
+
+#[test]
+fn a_backup_of_a_running_server_is_one_whole_file() {
+    let [data, restored] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let server = TestServer::on(data.path());
+    server.client(&["name Ada", "play lights:000", "1", "history"]);
+    assert!(refusal(on(data.path(), "backup").arg(data.path().join("results.sqlite"))).contains("own files"));
+    assert!(
+        on(data.path(), "backup")
+            .arg(restored.path().join("results.sqlite"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(fs::read_dir(restored.path()).unwrap().count(), 1);
+    assert_eq!(TestServer::on(restored.path()).client(&[]).ok("history ada")["total"], 1);
+}
+
+#[test]
+fn a_lesson_of_version_2_keeps_its_pause_its_records_and_its_codes() {
+    let data = tempfile::tempdir().unwrap();
+    let file = data.path().join("results.sqlite");
+    fs::write(&file, include_bytes!("../data/results-v2.sqlite")).unwrap();
+    let paused = "UPDATE lesson SET alive_at = unixepoch(), real_time = real_time + 60e6; INSERT INTO switches VALUES ('play', 0)";
+    rusqlite::Connection::open(&file).unwrap().execute_batch(paused).unwrap();
+    let before = ["roster", "report Lab 1"].map(|command| sheet(&mut on(data.path(), command)));
+    assert_eq!([&before[1][0]["solved"], &before[1][0]["finished_at"]], [&json!(1), &json!(null)]);
+    let mut server = TestServer::on(data.path());
+    server.shut_down();
+    assert_eq!(["roster", "report Lab 1"].map(|command| sheet(&mut on(data.path(), command))), before);
+    let server = TestServer::on(data.path());
+    let mut zoe = server.client(&["resume td65-xrra-7mwu"]);
+    let game = zoe.ok("look")["game"].clone();
+    assert_eq!([&game["seconds"], &game["frozen"]], [&json!(1.225), &json!(true)]);
+    let mut teacher = server.teacher();
+    assert_eq!(column(&teacher.ok("assignments")["assignments"], "open"), json!([false]));
+    teacher.ok("set play on");
+    zoe.win();
+    eventually(|| sheet(&mut on(data.path(), "report Lab 1"))[0]["finished_at"].is_string());
 }

@@ -19,7 +19,7 @@ const GUESTS_OVER: usize = 200;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssignmentId(pub u64);
 
-/// What the teacher set. It never changes.
+/// What the teacher set. Its boards never change.
 #[derive(Debug, Clone)]
 pub struct Plan {
     pub title: Option<Arc<str>>,
@@ -28,11 +28,13 @@ pub struct Plan {
     /// At least one. With `each`, they only set the shape and the par.
     pub boards: Vec<Deal>,
     pub each: bool,
+    /// It can be played at any time, and in any room.
+    pub is_open: bool,
 }
 
 impl Plan {
     pub fn single(deal: Deal) -> Self {
-        Self { title: None, words: deal.board.to_string(), boards: vec![deal], each: false }
+        Self { title: None, words: deal.board.to_string(), boards: vec![deal], each: false, is_open: false }
     }
 
     pub fn has_same_boards(&self, other: &Self) -> bool {
@@ -59,24 +61,33 @@ pub struct Slot {
 /// An assignment as it is put to one person.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
+    pub id: AssignmentId,
+    /// The title, or else what stands for one.
+    pub name: Arc<str>,
     pub title: Option<Arc<str>>,
     /// Of the board that `play` deals them.
     pub shape: Shape,
     pub boards: usize,
     pub solved: usize,
+    /// With the dead ends that have been dealt.
+    pub done: usize,
 }
 
 #[derive(Debug)]
 pub struct Assignment {
     id: AssignmentId,
     plan: Plan,
+    /// By board.
+    is_dead_end: Vec<bool>,
     records: BTreeMap<Person, Record>,
     unsaved: FxHashSet<Person>,
 }
 
 impl Assignment {
     pub fn new(id: AssignmentId, plan: Plan, records: BTreeMap<Person, Record>) -> Self {
-        Self { id, plan, records, unsaved: FxHashSet::default() }
+        let is_dead_end =
+            plan.boards.iter().map(|deal| deal.par.is_none() && !deal.board.is_solvable()).collect();
+        Self { id, plan, is_dead_end, records, unsaved: FxHashSet::default() }
     }
 
     pub fn id(&self) -> AssignmentId {
@@ -85,6 +96,11 @@ impl Assignment {
 
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    /// What people call it, and type for it.
+    pub fn name(&self) -> Arc<str> {
+        self.plan.title.clone().unwrap_or_else(|| format!("Assignment {}", self.id.0).into())
     }
 
     pub fn record(&self, person: Person) -> Option<&Record> {
@@ -99,19 +115,38 @@ impl Assignment {
         self.records.values().filter_map(|record| record.guest.as_ref())
     }
 
-    /// The first unsolved board, or else the last.
+    /// A board is done when it is solved, and a dead end once it has been dealt.
+    pub fn is_done(&self, record: &Record, position: usize) -> bool {
+        let Some(work) = record.work.get(position) else { return false };
+        work.best.is_some() || (work.latest.is_some() && self.is_dead_end.get(position) == Some(&true))
+    }
+
+    fn boards_done(&self, record: &Record) -> usize {
+        (0..self.plan.boards.len()).filter(|&position| self.is_done(record, position)).count()
+    }
+
+    pub fn is_finished(&self, record: &Record) -> bool {
+        self.boards_done(record) == self.plan.boards.len()
+    }
+
+    /// The first board that is not done, or else the last that can be solved.
     fn next_position(&self, person: Option<Person>) -> usize {
         let record = person.and_then(|person| self.record(person));
-        let last = self.plan.boards.len().saturating_sub(1);
-        (0..last).find(|&position| record.is_none_or(|record| !record.has_solved(position))).unwrap_or(last)
+        let is_left = |&position: &usize| record.is_none_or(|record| !self.is_done(record, position));
+        let last_solvable = || self.is_dead_end.iter().rposition(|is_dead_end| !is_dead_end);
+        (0..self.plan.boards.len()).find(is_left).or_else(last_solvable).unwrap_or(0)
     }
 
     pub fn task_for(&self, person: Option<Person>) -> Option<Task> {
+        let record = person.and_then(|person| self.record(person));
         Some(Task {
+            id: self.id,
+            name: self.name(),
             title: self.plan.title.clone(),
             shape: self.plan.boards.get(self.next_position(person))?.board.shape(),
             boards: self.plan.boards.len(),
-            solved: person.and_then(|person| self.record(person)).map_or(0, Record::solved),
+            solved: record.map_or(0, Record::solved),
+            done: record.map_or(0, |record| self.boards_done(record)),
         })
     }
 
@@ -154,6 +189,33 @@ impl Assignment {
     pub fn is_anyones_own(&self, board: &Board) -> bool {
         let work = self.records.values().flat_map(|record| &record.work);
         work.filter_map(|work| work.own.as_ref()).any(|own| own.board == *board)
+    }
+
+    /// Whether it is assigned to anybody at all.
+    pub fn includes(&self, board: &Board) -> bool {
+        if self.plan.each {
+            self.is_anyones_own(board)
+        } else {
+            self.plan.boards.iter().any(|deal| deal.board == *board)
+        }
+    }
+
+    pub(super) fn plan_mut(&mut self) -> &mut Plan {
+        &mut self.plan
+    }
+
+    /// Changes a record's work, and dates it if that finishes it.
+    pub(super) fn add_work(&mut self, person: Person, unix_time: Option<i64>, add: impl FnOnce(&mut Record)) {
+        let was_finished = self.record(person).is_some_and(|record| self.is_finished(record));
+        let Some(record) = self.change(person) else { return };
+        add(record);
+        let is_finished = self.record(person).is_some_and(|record| self.is_finished(record));
+        if is_finished
+            && !was_finished
+            && let Some(record) = self.change(person)
+        {
+            record.finished_at = unix_time;
+        }
     }
 
     /// For a change that must be saved.

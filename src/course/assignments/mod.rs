@@ -5,14 +5,14 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 pub use assignment::{Assignment, AssignmentId, NextBoard, Plan, Slot, Task};
 pub use record::{Attempt, Record, Win, Work};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    game::{GameId, GameState, Person, Player, QuotaOwner, Status, Time},
+    game::{GameId, GameState, Person, Player, Status, Time},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Deal},
     text,
@@ -22,12 +22,24 @@ const MAX_TITLED: usize = 200;
 /// Beyond this, the oldest assignment without a title is forgotten.
 const MAX_UNTITLED: usize = 50;
 
+/// Where and when somebody plays.
+#[derive(Debug, Default)]
+pub struct Occasion {
+    /// The room's folded name, and its assignment.
+    pub room: Arc<str>,
+    pub assigned: Option<AssignmentId>,
+    pub lesson_time: Time,
+    pub unix_time: i64,
+}
+
 #[derive(Debug, Default)]
 pub struct Assignments {
     by_id: BTreeMap<AssignmentId, Assignment>,
     last_number: u64,
     /// The games in play that count for an assignment. They still do after the next one has been set.
     attempts: FxHashMap<GameId, Slot>,
+    /// Those that are set in a room whose hints are off.
+    without_help: Vec<AssignmentId>,
     unsaved_plans: FxHashSet<AssignmentId>,
 }
 
@@ -61,7 +73,8 @@ impl Assignments {
     }
 
     /// Stores a plan. One that is there already, under its title or without one as the same boards, carries on.
-    pub fn add(&mut self, plan: Plan) -> Result<AssignmentId, Refusal> {
+    /// Those that are `in_use` in a room never give way to it.
+    pub fn add(&mut self, plan: Plan, in_use: &[AssignmentId]) -> Result<AssignmentId, Refusal> {
         let untitled = || self.iter().filter(|stored| stored.plan().title.is_none());
         let known = match &plan.title {
             Some(title) => self.titled(title),
@@ -70,18 +83,13 @@ impl Assignments {
         if let Some(known) = known {
             return Ok(known.id());
         }
-        if plan.title.is_some() && self.by_id.len() - untitled().count() >= MAX_TITLED {
-            let message =
-                format!("There are {MAX_TITLED} titles already. For a new term, use a new data folder.");
-            return ErrorCode::Busy.refuse(message);
-        }
-        let oldest = untitled().next().map(Assignment::id);
-        if let Some(oldest) = oldest
-            && plan.title.is_none()
-            && untitled().count() >= MAX_UNTITLED
-        {
-            self.by_id.remove(&oldest);
-            self.unsaved_plans.insert(oldest);
+        if plan.title.is_some() {
+            self.check_room_for_title()?;
+        } else if untitled().count() >= MAX_UNTITLED {
+            let unused = untitled().filter(|stored| !in_use.contains(&stored.id()));
+            if let Some(oldest) = unused.min_by_key(|stored| stored.plan().is_open).map(Assignment::id) {
+                self.delete(oldest);
+            }
         }
         self.last_number += 1;
         let id = AssignmentId(self.last_number);
@@ -90,109 +98,213 @@ impl Assignments {
         Ok(id)
     }
 
-    /// A restored game counts for what it counted for before.
-    pub fn restore_attempt(&mut self, game: &GameState) {
+    fn check_room_for_title(&self) -> Result<(), Refusal> {
+        if self.iter().filter(|stored| stored.plan().title.is_some()).count() >= MAX_TITLED {
+            return ErrorCode::Busy.refuse(format!("There are {MAX_TITLED} titles already. Delete an assignment, or for a new term use a new data folder."));
+        }
+        Ok(())
+    }
+
+    fn change_plan(&mut self, id: AssignmentId) -> Option<&mut Plan> {
+        let assignment = self.by_id.get_mut(&id)?;
+        self.unsaved_plans.insert(id);
+        Some(assignment.plan_mut())
+    }
+
+    pub fn set_open(&mut self, id: AssignmentId, is_open: bool) {
+        if let Some(plan) = self.change_plan(id) {
+            plan.is_open = is_open;
+        }
+    }
+
+    pub fn set_title(&mut self, id: AssignmentId, title: Arc<str>) -> Result<(), Refusal> {
+        if let Some(other) = self.titled(&title).filter(|other| other.id() != id) {
+            return ErrorCode::NameTaken
+                .refuse(format!("Assignment {} has that title. Choose another.", other.id().0));
+        }
+        if self.get(id).is_some_and(|assignment| assignment.plan().title.is_none()) {
+            self.check_room_for_title()?;
+        }
+        if let Some(plan) = self.change_plan(id) {
+            plan.title = Some(title);
+        }
+        Ok(())
+    }
+
+    /// With every record on it.
+    pub fn delete(&mut self, id: AssignmentId) {
+        self.by_id.remove(&id);
+        self.unsaved_plans.insert(id);
+    }
+
+    pub fn forbid_help_with(&mut self, ids: Vec<AssignmentId>) {
+        self.without_help = ids;
+    }
+
+    /// Whether some room's `hints off` covers this board.
+    pub fn forbids_help(&self, board: &Board) -> bool {
+        self.without_help.iter().filter_map(|&id| self.get(id)).any(|assignment| assignment.includes(board))
+    }
+
+    /// What can be played in a room: its own assignment first, and then the open ones.
+    pub fn playable(&self, assigned: Option<AssignmentId>) -> impl Iterator<Item = &Assignment> {
+        let open = self.iter().filter(move |stored| stored.plan().is_open && Some(stored.id()) != assigned);
+        assigned.and_then(|id| self.get(id)).into_iter().chain(open)
+    }
+
+    /// Whether a solution of this board could help somebody with an assignment. Only a playable one's own boards are searched.
+    pub fn is_set_for_anyone(&self, board: &Board, assigned: Option<AssignmentId>) -> bool {
+        let shared = self.iter().filter(|stored| !stored.plan().each);
+        shared.chain(self.playable(assigned)).any(|assignment| assignment.includes(board))
+    }
+
+    /// A restored game counts for what it counted for before, which is returned.
+    pub fn restore_attempt(&mut self, game: &GameState) -> Option<AssignmentId> {
         let is_it = |work: &Work| work.latest.is_some_and(|latest| latest.game == game.id);
         for (&assignment, stored) in &self.by_id {
             if let Some(record) = stored.record(game.owner.person())
                 && let Some(position) = record.work.iter().position(is_it)
             {
                 self.attempts.insert(game.id, Slot { assignment, position });
+                return Some(assignment);
             }
         }
+        None
     }
 
-    /// The player's work on one board, with a new record for a newcomer.
-    fn work(&mut self, slot: Slot, player: &Player) -> Option<&mut Work> {
-        let assignment = self.by_id.get_mut(&slot.assignment)?;
+    /// The player's record, which is new for a newcomer.
+    fn record_of(&mut self, id: AssignmentId, player: &Player, occasion: &Occasion) -> Option<&mut Record> {
+        let assignment = self.by_id.get_mut(&id)?;
         if assignment.record(player.person()).is_none() {
             assignment.make_room(|game| self.attempts.contains_key(&game));
         }
-        Some(assignment.enter(player).work_on(slot.position))
+        let record = assignment.enter(player);
+        record.room = occasion.room.clone();
+        Some(record)
     }
 
-    pub fn give_own_board(&mut self, slot: Slot, player: &Player, deal: Deal) {
-        if let Some(work) = self.work(slot, player) {
+    pub fn give_own_board(&mut self, slot: Slot, player: &Player, deal: Deal, occasion: &Occasion) {
+        if let Some(record) = self.record_of(slot.assignment, player, occasion) {
+            let work = record.work_on(slot.position);
             work.par = work.own.get_or_insert_with(|| Box::new(deal)).par;
         }
     }
 
-    /// A student's game has started. If its board is assigned to them, it counts from here on.
-    pub fn note_start(&mut self, game: &GameState, assigned: Option<AssignmentId>, now: Time) {
-        let Some(assignment) = assigned.and_then(|id| self.get(id)) else { return };
+    /// A student's game has started. From here on it counts for the assignment that they `named`, or else for
+    /// the first playable one that has its board.
+    pub fn note_start(&mut self, game: &GameState, named: Option<AssignmentId>, occasion: &Occasion) {
         let person = game.owner.person();
+        let mut candidates =
+            named.and_then(|id| self.get(id)).into_iter().chain(self.playable(occasion.assigned));
+        let Some(assignment) = candidates.find(|assignment| assignment.has_board(&game.start, person)) else {
+            return;
+        };
+        drop(candidates);
         let positions = assignment.positions_of(&game.start, person);
-        let is_unsolved =
-            |position: &&usize| assignment.record(person).is_none_or(|record| !record.has_solved(**position));
-        let Some(&position) = positions.iter().find(is_unsolved).or(positions.last()) else { return };
-        let slot = Slot { assignment: assignment.id(), position };
-        self.attempts.insert(game.id, slot);
-        if let Some(work) = self.work(slot, &game.owner) {
-            work.latest = Some(Attempt { game: game.id, moves: 0 });
+        let is_left = |position: &&usize| {
+            assignment.record(person).is_none_or(|record| !assignment.is_done(record, **position))
+        };
+        let Some(&position) = positions.iter().find(is_left).or(positions.last()) else { return };
+        let id = assignment.id();
+        self.attempts.insert(game.id, Slot { assignment: id, position });
+        self.record_of(id, &game.owner, occasion);
+        if let Some(assignment) = self.by_id.get_mut(&id) {
+            assignment.add_work(person, Some(occasion.unix_time), |record| {
+                record.called_away = false;
+                record.work_on(position).latest = Some(Attempt { game: game.id, moves: 0 });
+            });
         }
-        self.note_change(game, now);
+        self.note_change(game, occasion);
     }
 
-    pub fn note_change(&mut self, game: &GameState, now: Time) {
+    pub fn note_change(&mut self, game: &GameState, occasion: &Occasion) {
         let Some(&slot) = self.attempts.get(&game.id) else { return };
         let Some(assignment) = self.by_id.get_mut(&slot.assignment) else { return };
         // Logging in can put another board of one's own in this one's place.
         if !assignment.positions_of(&game.start, game.owner.person()).contains(&slot.position) {
             return;
         }
-        let Some(record) = assignment.change(game.owner.person()) else { return };
-        record.work_on(slot.position).note(game);
-        if game.status == Status::Solved {
-            record.last_win = Some(now);
-        }
+        assignment.add_work(game.owner.person(), Some(occasion.unix_time), |record| {
+            record.work_on(slot.position).note(game);
+            if game.status == Status::Solved || (game.is_over() && !game.solvable) {
+                record.last_win = Some(occasion.lesson_time);
+            }
+        });
     }
 
-    pub fn note_ending(&mut self, game: &GameState, now: Time) {
-        self.note_change(game, now);
+    pub fn note_ending(&mut self, game: &GameState, occasion: &Occasion) {
+        self.note_change(game, occasion);
         self.attempts.remove(&game.id);
     }
 
     /// A student has had help with a board. It counts also for an assignment that may be brought back.
-    pub fn note_help(&mut self, player: &Player, board: &Board, assigned: Option<AssignmentId>) {
+    /// Returns whether that is the first help with a board that they have yet to solve.
+    pub fn note_help(&mut self, player: &Player, board: &Board, occasion: &Occasion) -> bool {
         let person = player.person();
         let mut slots = Vec::new();
         for (&assignment, stored) in &self.by_id {
-            if assigned == Some(assignment) || stored.record(person).is_some() || player.student().is_some() {
-                slots.extend(
-                    stored
-                        .positions_of(board, person)
-                        .into_iter()
-                        .map(|position| Slot { assignment, position }),
-                );
+            let record = stored.record(person);
+            let is_playable = occasion.assigned == Some(assignment) || stored.plan().is_open;
+            if !is_playable && record.is_none() && player.student().is_none() {
+                continue;
+            }
+            for position in stored.positions_of(board, person) {
+                if record.and_then(|record| record.work.get(position)).is_none_or(|work| !work.helped) {
+                    slots.push(Slot { assignment, position });
+                }
             }
         }
+        let mut is_first = false;
         for slot in slots {
-            if let Some(work) = self.work(slot, player) {
+            if let Some(record) = self.record_of(slot.assignment, player, occasion) {
+                let work = record.work_on(slot.position);
                 work.helped = true;
+                is_first |= work.best.is_none();
             }
+        }
+        is_first
+    }
+
+    pub fn note_called_away(&mut self, id: AssignmentId, person: Person) {
+        if let Some(record) = self.by_id.get_mut(&id).and_then(|assignment| assignment.change(person)) {
+            record.called_away = true;
         }
     }
 
     /// What a player did as a guest goes on the record of the student whom they have become.
-    pub fn note_login(&mut self, player: &Player) {
+    pub fn note_login(&mut self, player: &Player, unix_time: i64) {
         for assignment in self.by_id.values_mut() {
             if let Some(as_guest) = assignment.remove(Person::Guest(player.id)) {
-                assignment.enter(player).absorb(as_guest, |game| self.attempts.contains_key(&game));
+                let finished_at =
+                    if assignment.is_finished(&as_guest) { as_guest.finished_at } else { Some(unix_time) };
+                assignment.enter(player);
+                assignment.add_work(player.person(), finished_at, |record| {
+                    record.absorb(as_guest, |game| self.attempts.contains_key(&game))
+                });
             }
         }
     }
 
-    /// Takes a quota owner's guests off an assignment, unless they have made a move in it.
-    pub fn strike_off(&mut self, id: AssignmentId, quota_owner: QuotaOwner) {
-        let Some(assignment) = self.by_id.get_mut(&id) else { return };
-        let is_theirs =
-            |record: &Record| record.guest.as_ref().is_some_and(|guest| guest.quota_owner() == quota_owner);
-        let struck = assignment
-            .records()
-            .filter(|(_, record)| is_theirs(record) && record.solved() == 0 && record.moves() == 0);
-        for person in struck.map(|(person, _)| person).collect::<Vec<_>>() {
-            assignment.remove(person);
+    /// Takes guests who were kicked out of the figures. What they have played is kept for the report.
+    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+        for assignment in self.by_id.values_mut() {
+            let kicked: Vec<Person> =
+                assignment.guests().filter(|guest| is_kicked(guest)).map(Player::person).collect();
+            for person in kicked {
+                let Some(record) = assignment.change(person) else { continue };
+                record.kicked = true;
+                if record.solved() == 0 && record.moves() == 0 {
+                    assignment.remove(person);
+                }
+            }
         }
+    }
+
+    /// The latest guest of this name who has a record, whether or not they are still here.
+    pub fn guest_called(&self, name: &str) -> Option<&Player> {
+        let wanted = text::fold(name).replace(' ', "-");
+        let guests = self.iter().flat_map(Assignment::guests);
+        guests.filter(|guest| text::fold(&guest.name()) == wanted).max_by_key(|guest| guest.id)
     }
 
     /// With `None` for one that has been forgotten.

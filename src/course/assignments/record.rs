@@ -1,5 +1,7 @@
 //! What one person has done on an assignment's boards.
 
+use std::sync::Arc;
+
 use crate::{
     game::{GameId, GameState, Player, Status, Time},
     puzzle::Deal,
@@ -91,8 +93,16 @@ pub struct Record {
     pub guest: Option<Player>,
     /// By board, as far as the last one that was touched.
     pub work: Vec<Work>,
-    /// On the lesson's clock.
+    /// When a board was last done, on the room's lesson clock.
     pub last_win: Option<Time>,
+    /// The folded name of the room in which they last worked on it.
+    pub room: Arc<str>,
+    /// Was getting on when a teacher took them to a race or a room, and has not started a board since.
+    pub called_away: bool,
+    /// A guest whom a teacher has removed.
+    pub kicked: bool,
+    /// The Unix time at which every board was first done. Earlier releases did not keep it.
+    pub finished_at: Option<i64>,
 }
 
 impl Record {
@@ -101,10 +111,6 @@ impl Record {
             self.work.resize(position + 1, Work::default());
         }
         &mut self.work[position]
-    }
-
-    pub fn has_solved(&self, position: usize) -> bool {
-        self.work.get(position).is_some_and(|work| work.best.is_some())
     }
 
     pub fn solved(&self) -> usize {
@@ -121,6 +127,8 @@ impl Record {
 
     pub fn absorb(&mut self, later: Self, is_in_play: impl Fn(GameId) -> bool) {
         self.last_win = later.last_win.or(self.last_win);
+        self.room = later.room;
+        self.called_away = later.called_away;
         for (position, work) in later.work.into_iter().enumerate() {
             self.work_on(position).absorb(work, &is_in_play);
         }

@@ -8,8 +8,12 @@ const LAB: AssignmentId = AssignmentId(1);
 
 fn with_six_lights() -> Assignments {
     let mut all = Assignments::default();
-    all.add(Plan::single(six_lights())).unwrap();
+    all.add(Plan::single(six_lights()), &[]).unwrap();
     all
+}
+
+fn in_the_lab() -> Occasion {
+    Occasion { assigned: Some(LAB), ..Occasion::default() }
 }
 
 fn best(all: &Assignments, person: Person) -> Option<Win> {
@@ -21,10 +25,10 @@ fn help_as_a_student_marks_a_later_win_as_a_guest() {
     let (mut all, origin) = (with_six_lights(), Origin { student: Some(StudentId(7)), ..Origin::default() });
     let (last_week, today) = (person(1), played(2, "1 4", 0));
     last_week.set_origin(origin);
-    all.note_help(&last_week, &six_lights().board, Some(LAB));
-    all.note_start(&today, Some(LAB), Time::ZERO);
+    all.note_help(&last_week, &six_lights().board, &in_the_lab());
+    all.note_start(&today, None, &in_the_lab());
     today.owner.set_origin(origin);
-    all.note_login(&today.owner);
+    all.note_login(&today.owner, 0);
     assert_eq!(best(&all, last_week.person()), Some(Win { assisted: true, moves: 2 }));
     assert_eq!(all.get(LAB).unwrap().records().count(), 1);
 }
@@ -46,8 +50,8 @@ fn the_best_win_counts_and_none_is_unassisted_after_help() {
         let mut all = with_six_lights();
         for deed in deeds {
             match deed {
-                Plays(line) => all.note_start(&played(1, line, 0), Some(LAB), Time::ZERO),
-                GetsHelp => all.note_help(&person(1), &six_lights().board, Some(LAB)),
+                Plays(line) => all.note_start(&played(1, line, 0), None, &in_the_lab()),
+                GetsHelp => _ = all.note_help(&person(1), &six_lights().board, &in_the_lab()),
             }
         }
         assert_eq!(best(&all, person(1).person()), Some(Win { assisted, moves }));

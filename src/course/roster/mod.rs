@@ -11,7 +11,10 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Token;
-use crate::game::StudentId;
+use crate::{game::StudentId, text};
+
+/// Every time zone's days begin at a multiple of this many seconds, so a visit need be no more exact.
+const QUARTER_HOUR: i64 = 900;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Student {
@@ -27,6 +30,8 @@ pub struct Student {
     pub barred: bool,
     /// For the rest of the lesson, however often they log in.
     pub muted: bool,
+    /// No longer on the class list. Their records and their code are kept, in case they come back.
+    pub dropped: bool,
 }
 
 /// The stored roster. Its revision rises whenever a class list is taken in.
@@ -42,6 +47,8 @@ pub struct Roster {
     codes: HashMap<Token, StudentId>,
     revision: u64,
     unsaved: FxHashSet<StudentId>,
+    /// Who has come since the last save, and at which Unix time.
+    visits: FxHashSet<(StudentId, i64)>,
 }
 
 impl Roster {
@@ -60,6 +67,32 @@ impl Roster {
     /// In the order in which they were first taken in.
     pub fn iter(&self) -> impl Iterator<Item = &Student> {
         self.students.values()
+    }
+
+    /// Without those who have dropped.
+    pub fn enrolled(&self) -> impl Iterator<Item = &Student> {
+        self.iter().filter(|student| !student.dropped)
+    }
+
+    /// The enrolled students who have this id, or else this name if accents, case and the order of its words are ignored.
+    pub fn matching(&self, typed: &str) -> Vec<&Student> {
+        let id = text::fold(typed.trim_start_matches('#'));
+        let by_id: Vec<&Student> =
+            self.enrolled().filter(|student| !id.is_empty() && text::fold(&student.id) == id).collect();
+        let words = text::name_words(typed);
+        if !by_id.is_empty() || words.is_empty() {
+            return by_id;
+        }
+        let is_called = |name: &str| text::name_words(name) == words;
+        self.enrolled().filter(|student| is_called(&student.name) || is_called(&student.player)).collect()
+    }
+
+    pub fn note_visit(&mut self, id: StudentId, unix_time: i64) {
+        self.visits.insert((id, unix_time - unix_time % QUARTER_HOUR));
+    }
+
+    pub fn take_visits(&mut self) -> FxHashSet<(StudentId, i64)> {
+        std::mem::take(&mut self.visits)
     }
 
     pub fn with_code(&self, code: Token) -> Option<&Student> {
@@ -85,6 +118,7 @@ impl Roster {
             known.id = student.id;
             known.name = student.name;
             known.section = student.section;
+            known.dropped = student.dropped;
         }
         named
     }

@@ -3,6 +3,7 @@
 pub mod bots;
 pub mod games;
 pub mod races;
+mod stage;
 mod state;
 mod switches;
 mod tally;
@@ -10,21 +11,32 @@ mod verbs;
 mod view;
 pub mod watchers;
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-pub use state::{RoomState, SavedRoom};
+pub use stage::Stage;
+pub use state::{Announcement, RoomState, SavedRoom};
 pub use switches::{Switch, Switches};
 pub use tally::Tally;
 pub use verbs::{Room, Subject};
 pub use view::RoomView;
 
 use self::bots::limits::AllGroups;
-use crate::game::RoomId;
+use crate::{course::Student, game::RoomId};
+
+/// With `main`.
+pub const MAX_ROOMS: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Rooms {
     main: RoomState,
     others: BTreeMap<RoomId, RoomState>,
+    by_key: HashMap<Arc<str>, RoomId>,
+    last_number: u64,
+    /// One has been opened or closed.
+    is_unsaved: bool,
 }
 
 impl Rooms {
@@ -50,6 +62,39 @@ impl Rooms {
         self.iter().map(RoomState::id).collect()
     }
 
+    pub fn len(&self) -> usize {
+        1 + self.others.len()
+    }
+
+    pub fn named(&self, name: &str) -> Option<RoomId> {
+        self.with_key(&state::key_of(name))
+    }
+
+    pub fn with_key(&self, key: &str) -> Option<RoomId> {
+        self.by_key.get(key).copied()
+    }
+
+    /// The room that is named as their section, or else `main`.
+    pub fn home_of(&self, student: &Student) -> RoomId {
+        self.named(&student.section).unwrap_or(RoomId::MAIN)
+    }
+
+    /// The number for a room that is about to open.
+    pub fn next_number(&mut self) -> RoomId {
+        self.is_unsaved = true;
+        RoomId(self.last_number + 1)
+    }
+
+    /// Of a room that has nobody and nothing in it.
+    pub fn remove(&mut self, id: RoomId) {
+        let Some(closed) = self.others.remove(&id) else { return };
+        self.is_unsaved = true;
+        self.by_key.remove(closed.key());
+        self.main.watchers.absorb(&closed.watchers);
+        self.main.games.absorb(closed.games);
+        self.main.races.absorb(closed.races);
+    }
+
     pub fn bot_groups(&self) -> impl AllGroups<'_> {
         self.iter().flat_map(|room| room.bots.iter())
     }
@@ -59,6 +104,8 @@ impl Rooms {
     }
 
     pub fn insert(&mut self, room: RoomState) {
+        self.last_number = self.last_number.max(room.id().0);
+        self.by_key.insert(room.key().clone(), room.id());
         if room.id() == RoomId::MAIN {
             self.main = room;
         } else {
@@ -68,7 +115,7 @@ impl Rooms {
 
     /// All of them, if any has changed since the last call.
     pub fn take_unsaved(&mut self) -> Option<Vec<SavedRoom>> {
-        let mut has_changed = false;
+        let mut has_changed = std::mem::take(&mut self.is_unsaved);
         for room in self.iter_mut() {
             has_changed |= room.take_is_unsaved();
         }

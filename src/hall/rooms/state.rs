@@ -1,28 +1,62 @@
 //! All that is live in one room.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{RoomView, Switch, Switches, Tally, bots::Bots, games::Games, races::Races, watchers::Watchers};
+use super::{
+    RoomView, Switch, Switches, Tally,
+    bots::Bots,
+    games::Games,
+    races::Races,
+    watchers::{Projection, Watchers},
+};
 use crate::{
     course::{Assignment, AssignmentId, Course},
     game::{ConnectionId, LessonClock, Now, Person, RoomId, Time},
     hall::{Activity, people::People},
     puzzle::Board,
+    text,
 };
 
+#[derive(Debug, Clone)]
+pub struct Announcement {
+    pub text: Arc<str>,
+    /// On the real clock.
+    pub at: Time,
+}
+
 /// What a restart keeps of a room, and a new lesson does not.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct SavedRoom {
     pub id: RoomId,
+    pub name: Arc<str>,
     pub clock: LessonClock,
     /// Only those that a teacher has set. The config decides the rest.
     pub switches: BTreeMap<Switch, bool>,
     pub assigned: Option<AssignmentId>,
+    pub projection: Projection,
+    /// The last one.
+    pub announcement: Option<Announcement>,
+}
+
+impl Default for SavedRoom {
+    fn default() -> Self {
+        Self {
+            id: RoomId::MAIN,
+            name: "main".into(),
+            clock: LessonClock::default(),
+            switches: BTreeMap::new(),
+            assigned: None,
+            projection: Projection::All,
+            announcement: None,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct RoomState {
     saved: SavedRoom,
+    /// The name, folded.
+    key: Arc<str>,
     is_unsaved: bool,
     switches: Switches,
     pub games: Games,
@@ -33,6 +67,11 @@ pub struct RoomState {
     pub tally: Tally,
 }
 
+/// The form in which the names of rooms and sections are compared.
+pub fn key_of(name: &str) -> String {
+    text::fold(text::unquoted(name))
+}
+
 impl RoomState {
     pub fn new(mut saved: SavedRoom, configured: Switches, real: Time) -> Self {
         let mut switches = configured;
@@ -41,13 +80,33 @@ impl RoomState {
         }
         let stored_clock = saved.clock;
         saved.clock.set_paused(!switches.is_on(Switch::Play), real);
-        let mut room = Self { is_unsaved: saved.clock != stored_clock, saved, switches, ..Self::default() };
-        room.games.give_reasons(switches.is_on(Switch::Hints));
+        let mut room = Self {
+            key: key_of(&saved.name).into(),
+            is_unsaved: saved.clock != stored_clock,
+            saved,
+            switches,
+            ..Self::default()
+        };
+        room.watchers.project(room.saved.projection.clone());
         room
     }
 
     pub fn id(&self) -> RoomId {
         self.saved.id
+    }
+
+    pub fn name(&self) -> &Arc<str> {
+        &self.saved.name
+    }
+
+    pub fn key(&self) -> &Arc<str> {
+        &self.key
+    }
+
+    /// The last one, if it is younger than this.
+    pub fn announcement_within(&self, age: Time, real: Time) -> Option<&Arc<str>> {
+        let announcement = self.saved.announcement.as_ref()?;
+        if real < announcement.at + age { Some(&announcement.text) } else { None }
     }
 
     pub fn now(&self, real: Time) -> Now {

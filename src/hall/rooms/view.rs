@@ -94,6 +94,11 @@ impl<'a> RoomView<'a> {
         })
     }
 
+    /// Those that a wall or the tour may choose. Nobody gets help without having asked to watch it.
+    pub fn games_to_feature(self) -> impl Iterator<Item = &'a Game> {
+        self.visible_games(None).filter(|game| !game.state().gives_away)
+    }
+
     pub fn exists(self, target: Target) -> bool {
         match target {
             Target::Player(player) => self.member(player).is_some() || self.bots.group_of(player).is_some(),

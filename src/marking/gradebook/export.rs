@@ -5,9 +5,9 @@ use anyhow::{Result, bail};
 use super::{
     csv_file::{CsvFile, Row},
     marks::number,
-    names::{Name, plain},
+    names::Name,
 };
-use crate::{marking::download::System, text};
+use crate::{marking::download::System, text, text::plain};
 
 /// Headings as [`plain`] gives them, in English, German, French, Spanish, Dutch, Italian and Portuguese.
 const GIVEN_NAME: [&str; 9] =

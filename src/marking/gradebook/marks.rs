@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 
 use super::{
     csv_file::{CsvFile, Row},
-    names::{Name, id_key, plain},
+    names::{Name, id_key},
 };
 use crate::{
     marking::{
@@ -13,6 +13,7 @@ use crate::{
         download::{System, labels},
     },
     text,
+    text::plain,
 };
 
 /// How a row becomes a mark.

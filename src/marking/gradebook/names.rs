@@ -2,24 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text;
+use crate::text::{self, plain};
 
 const MAX_WORDS: usize = 12;
-/// Letters whose accent is no mark of its own in Unicode.
-const PLAIN_LETTERS: [(char, &str); 8] =
-    [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae"), ('œ', "oe")];
-
-/// Without case, accents, punctuation and spaces.
-pub fn plain(text: &str) -> String {
-    let mut plain = String::new();
-    for c in text::fold(text).nfd().filter(|c| c.is_alphanumeric() && *c != 'ʼ') {
-        match PLAIN_LETTERS.iter().find(|letter| letter.0 == c) {
-            Some((_, letters)) => plain += letters,
-            None => plain.push(c),
-        }
-    }
-    plain
-}
 
 #[derive(Debug, Clone, Default)]
 pub struct Name {

@@ -32,6 +32,15 @@ const TURN: usize = 256;
 const LAST_WORDS: Duration = Duration::from_secs(5);
 const GENTLE_CLOSE: Duration = Duration::from_millis(500);
 
+/// What a new connection asks to be.
+#[derive(Default)]
+pub struct Entrance {
+    /// It only watches.
+    pub is_wall: bool,
+    /// Empty for `main`.
+    pub room: String,
+}
+
 /// What the loop does next.
 enum Next {
     Input(Input),
@@ -52,10 +61,11 @@ struct Seated {
 }
 
 impl Seated {
-    fn take(shared: Arc<Shared>, peer: SocketAddr, wall: bool) -> Result<Self, Farewell> {
+    fn take(shared: Arc<Shared>, peer: SocketAddr, entrance: &Entrance) -> Result<Self, Farewell> {
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
         let address = peer.ip().to_canonical().to_string();
-        let link = shared.with_hall_for(Some(peer), |hall| hall.arrive(&address, wall))?;
+        let link = shared
+            .with_hall_for(Some(peer), |hall| hall.arrive(&address, entrance.is_wall, &entrance.room))?;
         shared.peers.add(peer, link.id);
         Ok(Self { shared, link, peer, _admission: admission })
     }
@@ -87,17 +97,17 @@ struct Driver<T> {
     discarded: Bytes,
 }
 
-/// Serves a connection to its end. A `wall` only watches.
+/// Serves a connection to its end.
 ///
 /// The state is boxed, because an `async fn` would hold its arguments twice in every connection's task.
 pub fn drive<T: Transport>(
     shared: Arc<Shared>,
     mut transport: T,
     peer: SocketAddr,
-    wall: bool,
-) -> impl Future<Output = ()> + Send {
+    entrance: &Entrance,
+) -> impl Future<Output = ()> + Send + use<T> {
     let view = if transport.terminal().is_some() { View::Plain(Default::default()) } else { View::Json };
-    let mut driver = match Seated::take(shared, peer, wall) {
+    let mut driver = match Seated::take(shared, peer, entrance) {
         Ok(seated) => Ok(Box::new(Driver::new(transport, seated, view))),
         Err(farewell) => Err(Box::new((transport, view, farewell))),
     };

@@ -26,16 +26,17 @@ impl Turn<'_> {
     pub fn assign(&mut self, assign: Assign) -> Handled {
         let draft = match assign {
             Assign::Off => {
-                self.room().assign(None);
+                self.hall.assign(self.room, None);
                 return Ok(Reply::note("Nothing is assigned now.").into());
             }
             Assign::Stored(title, not_a_puzzle) => {
                 let neither =
                     || ErrorCode::BadArgument.because(not_a_puzzle.message.and(self.known_titles()));
-                return self.put_up(self.course().assignments.titled(&title).ok_or_else(neither)?.id());
+                return self.put_up(self.assignment_called(&title).ok_or_else(neither)?.id());
             }
             Assign::New(draft) => draft,
         };
+        self.check_no_secret(draft.title.as_deref().unwrap_or(""))?;
         match self.stored_as(&draft)? {
             Some(stored) => self.put_up(stored),
             None => self.go_on_with(draft),
@@ -81,13 +82,19 @@ impl Turn<'_> {
         }
         // Another teacher may have taken the title meanwhile.
         self.stored_as(&draft)?;
-        let plan = Plan { title: draft.title, words: draft.words, boards: draft.dealt, each: draft.each };
+        let plan = Plan {
+            title: draft.title,
+            words: draft.words,
+            boards: draft.dealt,
+            each: draft.each,
+            is_open: false,
+        };
         let id = self.hall.add_assignment(plan)?;
         self.put_up(id)
     }
 
     fn put_up(&mut self, id: AssignmentId) -> Handled {
-        self.room().assign(Some(id));
+        self.hall.assign(self.room, Some(id));
         let plan = self.current()?.plan();
         let describe = |deal: &Deal| {
             let board = match deal.board {
@@ -136,25 +143,43 @@ impl Turn<'_> {
         }
     }
 
+    /// The assignment that a request deals from, if the asker may play it.
+    pub(super) fn assignment_for(&self, what: &StartRequest) -> Result<&Assignment, Refusal> {
+        let StartRequest::Assigned(Some(id)) = *what else { return self.current() };
+        let assignment = self
+            .course()
+            .assignments
+            .get(id)
+            .ok_or_else(|| ErrorCode::NotFound.because("That assignment has been deleted."))?;
+        if assignment.plan().is_open || self.here().assigned() == Some(id) || self.situation.is_teacher() {
+            return Ok(assignment);
+        }
+        ErrorCode::Forbidden.refuse(advised(
+            format!("{} is not open.", assignment.name()),
+            "Type assignments for those that are.",
+        ))
+    }
+
     /// Starts something on the asker's next assigned board, which may first have to be dealt.
     pub(super) fn start_assigned(&mut self, what: StartRequest, tries: u32) -> Handled {
-        match self.current()?.next_board(self.me()?.person()) {
+        match self.assignment_for(&what)?.next_board(self.me()?.person()) {
             Some(NextBoard::Ready(deal)) => self.begin(what, deal),
-            Some(NextBoard::ToDeal(slot, request)) => Ok(self.deal(request, Purpose::Own(slot, tries))),
+            Some(NextBoard::ToDeal(slot, request)) => Ok(self.deal(request, Purpose::Own(what, slot, tries))),
             None => ErrorCode::NotNow.refuse("The assignment has no boards."),
         }
     }
 
-    pub fn take_own_board(&mut self, slot: Slot, tries: u32, deal: Deal) -> Handled {
-        if tries >= MAX_REDEALS || !self.current()?.is_anyones_own(&deal.board) {
-            self.hall.give_own_board(slot, &self.me()?, deal);
+    pub fn take_own_board(&mut self, what: StartRequest, slot: Slot, tries: u32, deal: Deal) -> Handled {
+        if tries >= MAX_REDEALS || !self.assignment_for(&what)?.is_anyones_own(&deal.board) {
+            let me = self.me()?;
+            self.room().give_own_board(slot, &me, deal);
         }
-        self.start_assigned(StartRequest::Assigned, tries + 1)
+        self.start_assigned(what, tries + 1)
     }
 
     pub fn progress(&self, title: Option<&str>) -> Handled {
         let assignment = match title {
-            Some(title) => self.titled(title)?,
+            Some(title) => self.assignment_called(title).map_or_else(|| self.titled(title), Ok)?,
             None => self.current()?,
         };
         let mut listed = self.hall.progress(self.room, assignment);

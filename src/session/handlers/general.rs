@@ -4,7 +4,7 @@ use std::{cmp::Reverse, sync::Arc};
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Act, Activity, Cost, Farewell, Name, Named, Naming, Place, Speech, Whereabouts},
+    hall::{Act, Activity, Cost, Farewell, Member, Name, Named, Naming, Place, Speech, Whereabouts},
     protocol::ErrorCode,
     session::{
         Body, Dialect, Listed, Listing, Reply, ViewChange, help,
@@ -21,7 +21,7 @@ impl Turn<'_> {
             "" | "me" => {
                 help::here(&self.hall.scene(self.connection), self.situation.is_teacher(), may_log_in)
             }
-            _ => help::about(topic)?,
+            _ => help::about(topic, self.situation.is_teacher() || self.hall.rooms().len() > 1)?,
         };
         Ok(Body::Help(help, self.situation.offers()).into())
     }
@@ -32,6 +32,7 @@ impl Turn<'_> {
             let note = advised(format!("You are {}.", me.name()), "To change that, type name and a new one.");
             return Ok(Reply::note(note).into());
         };
+        self.check_no_secret(&name.text)?;
         if me.student().is_some() {
             return ErrorCode::Forbidden
                 .refuse("Your name comes from the class list. Only the teacher can change it.");
@@ -50,7 +51,12 @@ impl Turn<'_> {
         self.admits("who all", all)?;
         let teacher = self.situation.is_teacher();
         let mut listed = Vec::new();
-        for member in self.people().members.in_room(self.room).filter(|member| all || member.is_inside()) {
+        // After a restart, a guest who is back without their token has taken their name from the seat that waits.
+        let has_their_name = |member: &Member| {
+            self.people().names.find(&member.player().name()).is_some_and(|it| it.id == member.id())
+        };
+        let is_listed = |member: &&Member| member.is_inside() || (all && has_their_name(member));
+        for member in self.people().members.in_room(self.room).filter(is_listed) {
             listed.push(Listed {
                 player: member.player().clone(),
                 teacher: self.people().is_teacher(member.id()),
@@ -83,6 +89,7 @@ impl Turn<'_> {
 
     pub fn say(&mut self, text: String) -> Handled {
         self.may(Act::Say)?;
+        self.check_no_secret(&text)?;
         let speech = Arc::new(Speech { from: self.me()?, teacher: self.situation.is_teacher(), text });
         self.charge(Cost::Chat)?;
         let connection = self.connection;

@@ -29,6 +29,7 @@ impl Turn<'_> {
     }
 
     fn greet(&mut self, greeting: &str) -> Handled {
+        self.follow();
         let name = self.me()?.name();
         let token = self.member()?.token();
         Ok(Body::Resumed(self.scene(), token).with(format!("{greeting}, {name}.")))
@@ -50,8 +51,18 @@ impl Turn<'_> {
         if self.course().roster.with_code(code).is_none() {
             self.hall.note_wrong_guess(self.connection, Cost::WrongCode);
         }
+        let room = self.room;
+        let given_up = self.game_given_up();
+        let was_guest = self.me()?.student().is_none();
         self.hall.log_in(self.connection, code)?;
-        self.greet("Welcome")
+        let welcome = self.greet("Welcome")?;
+        Ok(welcome.after(given_up.filter(|_| was_guest && self.room != room)))
+    }
+
+    pub fn log_out(&mut self) -> Handled {
+        self.charge(Cost::Name)?;
+        self.hall.log_out(self.connection);
+        self.greet("You have logged out. Welcome")
     }
 
     pub fn offer_key(&mut self, key: Secret) -> Handled {

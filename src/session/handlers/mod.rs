@@ -1,22 +1,24 @@
 //! The commands, by topic. A handler checks first and changes things last.
 
+mod assignment_list;
 mod assignments;
+mod finding;
 mod general;
 mod logging_in;
 mod play;
 mod racing;
 mod records;
+mod rooms;
 mod starting;
 mod teacher;
 mod watching;
 
-use super::{Body, Dialect, Outcome};
+use super::{Body, Dialect, Outcome, secrets};
 use crate::{
     course::Course,
     game::{ConnectionId, Player, RoomId},
     hall::{Act, Cost, Hall, Link, Member, People, Room, RoomState, RoomView, Scene, Situation},
     protocol::{ErrorCode, Refusal},
-    text,
     text::advised,
 };
 
@@ -86,24 +88,29 @@ impl<'a> Turn<'a> {
         self.member().map(|member| member.player().clone())
     }
 
-    /// The member or house bot of that name.
-    fn find(&self, typed: &str) -> Result<Player, Refusal> {
-        self.people().names.find(typed).ok_or_else(|| {
-            if self.people().names.find_student(typed).is_some() {
-                return ErrorCode::NotFound.because(format!("{} is not here.", text::quote(typed)));
-            }
-            let here = self.people().members.in_room(self.room).filter(|member| member.is_inside());
-            let some_names: Vec<_> = here.take(500).map(|member| member.player().name()).collect();
-            let near = text::suggestion(&text::fold(typed), some_names.iter().map(|name| &**name));
-            ErrorCode::NotFound.because(advised(
-                format!("Nobody here is called {}.{near}", text::quote(typed)),
-                "Type who for a list.",
-            ))
-        })
-    }
-
     fn charge(&mut self, cost: Cost) -> Result<(), Refusal> {
         self.hall.charge(self.connection, cost)
+    }
+
+    /// For what others will be shown.
+    fn check_no_secret(&self, typed: &str) -> Result<(), Refusal> {
+        let member = self.member()?;
+        let student = member.player().student().and_then(|student| self.course().roster.get(student));
+        let mut own = vec![member.token().to_string()];
+        own.extend(student.map(|student| student.code.to_string()));
+        if self.situation.is_teacher() {
+            own.extend(self.hall.settings().teacher_key.clone());
+        }
+        if secrets::has_secret(typed, &own) {
+            let refusal = "That looks like a code, a token or a key, so nobody was shown it.";
+            return ErrorCode::BadArgument.refuse(advised(refusal, "To use a code, type login before it."));
+        }
+        Ok(())
+    }
+
+    /// After a verb that may have taken the asker elsewhere.
+    fn follow(&mut self) {
+        self.room = self.people().room_of(self.connection);
     }
 
     fn scene(&mut self) -> Box<Scene> {

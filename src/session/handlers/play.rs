@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::{Handled, Turn};
 use crate::{
     game::{Game, GameId, GameState, Snapshot, Step},
-    hall::{Act, Cost, Place, Showing, StartRequest},
+    hall::{Act, Cost, Place, StartRequest},
     protocol::{ErrorCode, Refusal},
     puzzle::{Dice, Direction, MoveWord, PuzzleError, Request, Solution},
     session::{Body, Job, Moved, Outcome, arguments, command::Bare, job::MovesLeft, reply::Mistake, table},
@@ -110,8 +110,8 @@ impl Turn<'_> {
     fn game_to_solve(&self) -> Result<&GameState, Refusal> {
         let game = self.own_game(Act::Hint)?;
         let start = &game.state().start;
-        self.check_not_raced(start, start, game.state().fresh)?;
-        self.check_not_raced(start, &game.state().board, true)?;
+        self.check_help_allowed(start, start, game.state().fresh)?;
+        self.check_help_allowed(start, &game.state().board, true)?;
         Ok(game.state())
     }
 
@@ -151,7 +151,7 @@ impl Turn<'_> {
     }
 
     pub fn takeover(&mut self, strategy: Strategy, speed: Speed) -> Handled {
-        self.situation.allows_showing(Showing::Bots(&[strategy]))?;
+        self.situation.allows_bots(&[strategy])?;
         let game = self.own_game(Act::Takeover)?.state();
         let (game, strategy) = (game.id, arguments::suited(strategy, game.board.shape())?);
         if strategy.shows_the_way() {

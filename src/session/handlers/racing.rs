@@ -3,7 +3,7 @@
 use super::{Handled, Turn};
 use crate::{
     game::RaceId,
-    hall::{Act, Activity, Cost, Race, Showing, Situation, no_race},
+    hall::{Act, Activity, Cost, Race, Situation, no_race},
     protocol::{ErrorCode, Refusal},
     session::{Body, Reply, arguments, help},
     strategy::{Speed, Strategy},
@@ -79,14 +79,17 @@ impl Turn<'_> {
 
     pub fn add_bot(&mut self, strategy: Strategy, speed: Speed) -> Handled {
         let id = self.hosted_race(None, Act::Add)?;
-        self.situation.allows_showing(Showing::Bots(&[strategy]))?;
+        self.situation.allows_bots(&[strategy])?;
         let race = self.race(id)?;
         race.check_room_for_bot()?;
         let board = race.scoreboard().deal().board;
         let strategy = arguments::suited(strategy, board.shape())?;
+        if strategy.shows_the_way() {
+            self.check_not_guarded(&board)?;
+        }
         let help = self.help_with(&board, &board, true)?;
         if strategy.shows_the_way() && self.hall.races_guarding(help).any(|other| other.id() != id) {
-            self.check_not_raced(&board, &board, true)?;
+            self.check_help_allowed(&board, &board, true)?;
         }
         self.charge(Cost::Bot)?;
         self.make_room_for_bots(1)?;

@@ -2,7 +2,7 @@
 
 use super::{Handled, Turn};
 use crate::{
-    hall::{Act, Cost, Name, Naming, Showing},
+    hall::{Act, Cost, Name, Naming},
     protocol::ErrorCode,
     session::{Body, Found, Job, Listing, Outcome, Query},
     text,
@@ -10,24 +10,25 @@ use crate::{
 };
 
 impl Turn<'_> {
-    pub fn query(&mut self, mut query: Query) -> Handled {
+    pub fn history(&mut self, typed: &str) -> Handled {
         let member = self.member()?;
-        match &mut query {
+        let query = if typed.is_empty() {
             // A generated name comes up again on other days, so only a chosen one finds earlier games.
-            Query::History { name: name @ None, player, student } => {
-                if member.naming() != Naming::Generated {
-                    *name = Some(member.player().name());
-                }
-                *player = Some(member.id());
-                *student = member.player().student();
-            }
+            let name = if member.naming() == Naming::Generated { None } else { Some(member.player().name()) };
+            Query::History { name, player: Some(member.id()), student: member.player().student() }
+        } else {
+            let student = self.find_student(typed)?;
+            let name = Name::parse(student.map_or(typed, |student| &student.player))?;
             // A game that has just ended may be stored under the name that its player had before.
-            Query::History { name: Some(name), player, student } => {
-                *player = self.people().names.holders(&Name::parse(name)?).next().map(|holder| holder.id);
-                *student = self.people().names.find_student(name);
-            }
-            Query::Replay(_) => self.may(Act::Replay)?,
-            Query::Top { .. } => {}
+            let player = self.people().names.holders(&name).next().map(|holder| holder.id);
+            Query::History { name: Some(name.text), player, student: student.map(|student| student.number) }
+        };
+        self.query(query)
+    }
+
+    pub fn query(&mut self, query: Query) -> Handled {
+        if let Query::Replay(_) = query {
+            self.may(Act::Replay)?;
         }
         self.charge(Cost::Query)?;
         Ok(Outcome::Job(Box::new(Job::Query(query))))
@@ -43,10 +44,7 @@ impl Turn<'_> {
             }
             Found::Replay(id, Some(record)) => {
                 self.may(Act::Replay)?;
-                self.check_not_raced(&record.game.start, &record.game.start, false)?;
-                let of_assigned_board =
-                    self.here().is_assigned(self.course(), &record.game.start, self.me()?.person());
-                self.situation.allows_showing(Showing::Replay { of_assigned_board })?;
+                self.check_help_allowed(&record.game.start, &record.game.start, false)?;
                 self.charge(Cost::Bot)?;
                 self.make_room_for_bots(1)?;
                 let replaying = format!("Replaying game {id}: {}.", text::count(record.game.moves, "move"));

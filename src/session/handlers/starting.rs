@@ -2,8 +2,9 @@
 
 use super::{Handled, Turn};
 use crate::{
+    course::AssignmentId,
     game::RaceId,
-    hall::{Act, Activity, Cost, Help, Phase, Race, RaceRules, Showing, StartRequest, Switch},
+    hall::{Act, Activity, Cost, Help, Phase, Race, RaceRules, StartRequest, Switch},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Deal, Request, Shape},
     session::{Body, Job, Outcome, help, job::Purpose},
@@ -24,15 +25,26 @@ impl Turn<'_> {
         Ok(Help { board, by_chance, teachers })
     }
 
-    pub(super) fn check_not_raced(
+    /// Whether the way may be shown from `board`, in a game that began at `start`.
+    pub(super) fn check_help_allowed(
         &self,
         start: &Board,
         board: &Board,
         by_chance: bool,
     ) -> Result<(), Refusal> {
+        self.check_not_guarded(board)?;
         if self.hall.races_guarding(self.help_with(start, board, by_chance)?).next().is_some() {
             return ErrorCode::NotNow
                 .refuse("A race is being run on that board, so there is no help with it until it ends.");
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_not_guarded(&self, board: &Board) -> Result<(), Refusal> {
+        if self.course().assignments.forbids_help(board) && !self.situation.is_teacher() {
+            return ErrorCode::Forbidden.refuse(
+                "That board is assigned, and the teacher has turned off hints and solver bots for it.",
+            );
         }
         Ok(())
     }
@@ -43,29 +55,31 @@ impl Turn<'_> {
 
     fn check_may_start(&self, what: &StartRequest) -> Result<(), Refusal> {
         let (act, bots) = match what {
-            StartRequest::Play(_) | StartRequest::Assigned => (Act::Play, Vec::new()),
+            StartRequest::Play(_) | StartRequest::Assigned(_) => (Act::Play, Vec::new()),
             StartRequest::Bot(strategy, ..) => (Act::Bot, vec![*strategy]),
             StartRequest::Compare(bots, ..) => (Act::Bot, bots.clone()),
             StartRequest::Race(rules, _) if rules.private => (Act::Versus, rules.strategies()),
             StartRequest::Race(rules, _) => (Act::Race, rules.strategies()),
         };
         self.may(act)?;
-        self.situation.allows_showing(Showing::Bots(&bots))
+        self.situation.allows_bots(&bots)
     }
 
     pub fn start(&mut self, what: StartRequest) -> Handled {
         self.check_may_start(&what)?;
         let (cost, request) = match &what {
             StartRequest::Play(request) => (Cost::Game, request.clone()),
-            StartRequest::Assigned => (Cost::Game, Shape::LIGHTS.into()),
+            StartRequest::Assigned(_) => (Cost::Game, Shape::LIGHTS.into()),
             StartRequest::Bot(.., request) => (Cost::Bot, request.clone()),
             StartRequest::Compare(.., request) => (Cost::Race, request.clone()),
             StartRequest::Race(rules, _) => (Cost::Race, rules.request.clone()),
         };
         self.charge(cost)?;
-        if self.here().assignment(self.course()).is_some()
-            && (matches!(what, StartRequest::Assigned) || self.hall.settings().only_assigned)
-        {
+        let is_assigned = match what {
+            StartRequest::Assigned(named) => named.or(self.here().assigned()).is_some(),
+            _ => self.hall.settings().only_assigned && self.here().assigned().is_some(),
+        };
+        if is_assigned {
             return self.start_assigned(what, 0);
         }
         let is_contest = matches!(&what, StartRequest::Race(rules, _) if rules.rounds > 1);
@@ -125,7 +139,8 @@ impl Turn<'_> {
         self.check_may_start(&what)?;
         let given_up = self.game_given_up();
         let outcome = match &what {
-            StartRequest::Play(_) | StartRequest::Assigned => self.begin_game(deal)?,
+            StartRequest::Play(_) => self.begin_game(deal, None)?,
+            StartRequest::Assigned(named) => self.begin_game(deal, *named)?,
             StartRequest::Bot(strategy, speed, _) => self.begin_bot(*strategy, *speed, deal)?.after(given_up),
             StartRequest::Compare(bots, speed, _) => {
                 self.begin_comparison(bots, *speed, deal)?.after(given_up)
@@ -136,10 +151,10 @@ impl Turn<'_> {
         Ok(outcome)
     }
 
-    fn begin_game(&mut self, deal: Deal) -> Handled {
+    fn begin_game(&mut self, deal: Deal, named: Option<AssignmentId>) -> Handled {
         let knows_the_rules = matches!(self.member()?.again(), Some(StartRequest::Play(last)) if last.goal() == deal.board.goal());
         let me = self.me()?;
-        let game = self.room().start_game(&me, deal);
+        let game = self.room().start_game(&me, deal, named);
         let mut scene = self.scene();
         scene.own = Some(game);
         Ok(if knows_the_rules {
@@ -151,7 +166,7 @@ impl Turn<'_> {
 
     fn begin_bot(&mut self, strategy: Strategy, speed: Speed, deal: Deal) -> Handled {
         if strategy.shows_the_way() {
-            self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
+            self.check_help_allowed(&deal.board, &deal.board, deal.fresh)?;
         }
         check_unsolved(&deal)?;
         self.make_room_for_bots(1)?;
@@ -163,7 +178,7 @@ impl Turn<'_> {
     fn begin_comparison(&mut self, bots: &[Strategy], speed: Speed, deal: Deal) -> Handled {
         self.check_winnable(&deal)?;
         if bots.iter().any(|bot| bot.shows_the_way()) {
-            self.check_not_raced(&deal.board, &deal.board, deal.fresh)?;
+            self.check_help_allowed(&deal.board, &deal.board, deal.fresh)?;
         }
         self.make_room_for_bots(1)?;
         let me = self.me()?;
@@ -186,7 +201,7 @@ impl Turn<'_> {
         }
         if rules.strategies().into_iter().any(Strategy::shows_the_way) {
             // A whole class may each play the solver on one handout's board.
-            self.check_not_raced(&deal.board, &deal.board, deal.fresh || rules.private)?;
+            self.check_help_allowed(&deal.board, &deal.board, deal.fresh || rules.private)?;
         }
         let me = self.me()?;
         self.hall.make_room_for_race(&me, rules.bots.len())?;
@@ -207,7 +222,9 @@ impl Turn<'_> {
     fn check_winnable(&self, deal: &Deal) -> Result<(), Refusal> {
         check_unsolved(deal)?;
         let Some(reason) = deal.board.dead_end() else { return Ok(()) };
-        let reason = if self.situation.switches.is_on(Switch::Hints) { &reason } else { "" };
+        let has_hints = self.situation.switches.is_on(Switch::Hints)
+            && !self.course().assignments.forbids_help(&deal.board);
+        let reason = if has_hints { &reason } else { "" };
         ErrorCode::BadArgument
             .refuse(format!("That board is a dead end, so nobody could win. {reason}").trim_end())
     }

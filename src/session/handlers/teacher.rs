@@ -1,12 +1,10 @@
 //! The teacher's desk.
 
-use std::sync::Arc;
-
 use super::{Handled, Turn};
 use crate::{
     game::QuotaOwner,
-    hall::{Act, Name, Named, Projection, Switch},
-    protocol::{ErrorCode, Refusal},
+    hall::{Act, Irreversible, Name, Named, Projection, Switch},
+    protocol::ErrorCode,
     session::{Body, Dialect, Download, Job, Outcome, Reply},
     text,
     text::{Wording, advised},
@@ -14,6 +12,7 @@ use crate::{
 
 impl Turn<'_> {
     pub fn announce(&mut self, text: &str) -> Handled {
+        self.check_no_secret(text)?;
         let own = self.connection;
         let told = self.room().announce(own, text);
         Ok(Reply::note(format!("Announced to {}.", text::count(told as u64, "connection"))).into())
@@ -25,40 +24,8 @@ impl Turn<'_> {
         self.race_reply(id, format!("Gathered {}.", text::count(gathered, "student")))
     }
 
-    /// Whom a command is about, and their name. It may be a student who is not here, but no other teacher.
-    fn subject(&self, typed: &str) -> Result<(Named, Arc<str>), Refusal> {
-        // With a space it is a name from the class list, which two students may share.
-        if typed.contains(' ')
-            && let Some(namesake) = self
-                .people()
-                .names
-                .find_student(&format!("{typed}-2"))
-                .and_then(|it| self.course().roster.get(it))
-        {
-            let first = typed.replace(' ', "-");
-            let second = &namesake.player;
-            return ErrorCode::BadArgument.refuse(format!(
-                "More than one student has that name. Write {first}, {second} or as who all has it."
-            ));
-        }
-        let absent = self
-            .people()
-            .names
-            .find_student(typed)
-            .filter(|&student| self.people().members.of_student(student).is_none());
-        if let Some(student) = absent.and_then(|student| self.course().roster.get(student)) {
-            return Ok((Named::Student(student.number), student.player.clone()));
-        }
-        let player = self.find(typed)?;
-        if self.people().is_teacher(player.id) && player != self.me()? {
-            return ErrorCode::Forbidden.refuse(format!("{player} is a teacher too."));
-        }
-        let name = player.name();
-        Ok((Named::Player(player), name))
-    }
-
     pub fn kick(&mut self, name: &str) -> Handled {
-        let (named, name) = self.subject(name)?;
+        let (named, name) = self.subject_on_record(name)?;
         if name == self.me()?.name() {
             return ErrorCode::BadArgument.refuse(advised("That is you.", "To go, type quit."));
         }
@@ -75,18 +42,14 @@ impl Turn<'_> {
 
     /// The name may be a house bot's, which stands for its starter, or that of a guest who is left only in `progress`.
     pub fn kick_all(&mut self, name: &str) -> Handled {
-        let in_progress = || {
-            let mut guests = self.here().assignment(self.course())?.guests();
-            guests.find(|guest| text::fold(&guest.name()) == text::fold(name)).cloned()
-        };
-        let player = self.find(name).or_else(|refusal| in_progress().ok_or(refusal))?;
-        let name = player.name();
-        let QuotaOwner::Guest(address) = player.quota_owner() else {
+        let (named, name) = self.subject_on_record(name)?;
+        let quota_owner = if let Named::Player(player) = named { Some(player.quota_owner()) } else { None };
+        let Some(QuotaOwner::Guest(address)) = quota_owner else {
             return ErrorCode::BadArgument
                 .refuse(format!("{name} is no guest. With all, name one of the guests who are to go."));
         };
         let guests = text::count(self.people().guests_at(address).len() as u64, "guest");
-        if !self.hall.confirms_clearing(self.connection, address) {
+        if !self.hall.confirms(self.connection, Irreversible::ClearOut(address)) {
             return Ok(Reply::note(format!(
                 "The address of {name} has {guests}, here or away. A whole class can share one address, but students \
                  who have logged in stay. To remove them all, send this again."
@@ -109,7 +72,8 @@ impl Turn<'_> {
     }
 
     pub fn rename(&mut self, old: &str, new: Name) -> Handled {
-        let (named, old) = self.subject(old)?;
+        self.check_no_secret(&new.text)?;
+        let (named, old) = self.subject_on_record(old)?;
         self.people().check_name_is_free(&named, &new)?;
         self.hall.impose_name(&named, &new);
         Ok(Reply::note(format!("{old} is now {}.", new.text)).into())
@@ -163,7 +127,7 @@ impl Turn<'_> {
 
     pub fn set(&mut self, change: Option<(Switch, bool)>) -> Handled {
         if let Some((switch, on)) = change {
-            self.room().set_switch(switch, on);
+            self.hall.set_switch(self.room, switch, on);
             self.hall.log(|| format!("the teacher set {} {}", switch.name(), if on { "on" } else { "off" }));
         }
         Ok(Body::Switches(self.here().switches()).into())

@@ -3,7 +3,7 @@
 use super::{Handled, Turn};
 use crate::{
     game::{BotGroupId, GameId, GameState, RaceId},
-    hall::{Act, BotControl, Introduction, Rank, Target, no_race},
+    hall::{ANNOUNCEMENT_ON_WALL, Act, BotControl, Introduction, Rank, Target, no_race},
     protocol::{ErrorCode, Refusal},
     session::{Body, Outcome, Reply, arguments},
     text,
@@ -30,8 +30,10 @@ impl Turn<'_> {
                 let id = RaceId(number);
                 Target::Race(self.view().scoreboard(id).ok_or_else(|| no_race(id))?.id())
             }
-            (_, Some(number)) => Target::Game(self.game_to_watch(GameId(number))?),
-            (_, None) => {
+            (_, Some(number)) if !self.is_students_id(whom, GameId(number))? => {
+                Target::Game(self.game_to_watch(GameId(number))?)
+            }
+            _ => {
                 let player = self.find(whom)?;
                 if self.me().is_ok_and(|me| me == player) {
                     return ErrorCode::BadArgument
@@ -50,8 +52,15 @@ impl Turn<'_> {
         self.room().watch(connection, target);
         if target == Target::Projector {
             self.hall.refresh_projector(self.room);
+            self.room().repeat_announcement(connection, ANNOUNCEMENT_ON_WALL);
         }
         Ok(self.show_watched(nothing_yet).after(given_up))
+    }
+
+    /// A number is a game's if there is such a game, and `007` is none.
+    fn is_students_id(&self, typed: &str, game: GameId) -> Result<bool, Refusal> {
+        let is_a_game = self.here().games.get(game).is_some() && !typed.starts_with('0');
+        Ok(!is_a_game && self.find_student(typed)?.is_some())
     }
 
     /// What to tell someone who is about to leave their game for something to watch.
@@ -120,7 +129,10 @@ impl Turn<'_> {
         let (act, note) = match control {
             BotControl::Speed(speed) => (Act::Speed, format!("Speed is now {speed}.").into()),
             BotControl::Pause => (Act::Pause, advised("Paused.", "Type step to go on by one, or go.")),
-            BotControl::Step => (Act::Step, advised("One step.", "Type step again, or go.")),
+            BotControl::Step(count @ 2..) => {
+                (Act::Step, advised(format!("{count} steps."), "Type step again, or go."))
+            }
+            BotControl::Step(_) => (Act::Step, advised("One step.", "Type step again, or go.")),
             BotControl::Go => (Act::Go, "Going on.".into()),
         };
         let bots = self.own_bots(act)?;

@@ -9,7 +9,6 @@ use std::{
 use serde_json::Value;
 
 use crate::{
-    course::Token,
     game::{GameId, GameRecord, PlayerId, RoomId, Time},
     hall,
     hall::{
@@ -18,8 +17,8 @@ use crate::{
     },
     puzzle::{Board, Budget, Dice, MoveWord},
     session,
-    session::{Context, Dialect, Done, Job, Line, Outcome},
-    store::{Export, tests::Shelf},
+    session::{Context, Dialect, Done, DownloadLink, Job, Line, Outcome},
+    store::{Export, IntakeOptions, tests::Shelf},
     strategy::{Chooser, Play},
     view::{Output, View},
 };
@@ -29,6 +28,7 @@ const STEP: Duration = Duration::from_millis(50);
 
 pub struct TestHall {
     pub core: Hall,
+    unix_time: i64,
     stored: Vec<GameRecord>,
     /// Made at the first save, since most tests need none.
     shelf: Option<Shelf>,
@@ -64,6 +64,7 @@ impl TestHall {
         change(&mut settings);
         Self {
             core: Hall::new(settings, Saved::default(), Dice::from_word("hall")),
+            unix_time: 0,
             stored: Vec::new(),
             shelf: None,
             key_waits: Vec::new(),
@@ -76,6 +77,11 @@ impl TestHall {
         self.core.rooms().get(RoomId::MAIN)
     }
 
+    pub fn set_unix_time(&mut self, unix_time: i64) {
+        self.unix_time = unix_time;
+        self.core.set_unix_time(unix_time);
+    }
+
     /// Writes the hall's changes to the real tables.
     pub fn save(&mut self) -> &mut Shelf {
         let changes = self.core.take_changes();
@@ -85,7 +91,7 @@ impl TestHall {
             }
         }
         let shelf = self.shelf.get_or_insert_with(Shelf::new);
-        shelf.save(changes);
+        shelf.save(changes, self.unix_time);
         shelf
     }
 
@@ -108,10 +114,28 @@ impl TestHall {
 
     /// Takes in a class list, and returns the line that logs each student in.
     pub fn enrol(&mut self, list: &str) -> Vec<String> {
-        let roster = self.save().take_in(list);
+        self.enrol_with(list, &IntakeOptions::default())
+    }
+
+    pub fn enrol_with(&mut self, list: &str, options: &IntakeOptions) -> Vec<String> {
+        let roster = self.save().take_in(list, options).unwrap();
         let logins = roster.students.iter().map(|student| format!("login {}", student.code)).collect();
         self.core.update_roster(roster);
         logins
+    }
+
+    /// A teacher who has sent these lines, with success.
+    pub fn teacher_who(&mut self, lines: &[&str]) -> Guest {
+        let mut teacher = self.teacher();
+        for line in lines {
+            self.ok(&mut teacher, line);
+        }
+        teacher
+    }
+
+    /// The kinds of the notices that have come.
+    pub fn notices(&mut self, guest: &mut Guest) -> Vec<String> {
+        self.pushes(guest).iter().filter_map(|push| push["kind"].as_str().map(String::from)).collect()
     }
 
     /// Everyone comes from one address, as behind a school's router, unless a test says otherwise.
@@ -120,14 +144,21 @@ impl TestHall {
     }
 
     pub fn wall(&mut self) -> Guest {
-        let link = self.core.arrive("127.0.0.1", true).unwrap();
+        let link = self.core.arrive("127.0.0.1", true, "").unwrap();
         let mut wall = Guest { link, token: String::new(), view: View::Json, wake_at: None };
         self.ok(&mut wall, "watch all");
         wall
     }
 
+    pub fn wall_of(&mut self, room: &str) -> Guest {
+        let mut wall = self.wall();
+        self.ok(&mut wall, &format!("room {room}"));
+        self.ok(&mut wall, "watch all");
+        wall
+    }
+
     pub fn arrive_from(&mut self, address: &str) -> Guest {
-        let link = self.core.arrive(address, false).unwrap();
+        let link = self.core.arrive(address, false, "").unwrap();
         let token = self.core.people().member_on(link.id).unwrap().token().to_string();
         Guest { link, token, view: View::Json, wake_at: None }
     }
@@ -282,7 +313,7 @@ impl TestHall {
                 Done::Searched { solution: game.board.search(budget).unwrap().unwrap(), game, whole }
             }
             Job::Query(query) => Done::Found(self.save().answer(&query)),
-            Job::Download(_) => Done::Issued(Token::new(&mut self.dice)),
+            Job::Download(_) => Done::Issued(DownloadLink { path: "/results/x".into(), url: None }),
             Job::Pace(delay, line) => {
                 self.pass(delay.as_secs_f64());
                 Done::Paced(line)

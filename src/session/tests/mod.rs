@@ -3,6 +3,7 @@
 mod assignments;
 mod classroom;
 mod contests;
+mod course;
 mod fairness;
 mod figures;
 mod harness;
@@ -11,6 +12,7 @@ mod playing;
 mod projector;
 mod racing;
 mod restarts;
+mod rooms;
 mod searching;
 mod students;
 mod watching;

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::harness::{Guest, TestHall};
 use crate::{
-    game::Game,
+    game::{Game, RoomId},
     hall::{Activity, Hall, Member, Switch, invariants},
     session::Line,
     testing::seeded,
@@ -25,6 +25,8 @@ const LINES: &[&str] = &[
     "set hints on", "assign lights:000", "play lights:000", "assign off", "play lights-coin:0000", "kick b", "watch random-1",
     "assign lights 3 + lights:000 as lab", "assign lights 4 par 2 each", "assign lab", "kick Ada", "kick a all", "kick a all", "mute Bob",
     "rename Ada d", "token Bob", "who all", "project me", "project a", "project all", "explain", "race lights 3 rounds 3 time 2 pace 20", "race lights:000 rounds 2", "skip", "next", "bot bfs", "bot takeover astar", "add iddfs",
+    "room A", "room A", "room B", "room B", "room main", "room close", "rooms", "logout", "teacher sesame", "announce hi", "step 3",
+    "assignments open 1", "assignments delete 1", "assignments title 2 lab", "play lab", "assign lights:01111 + lights:000",
     "compare bfs dfs random lights 4 speed 50", "versus astar lights 3 goal off", "play slide 2x2 goal spiral", "bot bfs lights:01111 speed max",
 ];
 
@@ -56,6 +58,7 @@ fn lasting(core: &Hall) -> Vec<String> {
     let mut facts = Vec::new();
     for room in core.rooms().iter() {
         facts.push(format!("{:?} {:?} {:?}", core.now_in(room.id()), room.switches(), room.assigned()));
+        facts.push(format!("{:?} {:?}", room.name(), room.saved().announcement));
     }
     for member in core.people().members.iter().filter(|member| member.activity() != Activity::Outside) {
         let (room, now) = (core.rooms().get(member.room()), core.now_in(member.room()));
@@ -94,10 +97,59 @@ fn lasting(core: &Hall) -> Vec<String> {
         facts.push(format!("{:?}", assignment.plan()));
         for (person, record) in assignment.records() {
             let guest = record.guest.as_ref().map(ToString::to_string);
-            facts.push(format!("{person:?} {guest:?} {:?} {:?}", record.last_win, record.work));
+            facts.push(format!(
+                "{person:?} {guest:?} {:?} {:?}",
+                (record.last_win, &record.room, record.called_away, record.kicked, record.finished_at),
+                record.work
+            ));
         }
     }
     facts
+}
+
+/// These move people between rooms, or are about a person, an assignment or a ban that all rooms share.
+const HALL_WIDE: [&str; 6] = ["room ", "kick", "mute", "rename", "assign", "set hints"];
+
+/// All that is live in every room but one.
+fn live_outside(core: &Hall, own: RoomId) -> Vec<String> {
+    let mut facts = Vec::new();
+    for room in core.rooms().iter().filter(|room| room.id() != own) {
+        let saved = room.saved();
+        facts.push(format!(
+            "{:?} {:?} {}",
+            (saved.clock, saved.assigned, &saved.announcement, saved.projection.name()),
+            room.switches(),
+            room.bots.len()
+        ));
+        facts.extend(
+            room.games.newest_first().map(|game| format!("{} {}", game.state().id, game.state().version)),
+        );
+        facts.extend(
+            room.races.iter().map(|race| format!("{} {:?} {:?}", race.id(), race.phase(), race.present())),
+        );
+        facts.extend(
+            core.people().members.in_room(room.id()).map(|it| format!("{} {:?}", it.id(), it.activity())),
+        );
+    }
+    facts
+}
+
+/// Sends a line, and checks that no other room changes or hears of it.
+fn send_within_room(hall: &mut TestHall, guests: &mut [Guest], sender: usize, line: &str) -> String {
+    let room_of = |hall: &TestHall, guest: &Guest| hall.core.people().room_of(guest.link.id);
+    let own = room_of(hall, &guests[sender]);
+    for guest in &mut guests[2..] {
+        hall.pushed(guest);
+    }
+    let before = (hall.core.real_time(), live_outside(&hall.core, own));
+    let reply = hall.send(&mut guests[sender], line);
+    if hall.core.real_time() == before.0 && !HALL_WIDE.iter().any(|start| line.starts_with(start)) {
+        assert_eq!(live_outside(&hall.core, own), before.1, "{line}");
+        for guest in &mut guests[2..] {
+            assert!(room_of(hall, guest) == own || hall.pushed(guest).is_empty(), "{line}");
+        }
+    }
+    reply
 }
 
 proptest! {
@@ -106,14 +158,18 @@ proptest! {
     #[test]
     fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(deeds in prop::collection::vec(deed(), 300)) {
         let mut hall = TestHall::with(|settings| settings.hold = std::time::Duration::from_secs(20));
-        let logins = hall.enrol("Ada\nBob\nCy");
+        let logins = hall.enrol("name,section\nAda,A\nBob,B\nCy,");
+        hall.teacher_who(&["room A", "room B", "quit"]);
         let mut guests: Vec<Guest> = (0..GUESTS).map(|_| hall.arrive()).collect();
+        for (guest, room) in guests.iter_mut().zip(["A", "A", "B"]) {
+            hall.ok(guest, &format!("room {room}"));
+        }
         let mut tokens = Vec::new();
 let mut wall = hall.wall();
         for deed in deeds {
             match deed {
                 Deed::Send(guest, line) => {
-                    let reply = hall.send(&mut guests[guest], line);
+                    let reply = send_within_room(&mut hall, &mut guests, guest, line);
                     prop_assert!(guest == 0 || reply.lines().count() == 1, "{line}: {reply}");
                 }
                 Deed::Drop(guest) => hall.drop_connection(&guests[guest]),
@@ -162,7 +218,7 @@ hall.pushed(&mut wall);
         }
         guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));
         for room in hall.core.rooms().ids() {
-            hall.core.room(room).set_switch(Switch::Play, true);
+            hall.core.set_switch(room, Switch::Play, true);
         }
         hall.pass(700.0);
         invariants::assert_empty(&hall.core);

@@ -3,13 +3,14 @@
 use super::{Page, races::race_summary};
 use crate::{
     game::{GameState, Now},
-    hall::{Overview, Place, Switch, Switches, WallView, Whereabouts},
-    session::{Help, Listed, Listing},
+    hall::{Notice, Overview, Place, Switch, Switches, WallView, Whereabouts},
+    session::{Help, Listed, ListedAssignment, ListedRoom, Listing},
     text,
     view::notices,
 };
 
 const WALL_ROWS: usize = 15;
+const OPEN_TITLES_SHOWN: usize = 3;
 const HISTORY_ROWS: usize = 20;
 
 fn size_and_difficulty(game: &GameState) -> String {
@@ -52,9 +53,58 @@ impl Page {
     }
 
     pub fn invitations(&mut self, overview: &Overview) {
+        if let Some(room) = &overview.own_room {
+            self.text(notices::wording(&Notice::RoomOpened(room.clone())).wording.whole());
+        }
+        if let Some(first) = overview.open.first() {
+            let titles: Vec<&str> =
+                overview.open.iter().take(OPEN_TITLES_SHOWN).map(|task| &*task.name).collect();
+            let more = if overview.open.len() > titles.len() { ", and more in assignments" } else { "" };
+            self.text(&format!("Still to do: {}{more}. Type: play {}", titles.join("; "), first.name));
+        }
         for race in &overview.races {
             self.text(&format!("{} Type: join {}", race_summary(race), race.head.id));
         }
+    }
+
+    pub fn rooms(&mut self, rooms: &[ListedRoom], own: &str) {
+        let row = |room: &ListedRoom| {
+            let you = if *room.name == *own { ", with you" } else { "" };
+            cells([&room.name, &format!("{} here{you}", room.here)])
+        };
+        self.table(&rooms.iter().map(row).collect::<Vec<_>>());
+        if rooms.len() > 1 {
+            self.text("To go to one, type room and its name.");
+        }
+    }
+
+    pub fn assignments(&mut self, listed: &[ListedAssignment]) {
+        let mut rows = Vec::new();
+        for ListedAssignment { plan, task, takers } in listed {
+            rows.push(match takers {
+                Some(takers) => {
+                    let title = plan.title.as_deref().unwrap_or("(no title)");
+                    let state = if plan.is_open { "open" } else { "closed" };
+                    let each = if plan.each { " each" } else { "" };
+                    cells([
+                        &task.id.0,
+                        &title,
+                        &state,
+                        &format!("{takers} took part"),
+                        &format!("{}{each}", plan.words),
+                    ])
+                }
+                None => cells([&task.name, &format!("{} of {} done", task.done, task.boards)]),
+            });
+        }
+        self.table(&rows);
+        self.text(match listed.first() {
+            None => "There is no assignment to list.",
+            Some(first) if first.takers.is_some() => {
+                "help assignments tells how to open, close, title and delete one."
+            }
+            Some(_) => "To work on one, type play and its title.",
+        });
     }
 
     pub fn help(&mut self, help: &Help) {

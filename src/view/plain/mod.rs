@@ -99,15 +99,23 @@ impl Plain {
                 page.text(&format!("The old one is void. Tell {name}, and nobody else, to type:"));
                 page.line(format!("  {command} {token}"));
             }
-            Body::Download(pass) => page.text(&format!(
-                "Within a minute, open the hall's web page with /results/{pass} after its address."
-            )),
+            Body::Download(link) => match &link.url {
+                Some(url) => {
+                    page.text("Open this within a minute. It works once.");
+                    page.line(format!("  {url}"));
+                }
+                None => page
+                    .text("This hall has no web port. At a shell, run puzzlehall export, report or roster."),
+            },
             other => page.answer(other, context),
         }
     }
 
     fn scene(&mut self, page: &mut Page, scene: &Scene, context: &Context) {
         self.announced = None;
+        if context.has_rooms && scene.place == Place::Lobby {
+            page.text(&format!("You are in the room {}. Type rooms to see the others.", context.room));
+        }
         if let Some(race) = &scene.race {
             self.race(page, race, context);
         }
@@ -233,6 +241,8 @@ impl Page {
                 }
             }
             Body::Progress(progress) => self.progress(progress),
+            Body::Rooms(rooms) => self.rooms(rooms, &context.room),
+            Body::Assignments(listed) => self.assignments(listed),
             Body::Switches(switches) => self.switches(*switches),
             Body::Nothing
             | Body::Welcome(..)

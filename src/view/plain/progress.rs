@@ -8,6 +8,19 @@ use crate::{
     text,
 };
 
+/// With more rows than this, the first have scrolled out of a window of 24 lines.
+const ROWS_IN_VIEW: usize = 16;
+/// So many names make a line or two.
+const NAMES_SHOWN: usize = 8;
+const SECTIONS_SHOWN: usize = 3;
+
+fn some_names(entries: &[&Progress], most: usize) -> String {
+    let names: Vec<String> = entries.iter().take(most).map(|entry| name(entry)).collect();
+    let more =
+        if entries.len() > most { format!(" and {} more", entries.len() - most) } else { String::new() };
+    names.join(", ") + &more
+}
+
 fn heading(plan: &Plan) -> String {
     let boards = match (&plan.boards[..], plan.each) {
         ([deal], false) => deal.board.to_string(),
@@ -54,12 +67,15 @@ impl Page {
         let (absent, mut others): (Vec<&Progress>, Vec<&Progress>) =
             progress.listed.iter().partition(|entry| entry.whereabouts == Whereabouts::Absent);
         // Those who have left, such as another day's section, must not bury those in the room.
-        others.sort_by_key(|entry| entry.whereabouts == Whereabouts::Left);
+        others.sort_by_key(|entry| entry.whereabouts >= Whereabouts::Left);
         let boards = progress.plan.boards.len();
         let row = |entry: &&Progress| vec![stage_in_words(entry.stage), name(entry), facts(entry, boards)];
         self.table(&others.iter().map(row).collect::<Vec<_>>());
         self.more(progress.listed.len(), progress.total());
         self.absentees(absent.clone());
+        if others.len() > ROWS_IN_VIEW {
+            self.those_who_need_help(&others);
+        }
 
         // The sums come last, where they are still in view under a long list.
         let mut sums = Vec::new();
@@ -73,16 +89,35 @@ impl Page {
         self.text(&format!("{}.", sums.join(", ")));
     }
 
-    /// By section, since most of them may belong to another day.
+    /// Once more, under a list whose top is out of view.
+    fn those_who_need_help(&mut self, entries: &[&Progress]) {
+        for stage in [Stage::NotStarted, Stage::Stuck] {
+            let mut named = entries.to_vec();
+            named.retain(|entry| entry.stage == stage && entry.whereabouts == Whereabouts::Here);
+            if !named.is_empty() {
+                self.marked(
+                    "  ",
+                    "    ",
+                    &format!("{} here: {}", stage_in_words(stage), some_names(&named, 3 * NAMES_SHOWN)),
+                );
+            }
+        }
+    }
+
+    /// By section and in brief, since most of them may belong to another day.
     fn absentees(&mut self, mut absent: Vec<&Progress>) {
         absent.sort_by_key(|entry| entry.section.clone());
-        for section in absent.chunk_by(|a, b| a.section == b.section) {
+        let sections: Vec<&[&Progress]> = absent.chunk_by(|a, b| a.section == b.section).collect();
+        let is_brief = absent.len() > NAMES_SHOWN || sections.len() > SECTIONS_SHOWN;
+        if is_brief && sections.len() > 1 {
+            return self.line(format!("  absent: {}, from {} sections", absent.len(), sections.len()));
+        }
+        for section in sections {
             let from = match section[0].section.as_deref() {
                 None | Some("") => String::new(),
                 Some(name) => format!(" from {name}"),
             };
-            let names: Vec<String> = section.iter().map(|entry| name(entry)).collect();
-            self.marked("  ", "    ", &format!("absent{from}: {}", names.join(", ")));
+            self.marked("  ", "    ", &format!("absent{from}: {}", some_names(section, NAMES_SHOWN)));
         }
     }
 }

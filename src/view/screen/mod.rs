@@ -362,6 +362,7 @@ fn title(scene: &Scene, context: &Context, width: usize) -> String {
         if controls.paused { ", paused".into() } else { format!(", speed {}", controls.speed) }
     });
     let games = scene.wall.as_ref().map(|wall| format!(", {}", text::count(wall.total as u64, "game")));
-    let left = format!(" Puzzlehall: {}{}", scene.place.name(), controls.or(games).unwrap_or_default());
+    let room = if context.has_rooms { format!(", {}", context.room) } else { String::new() };
+    let left = format!(" Puzzlehall{room}: {}{}", scene.place.name(), controls.or(games).unwrap_or_default());
     format!("{} {}", pad(&left, width.saturating_sub(context.name().width() + 2)), context.name())
 }

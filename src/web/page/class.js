@@ -54,7 +54,7 @@ function row({ name, bot, status, moves, solved, assisted, whereabouts, muted, s
     if (code) alert(`${name} can now log in with ${code}`);
   };
   const kick = () => confirm(`Remove ${name} from the hall?${student ? " Their code stops working." : ""}`) && command(`kick ${name}`);
-  const isPresent = whereabouts !== "left" && whereabouts !== "absent";
+  const isPresent = !["left", "kicked", "absent"].includes(whereabouts ?? "");
   const facts = [
     whereabouts !== "absent" && status.replace("-", " "),
     boards > 1 && status !== "not-started" && `${solved} of ${boards}`,

@@ -3,6 +3,7 @@
 import { Connection } from "./connection.js";
 import { byId, count } from "./dom.js";
 import { recall, remember } from "./identity.js";
+import { roomQuery } from "./joining.js";
 
 /** After the scene has changed, taps are ignored for this long: the second of a double tap would land on something new. */
 const SETTLE_MS = 450;
@@ -23,6 +24,7 @@ export const wordsOf = (reply) => reply.news ?? reply.message ?? "";
 
 export class Hall extends EventTarget {
   name = "";
+  room = "main";
   teacher = false;
   /** Whether the teacher has paused play. */
   playPaused = false;
@@ -34,7 +36,7 @@ export class Hall extends EventTarget {
   #offeredFor = "";
   /** @type {WeakMap<Game | Race, number>} */
   #received = new WeakMap();
-  #connection = new Connection("ws", (push) => this.#onPush(push));
+  #connection = new Connection(`ws${roomQuery}`, (push) => this.#onPush(push));
   #problemTimer = 0;
   #settleTimer = 0;
 
@@ -62,6 +64,7 @@ export class Hall extends EventTarget {
       return null;
     }
     this.#noteIdentity(reply);
+    this.room = reply.room ?? this.room;
     return reply;
   }
 
@@ -178,6 +181,7 @@ export class Hall extends EventTarget {
       this.scene.place = push.place;
       // The teacher may have stopped the clocks, or changed what is allowed.
       if (push.kind === "switch") this.adjust("look");
+      if (push.kind === "room") this.go("look");
     }
     this.dispatchEvent(new CustomEvent("push", { detail: push }));
     this.#changed();

@@ -2,13 +2,17 @@
 
 /** @typedef {{host: string, port: number, url: string, local: boolean, terminals: boolean}} Directions */
 
+/** The room that this page's address names, if it names one. */
+export const linkedRoom = new URLSearchParams(location.search).get("room") ?? "";
+export const roomQuery = linkedRoom ? `?${new URLSearchParams({ room: linkedRoom })}` : "";
+
 /** @type {Directions | undefined} */
 let directions;
 
 /** It is asked for on every new connection, since the server may have been restarted with other settings. */
 export async function fetchDirections() {
   try {
-    directions = await (await fetch("join.json")).json();
+    directions = await (await fetch(`join.json${roomQuery}`)).json();
   } catch {
     // The network is down, and the next connection asks again.
   }

@@ -82,7 +82,7 @@ function offerChoices() {
 /** @param {Hall} hall */
 async function listInvitations(hall) {
   if (byId("lobby").hidden) return;
-  const { races = [], assigned, title, boards = 1, solved = 0, place } = await hall.ask("look");
+  const { races = [], assigned, title, boards = 1, solved = 0, done = 0, assignments = [], own_room: ownRoom, place } = await hall.ask("look");
   if (!place) return;
   const invitation = (/** @type {string} */ text, /** @type {Node | string} */ button) => make("li", "card", text, button);
   const rows = races.map((race) =>
@@ -91,17 +91,23 @@ async function listInvitations(hall) {
       smallButton("Join", `Join race ${race.id}`, () => hall.go(`join ${race.id}`)),
     ),
   );
+  for (const open of assignments) {
+    const name = open.title ?? `Assignment ${open.id}`;
+    const play = smallButton("Play it", `Play it: ${name}`, () => hall.go(`play assignment ${open.id}`));
+    rows.push(invitation(`${name} is open: ${open.done} of ${count(open.boards, "board")} done.`, play));
+  }
   if (linkedBoard) {
     const play = async () => (await hall.go(`play ${linkedBoard}`)) && (linkedBoard = "");
     rows.unshift(invitation("Your link has a board for you.", smallButton("Play it", "Play it: the linked board", play)));
   }
   if (assigned) {
-    const stand = solved === boards ? "You have solved it." : boards > 1 ? `You are on board ${solved + 1} of ${boards}.` : "";
+    const stand = done === boards ? (solved === boards ? "You have solved it." : "You have finished it.") : boards > 1 ? `You are on board ${done + 1} of ${boards}.` : "";
     const play = smallButton("Play it", "Play it: the assigned puzzle", () => hall.go("play"));
-    play.className = solved === boards ? "button" : "button main";
+    play.className = done === boards ? "button" : "button main";
     rows.unshift(invitation(`The teacher has assigned ${title ? `${title}: ` : ""}${assigned}. ${stand}`, play));
   }
-  byId("play").className = assigned && solved < boards ? "button" : "button main";
+  byId("play").className = assigned && done < boards ? "button" : "button main";
+  if (ownRoom) rows.unshift(invitation(`Your section meets in the room ${ownRoom}.`, smallButton("Go there", `Go there: ${ownRoom}`, () => hall.go(`room ${ownRoom}`))));
   if (place === "outside") rows.unshift(invitation("The door is closed. Log in with your code, or wait for the teacher to open it.", ""));
   refill(byId("invitations"), rows);
 }

@@ -4,13 +4,14 @@ import { logInFromLink, setUpAccount } from "./account.js";
 import { setUpDesk } from "./desk.js";
 import { byId, field, make, nameTag, onSubmit, setText } from "./dom.js";
 import { Hall } from "./hall.js";
+import { linkedRoom } from "./joining.js";
 import { setUpLists } from "./lists.js";
 import { playLinkedBoard, setUpLobby } from "./lobby.js";
 import { Stage } from "./stage.js";
 
 const CHAT_LINES = 200;
 /** The kinds of notice that nobody should miss. */
-const URGENT = ["announcement", "switch", "assigned", "gathered", "muted", "unmuted", "renamed", "displaced", "not-saving", "saving", "pruning"];
+const URGENT = ["announcement", "switch", "assigned", "gathered", "room", "room-opened", "race-cut-off", "helped", "muted", "unmuted", "renamed", "displaced", "not-saving", "saving", "pruning"];
 
 const hall = new Hall();
 new Stage(hall);
@@ -44,6 +45,8 @@ function hearers() {
 
 hall.addEventListener("change", () => {
   setText(byId("hearers"), `To ${hearers()}`);
+  setText(byId("room"), hall.room);
+  byId("room").hidden = hall.room === "main";
   byId("paused").hidden = !hall.playPaused;
   document.body.classList.toggle("paused", hall.playPaused && !hall.teacher);
 });
@@ -64,7 +67,17 @@ onSubmit("say-form", async () => {
   field("say").value = "";
 });
 
+/** A link leads into its room once. After that the page follows the player, also across a reload. */
+async function enterLinkedRoom() {
+  const address = new URL(location.href);
+  if (!address.searchParams.has("room")) return;
+  address.searchParams.delete("room");
+  history.replaceState(null, "", address);
+  if (linkedRoom.toLowerCase() !== hall.room.toLowerCase() && (await hall.goAway(`room ${linkedRoom}`))) await hall.go("look");
+}
+
 hall.addEventListener("arrive", async () => {
   await logInFromLink(hall);
+  await enterLinkedRoom();
   await playLinkedBoard(hall);
 });

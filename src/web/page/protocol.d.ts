@@ -128,6 +128,10 @@ interface Reply {
   title?: string;
   boards?: number;
   solved?: number;
+  done?: number;
+  room?: string;
+  own_room?: string;
+  assignments?: { id: number; title: string | null; boards: number; done: number }[];
 }
 
 type Push =

@@ -3,10 +3,11 @@
 import { Card, Cards } from "./cards.js";
 import { Connection } from "./connection.js";
 import { byId, count, make, nameTag, setText } from "./dom.js";
-import { fetchDirections } from "./joining.js";
+import { fetchDirections, linkedRoom, roomQuery } from "./joining.js";
 import { raceName, raceRule, raceState, score, showCountdown, showStandings } from "./standings.js";
 
 const ANNOUNCEMENT_MS = 60000;
+const LOOK_FOR_ROOM_MS = 2000;
 const STAGES = ["solved", "playing", "stuck", "not-started"];
 
 /** @type {{race: Race, at: number} | undefined} */
@@ -14,6 +15,9 @@ let featured;
 /** @type {Projector | undefined} */
 let projector;
 let announcementTimer = 0;
+let roomTimer = 0;
+/** Whether the room in the address has yet to open, or has closed. */
+let isWaitingForRoom = false;
 
 /** It follows its player by name, from game to game and across a reload or a restart. */
 const enlarged = new Card();
@@ -36,7 +40,8 @@ function showGame(game) {
 function showEmptiness() {
   const race = featured?.race;
   let words = ["The hall is open", "Come in and pick a puzzle. Your board will show here."];
-  if (projector?.showing === "progress") words = ["Nothing is assigned", ""];
+  if (isWaitingForRoom) words = [`The room ${linkedRoom} is not open`, "It will show here when its teacher opens it."];
+  else if (projector?.showing === "progress") words = ["Nothing is assigned", ""];
   else if (race?.status === "open") words = ["A race is about to start", "Come in and join it."];
   else if (race?.status === "running") words = ["The race is on", race.blind ? "Its boards are hidden." : "Come in and join it."];
   else if (projector?.showing === "player") words = [`Waiting for ${projector.player}`, "Their next game will show here."];
@@ -102,7 +107,12 @@ function announce(text) {
 }
 
 async function start() {
-  const reply = await connection.send("watch all");
+  clearTimeout(roomTimer);
+  const entered = await connection.send(`room ${linkedRoom}`);
+  isWaitingForRoom = entered.type === "error" && !entered.offline;
+  if (isWaitingForRoom) roomTimer = setTimeout(start, LOOK_FOR_ROOM_MS);
+  setText(byId("room"), linkedRoom && !isWaitingForRoom ? (entered.room ?? "") : "");
+  const reply = isWaitingForRoom ? entered : await connection.send("watch all");
   cards.keep(() => false);
   reply.games?.forEach(showGame);
   showFrame(reply.total ?? 0, reply.projector);
@@ -110,19 +120,21 @@ async function start() {
   const join = await fetchDirections();
   if (!join) return;
   // The query only makes the browser fetch the picture again when the address has changed.
-  byId("qr").setAttribute("src", `qr.svg?${encodeURIComponent(join.url)}`);
+  byId("qr").setAttribute("src", `qr.svg${roomQuery || "?"}&${encodeURIComponent(join.url)}`);
   document.body.classList.toggle("browsers-only", !join.terminals);
   setText(byId("url"), join.url);
   setText(byId("telnet"), `telnet ${join.host} ${join.port}`);
   setText(byId("netcat"), `nc ${join.host} ${join.port}`);
+  setText(byId("then"), `room ${linkedRoom}`);
+  document.body.classList.toggle("in-room", linkedRoom !== "");
   byId("local").hidden = !join.local;
 }
 
 const connection = new Connection("ws?wall", (push) => {
-  if (push.type === "hello") start();
+  if (push.type === "hello" || (push.type === "notice" && push.kind === "room")) start();
   if (push.type === "board") showGame(push.game);
   if (push.type === "race") showRace(push.race);
-  if (push.type === "notice" && push.kind === "announcement") announce(push.news);
+  if (push.type === "notice" && push.kind === "announcement" && !isWaitingForRoom) announce(push.news);
   if (push.type !== "wall") return;
   cards.keep((card) => push.games.includes(card.game?.id ?? 0));
   showFrame(push.total, push.projector);

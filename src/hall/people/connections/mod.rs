@@ -17,6 +17,7 @@ use allowances::{Allowance, SharedAllowance};
 use rustc_hash::FxHashMap;
 
 use crate::{
+    course::AssignmentId,
     game::{AddressHash, ConnectionId, GameId, Player, PlayerId, QuotaOwner, RoomId, Time},
     hall::{Event, Farewell, RaceView, Wakeup},
     protocol::Refusal,
@@ -39,6 +40,13 @@ pub enum EvictionRank {
     /// It has sent no command.
     Silent,
     Active,
+}
+
+/// What a teacher must ask for twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Irreversible {
+    ClearOut(AddressHash),
+    Delete(AssignmentId),
 }
 
 /// A task's hold on its connection. It is void once its wakeup has a farewell.
@@ -107,8 +115,8 @@ pub struct Connections {
     /// No set is empty.
     by_room: FxHashMap<RoomId, BTreeSet<ConnectionId>>,
     shares: Shares<(EvictionRank, ConnectionId)>,
-    /// The address that a teacher has asked to clear out, and until when that can be confirmed.
-    asked: Option<(ConnectionId, AddressHash, Time)>,
+    /// What each teacher has asked for once, and until when that can be confirmed.
+    asked: FxHashMap<ConnectionId, (Irreversible, Time)>,
     last_number: u64,
     shared: SharedAllowance,
     to_wake: Vec<Arc<Wakeup>>,
@@ -196,6 +204,7 @@ impl Connections {
     pub fn close(&mut self, id: ConnectionId, farewell: Farewell) {
         if let Some(connection) = self.connections.remove(&id) {
             self.shares.remove(connection.quota_owner, (connection.eviction_rank, id));
+            self.asked.remove(&id);
             self.take_out_of(connection.room, id);
             connection.wakeup.dismiss(farewell);
             self.to_wake.push(connection.wakeup);
@@ -233,16 +242,20 @@ impl Connections {
         self.move_share(id, Some(QuotaOwner::Teacher), EvictionRank::Active);
     }
 
-    /// True the second time that a connection asks about an address.
-    pub fn confirms(&mut self, id: ConnectionId, address: AddressHash, now: Time) -> bool {
-        let is_second = self
-            .asked
-            .take()
-            .is_some_and(|(asker, about, until)| (asker, about) == (id, address) && now < until);
+    /// True the second time in a row that a connection asks for the same.
+    pub fn confirms(&mut self, id: ConnectionId, what: Irreversible, now: Time) -> bool {
+        let is_second = self.asked.remove(&id).is_some_and(|(asked, until)| asked == what && now < until);
         if !is_second {
-            self.asked = Some((id, address, now + CONFIRM_WITHIN));
+            self.asked.insert(id, (what, now + CONFIRM_WITHIN));
         }
         is_second
+    }
+
+    pub fn set_room(&mut self, id: ConnectionId, room: RoomId) {
+        let Some(connection) = self.connections.get_mut(&id) else { return };
+        let before = std::mem::replace(&mut connection.room, room);
+        self.take_out_of(before, id);
+        self.by_room.entry(room).or_default().insert(id);
     }
 
     pub fn wake(&mut self, id: ConnectionId) {

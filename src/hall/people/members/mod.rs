@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     course::Token,
-    game::{ConnectionId, Player, PlayerId, RoomId, StudentId, Time},
+    game::{ConnectionId, Player, PlayerId, RaceId, RoomId, StudentId, Time},
     hall::{Activity, RaceView, StartRequest, Whereabouts},
 };
 
@@ -42,6 +42,8 @@ pub struct SavedMember {
     pub naming: Naming,
     pub muted: bool,
     pub away_since: Option<Time>,
+    /// The race that a restart would end for them.
+    pub race: Option<RaceId>,
 }
 
 #[derive(Debug)]
@@ -53,11 +55,12 @@ pub struct Member {
     muted: bool,
     presence: Presence,
     activity: Activity,
-    /// Has not been here since the server started.
     from_earlier_run: bool,
     again: Option<Box<StartRequest>>,
     /// The end of a race that came while the member was away.
     missed_result: Option<Box<RaceView>>,
+    /// A race that a restart ended, of which they have yet to hear.
+    cut_off_race: Option<RaceId>,
 }
 
 impl Member {
@@ -125,6 +128,15 @@ impl Member {
         self.from_earlier_run && self.player.student().is_none()
     }
 
+    /// Has not been here since the server started.
+    pub fn is_from_earlier_run(&self) -> bool {
+        self.from_earlier_run
+    }
+
+    pub fn cut_off_race(&self) -> Option<RaceId> {
+        self.cut_off_race
+    }
+
     /// Someone outside the door has nothing to come back to.
     fn saved(&self) -> Option<SavedMember> {
         if self.activity == Activity::Outside {
@@ -137,6 +149,7 @@ impl Member {
             naming: self.naming,
             muted: self.muted,
             away_since: self.away_since(),
+            race: self.cut_off_race.or(self.activity.race()),
         })
     }
 }
@@ -194,7 +207,7 @@ impl Members {
     }
 
     fn insert(&mut self, saved: SavedMember, presence: Presence, activity: Activity) {
-        let SavedMember { player, room, token, naming, muted, .. } = saved;
+        let SavedMember { player, room, token, naming, muted, race, .. } = saved;
         let member = Member {
             player,
             room,
@@ -206,6 +219,7 @@ impl Members {
             from_earlier_run: matches!(presence, Presence::Away(_)),
             again: None,
             missed_result: None,
+            cut_off_race: race,
         };
         self.by_room.insert((room, member.id()));
         self.tokens.insert(token, member.id());
@@ -222,8 +236,15 @@ impl Members {
         room: RoomId,
         activity: Activity,
     ) {
-        let new =
-            SavedMember { player, room, token, naming: Naming::Generated, muted: false, away_since: None };
+        let new = SavedMember {
+            player,
+            room,
+            token,
+            naming: Naming::Generated,
+            muted: false,
+            away_since: None,
+            race: None,
+        };
         self.insert(new, Presence::Here(connection), activity);
     }
 
@@ -259,7 +280,7 @@ impl Members {
     /// Returns what the member was doing. Only `Room::set_activity` calls this.
     pub fn set_activity(&mut self, id: PlayerId, activity: Activity) -> Option<Activity> {
         let before = std::mem::replace(&mut self.members.get_mut(&id)?.activity, activity);
-        if before == Activity::Outside {
+        if before == Activity::Outside || before.race() != activity.race() {
             self.unsaved.insert(id);
         }
         Some(before)
@@ -286,12 +307,33 @@ impl Members {
         let member = self.change(id)?;
         let before = std::mem::replace(&mut member.presence, Presence::Here(connection));
         member.from_earlier_run = false;
+        member.cut_off_race = None;
         let missed = member.missed_result.take();
         let room = member.room;
         if let Presence::Away(since) = before {
             self.away.remove(id, room, since);
         }
         missed
+    }
+
+    /// One who is away starts their wait afresh, at `now` on the new room's clock.
+    pub fn set_room(&mut self, id: PlayerId, room: RoomId, now: Time) {
+        let Some(member) = self.change(id) else { return };
+        let before = std::mem::replace(&mut member.room, room);
+        let away_since = member.away_since();
+        self.by_room.remove(&(before, id));
+        self.by_room.insert((room, id));
+        if let Some(since) = away_since {
+            self.away.remove(id, before, since);
+            self.hold(id, true, now);
+        }
+    }
+
+    /// The server is stopping, which is about to end every race.
+    pub fn note_races_cut_off(&mut self) {
+        for member in self.members.values_mut() {
+            member.cut_off_race = member.cut_off_race.or(member.activity.race());
+        }
     }
 
     pub fn away_longer_than(&self, room: RoomId, limit: Duration, now: Time) -> Vec<PlayerId> {

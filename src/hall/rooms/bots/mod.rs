@@ -11,7 +11,7 @@ mod tests;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 pub use group::{BotGroup, BotTask, BotTurn, HouseBot, Next, Role};
-pub use pacing::{BotControl, Controls};
+pub use pacing::{BotControl, Controls, MAX_STEPS};
 use pacing::{Due, Pacing};
 use rustc_hash::FxHashMap;
 
@@ -128,6 +128,13 @@ impl Bots {
     fn bot(&self, id: PlayerId) -> Option<(&BotGroup, &HouseBot)> {
         let group = self.get(self.group_of(id)?)?;
         Some((group, group.bots().iter().find(|bot| bot.player.id == id)?))
+    }
+
+    /// Whether this is a house bot that shows the way, and that a student started.
+    pub fn is_students_solver(&self, id: PlayerId) -> bool {
+        self.bot(id).is_some_and(|(group, bot)| {
+            bot.strategy.shows_the_way() && group.starter().is_some() && !group.is_teachers()
+        })
     }
 
     /// What watchers see before its first step, if this player is a searcher.

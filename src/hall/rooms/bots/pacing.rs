@@ -7,14 +7,14 @@ use crate::{game::Time, strategy::Speed};
 /// Faster bots make several moves at once, since no view shows more frames than this allows.
 const SHORTEST_WAIT: Duration = Duration::from_millis(20);
 /// Steps asked for and not yet made.
-const MAX_STEPS: usize = 1000;
+pub const MAX_STEPS: usize = 1000;
 
 /// What the owner of a group can tell it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum BotControl {
     Speed(Speed),
     Pause,
-    Step,
+    Step(usize),
     Go,
 }
 
@@ -68,9 +68,9 @@ impl Pacing {
     pub fn control(&mut self, control: BotControl) {
         match control {
             BotControl::Speed(speed) => self.controls.speed = speed,
-            BotControl::Step => {
+            BotControl::Step(count) => {
                 self.controls.paused = true;
-                self.steps = MAX_STEPS.min(self.steps + 1);
+                self.steps = MAX_STEPS.min(self.steps + count);
             }
             BotControl::Pause | BotControl::Go => {
                 self.controls.paused = control == BotControl::Pause;
@@ -82,7 +82,7 @@ impl Pacing {
     /// At most `batch` moves, and none until `turn` has passed since the last.
     pub fn due(&mut self, batch: usize, turn: Duration, now: Time) -> Due {
         if self.controls.paused {
-            return if self.steps > 0 { Due::Moves(self.steps) } else { Due::Never };
+            return if self.steps > 0 { Due::Moves(self.steps.min(batch)) } else { Due::Never };
         }
         let (wait, rate) = match self.controls.speed {
             Speed::Fair => return Due::Never,

@@ -10,7 +10,7 @@ fn a_fraction_of_a_move_is_carried_over_and_a_pause_lets_only_steps_through() {
     let mut pacing = Pacing::new(Speed::PerSecond(2.0), Time::ZERO);
     let due = [400, 1250, 1500].map(|millis| pacing.due(100, Duration::ZERO, Time::from_millis(millis)));
     assert_eq!(due, [Due::At(Time::from_millis(500)), Due::Moves(2), Due::Moves(1)]);
-    pacing.control(BotControl::Step);
+    pacing.control(BotControl::Step(1));
     assert_eq!([2, 1, 1].map(|count| pacing.take_moves(count)), [false, true, false]);
     assert_eq!(pacing.due(100, Duration::ZERO, Time::from_secs(9)), Due::Never);
 }

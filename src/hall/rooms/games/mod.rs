@@ -36,7 +36,6 @@ pub struct Games {
     latest: FxHashMap<PlayerId, Arc<Snapshot>>,
     totals: Totals,
     unsaved: FxHashSet<GameId>,
-    keeps_reasons_back: bool,
 }
 
 /// House bots and replays do not come back after a restart.
@@ -90,8 +89,7 @@ impl Games {
     }
 
     /// Takes in a new game or a restored one. It counts as saved until [`Self::mark_unsaved`].
-    pub fn insert(&mut self, mut game: Game) -> Arc<Snapshot> {
-        game.amend().gives_reason = !self.keeps_reasons_back;
+    pub fn insert(&mut self, game: Game) -> Arc<Snapshot> {
         let first = game.snapshot();
         if first.replay_of.is_none() {
             self.latest.insert(first.mover.id, first.clone());
@@ -122,6 +120,7 @@ impl Games {
         if let Some(game) = self.games.get_mut(&id) {
             game.amend().search = search.map(Arc::new);
             game.amend().mover = mover.clone();
+            game.amend().gives_away = false;
             self.latest.insert(mover.id, game.snapshot());
         }
     }
@@ -152,12 +151,25 @@ impl Games {
         }
     }
 
-    /// Whether the reasons for dead ends are shown, in these games and in those to come.
-    pub fn give_reasons(&mut self, on: bool) {
-        self.keeps_reasons_back = !on;
+    /// Settles in which games the reason for a dead end is shown.
+    pub fn give_reasons(&mut self, is_allowed: impl Fn(&GameState) -> bool) {
         for game in self.games.values_mut() {
-            game.amend().gives_reason = on;
+            game.amend().gives_reason = is_allowed(game.state());
         }
+    }
+
+    pub fn mark_as_giving_away(&mut self, id: GameId) {
+        if let Some(game) = self.games.get_mut(&id) {
+            game.amend().gives_away = true;
+        }
+    }
+
+    /// Takes over the totals of a room that has closed, and the endings that it has yet to save.
+    pub fn absorb(&mut self, closed: Self) {
+        self.totals.started += closed.totals.started;
+        self.totals.solved += closed.totals.solved;
+        self.totals.moves += closed.totals.moves;
+        self.unsaved.extend(closed.unsaved);
     }
 
     pub fn end(&mut self, id: GameId, now: Now) -> Option<Ending> {

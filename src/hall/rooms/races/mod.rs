@@ -144,6 +144,11 @@ impl Races {
         }
     }
 
+    /// Takes over the endings that a room which has closed has yet to save.
+    pub fn absorb(&mut self, closed: Self) {
+        self.unsaved.extend(closed.unsaved);
+    }
+
     /// The running races that have changed since the last call, with `None` for one that has ended.
     pub fn take_unsaved(&mut self) -> FxHashMap<RaceId, Option<RaceRecord>> {
         let unsaved = std::mem::take(&mut self.unsaved);

@@ -54,6 +54,12 @@ impl Room<'_> {
         }
     }
 
+    pub(super) fn note_if_giving_away(&mut self, id: GameId) {
+        if self.state.games.state(id).is_some_and(|game| self.would_give_away(game.mover.id, &game.start)) {
+            self.state.games.mark_as_giving_away(id);
+        }
+    }
+
     pub fn add_resident(&mut self, strategy: Strategy) {
         self.add_bots(Role::Resident, None, &[strategy], Speed::DEFAULT);
     }
@@ -86,6 +92,7 @@ impl Room<'_> {
                 .state(game)
                 .and_then(|game| self.state.bots.first_report(bot.id, game.board));
             self.state.games.set_mover(game, &bot, search);
+            self.note_if_giving_away(game);
         }
         self.enter(owner.id, Activity::Watching(Target::Bots(group)));
     }
@@ -96,6 +103,7 @@ impl Room<'_> {
         let deal = Deal { board: stored.start, par: stored.par, fresh: false };
         let state = GameState {
             room: self.id(),
+            gives_reason: self.allows_help_with(&deal.board),
             replay_of: Some(stored.id),
             assisted: stored.assisted,
             ..GameState::new(game, stored.owner, deal, self.clock_for(owner.id), self.now())

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Room;
 use crate::{
+    course::{AssignmentId, Slot},
     game::{Clock, Game, GameId, GameRecord, GameState, Pace, Player, PlayerId, RaceId, Snapshot},
-    hall::{Activity, Cost, Effect, Event, Notice, Outcome, StartRequest, Target},
+    hall::{Activity, Cost, Effect, Event, Notice, Outcome, StartRequest, Switch, Target},
     puzzle::{Board, Deal, Dice},
 };
 
@@ -22,9 +23,9 @@ impl Room<'_> {
         if self.people.is_teacher(member) { Clock::Real } else { Clock::Lesson }
     }
 
-    /// Starts a member's game. A board that is already solved ends at once.
-    pub fn start_game(&mut self, player: &Player, deal: Deal) -> Arc<Snapshot> {
-        let game = self.open_game(player, deal, self.clock_for(player.id), None);
+    /// Starts a member's game, perhaps of an assignment that they `named`. A board that is already solved ends at once.
+    pub fn start_game(&mut self, player: &Player, deal: Deal, named: Option<AssignmentId>) -> Arc<Snapshot> {
+        let game = self.open_game_for(player, deal, self.clock_for(player.id), None, named);
         self.seek_par(player.id, Subject::Game(game.id));
         game
     }
@@ -37,11 +38,24 @@ impl Room<'_> {
         clock: Clock,
         race: Option<RaceId>,
     ) -> Arc<Snapshot> {
+        self.open_game_for(player, deal, clock, race, None)
+    }
+
+    fn open_game_for(
+        &mut self,
+        player: &Player,
+        deal: Deal,
+        clock: Clock,
+        race: Option<RaceId>,
+        named: Option<AssignmentId>,
+    ) -> Arc<Snapshot> {
         let id = self.common.next_game();
         let search = self.state.bots.first_report(player.id, deal.board).map(Arc::new);
         let pace = race.and_then(|race| self.state.races.get(race)?.rules().pace).map(Pace::per_second);
         let state = GameState {
             room: self.id(),
+            gives_reason: self.allows_help_with(&deal.board),
+            gives_away: self.would_give_away(player.id, &deal.board),
             race,
             search,
             pace,
@@ -51,7 +65,7 @@ impl Room<'_> {
         self.enter(player.id, race.map_or(Activity::Playing(id), |race| Activity::Racing(race, Some(id))));
         self.wake_followers(player.id);
         if self.people.is_student(player.id) {
-            self.note_start(&first);
+            self.course.assignments.note_start(&first, named, &self.occasion());
         }
         if let Some(scoreboard) = race.and_then(|race| self.scoreboard_mut(race)) {
             scoreboard.note(&first);
@@ -79,7 +93,9 @@ impl Room<'_> {
             return Some((outcome, self.end_game(id)?));
         }
         let game = game.snapshot();
-        self.course.assignments.note_change(&game, self.now().lesson);
+        if self.course.assignments.is_attempt(id) {
+            self.course.assignments.note_change(&game, &self.occasion());
+        }
         if game.assisted && !was_assisted && self.people.is_student(game.owner.id) {
             self.note_help(&game.owner, &game.start);
         }
@@ -112,7 +128,7 @@ impl Room<'_> {
         if self.course.assignments.is_attempt(id) {
             self.state.tally.add(&last, &ending.illegal_moves);
         }
-        self.course.assignments.note_ending(&last, self.now().lesson);
+        self.course.assignments.note_ending(&last, &self.occasion());
         if last.is_worth_storing() {
             self.common.outcomes.push(Outcome::Game(Box::new(ending.record)));
         }
@@ -161,21 +177,32 @@ impl Room<'_> {
         }
     }
 
-    fn note_start(&mut self, game: &GameState) {
-        self.course.assignments.note_start(game, self.state.assigned(), self.now().lesson);
+    /// Returns whether it is the first with an assigned board that they have yet to solve.
+    pub(super) fn note_help(&mut self, player: &Player, board: &Board) -> bool {
+        self.course.assignments.note_help(player, board, &self.occasion())
     }
 
-    pub(super) fn note_help(&mut self, player: &Player, board: &Board) {
-        self.course.assignments.note_help(player, board, self.state.assigned());
+    pub(super) fn allows_help_with(&self, board: &Board) -> bool {
+        self.state.switches().is_on(Switch::Hints) && !self.course.assignments.forbids_help(board)
+    }
+
+    /// See [`GameState::gives_away`].
+    pub(super) fn would_give_away(&self, mover: PlayerId, start: &Board) -> bool {
+        self.state.bots.is_students_solver(mover)
+            && self.course.assignments.is_set_for_anyone(start, self.state.assigned())
+    }
+
+    pub fn give_own_board(&mut self, slot: Slot, player: &Player, deal: Deal) {
+        self.course.assignments.give_own_board(slot, player, deal, &self.occasion());
     }
 
     /// Carries on with a game from before a restart.
-    pub fn restore_game(&mut self, record: GameRecord) {
+    pub fn restore_game(&mut self, mut record: GameRecord) {
+        record.game.room = self.id();
         let game = record.game.id;
         let owner = record.game.owner.id;
         let start = record.game.start;
-        let is_assigned = self.state.is_assigned(self.course, &start, record.game.owner.person());
-        self.course.assignments.restore_attempt(&record.game);
+        let assignment = self.course.assignments.restore_attempt(&record.game);
         self.state.games.insert(Game::carry_on(record));
         if self.view().member(owner).is_none() {
             self.end_game(game);
@@ -183,8 +210,11 @@ impl Room<'_> {
             return;
         }
         self.set_activity(owner, Activity::Playing(game));
-        let again =
-            if is_assigned { StartRequest::Assigned } else { StartRequest::Play(start.shape().into()) };
+        let again = match assignment {
+            Some(_) if assignment == self.state.assigned() => StartRequest::Assigned(None),
+            Some(_) => StartRequest::Assigned(assignment),
+            None => StartRequest::Play(start.shape().into()),
+        };
         self.people.members.set_again(owner, again);
     }
 }

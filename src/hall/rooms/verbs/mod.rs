@@ -11,7 +11,7 @@ pub use game_play::Subject;
 
 use super::{RoomState, RoomView, watchers::Watchers};
 use crate::{
-    course::Course,
+    course::{Course, Occasion},
     game::{ConnectionId, Now, RoomId},
     hall::{Activity, Notice, common::Common, people::People},
 };
@@ -52,6 +52,15 @@ impl<'a> Room<'a> {
 
     fn activity_on(&self, id: ConnectionId) -> Activity {
         self.state.activity_on(self.people, id)
+    }
+
+    fn occasion(&self) -> Occasion {
+        Occasion {
+            room: self.state.key().clone(),
+            assigned: self.state.assigned(),
+            lesson_time: self.now().lesson,
+            unix_time: self.common.unix_time,
+        }
     }
 
     fn log(&mut self, line: impl FnOnce() -> String) {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::Room;
 use crate::{
-    game::ConnectionId,
-    hall::{Activity, ClassCounts, Event, Member, News, Notice, Pace, Speech, rooms::view::Channel},
+    game::{ConnectionId, Player},
+    hall::{Activity, ClassCounts, Event, Member, News, Notice, Pace, Speech, Switch, rooms::view::Channel},
 };
+use std::time::Duration;
 
 impl Room<'_> {
     /// Returns how many were told.
@@ -58,6 +59,7 @@ impl Room<'_> {
         let (watchers, view) = self.watchers_and_view();
         watchers.collect(id, dealt, pace, view, &mut news);
         news.events.extend(mail.race_result.map(Event::Race));
+        self.note_help_seen(id);
         news
     }
 
@@ -73,12 +75,48 @@ impl Room<'_> {
         for ending in watchers.catch_up(id, view) {
             self.people.connections.tell(id, Event::Board(ending));
         }
+        self.note_help_seen(id);
+    }
+
+    /// A student who has been sent a classmate's solver on an assigned board has had help with it.
+    fn note_help_seen(&mut self, id: ConnectionId) {
+        let shown = self.state.watchers.shown_to(id).iter().filter(|game| game.gives_away && !game.is_over());
+        for game in shown.cloned().collect::<Vec<_>>() {
+            if let Some(viewer) = self.people.member_on(id).map(|member| member.player().clone())
+                && self.people.is_student(viewer.id)
+                && self.note_help(&viewer, &game.start)
+            {
+                self.people.notify(viewer.id, Notice::CountsAsHelp(game.mover.clone()));
+            }
+        }
+    }
+
+    /// Tells a connection the last announcement, if that is younger than `age`.
+    pub fn repeat_announcement(&mut self, id: ConnectionId, age: Duration) {
+        if let Some(text) = self.state.announcement_within(age, self.common.real) {
+            self.people.connections.tell(id, Event::Notice(Notice::Announcement(text.clone())));
+        }
+    }
+
+    /// Tells a member who has been moved here what the lobby would have told them.
+    pub fn brief(&mut self, player: &Player) {
+        if let Some(task) =
+            self.state.assignment(self.course).and_then(|it| it.task_for(Some(player.person())))
+        {
+            self.people.notify(player.id, Notice::Assigned(task));
+        }
+        if self.now().paused {
+            self.people.notify(player.id, Notice::Switched { switch: Switch::Play, on: false });
+        }
     }
 
     pub fn refresh_projector(&mut self, class: Option<ClassCounts>) {
         let (watchers, view) = self.watchers_and_view();
         for connection in watchers.refresh_projector(view, class) {
             self.people.connections.wake(connection);
+        }
+        if *self.state.watchers.projection() != self.state.saved().projection {
+            self.state.change().projection = self.state.watchers.projection().clone();
         }
     }
 }

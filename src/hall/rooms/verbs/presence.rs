@@ -3,7 +3,7 @@
 use super::Room;
 use crate::{
     game::{ConnectionId, Player, PlayerId},
-    hall::{Activity, Subject, Target},
+    hall::{Activity, Stage, Subject, Target},
 };
 
 impl Room<'_> {
@@ -89,6 +89,24 @@ impl Room<'_> {
         self.state.games.forget_player(player.id);
         self.state.watchers.forget_player(player.id);
         self.release_watchers(Target::Player(player.id));
+    }
+
+    /// Somebody who is getting on with the assignment is not stuck for being taken off it.
+    pub(super) fn call_away(&mut self, player: &Player) {
+        if let Some(assignment) = self.state.assignment(self.course)
+            && let Some(record) = assignment.record(player.person())
+            && Stage::of(assignment, record, true, self.view()) == Stage::Playing
+        {
+            self.course.assignments.note_called_away(assignment.id(), player.person());
+        }
+    }
+
+    /// A member is about to go to another room, and leaves nothing live behind.
+    pub fn see_off(&mut self, player: &Player) {
+        self.call_away(player);
+        self.enter(player.id, Activity::Lobby);
+        self.dismiss_groups(|_, _, _, owner| owner == player);
+        self.forget_player(player);
     }
 
     /// What has been rendered of a player has their old name in it.

@@ -79,6 +79,9 @@ impl Room<'_> {
             self.enter(displaced, Activity::Lobby);
             self.people.notify(displaced, Notice::Displaced(id));
         }
+        if self.state.races.get(id).is_some_and(Race::is_teachers) {
+            self.call_away(player);
+        }
         self.keep_on_rightful_clock(id);
         self.enter(player.id, Activity::Racing(id, None));
         self.deal_if_running(id, player);

@@ -4,13 +4,16 @@ use super::Room;
 use crate::{
     course::AssignmentId,
     game::{ConnectionId, Game, Player, QuotaOwner, RaceId},
-    hall::{Activity, Event, MAX_RACERS, Member, Naming, Notice, Projection, Showing, Switch},
+    hall::{
+        Activity, Announcement, Event, MAX_RACERS, Member, Naming, Notice, Projection, Switch,
+        policy::switch_against_bots,
+    },
     shares,
 };
 use std::cmp::Reverse;
 
 impl Room<'_> {
-    pub fn set_switch(&mut self, switch: Switch, on: bool) {
+    pub(in crate::hall) fn set_switch(&mut self, switch: Switch, on: bool) {
         if !self.state.set_switch(switch, on, self.common.real) {
             return;
         }
@@ -29,12 +32,7 @@ impl Room<'_> {
                 return;
             }
             Switch::Play => self.show_clocks_anew(),
-            Switch::Hints => {
-                self.state.games.give_reasons(on);
-                self.enforce_switches();
-            }
-            Switch::Bots => self.enforce_switches(),
-            Switch::Chat | Switch::Names | Switch::Races => {}
+            Switch::Hints | Switch::Bots | Switch::Chat | Switch::Names | Switch::Races => {}
         }
         self.notify_students(notice);
     }
@@ -49,30 +47,31 @@ impl Room<'_> {
     }
 
     /// Stops what students are being shown that they could not start now. A race is not taken from under them.
-    pub fn enforce_switches(&mut self) {
-        self.dismiss_groups(|room, _, group, owner| {
-            let strategies = group.strategies();
-            let showing = if group.is_replay() {
-                let of_assigned_board = group
-                    .games(&room.state.games)
-                    .iter()
-                    .any(|game| room.state.is_assigned(room.course, &game.start, owner.person()));
-                Showing::Replay { of_assigned_board }
-            } else {
-                Showing::Bots(&strategies)
-            };
-            !group.is_teachers() && showing.forbidden_by(room.state.switches()).is_some()
+    pub(in crate::hall) fn enforce_switches(&mut self) {
+        let has_hints = self.state.switches().is_on(Switch::Hints);
+        self.state.games.give_reasons(|game| has_hints && !self.course.assignments.forbids_help(&game.start));
+        self.dismiss_groups(|room, _, group, _| {
+            let is_on_a_guarded_board = group
+                .games(&room.state.games)
+                .iter()
+                .any(|game| room.course.assignments.forbids_help(&game.start));
+            let is_forbidden = switch_against_bots(&group.strategies(), room.state.switches()).is_some();
+            !group.is_teachers() && (is_forbidden || (group.shows_the_way() && is_on_a_guarded_board))
         });
     }
 
     /// Students who are already at one of its boards, or are being shown one, start with that on their record.
-    pub fn assign(&mut self, id: Option<AssignmentId>) {
+    pub(in crate::hall) fn assign(&mut self, id: Option<AssignmentId>) {
         self.state.change().assigned = id;
-        self.enforce_switches();
+        let occasion = self.occasion();
         for game in self.state.games.newest_first().map(Game::state) {
-            if game.replay_of.is_none() && self.people.is_student(game.owner.id) {
-                self.course.assignments.note_start(game, id, self.now().lesson);
+            let is_its = self.state.is_assigned(self.course, &game.start, game.owner.person());
+            if is_its && game.replay_of.is_none() && self.people.is_student(game.owner.id) {
+                self.course.assignments.note_start(game, id, &occasion);
             }
+        }
+        for game in self.state.games.newest_first().map(|game| game.state().id).collect::<Vec<_>>() {
+            self.note_if_giving_away(game);
         }
         let mut shown = Vec::new();
         for (id, group) in self.state.bots.iter() {
@@ -92,6 +91,7 @@ impl Room<'_> {
     }
 
     pub fn project(&mut self, projection: Projection) {
+        self.state.change().projection = projection.clone();
         self.state.watchers.project(projection);
     }
 
@@ -116,6 +116,7 @@ impl Room<'_> {
 
     /// Returns how many were told.
     pub fn announce(&mut self, teacher: ConnectionId, text: &str) -> usize {
+        self.state.change().announcement = Some(Announcement { text: text.into(), at: self.common.real });
         let announcement = Event::Notice(Notice::Announcement(text.into()));
         self.tell_all(&announcement, |room, id| id != teacher && room.activity_on(id) != Activity::Outside)
     }
@@ -129,8 +130,5 @@ impl Room<'_> {
             self.dismiss(group);
         }
         self.state.races.strike_off(quota_owner);
-        if let Some(assigned) = self.state.assigned() {
-            self.course.assignments.strike_off(assigned, quota_owner);
-        }
     }
 }

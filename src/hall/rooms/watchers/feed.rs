@@ -242,6 +242,7 @@ impl Feed {
             Target::Tour | Target::Wall | Target::Projector | Target::Bots(_) | Target::Race(_) => false,
         };
         if !is_still_wanted
+            || game.state().gives_away
             || self.side_by_side
             || !self.passed_over.is_empty()
             || game.state().version == sent.version
@@ -304,7 +305,11 @@ impl Feed {
                 let is_news = game.id > self.newest_seen || self.sent(game.id).is_some();
                 is_news && view.may_see(self.viewer, game)
             }),
-            Some(Target::Tour) => tour.game().map(|game| view.games.newest(game)).or_else(last_ending),
+            Some(Target::Tour) => tour
+                .game()
+                .map(|game| view.games.newest(game))
+                .filter(|game| !game.gives_away)
+                .or_else(last_ending),
             Some(target @ (Target::Game(_) | Target::Bots(_))) => view
                 .game_behind(target, None)
                 .and_then(|game| view.games.snapshot(game.id))

@@ -46,6 +46,15 @@ impl Watchers {
         self.frames_skipped
     }
 
+    /// Takes over the count of a room that has closed.
+    pub fn absorb(&mut self, closed: &Self) {
+        self.frames_skipped += closed.frames_skipped;
+    }
+
+    pub fn projection(&self) -> &Projection {
+        self.projector.projection()
+    }
+
     pub fn target_of(&self, id: ConnectionId) -> Option<Target> {
         self.feeds.get(&id)?.target()
     }

@@ -37,6 +37,13 @@ impl Projection {
             Self::Teacher(_) => "me",
         }
     }
+
+    pub fn player(&self) -> Option<&Player> {
+        match self {
+            Self::Player(player) | Self::Teacher(player) => Some(player),
+            Self::All | Self::Progress => None,
+        }
+    }
 }
 
 /// The assignment, and how many of those who have come are at each stage of it.
@@ -74,6 +81,10 @@ impl Projector {
         &mut self.wall
     }
 
+    pub fn projection(&self) -> &Projection {
+        &self.projection
+    }
+
     pub fn project(&mut self, projection: Projection) {
         self.projection = projection;
         self.wall = Wall::default();
@@ -91,7 +102,7 @@ impl Projector {
         {
             *player = member.player().clone();
         }
-        if let Projection::Player(player) | Projection::Teacher(player) = &self.projection
+        if let Some(player) = self.projection.player()
             && player.student().is_none()
             && !view.exists(Target::Player(player.id))
         {
@@ -142,7 +153,7 @@ impl Projector {
 
     /// In a race of the teacher's, or of most of the room, only its racers. More than fit are shown a page at a time.
     fn everyone(&self, view: RoomView, race: Option<Arc<RaceHead>>, frame: &mut Frame) -> WallView {
-        let mut games: Vec<_> = view.visible_games(None).collect();
+        let mut games: Vec<_> = view.games_to_feature().collect();
         let under_way =
             race.as_ref().filter(|head| head.phase != Phase::Open).and_then(|head| view.races.get(head.id));
         let takes_the_wall =

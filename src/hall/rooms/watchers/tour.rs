@@ -44,11 +44,12 @@ impl Tour {
         {
             return false;
         }
-        let candidates = view.visible_games(None).take(GAMES_CONSIDERED);
+        let candidates = view.games_to_feature().take(GAMES_CONSIDERED);
         let best = candidates
             .max_by_key(|game| (appeal(game.state(), now), std::cmp::Reverse(game.state().idle(now))));
         if let Some(shown) = &shown
             && !shown.is_over()
+            && !shown.gives_away
             && !view.members.is_away(shown.mover.id)
             && best.is_none_or(|best| appeal(best.state(), now) <= appeal(shown, now))
         {

@@ -73,7 +73,7 @@ impl Wall {
 
     /// Chooses among all the games. Returns whether it looks any different.
     pub fn refresh(&mut self, view: RoomView) -> bool {
-        let chosen = self.choose(view.visible_games(None).collect(), self.featured_race(view), view);
+        let chosen = self.choose(view.games_to_feature().collect(), self.featured_race(view), view);
         self.show(chosen, view.now.real)
     }
 

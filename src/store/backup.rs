@@ -1,0 +1,34 @@
+//! A whole copy of the database, as one plain file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::database;
+
+/// Works while a server is writing. The copy keeps the format that the database has, and is for its owner only.
+pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
+    let stored = database::open_as_it_is(folder)?;
+    let cannot_write = || format!("cannot write {}", target.display());
+    let whole_path = std::path::absolute(target).with_context(cannot_write)?;
+    let beside = whole_path.parent().unwrap_or(&whole_path).canonicalize().with_context(cannot_write)?;
+    let is_ours =
+        |name: &str| name.starts_with(database::FILE_NAME) || ["lock", "teacher-key"].contains(&name);
+    if beside == folder.canonicalize()?
+        && target.file_name().is_some_and(|name| is_ours(&name.to_string_lossy().to_lowercase()))
+    {
+        bail!(
+            "{} would take the place of one of the server's own files. Choose another name.",
+            target.display()
+        );
+    }
+    if target.metadata().is_ok_and(|old| !old.is_file()) {
+        bail!("{} is no file. Name the copy itself, such as backup.sqlite.", target.display());
+    }
+    let draft = tempfile::NamedTempFile::new_in(&beside).with_context(cannot_write)?.into_temp_path();
+    let mut copy = rusqlite::Connection::open(&draft).with_context(cannot_write)?;
+    database::copy(&stored, &mut copy).with_context(cannot_write)?;
+    copy.execute_batch("PRAGMA journal_mode = DELETE").with_context(cannot_write)?;
+    drop(copy);
+    draft.persist(target).with_context(cannot_write)
+}

@@ -1,0 +1,42 @@
+//! The days on which each person came. They go by the server's own calendar, so that an evening class is on one day.
+
+use rusqlite::Connection;
+use rustc_hash::FxHashMap;
+
+use super::{assignments, rows};
+use crate::game::Person;
+
+/// After a longer silence the server was stopped or asleep, and nobody was with it. In seconds.
+const LONGEST_SILENCE: i64 = 300;
+
+/// `at` is the Unix time.
+pub fn note(database: &Connection, person: Person, at: i64) -> rusqlite::Result<()> {
+    let [student, seat] = assignments::key(person);
+    let insert = "INSERT OR IGNORE INTO visits VALUES (?, ?, date(?, 'unixepoch', 'localtime'))";
+    database.prepare_cached(insert)?.execute([student, seat, at]).map(drop)
+}
+
+/// If midnight has passed since the last write, those who were connected then have come on the new day too.
+pub fn note_those_who_stayed(database: &Connection, at: i64) -> rusqlite::Result<()> {
+    let is_new_day = "SELECT 1 FROM lesson WHERE ?1 - alive_at BETWEEN 0 AND ?2
+        AND date(alive_at, 'unixepoch', 'localtime') != date(?1, 'unixepoch', 'localtime')";
+    if database.prepare_cached(is_new_day)?.exists([at, LONGEST_SILENCE])? {
+        database.execute(
+            "INSERT OR IGNORE INTO visits
+             SELECT ifnull(student, 0), iif(student IS NULL, seat, 0), date(?, 'unixepoch', 'localtime') FROM members
+             WHERE away_since IS NULL AND (student IS NOT NULL OR seat IN (SELECT seat FROM records))",
+            [at],
+        )?;
+    }
+    Ok(())
+}
+
+/// Earliest first.
+pub fn load(database: &Connection) -> rusqlite::Result<FxHashMap<Person, Vec<String>>> {
+    let mut days: FxHashMap<Person, Vec<String>> = FxHashMap::default();
+    let visit = |row: &rusqlite::Row| Ok((assignments::person(row)?, row.get("day")?));
+    for (person, day) in rows::all(database, "SELECT * FROM visits ORDER BY day", visit)? {
+        days.entry(person).or_default().push(day);
+    }
+    Ok(days)
+}

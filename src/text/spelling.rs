@@ -1,0 +1,29 @@
+//! Comparing names that may be spelled in more than one way.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::fold;
+
+/// Letters whose accent is no mark of its own in Unicode.
+const PLAIN_LETTERS: [(char, &str); 8] =
+    [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae"), ('œ', "oe")];
+
+/// Without case, accents, punctuation and spaces.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::new();
+    for c in fold(text).nfd().filter(|c| c.is_alphanumeric() && *c != 'ʼ') {
+        match PLAIN_LETTERS.iter().find(|letter| letter.0 == c) {
+            Some((_, letters)) => plain += letters,
+            None => plain.push(c),
+        }
+    }
+    plain
+}
+
+/// The [`plain`] words of a name, sorted, so that `Lee, Sam` and `sam-lee` have the same.
+pub fn name_words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = fold(name).split([' ', ',', '_', '-', '.']).map(plain).collect();
+    words.retain(|word| !word.is_empty());
+    words.sort_unstable();
+    words
+}
