@@ -113,6 +113,22 @@ fn a_version_2_file_opens_whole() {
 }
 
 #[test]
+fn a_version_3_file_opens_whole() {
+    let data = tempfile::tempdir().unwrap();
+    let file = data.path().join("results.sqlite");
+    fs::write(&file, include_bytes!("../data/results-v3.sqlite")).unwrap();
+    rusqlite::Connection::open(&file)
+        .unwrap()
+        .execute("UPDATE lesson SET alive_at = unixepoch()", [])
+        .unwrap();
+    let server = TestServer::on(data.path());
+    let mut zoe = server.client(&[]);
+    let back = zoe.ok("login 9znp-spdg-nt3a");
+    assert_eq!([&back["room"], &back["game"]["frozen"]], [&json!("Tuesday"), &json!(true)]);
+    assert_eq!(column(&zoe.ok("assignments")["assignments"], "title"), json!(["Lab 1"]));
+}
+
+#[test]
 fn a_damaged_newer_or_foreign_database_is_refused_and_left_alone() {
     let good = include_bytes!("../data/results-v1.sqlite");
     let patched =
