@@ -33,7 +33,7 @@ pub struct StartError(String);
 pub struct Server {
     pub(crate) shared: Arc<Shared>,
     address: SocketAddr,
-    web_address: Option<SocketAddr>,
+    pub(crate) site: Option<web::Site>,
     /// Where the teacher key is, if it was not given.
     pub(crate) key_file: Option<PathBuf>,
     pub(crate) restored: Option<Restored>,
@@ -76,6 +76,8 @@ impl Server {
         let (kept_key, key_file) = from_folder.unzip();
         let (max_connections, max_page_loads) = fit_file_limit(config.max_connections, web.is_some());
         let teacher_key = config.teacher_key.or(kept_key);
+        let sign_ins =
+            Arc::new(web::SignIns::load(config.data.as_deref(), teacher_key.as_deref().unwrap_or("")));
         let settings = Settings {
             max_connections,
             hold: config.resume,
@@ -101,13 +103,12 @@ impl Server {
         shared.tasks.spawn(shared.clone().tick());
         shared.tasks.spawn(server::drop_vanished(shared.clone()));
         shared.tasks.spawn(server::accept_terminals(shared.clone(), terminals));
-        let web_address = web.map(|(socket, addresses)| {
-            let web_address = addresses.web;
-            let site = web::Site { shared: shared.clone(), addresses };
-            shared.tasks.spawn(web::serve(site, socket, max_page_loads));
-            web_address
+        let site = web.map(|(socket, addresses)| {
+            let site = web::Site { shared: shared.clone(), addresses, sign_ins };
+            shared.tasks.spawn(web::serve(site.clone(), socket, max_page_loads));
+            site
         });
-        Ok(Self { shared, address, web_address, key_file, restored })
+        Ok(Self { shared, address, site, key_file, restored })
     }
 
     /// Where telnet and netcat connect, with the real port.
@@ -117,7 +118,7 @@ impl Server {
 
     /// Where the web page is served, if it is.
     pub fn web_address(&self) -> Option<SocketAddr> {
-        self.web_address
+        self.site.as_ref().map(|site| site.addresses.web)
     }
 
     /// Says goodbye to everyone, and returns once every result is stored. If the disk fails for ten

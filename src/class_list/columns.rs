@@ -20,6 +20,8 @@ pub struct ColumnChoice {
     pub name: Option<Vec<String>>,
     pub id: Option<String>,
     pub section: Option<String>,
+    /// The headings are the cells of the first student.
+    pub no_header: bool,
 }
 
 impl ColumnChoice {
@@ -64,6 +66,7 @@ pub struct Columns {
     name: Vec<usize>,
     id: Option<usize>,
     section: Option<usize>,
+    pub no_header: bool,
 }
 
 /// A heading such as `#` has nothing but punctuation.
@@ -105,7 +108,7 @@ impl Columns {
                 Some(heading) => *found = Some(position_of(headings, heading)?),
             }
         }
-        Some(Self { headings: headings.to_vec(), name, id, section })
+        Some(Self { headings: headings.to_vec(), name, id, section, no_header: choice.no_header })
     }
 
     pub fn width(&self) -> usize {
@@ -131,6 +134,18 @@ impl Columns {
 
     pub fn section(&self, cells: &[String]) -> String {
         self.section.and_then(|column| cells.get(column)).cloned().unwrap_or_default()
+    }
+
+    /// The choice that would find these columns.
+    pub fn choice(&self) -> ColumnChoice {
+        let heading =
+            |column: Option<usize>| Some(column.map(|at| self.headings[at].clone()).unwrap_or_default());
+        ColumnChoice {
+            name: Some(self.name.iter().map(|&at| self.headings[at].clone()).collect()),
+            id: heading(self.id),
+            section: heading(self.section),
+            no_header: self.no_header,
+        }
     }
 
     pub fn describe(&self) -> String {

@@ -8,6 +8,7 @@ mod rows;
 mod tests;
 mod workbook;
 
+use crate::text::{Wording, advised};
 use std::{cmp::Reverse, collections::HashMap};
 
 pub use columns::ColumnChoice;
@@ -25,6 +26,7 @@ const LINES_ABOVE_HEADER: usize = 20;
 const ABOUT_THE_MARKS: [&str; 3] = ["points possible", "total", "average"];
 /// The student whom Canvas adds for "Student View".
 const TEST_STUDENT: &str = "test student";
+const MAX_HEADINGS: usize = 256;
 const HEADINGS_SHOWN: usize = 12;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -42,16 +44,34 @@ pub struct ClassList {
     pub entries: Vec<Entry>,
     /// Which columns were used, in a sentence.
     pub reading: String,
+    /// The same as a choice, if it is a sheet.
+    pub columns: Option<ColumnChoice>,
+}
+
+impl ClassList {
+    /// For the rows that name none.
+    pub fn put_in_section(&mut self, section: &str) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.section.is_empty()) {
+            entry.section = section.chars().take(MAX_CELL_CHARS).collect();
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct Unreadable {
     line: u64,
-    cause: String,
+    cause: Wording,
 }
 
-fn refuse<T>(line: u64, cause: impl Into<String>) -> Result<T, Unreadable> {
+impl Unreadable {
+    /// For somebody who has no command line.
+    pub fn without_advice(&self) -> String {
+        format!("Line {}: {}", self.line, self.cause.without_advice())
+    }
+}
+
+fn refuse<T>(line: u64, cause: impl Into<Wording>) -> Result<T, Unreadable> {
     Err(Unreadable { line, cause: cause.into() })
 }
 
@@ -65,6 +85,26 @@ pub fn read(bytes: &[u8], choice: &ColumnChoice) -> Result<ClassList, Unreadable
     }
     check(&list.entries)?;
     Ok(list)
+}
+
+/// The cells of the header, or of the row that is most like one.
+pub fn headings(bytes: &[u8], choice: &ColumnChoice) -> Vec<String> {
+    let sheets = if workbook::is_workbook(bytes) {
+        workbook::read(bytes).unwrap_or_default()
+    } else {
+        let source = text::decode_file(bytes);
+        SEPARATORS.map(|separator| rows::from_text(&source, separator)).into()
+    };
+    let mut widest: &[String] = &[];
+    for rows in &sheets {
+        let first_of_widest =
+            || rows.iter().take(LINES_ABOVE_HEADER).min_by_key(|row| Reverse(row.cells.len()));
+        let header = find_header(rows, choice).map(|(_, index)| &rows[index]).or_else(first_of_widest);
+        if let Some(header) = header.filter(|header| header.cells.len() > widest.len()) {
+            widest = &header.cells;
+        }
+    }
+    widest.iter().filter(|heading| !heading.is_empty()).take(MAX_HEADINGS).cloned().collect()
 }
 
 /// The columns, and the index of their row. A title above the header may be a word such as Student.
@@ -149,7 +189,8 @@ fn check_choice(sheets: &[Vec<Row>], choice: &ColumnChoice) -> Result<(), Unread
 fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList, Unreadable> {
     let mut entries = Vec::new();
     let mut left_out = "";
-    for row in rows.iter().filter(|row| row.cells != header.cells) {
+    let first = if columns.no_header { Some(header) } else { None };
+    for row in first.into_iter().chain(rows.iter().filter(|row| row.cells != header.cells)) {
         let name = columns.name(&row.cells);
         let id = columns.id(&row.cells);
         let section = columns.section(&row.cells);
@@ -163,7 +204,7 @@ fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList
         if row.runs_over_lines.iter().any(|column| columns.used().contains(column)) {
             return refuse(row.line, "a quotation mark is not closed, or a cell has a line break in it");
         }
-        if row.cells.len() > columns.width() {
+        if row.cells.len() > columns.width() && !columns.no_header {
             let cells = row.cells.len();
             let width = columns.width();
             return refuse(
@@ -178,7 +219,7 @@ fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList
         }
         entries.push(Entry { line: row.line, id, name, section });
     }
-    Ok(ClassList { entries, reading: columns.describe() + left_out })
+    Ok(ClassList { entries, reading: columns.describe() + left_out, columns: Some(columns.choice()) })
 }
 
 /// Each line is `Sam Lee`, `Lee, Sam`, or email addresses.
@@ -211,15 +252,17 @@ fn read_names(lines: impl Iterator<Item = (u64, String)>) -> Result<ClassList, U
             Some(_) | None => false,
         };
         if has_columns || name.contains([';', '\t', '|', '@']) {
-            let cause = "this is more than a name. A sheet needs a header that has name, or first name and last name. \
-                For other headings, add them as in: --columns name=Given+Family,id=Number";
+            let cause = advised(
+                "this is more than a name. A sheet needs a header that has name, or first name and last name.",
+                "For other headings, add them as in: --columns name=Given+Family,id=Number",
+            );
             return refuse(line, cause);
         }
         if !text::clean(name).is_empty() {
             entries.push(Entry { line, id: String::new(), name: text::clean(name), section: String::new() });
         }
     }
-    Ok(ClassList { entries, reading: reading.into() })
+    Ok(ClassList { entries, reading: reading.into(), columns: None })
 }
 
 fn check(entries: &[Entry]) -> Result<(), Unreadable> {

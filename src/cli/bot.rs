@@ -1,5 +1,6 @@
 //! `puzzlehall bot`.
 
+use crate::{marking::contest::Contestant, protocol::Race};
 use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -17,7 +18,7 @@ use crate::{
     },
     config::DEFAULT_PORT,
     hall::{MAX_NAME_CHARS, Name},
-    marking::{contest, download::ClassInPlace, run::Program},
+    marking::{download::ClassInPlace, run::Program},
     protocol::{ErrorCode, Game},
     puzzle::{Request, Shape},
     strategy::{Speed, Strategy},
@@ -235,10 +236,11 @@ async fn run_one(
         super::complain(&format!("playing as {}: {error}", bot.client.name()));
     }
     let mut all_solved = true;
+    let mut contestant = program.map(Contestant::new);
     for _ in 0..arguments.games {
-        let mut next = Some(bot.begin().await?);
+        let mut next = Some(bot.begin(&mut |race| get_ready(&mut contestant, race)).await?);
         while let Some(mut game) = next {
-            let played = play(&mut bot, program.as_ref(), &mut game).await;
+            let played = play(&mut bot, contestant.as_mut(), &mut game).await;
             all_solved &= game.status == "solved";
             super::print_line(&if arguments.json {
                 serde_json::to_string(&game)?
@@ -248,21 +250,27 @@ async fn run_one(
             if let Some(reason) = played? {
                 super::complain(&text::clean(&format!("{} gave up: {reason}", game.player)));
             }
-            next = bot.next_round(&game).await?;
+            next = bot.next_round(&game, &mut |race| get_ready(&mut contestant, race)).await?;
         }
     }
     _ = bot.client.command("quit").await;
     Ok(all_solved)
 }
 
+fn get_ready(contestant: &mut Option<Contestant>, race: &Race) {
+    if let Some(contestant) = contestant {
+        contestant.get_ready(race);
+    }
+}
+
 /// Returns why a program stopped, if it did. `game` is left as it stood at its end, even if the connection is lost.
 async fn play(
     bot: &mut Bot,
-    program: Option<&Program>,
+    contestant: Option<&mut Contestant>,
     game: &mut Game,
 ) -> Result<Option<String>, ClientError> {
-    let played = match program {
-        Some(program) => contest::play(bot, program, game).await,
+    let played = match contestant {
+        Some(contestant) => contestant.play(bot, game).await,
         None => bot.make_moves(game).await.map(|()| None),
     };
     if game.status == "playing" {

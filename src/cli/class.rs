@@ -102,13 +102,13 @@ fn take_in(file: &Path, columns: &ColumnChoice, options: &IntakeOptions, folder:
         .with_context(|| format!("cannot read {}", file.display()))?;
     let mut list =
         class_list::read(&bytes, columns).map_err(|error| anyhow!("{}, {error}", file.display()))?;
-    for entry in list.entries.iter_mut().filter(|entry| entry.section.is_empty()) {
-        entry.section = options.section.clone().unwrap_or_default();
-    }
+    list.put_in_section(options.section.as_deref().unwrap_or(""));
     let intake = store::take_in(folder, &list.entries, options, &mut Dice::new(rand::rng().random()))?;
     let students = text::count(list.entries.len() as u64, "student");
-    let mut lines =
-        vec![list.reading, format!("Read {students}: {} new, {} changed.", intake.added, intake.updated)];
+    let mut lines = vec![
+        list.reading,
+        format!("Read {students}: {} new, {} changed.", intake.added.len(), intake.updated.len()),
+    ];
     lines.extend(what_to_check(&intake, options.drop_missing));
     _ = writeln!(io::stderr(), "{}", lines.join("\n"));
     Ok(())
@@ -117,6 +117,9 @@ fn take_in(file: &Path, columns: &ColumnChoice, options: &IntakeOptions, folder:
 fn what_to_check(intake: &Intake, were_dropped: bool) -> Vec<String> {
     let mut lines: Vec<String> =
         intake.renamed.iter().map(|(old, new)| format!("{old} is now {new}.")).collect();
+    for (student, section) in &intake.moved {
+        lines.push(format!("{} moves from {} to {section}.", student.name, student.section));
+    }
     if intake.namesakes > 0 {
         let advice =
             "Their id or section differs, so they count as other people. puzzlehall forget removes one.";
@@ -141,9 +144,17 @@ fn what_to_check(intake: &Intake, were_dropped: bool) -> Vec<String> {
     lines
 }
 
+/// Two students may have one name.
+fn with_id(student: &Student) -> String {
+    if student.id.is_empty() {
+        student.name.to_string()
+    } else {
+        format!("{} ({})", student.name, student.id)
+    }
+}
+
 fn some_names(students: &[Student]) -> String {
-    let mut names: Vec<String> =
-        students.iter().take(NAMES_SHOWN).map(|student| student.name.to_string()).collect();
+    let mut names: Vec<String> = students.iter().take(NAMES_SHOWN).map(with_id).collect();
     if students.len() > NAMES_SHOWN {
         names.push(format!("and {} more", students.len() - NAMES_SHOWN));
     }
@@ -173,7 +184,7 @@ pub struct ReportArguments {
 
 pub fn report(arguments: ReportArguments) -> Result<ExitCode> {
     let title = Some(arguments.title.join(" ")).filter(|title| !title.is_empty());
-    let sheet = Report { title, section: arguments.section, all: arguments.all }
+    let sheet = Report { title, section: arguments.section, all: arguments.all, ..Report::default() }
         .read_from(&arguments.folder.find()?)?;
     let format =
         arguments.format.or_else(|| SheetFormat::of_file(arguments.output.as_deref()?)).unwrap_or_default();

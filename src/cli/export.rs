@@ -28,14 +28,17 @@ pub struct Arguments {
     /// Leave out house bots
     #[arg(long)]
     people: bool,
+    /// Add each player's id, name and section from the class list, and the game's assignment
+    #[arg(long)]
+    students: bool,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { folder, format, race, since, until, all, people, output } = arguments;
-    let export = Export { format, race, since, until, all, people };
+    let Arguments { folder, format, race, since, until, all, people, students, output } = arguments;
+    let export = Export { format, race, since, until, all, people, students };
     super::deliver(&export.read_from(&folder.find()?)?, output.as_deref())?;
     Ok(ExitCode::SUCCESS)
 }

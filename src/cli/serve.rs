@@ -55,6 +55,9 @@ pub struct Arguments {
     /// Start a new lesson, even if the last one was running within the hour
     #[arg(long)]
     fresh: bool,
+    /// Open the teacher's desk in the browser, signed in
+    #[arg(long)]
+    open: bool,
 }
 
 impl Arguments {
@@ -95,6 +98,7 @@ impl Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> Result<ExitCode> {
+    let opens_desk = arguments.open;
     let config = arguments.into_config()?;
     let _logging = start_logging();
     super::signals::survive_file_size_limit()?;
@@ -103,6 +107,9 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let interrupted = super::interrupted()?;
     // The hall serves on even if nobody reads this.
     _ = super::print(&directions(&server, &config));
+    if opens_desk {
+        open_desk(&server);
+    }
     interrupted.await;
     tracing::info!("shutting down");
     if let Err(lost) = server.stop().await {
@@ -110,6 +117,19 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn open_desk(server: &Server) {
+    let Some(site) = &server.site else {
+        return tracing::warn!("there is no web port, and so no desk to open");
+    };
+    let link = site.desk_link();
+    // A browser that was not running may not return until it is closed. Its error has the link in it, so it is not shown.
+    std::thread::spawn(move || {
+        if open::that(link).is_err() {
+            tracing::warn!("no browser could be started, so open the desk yourself");
+        }
+    });
 }
 
 /// Logs go through their own thread and a bounded queue, so that a paused terminal cannot stop the hall.
@@ -180,5 +200,14 @@ fn directions(server: &Server, config: &Config) -> Page {
         page.line(format!("RESULTS ARE NOT BEING SAVED: {fault}. They wait, and the server keeps trying."));
     }
     page.line("Ctrl-C stops the server.");
+    if let (Some(site), Some(url)) = (&server.site, pages.first()) {
+        page.blank();
+        page.line(format!("The teacher's desk is at {}/desk", url.trim_end_matches('/')));
+        // Anything but a terminal may be a log.
+        if io::stdout().is_terminal() {
+            page.line("This link signs you in there. It works once, for two minutes, on this computer:");
+            page.line(format!("  {}", site.desk_link()));
+        }
+    }
     page
 }

@@ -60,13 +60,17 @@ impl Bot {
         }
     }
 
-    /// Gets the next board, from a race or from `play`.
-    pub async fn begin(&mut self) -> Result<Game, ClientError> {
-        if self.options.race { self.enter_race().await } else { self.deal().await }
+    /// Gets the next board, from a race or from `play`. `get_ready` is told of a race that has yet to start.
+    pub async fn begin(&mut self, get_ready: &mut impl FnMut(&Race)) -> Result<Game, ClientError> {
+        if self.options.race { self.enter_race(get_ready).await } else { self.deal().await }
     }
 
     /// The next board of a contest, if it has one more.
-    pub async fn next_round(&mut self, last: &Game) -> Result<Option<Game>, ClientError> {
+    pub async fn next_round(
+        &mut self,
+        last: &Game,
+        get_ready: &mut impl FnMut(&Race),
+    ) -> Result<Option<Game>, ClientError> {
         let Some(id) = self.race.as_ref().filter(|race| race.round < race.rounds).map(|race| race.id) else {
             return Ok(None);
         };
@@ -77,7 +81,7 @@ impl Bot {
         match here.game.filter(|game| game.player == self.client.name() && game.id > last.id) {
             _ if self.race.is_none() => Ok(None),
             Some(game) => Ok(Some(game)),
-            None => self.await_start(id).await,
+            None => self.await_start(id, get_ready).await,
         }
     }
 
@@ -88,6 +92,14 @@ impl Bot {
             self.unless_paused("skip").await?;
         }
         Ok(())
+    }
+
+    pub async fn report_crash(&mut self) -> Result<(), ClientError> {
+        match self.client.command("crashed").await {
+            // It is in no race, or the hall is of an earlier release.
+            Ok(_) | Err(ClientError::Refused(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
     }
 
     /// Waits out the teacher's pause. `None` if the line is refused for another reason.
@@ -229,7 +241,7 @@ impl Bot {
     }
 
     /// Waits for a race, joins it, and returns the board that it deals.
-    async fn enter_race(&mut self) -> Result<Game, ClientError> {
+    async fn enter_race(&mut self, get_ready: &mut impl FnMut(&Race)) -> Result<Game, ClientError> {
         loop {
             let mut here = self.client.command("look").await?;
             if here.place.as_deref() == Some("watching") {
@@ -250,14 +262,23 @@ impl Bot {
             self.race = Some(race.clone());
             let dealt =
                 here.game.filter(|game| game.status == "playing" && here.place.as_deref() == Some("playing"));
-            if let Some(game) = if dealt.is_some() { dealt } else { self.await_start(race.id).await? } {
+            if let Some(game) =
+                if dealt.is_some() { dealt } else { self.await_start(race.id, get_ready).await? }
+            {
                 return Ok(game);
             }
         }
     }
 
     /// `None` if the race will not start.
-    async fn await_start(&mut self, id: u64) -> Result<Option<Game>, ClientError> {
+    async fn await_start(
+        &mut self,
+        id: u64,
+        get_ready: &mut impl FnMut(&Race),
+    ) -> Result<Option<Game>, ClientError> {
+        if let Some(race) = &self.race {
+            get_ready(race);
+        }
         loop {
             match self.client.next_push().await? {
                 Message::Board { game }

@@ -35,6 +35,11 @@ impl Snapshot {
         if self.is_over() { Some(self.clone()) } else { self.ending.get().cloned() }
     }
 
+    /// The same as a later version, of which nothing has been rendered.
+    pub fn revised(&self) -> Arc<Self> {
+        Self::new(GameState { version: self.version + 1, ..self.state.clone() }, self.ending.clone())
+    }
+
     /// The board in the style that `style` stands for, drawn only if nobody has yet.
     pub fn drawing(&self, style: u32, draw: impl FnOnce() -> Vec<String>) -> Drawing {
         let mut drawings = self.drawings.lock().unwrap_or_else(PoisonError::into_inner);

@@ -4,12 +4,17 @@ use super::{Activity, Cost, Effect, Farewell, Hall, Member, Name, Named, Naming,
 use crate::{
     course::{StoredRoster, Token},
     game::{ConnectionId, Origin, Player, PlayerId, RoomId},
-    protocol::{ErrorCode, Refusal},
+    protocol::{ErrorCode, MAX_LINE_BYTES, Refusal},
 };
+use subtle::ConstantTimeEq;
 
 impl Hall {
     /// Students' names are theirs from now on, so a guest who has one is given another.
     pub fn update_roster(&mut self, stored: StoredRoster) {
+        // The desk and the store may each bring the same roster, in either order.
+        if stored.revision < self.course.roster.revision() {
+            return;
+        }
         let mut usurpers = Vec::new();
         for student in self.course.roster.update(stored) {
             let Some(name) = self.course.roster.get(student).map(|student| Name::new(&student.player)) else {
@@ -195,4 +200,26 @@ impl Hall {
     pub fn note_wrong_guess(&mut self, id: ConnectionId, wrong: Cost) {
         self.people.connections.note_wrong_guess(id, wrong, self.common.real);
     }
+
+    pub fn is_teacher_key(&self, offered: &str) -> bool {
+        self.settings.teacher_key.as_deref().is_some_and(|key| keys_match(key, offered))
+    }
+
+    /// A wrong key at the desk slows all guessing, as one in the hall does.
+    pub fn note_wrong_key_at_desk(&mut self) {
+        self.people.connections.hall_allows(Cost::WrongKey, self.common.real);
+        self.log(|| "somebody gave a wrong teacher key at the desk".into());
+    }
+}
+
+/// Takes a time that depends on neither the key's bytes nor its length.
+fn keys_match(key: &str, offered: &str) -> bool {
+    let padded = |text: &str| {
+        let mut bytes = [0; MAX_LINE_BYTES];
+        for (slot, byte) in bytes.iter_mut().zip(text.bytes()) {
+            *slot = byte;
+        }
+        bytes
+    };
+    padded(key).ct_eq(&padded(offered)).into()
 }

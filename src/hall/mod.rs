@@ -11,6 +11,7 @@ mod rooms;
 
 mod arrivals;
 mod assigning;
+mod desks;
 mod limits;
 mod logins;
 mod moderation;
@@ -88,6 +89,7 @@ pub struct Hall {
     course: Course,
     people: People,
     rooms: Rooms,
+    desks: FxHashMap<RoomId, desks::Desk>,
     common: Common,
     /// See [`Lesson::salt`].
     salt: u64,
@@ -108,6 +110,7 @@ impl Hall {
             },
             people: People { names: Names::new(numbers.player), ..People::default() },
             rooms: Rooms::default(),
+            desks: FxHashMap::default(),
             common: Common::new(dice, numbers),
             renamed: FxHashMap::default(),
             unranked: FxHashMap::default(),
@@ -193,6 +196,7 @@ impl Hall {
             for member in self.people.members.away_longer_than(room, self.settings.hold, now) {
                 self.remove(member, Farewell::Quit);
             }
+            self.close_desk_if_unused(room);
             self.room(room).tick();
             self.refresh_projector(room);
         }

@@ -64,6 +64,11 @@ impl Hall {
         if let Some(student) = named.student() {
             self.people.names.reserve(student, name);
             self.course.roster.rename(student, name.text.clone());
+            let has_left = |player: &&Player| self.people.members.get(player.id).is_none();
+            let earlier = self.on_show().filter(|player| player.student() == Some(student)).filter(has_left);
+            for player in earlier.cloned().collect::<Vec<_>>() {
+                self.rename(&player, name, Naming::Fixed);
+            }
         }
         if let Named::Player(player) = named {
             self.rename(player, name, Naming::Fixed);
@@ -71,17 +76,26 @@ impl Hall {
         }
     }
 
+    /// Everyone whose name is on a wall or in standings. Some may have left the hall.
+    pub fn on_show(&self) -> impl Iterator<Item = &Player> {
+        self.rooms.iter().flat_map(|room| room.races.ranked().chain(room.watchers.on_show()))
+    }
+
     pub fn kick(&mut self, named: &Named) {
         if let Some(student) = named.student() {
             self.course.roster.bar(student);
         }
-        let Named::Player(player) = named else { return };
-        let bots = self.rooms.iter().find_map(|room| Some((room.id(), room.bots.group_of(player.id)?)));
-        match bots {
-            Some((room, group)) => self.room(room).dismiss(group),
-            None => self.remove(player.id, Farewell::Kicked),
+        if let Named::Player(player) = named {
+            let bots = self.rooms.iter().find_map(|room| Some((room.id(), room.bots.group_of(player.id)?)));
+            if let Some((room, group)) = bots {
+                return self.room(room).dismiss(group);
+            }
+            self.remove(player.id, Farewell::Kicked);
+            self.course.assignments.strike_off(|guest| guest == player);
         }
-        self.course.assignments.strike_off(|guest| guest == player);
+        for room in self.rooms.ids() {
+            self.room(room).strike_off(|player| named.is(player));
+        }
     }
 
     /// Whether this connection has just been warned of what it asks for. If not, it is about to be.

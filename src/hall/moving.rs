@@ -40,6 +40,7 @@ impl Hall {
     pub fn close_room(&mut self, id: RoomId, closer: ConnectionId) {
         let name = self.rooms.get(id).name().clone();
         self.room(id).end_races_and_bots();
+        self.close_desk(id);
         let members =
             self.people.members.in_room(id).map(|member| (member.player().clone(), member.activity()));
         for (player, activity) in members.collect::<Vec<_>>() {

@@ -234,6 +234,8 @@ impl Situation {
             Act::Undo => self.has_practice_game(),
             Act::Hint | Act::Solve | Act::Explain => self.needs(Switch::Hints).and(self.has_practice_game()),
             Act::Takeover => self.needs(Switch::Bots).and(self.has_practice_game()),
+            Act::Pause if self.is_teacher() && self.controls.is_none() => ErrorCode::NotNow
+                .refuse(advised("That holds a bot of your own.", "To pause the class, type: set play off")),
             Act::Pause | Act::Stop => self.has_controls(),
             Act::Speed | Act::Step | Act::Go => self.has_controls().and(self.needs(Switch::Play)),
             Act::End => self.hosts().map(drop),

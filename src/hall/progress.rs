@@ -14,6 +14,7 @@ use crate::{
 
 #[derive(Debug, Clone)]
 pub struct Progress {
+    pub person: Person,
     pub name: Arc<str>,
     pub bot: bool,
     pub quota_owner: QuotaOwner,
@@ -60,7 +61,7 @@ impl Hall {
             return;
         }
         let class = state.assignment(&self.course).and_then(|assignment| {
-            let mut class = self.those_who_came(room, assignment);
+            let mut class = self.those_who_came(room, Some(assignment));
             class.retain(|entry| entry.whereabouts != Whereabouts::Kicked);
             Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
         });
@@ -68,11 +69,11 @@ impl Hall {
     }
 
     /// Those who came, and the rest of the room's own students. Those who need help are first.
-    pub fn progress(&self, room: RoomId, assignment: &Assignment) -> Vec<Progress> {
+    /// Without an assignment, nobody has started.
+    pub fn progress(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
         let mut class = self.those_who_came(room, assignment);
         for student in self.course.roster.enrolled() {
-            let is_listed = assignment
-                .record(Person::Student(student.number))
+            let is_listed = record_of(assignment, Person::Student(student.number))
                 .is_some_and(|record| self.room_of_record(record) == room);
             if !is_listed
                 && self.people.members.of_student(student.number).is_none()
@@ -98,21 +99,21 @@ impl Hall {
     }
 
     /// Those who are in the room, and those who last worked on the assignment in it and have left the hall.
-    fn those_who_came(&self, room: RoomId, assignment: &Assignment) -> Vec<Progress> {
+    fn those_who_came(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
         let members = &self.people.members;
         let mut students = Vec::new();
         let mut guests = Vec::new();
         for member in members.in_room(room) {
             match member.player().student() {
                 Some(student) => students.push(student),
-                None if member.is_inside() || assignment.record(member.player().person()).is_some() => {
+                None if member.is_inside() || record_of(assignment, member.player().person()).is_some() => {
                     guests.push(member.player())
                 }
                 None => {}
             }
         }
         let key = self.rooms.get(room).key();
-        for (person, record) in assignment.records() {
+        for (person, record) in assignment.into_iter().flat_map(Assignment::records) {
             let is_ours =
                 record.room == *key || (room == RoomId::MAIN && self.room_of_record(record) == room);
             match person {
@@ -136,7 +137,7 @@ impl Hall {
         class
     }
 
-    fn student_entry(&self, room: RoomId, assignment: &Assignment, student: &Student) -> Progress {
+    fn student_entry(&self, room: RoomId, assignment: Option<&Assignment>, student: &Student) -> Progress {
         let member = self.people.members.of_student(student.number);
         let entry = self.entry(room, assignment, Person::Student(student.number), member);
         Progress {
@@ -153,7 +154,7 @@ impl Hall {
     fn guest_entries(
         &self,
         room: RoomId,
-        assignment: &Assignment,
+        assignment: Option<&Assignment>,
         mut guests: Vec<&Player>,
     ) -> Vec<Progress> {
         guests.retain(|guest| guest.quota_owner() != QuotaOwner::Teacher);
@@ -183,13 +184,16 @@ impl Hall {
     fn entry(
         &self,
         room: RoomId,
-        assignment: &Assignment,
+        assignment: Option<&Assignment>,
         person: Person,
         member: Option<&Member>,
     ) -> Progress {
-        let record = assignment.record(person);
-        let stage = record.map(|record| Stage::of(assignment, record, member.is_some(), self.view(room)));
+        let record = record_of(assignment, person);
+        let stage = assignment
+            .zip(record)
+            .map(|(assignment, record)| Stage::of(assignment, record, member.is_some(), self.view(room)));
         Progress {
+            person,
             name: Arc::default(),
             bot: false,
             quota_owner: QuotaOwner::Teacher,
@@ -206,4 +210,8 @@ impl Hall {
             assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
         }
     }
+}
+
+fn record_of(assignment: Option<&Assignment>, person: Person) -> Option<&Record> {
+    assignment?.record(person)
 }

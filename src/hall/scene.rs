@@ -71,7 +71,7 @@ impl Scene {
             None
         };
         let race = match &wall {
-            Some(wall) => wall.race.clone().map(RaceView::from),
+            Some(wall) => wall.race_view(),
             None => activity.race().and_then(|race| view.published_race_view(race, viewer)),
         };
         let boards = watchers.shown_to(connection).to_vec();

@@ -1,5 +1,6 @@
 //! A student's bot, playing in a hall.
 
+use crate::protocol::Race;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -57,32 +58,69 @@ impl Table for Round<'_> {
     }
 }
 
-/// Returns why the program stopped, if it did so before the game was over.
-pub async fn play(
-    connection: &mut client::bot::Bot,
-    program: &Program,
-    game: &mut Game,
-) -> Result<Option<String>, ClientError> {
-    let mut bot = match Bot::start(program, &board_of(game)?) {
-        Ok(bot) => bot,
-        Err(error) => return Ok(Some(format!("{error:#}"))),
-    };
-    let mut round =
-        Round { connection, game, due: Instant::now(), illegal: IllegalMoves::default(), has_ended: false };
-    Ok(match bot.play(&mut round, PATIENCE).await? {
-        None if round.illegal.count >= MAX_ILLEGAL_IN_A_ROW => {
-            round.illegal.sample.map(|sample| format!("it kept making illegal moves, such as {sample}"))
+/// A student's program, which is run afresh for each board.
+pub struct Contestant {
+    program: Program,
+    /// A run that waits for its board, and the goal that it was told.
+    ready: Option<(Bot, Vec<Vec<u8>>)>,
+}
+
+impl Contestant {
+    pub fn new(program: Program) -> Self {
+        Self { program, ready: None }
+    }
+
+    /// Starts the program before the race does, so that its start-up is not on its clock.
+    pub fn get_ready(&mut self, race: &Race) {
+        if self.ready.as_ref().is_none_or(|(_, goal)| *goal != race.goal) {
+            // If it cannot be started, that is reported when it is to play.
+            self.ready =
+                Bot::start_towards(&self.program, &race.goal).ok().map(|bot| (bot, race.goal.clone()));
         }
-        None => {
-            bot.end().await;
-            None
-        }
-        Some(Stop::SaidDeadEnd) => Some("it said dead end".into()),
-        Some(Stop::Exited) => Some("it exited".into()),
-        Some(Stop::Crashed(crash)) => Some(crash),
-        Some(Stop::Flooded) => Some(flood_note()),
-        Some(Stop::Silent) => {
-            bot.half_a_line().or(Some(format!("it gave no answer in {} s", PATIENCE.as_secs())))
-        }
-    })
+    }
+
+    /// Returns why the program stopped, if it did so before the game was over.
+    pub async fn play(
+        &mut self,
+        connection: &mut client::bot::Bot,
+        game: &mut Game,
+    ) -> Result<Option<String>, ClientError> {
+        let started = match self.ready.take() {
+            Some((bot, goal)) if goal == game.goal => Ok(bot),
+            Some(_) | None => Bot::start_towards(&self.program, &game.goal),
+        };
+        let mut bot = match started {
+            Ok(bot) => bot,
+            Err(error) => {
+                connection.report_crash().await?;
+                return Ok(Some(format!("{error:#}")));
+            }
+        };
+        let mut round = Round {
+            connection,
+            game,
+            due: Instant::now(),
+            illegal: IllegalMoves::default(),
+            has_ended: false,
+        };
+        Ok(match bot.play(&mut round, PATIENCE).await? {
+            None if round.illegal.count >= MAX_ILLEGAL_IN_A_ROW => {
+                round.illegal.sample.map(|sample| format!("it kept making illegal moves, such as {sample}"))
+            }
+            None => {
+                bot.end().await;
+                None
+            }
+            Some(Stop::SaidDeadEnd) => Some("it said dead end".into()),
+            Some(Stop::Exited) => Some("it exited".into()),
+            Some(Stop::Crashed(crash)) => {
+                round.connection.report_crash().await?;
+                Some(crash)
+            }
+            Some(Stop::Flooded) => Some(flood_note()),
+            Some(Stop::Silent) => {
+                bot.half_a_line().or(Some(format!("it gave no answer in {} s", PATIENCE.as_secs())))
+            }
+        })
+    }
 }

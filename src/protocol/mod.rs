@@ -2,7 +2,10 @@
 //!
 //! Fields and message types may be added in any release, so readers ignore those they do not know.
 
+pub(crate) mod desk;
 mod refusal;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use refusal::Refusal;
 use serde::{Deserialize, Serialize};
@@ -14,6 +17,7 @@ pub const MAX_LINE_BYTES: usize = 4096;
 
 /// One line from the server.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Message {
@@ -57,6 +61,7 @@ pub enum Message {
         race: Option<u64>,
         /// Only on `/ws?wall`.
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         projector: Option<Box<Projector>>,
     },
     /// Somebody in the same place spoke.
@@ -110,9 +115,10 @@ macro_rules! sparse {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
         #[non_exhaustive]
         pub struct $name {
-            $($(#[$field_doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
+            $($(#[$field_doc])* #[cfg_attr(test, ts(optional))] #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
         }
     };
 }
@@ -195,6 +201,7 @@ sparse! {
 
 /// Why a command was refused.
 #[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {
@@ -204,14 +211,17 @@ pub struct Failure {
     pub message: String,
     /// The message without its advice on what to type, if it has any.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub news: Option<String>,
     /// Your game, after any legal moves that came before an illegal one.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub game: Option<Game>,
 }
 
 /// The kinds of refusal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -242,6 +252,7 @@ pub enum ErrorCode {
 
 /// One board in play, or one that was.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Game {
@@ -279,34 +290,43 @@ pub struct Game {
     pub watchers: usize,
     /// The race that the game belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub race: Option<u64>,
     /// In the reply to `games`: seconds since the last move.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub idle: Option<u64>,
     /// In the reply to `top`: the size and difficulty that the game is ranked in.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub group: Option<String>,
     /// Whether this is a stored game being played back.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub replay: bool,
     /// Whether it is a first attempt at a dealt, unseeded board, which the top list asks for. Lists of past games leave it out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub fresh: bool,
     /// Why the board cannot be solved, unless hints are off.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub dead_end: Option<String>,
     /// Whether the teacher's pause has stopped its clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub frozen: bool,
     /// The board that wins, row by row.
     pub goal: Vec<Vec<u8>>,
     /// Present while a bot that searches is moving in it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub search: Option<Box<Search>>,
 }
 
 /// How far a bot's search has got.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Search {
@@ -344,6 +364,7 @@ pub struct Search {
 
 /// Several players on one board.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Race {
@@ -369,10 +390,11 @@ pub struct Race {
     pub racers: usize,
     /// How many have solved the board.
     pub solved: usize,
-    /// The top ten and you, in order.
+    /// The top ten and you, in order. A wall display gets up to 300.
     pub standings: Vec<Standing>,
     /// Whether the teacher's pause has stopped its clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub frozen: bool,
     /// The round that is on or about to start, from 1.
     pub round: usize,
@@ -380,15 +402,27 @@ pub struct Race {
     pub rounds: usize,
     /// The most moves a second that anyone makes.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub pace: Option<f64>,
+    /// The board that wins, row by row.
+    pub goal: Vec<Vec<u8>>,
+    /// Whether a teacher opened it.
+    pub by_teacher: bool,
+    /// What to call it, for people.
+    pub heading: String,
+    /// Who wins, for people.
+    pub rule: String,
+    /// How it stands, for people.
+    pub state: String,
 }
 
 /// One racer's place.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Standing {
-    /// From 1.
+    /// From 1. Those whose shown results are equal share one.
     pub place: usize,
     /// The racer's name.
     pub player: String,
@@ -404,13 +438,21 @@ pub struct Standing {
     pub seconds: Option<f64>,
     /// For a bot that searches: the boards that it has expanded.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub expanded: Option<u64>,
     /// The boards solved, over all rounds.
     pub solved: usize,
+    /// Whether this is a program that has crashed, in any round.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub crashed: bool,
+    /// The result in a few words.
+    pub score: String,
 }
 
 /// Somebody in the hall.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Player {
@@ -424,29 +466,37 @@ pub struct Player {
     pub status: String,
     /// For `progress`: moves made on the assigned board.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub moves: Option<u64>,
     /// For `progress`: whether help was used.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub assisted: Option<bool>,
     /// For `progress`: how many of the boards are solved.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub solved: Option<usize>,
     /// For a teacher: whether they are connected and past the door.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub here: Option<bool>,
     /// For a teacher: `here`, `outside`, `away`, `left`, `kicked` or `absent`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub whereabouts: Option<String>,
     /// For a teacher: whether they are muted.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub muted: Option<bool>,
     /// Whether this is a student on the roster.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub student: bool,
 }
 
 /// What the teacher has put on the wall displays.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Projector {
@@ -466,10 +516,15 @@ pub struct Projector {
     pub page: usize,
     /// How many pages there are.
     pub pages: usize,
+    /// How many people are in the room, without its teachers.
+    pub here: usize,
+    /// Up to 100 of them who have yet to play, newest last.
+    pub arrivals: Vec<String>,
 }
 
 /// A place with its own teacher, lesson and wall.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Room {
@@ -481,6 +536,7 @@ pub struct Room {
 
 /// Boards that a teacher has set.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Assignment {

@@ -1,5 +1,6 @@
 //! Does a session's jobs: at once if a glance is enough, and otherwise on the worker or the store.
 
+use crate::puzzle::{Deal, Request, Seed};
 use std::{sync::Arc, time::Duration};
 
 use super::Shared;
@@ -30,23 +31,9 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
                 .ok_or_else(|| ErrorCode::NotNow.because("You have left."))
         })
     };
-    let busy =
-        |what| ErrorCode::Busy.because(format!("The hall could not {what} in time. Try again in a moment."));
     match job {
         Job::Deal { request, seed, purpose } => {
-            let glanced = request.deal(seed, &mut Budget::glance());
-            let deal = match glanced {
-                Ok(deal) => deal,
-                Err(_) => {
-                    let quota_owner = charge()?;
-                    shared
-                        .worker
-                        .run(quota_owner, DEAL_TIME, move |budget| request.deal(seed, budget))
-                        .await
-                        .ok_or_else(|| busy("deal that board"))?
-                }
-            };
-            Ok(Done::Dealt(purpose, deal))
+            Ok(Done::Dealt(purpose, deal(&shared, request, seed, charge).await?))
         }
         Job::Search { game, whole } => {
             let glanced = game.board.search(&mut Budget::glance());
@@ -77,6 +64,25 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             Ok(Done::Waited(guess))
         }
     }
+}
+
+fn busy(what: &str) -> Refusal {
+    ErrorCode::Busy.because(format!("The hall could not {what} in time. Try again in a moment."))
+}
+
+/// `charge` is called only if it takes a search.
+pub async fn deal(
+    shared: &Shared,
+    request: Request,
+    seed: Seed,
+    charge: impl FnOnce() -> Result<QuotaOwner, Refusal>,
+) -> Result<Deal, Refusal> {
+    let glanced = request.deal(seed, &mut Budget::glance());
+    if let Ok(deal) = glanced {
+        return Ok(deal);
+    }
+    let dealt = shared.worker.run(charge()?, DEAL_TIME, move |budget| request.deal(seed, budget)).await;
+    dealt.ok_or_else(|| busy("deal that board"))
 }
 
 /// `None` for a dead end, or if the worker is swamped.

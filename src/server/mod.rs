@@ -3,7 +3,7 @@
 mod bots;
 mod download_tokens;
 mod driver;
-mod jobs;
+pub mod jobs;
 pub mod listener;
 mod tcp;
 mod transport;
@@ -25,7 +25,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use transport::{Heard, Transport};
 use vanished::Peers;
 pub use vanished::drop_vanished;
-use warnings::Warnings;
+pub use warnings::Warnings;
 pub use worker::Worker;
 
 use crate::{

@@ -20,11 +20,11 @@ use crate::{
 };
 
 const MAX_CHAT_CHARS: usize = 200;
-const MAX_COMPARED: usize = 6;
+pub const MAX_COMPARED: usize = 6;
 /// Small enough for breadth-first search in a lecture.
 const PAR_TO_WATCH: u32 = 12;
-const MAX_ROUNDS: usize = 50;
-const MAX_RACE_SECONDS: u64 = 7200;
+const MAX_ROUNDS: usize = RaceRules::MAX_ROUNDS;
+const MAX_RACE_SECONDS: u64 = RaceRules::MAX_SECONDS;
 
 type Read = Result<Command, Refusal>;
 
@@ -138,6 +138,18 @@ pub fn suited(strategy: Strategy, shape: Shape) -> Result<Strategy, Refusal> {
     strategy.on(shape.kind).or_else(bad)
 }
 
+/// A board in a box of its own, where its rows may be on lines of their own.
+pub fn board_request(typed: &str) -> Result<Request, Refusal> {
+    match board_words(typed) {
+        words if words.is_empty() => bad("Choose a board, or type one."),
+        words => Ok(Request::parse(&words, Shape::LIGHTS)?),
+    }
+}
+
+pub fn board_words(typed: &str) -> String {
+    typed.lines().map(text::clean).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" / ")
+}
+
 pub fn speed(word: &str) -> Result<Speed, Refusal> {
     word.parse().or_else(bad)
 }
@@ -232,7 +244,7 @@ pub fn race(rest: &str) -> Read {
     };
     let pace = match words.value("pace").map(|word| word.parse()) {
         None | Some(Ok(Speed::Max)) => None,
-        Some(Ok(Speed::PerSecond(pace @ 0.1..))) => Some(pace),
+        Some(Ok(Speed::PerSecond(pace @ RaceRules::SLOWEST_PACE..))) => Some(pace),
         Some(_) => return bad("After pace come the most moves a second, from 0.1 up, as in: pace 2"),
     };
     let request = words.puzzle(

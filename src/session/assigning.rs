@@ -9,7 +9,7 @@ use crate::{
     text::advised,
 };
 
-const MAX_BOARDS: usize = 20;
+pub const MAX_BOARDS: usize = 20;
 const MAX_TITLE_CHARS: usize = 60;
 
 pub enum Assign {
@@ -87,14 +87,17 @@ pub fn read_change(rest: &str) -> Result<(String, AssignmentChange), Refusal> {
         ("open", _) if !rest.is_empty() => (rest, AssignmentChange::Open(true)),
         ("close", _) if !rest.is_empty() => (rest, AssignmentChange::Open(false)),
         ("delete", _) if !rest.is_empty() => (rest, AssignmentChange::Delete),
-        ("title", Some((id, title))) => {
-            let title = text::unquoted(title);
-            check_title(title)?;
-            (id, AssignmentChange::Title(title.into()))
+        ("title", Some((id, typed))) => {
+            (id, AssignmentChange::Title(title(typed)?))
         }
         _ => return ErrorCode::BadArgument.refuse("After assignments come open, close or delete and a number, or title, a number and the new title."),
     };
     Ok((which.into(), change))
+}
+
+pub fn title(typed: &str) -> Result<Arc<str>, Refusal> {
+    let title = text::unquoted(typed);
+    check_title(title).map(|()| title.into())
 }
 
 /// `assign TITLE` and `play TITLE` must mean the title and nothing else.
@@ -104,8 +107,9 @@ fn check_title(title: &str) -> Result<(), Refusal> {
     }
     if text::fold(title) == "off" || draft(title).is_ok() {
         let title = text::quote(title);
-        return ErrorCode::BadArgument
-            .refuse(format!("{title} means something else after assign. Choose a title such as Lab 1."));
+        return ErrorCode::BadArgument.refuse(format!(
+            "{title} would be taken for a puzzle or a command. Choose a title such as Lab 1."
+        ));
     }
     Ok(())
 }

@@ -80,6 +80,7 @@ pub enum Command {
     EndRace(Option<RaceId>),
     SkipRound,
     NextRound,
+    Crashed,
     Query(Query),
     Token,
     NewToken(String),

@@ -14,6 +14,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use crate::protocol::desk::Action;
+pub use arguments::board_request;
 use command::Command;
 pub use command::{ScreenOptions, ViewChange};
 use handlers::Turn;
@@ -22,8 +24,8 @@ pub use job::{Done, Download, DownloadLink, Found, Job, Query};
 use job::{Guess, Purpose};
 pub use line::Line;
 pub use reply::{
-    Body, ClassProgress, Context, Listed, ListedAssignment, ListedRoom, Listing, MAX_LISTED, Mistake, Moved,
-    Outcome, Reply,
+    Body, ClassProgress, Context, Listed, ListedAssignment, ListedRoom, Listing, MAX_CLASS_LISTED,
+    MAX_LISTED, Mistake, Moved, Outcome, Reply,
 };
 pub use reserved::free_word;
 use table::Group;
@@ -63,6 +65,11 @@ pub fn handle(hall: &mut Hall, link: &Link, dialect: Dialect, line: Line) -> Out
     let outcome =
         turn.admits(name, teachers_only).and(line.command).and_then(|command| turn.dispatch(command));
     outcome.unwrap_or_else(Outcome::Refused)
+}
+
+/// Carries out what a room's desk asks for.
+pub fn act_at_desk(hall: &mut Hall, desk: &Link, action: Action) -> Outcome {
+    Turn::new(hall, desk, Dialect::WebSocket).act_at_desk(action).unwrap_or_else(Outcome::Refused)
 }
 
 /// Goes on with a command whose job is done. The hall may have changed meanwhile, so all is checked again.
@@ -113,11 +120,12 @@ impl Turn<'_> {
             Command::Takeover(strategy, speed) => self.takeover(strategy, speed),
             Command::BotControl(control) => self.control(control),
             Command::Stop => self.stop(),
-            Command::Add(strategy, speed) => self.add_bot(strategy, speed),
+            Command::Add(strategy, speed) => self.add_bot(None, strategy, speed),
             Command::StartRace(race) => self.start_race(race),
             Command::EndRace(race) => self.end_race(race),
             Command::SkipRound => self.skip_round(),
-            Command::NextRound => self.next_round(),
+            Command::NextRound => self.next_round(None),
+            Command::Crashed => self.note_crash(),
             Command::Query(query) => self.query(query),
             Command::Token => self.token(),
             Command::NewToken(name) => self.new_token(&name),
@@ -129,10 +137,10 @@ impl Turn<'_> {
             Command::Progress(title) => self.progress(title.as_deref()),
             Command::Project(what) => self.project(&what),
             Command::Gather => self.gather(),
-            Command::Kick { name, all: false } => self.kick(&name),
-            Command::Kick { name, all: true } => self.kick_all(&name),
-            Command::Mute(name, muted) => self.mute(&name, muted),
-            Command::Rename(old, new) => self.rename(&old, new),
+            Command::Kick { name, all: false } => self.kick(self.subject_on_record(&name)?),
+            Command::Kick { name, all: true } => self.kick_all(&self.subject_on_record(&name)?),
+            Command::Mute(name, muted) => self.mute(self.subject(&name)?, muted),
+            Command::Rename(old, new) => self.rename(self.subject_on_record(&old)?, new),
             Command::Set(change) => self.set(change),
             Command::Download(what) => self.download(what),
         }

@@ -86,6 +86,7 @@ pub static COMMANDS: &[Spec] = {
         bare(Game, "solve", "show all the moves that are left", || Command::Hint { whole: true }),
         bare(Game, "explain", "work through why it can or cannot be solved", || Command::Explain),
         bare(Game, "skip", "give up this round of a contest", || Command::SkipRound),
+        bare(Game, "crashed", "for a bot's host: mark its place in a race", || Command::Crashed),
         with(Bots, ["speed", "N|max", "set the moves, or the boards searched, a second", "speed 10"], |rest| Ok(Command::BotControl(BotControl::Speed(read::speed(rest)?)))),
         bare(Bots, "pause", "hold the bot still", || Command::BotControl(BotControl::Pause)),
         with(Bots, ["step", "[N]", "make one move, or search one board", "step 10"], read::step),

@@ -1,5 +1,7 @@
 //! A whole copy of the database, as one plain file.
 
+use super::SIGN_INS_FILE;
+use rusqlite::Connection;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -12,8 +14,9 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
     let cannot_write = || format!("cannot write {}", target.display());
     let whole_path = std::path::absolute(target).with_context(cannot_write)?;
     let beside = whole_path.parent().unwrap_or(&whole_path).canonicalize().with_context(cannot_write)?;
-    let is_ours =
-        |name: &str| name.starts_with(database::FILE_NAME) || ["lock", "teacher-key"].contains(&name);
+    let is_ours = |name: &str| {
+        name.starts_with(database::FILE_NAME) || ["lock", "teacher-key", SIGN_INS_FILE].contains(&name)
+    };
     if beside == folder.canonicalize()?
         && target.file_name().is_some_and(|name| is_ours(&name.to_string_lossy().to_lowercase()))
     {
@@ -26,9 +29,18 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
         bail!("{} is no file. Name the copy itself, such as backup.sqlite.", target.display());
     }
     let draft = tempfile::NamedTempFile::new_in(&beside).with_context(cannot_write)?.into_temp_path();
-    let mut copy = rusqlite::Connection::open(&draft).with_context(cannot_write)?;
-    database::copy(&stored, &mut copy).with_context(cannot_write)?;
-    copy.execute_batch("PRAGMA journal_mode = DELETE").with_context(cannot_write)?;
-    drop(copy);
+    copy_to(&stored, &draft).with_context(cannot_write)?;
     draft.persist(target).with_context(cannot_write)
+}
+
+pub fn as_bytes(stored: &Connection) -> Result<Vec<u8>> {
+    let draft = tempfile::NamedTempFile::new()?.into_temp_path();
+    copy_to(stored, &draft)?;
+    Ok(std::fs::read(draft)?)
+}
+
+fn copy_to(stored: &Connection, path: &Path) -> rusqlite::Result<()> {
+    let mut copy = Connection::open(path)?;
+    database::copy(stored, &mut copy)?;
+    copy.execute_batch("PRAGMA journal_mode = DELETE")
 }

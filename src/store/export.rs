@@ -1,5 +1,6 @@
 //! The results as CSV or JSON.
 
+use super::course_columns::CourseColumns;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -26,15 +27,15 @@ const HEADER: [&str; 14] = [
     "puzzle",
 ];
 
-/// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house`.
+/// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house` and `student`.
 const ENDED_GAMES: &str = "
     SELECT g.id, g.seat, g.player, g.bot, g.start, g.status, g.moves, g.par, g.millis / 1000.0 AS seconds, g.assisted,
-           g.race, g.finished_at, s.place, g.puzzle, g.house
+           g.race, g.finished_at, s.place, g.puzzle, g.house, g.student
     FROM games g LEFT JOIN standings s ON s.game = g.id";
 
 /// A game that a stop cut off is among the ended ones until it goes on.
 const GAMES_IN_PLAY: &str = "
-    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house
+    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house, student
     FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
 
 /// The standings also have those who never moved, and those whose games were pruned. A contest has a row for each round.
@@ -42,7 +43,7 @@ const RACERS: &str = "
     SELECT ifnull(g.id, s.game) AS id, s.seat, s.player, s.bot, ifnull(g.start, r.start) AS start,
            ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves, iif(g.id IS NULL, r.par, g.par) AS par,
            ifnull(s.millis, g.millis) / 1000.0 AS seconds, 0 AS assisted, r.id AS race,
-           ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house
+           ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house, s.student
     FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -63,6 +64,8 @@ pub struct Export {
     pub all: bool,
     /// Without house bots.
     pub people: bool,
+    /// With who each player is on the class list, and the assignment that the game was for.
+    pub students: bool,
 }
 
 impl Export {
@@ -84,7 +87,7 @@ impl Export {
         };
         format!(
             "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
-                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle
+                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle, student
              FROM ({address})
              WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
                AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
@@ -100,12 +103,24 @@ impl Export {
         }
         let mut statement = database.prepare(&self.sql())?;
         let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
-        let rows = statement.query_map(filters, cells)?.collect::<Result<_, _>>()?;
+        let mut header: Vec<String> = HEADER.map(String::from).into();
+        let course = if self.students { Some(CourseColumns::load(database)?) } else { None };
+        if course.is_some() {
+            header.extend(CourseColumns::HEADER.map(String::from));
+        }
+        let whole_row = |row: &Row| {
+            let mut cells = cells(row)?;
+            if let Some(course) = &course {
+                cells.extend(course.cells(row)?);
+            }
+            Ok(cells)
+        };
+        let rows = statement.query_map(filters, whole_row)?.collect::<Result<_, _>>()?;
         let format = match self.format {
             Format::Csv => SheetFormat::Csv,
             Format::Json => SheetFormat::Json,
         };
-        Ok(Sheet { header: HEADER.map(String::from).into(), rows }.render(format)?)
+        Ok(Sheet { header, rows }.render(format)?)
     }
 }
 

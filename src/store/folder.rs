@@ -9,6 +9,8 @@ use std::{
 use super::StoreError;
 use crate::{course::Token, files, puzzle::Dice, text};
 
+pub const SIGN_INS_FILE: &str = "sign-ins";
+
 /// Makes the folder if need be. It is this server's for as long as the returned file stays open.
 pub fn lock(folder: &Path) -> Result<File, StoreError> {
     if folder.is_file() {

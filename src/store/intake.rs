@@ -35,12 +35,17 @@ pub struct IntakeOptions {
 /// What a list has changed.
 #[derive(Debug, Default)]
 pub struct Intake {
-    pub added: usize,
-    pub updated: usize,
+    pub added: Vec<Entry>,
+    /// As they were, and as the list has them.
+    pub updated: Vec<(Student, Entry)>,
+    /// Those of them whose new name has no word in common with the old.
+    pub strangers: Vec<(Student, Entry)>,
     /// New students who have the name of one from before, as when two systems give different ids.
     pub namesakes: usize,
     /// The old name and the new.
     pub renamed: Vec<(Arc<str>, String)>,
+    /// With the new section. A first one is no move.
+    pub moved: Vec<(Student, String)>,
     /// Those who had dropped, and are back.
     pub returned: Vec<Student>,
     /// Those who are not on the list.
@@ -89,17 +94,21 @@ fn match_up<'a>(entries: &[Entry], known: &'a [Student]) -> Vec<Option<&'a Stude
 }
 
 /// Two sections' lists may each number their students from 1.
-fn check_same_people(entries: &[Entry], matches: &[Option<&Student>]) -> Result<()> {
+fn strangers(entries: &[Entry], matches: &[Option<&Student>]) -> Vec<(Student, Entry)> {
     let mut strangers = Vec::new();
     for (entry, student) in entries.iter().zip(matches).filter_map(|(entry, found)| Some((entry, (*found)?)))
     {
         let old_words = text::name_words(&student.name);
         let is_same = class_list::name_key(&entry.name) == class_list::name_key(&student.name);
         if !is_same && !text::name_words(&entry.name).iter().any(|word| old_words.contains(word)) {
-            strangers.push((entry, student));
+            strangers.push((student.clone(), entry.clone()));
         }
     }
-    let Some((entry, student)) = strangers.first() else { return Ok(()) };
+    strangers
+}
+
+fn check_there_are_none(strangers: &[(Student, Entry)]) -> Result<()> {
+    let Some((student, entry)) = strangers.first() else { return Ok(()) };
     let more = match strangers.len() - 1 {
         0 => String::new(),
         others => format!(" The same goes for {}.", text::count(others as u64, "other id")),
@@ -125,15 +134,27 @@ pub fn merge(
     if known.len() + matches.iter().filter(|found| found.is_none()).count() > MAX_STUDENTS {
         bail!("a roster holds {} students at most", text::grouped(MAX_STUDENTS as u64));
     }
+    if let Some(section) = options.section.as_deref().filter(|_| options.drop_missing)
+        && !entries.iter().any(|entry| text::fold(&entry.section) == text::fold(section))
+    {
+        bail!(
+            "this list has nobody in the section {}, so all of it would be dropped. Nothing was changed",
+            text::quote(section)
+        );
+    }
+    let strangers = strangers(entries, &matches);
     if !options.rename {
-        check_same_people(entries, &matches)?;
+        check_there_are_none(&strangers)?;
     }
     let mut names = Names::default();
     for student in &known {
         names.reserve(student.number, &Name::new(&student.player));
     }
-    let mut intake =
-        Intake { missing: missing(&known, &matches, options.section.as_deref()), ..Intake::default() };
+    let mut intake = Intake {
+        strangers,
+        missing: missing(&known, &matches, options.section.as_deref()),
+        ..Intake::default()
+    };
     let known_names: FxHashSet<String> =
         known.iter().map(|student| class_list::name_key(&student.name)).collect();
     for (entry, found) in entries.iter().zip(matches) {
@@ -145,16 +166,15 @@ pub fn merge(
         let row = params![entry.id, entry.name, entry.section, &*name.text, Token::new(dice).to_string()];
         database.execute("INSERT INTO students (id, name, section, player, code) VALUES (?,?,?,?,?)", row)?;
         names.reserve(StudentId(database.last_insert_rowid() as u64), &name);
-        intake.added += 1;
+        intake.added.push(entry.clone());
         intake.namesakes += usize::from(known_names.contains(&class_list::name_key(&entry.name)));
     }
     if options.drop_missing {
         for student in &intake.missing {
-            database
-                .execute("UPDATE students SET dropped = 1 WHERE number = ?", [student.number.0 as i64])?;
+            roster::set_dropped(database, student.number, true)?;
         }
     }
-    database.execute("UPDATE roster SET revision = revision + 1", [])?;
+    roster::note_revision(database)?;
     Ok(intake)
 }
 
@@ -179,7 +199,9 @@ fn update(
 ) -> Result<()> {
     // A list without ids or sections does not wipe them.
     let id = if entry.id.is_empty() { &*student.id } else { &entry.id };
-    let section = if entry.section.is_empty() { &*student.section } else { &entry.section };
+    let is_same_section =
+        entry.section.is_empty() || text::fold(&entry.section) == text::fold(&student.section);
+    let section = if is_same_section { &*student.section } else { &entry.section };
     if (id, entry.name.as_str(), section, false)
         == (&*student.id, &*student.name, &*student.section, student.dropped)
     {
@@ -194,6 +216,9 @@ fn update(
         player = name.text;
         intake.renamed.push((student.name.clone(), entry.name.clone()));
     }
+    if !is_same_section && !student.section.is_empty() {
+        intake.moved.push((student.clone(), entry.section.clone()));
+    }
     if student.dropped {
         intake.returned.push(student.clone());
     }
@@ -202,6 +227,6 @@ fn update(
         "UPDATE students SET id = ?, name = ?, section = ?, player = ?, dropped = 0 WHERE number = ?",
         row,
     )?;
-    intake.updated += 1;
+    intake.updated.push((student.clone(), entry.clone()));
     Ok(())
 }

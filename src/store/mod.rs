@@ -3,7 +3,9 @@
 mod assignments;
 mod backlog;
 mod backup;
+mod course_columns;
 mod database;
+mod edits;
 mod export;
 mod folder;
 mod forget;
@@ -25,7 +27,9 @@ pub mod tests;
 mod visits;
 mod writer;
 
+use crate::protocol::desk::Results;
 use std::{
+    collections::VecDeque,
     path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant, SystemTime},
@@ -35,7 +39,7 @@ use backlog::Backlog;
 pub use backup::back_up;
 pub use database::StoreError;
 pub use export::{Export, Format};
-pub use folder::teacher_key;
+pub use folder::{SIGN_INS_FILE, teacher_key};
 pub use forget::forget;
 pub use intake::{Intake, IntakeOptions, take_in};
 use open_database::OpenDatabase;
@@ -85,6 +89,7 @@ struct Exchange {
     waiting: usize,
     dropped: u64,
     readers: Readers,
+    edits: VecDeque<edits::Edit>,
     /// Why results are not reaching the disk.
     fault: Option<Arc<str>>,
     closing: Option<oneshot::Sender<Result<(), Lost>>>,
@@ -173,6 +178,14 @@ impl Store {
         self.ask(Reading::Sheet, move |database| Ok(report.make(database)?.render(SheetFormat::Csv)?)).await
     }
 
+    pub async fn results(&self) -> Option<Results> {
+        self.ask(Reading::Sheet, report::results).await
+    }
+
+    pub async fn backup(&self) -> Option<Vec<u8>> {
+        self.ask(Reading::Sheet, backup::as_bytes).await
+    }
+
     async fn ask<T: Send + 'static>(
         &self,
         reading: Reading,
@@ -240,6 +253,7 @@ impl Store {
             let idle = |exchange: &mut Exchange| {
                 exchange.incoming.is_none()
                     && exchange.readers.ready().is_none()
+                    && exchange.edits.is_empty()
                     && exchange.closing.is_none()
             };
             let (mut exchange, _) = self
@@ -248,6 +262,7 @@ impl Store {
                 .unwrap_or_else(PoisonError::into_inner);
             let incoming = exchange.incoming.take();
             let question = exchange.readers.start();
+            let edit = exchange.edits.pop_front();
             let closing = exchange.closing.take();
             exchange.taken = incoming.as_ref().map_or(exchange.taken, |incoming| incoming.changes.numbers);
             drop(exchange);
@@ -271,6 +286,9 @@ impl Store {
                     );
                     complain_at = Instant::now() + COMPLAIN_EVERY;
                 }
+            }
+            if let Some(edit) = edit {
+                edit(writer.up_to_date());
             }
             if let Some((reading, question)) = question {
                 self.hand_to_reader(reading, question, &mut writer);

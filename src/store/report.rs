@@ -1,5 +1,6 @@
 //! The sheet that goes to the gradebook: a row for each student, and then for each guest who took part.
 
+use crate::protocol::desk::{ResultColumn, ResultRow, Results};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     path::Path,
@@ -27,6 +28,8 @@ pub struct Report {
     pub section: Option<String>,
     /// Also the students who have dropped.
     pub all: bool,
+    /// Without a title, also a column for each assignment that has none.
+    pub untitled: bool,
 }
 
 /// Whom a row is about.
@@ -34,7 +37,7 @@ struct Subject {
     /// Several for a guest who came again in one lesson, under the same name.
     persons: Vec<Person>,
     /// The id, name, section and player.
-    cells: [Value; 4],
+    cells: [String; 4],
     has_dropped: bool,
 }
 
@@ -57,31 +60,22 @@ impl Report {
 
     pub(super) fn make(&self, database: &Connection) -> Result<Sheet> {
         let all = assignments::load(database, &mut rows::Players::default(), false)?;
-        let titled: Vec<(&str, &Assignment)> = all
-            .iter()
-            .filter_map(|assignment| Some((assignment.plan().title.as_deref()?, assignment)))
-            .collect();
+        let is_listed = |assignment: &&Assignment| self.untitled || assignment.plan().title.is_some();
+        let listed: Vec<&Assignment> = all.iter().filter(is_listed).collect();
+        let names: Vec<_> = listed.iter().map(|assignment| assignment.name()).collect();
+        let names = names.iter().map(|name| &**name);
         let Some(title) = &self.title else {
             let solved = |subject: &Subject| {
-                titled
+                listed
                     .iter()
-                    .map(|(_, assignment)| json!(subject.best_record(assignment).map_or(0, Record::solved)))
+                    .map(|listed| json!(subject.best_record(listed).map_or(0, Record::solved)))
                     .collect()
             };
-            return self.sheet(
-                database,
-                &all.iter().collect::<Vec<_>>(),
-                columns_for(titled.iter().map(|(title, _)| *title)),
-                solved,
-            );
+            return self.sheet(database, &all.iter().collect::<Vec<_>>(), columns_for(names), solved);
         };
-        let Some(&(_, assignment)) = titled.iter().find(|(its, _)| text::fold(its) == text::fold(title))
-        else {
-            bail!(
-                "no assignment is called {}. {}",
-                text::quote(title),
-                choices("titles", titled.iter().map(|(title, _)| *title))
-            );
+        let called = all.iter().filter(|assignment| text::fold(&assignment.name()) == text::fold(title));
+        let Some(assignment) = called.max_by_key(|assignment| assignment.plan().title.is_some()) else {
+            bail!("no assignment is called {}. {}", text::quote(title), choices("titles", names));
         };
         let mut columns: Vec<String> = ["solved", "at_par", "assisted"].map(String::from).into();
         for number in 1..=assignment.plan().boards.len() {
@@ -114,7 +108,7 @@ impl Report {
         for subject in subjects {
             let days: BTreeSet<&String> =
                 subject.persons.iter().filter_map(|person| visits.get(person)).flatten().collect();
-            let mut row = subject.cells.to_vec();
+            let mut row = subject.cells.clone().map(Value::from).to_vec();
             row.push(json!(days));
             row.extend(marks(&subject));
             if self.all {
@@ -144,12 +138,38 @@ impl Report {
         for student in students.iter().filter(|student| self.all || !student.dropped) {
             subjects.push(Subject {
                 persons: vec![Person::Student(student.number)],
-                cells: [&*student.id, &student.name, &student.section, &student.player].map(Value::from),
+                cells: [&*student.id, &student.name, &student.section, &student.player].map(String::from),
                 has_dropped: student.dropped,
             });
         }
         Ok(subjects)
     }
+}
+
+/// The rows of the term's report, as the desk shows them.
+pub fn results(database: &Connection) -> Result<Results> {
+    let all = assignments::load(database, &mut rows::Players::default(), false)?;
+    let mut results = Results::default();
+    for assignment in &all {
+        results.columns.push(ResultColumn {
+            assignment: assignment.id().0,
+            name: assignment.name().to_string(),
+            out_of: assignment.solvable_boards(),
+            records: assignment.records().count(),
+        });
+    }
+    let visits = visits::load(database)?;
+    let mut subjects = Report::default().students(database)?;
+    subjects.extend(guests(&all.iter().collect::<Vec<_>>()));
+    for subject in subjects {
+        let days: BTreeSet<&String> =
+            subject.persons.iter().filter_map(|person| visits.get(person)).flatten().collect();
+        let solved =
+            all.iter().map(|assignment| subject.best_record(assignment).map(Record::solved)).collect();
+        let [id, name, section, player] = subject.cells;
+        results.rows.push(ResultRow { id, name, section, player, days: days.len(), solved });
+    }
+    Ok(results)
 }
 
 /// In the order in which they came. One who was kicked is there only if they solved something.
@@ -171,7 +191,7 @@ fn guests(assignments: &[&Assignment]) -> Vec<Subject> {
         if place == subjects.len() {
             subjects.push(Subject {
                 persons: Vec::new(),
-                cells: ["", "", "", &guest.name()].map(Value::from),
+                cells: ["", "", "", &guest.name()].map(String::from),
                 has_dropped: false,
             });
         }

@@ -101,11 +101,11 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
     let insert = format!("INSERT OR REPLACE INTO races{suffix} VALUES (?,?,?,?,?,?,?,?,?,?,?)");
     database.prepare_cached(&insert)?.execute(race)?;
     let mut insert = database.prepare_cached(&format!(
-        "INSERT INTO standings{suffix} VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)
-         ON CONFLICT DO UPDATE SET (game, seat, player, bot, status, moves, millis, house, student) = (?3,?4,?5,?6,?7,?8,?9,?10,?11)
-         WHERE (game, player, status, moves) IS NOT (?3,?5,?7,?8)"
+        "INSERT INTO standings{suffix} VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,?12)
+         ON CONFLICT DO UPDATE SET (place, game, seat, player, bot, status, moves, millis, house, student) = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)
+         WHERE (place, game, player, status, moves) IS NOT (?2,?3,?5,?7,?8)"
     ))?;
-    for standing in &head.standings {
+    for (position, standing) in (1_i64..).zip(&head.standings) {
         let status = if standing.time.is_some() { Status::Solved } else { Status::Abandoned };
         insert.execute(params![
             id,
@@ -120,9 +120,10 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
             standing.time.filter(|_| !head.is_contest()).map(|time| time.as_millis() as i64),
             standing.player.is_house_bot(),
             rows::student_of(&standing.player),
+            position,
         ])?;
     }
-    let struck_off = format!("DELETE FROM standings{suffix} WHERE race = ? AND place > ?");
+    let struck_off = format!("DELETE FROM standings{suffix} WHERE race = ? AND position > ?");
     database.prepare_cached(&struck_off)?.execute([id, head.racers() as i64]).map(drop)
 }
 

@@ -38,6 +38,17 @@ pub fn load(database: &Connection) -> rusqlite::Result<StoredRoster> {
     })
 }
 
+/// So that a running server reads the roster again.
+pub fn note_revision(database: &Connection) -> rusqlite::Result<()> {
+    database.execute_batch("UPDATE roster SET revision = revision + 1")
+}
+
+pub fn set_dropped(database: &Connection, student: StudentId, dropped: bool) -> rusqlite::Result<()> {
+    database
+        .execute("UPDATE students SET dropped = ? WHERE number = ?", params![dropped, student.0 as i64])?;
+    Ok(())
+}
+
 /// Only what a teacher can change in the hall.
 pub fn write_student(database: &Connection, student: &Student) -> rusqlite::Result<()> {
     let row = params![

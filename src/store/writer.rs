@@ -126,11 +126,14 @@ impl Writer {
         Ok(open)
     }
 
-    /// The database's file, if that has everything taken so far.
+    /// The real database, if that has everything taken so far.
+    pub fn up_to_date(&self) -> Option<&Connection> {
+        self.open.as_ref().filter(|_| self.backlog.is_none()).map(OpenDatabase::connection)
+    }
+
+    /// Its file, on the same terms.
     pub fn file(&self) -> Option<PathBuf> {
-        if self.open.is_none() || self.backlog.is_some() {
-            return None;
-        }
+        self.up_to_date()?;
         Some(self.folder.as_ref()?.join(database::FILE_NAME))
     }
 

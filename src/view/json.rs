@@ -1,5 +1,6 @@
 //! Replies and events as the JSON protocol's messages.
 
+use super::race_words;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -8,9 +9,7 @@ use super::{Output, notices, notices::Worded, plain};
 use crate::{
     course::{Task, Token},
     game::{Action, GameState, Now, Snapshot},
-    hall::{
-        Act, Event, Frame, Introduction, Notice, Place, Projection, RaceView, Scene, Switch, Whereabouts,
-    },
+    hall::{Act, Event, Frame, Introduction, Notice, Place, RaceView, Scene, Switch, Whereabouts},
     protocol,
     protocol::{Answer, Failure, Message, Refusal},
     search::Report,
@@ -85,7 +84,7 @@ fn search(report: &Report) -> protocol::Search {
     }
 }
 
-fn race(view: &RaceView, now: Now) -> protocol::Race {
+pub fn race(view: &RaceView, now: Now) -> protocol::Race {
     let head = &view.head;
     let standings = view.standings(usize::MAX).map(|standing| protocol::Standing {
         place: standing.place,
@@ -97,6 +96,8 @@ fn race(view: &RaceView, now: Now) -> protocol::Race {
         seconds: standing.time.map(seconds),
         expanded: standing.search.as_ref().map(|search| search.expanded),
         solved: standing.solved,
+        crashed: standing.has_crashed,
+        score: race_words::score(standing, head),
     });
     protocol::Race {
         id: head.id.0,
@@ -115,10 +116,15 @@ fn race(view: &RaceView, now: Now) -> protocol::Race {
         round: head.round,
         rounds: head.rounds,
         pace: head.pace,
+        goal: head.goal.cells(),
+        by_teacher: head.by_teacher,
+        heading: race_words::heading(head),
+        rule: race_words::rule(head).into(),
+        state: race_words::state(head),
     }
 }
 
-fn board(snapshot: &Snapshot, now: Now) -> Bytes {
+pub fn board(snapshot: &Snapshot, now: Now) -> Bytes {
     snapshot.json.get_or_init(|| encode(&Message::Board { game: Box::new(game(snapshot, now)) })).clone()
 }
 
@@ -379,10 +385,9 @@ fn projector(frame: &Frame) -> protocol::Projector {
     let class = frame.class.as_ref();
     protocol::Projector {
         showing: frame.projection.name().into(),
-        player: match &frame.projection {
-            Projection::Player(player) => Some(player.name().to_string()),
-            Projection::All | Projection::Progress | Projection::Teacher(_) => None,
-        },
+        player: frame.player.as_deref().map(String::from),
+        here: frame.here,
+        arrivals: frame.arrivals.iter().map(|name| name.to_string()).collect(),
         paused: frame.paused,
         assigned: class.map(|class| class.task.shape.to_string()),
         title: class.and_then(|class| class.task.title.as_deref()).map(String::from),

@@ -1,9 +1,11 @@
 //! Three renderings of the same replies and events: plain text, a live screen, and JSON.
 
+pub mod desk;
 pub mod json;
-mod notices;
+pub mod notices;
 mod output;
 pub mod plain;
+mod race_words;
 mod screen;
 
 use std::time::Duration;

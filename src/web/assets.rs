@@ -12,43 +12,72 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
-    "index.html",
-    "wall.html",
-    "icon.svg",
+    "account.js",
+    "arrivals.js",
     "base.css",
     "board.css",
-    "play.css",
-    "slips.css",
-    "wall.css",
-    "account.js",
     "board.js",
     "cards.js",
+    "choices.js",
+    "connection.js",
+    "controls.css",
+    "desk/api.js",
+    "desk/assign.js",
+    "desk/chat.js",
+    "desk/class-list.js",
+    "desk/class.js",
+    "desk/demonstration.js",
+    "desk/desk.css",
+    "desk/gradebook.js",
+    "desk/index.html",
+    "desk/live.js",
+    "desk/main.js",
+    "desk/next-steps.js",
+    "desk/people.js",
+    "desk/person.js",
+    "desk/picker.js",
+    "desk/race.js",
+    "desk/results.js",
+    "desk/room.js",
+    "desk/sheet.js",
+    "desk/slips.html",
+    "desk/slips.js",
+    "dialogs.js",
+    "dom.js",
+    "fitted.js",
     "goal.js",
-    "search.js",
-    "class.js",
+    "hall.js",
+    "icon.svg",
     "identity.js",
+    "index.html",
     "joining.js",
     "lists.js",
-    "connection.js",
-    "desk.js",
-    "dom.js",
-    "hall.js",
     "lobby.js",
+    "play.css",
     "play.js",
+    "race-panel.js",
+    "search.js",
+    "slips.css",
     "stage.js",
     "standings.js",
+    "storage.js",
+    "wall.css",
+    "wall.html",
     "wall.js",
 ];
 
 pub async fn serve(uri: Uri) -> Response {
-    // The page's links are relative, so that it works under a proxy's path.
-    if uri.path() == "/wall/" {
+    // The pages' links are relative, so that they work under a proxy's path.
+    if let "/wall/" | "/desk/" = uri.path() {
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-        return Redirect::permanent(&format!("../wall{query}")).into_response();
+        return Redirect::permanent(&format!("..{}{query}", uri.path().trim_end_matches('/')))
+            .into_response();
     }
     let name = match uri.path().trim_matches('/') {
         "" => "index.html",
         "wall" => "wall.html",
+        "desk" => "desk/index.html",
+        "desk/slips" => "desk/slips.html",
         name => name,
     };
     let kind = match name.rsplit('.').next() {
@@ -59,9 +88,10 @@ pub async fn serve(uri: Uri) -> Response {
     };
     match FILES.iter().find(|file| file.0 == name) {
         Some(file) => ([(header::CONTENT_TYPE, kind)], file.1).into_response(),
-        None => {
-            (StatusCode::NOT_FOUND, "There is no such page. Try / to play, or /wall for the projector.\n")
-                .into_response()
-        }
+        None => (
+            StatusCode::NOT_FOUND,
+            "There is no such page. Try / to play, /wall for the projector, or /desk to teach.\n",
+        )
+            .into_response(),
     }
 }

@@ -50,6 +50,16 @@ fn has_foreign_origin(addresses: &Addresses, headers: &HeaderMap) -> bool {
     name.zip(host(headers)).is_none_or(|(name, host)| host != *name)
 }
 
+/// From a browser on this computer. A proxy that runs here connects from the same address, but gives itself away.
+pub fn is_direct_and_local(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> bool {
+    let own = addresses.own_web_address();
+    let is_forwarded =
+        ["forwarded", "x-forwarded-for", "x-real-ip"].into_iter().any(|name| headers.contains_key(name));
+    let has_own_origin = headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{own}"));
+    let peer = peer.ip().to_canonical();
+    (peer.is_loopback() || peer == own.ip()) && has_own_origin && !is_forwarded
+}
+
 /// Who is asking. Only the last entry of `X-Forwarded-For` is the proxy's own word; a client can write the others.
 pub fn client_address(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> SocketAddr {
     if addresses.public_url.is_none() || !peer.ip().to_canonical().is_loopback() {

@@ -45,6 +45,13 @@ fn is_local(addresses: &Addresses) -> bool {
     addresses.web.ip().is_loopback() && addresses.public_url.is_none()
 }
 
+/// Also when the hall is open to a network, but this computer is on none.
+pub fn works_only_here(addresses: &Addresses, headers: &HeaderMap) -> bool {
+    addresses.public_url.is_none()
+        && shared_name(addresses.web, headers).is_none()
+        && own_address(addresses.web).ip().is_loopback()
+}
+
 pub fn page_url(addresses: &Addresses, headers: &HeaderMap) -> String {
     match (&addresses.public_url, shared_name(addresses.web, headers)) {
         (Some(public_url), _) => public_url.to_string(),

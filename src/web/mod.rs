@@ -1,20 +1,24 @@
 //! The web port: the embedded pages, the WebSocket, and the routes for operators.
 
 mod assets;
+mod desk;
 mod downloads;
 mod guard;
 mod interfaces;
 mod joining;
 mod operators;
+mod slips;
 mod socket;
 
+use crate::store;
 use std::{
-    net::{IpAddr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::Arc,
     time::Duration,
 };
 
 use axum::{Extension, Router, middleware, routing::get};
+pub use desk::SignIns;
 use hyper::server::conn::http1;
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -40,6 +44,18 @@ const CONNECTION_TIME: Duration = Duration::from_secs(60);
 pub struct Site {
     pub shared: Arc<Shared>,
     pub addresses: Addresses,
+    pub sign_ins: Arc<SignIns>,
+}
+
+impl Site {
+    /// Signs a browser on this computer in, once. What follows the # is in no request and no log.
+    pub fn desk_link(&self) -> String {
+        format!(
+            "http://{}/desk#link={}",
+            self.addresses.own_web_address(),
+            self.sign_ins.add_link(store::unix_time())
+        )
+    }
 }
 
 /// Where the two ports are bound, and how browsers reach the web port if that is not directly.
@@ -51,6 +67,11 @@ pub struct Addresses {
 }
 
 impl Addresses {
+    /// For a browser on this computer.
+    fn own_web_address(&self) -> SocketAddr {
+        if self.web.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, self.web.port()).into() } else { self.web }
+    }
+
     /// For those who have not come by a browser.
     pub fn page_url(&self) -> String {
         joining::page_url(self, &Default::default())
@@ -66,6 +87,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         .route("/results/{pass}", get(downloads::redeem).head(downloads::check))
         .route("/healthz", get(operators::health))
         .route("/metrics", get(operators::metrics))
+        .nest("/desk/api", desk::routes(&site))
         .fallback(get(assets::serve))
         .layer(middleware::from_fn_with_state(site.clone(), guard::guard))
         .with_state(site);

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -11,9 +11,15 @@ import { chromium, firefox } from "playwright-core";
 
 const PROGRAM = process.env.PUZZLEHALL_PROGRAM ?? "target/debug/puzzlehall";
 export const KEY = "open-sesame";
+export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+export const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
+export const LIMIT = { timeout: 180000 };
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+
+/** The browser's own notes on a server that is restarting, and on a request that the desk then explains. */
+const EXPECTED = /ERR_CONNECTION_|status of 40[013]/;
 
 const IS_FIREFOX = process.env.BROWSER_NAME === "firefox";
 /** Playwright cannot touch the screen of an ordinary Firefox. */
@@ -32,6 +38,8 @@ export function launchBrowser() {
   const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
+
+const isOurs = (url, base) => url.startsWith(base) || url.startsWith("blob:");
 
 /** Everything that this starts ends with the test, and any error in a page fails it. */
 export async function startHall(test, browser, publicUrl) {
@@ -80,15 +88,24 @@ export async function startHall(test, browser, publicUrl) {
       const page = await context.newPage();
       page.on("dialog", (dialog) => page.listenerCount("dialog") === 1 && dialog.accept());
       page.on("pageerror", (error) => problems.push(error.stack));
-      page.on("console", (message) => message.type() === "error" && !message.text().includes("ERR_CONNECTION_REFUSED") && problems.push(message.text()));
-      page.on("request", (request) => request.url().startsWith(base) && !request.url().includes(KEY) || problems.push(request.url()));
+      page.on("console", (message) => message.type() === "error" && !EXPECTED.test(message.text()) && problems.push(message.text()));
+      page.on("request", (request) => isOurs(request.url(), base) && !request.url().includes(KEY) || problems.push(request.url()));
       await prepare(page);
       await page.goto(base + path);
-      await page.waitForFunction(() => document.getElementById("name")?.value || document.getElementById("url")?.textContent);
+      await page.waitForFunction(() => document.getElementById("name")?.value || document.getElementById("url")?.textContent || document.querySelector("#sign-in:not([hidden])"));
       return page;
     },
 
-    async client(name) {
+    async desk(options = {}, path = "/desk") {
+      const page = await this.page(path, { viewport: { width: 1366, height: 768 }, ...options });
+      await page.fill("#key", KEY);
+      await page.press("#key", "Enter");
+      await page.locator("#lesson").waitFor();
+      return page;
+    },
+
+    /** It sends `first` in place of choosing its name. */
+    async client(name, first = `name ${name}`) {
       const socket = connect(Number(address.split(":")[1]), "127.0.0.1");
       cleanups.push(() => socket.destroy());
       const incoming = createInterface({ input: socket })[Symbol.asyncIterator]();
@@ -104,14 +121,25 @@ export async function startHall(test, browser, publicUrl) {
         return until((message) => ["ok", "error", "hello"].includes(message.type));
       };
       await ask("json");
-      await ask(`name ${name}`);
+      await ask(first);
       return { ask, until };
     },
   };
 }
 
-/** With SCREENSHOTS set to a folder, the tests leave pictures there to look at. */
+/** The text of the file that a click downloads. */
+export async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+/** With SCREENSHOTS set to a folder, the tests leave pictures there to look at, in light and dark. */
 export async function photograph(page, name) {
   if (!process.env.SCREENSHOTS) return;
   await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true, animations: "disabled" });
+  if (IS_FIREFOX) return;
+  const wasDark = await page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches);
+  await page.emulateMedia({ colorScheme: wasDark ? "light" : "dark" });
+  await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${wasDark ? "light" : "dark"}.png`), fullPage: true, animations: "disabled" });
+  await page.emulateMedia({ colorScheme: wasDark ? "dark" : "light" });
 }

@@ -1,33 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import axe from "axe-core";
-import { KEY, button, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
-
-const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
-const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
-const LIMIT = { timeout: 120000 };
+import { KEY, LIMIT, PHONE, PROJECTOR, button, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
+import { assertAccessible } from "./looks.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-async function openDesk(hall, options) {
-  const page = await hall.page("/", options);
-  await page.getByText("I am the teacher").click();
-  await page.fill("#key", KEY);
-  await page.press("#key", "Enter");
-  await page.locator("#desk").waitFor();
-  return page;
-}
-
-async function assertAccessible(page) {
-  await page.evaluate(axe.source);
-  await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
-  const { violations } = await page.evaluate(() => window.axe.run());
-  assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`), []);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), "the page scrolls sideways");
-}
 
 test("a browser player solves both puzzles by clicking while a TCP client watches", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
@@ -210,63 +188,10 @@ test("the wall holds sixty boards inside the window", LIMIT, async (t) => {
   await photograph(wall, "wall-sixty");
 });
 
-test("a teacher assigns, races, moderates and downloads", LIMIT, async (t) => {
-  const hall = await startHall(t, browser);
-  const [teacher, student] = [await openDesk(hall), await hall.page("/", PHONE)];
-  const name = await student.inputValue("#name");
-  await teacher.fill("#desk-puzzle", "lights:110011");
-  await button(teacher, "Assign").click();
-  await student.getByRole("button", { name: "Play it" }).click();
-  await tap(button(student, "Light 0"));
-  await shows(teacher, "#class li", "playing · 1 move");
-  await button(teacher, `Mute ${name}`).click();
-  await shows(student, "#chat", "muted");
-  await assertAccessible(teacher);
-  await photograph(teacher, "teacher");
-
-  await teacher.fill("#desk-puzzle", "lights:100011");
-  await button(teacher, "Open a class race").click();
-  await button(teacher, "Gather everyone").click();
-  await shows(student, "#title", "Race");
-  await button(teacher, "Start").click();
-  await tap(button(student, "Light 2"));
-  await shows(student, "#verdict", "You won the race!");
-  await photograph(student, "phone-race");
-
-  const [download] = await Promise.all([teacher.waitForEvent("download"), button(teacher, "Download results").click()]);
-  assert.match(readFileSync(await download.path(), "utf8"), new RegExp(`${name},false,lights:100011,solved,1,1`));
-  await button(teacher, `Kick ${name}`).click();
-  await shows(student, "#offline", "removed you");
-});
-
-test("a slip logs its student in, and the desk gives the report", LIMIT, async (t) => {
-  const hall = await startHall(t, browser);
-  const [zoe] = hall.enrol("tests/data/class-lists/canvas.csv");
-  const teacher = await openDesk(hall);
-  await teacher.fill("#desk-puzzle", "lights:000 + lights:000000 as Lab 1");
-  await button(teacher, "Assign").click();
-  const [slips] = await Promise.all([teacher.context().waitForEvent("page"), button(teacher, "Print login slips").click()]);
-  await shows(slips, "article", zoe.code);
-  assert.equal(await slips.locator("article svg").count(), 4);
-  await photograph(slips, "slips");
-
-  const urls = [];
-  const student = await hall.page(`/#login=${zoe.code}`, PHONE, (page) => page.on("request", (request) => urls.push(request.url())));
-  await shows(student, "#problem", "Welcome, Zoë-OBrien");
-  assert.ok(![...urls, student.url()].some((url) => url.includes(zoe.code)));
-  await shows(student, "#invitations", "board 1 of 2");
-  await photograph(student, "phone-assigned");
-  await student.getByRole("button", { name: "Play it" }).click();
-  await tap(button(student, "Light 1"));
-  await shows(student, "#verdict", "Solved");
-  const [download] = await Promise.all([teacher.waitForEvent("download"), button(teacher, "Download report").click()]);
-  assert.match(readFileSync(await download.path(), "utf8"), /7101,"O'Brien, Zoë",Tuesday,Zoë-OBrien,[-0-9]+,1,1,0,1,1,,2/);
-});
-
 test("a browser stays who it is, and says so when it cannot", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const first = await hall.page("/?board=lights:000000", { viewport: { width: 320, height: 568 } });
-  const teacher = await openDesk(hall, PHONE);
+  const teacher = await hall.client("Grace", `teacher ${KEY}`);
   await first.fill("#name", "Wilhelmina-Wordsmith");
   await first.press("#name", "Enter");
   await button(first, "Light 1").click();
@@ -282,18 +207,7 @@ test("a browser stays who it is, and says so when it cannot", LIMIT, async (t) =
   const page = await context.newPage();
   await page.goto(hall.url);
   await shows(page, ".figures", "1 move");
-  await teacher.reload();
-  await shows(teacher, "#counts", "1 student here");
-  await assertAccessible(teacher);
-  await photograph(teacher, "phone-desk");
-  const otherTab = await teacher.context().newPage();
-  await otherTab.goto(hall.url);
-  await shows(teacher, "#counts", "2 students here");
-  assert.ok(await otherTab.locator("#desk").isHidden());
-
-  const told = new Promise((resolve) => teacher.on("dialog", (dialog) => dialog.accept().then(() => dialog.type() === "alert" && resolve())));
-  await button(teacher, "New code Wilhelmina-Wordsmith").click();
-  await told;
+  await teacher.ask("token Wilhelmina-Wordsmith");
   await page.reload();
   await shows(page, "#lost-seat", "Your seat as Wilhelmina-Wordsmith has expired");
   await assertAccessible(page);
@@ -327,43 +241,6 @@ test("a slip of the finger loses nothing, and a dead network shows", LIMIT, asyn
   await page.locator("#speed").waitFor();
   alive = false;
   await page.locator("#offline").waitFor();
-});
-
-test("the teacher projects a comparison, and the wall reads at both sizes", LIMIT, async (t) => {
-  const hall = await startHall(t, browser);
-  const walls = { small: await hall.page("/wall", { viewport: { width: 1024, height: 768 } }), large: await hall.page("/wall", PROJECTOR) };
-  const look = async (name, selector, text) => {
-    for (const [size, wall] of Object.entries(walls)) {
-      await shows(wall, selector, text);
-      await photograph(wall, `wall-${name}-${size}`);
-    }
-  };
-  const teacher = await openDesk(hall);
-  const students = [];
-  for (const size of [1, 30, 100]) {
-    while (students.length < size) students.push(await hall.client(`Alexandria-Smith-${students.length}`));
-    await Promise.all(students.map((student) => student.ask("play lights 9")));
-    await walls.small.locator("#grid .place-card").nth(Math.min(size, 40) - 1).waitFor();
-    await look(size, "#total", `${size} game`);
-    if (size === 30) assert.ok((await walls.small.locator("#grid .cell").first().boundingBox()).height > 20);
-  }
-  await shows(walls.small, "#total", "of 2");
-
-  await button(teacher, "Assign").click();
-  await teacher.fill("#announcement", "Two minutes left");
-  await teacher.press("#announcement", "Enter");
-  await button(teacher, "Progress").click();
-  await look("progress", "#progress-title", "0 of 100 solved");
-  await assertAccessible(walls.small);
-  await teacher.uncheck("#switch-play");
-  await button(teacher, "What I see").click();
-  await teacher.locator(".puzzle", { hasText: "8-puzzle" }).click();
-  await button(teacher, "Compare all three").click();
-  await look("compare", "#grid .place-card", "solver");
-  assert.equal(await walls.small.locator("#grid .place-card").count(), 3);
-  assert.ok((await walls.small.locator("#grid .board:not(.goal *)").first().boundingBox()).width > 250);
-  assert.ok(await walls.small.locator("#paused").isVisible());
-  await shows(walls.small, "#announcement", "Two minutes left");
 });
 
 test("three searches fill the wall, and a textbook's board shows its goal and is explained", LIMIT, async (t) => {
@@ -409,32 +286,6 @@ test("three searches fill the wall, and a textbook's board shows its goal and is
   await page.locator("#speed").fill("9");
   await shows(page, "#verdict", "exactly par");
   await photograph(page, "search");
-});
-
-test("the wall shows a contest's rounds, its totals and a final podium", LIMIT, async (t) => {
-  const hall = await startHall(t, browser);
-  const wall = await hall.page("/wall", { viewport: { width: 1024, height: 768 } });
-  const teacher = await openDesk(hall);
-  await teacher.fill("#desk-puzzle", "slide par 6");
-  await teacher.press("#rounds", "ArrowUp");
-  await teacher.fill("#pace", "3");
-  await button(teacher, "Open a class race").click();
-  hall.bots("--race", "--count", "11", "--name", "Solver-bot", "--strategy", "solver", "--speed", "max");
-  const student = await hall.page("/", PHONE);
-  await student.getByRole("button", { name: "Join race" }).click();
-  await shows(wall, "#race-state", "12 racers");
-  await button(teacher, "Start").click();
-  await button(student, "Give up this round").click();
-  await shows(wall, "#race-title", "Round 2 of 2");
-  await shows(wall, "#standings", "1 solved");
-  await shows(student, "#title", "Round 2 of 2");
-  await shows(wall, "#standings", "2 solved");
-  await photograph(wall, "wall-contest");
-  await photograph(student, "phone-contest");
-  await button(teacher, "End this round").click();
-  await shows(wall, "#podium", "2 solved");
-  await shows(student, "#verdict", "You placed 12 of 12");
-  await photograph(wall, "wall-contest-podium");
 });
 
 test("the page follows a student into their room, and each wall shows its own", LIMIT, async (t) => {

@@ -8,9 +8,7 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { KEY, button, launchBrowser, photograph, shows, startHall } from "./harness.js";
-
-const LIMIT = { timeout: 120000 };
+import { KEY, LIMIT, button, downloaded, launchBrowser, photograph, shows, startHall } from "./harness.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -69,12 +67,20 @@ test("a lesson runs through nginx, with TLS and under a path", LIMIT, async (t) 
   assert.equal(page.url(), `${base}/`);
   assert.equal(await page.inputValue("#link"), `${base}/?board=lights:000`);
 
+  await button(page, "Back to the lobby").click();
   await page.getByText("I am the teacher").click();
   await page.fill("#key", KEY);
   await page.press("#key", "Enter");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
-  assert.match(readFileSync(await download.path(), "utf8"), /lights:000,solved/);
-  await button(page, "Back to the lobby").click();
+  await shows(page, "#wall-text", "It shows");
+  await page.getByRole("link", { name: "Class" }).click();
+  const longList = `name,notes\nAda King,${"x".repeat(2 ** 21)}`;
+  await page.setInputFiles("#list-file", { name: "long.csv", mimeType: "text/csv", buffer: Buffer.from(longList) });
+  await button(page, "Take it in").click();
+  const [slips] = await Promise.all([page.context().waitForEvent("page"), page.getByText("Print all slips").click()]);
+  await shows(slips, "article", `${base}/`);
+  assert.equal(await slips.locator(".warning").count(), 0);
+  await page.getByRole("link", { name: "Results" }).click();
+  assert.match(await downloaded(page, button(page, "All games")), /lights:000,solved/);
 });
 
 test("a page that a proxy breaks says which setting it needs", LIMIT, async (t) => {

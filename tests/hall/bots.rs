@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::harness::{Process, TestServer, column, eventually, json_lines, stdout};
+use crate::harness::{PYTHON, Process, TestServer, column, eventually, json_lines, stdout};
 
 #[test]
 fn the_random_bot_needs_its_known_mean_on_six_lights() {
@@ -140,4 +140,20 @@ fn waiting_bots_do_not_keep_a_hostless_race_open() {
     host.push(|push| push["race"]["racers"] == 3);
     host.ok("quit");
     eventually(|| server.metric("races") == 0);
+}
+
+#[test]
+fn a_program_is_started_before_its_race_and_is_marked_if_it_crashes() {
+    let folder = tempfile::tempdir().unwrap();
+    let started = folder.path().join("started");
+    let server = TestServer::start();
+    let mut teacher = server.teacher();
+    teacher.ok("race lights 5 host-only");
+    let script = "import sys; open(sys.argv[1], 'w').close(); input(); 1 / 0";
+    let mut command = server.bot("--race --stdio");
+    let _bot = Process(command.args(["--", PYTHON, "-c", script]).arg(&started).spawn().unwrap());
+    eventually(|| started.exists());
+    teacher.ok("start");
+    let standing = teacher.push(|push| push["race"]["status"] == "finished")["race"]["standings"][0].clone();
+    assert!(standing["crashed"] == true && standing["score"] == "0 moves, crashed", "{standing}");
 }

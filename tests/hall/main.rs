@@ -5,6 +5,7 @@
 mod abuse;
 mod bots;
 mod classroom;
+mod desk;
 mod faults;
 #[cfg(target_os = "linux")]
 mod floods;

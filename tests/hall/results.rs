@@ -50,7 +50,7 @@ fn a_clean_shutdown_stores_the_games_and_races_still_in_play() {
         csv.lines().count() == 2 && csv.contains("\r\n1,1,moved,false,lights:000000,abandoned,1,2,"),
         "{csv}"
     );
-    assert_eq!(column(&exported(data.path(), "--race 1"), "place"), json!([1, 2, 3]));
+    assert_eq!(column(&exported(data.path(), "--race 1"), "place"), json!([1, 1, 1]));
     assert_eq!(TestServer::run(&mut serving(data.path())).client(&[]).ok("play")["game"]["id"], 6);
 }
 

@@ -182,7 +182,12 @@ fn a_list_says_who_is_missing_and_drops_them_only_when_asked() {
     assert!(refused.contains("Cy Other") && refused.contains("O'Brien, Zoë"), "{refused}");
     fs::write(&file, "id,name\n7101,Zoë O'Brien\n").unwrap();
     let output = on(data, "roster --section Tuesday").arg(&file).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("No longer on the list, and kept: Lee, Sam."));
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("No longer on the list, and kept: Lee, Sam (7102).")
+    );
+    fs::write(data.join("wrong.csv"), "id,name,section\n7101,Zoë O'Brien,Tuesday\n").unwrap();
+    let refused = refusal(on(data, "roster --section Thursday --drop-missing").arg(data.join("wrong.csv")));
+    assert!(refused.contains("nobody in the section"), "{refused}");
     let ids = column(&sheet(on(data, "roster --section Tuesday --drop-missing").arg(&file)), "id");
     assert_eq!(ids, json!(["7101", "7103", "7104"]));
     for command in ["roster --all", "report --all"] {

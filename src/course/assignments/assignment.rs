@@ -121,6 +121,15 @@ impl Assignment {
         work.best.is_some() || (work.latest.is_some() && self.is_dead_end.get(position) == Some(&true))
     }
 
+    pub fn solvable_boards(&self) -> usize {
+        self.is_dead_end.iter().filter(|is_dead_end| !**is_dead_end).count()
+    }
+
+    /// The boards that are set for this person, as far as they have been dealt.
+    pub fn boards_of(&self, person: Person) -> impl Iterator<Item = Board> {
+        (0..self.plan.boards.len()).filter_map(move |position| Some(self.deal_at(position, person)?.board))
+    }
+
     fn boards_done(&self, record: &Record) -> usize {
         (0..self.plan.boards.len()).filter(|&position| self.is_done(record, position)).count()
     }

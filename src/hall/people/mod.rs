@@ -27,6 +27,14 @@ pub enum Named {
 }
 
 impl Named {
+    /// A student is a new player each time that they come.
+    pub fn is(&self, player: &Player) -> bool {
+        match (self.student(), self) {
+            (None, Self::Player(named)) => named == player,
+            (student, _) => player.student() == student,
+        }
+    }
+
     pub fn student(&self) -> Option<StudentId> {
         match self {
             Self::Player(player) => player.student(),

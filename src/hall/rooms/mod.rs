@@ -1,6 +1,7 @@
 //! The rooms, and what is live in each. No room reads or changes another.
 
 pub mod bots;
+mod chat;
 pub mod games;
 pub mod races;
 mod stage;

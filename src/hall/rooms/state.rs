@@ -1,5 +1,6 @@
 //! All that is live in one room.
 
+use super::chat::ChatLog;
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
@@ -63,6 +64,7 @@ pub struct RoomState {
     pub races: Races,
     pub bots: Bots,
     pub watchers: Watchers,
+    pub chat: ChatLog,
     /// Of the attempts at an assigned board that have ended.
     pub tally: Tally,
 }

@@ -41,6 +41,26 @@ impl Notes {
     }
 }
 
+/// The headings under which marks can go, each with its points if the export states them.
+pub fn mark_columns(file: &CsvFile) -> Vec<(String, Option<f64>)> {
+    let export = Export::new(file);
+    let mut columns = Vec::new();
+    for (at, heading) in file.header.cells.iter().enumerate() {
+        if matches!(export.column(heading), Ok(Column::Existing(found)) if found == at) {
+            columns.push((heading.clone(), export.most_points(at)));
+        }
+    }
+    columns
+}
+
+/// The one heading that stands for a title, if there is one.
+pub fn heading_for(file: &CsvFile, title: &str) -> Option<String> {
+    match Export::new(file).column(title) {
+        Ok(Column::Existing(at)) => Some(file.header.cell(at).into()),
+        Ok(Column::New(..)) | Err(_) => None,
+    }
+}
+
 pub fn fill(marks: &[Mark], file: &CsvFile, column: &str) -> Result<Filled> {
     let export = Export::new(file);
     let column = export.column(column)?;

@@ -52,8 +52,12 @@ pub struct Bot {
 
 /// `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
 pub fn written(board: &Board) -> String {
+    written_rows(&board.cells())
+}
+
+fn written_rows(rows: &[Vec<u8>]) -> String {
     let row = |cells: &Vec<u8>| cells.iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
-    board.cells().iter().map(row).collect::<Vec<_>>().join(" / ")
+    rows.iter().map(row).collect::<Vec<_>>().join(" / ")
 }
 
 pub fn flood_note() -> String {
@@ -62,7 +66,11 @@ pub fn flood_note() -> String {
 
 impl Bot {
     pub fn start(program: &Program, board: &Board) -> Result<Self> {
-        let running = program.start_talking(&[(GOAL, &written(&board.goal())), (SEED, "1")], None)?;
+        Self::start_towards(program, &board.goal().cells())
+    }
+
+    pub fn start_towards(program: &Program, goal: &[Vec<u8>]) -> Result<Self> {
+        let running = program.start_talking(&[(GOAL, &written_rows(goal)), (SEED, "1")], None)?;
         Ok(Self { running, unread: Vec::new(), has_answered: false })
     }
 

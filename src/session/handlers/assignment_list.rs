@@ -1,6 +1,6 @@
 //! The term's assignments: listing, opening, titling and deleting them, and playing one by its title.
 
-use super::{Handled, Turn};
+use super::{Handled, Turn, assignments::TITLES_SHOWN};
 use crate::{
     course::{Assignment, AssignmentId},
     hall::{Irreversible, StartRequest},
@@ -8,6 +8,7 @@ use crate::{
     session::{Body, ListedAssignment, Reply, assigning::AssignmentChange},
     text::{self, advised},
 };
+use std::sync::Arc;
 
 impl Turn<'_> {
     pub fn list_assignments(&self) -> Handled {
@@ -31,8 +32,16 @@ impl Turn<'_> {
     }
 
     pub fn play_titled(&mut self, title: &str, not_a_puzzle: Refusal) -> Handled {
-        let id = self.assignment_called(title).ok_or(not_a_puzzle)?.id();
-        self.start(StartRequest::Assigned(Some(id)))
+        if let Some(id) = self.assignment_called(title).map(Assignment::id) {
+            return self.start(StartRequest::Assigned(Some(id)));
+        }
+        let playable = self.course().assignments.playable(self.here().assigned());
+        let names: Vec<Arc<str>> = playable.take(TITLES_SHOWN).map(Assignment::name).collect();
+        if names.is_empty() {
+            return Err(not_a_puzzle);
+        }
+        let titles = format!("The assignments that you can play are: {}.", names.join("; "));
+        not_a_puzzle.code.refuse(not_a_puzzle.message.and(titles))
     }
 
     pub fn change_assignment(&mut self, which: &str, change: AssignmentChange) -> Handled {
@@ -46,8 +55,20 @@ impl Turn<'_> {
             return ErrorCode::NotFound.refuse(advised(unknown, "Type assignments for a list."));
         };
         let id = assignment.id();
-        let name = assignment.name();
-        let records = text::count(assignment.records().count() as u64, "record");
+        let (name, records) = name_and_records(assignment);
+        if matches!(change, AssignmentChange::Delete)
+            && !self.hall.confirms(self.connection, Irreversible::Delete(id))
+        {
+            let warning = format!(
+                "{name} has {records}, which would leave the report for good. To delete it, send this again."
+            );
+            return Ok(Reply::note(warning).into());
+        }
+        self.apply_to(id, change)
+    }
+
+    pub(super) fn apply_to(&mut self, id: AssignmentId, change: AssignmentChange) -> Handled {
+        let (name, records) = self.course().assignments.get(id).map(name_and_records).unwrap_or_default();
         let note = match change {
             AssignmentChange::Open(true) => {
                 self.hall.set_assignment_open(id, true);
@@ -65,16 +86,16 @@ impl Turn<'_> {
                 self.hall.set_title(id, title.clone())?;
                 format!("{name} is now called {title}.").into()
             }
-            AssignmentChange::Delete if self.hall.confirms(self.connection, Irreversible::Delete(id)) => {
+            AssignmentChange::Delete => {
                 self.hall.delete_assignment(id);
                 self.hall.log(|| format!("the teacher deleted assignment {}", id.0));
                 format!("Deleted {name}, with {records}.").into()
             }
-            AssignmentChange::Delete => format!(
-                "{name} has {records}, which would leave the report for good. To delete it, send this again."
-            )
-            .into(),
         };
         Ok(Reply::note(note).into())
     }
+}
+
+fn name_and_records(assignment: &Assignment) -> (Arc<str>, String) {
+    (assignment.name(), text::count(assignment.records().count() as u64, "record"))
 }

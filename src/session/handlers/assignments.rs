@@ -20,7 +20,7 @@ use crate::{
 const LARGE_PAR: u32 = 30;
 /// A board of one's own is dealt again this often if somebody has it. A small puzzle has too few for everyone.
 const MAX_REDEALS: u32 = 8;
-const TITLES_SHOWN: usize = 10;
+pub const TITLES_SHOWN: usize = 10;
 
 impl Turn<'_> {
     pub fn assign(&mut self, assign: Assign) -> Handled {
@@ -93,7 +93,7 @@ impl Turn<'_> {
         self.put_up(id)
     }
 
-    fn put_up(&mut self, id: AssignmentId) -> Handled {
+    pub(super) fn put_up(&mut self, id: AssignmentId) -> Handled {
         self.hall.assign(self.room, Some(id));
         let plan = self.current()?.plan();
         let describe = |deal: &Deal| {
@@ -124,11 +124,9 @@ impl Turn<'_> {
         self.here().assignment(self.course()).ok_or_else(nothing)
     }
 
-    pub(super) fn titled(&self, title: &str) -> Result<&Assignment, Refusal> {
+    pub(super) fn called(&self, title: &str) -> Result<&Assignment, Refusal> {
         let unknown = || format!("No assignment is called {}.", text::quote(title));
-        self.course()
-            .assignments
-            .titled(title)
+        self.assignment_called(title)
             .ok_or_else(|| ErrorCode::NotFound.because(Wording::from(unknown()).and(self.known_titles())))
     }
 
@@ -162,8 +160,15 @@ impl Turn<'_> {
 
     /// Starts something on the asker's next assigned board, which may first have to be dealt.
     pub(super) fn start_assigned(&mut self, what: StartRequest, tries: u32) -> Handled {
-        match self.assignment_for(&what)?.next_board(self.me()?.person()) {
-            Some(NextBoard::Ready(deal)) => self.begin(what, deal),
+        let assignment = self.assignment_for(&what)?;
+        let person = self.me()?.person();
+        let mut finished = None;
+        if assignment.record(person).is_some_and(|record| assignment.is_finished(record)) {
+            finished =
+                Some(format!("You have finished {}, so this is one more try.", assignment.name()).into());
+        }
+        match assignment.next_board(person) {
+            Some(NextBoard::Ready(deal)) => Ok(self.begin(what, deal)?.after(finished)),
             Some(NextBoard::ToDeal(slot, request)) => Ok(self.deal(request, Purpose::Own(what, slot, tries))),
             None => ErrorCode::NotNow.refuse("The assignment has no boards."),
         }
@@ -179,10 +184,10 @@ impl Turn<'_> {
 
     pub fn progress(&self, title: Option<&str>) -> Handled {
         let assignment = match title {
-            Some(title) => self.assignment_called(title).map_or_else(|| self.titled(title), Ok)?,
+            Some(title) => self.called(title)?,
             None => self.current()?,
         };
-        let mut listed = self.hall.progress(self.room, assignment);
+        let mut listed = self.hall.progress(self.room, Some(assignment));
         let counts = Progress::counts(&listed);
         shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.quota_owner, entry.claim_to_be_listed()));
         Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts })).into())

@@ -13,6 +13,12 @@ use crate::{
 
 const NAMESAKES_SHOWN: usize = 5;
 
+/// Whom a teacher's command is about. It is no other teacher.
+pub struct Subject {
+    pub named: Named,
+    pub name: Arc<str>,
+}
+
 impl Turn<'_> {
     /// The student who has this name in the hall. A teacher may also give the id, or leave out accents.
     pub(super) fn find_student(&self, typed: &str) -> Result<Option<&Student>, Refusal> {
@@ -41,13 +47,17 @@ impl Turn<'_> {
         }
     }
 
+    pub(super) fn named_student(&self, student: &Student) -> Named {
+        match self.people().members.of_student(student.number) {
+            Some(member) => Named::Player(member.player().clone()),
+            None => Named::Student(student.number),
+        }
+    }
+
     /// A member, a house bot or an absent student, in any room.
     fn find_anywhere(&self, typed: &str) -> Result<Named, Refusal> {
         if let Some(student) = self.find_student(typed)? {
-            return Ok(match self.people().members.of_student(student.number) {
-                Some(member) => Named::Player(member.player().clone()),
-                None => Named::Student(student.number),
-            });
+            return Ok(self.named_student(student));
         }
         if let Some(player) = self.people().names.find(typed) {
             return Ok(Named::Player(player));
@@ -72,9 +82,11 @@ impl Turn<'_> {
         }
     }
 
-    /// Whom a teacher's command is about, and their name. It is no other teacher.
-    pub(super) fn subject(&self, typed: &str) -> Result<(Named, Arc<str>), Refusal> {
-        let named = self.find_anywhere(typed)?;
+    pub fn subject(&self, typed: &str) -> Result<Subject, Refusal> {
+        self.as_subject(self.find_anywhere(typed)?)
+    }
+
+    pub(super) fn as_subject(&self, named: Named) -> Result<Subject, Refusal> {
         let name = match &named {
             Named::Player(player) if self.people().is_teacher(player.id) && *player != self.me()? => {
                 return ErrorCode::Forbidden.refuse(format!("{player} is a teacher too."));
@@ -84,15 +96,17 @@ impl Turn<'_> {
                 self.course().roster.get(*student).map(|it| it.player.clone()).unwrap_or_default()
             }
         };
-        Ok((named, name))
+        Ok(Subject { named, name })
     }
 
-    /// The same, or a guest who is left only in an assignment's records.
-    pub(super) fn subject_on_record(&self, typed: &str) -> Result<(Named, Arc<str>), Refusal> {
+    /// The same as [`Self::subject`], or a guest who is left only in an assignment's records or on a podium.
+    pub fn subject_on_record(&self, typed: &str) -> Result<Subject, Refusal> {
         match self.subject(typed) {
             Err(refusal) if refusal.code == ErrorCode::NotFound => {
-                let guest = self.course().assignments.guest_called(typed).ok_or(refusal)?;
-                Ok((Named::Player(guest.clone()), guest.name()))
+                let wanted = text::fold(typed).replace(' ', "-");
+                let shown = || self.hall.on_show().find(|player| text::fold(&player.name()) == wanted);
+                let guest = self.course().assignments.guest_called(typed).or_else(shown).ok_or(refusal)?;
+                Ok(Subject { named: Named::Player(guest.clone()), name: guest.name() })
             }
             found => found,
         }

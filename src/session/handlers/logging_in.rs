@@ -1,17 +1,15 @@
 //! Secrets: tokens, students' codes and the teacher key.
 
-use subtle::ConstantTimeEq;
-
 use super::{Handled, Turn};
 use crate::{
     course::Token,
     hall::Cost,
-    protocol::{ErrorCode, MAX_LINE_BYTES},
+    protocol::ErrorCode,
     session::{
         Body, Job, Outcome,
         job::{Guess, Secret},
     },
-    text::advised,
+    text::{Wording, advised},
 };
 
 impl Turn<'_> {
@@ -32,7 +30,9 @@ impl Turn<'_> {
         self.follow();
         let name = self.me()?.name();
         let token = self.member()?.token();
-        Ok(Body::Resumed(self.scene(), token).with(format!("{greeting}, {name}.")))
+        let note =
+            Wording::from(format!("{greeting}, {name}.")).and(self.word_of_pause().unwrap_or_default());
+        Ok(Body::Resumed(self.scene(), token).with(note))
     }
 
     fn wait_before(&self, guess: Guess, wrong: Cost) -> Handled {
@@ -75,7 +75,7 @@ impl Turn<'_> {
 
     pub fn check_key(&mut self, offered: &Secret) -> Handled {
         let me = self.me()?;
-        if !self.hall.settings().teacher_key.as_deref().is_some_and(|key| keys_match(key, &offered.0)) {
+        if !self.hall.is_teacher_key(&offered.0) {
             self.hall.note_wrong_guess(self.connection, Cost::WrongKey);
             self.hall.log(|| format!("seat {} gave a wrong teacher key", me.id));
             return ErrorCode::Forbidden.refuse("That is not the teacher key.");
@@ -83,16 +83,4 @@ impl Turn<'_> {
         let token = self.hall.make_teacher(self.connection, &me);
         Ok(Body::Token(token).with(advised("You are the teacher.", "Type help teacher for your commands.")))
     }
-}
-
-/// Takes a time that depends on neither the key's bytes nor its length.
-fn keys_match(key: &str, offered: &str) -> bool {
-    let padded = |text: &str| {
-        let mut bytes = [0; MAX_LINE_BYTES];
-        for (slot, byte) in bytes.iter_mut().zip(text.bytes()) {
-            *slot = byte;
-        }
-        bytes
-    };
-    padded(key).ct_eq(&padded(offered)).into()
 }

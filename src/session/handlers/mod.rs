@@ -2,6 +2,9 @@
 
 mod assignment_list;
 mod assignments;
+mod desk;
+mod desk_people;
+mod desk_races;
 mod finding;
 mod general;
 mod logging_in;

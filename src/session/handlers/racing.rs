@@ -60,7 +60,12 @@ impl Turn<'_> {
         let me = self.member()?.id();
         let hosted =
             || self.here().races.iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
-        let any = || self.likeliest_race().ok().filter(|_| self.situation.is_teacher());
+        // A teacher ends a student's race only by naming or watching it.
+        let any = || match act {
+            _ if !self.situation.is_teacher() => None,
+            Act::End | Act::Next => self.here().races.class_race().map(Race::id),
+            _ => self.likeliest_race().ok(),
+        };
         let none = || {
             ErrorCode::NotNow
                 .because(advised("You are not hosting a race.", "To open one, type race and a puzzle."))
@@ -77,8 +82,8 @@ impl Turn<'_> {
         Ok(Body::Adjusted(Box::new(scene)).with(note))
     }
 
-    pub fn add_bot(&mut self, strategy: Strategy, speed: Speed) -> Handled {
-        let id = self.hosted_race(None, Act::Add)?;
+    pub fn add_bot(&mut self, race: Option<RaceId>, strategy: Strategy, speed: Speed) -> Handled {
+        let id = self.hosted_race(race, Act::Add)?;
         self.situation.allows_bots(&[strategy])?;
         let race = self.race(id)?;
         race.check_room_for_bot()?;
@@ -124,8 +129,17 @@ impl Turn<'_> {
         Ok(self.look().with("You have given up this round. You are still in for the next."))
     }
 
-    pub fn next_round(&mut self) -> Handled {
-        let id = self.hosted_race(None, Act::Next)?;
+    pub fn note_crash(&mut self) -> Handled {
+        let me = self.me()?;
+        let (Activity::Racing(race, Some(_)), true) = (self.situation.activity, me.is_bot()) else {
+            return ErrorCode::NotNow.refuse("That is for a program that has a board in a race.");
+        };
+        self.room().note_crash(me.id, race);
+        Ok(Reply::note("The standings now say that you crashed.").into())
+    }
+
+    pub fn next_round(&mut self, race: Option<RaceId>) -> Handled {
+        let id = self.hosted_race(race, Act::Next)?;
         self.room().end_round(id);
         self.race_reply(id, "You ended the round.")
     }

@@ -23,8 +23,15 @@ impl Turn<'_> {
             None if self.situation.is_teacher() => {
                 let room = self.open_room(name)?;
                 let brought = text::count(self.people().students_in(room).count() as u64, "student");
-                let opened =
-                    format!("You opened the room {name}, and {brought} of that section came with you.");
+                let is_a_section =
+                    self.course().roster.enrolled().any(|it| self.hall.rooms().home_of(it) == room);
+                let opened = if is_a_section {
+                    format!("You opened the room {name}, and {brought} of that section came with you.")
+                } else {
+                    format!(
+                        "You opened the room {name}. No section has that name, so nobody is brought here."
+                    )
+                };
                 (room, Some(advised(opened, format!("Others type: room {name}"))))
             }
             None => {
@@ -42,11 +49,11 @@ impl Turn<'_> {
         Ok(Reply { note: Some(note).filter(|note| !note.whole().is_empty()), body: self.look() }.into())
     }
 
-    fn word_of_pause(&self) -> Option<Wording> {
+    pub(super) fn word_of_pause(&self) -> Option<Wording> {
         if self.view().now.paused { Some("Play is paused here.".into()) } else { None }
     }
 
-    fn open_room(&mut self, name: &str) -> Result<RoomId, Refusal> {
+    pub(super) fn open_room(&mut self, name: &str) -> Result<RoomId, Refusal> {
         self.check_no_secret(name)?;
         if name.chars().count() > MAX_NAME_CHARS {
             return ErrorCode::TooLong
@@ -64,7 +71,10 @@ impl Turn<'_> {
         if self.room == RoomId::MAIN {
             return ErrorCode::NotNow.refuse("The room main is always open.");
         }
-        let note = format!("You closed the room {}, and everyone in it is now in main.", self.here().name());
+        let note = format!(
+            "You closed the room {}. Its games and races have ended, and everyone in it is now in main.",
+            self.here().name()
+        );
         self.hall.close_room(self.room, self.connection);
         self.follow();
         Ok(self.look().with(note))

@@ -1,10 +1,10 @@
-//! The teacher's desk.
+//! A teacher's commands.
 
-use super::{Handled, Turn};
+use super::{Handled, Turn, finding::Subject};
 use crate::{
-    game::QuotaOwner,
+    game::{AddressHash, QuotaOwner},
     hall::{Act, Irreversible, Name, Named, Projection, Switch},
-    protocol::ErrorCode,
+    protocol::{ErrorCode, Refusal},
     session::{Body, Dialect, Download, Job, Outcome, Reply},
     text,
     text::{Wording, advised},
@@ -20,12 +20,11 @@ impl Turn<'_> {
 
     pub fn gather(&mut self) -> Handled {
         let id = self.hosted_race(None, Act::Gather)?;
-        let gathered = self.room().gather(id);
+        let gathered = self.room().gather(id, |_| true);
         self.race_reply(id, format!("Gathered {}.", text::count(gathered, "student")))
     }
 
-    pub fn kick(&mut self, name: &str) -> Handled {
-        let (named, name) = self.subject_on_record(name)?;
+    pub fn kick(&mut self, Subject { named, name }: Subject) -> Handled {
         if name == self.me()?.name() {
             return ErrorCode::BadArgument.refuse(advised("That is you.", "To go, type quit."));
         }
@@ -41,21 +40,31 @@ impl Turn<'_> {
     }
 
     /// The name may be a house bot's, which stands for its starter, or that of a guest who is left only in `progress`.
-    pub fn kick_all(&mut self, name: &str) -> Handled {
-        let (named, name) = self.subject_on_record(name)?;
+    pub fn kick_all(&mut self, subject: &Subject) -> Handled {
+        let (address, guests) = self.guests_beside(subject)?;
+        if self.hall.confirms(self.connection, Irreversible::ClearOut(address)) {
+            return self.clear_out(subject);
+        }
+        Ok(Reply::note(format!(
+            "The address of {} has {guests}, here or away. A whole class can share one address, but students \
+             who have logged in stay. To remove them all, send this again.",
+            subject.name
+        ))
+        .into())
+    }
+
+    fn guests_beside(&self, Subject { named, name }: &Subject) -> Result<(AddressHash, String), Refusal> {
         let quota_owner = if let Named::Player(player) = named { Some(player.quota_owner()) } else { None };
         let Some(QuotaOwner::Guest(address)) = quota_owner else {
             return ErrorCode::BadArgument
                 .refuse(format!("{name} is no guest. With all, name one of the guests who are to go."));
         };
-        let guests = text::count(self.people().guests_at(address).len() as u64, "guest");
-        if !self.hall.confirms(self.connection, Irreversible::ClearOut(address)) {
-            return Ok(Reply::note(format!(
-                "The address of {name} has {guests}, here or away. A whole class can share one address, but students \
-                 who have logged in stay. To remove them all, send this again."
-            ))
-            .into());
-        }
+        Ok((address, text::count(self.people().guests_at(address).len() as u64, "guest")))
+    }
+
+    pub(super) fn clear_out(&mut self, subject: &Subject) -> Handled {
+        let (address, guests) = self.guests_beside(subject)?;
+        let name = &subject.name;
         self.hall.clear_out(address);
         self.hall.log(|| format!("the teacher kicked {guests} at the address of {name}"));
         Ok(Reply::note(advised(
@@ -65,15 +74,13 @@ impl Turn<'_> {
         .into())
     }
 
-    pub fn mute(&mut self, name: &str, muted: bool) -> Handled {
-        let (named, name) = self.subject(name)?;
+    pub fn mute(&mut self, Subject { named, name }: Subject, muted: bool) -> Handled {
         self.hall.set_muted(&named, muted);
         Ok(Reply::note(format!("You {} {name}.", if muted { "muted" } else { "unmuted" })).into())
     }
 
-    pub fn rename(&mut self, old: &str, new: Name) -> Handled {
+    pub fn rename(&mut self, Subject { named, name: old }: Subject, new: Name) -> Handled {
         self.check_no_secret(&new.text)?;
-        let (named, old) = self.subject_on_record(old)?;
         self.people().check_name_is_free(&named, &new)?;
         self.hall.impose_name(&named, &new);
         Ok(Reply::note(format!("{old} is now {}.", new.text)).into())
@@ -87,7 +94,10 @@ impl Turn<'_> {
                 "Type plain first.",
             ));
         }
-        let (named, name) = self.subject(name)?;
+        self.give_new_secret(self.subject(name)?)
+    }
+
+    pub(super) fn give_new_secret(&mut self, Subject { named, name }: Subject) -> Handled {
         if matches!(&named, Named::Player(player) if player.is_house_bot()) {
             return ErrorCode::BadArgument.refuse("A house bot has no token.");
         }
@@ -108,17 +118,16 @@ impl Turn<'_> {
                 (Projection::Player(player.clone()), player.to_string())
             }
         };
-        self.room().project(projection);
-        self.hall.refresh_projector(self.room);
+        self.show_on_wall(projection)?;
         Ok(Reply::note(format!("The wall shows {shown}.")).into())
     }
 
     pub fn download(&mut self, what: Download) -> Handled {
         match &what {
-            Download::Report(Some(title)) => _ = self.titled(title)?,
+            Download::Report(Some(title)) => _ = self.called(title)?,
             Download::Slips if self.course().roster.is_empty() => {
                 return ErrorCode::NotNow
-                    .refuse("There is no class list yet. At a shell, run: puzzlehall roster FILE");
+                    .refuse("There is no class list yet. Add one at the desk, or at a shell run: puzzlehall roster FILE");
             }
             Download::Results | Download::AllResults | Download::Report(None) | Download::Slips => {}
         }

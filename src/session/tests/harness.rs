@@ -1,5 +1,6 @@
 //! Stands in for the server: runs jobs and house bots at once, and speaks JSON.
 
+use crate::view::desk::DeskScene;
 use std::{
     collections::BTreeMap,
     task::{self, Waker},
@@ -191,7 +192,21 @@ impl TestHall {
     pub fn send(&mut self, guest: &mut Guest, line: &str) -> String {
         let dialect = if matches!(guest.view, View::Json) { Dialect::Json } else { Dialect::Text };
         let Some(line) = Line::parse(line) else { return String::new() };
-        let mut outcome = session::handle(&mut self.core, &guest.link, dialect, line);
+        let outcome = session::handle(&mut self.core, &guest.link, dialect, line);
+        self.reply(guest, dialect, outcome)
+    }
+
+    /// What the desk of `main` is answered, and what it shows a tick later.
+    pub fn at_desk(&mut self, action: Value) -> (Value, DeskScene) {
+        let link = self.core.use_desk(RoomId::MAIN).unwrap();
+        let outcome = session::act_at_desk(&mut self.core, &link, serde_json::from_value(action).unwrap());
+        let mut desk = Guest { link, token: String::new(), view: View::Json, wake_at: None };
+        let reply = serde_json::from_str(&self.reply(&mut desk, Dialect::WebSocket, outcome)).unwrap();
+        self.pass(0.25);
+        (reply, DeskScene::of(&self.core, desk.link.id, 0))
+    }
+
+    fn reply(&mut self, guest: &mut Guest, dialect: Dialect, mut outcome: Outcome) -> String {
         let reply = loop {
             match outcome {
                 Outcome::Job(job) => {

@@ -4,6 +4,7 @@ mod assignments;
 mod classroom;
 mod contests;
 mod course;
+mod desk;
 mod fairness;
 mod figures;
 mod harness;

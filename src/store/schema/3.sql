@@ -1,4 +1,4 @@
--- Version 3: rooms, students who have dropped, open assignments, and when each was finished.
+-- Version 3: rooms, students who have dropped, open assignments, when each was finished, and shared places.
 
 -- A room lasts for a lesson. Its lesson clock reads ifnull(paused_since, lesson.real_time) - behind.
 CREATE TABLE rooms (
@@ -47,3 +47,26 @@ ALTER TABLE records ADD COLUMN room TEXT NOT NULL DEFAULT 'main';  -- where they
 ALTER TABLE records ADD COLUMN called_away INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE records ADD COLUMN kicked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE records ADD COLUMN finished_at INTEGER;  -- Unix time
+
+-- Racers whose results are equal share a place, so a row is known by its position, from 1.
+ALTER TABLE standings RENAME TO standings_by_place;
+CREATE TABLE standings (
+    race INTEGER NOT NULL REFERENCES races ON DELETE CASCADE, place INTEGER NOT NULL, game INTEGER, seat INTEGER NOT NULL,
+    player TEXT NOT NULL, bot INTEGER NOT NULL, status TEXT NOT NULL, moves INTEGER NOT NULL, millis INTEGER,
+    house INTEGER NOT NULL DEFAULT 0, student INTEGER, position INTEGER NOT NULL,
+    PRIMARY KEY (race, position)
+) WITHOUT ROWID;
+INSERT INTO standings SELECT *, place FROM standings_by_place WHERE race IN (SELECT id FROM races);
+DROP TABLE standings_by_place;
+CREATE INDEX standings_by_game ON standings (game);
+CREATE INDEX standings_by_seat ON standings (seat);
+CREATE INDEX standings_by_student ON standings (student) WHERE student IS NOT NULL;
+
+ALTER TABLE standings_in_play RENAME TO standings_by_place;
+CREATE TABLE standings_in_play (
+    race INTEGER, place INTEGER, game INTEGER, seat INTEGER, player TEXT, bot INTEGER, status TEXT, moves INTEGER,
+    millis INTEGER, house INTEGER, student INTEGER, position INTEGER,
+    PRIMARY KEY (race, position)
+) WITHOUT ROWID;
+INSERT INTO standings_in_play SELECT *, place FROM standings_by_place;
+DROP TABLE standings_by_place;

@@ -1,12 +1,12 @@
 //! The lobby, help, and every kind of list in plain text.
 
-use super::{Page, races::race_summary};
+use super::Page;
 use crate::{
     game::{GameState, Now},
     hall::{Notice, Overview, Place, Switch, Switches, WallView, Whereabouts},
     session::{Help, Listed, ListedAssignment, ListedRoom, Listing},
     text,
-    view::notices,
+    view::{notices, race_words::race_summary},
 };
 
 const WALL_ROWS: usize = 15;

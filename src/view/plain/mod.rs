@@ -10,7 +10,6 @@ use std::{sync::Arc, time::Duration};
 
 pub use games::{effort, par, score};
 pub use lists::{help_text, top_group};
-pub use races::{race_title, stage};
 
 use super::{Output, notices};
 use crate::{

@@ -1,52 +1,12 @@
 //! Races in plain text.
 
-use super::{Page, has_a_search, searches, states};
+use super::{Page, has_a_search, states};
 use crate::{
-    game::{Now, Status},
-    hall::{Phase, RaceHead, RaceView, Standing},
+    game::Now,
+    hall::{Phase, RaceView, Standing},
     text,
+    view::race_words::{race_summary, race_title, stage},
 };
-
-/// One line on a race that can be joined.
-pub fn race_summary(view: &RaceView) -> String {
-    let head = &view.head;
-    let rules: String = [(head.fewest, ", fewest moves"), (head.blind, ", blind")]
-        .iter()
-        .filter(|rule| rule.0)
-        .map(|rule| rule.1)
-        .collect();
-    let rules = if head.is_contest() { format!("{rules}, {} rounds", head.rounds) } else { rules };
-    let racers = text::count(head.racers() as u64, "racer");
-    format!("Race {} ({}{rules}) by {}: {}, {racers}.", head.id, head.shape, head.host, head.phase.name())
-}
-
-/// `Race 3`, or `Round 2 of 5 in race 3`.
-pub fn race_title(head: &RaceHead) -> String {
-    if head.is_contest() && head.phase != Phase::Finished {
-        return format!("Round {} of {} in race {}", head.round, head.rounds, head.id);
-    }
-    format!("Race {}", head.id)
-}
-
-/// How far a racer has got, in a few words.
-pub fn stage(standing: &Standing, head: &RaceHead) -> String {
-    if head.is_contest() {
-        let time =
-            standing.time.map(|time| format!(" in {}", text::clock(time.as_secs()))).unwrap_or_default();
-        return format!("{} solved{time}", text::count(standing.solved as u64, "board"));
-    }
-    if let Some(search) = &standing.search
-        && (search.has_failed() || (!search.is_done() && !standing.is_done()))
-    {
-        return searches::state(search);
-    }
-    match (standing.status, standing.time) {
-        (None, _) => "ready".into(),
-        (_, Some(time)) => format!("solved in {}", text::clock(time.as_secs())),
-        (Some(Status::Playing), _) => format!("{}% there", standing.progress),
-        _ => format!("unfinished, {}%", standing.progress),
-    }
-}
 
 impl Page {
     /// `racing` keeps it short, for someone who is busy with a board.

@@ -1,5 +1,6 @@
 //! The middle of the live screen: the lobby, one board, several, a race or the wall.
 
+use crate::view::race_words;
 use std::sync::Arc;
 
 use super::{
@@ -144,7 +145,7 @@ impl Stage {
             .map(|row| self.line(row, self.look.ink(Hue::Amber)))
             .collect();
         Block::stack(vec![
-            self.line(&format!("{} starts in {seconds}", plain::race_title(&race.head)), BOLD),
+            self.line(&format!("{} starts in {seconds}", race_words::race_title(&race.head)), BOLD),
             Block::space(0, 1),
             Block::list(digit),
         ])
@@ -168,7 +169,7 @@ impl Stage {
         let is_summing_up = head.is_contest() && head.phase == Phase::Finished;
         let par = head.par.filter(|_| !is_summing_up).map(|par| format!(", par {par}")).unwrap_or_default();
         let mut rows = vec![
-            panel.line(&format!("{}: {}{par}", plain::race_title(head), head.shape), BOLD),
+            panel.line(&format!("{}: {}{par}", race_words::race_title(head), head.shape), BOLD),
             panel.line(&state, PLAIN),
             Block::space(width, 1),
         ];
@@ -178,8 +179,9 @@ impl Stage {
             let result = match (standing.status, standing.time) {
                 (None, _) if head.round == 1 => "ready".into(),
                 _ if width > PANEL_WIDTH => {
-                    format!("{}, {}", text::count(standing.moves, "move"), plain::stage(standing, head))
+                    format!("{}, {}", text::count(standing.moves, "move"), race_words::stage(standing, head))
                 }
+                _ if standing.has_crashed && standing.solved == 0 => "crashed".into(),
                 _ if head.is_contest() => format!("{} solved", standing.solved),
                 (_, Some(time)) => format!("{} {:>5}", standing.moves, text::clock(time.as_secs())),
                 _ => format!("{} {:>4}%", standing.moves, standing.progress),

@@ -1,5 +1,6 @@
 // The name box, logging in, and saying so when this browser is no longer who it was.
 
+import { toast } from "./dialogs.js";
 import { byId, field, onSubmit, setText } from "./dom.js";
 import { wordsOf } from "./hall.js";
 
@@ -12,7 +13,7 @@ export function setUpAccount(hall) {
   onSubmit("name-form", async () => {
     const reply = await hall.send(`name ${field("name").value}`);
     showName();
-    if (reply) welcome(hall, reply);
+    if (reply) welcome(reply);
   });
   // The box shows the real name unless it is being typed in. Safari gives a button no focus, so that must not take it.
   byId("rename").addEventListener("mousedown", (event) => event.preventDefault());
@@ -38,12 +39,9 @@ export function setUpAccount(hall) {
   });
 }
 
-/**
- * @param {Hall} hall
- * @param {Reply} reply
- */
-function welcome(hall, reply) {
-  hall.toast(wordsOf(reply));
+/** @param {Reply} reply */
+function welcome(reply) {
+  toast(wordsOf(reply));
   byId("lost-seat").hidden = byId("login-form").hidden = true;
 }
 
@@ -54,7 +52,7 @@ function welcome(hall, reply) {
  */
 async function logIn(hall, code) {
   const reply = await hall.go(`resume ${code}`);
-  if (reply) welcome(hall, reply);
+  if (reply) welcome(reply);
 }
 
 /**

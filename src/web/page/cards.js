@@ -1,7 +1,8 @@
 // The wall's grid of boards. A card keeps its place for as long as its player is on the wall.
 
 import { BoardView } from "./board.js";
-import { byId, count, make, nameTag } from "./dom.js";
+import { byId, count, make } from "./dom.js";
+import { FittedText } from "./fitted.js";
 import { GoalView } from "./goal.js";
 import { SearchView, commonScale, inView, isThinking } from "./search.js";
 
@@ -15,11 +16,11 @@ const [FLAT_TEXT, TALL_TEXT] = [1.7, 2.6];
 
 export class Card {
   #board = new BoardView(null);
-  #name = make("span", "name");
-  #count = make("span", "count");
+  #name = new FittedText("name");
+  #count = new FittedText("count");
   #goal = new GoalView();
   #search = new SearchView();
-  #inside = make("span", "inside", this.#name, this.#board.element, this.#goal.element, this.#search.element, this.#count);
+  #inside = make("span", "inside", this.#name.element, this.#board.element, this.#goal.element, this.#search.element, this.#count.element);
   element = make("button", "place-card card", this.#inside);
 
   /** @param {Game} game */
@@ -28,12 +29,11 @@ export class Card {
     this.#board.show(inView(game));
     this.#goal.show(game);
     this.showSearch(commonScale([game]));
-    this.#name.replaceChildren(nameTag(game.player, false));
-    this.#inside.className = `inside ${game.status} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;
+    this.#name.show(game.player);
+    this.#inside.className = `inside ${game.status} ${game.cells.length > 1 ? "square" : ""} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;
     // The mark goes with the count, because a name needs all the width that it can get.
     const effort = isThinking(game) ? "searching" : count(game.moves, "move");
-    const moves = ` ${game.status === "solved" ? "✓ " : ""}${effort}`;
-    this.#count.replaceChildren(game.bot ? make("span", "badge", "bot") : "", moves);
+    this.#count.show(`${game.bot ? "bot · " : ""}${game.status === "solved" ? "✓ " : ""}${effort}`);
   }
 
   /** @param {Scale} scale */

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 const HEARTBEAT_MS = 1000;
 /** How long an answer may take before the network counts as dead: to a line that needs no search or wait, and to any other. */
 const [QUICK_MS, SLOW_MS] = [3000, 18000];
-const QUICK_LINE = /^(ping|look|games|help|who|set|progress|say|undo|restart|leave|up|down|left|right|[a-j]?\d+)\b/;
+const QUICK_LINE = /^(ping|look|games|help|say|undo|restart|leave|up|down|left|right|[a-j]?\d+)\b/;
 const LONGEST_RETRY_MS = 5000;
 const NO_HALL_BEHIND_THE_PROXY = [502, 504];
 const DROPPED = "The connection dropped. Trying again…";

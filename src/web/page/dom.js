@@ -33,15 +33,58 @@ export function describeAs(element, aria) {
 
 /**
  * @param {string} text
+ * @param {string} className
+ * @param {(event: Event) => unknown} action
+ */
+export function button(text, className, action) {
+  const element = Object.assign(document.createElement("button"), { type: "button", className: `button ${className}`, textContent: text });
+  element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * @param {string} text
  * @param {string} label What a screen reader says, where the text alone is not enough.
- * @param {() => unknown} action
+ * @param {(event: Event) => unknown} action
  */
 export function smallButton(text, label, action) {
-  const button = make("button", "button small", text);
-  describeAs(button, { label });
-  button.addEventListener("click", action);
-  return button;
+  const element = button(text, "small", action);
+  describeAs(element, { label });
+  return element;
 }
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export function labelled(label, control) {
+  describeAs(control, { label });
+  return make("label", "field", label, control);
+}
+
+/** @param {string} label */
+export function checkbox(label, checked = false) {
+  const box = Object.assign(document.createElement("input"), { type: "checkbox", checked });
+  return { box, element: make("label", "check", box, label) };
+}
+
+/**
+ * Gives a menu these options, as pairs of a value and its text. What was chosen stays, if it is among them.
+ * @param {HTMLSelectElement} menu
+ * @param {string[][]} options
+ */
+export function offer(menu, options) {
+  if (JSON.stringify([...menu.options].map(({ value, text }) => [value, text])) === JSON.stringify(options)) return menu;
+  const chosen = menu.value;
+  menu.replaceChildren(...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
+  return menu;
+}
+
+/** @param {string[][]} options */
+export const menu = (options) => offer(document.createElement("select"), options);
+
+/** @param {string} id */
+export const menuById = (id) => /** @type {HTMLSelectElement} */ (byId(id));
 
 /**
  * @param {string} name

@@ -1,7 +1,8 @@
 // What this player can see, kept in step with the server. A reload or a dropped network resumes the seat.
 
 import { Connection } from "./connection.js";
-import { byId, count } from "./dom.js";
+import { toast } from "./dialogs.js";
+import { count } from "./dom.js";
 import { recall, remember } from "./identity.js";
 import { roomQuery } from "./joining.js";
 
@@ -25,7 +26,6 @@ export const wordsOf = (reply) => reply.news ?? reply.message ?? "";
 export class Hall extends EventTarget {
   name = "";
   room = "main";
-  teacher = false;
   /** Whether the teacher has paused play. */
   playPaused = false;
   /** @type {Scene} */
@@ -37,7 +37,6 @@ export class Hall extends EventTarget {
   /** @type {WeakMap<Game | Race, number>} */
   #received = new WeakMap();
   #connection = new Connection(`ws${roomQuery}`, (push) => this.#onPush(push));
-  #problemTimer = 0;
   #settleTimer = 0;
 
   /** The player's own game, if it is in view. */
@@ -60,7 +59,7 @@ export class Hall extends EventTarget {
   async send(line) {
     const reply = await this.ask(line);
     if (reply.type === "error") {
-      this.toast(wordsOf(reply) || "That does not work just now.");
+      toast(wordsOf(reply) || "That does not work just now.");
       return null;
     }
     this.#noteIdentity(reply);
@@ -98,26 +97,10 @@ export class Hall extends EventTarget {
     return reply;
   }
 
-  /** @param {string} key */
-  async becomeTeacher(key) {
-    const reply = await this.ask(`teacher ${key}`);
-    if (reply.type === "error") return this.toast(wordsOf(reply));
-    this.teacher = true;
-    remember({ token: reply.token ?? "", name: this.name, key });
-    await this.adjust("look");
-  }
-
   /** For a shared computer. Whoever was here keeps their seat for a while, as after a dropped network. */
   becomeSomeoneElse() {
     remember(null);
     location.reload();
-  }
-
-  /** @param {string} text */
-  toast(text) {
-    byId("problem").textContent = text;
-    clearTimeout(this.#problemTimer);
-    this.#problemTimer = setTimeout(() => byId("problem").replaceChildren(), 5000);
   }
 
   /** @param {Reply} reply */
@@ -130,10 +113,9 @@ export class Hall extends EventTarget {
     this.#changed(reply);
   }
 
-  /** A new token comes with being somebody else, who is no teacher. @param {{name?: string, token?: string}} news */
+  /** A new token comes with being somebody else. @param {{name?: string, token?: string}} news */
   #noteIdentity({ name = this.name, token }) {
     if (name === this.name && !token) return;
-    if (token) this.teacher = false;
     const known = recall();
     if (token) remember({ token, name });
     else if (known) remember({ ...known, name });
@@ -194,17 +176,16 @@ export class Hall extends EventTarget {
     // A connection that dropped again must not cost the old seat its token.
     if (resumed?.offline) return;
     this.#noteIdentity(resumed?.type === "ok" ? resumed : newSeat);
-    if (known?.key) await this.becomeTeacher(known.key);
     const here = await this.send("look");
     if (here) this.#enter(here);
-    const lostName = resumed?.type === "error" && !this.teacher ? known?.name : undefined;
+    const lostName = resumed?.type === "error" ? known?.name : undefined;
     this.dispatchEvent(new CustomEvent("arrive", { detail: lostName }));
   }
 
   /** @param {Reply} [reply] The one that brought the change, if one did. */
   #changed(reply) {
     const { place, race } = this.scene;
-    const situation = [place, race?.status, race?.host, this.teacher].join();
+    const situation = [place, race?.status, race?.host].join();
     if (reply?.offers) {
       this.offers = reply.offers;
       this.playPaused = Boolean(reply.play_paused);

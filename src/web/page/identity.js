@@ -1,6 +1,6 @@
-// Who this browser is. A student is remembered by the browser, and a teacher by one tab alone.
+// Who this browser is.
 
-/** @typedef {{token: string, name: string, key?: string}} Identity */
+/** @typedef {{token: string, name: string}} Identity */
 
 const ITEM = "puzzlehall-identity";
 
@@ -36,6 +36,6 @@ export function remember(identity) {
   const wasShared = read(() => localStorage)?.token === recall()?.token;
   inMemory = identity;
   write(() => sessionStorage, identity);
-  if (identity && !identity.key) write(() => localStorage, identity);
+  if (identity) write(() => localStorage, identity);
   else if (wasShared) write(() => localStorage, null);
 }

@@ -1,41 +1,24 @@
 // Choosing a puzzle, and the invitations above it.
 
 import { BoardView } from "./board.js";
-import { byId, count, field, make, refill, smallButton } from "./dom.js";
+import { PUZZLES, offerSizesAndGoals } from "./choices.js";
+import { byId, count, field, make, menuById, refill, smallButton } from "./dom.js";
 
 /** @import { Hall } from "./hall.js" */
 
 const REFRESH_MS = 2000;
-/** @param {number} from @param {number} to */
-const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
-const GRIDS = range(2, 10).flatMap((rows) => range(2, 10).map((cols) => `${rows}x${cols}`));
-/** @type {Record<string, {sizes: string[], others: string[], goals: Record<string, string>, preview: number[][]}>} */
-const PUZZLES = {
-  lights: {
-    sizes: ["9", "6", "12", "3x3", "4x4", "5x5", "7x7"],
-    others: [...range(1, 64).map(String), ...GRIDS],
-    goals: { "": "All on", "goal off": "All off" },
-    preview: [[1, 0, 1], [0, 1, 1], [1, 1, 0]],
-  },
-  slide: {
-    sizes: ["3x3", "2x3", "3x4", "4x4", "5x5"],
-    others: GRIDS,
-    goals: { "": "Gap last", "goal blank-first": "Gap first", "goal spiral": "Spiral" },
-    preview: [[1, 2, 3], [5, 0, 6], [4, 7, 8]],
-  },
-};
 
 /** @param {string} group */
 const checked = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`[name=${group}]:checked`)).value;
 
 /** The words for what is chosen in the lobby. */
-export const chosenPuzzle = () => [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
+const chosenPuzzle = () => [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
 
 /** @param {Hall} hall */
 export function setUpLobby(hall) {
   for (const [puzzle, { preview }] of Object.entries(PUZZLES)) {
     const board = new BoardView(null);
-    board.show({ puzzle: /** @type {Game["puzzle"]} */ (puzzle), cells: preview });
+    board.show({ puzzle, cells: preview });
     byId(`preview-${puzzle}`).append(board.element);
   }
   document.querySelectorAll("[name=puzzle]").forEach((radio) => radio.addEventListener("change", offerChoices));
@@ -70,14 +53,7 @@ export async function playLinkedBoard(hall) {
   if (!(await hall.goAway(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
 }
 
-function offerChoices() {
-  const option = (/** @type {string} */ size) => new Option(size.includes("x") ? size.replace("x", " × ") : `Row of ${size}`, size);
-  const { sizes, others, goals } = PUZZLES[checked("puzzle")];
-  byId("goal").replaceChildren(...Object.entries(goals).map(([words, name]) => new Option(name, words)));
-  const more = Object.assign(document.createElement("optgroup"), { label: "Other sizes" });
-  more.append(...others.filter((size) => !sizes.includes(size)).map(option));
-  byId("size").replaceChildren(...sizes.map(option), more);
-}
+const offerChoices = () => offerSizesAndGoals(menuById("size"), menuById("goal"), checked("puzzle"));
 
 /** @param {Hall} hall */
 async function listInvitations(hall) {
@@ -87,7 +63,7 @@ async function listInvitations(hall) {
   const invitation = (/** @type {string} */ text, /** @type {Node | string} */ button) => make("li", "card", text, button);
   const rows = races.map((race) =>
     invitation(
-      `${race.host} ${race.status === "open" ? "has opened" : "is running"} a race on ${race.puzzle}: ${count(race.racers, "racer")}.`,
+      `${race.by_teacher ? "The teacher" : race.host} ${race.status === "open" ? "has opened" : "is running"} a race on ${race.puzzle}: ${count(race.racers, "racer")}.`,
       smallButton("Join", `Join race ${race.id}`, () => hall.go(`join ${race.id}`)),
     ),
   );

@@ -1,7 +1,7 @@
 // The page at /: puts its parts together, and runs the chat.
 
 import { logInFromLink, setUpAccount } from "./account.js";
-import { setUpDesk } from "./desk.js";
+import { toast } from "./dialogs.js";
 import { byId, field, make, nameTag, onSubmit, setText } from "./dom.js";
 import { Hall } from "./hall.js";
 import { linkedRoom } from "./joining.js";
@@ -11,14 +11,13 @@ import { Stage } from "./stage.js";
 
 const CHAT_LINES = 200;
 /** The kinds of notice that nobody should miss. */
-const URGENT = ["announcement", "switch", "assigned", "gathered", "room", "room-opened", "race-cut-off", "helped", "muted", "unmuted", "renamed", "displaced", "not-saving", "saving", "pruning"];
+const URGENT = ["announcement", "switch", "assigned", "gathered", "room", "room-opened", "race-cut-off", "helped", "muted", "unmuted", "renamed", "displaced"];
 
 const hall = new Hall();
 new Stage(hall);
 setUpAccount(hall);
 setUpLobby(hall);
 setUpLists(hall);
-setUpDesk(hall);
 
 /** @param {HTMLElement} line */
 function log(line) {
@@ -48,7 +47,7 @@ hall.addEventListener("change", () => {
   setText(byId("room"), hall.room);
   byId("room").hidden = hall.room === "main";
   byId("paused").hidden = !hall.playPaused;
-  document.body.classList.toggle("paused", hall.playPaused && !hall.teacher);
+  document.body.classList.toggle("paused", hall.playPaused);
 });
 
 hall.addEventListener("push", (event) => {
@@ -57,13 +56,13 @@ hall.addEventListener("push", (event) => {
   if (push.type !== "notice") return;
   const text = push.teacher ? `Teacher: ${push.news}` : push.news;
   log(make("p", push.teacher ? "announcement" : "notice", text));
-  if (URGENT.includes(push.kind)) hall.toast(text);
+  if (URGENT.includes(push.kind)) toast(text);
 });
 
 onSubmit("say-form", async () => {
   const text = field("say").value;
   if (!(await hall.send(`say ${text}`))) return;
-  logSpeech({ from: hall.name, text, bot: false, teacher: hall.teacher });
+  logSpeech({ from: hall.name, text, bot: false, teacher: false });
   field("say").value = "";
 });
 

@@ -1,144 +1,75 @@
-// The JSON protocol, as far as the pages read it.
+// Generated from src/protocol, which has the comments, by: UPDATE_TYPES=1 cargo test --lib protocol
 
-interface Game {
-  id: number;
-  player: string;
-  bot: boolean;
-  puzzle: "lights" | "slide";
-  start: string;
-  current: string;
-  cells: number[][];
-  moves: number;
-  par: number | null;
-  solvable: boolean;
-  assisted: boolean;
-  status: "playing" | "solved" | "abandoned";
-  last: string | null;
-  seconds: number;
-  watchers: number;
-  race?: number;
-  group?: string;
-  replay?: boolean;
-  fresh?: boolean;
-  dead_end?: string;
-  frozen?: boolean;
-  goal: number[][];
-  search?: Search;
-}
+type Message = { "type": "hello", protocol: number, name: string, token: string, room: string, } | { "type": "ok" } & Answer | { "type": "error" } & Failure | { "type": "board", game: Game, } | { "type": "race", race: Race, } | { "type": "wall", games: Array<number>, total: number, race: number | null, projector?: Projector, } | { "type": "say", from: string, text: string, bot: boolean, teacher: boolean, } | { "type": "notice", text: string, teacher: boolean, place: string, name: string, kind: string, news: string, room: string, } | { "type": "bye", reason: string, text: string, } | { "type": "unknown" };
 
-interface Search {
-  expanded: number;
-  generated: number;
-  frontier: number;
-  done: boolean;
-  cells: number[][];
-  g: number;
-  h: number;
-  f: number;
-  limit: number | null;
-  depths: number[];
-  depths_per_band: number;
-  outcome: "found" | "dead-end" | "out-of-memory" | null;
-  verdict: string | null;
-}
+type Answer = { message?: string, place?: string, game?: Game, games?: Array<Game>, race?: Race, races?: Array<Race>, players?: Array<Player>, total?: number, hint?: string, remaining?: number, solution?: Array<string>, optimal?: boolean, name?: string, token?: string, assigned?: string, speed?: string, paused?: boolean, counts?: { [key in string]: number }, switches?: { [key in string]: boolean }, download?: string, offers?: Array<string>, new_token?: string, title?: string, boards?: number, solved?: number, news?: string, play_paused?: boolean, outlook?: string, projector?: Projector, room?: string, rooms?: Array<Room>, own_room?: string, done?: number, assignments?: Array<Assignment>, announcement?: string, };
 
-interface Standing {
-  place: number;
-  player: string;
-  bot: boolean;
-  moves: number;
-  status: "waiting" | "playing" | "solved" | "abandoned";
-  progress: number;
-  seconds: number | null;
-  expanded?: number;
-  solved: number;
-}
+type Failure = { code: ErrorCode, message: string, news?: string, game?: Game, };
 
-interface Race {
-  id: number;
-  kind: "race" | "versus" | "compare";
-  host: string;
-  status: "open" | "countdown" | "running" | "finished";
-  puzzle: string;
-  fewest: boolean;
-  blind: boolean;
-  par: number | null;
-  seconds_left: number | null;
-  racers: number;
-  solved: number;
-  standings: Standing[];
-  round: number;
-  rounds: number;
-  pace?: number;
-  frozen?: boolean;
-}
+type ErrorCode = "unknown-command" | "bad-argument" | "illegal-move" | "not-now" | "not-found" | "name-taken" | "forbidden" | "too-long" | "too-fast" | "busy" | "unknown";
 
-interface Player {
-  name: string;
-  bot: boolean;
-  teacher: boolean;
-  status: string;
-  moves?: number;
-  assisted?: boolean;
-  solved?: number;
-  whereabouts?: string;
-  muted?: boolean;
-  student?: boolean;
-}
+type Game = { id: number, player: string, bot: boolean, puzzle: string, start: string, current: string, cells: Array<Array<number>>, legal: Array<string>, moves: number, par: number | null, solvable: boolean, assisted: boolean, status: string, last: string | null, seconds: number, watchers: number, race?: number, idle?: number, group?: string, replay?: boolean, fresh?: boolean, dead_end?: string, frozen?: boolean, goal: Array<Array<number>>, search?: Search, };
 
-interface Projector {
-  showing: "all" | "progress" | "player" | "me";
-  player: string | null;
-  paused: boolean;
-  assigned: string | null;
-  title: string | null;
-  counts: Record<string, number> | null;
-  page: number;
-  pages: number;
-}
+type Search = { kind: string, expanded: number, generated: number, frontier: number, done: boolean, board: string, cells: Array<Array<number>>, g: number, h: number, f: number, limit: number | null, depths: Array<number>, depths_per_band: number, outcome: string | null, verdict: string | null, };
 
-interface Reply {
-  type: "ok" | "error";
-  message?: string;
-  news?: string;
-  /** Set by the page, for a line that the server never answered. */
-  offline?: boolean;
-  play_paused?: boolean;
-  outlook?: string;
-  projector?: Projector;
-  place?: string;
-  name?: string;
-  token?: string;
-  game?: Game;
-  games?: Game[];
-  race?: Race;
-  races?: Race[];
-  players?: Player[];
-  total?: number;
-  hint?: string;
-  remaining?: number;
-  assigned?: string;
-  speed?: string;
-  paused?: boolean;
-  counts?: Record<string, number>;
-  switches?: Record<string, boolean>;
-  download?: string;
-  offers?: string[];
-  new_token?: string;
-  title?: string;
-  boards?: number;
-  solved?: number;
-  done?: number;
-  room?: string;
-  own_room?: string;
-  assignments?: { id: number; title: string | null; boards: number; done: number }[];
-}
+type Race = { id: number, kind: string, host: string, status: string, puzzle: string, fewest: boolean, blind: boolean, par: number | null, seconds_left: number | null, racers: number, solved: number, standings: Array<Standing>, frozen?: boolean, round: number, rounds: number, pace?: number, goal: Array<Array<number>>, by_teacher: boolean, heading: string, rule: string, state: string, };
 
-type Push =
-  | { type: "hello"; name: string; token: string }
-  | { type: "board"; game: Game }
-  | { type: "race"; race: Race }
-  | { type: "wall"; games: number[]; total: number; race: number | null; projector?: Projector }
-  | { type: "say"; from: string; text: string; bot: boolean; teacher: boolean }
-  | { type: "notice"; kind: string; news: string; teacher: boolean; place: string; name: string }
-  | { type: "bye"; reason: string; text: string };
+type Standing = { place: number, player: string, bot: boolean, moves: number, status: string, progress: number, seconds: number | null, expanded?: number, solved: number, crashed?: boolean, score: string, };
+
+type Player = { name: string, bot: boolean, teacher: boolean, status: string, moves?: number, assisted?: boolean, solved?: number, here?: boolean, whereabouts?: string, muted?: boolean, student?: boolean, };
+
+type Projector = { showing: string, player: string | null, paused: boolean, assigned: string | null, title: string | null, counts: { [key in string]: number } | null, page: number, pages: number, here: number, arrivals: Array<string>, };
+
+type Room = { name: string, here: number, };
+
+type Assignment = { id: number, title: string | null, boards: number, open: boolean, solved: number, done: number, };
+
+type Who = { "student": number } | { "guest": number };
+
+type SignInProof = { "key": string } | { "link": string };
+
+type Receipt = { message: string, secret: string | null, };
+
+type Action = { "do": "set-switch", name: string, on: boolean, } | { "do": "announce", text: string, } | { "do": "show-everyone" } | { "do": "show-progress" } | { "do": "show-demonstration" } | { "do": "show-person", who: Who, } | { "do": "assign", title: string, boards: Array<string>, each: boolean, } | { "do": "assign-again", assignment: number, } | { "do": "unassign" } | { "do": "open-assignment", assignment: number, open: boolean, } | { "do": "title-assignment", assignment: number, title: string, } | { "do": "delete-assignment", assignment: number, } | { "do": "open-race", rules: RaceChoice, } | { "do": "open-rematch" } | { "do": "gather", only: Array<Who> | null, } | { "do": "add-bot", race: number, bot: string, } | { "do": "start-race", race: number, } | { "do": "end-round", race: number, round: number, } | { "do": "end-race", race: number, } | { "do": "demonstrate", bots: Array<string>, board: string, } | { "do": "set-speed", speed: string, } | { "do": "pause-bots", paused: boolean, } | { "do": "step-bots" } | { "do": "stop-bots" } | { "do": "mute", who: Who, muted: boolean, } | { "do": "rename", who: Who, name: string, } | { "do": "kick", who: Who, } | { "do": "kick-address", who: Who, } | { "do": "new-code", who: Who, } | { "do": "open-room", name: string, } | { "do": "close-room" };
+
+type RaceChoice = { board: string, fewest: boolean, blind: boolean, seconds: number, rounds: number, pace: number | null, };
+
+type DeskPush = { "type": "lesson", lesson: Lesson, } | { "type": "standings", race: Race | null, } | { "type": "chat", lines: Array<ChatLine>, } | { "type": "no-room" } | { "type": "signed-out" } | { "type": "beat" };
+
+type Lesson = { room: string, rooms: Array<string>, switches: { [key in string]: boolean }, assigned: number | null, assignments: Array<AssignmentEntry>, people: Array<Attendee>, roster: number, wall: WallState, demonstration: Demonstration | null, warnings: Array<string>, };
+
+type AssignmentEntry = { id: number, name: string, boards: number, each: boolean, open: boolean, };
+
+type Attendee = { who: Who, name: string, bot: boolean, whereabouts: string, stage: string, solved: number, assisted: boolean, muted: boolean, game: number | null, is_racer: boolean, };
+
+type WallState = { showing: string, player: string | null, displays: number, };
+
+type Demonstration = { games: Array<number>, speed: string | null, paused: boolean, };
+
+type ChatLine = { from: string, who: Who, teacher: boolean, text: string, };
+
+type BoardPreview = { code: string, puzzle: "lights" | "slide", cells: Array<Array<number>>, goal: Array<Array<number>>, par: number | null, solvable: boolean, };
+
+type StudentEntry = { number: number, id: string, name: string, section: string, player: string, kicked: boolean, dropped: boolean, };
+
+type Enrolment = { student: number, dropped: boolean, };
+
+type ListOptions = { apply: boolean, columns: ListColumns | null, section: string, drop_missing: boolean, rename: boolean, };
+
+type ListColumns = { name: Array<string>, id: string, section: string, no_header: boolean, };
+
+type ListChanges = { headings: Array<string>, columns: ListColumns | null, problem: string | null, reading: string, students: number, added: Array<string>, changed: Array<string>, returned: Array<string>, missing: Array<string>, strangers: Array<string>, namesakes: number, };
+
+type Results = { columns: Array<ResultColumn>, rows: Array<ResultRow>, };
+
+type ResultColumn = { assignment: number, name: string, out_of: number, records: number, };
+
+type ResultRow = { id: string, name: string, section: string, player: string, days: number, solved: Array<number | null>, };
+
+type FileChoice = { "file": "report", assignment: number | null, section: string | null, } | { "file": "games" } | { "file": "backup" } | { "file": "slips", section: string | null, student: number | null, };
+
+type GradebookOptions = { assignment: number, column: string | null, out_of: number | null, };
+
+type GradebookPreview = { columns: Array<GradebookColumn>, column: string | null, notes: Array<string>, };
+
+type GradebookColumn = { heading: string, out_of: number | null, };

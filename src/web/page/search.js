@@ -74,7 +74,7 @@ export class SearchView {
 
 /** @param {Search} search */
 function state({ outcome, g, h, f, limit }) {
-  if (outcome) return { found: "Found a way", "dead-end": "A dead end", "out-of-memory": "Out of memory" }[outcome];
+  if (outcome) return { found: "Found a way", "dead-end": "A dead end", "out-of-memory": "Out of memory" }[outcome] ?? outcome;
   const estimates = f === g + h ? `g ${g} + h ${h} = f ${f}` : `g ${g}, f = h = ${h}`;
   return limit === null ? estimates : `${estimates} ≤ ${limit}`;
 }

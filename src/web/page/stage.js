@@ -1,15 +1,15 @@
 // The middle of the page while playing, watching or racing.
 
 import { BoardView, arrowOf, describe, puzzleName } from "./board.js";
+import { SPEEDS, speedInWords } from "./choices.js";
 import { byId, clock, count, describeAs, field, make, nameTag, setText } from "./dom.js";
 import { GoalView, hasUsualGoal } from "./goal.js";
 import { boardLink, fetchDirections } from "./joining.js";
 import { SearchView, commonScale, inView, isThinking } from "./search.js";
-import { raceName, raceRule, raceState, showCountdown, showStandings } from "./standings.js";
+import { StandingsView, raceState, showCountdown } from "./standings.js";
 
 /** @import { Hall } from "./hall.js" */
 
-const SPEEDS = ["0.5", "1", "2", "5", "10", "50", "100", "1000", "10000", "max"];
 /** Commands whose reply is a whole new scene. */
 const DEPARTURES = ["again", "bot takeover solver"];
 
@@ -23,6 +23,7 @@ export class Stage {
   #hint = { position: "", move: "", remaining: 0 };
   #explanation = { position: "", text: "" };
   #goal = new GoalView();
+  #standings = new StandingsView(byId("standings"));
 
   /** @param {Hall} hall */
   constructor(hall) {
@@ -82,9 +83,9 @@ export class Stage {
     if (moved) byId(inLobby ? "lobby" : "stage").focus();
 
     this.#drawBoards();
-    setText(byId("title"), race ? raceName(race) : boards[0] ? puzzleName(boards[0]) : "Waiting for a game");
+    setText(byId("title"), race ? race.heading : boards[0] ? puzzleName(boards[0]) : "Waiting for a game");
     byId("countdown").hidden = !showCountdown(byId("countdown"), race);
-    showStandings(byId("standings"), race, name);
+    this.#standings.show(race?.standings ?? [], name);
     setText(byId("verdict"), this.#drawHint() || this.#verdict());
     setText(byId("footnote"), this.#footnote());
     setText(byId("explanation"), own && position(own) === this.#explanation.position ? this.#explanation.text : "");
@@ -147,14 +148,14 @@ export class Stage {
         game.watchers > 0 && !race ? figure(String(game.watchers), "watching") : "",
       );
     }
-    setText(byId("subtitle"), race ? `${raceRule(race)} · ${raceState(race, hall.age(race))}` : boards[0] && hall.own ? rules(boards[0]) : "");
+    setText(byId("subtitle"), race ? `${race.rule} · ${raceState(race, hall.age(race))}` : boards[0] && hall.own ? rules(boards[0]) : "");
   }
 
   #verdict() {
     const { scene, own, name } = this.hall;
     const game = own ?? (scene.race ? undefined : scene.boards[0]);
     const place = scene.race?.standings.find((standing) => standing.player === name)?.place;
-    if (scene.race?.status === "finished" && scene.race.kind !== "compare") return place === 1 && scene.race.standings[0].solved > 0 ? "You won the race!" : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
+    if (scene.race?.status === "finished" && scene.race.kind !== "compare") return place === 1 && scene.race.standings[0].solved > 0 ? (scene.race.standings[1]?.place === 1 ? "You share first place!" : "You won the race!") : `The race is over.${place ? ` You placed ${place} of ${scene.race.racers}.` : ""}`;
     if (game?.status === "solved") return `Solved in ${count(game.moves, "move")}${game.moves === game.par ? ", exactly par" : ""}!`;
     const failures = scene.boards.filter(({ search }) => search?.done && search.outcome !== "found");
     if (failures.length > 0) return failures.map(({ player, search }) => `${player} ${search?.verdict}`).join("\n");
@@ -183,7 +184,7 @@ export class Stage {
     }
     if (focused instanceof HTMLButtonElement && focused.hidden) byId("stage").focus();
     byId("speed-control").hidden = !steering;
-    const speed = scene.speed === "max" ? "flat out" : `${scene.speed} a second`;
+    const speed = speedInWords(scene.speed ?? "");
     if (steering && byId("speed-text").textContent !== speed) {
       field("speed").value = String(SPEEDS.indexOf(scene.speed ?? "2"));
       describeAs(field("speed"), { valuetext: speed });

@@ -1,55 +1,48 @@
-// A race's standings and clock, for both pages.
+// A race's standings and clock, for every page. The words are the server's.
 
-import { clock, count, make, nameTag } from "./dom.js";
+import { clock, make, setText } from "./dom.js";
+import { FittedText } from "./fitted.js";
 
-/**
- * @param {Standing} standing
- * @param {Race} race
- */
-export function score({ status, moves, seconds, expanded, solved }, race) {
-  if (race.rounds > 1 && (status !== "waiting" || race.round > 1)) {
-    return solved === 0 ? "0 solved" : `${solved} solved · ${race.fewest ? count(moves, "move") : `${seconds?.toFixed(1)} s`}`;
+class Row {
+  #place = make("span", "place");
+  #name = new FittedText("");
+  #score = make("span", "score");
+  #track = make("span", "track");
+  element = make("li", "", this.#place, this.#name.element, this.#score, this.#track);
+
+  /**
+   * @param {Standing} standing
+   * @param {boolean} isOwn
+   */
+  show({ place, player, bot, status, crashed, score, progress }, isOwn) {
+    this.element.className = [status, isOwn && "own", crashed && "crashed"].filter(Boolean).join(" ");
+    setText(this.#place, String(place));
+    this.#name.show(`${player}${isOwn ? " (you)" : bot ? " (bot)" : ""}`);
+    setText(this.#score, score);
+    this.#track.style.setProperty("--progress", `${progress}%`);
   }
-  if (status === "waiting") return "ready";
-  if (expanded !== undefined) return `${seconds === null ? "" : "✓ "}${expanded.toLocaleString("en")} expanded`;
-  return seconds === null ? count(moves, "move") : `✓ ${count(moves, "move")}, ${clock(seconds)}`;
 }
 
-/**
- * Rows are reused, so that their bars glide.
- * @param {HTMLElement} list
- * @param {Race | undefined} race
- * @param {string} ownName
- */
-export function showStandings(list, race, ownName) {
-  const standings = race?.standings ?? [];
-  [...list.children].slice(standings.length).forEach((row) => row.remove());
-  standings.forEach((standing, index) => {
-    const row = list.children[index] ?? list.appendChild(make("li", "", make("span", "track")));
-    const track = /** @type {HTMLElement} */ (row.lastElementChild);
-    const own = standing.player === ownName;
-    row.className = `${standing.status}${own ? " own" : ""}`;
-    while (track.previousSibling) track.previousSibling.remove();
-    track.before(
-      make("span", "place", String(standing.place)),
-      nameTag(standing.player, own ? "you" : standing.bot && "bot"),
-      make("span", "score", race ? score(standing, race) : ""),
-    );
-    track.style.setProperty("--progress", `${standing.progress}%`);
-  });
-}
+/** Rows are reused, so that their bars glide. */
+export class StandingsView {
+  /** @type {Row[]} */
+  #rows = [];
 
-/** @param {Race} race */
-export function raceName({ id, kind, puzzle, racers, round, rounds, status }) {
-  if (rounds > 1) return status === "finished" || status === "open" ? `${rounds} rounds of ${puzzle}` : `Round ${round} of ${rounds}`;
-  return { race: `Race ${id}: ${puzzle}`, versus: "A race against a bot", compare: `${count(racers, "bot")}, one board` }[kind];
-}
+  /** @param {HTMLElement} list */
+  constructor(list) {
+    this.list = list;
+  }
 
-/** @param {Race} race */
-export function raceRule({ kind, fewest, standings, rounds }) {
-  if (rounds > 1) return `Most boards win, then ${fewest ? "fewest moves" : "least time"}`;
-  if (kind === "compare" && standings.some((standing) => standing.expanded !== undefined)) return "Fewest boards expanded win";
-  return fewest ? "Fewest moves win" : "First to finish wins";
+  /** @param {Standing[]} standings */
+  show(standings, ownName = "") {
+    for (const row of this.#rows.splice(standings.length)) row.element.remove();
+    while (this.#rows.length < standings.length) {
+      const row = new Row();
+      this.#rows.push(row);
+      this.list.append(row.element);
+    }
+    standings.forEach((standing, index) => this.#rows[index].show(standing, standing.player === ownName));
+  }
 }
 
 /**
@@ -57,12 +50,8 @@ export function raceRule({ kind, fewest, standings, rounds }) {
  * @param {number} age Seconds since the server said this.
  */
 export function raceState(race, age) {
-  const par = race.par === null ? "" : ` · par ${race.par}`;
-  if (race.status === "open") return `${count(race.racers, "racer")} · waiting for ${race.host} to start`;
-  if (race.status === "countdown") return `${count(race.racers, "racer")} · get ready`;
-  if (race.status === "finished" && race.rounds > 1) return `${count(race.racers, "racer")} · final standings`;
-  const left = race.status === "running" && race.kind === "race" ? ` · ${clock(Math.max(0, (race.seconds_left ?? 0) - age))} left` : "";
-  return `${race.solved} of ${race.racers} solved${par}${left}`;
+  if (race.status !== "running" || race.kind !== "race") return race.state;
+  return `${race.state} · ${clock(Math.max(0, (race.seconds_left ?? 0) - (race.frozen ? 0 : age)))} left`;
 }
 
 /**

@@ -1,17 +1,17 @@
 // The page at /wall, for the projector.
 
+import { showArrivals } from "./arrivals.js";
 import { Card, Cards } from "./cards.js";
 import { Connection } from "./connection.js";
-import { byId, count, make, nameTag, setText } from "./dom.js";
+import { byId, count, make, setText } from "./dom.js";
 import { fetchDirections, linkedRoom, roomQuery } from "./joining.js";
-import { raceName, raceRule, raceState, score, showCountdown, showStandings } from "./standings.js";
+import { RacePanel } from "./race-panel.js";
 
 const ANNOUNCEMENT_MS = 60000;
 const LOOK_FOR_ROOM_MS = 2000;
 const STAGES = ["solved", "playing", "stuck", "not-started"];
 
-/** @type {{race: Race, at: number} | undefined} */
-let featured;
+const panel = new RacePanel();
 /** @type {Projector | undefined} */
 let projector;
 let announcementTimer = 0;
@@ -19,7 +19,7 @@ let roomTimer = 0;
 /** Whether the room in the address has yet to open, or has closed. */
 let isWaitingForRoom = false;
 
-/** It follows its player by name, from game to game and across a reload or a restart. */
+/** It follows its player from game to game, for as long as they are on the wall. */
 const enlarged = new Card();
 byId("enlarged").append(enlarged.element);
 const cards = new Cards((card) => {
@@ -28,18 +28,18 @@ const cards = new Cards((card) => {
 });
 byId("enlarged").addEventListener("click", () => (byId("enlarged").hidden = true));
 addEventListener("keydown", (event) => event.key === "Escape" && (byId("enlarged").hidden = true));
-byId("finish").addEventListener("click", () => (byId("finish").hidden = true));
 
 /** @param {Game} game */
 function showGame(game) {
   cards.show(game);
   if (enlarged.game?.player === game.player || enlarged.game?.id === game.id) enlarged.show(game);
-  showEmptiness();
+  if (!byId("empty").hidden) showEmptiness();
 }
 
 function showEmptiness() {
-  const race = featured?.race;
+  const { race } = panel;
   let words = ["The hall is open", "Come in and pick a puzzle. Your board will show here."];
+  if (projector?.here) words[0] = `${projector.here.toLocaleString("en")} here`;
   if (isWaitingForRoom) words = [`The room ${linkedRoom} is not open`, "It will show here when its teacher opens it."];
   else if (projector?.showing === "progress") words = ["Nothing is assigned", ""];
   else if (race?.status === "open") words = ["A race is about to start", "Come in and join it."];
@@ -49,27 +49,35 @@ function showEmptiness() {
   byId("empty").hidden = cards.all.length > 0 || !byId("progress").hidden;
   setText(byId("empty-title"), words[0]);
   setText(byId("empty-text"), words[1]);
+  document.body.classList.toggle("no-boards", cards.all.length === 0);
+  const isWelcoming = projector?.showing === "all" && !race?.by_teacher;
+  showArrivals(isWelcoming ? (projector?.arrivals ?? []) : []);
 }
 
 /** @param {Race | undefined} race */
 function showRace(race) {
-  const justFinished = race?.status === "finished" && featured?.race.status !== "finished";
-  featured = race && { race, at: Date.now() };
-  // Boards that stand side by side say it all, and need the room.
-  byId("race").hidden = race?.kind !== "race";
-  byId("starting").hidden = !showCountdown(byId("countdown"), race);
-  const winners = race?.kind === "race" ? race.standings.filter((standing) => standing.solved > 0).slice(0, 3) : [];
-  if (race?.status !== "finished" || justFinished) byId("finish").hidden = !justFinished || winners.length === 0;
+  if (race?.by_teacher && (race.id !== panel.race?.id || race.status !== panel.race.status)) byId("enlarged").hidden = true;
+  panel.show(race);
   cards.arrange(false);
+  showAssignment();
   showEmptiness();
-  if (!race) return;
-  setText(byId("race-title"), raceName(race));
-  setText(byId("race-rule"), raceRule(race));
-  setText(byId("race-state"), raceState(race, 0));
-  showStandings(byId("standings"), race, "");
-  const step = (/** @type {Standing} */ standing) =>
-    make("li", "", nameTag(standing.player, standing.bot && "bot"), make("span", "soft", score(standing, race)), make("span", "step", String(standing.place)));
-  if (justFinished) byId("podium").replaceChildren(...winners.map(step));
+}
+
+/** It gives way to whatever else the teacher has the class look at. */
+function showAssignment() {
+  const { counts, title, assigned, showing } = projector ?? {};
+  const everyone = STAGES.reduce((sum, stage) => sum + (counts?.[stage] ?? 0), 0);
+  const assignment = counts ? `${title ?? `Assigned: ${assigned}`} · ${counts.solved} of ${everyone} solved` : "";
+  const isInTheWay = showing === "progress" || showing === "me" || panel.race?.by_teacher;
+  byId("progress").hidden = showing !== "progress" || !counts;
+  setText(byId("assignment"), isInTheWay ? "" : assignment);
+  setText(byId("progress-title"), assignment);
+  const bar = (/** @type {string} */ stage) => {
+    const row = make("li", stage, make("span", "", stage.replace("-", " ")), make("span", "bar"), make("b", "", String(counts?.[stage] ?? 0)));
+    row.style.setProperty("--share", `${(100 * (counts?.[stage] ?? 0)) / Math.max(1, everyone)}%`);
+    return row;
+  };
+  byId("stages").replaceChildren(...STAGES.map(bar));
 }
 
 /**
@@ -80,21 +88,11 @@ function showFrame(total, now) {
   const hasTurned = now?.showing !== projector?.showing || now?.player !== projector?.player || now?.page !== projector?.page;
   if (now?.showing !== projector?.showing && projector) byId("enlarged").hidden = true;
   projector = now;
-  const { counts, title, assigned, paused = false, page = 1, pages = 1, showing = "all" } = now ?? {};
+  const { here = 0, paused = false, page = 1, pages = 1, showing = "all" } = now ?? {};
   document.body.classList.toggle("steered", showing === "me" || showing === "player");
-  setText(byId("total"), `${count(total, "game")} in play${pages > 1 ? ` · page ${page} of ${pages}` : ""}`);
+  setText(byId("total"), `${here.toLocaleString("en")} here · ${count(total, "game")} in play${pages > 1 ? ` · page ${page} of ${pages}` : ""}`);
   byId("paused").hidden = !paused;
-  const everyone = STAGES.reduce((sum, stage) => sum + (counts?.[stage] ?? 0), 0);
-  const assignment = counts ? `${title ?? `Assigned: ${assigned}`} · ${counts.solved} of ${everyone} solved` : "";
-  byId("progress").hidden = showing !== "progress" || !counts;
-  setText(byId("assignment"), byId("progress").hidden ? assignment : "");
-  setText(byId("progress-title"), assignment);
-  const bar = (/** @type {string} */ stage) => {
-    const row = make("li", stage, make("span", "", stage.replace("-", " ")), make("span", "bar"), make("b", "", String(counts?.[stage] ?? 0)));
-    row.style.setProperty("--share", `${(100 * (counts?.[stage] ?? 0)) / Math.max(1, everyone)}%`);
-    return row;
-  };
-  byId("stages").replaceChildren(...STAGES.map(bar));
+  showAssignment();
   cards.arrange(hasTurned || showing !== "all");
   showEmptiness();
 }
@@ -137,12 +135,10 @@ const connection = new Connection("ws?wall", (push) => {
   if (push.type === "notice" && push.kind === "announcement" && !isWaitingForRoom) announce(push.news);
   if (push.type !== "wall") return;
   cards.keep((card) => push.games.includes(card.game?.id ?? 0));
+  if (!cards.all.some((card) => card.game?.player === enlarged.game?.player)) byId("enlarged").hidden = true;
   showFrame(push.total, push.projector);
   if (push.race === null) showRace(undefined);
 });
 
 new ResizeObserver(() => cards.arrange(false)).observe(byId("grid"));
-setInterval(() => {
-  cards.arrange(false);
-  if (featured && !featured.race.frozen) setText(byId("race-state"), raceState(featured.race, (Date.now() - featured.at) / 1000));
-}, 1000);
+setInterval(() => cards.arrange(false), 1000);

@@ -50,7 +50,7 @@ pub enum Irreversible {
 }
 
 /// A task's hold on its connection. It is void once its wakeup has a farewell.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Link {
     pub id: ConnectionId,
     pub wakeup: Arc<Wakeup>,
@@ -314,6 +314,11 @@ impl Connections {
     /// For what no one connection pays for.
     pub fn hall_allows(&mut self, cost: Cost, now: Time) -> bool {
         self.shared.allows(cost, now)
+    }
+
+    /// For a key that comes by no connection of the hall's.
+    pub fn shared_guess_delay(&self, wrong: Cost, now: Time) -> Duration {
+        self.shared.guess_delay(&Allowance::default(), wrong, now).unwrap_or_default()
     }
 
     pub fn guess_delay(&self, id: ConnectionId, wrong: Cost, now: Time) -> Result<Duration, Refusal> {

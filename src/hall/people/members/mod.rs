@@ -56,6 +56,7 @@ pub struct Member {
     presence: Presence,
     activity: Activity,
     from_earlier_run: bool,
+    is_saved: bool,
     again: Option<Box<StartRequest>>,
     /// The end of a race that came while the member was away.
     missed_result: Option<Box<RaceView>>,
@@ -139,7 +140,7 @@ impl Member {
 
     /// Someone outside the door has nothing to come back to.
     fn saved(&self) -> Option<SavedMember> {
-        if self.activity == Activity::Outside {
+        if !self.is_saved || self.activity == Activity::Outside {
             return None;
         }
         Some(SavedMember {
@@ -217,6 +218,7 @@ impl Members {
             presence,
             activity,
             from_earlier_run: matches!(presence, Presence::Away(_)),
+            is_saved: true,
             again: None,
             missed_result: None,
             cut_off_race: race,
@@ -353,6 +355,13 @@ impl Members {
         member.naming = Naming::Fixed;
         let student = member.player.student();
         self.students.extend(student.map(|student| (student, id)));
+    }
+
+    /// For a member that nobody could resume.
+    pub fn never_save(&mut self, id: PlayerId) {
+        if let Some(member) = self.change(id) {
+            member.is_saved = false;
+        }
     }
 
     pub fn set_muted(&mut self, id: PlayerId, muted: bool) {

@@ -137,14 +137,16 @@ impl Games {
         }
     }
 
-    /// Drops what the views have rendered of a player's game, which has the old name in it.
-    pub fn redraw_for(&mut self, player: PlayerId) {
-        if let Some(game) = self.latest.get(&player).and_then(|latest| self.games.get_mut(&latest.id)) {
-            game.amend();
+    /// Makes news of a player's last game, which was rendered with their old name. Returns it if it is in play.
+    pub fn redraw_for(&mut self, player: PlayerId) -> Option<GameId> {
+        let latest = self.latest.get_mut(&player)?;
+        if let Some(ending) = latest.ending() {
+            *latest = ending.revised();
         }
+        self.games.get_mut(&latest.id).map(|game| game.revise().id)
     }
 
-    /// The same for every game, when the clocks stop or start.
+    /// Drops what has been rendered of every game, when the clocks stop or start.
     pub fn redraw_all(&mut self) {
         for game in self.games.values_mut() {
             game.amend();

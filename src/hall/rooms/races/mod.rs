@@ -7,7 +7,8 @@ mod standings;
 mod tests;
 mod upkeep;
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use crate::game::Player;
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 pub use race::{MAX_RACERS, Opener, Race, RaceRules};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,9 +36,17 @@ pub struct Help<'a> {
     pub teachers: bool,
 }
 
+/// How the class's last race ended. It stays up until a teacher goes on to something else.
+#[derive(Debug)]
+pub struct Podium {
+    pub head: Arc<RaceHead>,
+    pub rules: RaceRules,
+}
+
 #[derive(Debug, Default)]
 pub struct Races {
     races: BTreeMap<RaceId, Race>,
+    podium: Option<Podium>,
     unsaved: FxHashSet<RaceId>,
 }
 
@@ -86,17 +95,57 @@ impl Races {
         self.iter().filter(|race| race.quota_owner() == quota_owner).map(Race::id).collect()
     }
 
-    /// Takes the places of a quota owner's guests out of every race, once they have left the hall.
-    pub fn strike_off(&mut self, quota_owner: QuotaOwner) {
+    /// The newest that a teacher has opened for the room.
+    pub fn class_race(&self) -> Option<&Race> {
+        self.iter().rfind(|race| race.is_for_the_class())
+    }
+
+    pub fn podium(&self) -> Option<&Podium> {
+        self.podium.as_ref()
+    }
+
+    pub fn set_podium(&mut self, podium: Option<Podium>) {
+        self.podium = podium;
+    }
+
+    /// The class's race as of the last tick, or else its podium.
+    pub fn class_standings(&self) -> Option<Arc<RaceHead>> {
+        match self.class_race() {
+            Some(race) => Some(race.scoreboard().published()),
+            None => self.podium().map(|podium| podium.head.clone()),
+        }
+    }
+
+    /// Everyone who has a place in a race or on the podium, whether or not they are still in the hall.
+    pub fn ranked(&self) -> impl Iterator<Item = &Player> {
+        let racing = self.iter().flat_map(|race| race.scoreboard().racers());
+        racing.chain(self.podium.iter().flat_map(|podium| &podium.head.standings)).map(|racer| &racer.player)
+    }
+
+    /// Makes news of every ranking that has this player's name in it.
+    pub fn show_anew(&mut self, player: PlayerId) {
+        for scoreboard in self.races.values_mut().map(Race::scoreboard_mut) {
+            if scoreboard.has(player) || scoreboard.host().id == player {
+                scoreboard.touch();
+            }
+        }
+        if let Some(podium) = self.podium.as_mut().filter(|podium| podium.head.shows(player)) {
+            podium.head = Arc::new(RaceHead::clone(&podium.head));
+        }
+    }
+
+    /// Takes those who were kicked out of every ranking.
+    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
         for race in self.races.values_mut() {
             let players = race.scoreboard().racers().map(|racer| &racer.player);
-            let struck: Vec<PlayerId> = players
-                .filter(|player| player.quota_owner() == quota_owner)
-                .map(|player| player.id)
-                .collect();
+            let struck: Vec<PlayerId> =
+                players.filter(|player| is_kicked(player)).map(|player| player.id).collect();
             for player in struck {
                 race.scoreboard_mut().withdraw(player);
             }
+        }
+        if let Some(podium) = &mut self.podium {
+            podium.head = Arc::new(podium.head.without(is_kicked));
         }
     }
 

@@ -42,6 +42,10 @@ pub struct RaceRules {
 }
 
 impl RaceRules {
+    pub const MAX_ROUNDS: usize = 50;
+    pub const MAX_SECONDS: u64 = 7200;
+    pub const SLOWEST_PACE: f64 = 0.1;
+
     pub fn open_to_all(request: Request) -> Self {
         Self {
             private: false,
@@ -103,6 +107,7 @@ impl Race {
         let terms = Terms {
             id,
             kind,
+            by_teacher: opener.teacher,
             fewest: rules.fewest,
             blind: rules.blind,
             rounds: 1 + later.len(),
@@ -155,6 +160,11 @@ impl Race {
 
     pub fn is_teachers(&self) -> bool {
         self.by_teacher
+    }
+
+    /// One that a teacher has opened for the room.
+    pub fn is_for_the_class(&self) -> bool {
+        self.by_teacher && !self.rules.private
     }
 
     pub fn rematch_of(&self) -> Option<RaceId> {

@@ -1,5 +1,6 @@
 //! Several players on one board, and how they rank. A race has one of these, and so has a comparison.
 
+use rustc_hash::FxHashMap;
 use std::{
     cmp::Reverse,
     collections::BTreeMap,
@@ -19,6 +20,7 @@ use crate::{
 pub struct Terms {
     pub id: RaceId,
     pub kind: RaceKind,
+    pub by_teacher: bool,
     pub fewest: bool,
     pub blind: bool,
     pub rounds: usize,
@@ -237,6 +239,7 @@ impl Scoreboard {
             progress: 0,
             time: None,
             search: None,
+            has_crashed: false,
         };
         self.racers.insert(
             id,
@@ -253,6 +256,13 @@ impl Scoreboard {
 
     pub fn withdraw(&mut self, player: PlayerId) {
         if self.racers.remove(&player).is_some() {
+            self.touch();
+        }
+    }
+
+    pub fn note_crash(&mut self, player: PlayerId) {
+        if let Some(racer) = self.racers.get_mut(&player) {
+            racer.standing.has_crashed = true;
             self.touch();
         }
     }
@@ -303,7 +313,7 @@ impl Scoreboard {
         RaceView {
             own: viewer.and_then(|viewer| head.standing_of(viewer)).cloned(),
             boards: if head.kind.is_side_by_side() { self.boards(games) } else { Vec::new() },
-            head,
+            ..head.into()
         }
     }
 
@@ -321,7 +331,7 @@ impl Scoreboard {
 
     /// By boards solved, then by their time or moves, then by how close the rest are. A comparison has its searchers first.
     fn rank(&self) -> RaceHead {
-        let Terms { id, kind, fewest, blind, rounds, pace } = self.terms;
+        let Terms { id, kind, by_teacher, fewest, blind, rounds, pace } = self.terms;
         let mut ranked: Vec<&Racer> = self.racers.values().collect();
         let by_expanded = kind == RaceKind::Compare && self.racers().any(|racer| racer.search.is_some());
         ranked.sort_unstable_by_key(|racer| {
@@ -334,14 +344,15 @@ impl Scoreboard {
             let wins = (Reverse(count), if fewest { moves } else { 0 }, time);
             (effort, wins, racer.remoteness, racer.standing.moves - moves, racer.last_change)
         });
-        let standings: Vec<Standing> =
-            (1..).zip(ranked).map(|(place, racer)| Standing { place, ..racer.standing.clone() }).collect();
+        let standings = with_places(ranked, self.phase == Phase::Finished);
         RaceHead {
             id,
             kind,
             phase: self.phase,
             host: self.host.clone(),
+            by_teacher,
             shape: self.deal.board.shape(),
+            goal: self.deal.board.goal(),
             fewest,
             by_expanded,
             blind,
@@ -351,11 +362,34 @@ impl Scoreboard {
             round: self.round,
             rounds,
             pace,
-            solved: standings.iter().filter(|standing| standing.status == Some(Status::Solved)).count(),
-            indexes: standings.iter().map(|standing| (standing.player.id, standing.place - 1)).collect(),
-            standings,
+            solved: 0,
+            indexes: FxHashMap::default(),
+            standings: Vec::new(),
+        }
+        .with_standings(standings)
+    }
+}
+
+/// Those whose shown results are equal share the place of the first of them. Before the end, only a win is a result.
+fn with_places(ranked: Vec<&Racer>, is_over: bool) -> Vec<Standing> {
+    let mut groups: Vec<Vec<&Standing>> = Vec::new();
+    let mut group_of_result = FxHashMap::default();
+    for racer in ranked {
+        let mut group = groups.len();
+        if is_over || racer.wins.count > 0 {
+            group = *group_of_result.entry(racer.standing.shown_result()).or_insert(group);
+        }
+        match groups.get_mut(group) {
+            Some(equals) => equals.push(&racer.standing),
+            None => groups.push(vec![&racer.standing]),
         }
     }
+    let mut standings = Vec::new();
+    for equals in groups {
+        let place = standings.len() + 1;
+        standings.extend(equals.into_iter().map(|standing| Standing { place, ..standing.clone() }));
+    }
+    standings
 }
 
 fn progress(game: &GameState, remoteness: u32) -> u8 {

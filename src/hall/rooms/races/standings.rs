@@ -1,6 +1,6 @@
 //! A race or a comparison as it is shown and stored. None of this changes once it is made.
 
-use std::{sync::Arc, time::Duration};
+use std::{hash::Hash, sync::Arc, time::Duration};
 
 use rustc_hash::FxHashMap;
 
@@ -11,6 +11,8 @@ use crate::{
 };
 
 const TOP: usize = 10;
+/// A wall shows every place of a class.
+const ON_A_WALL: usize = 300;
 
 /// What clients call it. The hall's rules do not depend on this.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,7 @@ impl Phase {
 
 #[derive(Debug, Clone)]
 pub struct Standing {
+    /// Those whose shown results are equal have the same.
     pub place: usize,
     pub player: Player,
     pub game: Option<GameId>,
@@ -73,22 +76,32 @@ pub struct Standing {
     /// From the start to the win, added up over the boards solved.
     pub time: Option<Duration>,
     pub search: Option<Arc<Report>>,
+    /// A program that has said so, in any round.
+    pub has_crashed: bool,
 }
 
 impl Standing {
     pub fn is_done(&self) -> bool {
         self.status.is_some_and(|status| status != Status::Playing)
     }
+
+    /// All that is shown of a result. Time counts in whole seconds, since less is noise between programs.
+    pub(super) fn shown_result(&self) -> impl Hash + Eq + use<> {
+        let search = self.search.as_ref().map(|search| (search.expanded, search.has_failed()));
+        (self.solved, self.moves, self.time.map(|time| time.as_secs()), self.progress, search)
+    }
 }
 
 /// The whole ranking at one moment, shared by all who are shown it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct RaceHead {
     pub id: RaceId,
     pub kind: RaceKind,
     pub phase: Phase,
     pub host: Player,
+    pub by_teacher: bool,
     pub shape: Shape,
+    pub goal: Board,
     pub fewest: bool,
     /// Ranked by boards expanded, before all else.
     pub by_expanded: bool,
@@ -119,6 +132,34 @@ impl RaceHead {
         self.standings.get(*self.indexes.get(&player)?)
     }
 
+    pub fn shows(&self, player: PlayerId) -> bool {
+        self.host.id == player || self.indexes.contains_key(&player)
+    }
+
+    /// The ranking as if some had never been in it.
+    pub fn without(&self, is_gone: impl Fn(&Player) -> bool) -> Self {
+        let mut standings: Vec<Standing> = Vec::new();
+        let mut last_place = 0;
+        for standing in self.standings.iter().filter(|standing| !is_gone(&standing.player)) {
+            let place = match standings.last() {
+                Some(above) if standing.place == last_place => above.place,
+                Some(_) | None => standings.len() + 1,
+            };
+            last_place = standing.place;
+            standings.push(Standing { place, ..standing.clone() });
+        }
+        self.clone().with_standings(standings)
+    }
+
+    pub(super) fn with_standings(self, standings: Vec<Standing>) -> Self {
+        Self {
+            solved: standings.iter().filter(|standing| standing.status == Some(Status::Solved)).count(),
+            indexes: (0..).zip(&standings).map(|(index, standing)| (standing.player.id, index)).collect(),
+            standings,
+            ..self
+        }
+    }
+
     pub fn seconds_left(&self, now: Now) -> Option<u64> {
         match self.phase {
             Phase::Open | Phase::Finished => None,
@@ -136,19 +177,28 @@ pub struct RaceView {
     pub own: Option<Standing>,
     /// Every racer's board, where they are shown side by side.
     pub boards: Vec<Arc<Snapshot>>,
+    /// How many places it has room for.
+    pub room: usize,
 }
 
 impl From<Arc<RaceHead>> for RaceView {
     fn from(head: Arc<RaceHead>) -> Self {
-        Self { head, own: None, boards: Vec::new() }
+        Self { head, own: None, boards: Vec::new(), room: TOP }
     }
 }
 
 impl RaceView {
-    /// The first `most` places, ten at most, and the viewer's own if it is further down.
+    /// For a wall display or a desk.
+    pub fn whole(head: Arc<RaceHead>) -> Self {
+        Self { room: ON_A_WALL, ..head.into() }
+    }
+
+    /// The first `most` places that there is room for, and the viewer's own if it is further down.
     pub fn standings(&self, most: usize) -> impl Iterator<Item = &Standing> {
-        let shown = most.min(TOP);
-        self.head.standings.iter().take(shown).chain(self.own.iter().filter(move |own| own.place > shown))
+        let shown = most.min(self.room);
+        let is_further_down =
+            move |own: &&Standing| self.head.indexes.get(&own.player.id).is_some_and(|&index| index >= shown);
+        self.head.standings.iter().take(shown).chain(self.own.iter().filter(is_further_down))
     }
 }
 

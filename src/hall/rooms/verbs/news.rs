@@ -30,6 +30,7 @@ impl Room<'_> {
     /// Speaks to the others in the same place. Returns how many heard.
     pub fn say(&mut self, speaker: ConnectionId, speech: Arc<Speech>) -> usize {
         let Some(channel) = self.channel_of(speaker) else { return 0 };
+        self.state.chat.add(speech.clone());
         self.tell_all(&Event::Say(speech), |room, id| id != speaker && room.channel_of(id) == Some(channel))
     }
 

@@ -3,7 +3,7 @@
 use super::Room;
 use crate::{
     game::{ConnectionId, Player, PlayerId},
-    hall::{Activity, Stage, Subject, Target},
+    hall::{Activity, Effect, Stage, Subject, Target},
 };
 
 impl Room<'_> {
@@ -111,11 +111,12 @@ impl Room<'_> {
 
     /// What has been rendered of a player has their old name in it.
     pub fn show_anew(&mut self, player: PlayerId) {
-        self.state.games.redraw_for(player);
-        if let Some(race) = self.view().member(player).and_then(|member| member.activity().race())
-            && let Some(scoreboard) = self.scoreboard_mut(race)
-        {
-            scoreboard.touch();
+        if let Some(game) = self.state.games.redraw_for(player) {
+            self.common.effects.push(Effect::ShowMove(self.state.watchers.wake_audience(game)));
+        }
+        self.state.races.show_anew(player);
+        for connection in self.state.watchers.show_anew(player) {
+            self.people.connections.wake(connection);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Races and comparisons: opening, joining, starting and ending.
 
+use crate::hall::{Projection, rooms::races::Podium};
 use std::time::Duration;
 
 use super::Room;
@@ -44,6 +45,9 @@ impl Room<'_> {
             Race::new(id, rules, deal, later, Opener { player: host.clone(), teacher, rematch_of }, now);
         let kind = race.scoreboard().kind();
         self.people.members.set_again(host.id, race.rematch_for(host.id));
+        if race.is_for_the_class() {
+            self.turn_wall_to_race(host);
+        }
         self.state.races.insert(race);
         self.seek_par(host.id, Subject::Race(id));
         if rules.host_only {
@@ -66,6 +70,16 @@ impl Room<'_> {
         self.publish(id);
         self.log(|| format!("{} {id} opened by {host}", kind.name()));
         id
+    }
+
+    /// A wall that follows the host shows the race by itself.
+    fn turn_wall_to_race(&mut self, host: &Player) {
+        let follows_host = Projection::Teacher(host.clone());
+        let stays = *self.state.watchers.projection() == follows_host
+            && self.state.races.class_race().is_none_or(|race| {
+                self.view().member(host.id).is_some_and(|host| host.activity().race() == Some(race.id()))
+            });
+        self.project(if stays { follows_host } else { Projection::All });
     }
 
     pub fn join_race(&mut self, id: RaceId, player: &Player) -> Result<(), Refusal> {
@@ -127,8 +141,11 @@ impl Room<'_> {
 
     pub fn start_countdown(&mut self, id: RaceId) {
         let now = self.now();
-        if let Some(race) = self.state.races.get_mut(id) {
-            race.start_countdown(now);
+        let Some(race) = self.state.races.get_mut(id) else { return };
+        race.start_countdown(now);
+        if race.is_for_the_class() {
+            let host = race.scoreboard().host().clone();
+            self.turn_wall_to_race(&host);
         }
     }
 
@@ -159,7 +176,15 @@ impl Room<'_> {
     pub fn start_comparison(&mut self, owner: &Player, strategies: &[Strategy], speed: Speed, deal: Deal) {
         let id = self.common.next_race();
         let now = self.now();
-        let terms = Terms { id, kind: RaceKind::Compare, fewest: true, blind: false, rounds: 1, pace: None };
+        let terms = Terms {
+            id,
+            kind: RaceKind::Compare,
+            by_teacher: self.people.is_teacher(owner.id),
+            fewest: true,
+            blind: false,
+            rounds: 1,
+            pace: None,
+        };
         let mut scoreboard =
             Scoreboard::new(terms, owner.clone(), Deal { fresh: false, ..deal }, now, Duration::ZERO);
         scoreboard.begin_phase(Phase::Running, self.clock_for(owner.id), now, COMPARISON_TIME);
@@ -176,6 +201,12 @@ impl Room<'_> {
         self.enter(owner.id, Activity::Watching(Target::Race(id)));
         self.publish(id);
         self.log(|| format!("compare {id} opened by {owner}"));
+    }
+
+    pub fn note_crash(&mut self, member: PlayerId, id: RaceId) {
+        if let Some(scoreboard) = self.scoreboard_mut(id) {
+            scoreboard.note_crash(member);
+        }
     }
 
     /// A racer gives up their board, and stays to watch.
@@ -223,6 +254,11 @@ impl Room<'_> {
         }
         let Some(mut race) = self.state.races.remove(id) else { return };
         self.conclude(race.scoreboard_mut(), members);
+        if race.is_for_the_class()
+            && let Some(record) = race.scoreboard().record()
+        {
+            self.state.races.set_podium(Some(Podium { head: record.head, rules: race.rules().clone() }));
+        }
         for group in self.state.bots.racing_in(id) {
             self.dismiss(group);
         }

@@ -5,12 +5,12 @@ use crate::{
     course::AssignmentId,
     game::{ConnectionId, Game, Player, QuotaOwner, RaceId},
     hall::{
-        Activity, Announcement, Event, MAX_RACERS, Member, Naming, Notice, Projection, Switch,
+        Activity, Announcement, Event, MAX_RACERS, Member, Naming, Notice, Projection, Speech, Switch,
         policy::switch_against_bots,
     },
     shares,
 };
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 impl Room<'_> {
     pub(in crate::hall) fn set_switch(&mut self, switch: Switch, on: bool) {
@@ -63,6 +63,7 @@ impl Room<'_> {
     /// Students who are already at one of its boards, or are being shown one, start with that on their record.
     pub(in crate::hall) fn assign(&mut self, id: Option<AssignmentId>) {
         self.state.change().assigned = id;
+        self.take_down_podium();
         let occasion = self.occasion();
         for game in self.state.games.newest_first().map(Game::state) {
             let is_its = self.state.is_assigned(self.course, &game.start, game.owner.person());
@@ -93,11 +94,18 @@ impl Room<'_> {
     pub fn project(&mut self, projection: Projection) {
         self.state.change().projection = projection.clone();
         self.state.watchers.project(projection);
+        self.take_down_podium();
     }
 
-    /// Brings the students into a race, and returns how many came.
-    pub fn gather(&mut self, race: RaceId) -> u64 {
-        let mut students: Vec<&Member> = self.people.students_in(self.id()).collect();
+    fn take_down_podium(&mut self) {
+        self.state.races.set_podium(None);
+        self.state.watchers.take_down_podium();
+    }
+
+    /// Brings students into a race, and returns how many came.
+    pub fn gather(&mut self, race: RaceId, is_wanted: impl Fn(&Player) -> bool) -> u64 {
+        let mut students: Vec<&Member> =
+            self.people.students_in(self.id()).filter(|member| is_wanted(member.player())).collect();
         shares::fit(&mut students, MAX_RACERS, |member| {
             let has_done_something = member.naming() != Naming::Generated || member.again().is_some();
             (member.player().quota_owner(), (has_done_something, Reverse(member.id())))
@@ -117,6 +125,10 @@ impl Room<'_> {
     /// Returns how many were told.
     pub fn announce(&mut self, teacher: ConnectionId, text: &str) -> usize {
         self.state.change().announcement = Some(Announcement { text: text.into(), at: self.common.real });
+        if let Some(member) = self.people.member_on(teacher) {
+            let speech = Speech { from: member.player().clone(), teacher: true, text: text.into() };
+            self.state.chat.add(Arc::new(speech));
+        }
         let announcement = Event::Notice(Notice::Announcement(text.into()));
         self.tell_all(&announcement, |room, id| id != teacher && room.activity_on(id) != Activity::Outside)
     }
@@ -129,6 +141,17 @@ impl Room<'_> {
         for group in self.state.bots.held_by(quota_owner) {
             self.dismiss(group);
         }
-        self.state.races.strike_off(quota_owner);
+        self.strike_off(|player| player.quota_owner() == quota_owner);
+    }
+
+    /// Takes those who were kicked out of the standings and off the walls.
+    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+        self.state.races.strike_off(&is_kicked);
+        if self.state.watchers.projection().player().is_some_and(&is_kicked) {
+            self.project(Projection::All);
+        }
+        for connection in self.state.watchers.strike_off(&is_kicked) {
+            self.people.connections.wake(connection);
+        }
     }
 }

@@ -136,7 +136,7 @@ impl Feed {
     /// The race that this connection is in, is watching, or sees on the wall.
     fn race_in_view(&self, sources: Sources) -> Option<RaceView> {
         match self.target? {
-            Target::Wall | Target::Projector => sources.wall.race.clone().map(RaceView::from),
+            Target::Wall | Target::Projector => sources.wall.race_view(),
             Target::Race(race) => sources.view.published_race_view(race, self.viewer),
             Target::Player(_) | Target::Game(_) | Target::Tour | Target::Bots(_) => None,
         }

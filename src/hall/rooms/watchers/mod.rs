@@ -8,6 +8,7 @@ mod tests;
 mod tour;
 mod wall;
 
+use crate::game::Player;
 use std::{collections::BTreeSet, sync::Arc};
 
 use audiences::Audiences;
@@ -212,6 +213,35 @@ impl Watchers {
     pub fn note_finished(&mut self, race: &Arc<RaceHead>, now: Time) {
         self.wall.note_finished(race, now);
         self.projector.wall_mut().note_finished(race, now);
+    }
+
+    pub fn take_down_podium(&mut self) {
+        self.projector.wall_mut().take_down_podium();
+    }
+
+    /// For a player's new name. Returns the connections to wake.
+    pub fn show_anew(&mut self, player: PlayerId) -> Vec<ConnectionId> {
+        let has_changed = self.wall.show_anew(player) | self.projector.wall_mut().show_anew(player);
+        if has_changed { self.on_a_wall() } else { Vec::new() }
+    }
+
+    /// Returns the connections to wake.
+    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) -> Vec<ConnectionId> {
+        self.wall.strike_off(&is_kicked);
+        self.projector.wall_mut().strike_off(&is_kicked);
+        self.on_a_wall()
+    }
+
+    fn on_a_wall(&self) -> Vec<ConnectionId> {
+        self.following(Target::Wall).chain(self.following(Target::Projector)).collect()
+    }
+
+    /// Everyone whose board or place is on a wall.
+    pub fn on_show(&self) -> impl Iterator<Item = &Player> {
+        [self.wall.view(), self.projector.wall().view()].into_iter().flat_map(|wall| {
+            let ranked = wall.race.iter().flat_map(|race| &race.standings).map(|standing| &standing.player);
+            ranked.chain(wall.boards.iter().map(|board| &board.mover))
+        })
     }
 
     /// The games whose number of watchers has changed since the last tick, with that number.

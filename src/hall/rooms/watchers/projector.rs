@@ -1,5 +1,6 @@
 //! What the wall displays show, which the teacher controls.
 
+use crate::{game::QuotaOwner, shares};
 use std::{sync::Arc, time::Duration};
 
 use super::{
@@ -14,6 +15,7 @@ use crate::{
 
 const PAGE_TIME: Duration = Duration::from_secs(10);
 const MAX_PAGES: usize = 5;
+const MAX_ARRIVALS: usize = 100;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Projection {
@@ -57,7 +59,13 @@ pub struct ClassCounts {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Frame {
     pub projection: Projection,
+    /// The name of the one player who is shown.
+    pub player: Option<Arc<str>>,
     pub paused: bool,
+    /// How many have come, without the teachers.
+    pub here: usize,
+    /// The latest of them who have yet to play, newest last.
+    pub arrivals: Vec<Arc<str>>,
     pub class: Option<ClassCounts>,
     /// From 0.
     pub page: usize,
@@ -108,10 +116,9 @@ impl Projector {
         {
             self.projection = Projection::All;
         }
-        let mut frame =
-            Frame { projection: self.projection.clone(), paused: view.now.paused, class, page: 0, pages: 1 };
+        let mut frame = Frame { class, ..self.frame(view) };
         let mut shown = match &self.projection {
-            Projection::All => self.everyone(view, self.wall.featured_race(view), &mut frame),
+            Projection::All => self.everyone(view, self.featured_race(view), &mut frame),
             Projection::Progress => WallView::default(),
             Projection::Player(player) => only(view.games.latest_of(player.id), None, view),
             Projection::Teacher(teacher) => {
@@ -122,6 +129,36 @@ impl Projector {
         shown.total = view.visible_games(None).count();
         shown.frame = Some(frame);
         self.wall.show(shown, view.now.real)
+    }
+
+    fn frame(&self, view: RoomView) -> Frame {
+        let mut frame = Frame {
+            projection: self.projection.clone(),
+            paused: view.now.paused,
+            pages: 1,
+            ..Frame::default()
+        };
+        if let Projection::Player(player) = &self.projection {
+            frame.player = Some(player.name());
+        }
+        let mut arrivals = Vec::new();
+        for member in view.members.in_room(view.id).filter(|member| member.is_inside()) {
+            if member.player().quota_owner() == QuotaOwner::Teacher {
+                continue;
+            }
+            frame.here += 1;
+            if view.games.latest_of(member.id()).is_none() {
+                arrivals.push(member.player());
+            }
+        }
+        shares::fit(&mut arrivals, MAX_ARRIVALS, |player| (player.quota_owner(), player.id));
+        arrivals.sort_by_key(|player| player.id);
+        frame.arrivals = arrivals.into_iter().map(Player::name).collect();
+        frame
+    }
+
+    fn featured_race(&self, view: RoomView) -> Option<Arc<RaceHead>> {
+        view.races.class_standings().or_else(|| self.wall.featured_race(view))
     }
 
     fn over_the_shoulder(
@@ -139,14 +176,15 @@ impl Projector {
             return self.everyone(view, head, frame);
         }
         if activity == Activity::Watching(Target::Wall) {
-            return self.everyone(view, self.wall.featured_race(view), frame);
+            return self.everyone(view, self.featured_race(view), frame);
         }
         let watched = || Some(view.game_behind(activity.target()?, toured)?.id);
         match activity.game().or_else(watched) {
             Some(game) => only(view.games.snapshot(game), None, view),
             // How it ended stays up for the class to talk about.
             None => {
-                only(self.wall.view().boards.iter().filter_map(Snapshot::ending), self.wall.podium(), view)
+                let podium = view.races.podium().map(|podium| podium.head.clone()).or(self.wall.podium());
+                only(self.wall.view().boards.iter().filter_map(Snapshot::ending), podium, view)
             }
         }
     }

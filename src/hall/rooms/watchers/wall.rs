@@ -1,5 +1,6 @@
 //! The boards that `watch all` shows, chosen once a tick for all who watch.
 
+use crate::{game::Player, hall::RaceView};
 use std::{cmp::Reverse, sync::Arc, time::Duration};
 
 use rustc_hash::FxHashSet;
@@ -18,7 +19,7 @@ const PODIUM_LINGER: Duration = Duration::from_secs(45);
 /// On a full wall, a game this still gives way to one that moves.
 const IDLE_AFTER: Duration = Duration::from_secs(60);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct WallView {
     pub boards: Vec<Arc<Snapshot>>,
     /// The games in play, on the wall or not.
@@ -29,6 +30,12 @@ pub struct WallView {
 }
 
 impl WallView {
+    /// A wall display has every place.
+    pub fn race_view(&self) -> Option<RaceView> {
+        let head = self.race.clone()?;
+        Some(if self.frame.is_some() { RaceView::whole(head) } else { head.into() })
+    }
+
     /// Whether both show the same games and race, however those stand.
     pub fn is_arranged_like(&self, other: &Self) -> bool {
         let outline = |wall: &Self| (wall.total, wall.race.as_ref().map(|race| race.id));
@@ -44,9 +51,9 @@ impl WallView {
     }
 }
 
-/// The last race shown, once it has finished.
+/// The last race shown, for a while after it has finished.
 #[derive(Debug)]
-struct Podium {
+struct Finished {
     race: Arc<RaceHead>,
     until: Time,
 }
@@ -54,7 +61,7 @@ struct Podium {
 #[derive(Debug, Default)]
 pub struct Wall {
     view: Arc<WallView>,
-    podium: Option<Podium>,
+    podium: Option<Finished>,
 }
 
 impl Wall {
@@ -69,6 +76,36 @@ impl Wall {
 
     pub fn podium(&self) -> Option<Arc<RaceHead>> {
         self.podium.as_ref().map(|podium| podium.race.clone())
+    }
+
+    pub fn take_down_podium(&mut self) {
+        self.podium = None;
+    }
+
+    /// For what has ended, and so would never be chosen afresh. Returns whether the wall looks any different.
+    pub fn show_anew(&mut self, player: PlayerId) -> bool {
+        if let Some(podium) = self.podium.as_mut().filter(|podium| podium.race.shows(player)) {
+            podium.race = Arc::new(RaceHead::clone(&podium.race));
+        }
+        let is_theirs = |board: &Arc<Snapshot>| board.mover.id == player && board.is_over();
+        if !self.view.boards.iter().any(is_theirs) {
+            return false;
+        }
+        let mut view = WallView::clone(&self.view);
+        for board in view.boards.iter_mut().filter(|board| is_theirs(board)) {
+            *board = board.revised();
+        }
+        self.view = Arc::new(view);
+        true
+    }
+
+    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+        if let Some(podium) = &mut self.podium {
+            podium.race = Arc::new(podium.race.without(&is_kicked));
+        }
+        let mut view = WallView::clone(&self.view);
+        view.boards.retain(|board| !is_kicked(&board.mover));
+        self.view = Arc::new(view);
     }
 
     /// Chooses among all the games. Returns whether it looks any different.
@@ -88,7 +125,7 @@ impl Wall {
 
     pub fn note_finished(&mut self, race: &Arc<RaceHead>, now: Time) {
         if self.view.race.as_ref().is_some_and(|shown| shown.id == race.id) {
-            self.podium = Some(Podium { race: race.clone(), until: now + PODIUM_LINGER });
+            self.podium = Some(Finished { race: race.clone(), until: now + PODIUM_LINGER });
         }
     }
 

@@ -1,0 +1,42 @@
+//! The pages' types are generated from these.
+
+use std::fs;
+
+use ts_rs::{Config, TS};
+
+use super::{desk::*, *};
+
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page/protocol.d.ts");
+const REMEDY: &str = "UPDATE_TYPES=1 cargo test --lib protocol";
+
+macro_rules! declarations {
+    ($config:expr; $($name:ty),*) => { [$(<$name>::decl($config)),*] };
+}
+
+/// On one line, and without the comments that the Rust types have.
+fn bare(declaration: &str) -> String {
+    let code = declaration.split("/**").map(|piece| piece.rsplit("*/").next().unwrap());
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_pages_have_the_types_that_the_server_has() {
+    let config = Config::new().with_large_int("number");
+    let declarations = declarations![
+        &config;
+        Message, Answer, Failure, ErrorCode, Game, Search, Race, Standing, Player, Projector, Room, Assignment,
+        Who, SignInProof, Receipt, Action, RaceChoice, DeskPush, Lesson, AssignmentEntry, Attendee,
+        WallState, Demonstration, ChatLine, BoardPreview, StudentEntry, Enrolment, ListOptions,
+        ListColumns, ListChanges, Results, ResultColumn, ResultRow, FileChoice, GradebookOptions,
+        GradebookPreview, GradebookColumn
+    ];
+    let mut generated = format!("// Generated from src/protocol, which has the comments, by: {REMEDY}\n");
+    for declaration in declarations {
+        generated += &format!("\n{}\n", bare(&declaration));
+    }
+    if std::env::var_os("UPDATE_TYPES").is_some() {
+        fs::write(FILE, &generated).unwrap();
+    }
+    let kept = fs::read_to_string(FILE).unwrap().replace('\r', "");
+    assert!(kept == generated, "the types differ. Run: {REMEDY}");
+}

@@ -1,0 +1,29 @@
+// The names of those who have come and have yet to play, so that each can see that they are in.
+
+import { byId, make } from "./dom.js";
+
+/** @type {string[]} */
+let names = [];
+
+/** Those who came first give way to a count, where there is no room for all. */
+function draw() {
+  const list = byId("arrivals");
+  const chips = names.map((name) => make("li", "", make("bdi", "", name)));
+  const earlier = make("li", "soft");
+  list.hidden = names.length === 0;
+  list.classList.toggle("many", names.length > 18);
+  list.replaceChildren(...chips);
+  for (let left = 1; list.scrollHeight > list.clientHeight + 1 && left <= chips.length; left++) {
+    chips[left - 1].remove();
+    earlier.textContent = `and ${left} more`;
+    list.append(earlier);
+  }
+}
+
+/** @param {string[]} newestLast */
+export function showArrivals(newestLast) {
+  names = newestLast;
+  draw();
+}
+
+addEventListener("resize", draw);

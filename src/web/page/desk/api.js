@@ -1,0 +1,100 @@
+// The desk's requests. Each throws a Problem if it is refused.
+
+import { Problem } from "../dialogs.js";
+import { recall, remember } from "../storage.js";
+
+const MAX_UPLOAD_MB = 5;
+const PATIENCE_MS = 60000;
+
+/** Two halls can be behind one proxy, each under a path of its own. */
+export const API = new URL("api/", import.meta.url);
+const ITEM = `puzzlehall-desk ${API.pathname}`;
+
+export class SignedOut extends Problem {}
+
+export const signInToken = () => recall(ITEM);
+
+/**
+ * @param {string} path
+ * @param {unknown} [body] A file, or anything else as JSON.
+ */
+async function send(path, body, patience = PATIENCE_MS) {
+  /** @type {Record<string, string>} */
+  const headers = { Authorization: `Bearer ${signInToken()}` };
+  const isFile = body instanceof Blob;
+  if (isFile && body.size > MAX_UPLOAD_MB * 2 ** 20) throw new Problem(`That file is too large. It can have at most ${MAX_UPLOAD_MB} MB.`);
+  if (body !== undefined && !isFile) headers["Content-Type"] = "application/json";
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), patience);
+  const request = { method: body === undefined ? "GET" : "POST", headers, body: isFile ? body : JSON.stringify(body), signal: giveUp.signal };
+  const response = await fetch(new URL(path, API), request).catch(() => null);
+  clearTimeout(timer);
+  if (!response) throw new Problem("The hall does not answer. Check that it is running, and try again.");
+  if (response.ok) return response;
+  /** @type {Receipt | null} */
+  const receipt = await response.json().catch(() => null);
+  if (response.status === 401) throw new SignedOut(receipt?.message);
+  if (response.status === 413) throw new Problem(receipt?.message ?? "The proxy in front of the hall does not take a file of that size.");
+  throw new Problem(receipt?.message ?? `The hall could not do that (HTTP ${response.status}).`);
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} [body]
+ */
+const ask = async (path, body) => (await send(path, body)).json();
+
+/** @param {unknown} options */
+const query = (options) => new URLSearchParams({ options: JSON.stringify(options) });
+
+/** @param {SignInProof} proof */
+export async function signIn(proof) {
+  /** @type {Receipt} */
+  const { secret } = await ask("sign-in", proof);
+  remember(ITEM, secret);
+}
+
+export async function signOut() {
+  await ask("sign-out", {});
+  remember(ITEM, null);
+}
+
+/** @param {number} patience */
+export const checkSignIn = (patience) => send("signed-in", undefined, patience);
+
+/** @type {(room: string, action: Action) => Promise<Receipt>} */
+export const act = (room, action) => ask(`act?${new URLSearchParams({ room })}`, action);
+
+/** @type {(board: string) => Promise<BoardPreview>} */
+export const previewBoard = (board) => ask("preview", board);
+
+/** @type {() => Promise<StudentEntry[]>} */
+export const fetchStudents = () => ask("students");
+
+/** @type {(enrolment: Enrolment) => Promise<Receipt>} */
+export const setEnrolment = (enrolment) => ask("enrolment", enrolment);
+
+/** @type {(file: Blob, options: ListOptions) => Promise<ListChanges>} */
+export const sendClassList = (file, options) => ask(`class-list?${query(options)}`, file);
+
+/** @type {() => Promise<Results>} */
+export const fetchResults = () => ask("results");
+
+/** @type {(choice: FileChoice) => Promise<Blob>} */
+export const fetchFile = async (choice) => (await send("file", choice)).blob();
+
+/** @type {(file: Blob, options: GradebookOptions) => Promise<GradebookPreview>} */
+export const previewGradebook = (file, options) => ask(`gradebook-preview?${query(options)}`, file);
+
+/** @type {(file: Blob, options: GradebookOptions) => Promise<Blob>} */
+export const fillGradebook = async (file, options) => (await send(`gradebook?${query(options)}`, file)).blob();
+
+/**
+ * @param {Blob} file
+ * @param {string} name
+ */
+export function saveAs(file, name) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);
+}

@@ -1,0 +1,52 @@
+// The dialog that puts an assignment's marks into the teacher's own gradebook export.
+
+import { Dialog, attempt } from "../dialogs.js";
+import { count, labelled, make, menu, offer, setText } from "../dom.js";
+import { fillGradebook, previewGradebook, saveAs } from "./api.js";
+
+/** @param {ResultColumn} assignment */
+export function openGradebookDialog({ assignment, name, out_of }) {
+  const chooser = Object.assign(document.createElement("input"), { type: "file", required: true });
+  const column = menu([]);
+  const points = Object.assign(document.createElement("input"), { type: "number", min: "0.01", step: "any", value: String(out_of), required: true });
+  const choices = Object.assign(make("div", "fields", labelled("Column to fill", column), labelled(`Points for ${count(out_of, "board")} solved`, points)), { hidden: true });
+  const notes = Object.assign(make("p", "notes"), { tabIndex: 0, hidden: true });
+  /** @type {GradebookColumn[]} */
+  let columns = [];
+
+  const file = () => chooser.files?.[0] ?? new File([], "");
+  const options = () => ({ assignment, column: column.value || null, out_of: points.valueAsNumber || null });
+  const preview = async () => {
+    notes.hidden = true;
+    setText(notes, (await previewGradebook(file(), options())).notes.join("\n"));
+    notes.hidden = false;
+  };
+  const takeColumn = () => {
+    points.value = String(columns.find(({ heading }) => heading === column.value)?.out_of || out_of);
+    return preview();
+  };
+  const takeFile = async () => {
+    choices.hidden = notes.hidden = true;
+    const found = await previewGradebook(file(), { assignment, column: null, out_of: null });
+    columns = found.columns;
+    const fresh = found.column ? [] : [["", `A new column: ${name}`]];
+    offer(column, [...fresh, ...columns.map(({ heading }) => [heading, heading])]).value = found.column ?? "";
+    choices.hidden = false;
+    await takeColumn();
+  };
+  chooser.addEventListener("change", () => attempt(takeFile));
+  column.addEventListener("change", () => attempt(takeColumn));
+  points.addEventListener("input", () => attempt(preview));
+  new Dialog({
+    title: `${name} into your gradebook`,
+    wide: true,
+    body: [
+      make("p", "soft", "Export the gradebook from your course system as CSV, of up to 5 MB. You get it back with one column filled and nothing else changed, ready to upload."),
+      labelled("Your export", chooser),
+      choices,
+      notes,
+    ],
+    verb: "Download",
+    submit: async () => saveAs(await fillGradebook(file(), options()), file().name.replace(/(\.\w+)?$/, (ending) => ` with ${name}${ending}`)),
+  });
+}

@@ -1,0 +1,77 @@
+// The Results tab: students by assignments, what can be done with each assignment, and the downloads.
+
+import { askFirst, askForText, guarded } from "../dialogs.js";
+import { byId, count, make, refill, setText, smallButton } from "../dom.js";
+import { fetchFile, fetchResults, saveAs } from "./api.js";
+import { openGradebookDialog } from "./gradebook.js";
+import { Filter, cell, keepLoaded, rowHeading } from "./sheet.js";
+
+/** @import { Live } from "./live.js" */
+
+/** @param {Live} live */
+export function setUpResults(live) {
+  /** @type {Results} */
+  let results = { columns: [], rows: [] };
+  /** @param {ResultColumn} [column] */
+  const downloadReport = async (column) => {
+    const file = await fetchFile({ file: "report", assignment: column?.assignment ?? null, section: filter.section || null });
+    saveAs(file, `${[column?.name ?? "Puzzlehall report", filter.section].filter(Boolean).join(" - ")}.csv`);
+  };
+  const draw = () => {
+    const { columns, rows } = results;
+    const headings = ["Name", "Id", "Section"].map((heading) => make("th", "", heading));
+    byId("results-head").replaceChildren(...headings, ...["Days", ...columns.map(({ name }) => name)].map((name) => make("th", "mark", name)));
+    refill(byId("results-rows"), filter.apply(rows).map((row) => resultRow(row, columns)));
+    if (rows.length === 0) setText(byId("results-more"), "Nobody has worked on an assignment yet.");
+    const advice = columns.length > 0 ? "Students can play an open one at any time, to catch up." : "There are none yet. Assign boards in the lesson.";
+    setText(byId("assignments-text"), advice);
+    refill(byId("assignments"), columns.map((column) => assignmentRow(live, column, () => downloadReport(column))).reverse());
+  };
+  const filter = new Filter("results", draw);
+  const stamp = (/** @type {Lesson} */ { assignments, roster, people }) => [assignments, roster, people.length, people.reduce((sum, { solved }) => sum + solved, 0)];
+  keepLoaded(live, "results", stamp, async () => {
+    results = await fetchResults();
+    draw();
+  });
+  const today = () => new Date().toLocaleDateString("sv");
+  byId("download-report").addEventListener("click", guarded(() => downloadReport()));
+  byId("download-games").addEventListener("click", guarded(async () => saveAs(await fetchFile({ file: "games" }), `Puzzlehall games ${today()}.csv`)));
+  byId("download-backup").addEventListener("click", guarded(async () => saveAs(await fetchFile({ file: "backup" }), `Puzzlehall backup ${today()}.sqlite`)));
+}
+
+/**
+ * @param {ResultRow} row
+ * @param {ResultColumn[]} columns
+ */
+function resultRow({ id, name, section, player, days, solved }, columns) {
+  const mark = (/** @type {ResultColumn} */ { out_of }, /** @type {number} */ index) =>
+    cell(solved[index] === null ? "–" : `${solved[index]} of ${out_of}`, solved[index] === out_of ? "mark full" : "mark");
+  return make("tr", "", rowHeading(name || `${player} (guest)`), cell(id), cell(section), cell(String(days), "mark"), ...columns.map(mark));
+}
+
+/**
+ * @param {Live} live
+ * @param {ResultColumn} column
+ * @param {() => Promise<void>} downloadReport
+ */
+function assignmentRow(live, column, downloadReport) {
+  const { assignment, name, records } = column;
+  const { open = false, boards = 1, each = false } = live.lesson?.assignments.find(({ id }) => id === assignment) ?? {};
+  /** @type {(text: string, work: () => unknown) => HTMLElement} */
+  const action = (text, work) => smallButton(text, `${text}: ${name}`, guarded(work));
+  const retitle = () =>
+    askForText({ title: `A new title for ${name}`, label: "Title", value: name, maxLength: 60, verb: "Save" }, (title) => live.act({ do: "title-assignment", assignment, title }));
+  const remove = () =>
+    askFirst(`Delete ${name}?`, `It leaves the report for good, with ${count(records, "record")}.`, "Delete", () => live.act({ do: "delete-assignment", assignment }));
+  const facts = [`${count(boards, "board")}${each ? " each" : ""}`, `${records} took part`, open ? "open" : "closed"].join(" · ");
+  const actions = [
+    action("Report", downloadReport),
+    action("Into my gradebook", () => openGradebookDialog(column)),
+    action(open ? "Close" : "Open", () => live.act({ do: "open-assignment", assignment, open: !open })),
+    action("Title", retitle),
+    action("Delete", remove),
+  ];
+  const row = make("li", "", make("p", "", make("b", "", make("bdi", "", name)), " ", make("small", "soft", facts)), make("div", "row", ...actions));
+  row.dataset.assignment = String(assignment);
+  return row;
+}

@@ -1,0 +1,116 @@
+// Dialogs, and how a problem is shown: in the dialog that is open, or else at the foot of the page.
+
+import { button, byId, describeAs, labelled, make } from "./dom.js";
+
+const TOAST_MS = 6000;
+
+/** A refusal, in words for the person at the page. */
+export class Problem extends Error {}
+
+let toastTimer = 0;
+let dialogsMade = 0;
+
+/** @param {string} text */
+export function toast(text) {
+  byId("problem").textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => byId("problem").replaceChildren(), TOAST_MS);
+}
+
+/**
+ * Returns whether it worked.
+ * @param {() => unknown} work
+ */
+export async function attempt(work) {
+  const inDialog = () => [...document.querySelectorAll("dialog[open] > form > .problem")].at(-1);
+  inDialog()?.replaceChildren();
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const place = inDialog();
+    if (place) place.textContent = error.message;
+    else toast(error.message);
+    place?.scrollIntoView({ block: "nearest" });
+    return false;
+  }
+}
+
+/**
+ * For a control whose work takes a moment. A second press meanwhile does nothing, and nor does that of a double click.
+ * @param {() => unknown} work
+ */
+export function guarded(work) {
+  let isBusy = false;
+  return async (/** @type {Event} */ event) => {
+    if (isBusy || (event instanceof MouseEvent && event.detail > 1)) return;
+    isBusy = true;
+    await attempt(work).finally(() => (isBusy = false));
+  };
+}
+
+/**
+ * @typedef {object} DialogOptions
+ * @property {string} title
+ * @property {(Node | string)[]} body
+ * @property {string} [verb] The main button. Without one, it only closes.
+ * @property {() => unknown} [submit] The dialog stays open if this throws a Problem.
+ * @property {boolean} [danger]
+ * @property {boolean} [wide]
+ */
+
+export class Dialog {
+  element = document.createElement("dialog");
+
+  /** @param {DialogOptions} options */
+  constructor({ title, body, verb, submit = () => {}, danger = false, wide = false }) {
+    const { element } = this;
+    this.heading = Object.assign(make("h2", "", title), { id: `dialog-${++dialogsMade}` });
+    this.main = Object.assign(document.createElement("button"), { className: `button main ${danger ? "danger" : ""}`, textContent: verb ?? "" });
+    const cancel = button(verb ? "Cancel" : "Close", "", () => this.close());
+    const problem = make("p", "problem");
+    problem.setAttribute("role", "alert");
+    const form = make("form", "", this.heading, ...body, problem, make("div", "row answers", cancel, verb ? this.main : ""));
+    const finish = guarded(async () => {
+      await submit();
+      element.close("done");
+    });
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      finish(event);
+    });
+    element.className = wide ? "wide" : "";
+    describeAs(element, { labelledby: this.heading.id });
+    element.append(form);
+    /** @type {Promise<boolean>} Whether the main button closed it. */
+    this.closed = new Promise((resolve) => element.addEventListener("close", () => resolve(element.returnValue === "done")));
+    this.closed.then(() => element.remove());
+    document.body.append(element);
+    element.showModal();
+  }
+
+  close() {
+    this.element.close();
+  }
+}
+
+/**
+ * For what cannot be undone. Cancel has the focus.
+ * @param {string} title
+ * @param {string} consequence
+ * @param {string} verb
+ * @param {() => unknown} [submit]
+ */
+export const askFirst = (title, consequence, verb, submit) => new Dialog({ title, body: [make("p", "", consequence)], verb, submit, danger: true }).closed;
+
+/**
+ * @param {{title: string, label: string, value: string, maxLength: number, verb: string, note?: string}} question
+ * @param {(text: string) => unknown} submit
+ */
+export function askForText({ title, label, value, maxLength, verb, note }, submit) {
+  const input = Object.assign(document.createElement("input"), { value, maxLength, required: true, spellcheck: false });
+  const { closed } = new Dialog({ title, body: [labelled(label, input), note ? make("p", "soft", note) : ""], verb, submit: () => submit(input.value) });
+  input.select();
+  return closed;
+}

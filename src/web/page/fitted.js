@@ -1,0 +1,43 @@
+// Text in a box of fixed size. It shrinks until it fits, so it is never cut and never pushes its neighbours.
+
+import { make } from "./dom.js";
+
+const SMALLEST = 0.3;
+const STEP = 0.92;
+
+/** All shrink in step, so that a hundred names cost the browser a few layouts and not a few hundred. @param {Element[]} boxes */
+function fit(boxes) {
+  let left = boxes.map((box) => ({ box, text: /** @type {HTMLElement} */ (box.firstChild) }));
+  for (let scale = 1; scale > SMALLEST && left.length > 0; scale *= STEP) {
+    for (const { text } of left) text.style.fontSize = `${scale}em`;
+    left = left.filter(({ box, text }) => text.scrollWidth > box.clientWidth || text.offsetHeight > box.clientHeight + 1);
+  }
+}
+
+const measurer = new ResizeObserver((entries) => {
+  const boxes = entries.map((entry) => entry.target);
+  for (const box of boxes) if (!box.isConnected) measurer.unobserve(box);
+  fit(boxes);
+});
+
+// A font can change with the window, and its box may not.
+addEventListener("resize", () => fit([...document.querySelectorAll(".fitted")]));
+
+export class FittedText {
+  #text = make("bdi", "");
+
+  /** @param {string} className */
+  constructor(className) {
+    this.element = make("span", `fitted ${className}`, this.#text);
+  }
+
+  /** @param {string} text */
+  show(text) {
+    if (this.#text.textContent === text) return this;
+    this.#text.textContent = text;
+    // Observing afresh has it measured before the next paint.
+    measurer.unobserve(this.element);
+    measurer.observe(this.element);
+    return this;
+  }
+}

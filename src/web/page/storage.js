@@ -1,0 +1,26 @@
+// What the browser remembers. Some school browsers forbid that, and then it lasts until a reload.
+
+/** @type {Map<string, string | null>} */
+const inMemory = new Map();
+
+/** @param {string} item */
+export function recall(item) {
+  try {
+    return localStorage.getItem(item);
+  } catch {
+    return inMemory.get(item) ?? null;
+  }
+}
+
+/**
+ * @param {string} item
+ * @param {string | null} value Null to forget.
+ */
+export function remember(item, value) {
+  try {
+    if (value === null) localStorage.removeItem(item);
+    else localStorage.setItem(item, value);
+  } catch {
+    inMemory.set(item, value);
+  }
+}

@@ -1,0 +1,154 @@
+use serde_json::{Value, json};
+
+use crate::harness::{KEY, TestServer, Wire};
+
+const ROUTES: [&str; 12] = [
+    "GET signed-in",
+    "GET live",
+    "GET students",
+    "GET results",
+    "POST sign-out",
+    "POST act",
+    "POST preview",
+    "POST enrolment",
+    "POST class-list",
+    "POST file",
+    "POST gradebook-preview",
+    "POST gradebook",
+];
+
+/// The status and the body.
+fn request(server: &TestServer, route: &str, headers: &str, body: &[u8]) -> (u16, String) {
+    let (method, path) = route.split_once(' ').unwrap();
+    let address = server.web.unwrap();
+    let mut wire = Wire::connect(address);
+    let length = body.len();
+    wire.send(format!(
+        "{method} /desk/api/{path} HTTP/1.0\r\nHost: {address}\r\nContent-Type: application/json\r\n\
+         Content-Length: {length}\r\n{headers}\r\n"
+    ));
+    wire.send(body);
+    let response = wire.rest();
+    (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+}
+
+struct Desk<'a> {
+    server: &'a TestServer,
+    authorization: String,
+}
+
+impl<'a> Desk<'a> {
+    fn sign_in(server: &'a TestServer) -> Self {
+        let (_, body) = request(server, "POST sign-in", "", json!({"key": KEY}).to_string().as_bytes());
+        let token = serde_json::from_str::<Value>(&body).unwrap()["secret"].clone();
+        Self { server, authorization: format!("Authorization: Bearer {}\r\n", token.as_str().unwrap()) }
+    }
+
+    fn send(&self, route: &str, body: &[u8]) -> String {
+        let (status, body) = request(self.server, route, &self.authorization, body);
+        assert_eq!(status, 200, "{route}: {body}");
+        body
+    }
+
+    fn post(&self, path: &str, body: Value) -> String {
+        self.send(&format!("POST {path}"), body.to_string().as_bytes())
+    }
+
+    fn upload(&self, path: &str, options: Value, file: &[u8]) -> String {
+        let options: String = form_urlencoded::byte_serialize(options.to_string().as_bytes()).collect();
+        self.send(&format!("POST {path}?options={options}"), file)
+    }
+
+    fn list(&self, file: &[u8], apply: bool, columns: Value) -> Value {
+        let options = json!({"apply": apply, "columns": columns, "section": "", "drop_missing": false, "rename": false});
+        serde_json::from_str(&self.upload("class-list", options, file)).unwrap()
+    }
+}
+
+#[test]
+fn every_request_needs_a_sign_in_and_is_refused_from_another_site() {
+    let server = TestServer::start();
+    assert_eq!(request(&server, "POST sign-in", "", br#"{"key": "guess"}"#).0, 403);
+    assert_eq!(request(&server, "POST sign-in", "", br#"{"link": "guess"}"#).0, 403);
+    let desk = Desk::sign_in(&server);
+    let foreign = format!("{}Origin: http://other.example\r\n", desk.authorization);
+    for route in ROUTES {
+        assert_eq!(request(&server, route, "", b"").0, 401, "{route}");
+        assert_eq!(
+            request(&server, route, &format!("Authorization: Bearer {KEY}\r\n"), b"").0,
+            401,
+            "{route}"
+        );
+        assert_eq!(request(&server, route, &foreign, b"").0, 403, "{route}");
+    }
+    desk.send("POST sign-out", b"");
+    assert_eq!(request(&server, "GET results", &desk.authorization, b"").0, 401);
+}
+
+#[test]
+fn a_list_changes_nothing_until_it_is_taken_in_and_its_columns_can_be_chosen() {
+    let server = TestServer::with(&[("PUZZLEHALL_DATA", "off")]);
+    let desk = Desk::sign_in(&server);
+    let file = b"007;Ann;Lee\r\n008;Cy;Wu\r\n";
+    let unread = desk.list(file, false, Value::Null);
+    assert_eq!(unread["headings"], json!(["007", "Ann", "Lee"]));
+    assert!(!unread["problem"].as_str().unwrap().contains("--"));
+    let columns = json!({"name": ["Ann", "Lee"], "id": "007", "section": "", "no_header": true});
+    assert_eq!(desk.list(file, false, columns.clone())["added"], json!(["Ann Lee (007)", "Cy Wu (008)"]));
+    assert_eq!(desk.send("GET students", b""), "[]");
+    desk.list(file, true, columns);
+    let changes = desk.list(b"id,name\n007,Bo Diddley\n", false, Value::Null);
+    assert_eq!(changes["strangers"], json!(["Ann Lee (007) becomes Bo Diddley (007)"]));
+    assert_eq!(changes["missing"], json!(["Cy Wu (008)"]));
+}
+
+#[test]
+fn the_files_have_each_students_marks_also_for_an_assignment_without_a_title() {
+    let server = TestServer::start();
+    let desk = Desk::sign_in(&server);
+    let export = include_bytes!("../data/class-lists/canvas.csv");
+    desk.list(export, true, Value::Null);
+    let receipt = desk.post("act?room=main", json!({"do": "new-code", "who": {"student": 1}}));
+    let code = serde_json::from_str::<Value>(&receipt).unwrap()["secret"].as_str().unwrap().to_owned();
+    server.teacher().ok("assign lights:000 + lights:000000");
+    server.client(&[&format!("login {code}"), "play", "1"]);
+
+    let report = desk.post("file", json!({"file": "report", "section": "Tuesday"}));
+    let lines: Vec<&str> = report.lines().collect();
+    assert!(lines.len() == 3 && lines[0].ends_with(",Assignment 1") && lines[1].ends_with(",1"), "{report}");
+    assert!(desk.post("file", json!({"file": "report", "assignment": 1})).contains("moves_2"));
+    let games = desk.post("file", json!({"file": "games"}));
+    assert!(games.trim_end().ends_with("7101,\"O'Brien, Zoë\",Tuesday,Assignment 1"), "{games}");
+    assert!(desk.post("file", json!({"file": "backup"})).starts_with("SQLite format 3"));
+    let slips = desk.post("file", json!({"file": "slips", "student": 1}));
+    assert!(
+        slips.matches("<article>").count() == 1 && slips.contains(&code) && slips.contains("Do not print")
+    );
+    let filled = desk.upload("gradebook", json!({"assignment": 1, "out_of": 15}), export);
+    assert!(filled.lines().any(|row| row.contains("7101") && row.ends_with(",7.5")), "{filled}");
+}
+
+/// The browser is a script that only writes down its link.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_link_that_is_opened_signs_in_once_and_not_through_a_proxy() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    use crate::harness::{eventually, serving};
+
+    let folder = tempfile::tempdir().unwrap();
+    let opener = folder.path().join("xdg-open");
+    fs::write(&opener, "#!/bin/sh\necho \"$1\" > \"$0.link\"\n").unwrap();
+    fs::set_permissions(&opener, fs::Permissions::from_mode(0o700)).unwrap();
+    let server =
+        TestServer::run(serving(&folder.path().join("data")).arg("--open").env("PATH", folder.path()));
+    let opened = || fs::read_to_string(opener.with_extension("link")).unwrap_or_default();
+    eventually(|| opened().ends_with('\n'));
+    let opened = opened();
+    let (page, link) = opened.trim().split_once("#link=").unwrap();
+    assert_eq!(page, format!("http://{}/desk", server.web.unwrap()));
+    let sign_in =
+        |headers| request(&server, "POST sign-in", headers, json!({"link": link}).to_string().as_bytes()).0;
+    assert_eq!([sign_in("X-Forwarded-For: 127.0.0.1\r\n"), sign_in(""), sign_in("")], [403, 200, 403]);
+    assert!(!server.log().contains(link));
+}
