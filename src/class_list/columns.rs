@@ -8,7 +8,7 @@ use crate::text;
 /// Headings without their case, accents, spaces and punctuation. Of several that a sheet has, the earlier here is used.
 const WHOLE_NAME: &str =
     "name student fullname studentname displayname vollstandigername nomcomplet nombrecompleto";
-const GIVEN_NAME: &str = "firstname givenname first forename givennames vorname prenom nombre";
+const GIVEN_NAME: &str = "firstname givenname first forename givennames preferredname vorname prenom nombre";
 const FAMILY_NAME: &str = "lastname surname familyname last nachname nomdefamille nom apellidos apellido";
 const ID: &str = "id idnumber orgdefinedid studentid studentnumber studentno sisuserid userid idnummer numerodidentification numerodeid";
 const SECTION: &str = "section sections group groups class gruppen gruppe groupes groupe grupos grupo";

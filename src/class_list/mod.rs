@@ -67,7 +67,7 @@ pub struct Unreadable {
 impl Unreadable {
     /// For somebody who has no command line.
     pub fn without_advice(&self) -> String {
-        format!("Line {}: {}", self.line, self.cause.without_advice())
+        format!("Line {}: {}.", self.line, self.cause.without_advice().trim_end_matches('.'))
     }
 }
 
@@ -92,7 +92,8 @@ pub fn headings(bytes: &[u8], choice: &ColumnChoice) -> Vec<String> {
     let sheets = if workbook::is_workbook(bytes) {
         workbook::read(bytes).unwrap_or_default()
     } else {
-        let source = text::decode_file(bytes);
+        let source =
+            Some(text::decode_file(bytes)).filter(|source| !source.contains('\0')).unwrap_or_default();
         SEPARATORS.map(|separator| rows::from_text(&source, separator)).into()
     };
     let mut widest: &[String] = &[];
@@ -194,7 +195,8 @@ fn read_sheet(columns: &Columns, header: &Row, rows: &[Row]) -> Result<ClassList
         let name = columns.name(&row.cells);
         let id = columns.id(&row.cells);
         let section = columns.section(&row.cells);
-        if id.is_empty() && (name.is_empty() || ABOUT_THE_MARKS.contains(&text::fold(&name).as_str())) {
+        let label = text::fold(name.trim_end_matches(|c: char| !c.is_alphabetic()));
+        if id.is_empty() && (name.is_empty() || ABOUT_THE_MARKS.contains(&label.as_str())) {
             continue;
         }
         if name_key(&name) == TEST_STUDENT {
@@ -253,7 +255,7 @@ fn read_names(lines: impl Iterator<Item = (u64, String)>) -> Result<ClassList, U
         };
         if has_columns || name.contains([';', '\t', '|', '@']) {
             let cause = advised(
-                "this is more than a name. A sheet needs a header that has name, or first name and last name.",
+                "this is more than a name, and no header was found that has name, or first name and last name.",
                 "For other headings, add them as in: --columns name=Given+Family,id=Number",
             );
             return refuse(line, cause);

@@ -5,7 +5,8 @@ mod roster;
 mod token;
 
 pub use assignments::{
-    Assignment, AssignmentId, Assignments, Attempt, NextBoard, Occasion, Plan, Record, Slot, Task, Win, Work,
+    AssignedBoard, Assignment, AssignmentId, Assignments, Attempt, NextBoard, Occasion, Plan, Record, Slot,
+    Task, Win, Work,
 };
 pub use roster::{Roster, StoredRoster, Student};
 pub use token::Token;

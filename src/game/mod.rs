@@ -97,6 +97,8 @@ pub struct GameState {
     pub gives_reason: bool,
     /// A student's bot is showing the way on an assigned board, so to watch it is to get help.
     pub gives_away: bool,
+    /// The number of moves at which it was last explained.
+    pub explained_at: Option<u64>,
     pub clock: Clock,
     pub started: Time,
     /// When the board last changed, or the game ended.
@@ -128,6 +130,7 @@ impl GameState {
             search: None,
             gives_reason: false,
             gives_away: false,
+            explained_at: None,
             clock,
             started: now.on(clock),
             changed: now.on(clock),

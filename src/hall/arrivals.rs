@@ -91,7 +91,7 @@ impl Hall {
     /// Makes a connection the member's who has this token. The member that it had is given up.
     pub fn resume(&mut self, id: ConnectionId, token: Token) -> Result<(), Refusal> {
         let unknown =
-            || ErrorCode::NotFound.because("No seat has that token. It may be mistyped, or have expired.");
+            || ErrorCode::NotFound.because("Nobody has that token. It may be mistyped, or have expired.");
         let wanted = self.people.members.with_token(token).ok_or_else(unknown)?;
         if wanted.connection() == Some(id) {
             return Ok(());

@@ -54,7 +54,7 @@ pub use rooms::{
 };
 use rustc_hash::FxHashMap;
 pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
-pub use scene::{Overview, Scene};
+pub use scene::{Account, Overview, Scene};
 pub use wakeup::{Farewell, WakeReason, Wakeup};
 
 use self::common::Common;

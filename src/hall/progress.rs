@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{ClassCounts, Hall, Member, Stage, Target, Whereabouts};
+use super::{ClassCounts, Hall, Member, Stage, Whereabouts};
 use crate::{
     course::{Assignment, Record, Student},
     game::{Person, Player, QuotaOwner, RoomId},
@@ -57,7 +57,7 @@ impl Hall {
     /// Brings a room's wall displays up to date.
     pub fn refresh_projector(&mut self, room: RoomId) {
         let state = self.rooms.get(room);
-        if !state.watchers.is_followed(Target::Projector) {
+        if !state.watchers.keeps_projector_up() {
             return;
         }
         let class = state.assignment(&self.course).and_then(|assignment| {

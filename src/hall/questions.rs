@@ -1,10 +1,10 @@
 //! What the commands and the views ask about one connection.
 
 use super::{
-    ANNOUNCEMENT_LASTS, Activity, Hall, Member, Naming, Overview, Place, Rank, RoomState, Scene, Situation,
-    rooms::Tally,
+    ANNOUNCEMENT_LASTS, Account, Activity, Hall, Member, Naming, Overview, Place, Rank, RoomState, Scene,
+    Situation, rooms::Tally,
 };
-use crate::game::{ConnectionId, Player, RoomId};
+use crate::game::{ConnectionId, Person, Player, RoomId};
 
 impl Hall {
     /// What a connection's member is doing, or what a wall is watching.
@@ -79,6 +79,17 @@ impl Hall {
         if let Some(race) = self.activity_on(id).race() {
             scene.race =
                 self.view(self.people.room_of(id)).race_view(race, self.people.connections.member_of(id));
+        }
+        if let Some(member) = self.people.member_on(id) {
+            let person = member.player().person();
+            let game = self.rooms.get(member.room()).games.current_of(member.id());
+            scene.assigned_board = game.and_then(|game| self.course.assignments.assigned_board(game));
+            let has_a_record = || self.course.assignments.iter().any(|it| it.record(person).is_some());
+            scene.account = Some(match person {
+                Person::Student(_) => Account::Student,
+                Person::Guest(_) if self.course.roster.is_empty() => Account::Open,
+                Person::Guest(_) => Account::Guest { has_work: game.is_some() || has_a_record() },
+            });
         }
         scene
     }

@@ -1,5 +1,6 @@
 //! All that one connection can see at one moment. Every view draws from this.
 
+use crate::course::AssignedBoard;
 use std::sync::Arc;
 
 use super::{
@@ -39,6 +40,28 @@ impl Overview {
     }
 }
 
+/// Whose record a connection's work goes on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Account {
+    /// There is no class list.
+    Open,
+    /// A login would bring their game and their work with it.
+    Guest {
+        has_work: bool,
+    },
+    Student,
+}
+
+impl Account {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Guest { .. } => "guest",
+            Self::Student => "student",
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Scene {
     pub place: Place,
@@ -53,6 +76,9 @@ pub struct Scene {
     /// What to expect of those bots, at their speed now.
     pub outlook: Vec<Introduction>,
     pub offers: Vec<Act>,
+    /// These two are only for a reply.
+    pub assigned_board: Option<AssignedBoard>,
+    pub account: Option<Account>,
 }
 
 impl Scene {
@@ -83,9 +109,9 @@ impl Scene {
             boards,
             race,
             wall,
-            overview: None,
             controls: situation.controls,
             offers: situation.offers(),
+            ..Self::default()
         }
     }
 }

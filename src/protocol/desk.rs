@@ -93,10 +93,16 @@ pub enum Action {
     EndRace {
         race: u64,
     },
+    /// Bots that are `held` wait for the first step.
     Demonstrate {
         bots: Vec<String>,
         board: String,
+        held: bool,
     },
+    PutUpBoard {
+        board: String,
+    },
+    Explain,
     SetSpeed {
         speed: String,
     },
@@ -220,7 +226,7 @@ pub struct WallState {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Demonstration {
     pub games: Vec<u64>,
-    /// `None` once it has ended.
+    /// `None` if no bot is playing.
     pub speed: Option<String>,
     pub paused: bool,
 }
@@ -353,6 +359,7 @@ pub enum FileChoice {
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GradebookOptions {
+    pub section: Option<String>,
     pub assignment: u64,
     /// `None` for the one that has the assignment's title, or else a new one.
     pub column: Option<String>,

@@ -3,11 +3,15 @@
 //! Fields and message types may be added in any release, so readers ignore those they do not know.
 
 pub(crate) mod desk;
+mod race;
 mod refusal;
+mod search;
 #[cfg(test)]
 mod tests;
 
+pub use race::{Race, Standing};
 pub(crate) use refusal::Refusal;
+pub use search::{Search, SearchNode};
 use serde::{Deserialize, Serialize};
 
 /// The version that `hello` states.
@@ -196,6 +200,14 @@ sparse! {
         assignments: Vec<Assignment>,
         /// The room's last announcement, for ten minutes.
         announcement: String,
+        /// The message of `explain`, in parts.
+        explanation: Vec<ExplanationPart>,
+        /// Present if your game counts for an assignment.
+        assigned_board: AssignedBoard,
+        /// `student`, `guest` in a hall that has a class list, or else `open`.
+        account: String,
+        /// Present for a guest whose game or work a login would put on the student's record.
+        has_work: bool,
     }
 }
 
@@ -324,130 +336,38 @@ pub struct Game {
     pub search: Option<Box<Search>>,
 }
 
-/// How far a bot's search has got.
+/// A paragraph or a table.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Search {
-    /// Such as `bfs` or `astar-manhattan`.
-    pub kind: String,
-    /// The boards whose successors were begun.
-    pub expanded: u64,
-    /// The successors made, repeats included.
-    pub generated: u64,
-    /// The boards in its queue, or on its path if it has no queue.
-    pub frontier: usize,
-    /// Whether it has ended, with or without a solution.
-    pub done: bool,
-    /// The code of the board that it expanded last.
-    pub board: String,
-    /// That board, row by row.
-    pub cells: Vec<Vec<u8>>,
-    /// The moves from the start to that board.
-    pub g: u32,
-    /// The estimate of the moves left from it. A blind search has 0.
-    pub h: u32,
-    /// What the search goes by: g + h, or for `best-first` h alone.
-    pub f: u32,
-    /// For iterative deepening: the highest f in this round.
-    pub limit: Option<u32>,
-    /// The boards expanded in each band of depths, from 0.
-    pub depths: Vec<u64>,
-    /// How many depths a band has. That is 1 until the search goes deeper than 31.
-    pub depths_per_band: u32,
-    /// Once it is done: `found`, `dead-end` or `out-of-memory`.
-    pub outcome: Option<String>,
-    /// The same in words, to follow the bot's name.
-    pub verdict: Option<String>,
-}
-
-/// Several players on one board.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Race {
-    /// Unique, also across restarts.
-    pub id: u64,
-    /// `race`, `versus` or `compare`.
-    pub kind: String,
-    /// Who may start and end it.
-    pub host: String,
-    /// `open`, `countdown`, `running` or `finished`.
-    pub status: String,
-    /// The puzzle and size, such as `slide 3x3`.
-    pub puzzle: String,
-    /// Ranked by moves, not by time.
-    pub fewest: bool,
-    /// Watchers see no boards.
-    pub blind: bool,
-    /// Known once the race runs, if it is proven.
-    pub par: Option<u32>,
-    /// Whole seconds until the start, or until the time limit.
-    pub seconds_left: Option<u64>,
-    /// How many take part.
-    pub racers: usize,
-    /// How many have solved the board.
-    pub solved: usize,
-    /// The top ten and you, in order. A wall display gets up to 300.
-    pub standings: Vec<Standing>,
-    /// Whether the teacher's pause has stopped its clock.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
-    pub frozen: bool,
-    /// The round that is on or about to start, from 1.
-    pub round: usize,
-    /// How many boards the race has.
-    pub rounds: usize,
-    /// The most moves a second that anyone makes.
+pub struct ExplanationPart {
+    /// The paragraph.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
-    pub pace: Option<f64>,
-    /// The board that wins, row by row.
-    pub goal: Vec<Vec<u8>>,
-    /// Whether a teacher opened it.
-    pub by_teacher: bool,
-    /// What to call it, for people.
-    pub heading: String,
-    /// Who wins, for people.
-    pub rule: String,
-    /// How it stands, for people.
-    pub state: String,
+    pub text: Option<String>,
+    /// The table's rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub table: Option<Vec<Vec<String>>>,
 }
 
-/// One racer's place.
+/// Where a game stands in an assignment.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Standing {
-    /// From 1. Those whose shown results are equal share one.
-    pub place: usize,
-    /// The racer's name.
-    pub player: String,
-    /// Whether that is a bot.
-    pub bot: bool,
-    /// Moves made on this board, and on those solved in earlier rounds.
-    pub moves: u64,
-    /// `waiting`, `playing`, `solved` or `abandoned`.
-    pub status: String,
-    /// How much of the way to the goal is done, from 0 to 100.
-    pub progress: u8,
-    /// From the start to the win, added up over the boards solved.
-    pub seconds: Option<f64>,
-    /// For a bot that searches: the boards that it has expanded.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(test, ts(optional))]
-    pub expanded: Option<u64>,
-    /// The boards solved, over all rounds.
-    pub solved: usize,
-    /// Whether this is a program that has crashed, in any round.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
-    pub crashed: bool,
-    /// The result in a few words.
-    pub score: String,
+pub struct AssignedBoard {
+    /// The assignment's id.
+    pub assignment: u64,
+    /// Its title, or what stands for one.
+    pub name: String,
+    /// Which of its boards this is, from 1.
+    pub board: usize,
+    /// How many it has.
+    pub boards: usize,
+    /// How many of the others you have yet to do.
+    pub left: usize,
 }
 
 /// Somebody in the hall.
@@ -520,6 +440,12 @@ pub struct Projector {
     pub here: usize,
     /// Up to 100 of them who have yet to play, newest last.
     pub arrivals: Vec<String>,
+    /// Whether the teacher has paused the bots that are shown.
+    pub bots_paused: bool,
+    /// What the teacher has had explained of the board that is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub explanation: Option<Vec<ExplanationPart>>,
 }
 
 /// A place with its own teacher, lesson and wall.

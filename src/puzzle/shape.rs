@@ -121,6 +121,17 @@ impl Shape {
         }
     }
 
+    /// To stand in a sentence.
+    pub(crate) fn in_words(self) -> String {
+        match (self.kind, self.size) {
+            (Kind::Lights, Size { rows: 1, cols }) => {
+                format!("a row of {}", crate::text::count(cols as u64, "light"))
+            }
+            (Kind::Lights, Size { rows, cols }) => format!("{rows}x{cols} lights"),
+            (Kind::Slide, _) => format!("the {}", self.title()),
+        }
+    }
+
     /// The name that people know the puzzle by.
     pub fn title(self) -> String {
         match (self.kind, self.size) {

@@ -78,6 +78,15 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
         self.queue.len().saturating_sub(self.outdated)
     }
 
+    fn waiting(&self, _: &P) -> impl Iterator<Item = (P::State, u32)> {
+        let nodes = self.queue.in_order().map(|(id, g)| (self.reached.node(id), g));
+        nodes.filter(|(node, g)| node.g == *g).map(|(node, g)| (node.state, g))
+    }
+
+    fn keeps(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> bool {
+        self.reached.reached_from(child) == Some(parent)
+    }
+
     fn bytes(&self) -> usize {
         self.reached.bytes() + self.queue.bytes()
     }

@@ -45,6 +45,16 @@ impl<P: Problem> Stepper<P> for BreadthFirst<P> {
         self.reached.len() - self.next as usize
     }
 
+    fn waiting(&self, _: &P) -> impl Iterator<Item = (P::State, u32)> {
+        (self.next..self.reached.len() as NodeId)
+            .map(|id| self.reached.node(id))
+            .map(|node| (node.state, node.g))
+    }
+
+    fn keeps(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> bool {
+        self.reached.reached_from(child) == Some(parent)
+    }
+
     fn bytes(&self) -> usize {
         self.reached.bytes()
     }

@@ -80,6 +80,28 @@ impl<P: Problem> Stepper<P> for Deepening<P> {
         self.path.len()
     }
 
+    /// The newest board, and then what it would come back to in this round.
+    fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)> {
+        self.path.iter().enumerate().rev().flat_map(|(depth, frame)| {
+            let g = depth as u32;
+            if frame.moves_tried == 0 {
+                return vec![(frame.state, g)];
+            }
+            let untried = problem.moves(frame.state).iter().skip(frame.moves_tried);
+            let children = untried.map(|&mv| problem.after(frame.state, mv));
+            children
+                .filter(|&child| self.keeps(problem, (frame.state, g), child))
+                .map(|child| (child, g + 1))
+                .collect()
+        })
+    }
+
+    fn keeps(&self, problem: &P, (_, g): (P::State, u32), child: P::State) -> bool {
+        let came_from = g.checked_sub(1).and_then(|depth| self.path.get(depth as usize));
+        came_from.is_none_or(|frame| frame.state != child)
+            && g + 1 + least_moves_left(problem, child) <= self.limit
+    }
+
     fn bytes(&self) -> usize {
         self.path.len() * size_of::<Frame<P::State>>()
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Step, Stepper, Tally,
-    tree::{NodeId, ROOT, Reached, Tree},
+    tree::{Node, NodeId, ROOT, Reached, Tree},
 };
 
 /// What a recursive program would keep in one call.
@@ -55,6 +55,26 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
 
     fn frontier(&self) -> usize {
         self.path.len()
+    }
+
+    /// The newest board, and then what it would come back to.
+    fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)> {
+        self.path.iter().rev().flat_map(|frame| {
+            let Node { state, g, .. } = self.reached.node(frame.node);
+            if frame.moves_tried == 0 {
+                return vec![(state, g)];
+            }
+            let untried = problem.moves(state).iter().skip(frame.moves_tried.into());
+            let children = untried.map(|&mv| problem.after(state, mv));
+            children
+                .filter(|&child| self.reached.reached_from(child).is_none())
+                .map(|child| (child, g + 1))
+                .collect()
+        })
+    }
+
+    fn keeps(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> bool {
+        self.reached.reached_from(child).is_none_or(|from| from == parent)
     }
 
     fn bytes(&self) -> usize {

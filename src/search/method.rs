@@ -110,7 +110,7 @@ impl Method {
         matches!(self.heuristic, Some(Heuristic::Manhattan | Heuristic::Conflicts))
     }
 
-    pub(super) fn heuristic_on(self, kind: Kind) -> Option<Heuristic> {
+    pub fn heuristic_on(self, kind: Kind) -> Option<Heuristic> {
         match kind {
             _ if !self.algorithm.is_informed() => None,
             Kind::Lights => Some(Heuristic::Misplaced),
@@ -126,6 +126,24 @@ impl Method {
                 Err(format!("{self} is for the sliding puzzle. Lights-On has only {suited}."))
             }
             Kind::Lights | Kind::Slide => Ok(suited),
+        }
+    }
+
+    /// As a textbook has it.
+    pub fn title(self) -> String {
+        let algorithm = match self.algorithm {
+            Algorithm::BreadthFirst => "Breadth-first search",
+            Algorithm::DepthFirst => "Depth-first search",
+            Algorithm::Deepening => "Iterative deepening",
+            Algorithm::BestFirst => "Best-first",
+            Algorithm::AStar => "A*",
+            Algorithm::DeepeningAStar => "IDA*",
+        };
+        match self.heuristic {
+            None => algorithm.into(),
+            Some(Heuristic::Misplaced) => format!("{algorithm}, misplaced"),
+            Some(Heuristic::Manhattan) => format!("{algorithm}, Manhattan"),
+            Some(Heuristic::Conflicts) => format!("{algorithm}, linear conflicts"),
         }
     }
 

@@ -7,6 +7,7 @@ mod best_first;
 mod breadth_first;
 mod deepening;
 mod depth_first;
+mod detail;
 mod lights;
 mod method;
 mod problem;
@@ -23,6 +24,8 @@ use best_first::BestFirst;
 use breadth_first::BreadthFirst;
 use deepening::Deepening;
 use depth_first::DepthFirst;
+pub use detail::{Candidate, Detail};
+use detail::{MAX_NEXT, MAX_PATH, MAX_SUCCESSORS, Successor};
 use lights::Lights;
 pub use method::{Algorithm, Heuristic, Method, Order};
 use problem::{Problem, Step, Stepper};
@@ -68,6 +71,19 @@ impl Search {
 
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    pub fn detail(&self) -> Detail {
+        if let Some(engine) = &self.engine {
+            return engine.detail();
+        }
+        let mut board = self.start;
+        let mut path = Vec::new();
+        for &mv in self.path.iter().take(MAX_PATH) {
+            board.apply(mv);
+            path.push((mv, board));
+        }
+        Detail { path, ..Detail::default() }
     }
 
     /// Expands up to `count` more boards.
@@ -122,6 +138,7 @@ pub fn stride(board: &Board) -> usize {
 trait Engine: Send {
     fn run(&mut self, expansions: u64, max_boards: usize) -> Step;
     fn report(&self, method: Method) -> Report;
+    fn detail(&self) -> Detail;
 }
 
 struct Running<P: Problem, S> {
@@ -171,6 +188,24 @@ impl<P: Problem, S: Stepper<P>> Engine for Running<P, S> {
             limit: self.stepper.limit(),
             depths: depths.clone(),
             ending: None,
+            detail: None,
+        }
+    }
+
+    fn detail(&self) -> Detail {
+        let Self { problem, stepper, tally } = self;
+        let candidate = |(state, g)| Candidate { board: problem.board(state), g, h: problem.estimate(state) };
+        let moves = if tally.expanded == 0 { &[] } else { problem.moves(tally.state) };
+        let mut successors = Vec::new();
+        for &mv in moves.iter().take(MAX_SUCCESSORS) {
+            let child = problem.after(tally.state, mv);
+            let is_kept = stepper.keeps(problem, (tally.state, tally.g), child);
+            successors.push(Successor { mv, candidate: candidate((child, tally.g + 1)), is_kept });
+        }
+        Detail {
+            successors,
+            next: stepper.waiting(problem).take(MAX_NEXT).map(candidate).collect(),
+            path: Vec::new(),
         }
     }
 }

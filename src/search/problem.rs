@@ -36,6 +36,10 @@ pub trait Stepper<P: Problem>: Send + 'static {
     fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step;
     /// The boards that wait in its queue, or those on its path if it has no queue.
     fn frontier(&self) -> usize;
+    /// The boards that wait, each with its g, in the order in which it would take them.
+    fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)>;
+    /// Whether it will go on from this successor of the board that it expanded last.
+    fn keeps(&self, problem: &P, expanded: (P::State, u32), child: P::State) -> bool;
     /// Roughly the memory that it holds.
     fn bytes(&self) -> usize;
     /// How far this round may go, if it works in rounds.

@@ -46,6 +46,11 @@ impl Queue {
         self.len += 1;
     }
 
+    /// As [`Self::pop`] would give them.
+    pub fn in_order(&self) -> impl Iterator<Item = (NodeId, u32)> {
+        self.lines.iter().rev().flat_map(|line| line.boards.iter().map(|&board| (board, line.rank as u32)))
+    }
+
     /// The board, and the g with which it was queued.
     #[inline]
     pub fn pop(&mut self) -> Option<(NodeId, u32)> {

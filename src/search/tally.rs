@@ -1,7 +1,8 @@
 //! What a search counts as it goes, and the report of it that watchers see.
 
-use super::{Algorithm, Method};
+use super::{Algorithm, Detail, Method};
 use crate::{puzzle::Board, text};
+use std::sync::Arc;
 
 const MAX_BANDS: usize = 32;
 
@@ -128,12 +129,18 @@ pub struct Report {
     pub limit: Option<u32>,
     pub depths: Depths,
     pub ending: Option<Ending>,
+    /// Only for watchers who can follow it.
+    pub detail: Option<Arc<Detail>>,
 }
 
 impl Report {
     /// What the search goes by.
     pub fn f(&self) -> u32 {
-        if self.method.algorithm == Algorithm::BestFirst { self.h } else { self.g + self.h }
+        self.f_of(self.g, self.h)
+    }
+
+    pub fn f_of(&self, g: u32, h: u32) -> u32 {
+        if self.method.algorithm == Algorithm::BestFirst { h } else { g + h }
     }
 
     pub fn is_done(&self) -> bool {
@@ -147,6 +154,7 @@ impl Report {
     pub fn end(&mut self, ending: Ending) {
         self.ending = Some(ending);
         self.bytes = 0;
+        self.detail = None;
     }
 
     /// How it ended, to follow the searcher's name.

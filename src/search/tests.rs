@@ -157,3 +157,25 @@ fn a_search_that_cannot_finish_says_why() {
     assert!("uudl".parse::<Order>().is_err());
     assert_eq!("Up, Left, Right, Down".parse::<Order>(), "ulrd".parse());
 }
+
+#[test]
+fn the_first_board_that_waits_is_the_one_that_is_expanded_next() {
+    for code in ["slide:7,2,4/5,0,6/8,3,1", "lights:0010110"] {
+        let start: Board = code.parse().unwrap();
+        for method in Method::all().into_iter().filter_map(|method| method.on(start.shape().kind).ok()) {
+            let mut search = Search::new(method, start, Order::default(), MAX_BOARDS);
+            while search.report().expanded < 300 && !search.report().is_done() {
+                let (before, next) = (search.report().expanded, search.detail().next);
+                search.advance(1);
+                let report = search.report();
+                if report.expanded > before && !report.is_done() {
+                    assert_eq!(
+                        (next[0].board, next[0].g, next[0].h),
+                        (report.board, report.g, report.h),
+                        "{method}"
+                    );
+                }
+            }
+        }
+    }
+}

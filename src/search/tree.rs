@@ -54,6 +54,12 @@ impl<State: Copy + Eq + Hash> Tree<State> {
         self.nodes[id as usize]
     }
 
+    /// The board from which this one was reached. `None` if it has not been, and for the start the start itself.
+    pub fn reached_from(&self, state: State) -> Option<State> {
+        let id = self.by_state.find(FxBuildHasher.hash_one(state), |&id| self.node(id).state == state)?;
+        Some(self.node(self.node(*id).parent).state)
+    }
+
     /// Adds a successor of `parent`, unless it has been reached before.
     #[inline]
     pub fn reach(&mut self, state: State, parent: NodeId, max_boards: usize) -> Reached {

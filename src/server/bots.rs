@@ -70,7 +70,7 @@ async fn choose(shared: &Shared, mind: &mut Chooser, bot_turn: &BotTurn, dice: &
     let board = bot_turn.game.board;
     let count = bot_turn.count;
     if let Some(search) = bot_turn.game.thinking() {
-        return mind.think(search.method, board, count);
+        return mind.think(search.method, board, count, bot_turn.shows);
     }
     let mut moves = mind.line(board, count, dice);
     if moves.is_empty()

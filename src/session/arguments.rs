@@ -151,7 +151,7 @@ pub fn board_words(typed: &str) -> String {
 }
 
 pub fn speed(word: &str) -> Result<Speed, Refusal> {
-    word.parse().or_else(bad)
+    if text::fold(word) == "auto" { Ok(Speed::Fair) } else { word.parse().or_else(bad) }
 }
 
 pub fn play(rest: &str) -> Read {

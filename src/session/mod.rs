@@ -14,7 +14,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use crate::protocol::desk::Action;
+use crate::{hall::BotControl, protocol::desk::Action};
 pub use arguments::board_request;
 use command::Command;
 pub use command::{ScreenOptions, ViewChange};
@@ -118,6 +118,7 @@ impl Turn<'_> {
             Command::Hint { whole } => self.hint(whole),
             Command::Explain => self.explain(),
             Command::Takeover(strategy, speed) => self.takeover(strategy, speed),
+            Command::BotControl(BotControl::Speed(speed)) => self.set_speed(speed),
             Command::BotControl(control) => self.control(control),
             Command::Stop => self.stop(),
             Command::Add(strategy, speed) => self.add_bot(None, strategy, speed),

@@ -117,7 +117,7 @@ pub static COMMANDS: &[Spec] = {
         with(Records, ["login", "CODE", "become yourself, with the code on your slip", "login k7mp-x3qa-9fwd"], read::login),
         bare(Records, "logout", "become a new guest", || Command::Logout),
         with(Records, ["token", "[NAME]", "show your token; a teacher can give NAME a new one", "token"], read::token),
-        with(Records, ["resume", "TOKEN", "get your seat back after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
+        with(Records, ["resume", "TOKEN", "carry on after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
         with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], |rest| Ok(Command::Teacher(Secret(rest.into())))),
         with(Teacher, ["announce", "TEXT", "tell everyone", "announce Two minutes left"], |rest| read::message(rest).map(Command::Announce)),
         with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], |rest| assigning::read(rest).map(Command::Assign)),

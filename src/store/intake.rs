@@ -201,7 +201,7 @@ fn update(
     let id = if entry.id.is_empty() { &*student.id } else { &entry.id };
     let is_same_section =
         entry.section.is_empty() || text::fold(&entry.section) == text::fold(&student.section);
-    let section = if is_same_section { &*student.section } else { &entry.section };
+    let section = if entry.section.is_empty() { &*student.section } else { &entry.section };
     if (id, entry.name.as_str(), section, false)
         == (&*student.id, &*student.name, &*student.section, student.dropped)
     {

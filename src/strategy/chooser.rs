@@ -5,6 +5,7 @@ use crate::{
     puzzle::{Board, Budget, Dice, Move, MoveWord, Solution},
     search::{Method, Order, Report, Search},
 };
+use std::sync::Arc;
 
 /// What a search in the hall may hold. All 181,440 boards of the 8-puzzle fit.
 pub const HALL_BOARDS: usize = 200_000;
@@ -14,6 +15,15 @@ pub const HALL_BOARDS: usize = 200_000;
 pub enum Play {
     Thought(Box<Report>),
     Moves(Vec<MoveWord>),
+}
+
+/// What a searcher lets its watchers see, beyond its counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shows {
+    /// In a race, where its rivals could copy.
+    Nothing,
+    Path,
+    EveryStep,
 }
 
 pub fn hall_search(method: Method, board: Board) -> Search {
@@ -35,11 +45,15 @@ impl Chooser {
     }
 
     /// A searcher's turn, for as long as the hall has not heard that it is done.
-    pub fn think(&mut self, method: Method, board: Board, expansions: usize) -> Play {
+    pub fn think(&mut self, method: Method, board: Board, expansions: usize, shows: Shows) -> Play {
         let search = self.search.get_or_insert_with(|| Box::new(hall_search(method, board)));
         search.advance(expansions as u64);
         self.plan = search.solution().map(|solution| Plan::new(board, solution));
-        Play::Thought(Box::new(search.report().clone()))
+        let mut report = search.report().clone();
+        if shows == Shows::EveryStep || (shows == Shows::Path && report.is_done()) {
+            report.detail = Some(Arc::new(search.detail()));
+        }
+        Play::Thought(Box::new(report))
     }
 
     /// Gives the solver or a searcher the solution that it lacks.

@@ -3,10 +3,11 @@
 mod chooser;
 mod plan;
 mod speed;
+mod watching;
 
 use std::{fmt, str::FromStr};
 
-pub use chooser::{Chooser, Play, hall_search};
+pub use chooser::{Chooser, Play, Shows, hall_search};
 pub use plan::Plan;
 pub use speed::Speed;
 

@@ -14,7 +14,7 @@ const LONGEST_SHOW_SECONDS: f64 = 20.0;
 pub enum Speed {
     PerSecond(f64),
     Max,
-    /// For a searcher in a race, until [`Self::fair`] has been worked out for its board.
+    /// To suit the board, until [`Self::fair`] or [`Self::for_watching`] has worked that out.
     Fair,
 }
 

@@ -97,6 +97,13 @@ fn people(
         };
         let board = member.and_then(|member| room.games.latest_of(member.id()));
         let is_racer = racers.remove(&entry.person).is_some();
+        let is_left_over = |board: &Arc<Snapshot>| match race {
+            Some(race) if is_racer => board.race != Some(race.id),
+            Some(_) | None => {
+                board.is_over() && room.assigned().is_some() && entry.stage == Stage::NotStarted
+            }
+        };
+        let board = board.filter(|board| !is_left_over(board));
         people.push(Attendee { game: board.as_ref().map(|board| board.id.0), is_racer, ..attendee(entry) });
         boards.extend(board);
     }
@@ -138,7 +145,7 @@ fn racer_who_left(racer: &Player) -> Attendee {
     }
 }
 
-/// One that has ended stays for as long as the wall shows how it did.
+/// One without bots, or whose bots have finished, lasts for as long as the wall shows it.
 fn demonstration(
     hall: &Hall,
     room: &RoomState,
@@ -149,8 +156,8 @@ fn demonstration(
     let view = hall.view(room.id());
     let Some(group) = view.controlled_bots(member, None).and_then(|group| room.bots.get(group)) else {
         let is_shown = *room.watchers.projection() == Projection::Teacher(member.player().clone());
-        let has_ended = is_shown && member.activity() == Activity::Lobby;
-        return if has_ended {
+        let is_on_the_wall = is_shown && matches!(member.activity(), Activity::Lobby | Activity::Playing(_));
+        return if is_on_the_wall {
             Some(Demonstration { games: Vec::new(), speed: None, paused: false })
         } else {
             None

@@ -80,7 +80,7 @@ impl View {
         let (reason, text) = match farewell {
             Farewell::Quit => ("quit", "Goodbye."),
             Farewell::Kicked => ("kicked", "The teacher has removed you from the hall. Goodbye."),
-            Farewell::Resumed => ("resumed", "Your seat was resumed from another connection. Goodbye."),
+            Farewell::Resumed => ("resumed", "You have carried on from another connection. Goodbye."),
             Farewell::Full => ("full", "The hall is full. Try again in a moment."),
             Farewell::Silent => {
                 ("silent", "Your computer stopped answering. Connect again, and use resume or login.")

@@ -28,7 +28,7 @@ pub fn wording(notice: &Notice) -> Worded {
         Notice::Renamed(name) => Worded::new("renamed", format!("The teacher has renamed you {name}.")),
         Notice::RaceOpened { race, host, shape, rematch } => {
             let what = if *rematch { "a rematch" } else { "a race" };
-            Worded::new("race-opened", format!("{host} opened {what} on {shape}."))
+            Worded::new("race-opened", format!("{host} opened {what} on {}.", shape.in_words()))
                 .advising(format!("To take part, type: join {race}"))
         }
         Notice::Gathered(race) => {
@@ -95,6 +95,7 @@ pub fn wording(notice: &Notice) -> Worded {
 /// Also what the lobby leads with.
 pub fn assigned(task: &Task) -> Worded {
     let Task { shape, boards, solved, done, .. } = *task;
+    let shape = shape.in_words();
     let title = task.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
     if done == boards && solved < boards {
         let dead_ends = text::count((boards - solved) as u64, "dead end");
@@ -104,8 +105,8 @@ pub fn assigned(task: &Task) -> Worded {
         );
     }
     if solved == boards {
-        let what = if boards == 1 { shape.to_string() } else { format!("all {boards} boards") };
-        return Worded::new("assigned", format!("You have solved the teacher's {title}{what}."));
+        let what = if boards == 1 { shape } else { format!("all {boards} boards") };
+        return Worded::new("assigned", format!("You have solved {title}{what}."));
     }
     let count = if boards == 1 { String::new() } else { format!(", board {} of {boards}", done + 1) };
     Worded::new("assigned", format!("The teacher has assigned {title}{shape}{count}."))

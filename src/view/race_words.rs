@@ -4,7 +4,6 @@ use super::plain::searches;
 use crate::{
     game::Status,
     hall::{Phase, RaceHead, RaceKind, RaceView, Standing},
-    puzzle::Kind,
     text,
 };
 
@@ -75,10 +74,7 @@ pub fn score(standing: &Standing, head: &RaceHead) -> String {
 
 /// The heading above the standings on a page.
 pub fn heading(head: &RaceHead) -> String {
-    let puzzle = match head.shape.kind {
-        Kind::Lights => head.shape.title(),
-        Kind::Slide => format!("the {}", head.shape.title()),
-    };
+    let puzzle = head.shape.in_words();
     match (head.kind, head.phase) {
         (RaceKind::Versus, _) => "A race against a bot".into(),
         (RaceKind::Compare, _) => format!("{}, one board", text::count(head.racers() as u64, "bot")),
@@ -100,12 +96,24 @@ pub fn rule(head: &RaceHead) -> &'static str {
     }
 }
 
+fn name(standing: &Standing) -> String {
+    standing
+        .search
+        .as_ref()
+        .map_or_else(|| standing.player.name().to_string(), |search| search.method.title())
+}
+
 /// How it stands, but for the time that is left.
 pub fn state(head: &RaceHead) -> String {
     let racers = text::count(head.racers() as u64, "racer");
     let host = if head.by_teacher { "the teacher".into() } else { head.host.name() };
     let par = head.par.map(|par| format!(" · par {par}")).unwrap_or_default();
+    let winners: Vec<String> =
+        head.standings.iter().filter(|it| it.place == 1 && it.solved > 0).map(name).collect();
     match head.phase {
+        _ if head.kind == RaceKind::Compare && !winners.is_empty() => {
+            format!("Won by {}{par}", winners.join(" and "))
+        }
         Phase::Open => format!("{racers} · waiting for {host} to start"),
         Phase::Countdown => format!("{racers} · get ready"),
         Phase::Finished if head.is_contest() => format!("{racers} · final standings"),

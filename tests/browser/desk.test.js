@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { KEY, LIMIT, PHONE, PROJECTOR, button, downloaded, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
-import { assertAccessible, assertLegible } from "./looks.js";
+import { choose, pressNext, tab, typeBoard } from "./desk-steps.js";
+import { KEY, LIMIT, PHONE, PROJECTOR, answer, button, dialog, downloaded, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
+import { assertAccessible, look } from "./looks.js";
 
 const CANVAS = "tests/data/class-lists/canvas.csv";
 const SMALL_PROJECTOR = { viewport: { width: 1024, height: 768 } };
@@ -15,27 +16,7 @@ let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
-const dialog = (page) => page.locator("dialog[open]").last();
-const answer = (page, name) => button(dialog(page), name).click();
-const choose = (page, label, option) => dialog(page).getByLabel(label, { exact: true }).last().selectOption({ label: option });
-const tab = (page, name) => page.getByRole("link", { name, exact: true }).click();
 const card = (page, name) => page.locator("#people").getByRole("button", { name });
-
-async function pressNext(page, label) {
-  await shows(page, "#next", label);
-  await page.click("#next");
-}
-
-async function typeBoard(page, board) {
-  await choose(page, "Puzzle", "Type a board");
-  await dialog(page).getByLabel("The board", { exact: true }).last().fill(board);
-  await dialog(page).locator(".picker").last().getByText(/at best|dead end/).waitFor();
-}
-
-async function look(page, name) {
-  await photograph(page, name);
-  await assertLegible(page);
-}
 
 async function solve(student) {
   const { solution } = await student.ask("solve");
@@ -177,7 +158,7 @@ test("the class list, the slips and the marks need no shell", LIMIT, async (t) =
 
   await tab(desk, "Results");
   await shows(desk, "#results-rows tr:first-child", "1 of 1");
-  await button(desk, "Open: Lab 1").click();
+  await button(desk, "Open to students: Lab 1").click();
   await button(desk, "Close: Lab 1").waitFor();
   await look(desk, "results");
   await assertAccessible(desk);
@@ -186,10 +167,10 @@ test("the class list, the slips and the marks need no shell", LIMIT, async (t) =
   await button(desk, "Into my gradebook: Lab 1").click();
   await dialog(desk).getByLabel("Your export").setInputFiles(CANVAS);
   await dialog(desk).getByLabel("Points").fill("7");
-  await shows(desk, ".notes", "4 marks put into");
+  await shows(desk, ".notes", "1 mark put into");
   await look(desk, "gradebook");
   assert.match(await downloaded(desk, button(dialog(desk), "Download")), /7101.*,7\b/);
-  await button(desk, "Title: Lab 1").click();
+  await button(desk, "Change the title: Lab 1").click();
   await dialog(desk).getByLabel("Title").fill("Warm-up");
   await answer(desk, "Save");
   await shows(desk, "#results-head", "Warm-up");
@@ -275,7 +256,7 @@ test("programs that are equal share the podium of a contest", LIMIT, async (t) =
   await answer(desk, "Open the race");
   hall.bots("--race", "--count", "7", "--name", "Solver-bot", "--strategy", "solver", "--speed", "max");
   const student = await hall.page("/", PHONE);
-  await student.getByRole("button", { name: "Join race" }).click();
+  await student.getByRole("button", { name: "Join: race" }).click();
   await shows(wall, "#race-state", "8 racers");
   await pressNext(desk, "Start the race");
   await shows(wall, "#race-state", "7 of 8 solved");

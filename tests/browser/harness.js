@@ -21,6 +21,15 @@ export const shows = (page, selector, text) => page.locator(selector).filter({ h
 /** The browser's own notes on a server that is restarting, and on a request that the desk then explains. */
 const EXPECTED = /ERR_CONNECTION_|status of 40[013]/;
 
+export const dialog = (page) => page.locator("dialog[open]").last();
+export const answer = (page, name) => button(dialog(page), name).click();
+
+/** A control of the game that is kept under More. */
+export async function chooseFromMore(page, name) {
+  await page.locator("#more summary").click();
+  await button(page, name).click();
+}
+
 const IS_FIREFOX = process.env.BROWSER_NAME === "firefox";
 /** Playwright cannot touch the screen of an ordinary Firefox. */
 export const tap = (locator) => (IS_FIREFOX ? locator.click() : locator.tap());
@@ -86,13 +95,12 @@ export async function startHall(test, browser, publicUrl) {
       const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
       cleanups.push(() => context.close());
       const page = await context.newPage();
-      page.on("dialog", (dialog) => page.listenerCount("dialog") === 1 && dialog.accept());
       page.on("pageerror", (error) => problems.push(error.stack));
       page.on("console", (message) => message.type() === "error" && !EXPECTED.test(message.text()) && problems.push(message.text()));
       page.on("request", (request) => isOurs(request.url(), base) && !request.url().includes(KEY) || problems.push(request.url()));
       await prepare(page);
       await page.goto(base + path);
-      await page.waitForFunction(() => document.getElementById("name")?.value || document.getElementById("url")?.textContent || document.querySelector("#sign-in:not([hidden])"));
+      await page.waitForFunction(() => document.getElementById("name")?.textContent || document.getElementById("url")?.textContent || document.querySelector("#sign-in:not([hidden])"));
       return page;
     },
 

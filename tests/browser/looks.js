@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { photograph } from "./harness.js";
 
 export async function assertAccessible(page) {
   await page.evaluate(axe.source);
@@ -15,12 +16,14 @@ export async function assertAccessible(page) {
 function findUnreadable(font) {
   document.getAnimations().forEach((animation) => animation.finish());
   const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  // These stay in place on a ground of their own, while the page scrolls beneath them.
+  const isFloating = (element) => /fixed|sticky/.test(getComputedStyle(element.closest("#actions") ?? element.closest(".button") ?? element).position);
   const faults = [];
   const lines = [];
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
     const element = node.parentElement;
-    if (!node.data.trim() || element.closest(".unseen, option, #problem, details:not([open]) > :not(summary)")) continue;
+    if (!node.data.trim() || element.closest(".unseen, .squeezed, option, #problem, details:not([open]) > :not(summary)")) continue;
     const rectsOf = (start, end) => {
       const range = new Range();
       range.setStart(node, start);
@@ -43,8 +46,8 @@ function findUnreadable(font) {
         if (style.position === "fixed") break;
       }
       const onTop = document.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
-      const isBehind = onTop && !onTop.contains(element) && onTop.closest(".cover, .button, thead, dialog") && !onTop.closest(".cover, .button, thead, dialog").contains(element);
-      if (isInView && !isBehind && getComputedStyle(element.closest(".button") ?? element).position !== "fixed") lines.push(box);
+      const isBehind = onTop?.closest(".cover, .button, thead, dialog, #more-actions")?.contains(element) === false;
+      if (isInView && !isBehind && !isFloating(element)) lines.push(box);
     }
   }
   lines.forEach((one, index) => {
@@ -69,4 +72,9 @@ export async function assertLegible(page) {
   }
   await page.evaluate(useFont, "");
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), "the page scrolls sideways");
+}
+
+export async function look(page, name) {
+  await photograph(page, name);
+  await assertLegible(page);
 }

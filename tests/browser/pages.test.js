@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { KEY, LIMIT, PHONE, PROJECTOR, button, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
+import { KEY, LIMIT, PHONE, PROJECTOR, answer, button, chooseFromMore, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
 import { assertAccessible } from "./looks.js";
 
 let browser;
@@ -11,7 +11,7 @@ test("a browser player solves both puzzles by clicking while a TCP client watche
   const hall = await startHall(t, browser);
   const page = await hall.page("/");
   const watcher = await hall.client("watcher");
-  await watcher.ask(`watch ${await page.inputValue("#name")}`);
+  await watcher.ask(`watch ${await page.textContent("#name")}`);
   await assertAccessible(page);
   await photograph(page, "lobby");
 
@@ -36,7 +36,7 @@ test("a browser player solves both puzzles by clicking while a TCP client watche
     }
     await shows(page, "#verdict", `Solved in ${game.par} moves`);
     await assertAccessible(page);
-    await button(page, "Back to the lobby").click();
+    await button(page, "Lobby").click();
   }
 });
 
@@ -49,7 +49,7 @@ test("a link hands out a board, which can be played by keyboard alone", LIMIT, a
 
   await page.goto(`${hall.url}/?board=lights:000000`);
   await button(page, "Light 0").waitFor();
-  for (const key of ["Tab", "ArrowRight", "Space", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "ArrowRight", "Space", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await shows(page, "#verdict", "Solved in 2 moves");
 });
 
@@ -58,12 +58,12 @@ test("a reload or a dropped network keeps the game", LIMIT, async (t) => {
   const sockets = [];
   const tapWire = (page) => page.routeWebSocket(/\/ws$/, (socket) => sockets.push(socket) && socket.connectToServer());
   const page = await hall.page("/?board=lights:000/000/000", { ...PHONE, colorScheme: "dark" }, tapWire);
-  const name = await page.inputValue("#name");
+  const name = await page.textContent("#name");
   await tap(button(page, "Light a1"));
   await shows(page, ".figures", "1 move");
   await page.reload();
   await shows(page, ".figures", "1 move");
-  assert.equal(await page.inputValue("#name"), name);
+  assert.equal(await page.textContent("#name"), name);
 
   await sockets.at(-1).close();
   await page.locator("#offline").waitFor();
@@ -74,7 +74,8 @@ test("a reload or a dropped network keeps the game", LIMIT, async (t) => {
   await shows(page, ".figures", "1 move");
   await assertAccessible(page);
   await photograph(page, "phone-game");
-  await tap(button(page, "Back to the lobby"));
+  await tap(button(page, "Lobby"));
+  await answer(page, "Give it up");
   await button(page, "Play").waitFor();
   await assertAccessible(page);
   await photograph(page, "phone-lobby");
@@ -83,7 +84,7 @@ test("a reload or a dropped network keeps the game", LIMIT, async (t) => {
 test("a page carries on through a pause and a restart", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const page = await hall.page("/?board=lights:000000");
-  const name = await page.inputValue("#name");
+  const name = await page.textContent("#name");
   await button(page, "Light 1").click();
   await shows(page, ".figures", "1 move");
   const asTeacher = async (line) => {
@@ -98,7 +99,7 @@ test("a page carries on through a pause and a restart", LIMIT, async (t) => {
 
   await hall.restart();
   await page.locator("#offline").waitFor({ state: "hidden" });
-  assert.deepEqual([await page.inputValue("#name"), await page.textContent(".figures")], [name, paused]);
+  assert.deepEqual([await page.textContent("#name"), await page.textContent(".figures")], [name, paused]);
   await asTeacher("set play on");
   await button(page, "Hint").waitFor();
   await button(page, "Light 4").click();
@@ -114,8 +115,11 @@ test("markup in chat stays text", LIMIT, async (t) => {
   await shows(page, "#chat p", markup);
   assert.equal(await page.locator("#chat img, #chat b").count(), 0);
   await page.fill("#say", "héllo");
+  await button(page, "Send").dblclick();
+  await shows(page, "#chat", "héllo");
+  await page.fill("#say", "once");
   await page.press("#say", "Enter");
-  assert.equal((await joker.until((message) => message.type === "say")).text, "héllo");
+  for (const text of ["héllo", "once"]) assert.equal((await joker.until((message) => message.type === "say")).text, text);
 });
 
 test("bots can be watched, sped up, compared and raced", LIMIT, async (t) => {
@@ -124,25 +128,32 @@ test("bots can be watched, sped up, compared and raced", LIMIT, async (t) => {
   await page.locator(".puzzle", { hasText: "8-puzzle" }).click();
   await page.getByText("Hard").click();
   await button(page, "Watch it").click();
-  await shows(page, "#verdict", "picks any legal move");
-  await page.locator("#speed").fill("9");
   await shows(page, "#verdict", "Solved in");
-  await button(page, "Back to the lobby").click();
+  await button(page, "Lobby").click();
 
-  await button(page, "Compare all three").click();
-  await shows(page, "#standings li:first-child", "solver");
+  await button(page, "Compare bots").click();
+  await answer(page, "Watch");
+  await shows(page, "#boards", "solver");
   await button(page, "Pause").click();
-  assert.equal(await page.locator(".seat").count(), 3);
+  assert.equal(await page.locator(".game").count(), 3);
   await assertAccessible(page);
   await photograph(page, "compare");
-  await button(page, "Back to the lobby").click();
+  await button(page, "Lobby").click();
 
   await button(page, "Race it").click();
   await page.locator("#countdown").waitFor();
   await page.locator("button.tile[aria-disabled=false]").first().click();
-  await shows(page, ".seat:first-child", "1 move");
-  assert.equal(await page.locator(".seat").count(), 2);
+  await shows(page, ".game:first-child", "1 move");
+  assert.equal(await page.locator(".game").count(), 2);
   await photograph(page, "versus");
+  await button(page, "Lobby").click();
+  await answer(page, "Leave the race");
+
+  await page.getByText("Or type a board").click();
+  await page.fill("#typed", "0 0 0");
+  await page.selectOption("#bot-kind", "greedy");
+  await button(page, "Race it").click();
+  await shows(page, "#verdict", "has won. You can still finish.");
 });
 
 test("the wall follows a race of TCP bots, and takes no seat", LIMIT, async (t) => {
@@ -188,35 +199,6 @@ test("the wall holds sixty boards inside the window", LIMIT, async (t) => {
   await photograph(wall, "wall-sixty");
 });
 
-test("a browser stays who it is, and says so when it cannot", LIMIT, async (t) => {
-  const hall = await startHall(t, browser);
-  const first = await hall.page("/?board=lights:000000", { viewport: { width: 320, height: 568 } });
-  const teacher = await hall.client("Grace", `teacher ${KEY}`);
-  await first.fill("#name", "Wilhelmina-Wordsmith");
-  await first.press("#name", "Enter");
-  await button(first, "Light 1").click();
-  await first.fill("#name", "9lives");
-  await first.press("#name", "Enter");
-  await shows(first, "#problem", "starts with a letter");
-  assert.equal(await first.inputValue("#name"), "Wilhelmina-Wordsmith");
-  await assertAccessible(first);
-  await photograph(first, "small-phone-game");
-
-  const context = first.context();
-  await first.close();
-  const page = await context.newPage();
-  await page.goto(hall.url);
-  await shows(page, ".figures", "1 move");
-  await teacher.ask("token Wilhelmina-Wordsmith");
-  await page.reload();
-  await shows(page, "#lost-seat", "Your seat as Wilhelmina-Wordsmith has expired");
-  await assertAccessible(page);
-  await photograph(page, "small-phone-lobby");
-  const name = await page.inputValue("#name");
-  await button(page, "Not you?").click();
-  await page.waitForFunction((name) => ![name, ""].includes(document.getElementById("name").value), name);
-});
-
 test("a slip of the finger loses nothing, and a dead network shows", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   let alive = true;
@@ -230,62 +212,30 @@ test("a slip of the finger loses nothing, and a dead network shows", LIMIT, asyn
   await button(page, "Light 39").click();
   await shows(page, ".figures", "1 move");
   await photograph(page, "long-row");
-  page.once("dialog", (dialog) => dialog.dismiss());
   await button(page, "Watch other").click();
+  await answer(page, "Cancel");
   await button(page, "Light 0").click();
   await shows(page, ".figures", "2 moves");
   await button(page, "Watch other").click();
+  await answer(page, "Give it up");
   await shows(page, "#hearers", "other and the watchers");
   await page.getByText("My games").click();
   await page.getByRole("button", { name: "Replay game" }).click();
-  await page.locator("#speed").waitFor();
+  await shows(page, "#title", "Replay of");
+  await shows(page, "#hearers", "the whole lobby");
   alive = false;
   await page.locator("#offline").waitFor();
 });
 
-test("three searches fill the wall, and a textbook's board shows its goal and is explained", LIMIT, async (t) => {
+test("a textbook's board shows its goal, and is explained", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
-  const walls = { small: await hall.page("/wall", { viewport: { width: 1024, height: 768 } }), large: await hall.page("/wall", PROJECTOR) };
-  const teacher = await hall.client("Teacher1");
   const page = await hall.page("/?board=slide:2,8,3/1,6,4/7,0,5@spiral");
   await page.getByRole("img", { name: "1 2 3; 8 gap 4; 7 6 5" }).waitFor();
   assert.equal(await page.locator("#boards .tile.home").count(), 4);
-  await button(page, "Explain").click();
+  await chooseFromMore(page, "Explain");
   await shows(page, "#explanation", "the goal's 7 is odd");
   await assertAccessible(page);
   await photograph(page, "explained");
-
-  const widest = (wall, card) => wall.locator(".picture").nth(card).evaluate((picture) => Math.max(...[...picture.children].map((bar) => bar.style.getPropertyValue("--share"))));
-  for (const line of [`teacher ${KEY}`, "project me", "compare bfs astar-misplaced astar-manhattan slide par 12 seed lecture speed 400"]) await teacher.ask(line);
-  await teacher.until((push) => push.game?.search.expanded > 600);
-  await teacher.ask("pause");
-  for (const [size, wall] of Object.entries(walls)) {
-    await shows(wall, ".search.found .state", "Found a way");
-    await wall.locator(".picture").first().locator("span").nth(10).waitFor();
-    assert.ok((await widest(wall, 0)) > 4 * (await widest(wall, 2)));
-    await photograph(wall, `wall-searches-${size}`);
-  }
-  await teacher.ask("bot bfs speed max slide 4x4 goal blank-first");
-  await shows(walls.small, ".search .state", "Out of memory");
-  await photograph(walls.small, "wall-out-of-memory");
-  await teacher.ask("compare bfs dfs iddfs best-first astar idastar slide par 20 speed 200");
-  await teacher.until((push) => push.game?.search.expanded > 300 && push.game.status === "playing");
-  await photograph(walls.small, "wall-six-searches");
-
-  await button(page, "Back to the lobby").click();
-  await page.locator(".puzzle", { hasText: "8-puzzle" }).click();
-  await button(page, "Compare searches").click();
-  await shows(page, "#subtitle", "Fewest boards expanded win");
-  await page.locator("#speed").fill("6");
-  await page.locator(".picture").first().locator("span").nth(7).waitFor();
-  await assertAccessible(page);
-  await photograph(page, "searches");
-  await button(page, "Back to the lobby").click();
-  await page.selectOption("#bot-kind", "bfs");
-  await button(page, "Watch it").click();
-  await page.locator("#speed").fill("9");
-  await shows(page, "#verdict", "exactly par");
-  await photograph(page, "search");
 });
 
 test("the page follows a student into their room, and each wall shows its own", LIMIT, async (t) => {
@@ -298,7 +248,7 @@ test("the page follows a student into their room, and each wall shows its own", 
   const teacher = await hall.client("Grace");
   for (const line of [`teacher ${KEY}`, "room Tuesday", "assign lights:000000 as Lab 1"]) await teacher.ask(line);
   await shows(student, "#room", "Tuesday");
-  await tap(button(student, "Play it: the assigned puzzle"));
+  await tap(button(student, "Play it: Lab 1"));
   await shows(wall, "#grid", zoe.player);
   await student.reload();
   await shows(student, "#room", "Tuesday");

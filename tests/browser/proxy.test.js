@@ -8,7 +8,7 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { KEY, LIMIT, button, downloaded, launchBrowser, photograph, shows, startHall } from "./harness.js";
+import { KEY, LIMIT, answer, button, chooseFromMore, dialog, downloaded, launchBrowser, photograph, shows, startHall } from "./harness.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -47,6 +47,13 @@ async function startNginx(t, port, hallUrl, edit = (site) => site) {
   while (!(await isListening(port))) assert.equal(nginx.exitCode, null, "nginx has stopped");
 }
 
+async function linkToBoard(page) {
+  await chooseFromMore(page, "Link to this board");
+  const link = await dialog(page).locator("input").inputValue();
+  await answer(page, "Close");
+  return link;
+}
+
 test("a lesson runs through nginx, with TLS and under a path", LIMIT, async (t) => {
   const port = await freePort();
   const base = `https://127.0.0.1:${port}/hall`;
@@ -65,9 +72,9 @@ test("a lesson runs through nginx, with TLS and under a path", LIMIT, async (t) 
   await wall.locator(".inside.solved").waitFor();
   await photograph(wall, "wall-proxy");
   assert.equal(page.url(), `${base}/`);
-  assert.equal(await page.inputValue("#link"), `${base}/?board=lights:000`);
+  assert.equal(await linkToBoard(page), `${base}/?board=lights:000`);
 
-  await button(page, "Back to the lobby").click();
+  await button(page, "Lobby").click();
   await page.getByText("I am the teacher").click();
   await page.fill("#key", KEY);
   await page.press("#key", "Enter");
@@ -108,5 +115,5 @@ test("the wall's address and QR code follow a restart with another address", LIM
   await shows(wall, "#url", "lab7.example.edu:8080");
   await wall.locator("#qr").evaluate((image) => image.decode());
   assert.notDeepEqual(await wall.locator("#qr").screenshot(), before);
-  await page.waitForFunction(() => document.getElementById("link").value === "http://lab7.example.edu:8080/?board=lights:000");
+  while ((await linkToBoard(page)) !== "http://lab7.example.edu:8080/?board=lights:000");
 });

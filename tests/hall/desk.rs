@@ -126,6 +126,12 @@ fn the_files_have_each_students_marks_also_for_an_assignment_without_a_title() {
     );
     let filled = desk.upload("gradebook", json!({"assignment": 1, "out_of": 15}), export);
     assert!(filled.lines().any(|row| row.contains("7101") && row.ends_with(",7.5")), "{filled}");
+    let changed = filled
+        .lines()
+        .zip(String::from_utf8_lossy(export).lines())
+        .filter(|(new, old)| new.strip_suffix(',') != Some(old))
+        .count();
+    assert_eq!(changed, 2, "only the header and one row gain anything: {filled}");
 }
 
 /// The browser is a script that only writes down its link.

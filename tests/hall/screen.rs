@@ -232,3 +232,13 @@ fn any_board_fits_any_window_without_wrapping() {
         }
     }
 }
+
+#[test]
+fn a_slow_search_shows_its_successors_and_what_is_next_and_then_its_path() {
+    let server = TestServer::start();
+    let mut terminal = Emulated::netcat(&server, "screen");
+    terminal.keys("bot astar speed 0.001 slide:1,2,3/4,5,6/0,7,8\n", "123/456/_78  0  2  2");
+    let screen = terminal.keys("step\n", "123/456/7_8  1  1  2");
+    assert!(screen.contains("Successors") && screen.contains("123/_56/478  1  3  4"), "{screen}");
+    terminal.keys("step 2\n", "Path: right right");
+}

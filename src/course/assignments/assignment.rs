@@ -58,6 +58,16 @@ pub struct Slot {
     pub position: usize,
 }
 
+/// Where a game in play stands in its assignment.
+#[derive(Debug)]
+pub struct AssignedBoard {
+    pub slot: Slot,
+    pub name: Arc<str>,
+    pub boards: usize,
+    /// The other boards that are not done.
+    pub left: usize,
+}
+
 /// An assignment as it is put to one person.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {

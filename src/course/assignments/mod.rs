@@ -7,7 +7,7 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use assignment::{Assignment, AssignmentId, NextBoard, Plan, Slot, Task};
+pub use assignment::{AssignedBoard, Assignment, AssignmentId, NextBoard, Plan, Slot, Task};
 pub use record::{Attempt, Record, Win, Work};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -61,6 +61,20 @@ impl Assignments {
     /// Whether a game in play counts for an assignment.
     pub fn is_attempt(&self, game: GameId) -> bool {
         self.attempts.contains_key(&game)
+    }
+
+    pub fn assigned_board(&self, game: &GameState) -> Option<AssignedBoard> {
+        let slot = *self.attempts.get(&game.id)?;
+        let assignment = self.get(slot.assignment)?;
+        let record = assignment.record(game.owner.person())?;
+        let boards = assignment.plan().boards.len();
+        let is_left = |&position: &usize| position != slot.position && !assignment.is_done(record, position);
+        Some(AssignedBoard {
+            slot,
+            name: assignment.name(),
+            boards,
+            left: (0..boards).filter(is_left).count(),
+        })
     }
 
     pub fn titled(&self, title: &str) -> Option<&Assignment> {

@@ -144,7 +144,8 @@ impl<'a> RoomView<'a> {
             Activity::Playing(game) => self.games.state(game),
             Activity::Watching(target) => self.game_behind(target, toured),
         };
-        Some(match game {
+        // Nobody else can watch a replay, so its watcher is as good as in the lobby.
+        Some(match game.filter(|game| game.replay_of.is_none()) {
             None => Channel::Lobby,
             Some(game) => game.race.map_or(Channel::Game(game.id), Channel::Race),
         })

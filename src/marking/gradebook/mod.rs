@@ -46,7 +46,10 @@ pub fn mark_columns(file: &CsvFile) -> Vec<(String, Option<f64>)> {
     let export = Export::new(file);
     let mut columns = Vec::new();
     for (at, heading) in file.header.cells.iter().enumerate() {
-        if matches!(export.column(heading), Ok(Column::Existing(found)) if found == at) {
+        let is_a_mark = |cell: &str| ["", "-"].contains(&cell) || marks::number(cell).is_some();
+        let has_words =
+            !export.students.is_empty() && export.students.iter().all(|it| !is_a_mark(it.row.cell(at)));
+        if !has_words && matches!(export.column(heading), Ok(Column::Existing(found)) if found == at) {
             columns.push((heading.clone(), export.most_points(at)));
         }
     }

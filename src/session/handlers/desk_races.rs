@@ -15,6 +15,9 @@ use crate::{
     text,
 };
 
+/// Nothing moves before the page's next request pauses it.
+const UNTIL_PAUSED: Speed = Speed::PerSecond(0.001);
+
 fn strategy(name: &str) -> Result<Strategy, Refusal> {
     Strategy::named(name)
         .ok_or_else(|| ErrorCode::BadArgument.because(format!("There is no bot {}.", text::quote(name))))
@@ -82,16 +85,17 @@ impl Turn<'_> {
         self.next_round(Some(race))
     }
 
-    pub(super) fn demonstrate(&mut self, names: &[String], board: &str) -> Handled {
+    pub(super) fn demonstrate(&mut self, names: &[String], board: &str, is_held: bool) -> Handled {
+        let speed = if is_held { UNTIL_PAUSED } else { Speed::Fair };
         let request = arguments::board_request(board)?;
         let mut bots = Vec::new();
         for name in names {
             bots.push(arguments::suited(strategy(name)?, request.shape)?);
         }
         match bots[..] {
-            [bot] => self.start(StartRequest::Bot(bot, Speed::DEFAULT, request)),
+            [bot] => self.start(StartRequest::Bot(bot, speed, request)),
             _ if (2..=MAX_COMPARED).contains(&bots.len()) => {
-                self.start(StartRequest::Compare(bots, Speed::DEFAULT, request))
+                self.start(StartRequest::Compare(bots, speed, request))
             }
             _ => ErrorCode::BadArgument.refuse(format!("Choose 1 to {MAX_COMPARED} bots.")),
         }

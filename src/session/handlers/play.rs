@@ -146,14 +146,20 @@ impl Turn<'_> {
 
     pub fn explain(&mut self) -> Handled {
         let id = self.game_to_solve()?.id;
-        let ((), game) = self.change(id, |game, _| game.amend().assisted = true)?;
+        let ((), game) = self.change(id, |game, _| {
+            let game = game.amend();
+            game.assisted = true;
+            game.explained_at = Some(game.moves);
+        })?;
         Ok(Body::Explanation(game).into())
     }
 
     pub fn takeover(&mut self, strategy: Strategy, speed: Speed) -> Handled {
         self.situation.allows_bots(&[strategy])?;
         let game = self.own_game(Act::Takeover)?.state();
-        let (game, strategy) = (game.id, arguments::suited(strategy, game.board.shape())?);
+        let strategy = arguments::suited(strategy, game.board.shape())?;
+        let speed = speed.for_watching(&[strategy], &game.board, game.board.par_at_a_glance());
+        let game = game.id;
         if strategy.shows_the_way() {
             self.game_to_solve()?;
         }

@@ -171,7 +171,7 @@ impl Turn<'_> {
         check_unsolved(&deal)?;
         self.make_room_for_bots(1)?;
         let me = self.me()?;
-        self.room().start_bot(&me, strategy, speed, deal);
+        self.room().start_bot(&me, strategy, speed.for_watching(&[strategy], &deal.board, deal.par), deal);
         Ok(self.show_watched(None))
     }
 
@@ -182,6 +182,7 @@ impl Turn<'_> {
         }
         self.make_room_for_bots(1)?;
         let me = self.me()?;
+        let speed = speed.for_watching(bots, &deal.board, deal.par);
         self.room().start_comparison(&me, bots, speed, deal);
         let note = Wording::lines(bots.iter().map(|&bot| describe(bot, speed, &deal.board, deal.par)));
         Ok(Body::Scene(self.scene()).with(note))

@@ -6,6 +6,7 @@ use crate::{
     hall::{ANNOUNCEMENT_ON_WALL, Act, BotControl, Introduction, Rank, Target, no_race},
     protocol::{ErrorCode, Refusal},
     session::{Body, Outcome, Reply, arguments},
+    strategy::Speed,
     text,
     text::{Wording, advised},
 };
@@ -123,6 +124,16 @@ impl Turn<'_> {
             self.may(act)?;
         }
         own.ok_or_else(|| ErrorCode::Forbidden.because("Only the one who started that bot can control it."))
+    }
+
+    pub fn set_speed(&mut self, mut speed: Speed) -> Handled {
+        let group = self.here().bots.get(self.own_bots(Act::Speed)?);
+        if let Some(group) = group
+            && let Some(game) = group.games(&self.here().games).first()
+        {
+            speed = speed.for_watching(&group.strategies(), &game.start, game.par);
+        }
+        self.control(BotControl::Speed(speed))
     }
 
     pub fn control(&mut self, control: BotControl) -> Handled {

@@ -21,7 +21,7 @@ fn play_deals_the_first_unsolved_board_and_the_lobby_leads_with_it() {
     bob.view = View::Plain(Default::default());
     assert!(
         hall.send(&mut bob, "look")
-            .starts_with("The teacher has assigned Week 3: a + b: lights 4, board 1 of 3.")
+            .starts_with("The teacher has assigned Week 3: a + b: a row of 4 lights, board 1 of 3.")
     );
 }
 

@@ -265,3 +265,14 @@ fn those_who_need_help_are_on_the_last_screen_of_progress() {
     let shown = hall.send(&mut teacher, "progress");
     assert!(shown.lines().rev().take(5).any(|line| line.contains("stuck here: Student-77")), "{shown}");
 }
+
+#[test]
+fn going_on_to_another_assignment_leaves_nobody_stuck_on_the_first() {
+    let mut hall = TestHall::new();
+    let mut teacher = hall.teacher_who(&["assign lights 7 as Lab 1"]);
+    let mut ada = hall.guest(&["play"]);
+    hall.ok(&mut teacher, "assign slide as Lab 2");
+    hall.ok(&mut ada, "play");
+    hall.ok(&mut teacher, "assign Lab 1");
+    assert_eq!(hall.ok(&mut teacher, "progress")["counts"]["stuck"], 0);
+}

@@ -70,7 +70,10 @@ fn the_desk_hears_every_corner_of_its_room_and_leaves_nothing_behind() {
     let mut hall = TestHall::new();
     let _guests = [hall.guest(&["say in the lobby"]), hall.guest(&["play", "say in my game"])];
     let _elsewhere = hall.teacher_who(&["room other", "say not here"]);
-    done(&mut hall, json!({"do": "demonstrate", "bots": ["random", "bfs"], "board": "slide hard"}));
+    done(
+        &mut hall,
+        json!({"do": "demonstrate", "bots": ["random", "bfs"], "board": "slide hard", "held": false}),
+    );
     let scene = done(&mut hall, json!({"do": "show-demonstration"}));
     assert_eq!(column(&json!(scene.chat), "text"), json!(["in the lobby", "in my game"]));
     assert_eq!(scene.lesson.demonstration.unwrap().games.len(), 2);

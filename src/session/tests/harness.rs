@@ -364,7 +364,7 @@ impl TestHall {
             .entry((bot_turn.game.id, bot_turn.bot))
             .or_insert_with(|| Chooser::new(bot_turn.strategy));
         let play = match bot_turn.game.thinking() {
-            Some(search) => mind.think(search.method, bot_turn.game.board, bot_turn.count),
+            Some(search) => mind.think(search.method, bot_turn.game.board, bot_turn.count, bot_turn.shows),
             None => {
                 let moves = mind.line(bot_turn.game.board, bot_turn.count, &mut self.dice);
                 Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())

@@ -175,3 +175,60 @@ fn a_kind_that_does_not_fit_is_refused_with_the_cause() {
     assert_eq!(hall.ok(&mut ada, "bot idastar-conflicts")["game"]["par"], 12);
     assert_eq!(hall.ok(&mut ada, "bot slide seed bfs")["game"]["search"], Value::Null);
 }
+
+#[test]
+fn a_search_shows_its_choices_only_while_it_can_be_followed_and_its_path_only_outside_a_race() {
+    let mut hall = TestHall::new();
+    let mut ada = hall.guest(&["bot astar speed 100 slide:7,2,4/5,0,6/8,3,1"]);
+    let mut search_after = |hall: &mut TestHall, line: &str| {
+        hall.ok(&mut ada, line);
+        hall.pass(0.5);
+        hall.ok(&mut ada, "look")["game"]["search"].clone()
+    };
+    let fast = search_after(&mut hall, "look");
+    assert!(fast["next"].is_null() && fast["title"] == "A*, Manhattan");
+    let paused = search_after(&mut hall, "pause");
+    assert_eq!((&paused["expanded"], paused["next"].as_array().unwrap().len()), (&fast["expanded"], 5));
+    let stepped = search_after(&mut hall, "step");
+    assert_eq!([&stepped["cells"], &stepped["f"]], [&paused["next"][0]["cells"], &paused["next"][0]["f"]]);
+    assert!(column(&stepped["successors"], "kept").as_array().unwrap().contains(&json!(false)));
+    let found = search_after(&mut hall, "bot bfs speed 100 slide:1,2,3/4,5,6/0,7,8");
+    assert_eq!(column(&found["path"], "last"), json!(["right", "right"]));
+
+    let mut bob = hall.guest(&["versus bfs speed 5 slide:1,2,3/0,5,6/4,7,8"]);
+    let boards = hall.follow(&mut bob, "board", 8.0);
+    assert!(boards.iter().any(|game| game["search"]["outcome"] == "found"));
+    assert!(boards.iter().all(|game| game["search"]["path"].is_null() && game["search"]["next"].is_null()));
+}
+
+#[test]
+fn a_speed_of_auto_suits_the_bots_and_the_board() {
+    let mut hall = TestHall::new();
+    let mut ada = hall.guest(&[]);
+    for (line, speed) in [
+        ("bot astar slide par 12", "2"),
+        ("compare bfs astar slide par 12", "50"),
+        ("bot bfs slide par 26", "10000"),
+        ("bot random slide", "max"),
+        ("compare lights 6", "2"),
+    ] {
+        assert_eq!(hall.ok(&mut ada, &format!("{line} speed auto"))["speed"], speed, "{line}");
+    }
+}
+
+#[test]
+fn a_finished_comparison_and_the_teachers_explanation_are_on_a_wall_that_opens_later() {
+    let mut hall = TestHall::new();
+    let mut teacher = hall.teacher_who(&["project me", "compare bfs astar slide par 6 speed 100"]);
+    hall.pass(120.0);
+    let mut wall = hall.wall();
+    let shown = hall.ok(&mut wall, "look");
+    assert_eq!(column(&shown["games"], "status"), json!(["solved", "solved"]));
+    assert_eq!(shown["race"]["state"], "Won by A*, Manhattan · par 6");
+    hall.ok(&mut teacher, "play slide:1,2,3/4,5,6/8,7,0");
+    for (line, is_shown) in [("explain", true), ("up", false)] {
+        hall.ok(&mut teacher, line);
+        hall.pass(0.25);
+        assert_eq!(hall.ok(&mut wall, "look")["projector"]["explanation"][1]["table"].is_array(), is_shown);
+    }
+}

@@ -2,7 +2,8 @@
 
 use crate::{
     game::GameState,
-    search::{Algorithm, Ending, Report},
+    puzzle::{Board, Kind},
+    search::{Algorithm, Candidate, Detail, Ending, Report},
     text,
 };
 
@@ -57,4 +58,42 @@ pub fn picture(search: &Report, scale: u64, width: usize, height: usize, bars: &
     }
     rows.push(format!("by depth, 0 to {}", text::grouped(depths.deepest.into())));
     rows
+}
+
+/// `123/4_5/786`, or with spaces where a tile has two digits.
+fn in_a_word(board: &Board) -> String {
+    let cell = |&cell: &u8| match (board.shape().kind, cell) {
+        (Kind::Slide, 0) => "_".into(),
+        (Kind::Slide | Kind::Lights, _) => cell.to_string(),
+    };
+    let cells = board.cells();
+    let gap = if cells.iter().flatten().any(|&cell| cell > 9) { " " } else { "" };
+    cells.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join(gap)).collect::<Vec<_>>().join("/")
+}
+
+/// Two lists under their headings: the successors of the board that is being expanded, and the boards that are next.
+pub fn choices(search: &Report, detail: &Detail) -> [Vec<String>; 2] {
+    let heading = |words: &str| format!("{}  g  h  f", text::pad(words, in_a_word(&search.board).len()));
+    let line = |&Candidate { board, g, h }: &Candidate| {
+        format!(
+            "{} {g:>2} {h:>2} {:>2}",
+            text::pad(&in_a_word(&board), "Successors".len()),
+            search.f_of(g, h)
+        )
+    };
+    let dropped = if search.limit.is_some() { " cut" } else { " seen" };
+    let mut successors = vec![heading("Successors")];
+    successors.extend(
+        detail.successors.iter().map(|it| line(&it.candidate) + if it.is_kept { "" } else { dropped }),
+    );
+    let mut next = vec![heading("Next      ")];
+    next.extend(detail.next.iter().map(line));
+    [successors, next]
+}
+
+/// The way that it has found, or its start.
+pub fn path(search: &Report, detail: &Detail) -> String {
+    let names: Vec<String> = detail.path.iter().map(|&(mv, _)| search.start.move_name(mv)).collect();
+    let is_cut = matches!(search.ending, Some(Ending::Found(moves)) if moves > names.len());
+    format!("Path: {}{}", names.join(" "), if is_cut { " ..." } else { "" })
 }

@@ -9,12 +9,15 @@ use super::{
 use crate::{
     game::{Snapshot, Status},
     puzzle::Kind,
-    search::Report,
+    search::{Detail, Report},
     text,
+    text::Page,
     view::{plain, plain::searches},
 };
 
 const UTF8_BARS: &[char] = &[' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+/// A heading and five boards.
+const LIST_ROWS: usize = 6;
 pub const PICTURE_WIDTH: usize = 32;
 
 impl Stage {
@@ -102,12 +105,44 @@ impl Stage {
         } else {
             counts.iter().map(|count| self.line(count, PLAIN)).collect()
         };
+        match search.detail.as_deref() {
+            Some(detail) if !search.is_done() => {
+                rows.push(self.choices(search, detail));
+                return Block::list(rows);
+            }
+            Some(detail) if !detail.path.is_empty() => {
+                let mut page = Page::new(self.width.saturating_sub(1).max(1));
+                page.text(&searches::path(search, detail));
+                rows.extend(page.lines.iter().take(self.height / 5).map(|line| self.line(line, BOLD)));
+            }
+            Some(_) | None => {}
+        }
         let bars = self.look.pick(UTF8_BARS, searches::ASCII_BARS);
         let mut picture = searches::picture(search, scale, width, (self.height / 4).clamp(1, 8), bars);
         let caption = picture.pop().unwrap_or_default();
         rows.extend(picture.iter().map(|row| self.line(row, self.look.ink(Hue::Amber))));
         rows.push(self.line(&caption, PLAIN).widened(width));
         Block::list(rows)
+    }
+
+    /// Side by side, or one above the other. Where there is room for one list, it is that of the next boards.
+    fn choices(self, search: &Report, detail: &Detail) -> Block {
+        let rows = (self.height / 3).max(2);
+        let [successors, next] = searches::choices(search, detail).map(|lines| {
+            let styled =
+                |(index, line): (usize, &String)| self.line(line, if index == 0 { BOLD } else { PLAIN });
+            let mut list: Vec<Block> = lines.iter().take(rows).enumerate().map(styled).collect();
+            // Its height does not follow the number of boards, so that the screen stays still.
+            list.resize(list.len().max(rows.min(LIST_ROWS)), Block::space(0, 1));
+            Block::list(list)
+        });
+        if successors.width + next.width + 4 <= self.width {
+            Block::beside(vec![successors, Block::space(4, 1), next])
+        } else if self.height >= 28 {
+            Block::list(vec![successors, next])
+        } else {
+            next
+        }
     }
 
     fn board(self, game: &Snapshot, scale: Scale, cursor: Option<usize>) -> Block {

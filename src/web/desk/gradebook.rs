@@ -49,8 +49,10 @@ fn fill(
     let assignment = &results.columns[position];
     let mut sheet =
         Sheet { header: ["id", "name", "score", "out_of"].map(String::from).into(), rows: Vec::new() };
-    for row in &results.rows {
-        let solved = row.solved.get(position).copied().flatten().unwrap_or(0);
+    for row in results.rows.iter().filter(|row| options.section.as_ref().is_none_or(|it| *it == row.section))
+    {
+        // Empty for those who have not touched it: their section may not have met yet.
+        let solved = row.solved.get(position).copied().flatten();
         sheet.rows.push(vec![
             row.id.as_str().into(),
             row.name.as_str().into(),

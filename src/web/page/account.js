@@ -1,67 +1,116 @@
-// The name box, logging in, and saying so when this browser is no longer who it was.
+// Whose page it is: the name, logging in and out, and what shows when this tab no longer plays.
 
-import { toast } from "./dialogs.js";
-import { byId, field, onSubmit, setText } from "./dom.js";
-import { wordsOf } from "./hall.js";
+import { Dialog, askFirst, askForText, attempt, toast } from "./dialogs.js";
+import { button, byId, labelled, make, setText } from "./dom.js";
+import { identity, setIdentity } from "./identity.js";
 
 /** @import { Hall } from "./hall.js" */
+/** @import { Identity } from "./identity.js" */
+
+/** @type {Record<string, string[]>} What has happened, and the button that carries on. */
+const STOPS = {
+  "other-tab": ["Puzzlehall is open in another tab.", "Use it here"],
+  resumed: ["You have carried on from another device.", "Play here again"],
+  kicked: ["The teacher has removed you from the hall.", "Come back"],
+};
+
+let hasStopped = false;
 
 /** @param {Hall} hall */
 export function setUpAccount(hall) {
-  const showName = () => (field("name").value = hall.name);
-  hall.addEventListener("rename", showName);
-  onSubmit("name-form", async () => {
-    const reply = await hall.send(`name ${field("name").value}`);
-    showName();
-    if (reply) welcome(reply);
-  });
-  // The box shows the real name unless it is being typed in. Safari gives a button no focus, so that must not take it.
-  byId("rename").addEventListener("mousedown", (event) => event.preventDefault());
-  byId("name-form").addEventListener("focusout", (event) => {
-    if (event.relatedTarget !== byId("rename") && event.relatedTarget !== byId("name")) showName();
-  });
-  byId("not-you").addEventListener("click", () => hall.becomeSomeoneElse());
-  byId("show-login").addEventListener("click", () => {
-    byId("login-form").hidden = false;
-    byId("code").focus();
-  });
-  onSubmit("login-form", () => {
-    logIn(hall, field("code").value);
-    field("code").value = "";
-  });
-  addEventListener("hashchange", () => logInFromLink(hall));
+  hall.addEventListener("change", () => setText(byId("name"), hall.name));
+  byId("account").addEventListener("click", () => openAccountDialog(hall));
+  hall.addEventListener("stopped", (event) => showStop(/** @type {CustomEvent<string>} */ (event).detail));
   hall.addEventListener("arrive", (event) => {
-    const lostName = /** @type {CustomEvent<string | null>} */ (event).detail;
-    if (!lostName) return;
-    const advice = "Log in with your code, or choose a name.";
-    setText(byId("lost-seat"), `Your seat as ${lostName} has expired, so you are now ${hall.name}. ${advice}`);
-    byId("lost-seat").hidden = false;
+    const lost = /** @type {CustomEvent<Identity | null>} */ (event).detail;
+    if (!lost || linkedCode()) return;
+    if (lost.isStudent) openLoginDialog(hall, `To carry on as ${lost.name}, enter your code again.`);
+    else toast(`You were away too long to carry on as ${lost.name}, so you are now ${hall.name}.`);
+  });
+  addEventListener("hashchange", () => (hasStopped ? location.reload() : logInFromLink(hall)));
+}
+
+/** Nothing of the player stays in view, and a reload starts as whoever the browser is by then. @param {string} reason */
+function showStop(reason) {
+  const [what, carryOn] = STOPS[reason];
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  byId("page").hidden = true;
+  byId("problem").replaceChildren();
+  byId("stopped").hidden = false;
+  setText(byId("stopped-text"), what);
+  setText(byId("carry-on"), carryOn);
+  byId("carry-on").onclick = () => location.reload();
+  hasStopped = true;
+  if (reason === "other-tab") addEventListener("focus", () => location.reload());
+}
+
+/** @param {Hall} hall */
+function openAccountDialog(hall) {
+  /** @type {(text: string, action: (hall: Hall) => unknown) => HTMLElement} */
+  const choice = (text, action) =>
+    button(text, "", () => {
+      dialog.close();
+      action(hall);
+    });
+  const isStudent = hall.account === "student";
+  const choices = isStudent ? [choice("Log out", logOut)] : [choice("Change my name", chooseName), choice("Log in with a code", openLoginDialog), choice("That is not me", logOut)];
+  const state = { student: "You are logged in, so your work counts.", guest: "You are a guest. Your work counts only after you log in." }[hall.account];
+  const dialog = new Dialog({ title: `You are ${hall.name}`, body: [state ? make("p", "", state) : "", make("div", "choices", ...choices)] });
+}
+
+/** @param {Hall} hall */
+export function chooseName(hall) {
+  askForText({ title: "Choose your name", label: "Your name", value: hall.name, maxLength: 20, verb: "Use this name" }, async (name) => {
+    await hall.demand(`name ${name}`);
+    const known = identity();
+    if (known) setIdentity({ ...known, hasChosenName: true });
   });
 }
 
-/** @param {Reply} reply */
-function welcome(reply) {
-  toast(wordsOf(reply));
-  byId("lost-seat").hidden = byId("login-form").hidden = true;
+/** @param {Hall} hall */
+function logOut(hall) {
+  const leave = async () => toast(`You are now the guest ${(await hall.become("logout")).name}.`);
+  if (hall.account === "student") return askFirst(`Log ${hall.name} out?`, "The work is saved. To log in again takes the code on the slip.", "Log out", leave);
+  return askFirst("Start as somebody else?", `The name ${hall.name} is given up, and so is any game in play.`, "Start afresh", leave);
 }
 
 /**
- * `resume` takes a code, and also a token that the teacher has given a guest.
  * @param {Hall} hall
- * @param {string} code
+ * @param {string} [why]
  */
-async function logIn(hall, code) {
-  const reply = await hall.go(`resume ${code}`);
-  if (reply) welcome(reply);
+export function openLoginDialog(hall, why, typed = "") {
+  const code = Object.assign(document.createElement("input"), { value: typed, required: true, spellcheck: false, autocomplete: "off", maxLength: 200 });
+  code.setAttribute("autocapitalize", "none");
+  new Dialog({ title: "Log in", body: [why ? make("p", "", why) : "", labelled("The code on your slip", code)], verb: "Log in", submit: () => logIn(hall, code.value) });
 }
+
+/**
+ * The slip says to type login before the code. `resume` takes a code, and also a token that the teacher has given a guest.
+ * @param {Hall} hall
+ * @param {string} typed
+ */
+async function logIn(hall, typed) {
+  if ((await hall.demand("look")).has_work && !(await isOwnWork(hall))) await hall.become("logout");
+  const code = typed.replace(/^.*\b(login|resume)\b[\s=:]*/i, "");
+  toast(`Welcome, ${(await hall.become(`resume ${code}`)).name}.`);
+}
+
+/** On a shared computer, the guest may have been somebody else. Only a yes keeps their work. @param {Hall} hall */
+function isOwnWork(hall) {
+  const question = make("p", "", `Somebody has been playing here as the guest ${hall.name}. If that was you, the work goes on your record, with any help that it had.`);
+  return new Dialog({ title: "Was that you?", body: [question], verb: "Yes, keep it", cancel: "No, start afresh" }).closed;
+}
+
+const linkedCode = () => new URLSearchParams(location.hash.slice(1)).get("login");
 
 /**
  * A slip's QR code has the code after the #, which is never sent. It is taken out of the history at once.
  * @param {Hall} hall
  */
 export async function logInFromLink(hall) {
-  const code = new URLSearchParams(location.hash.slice(1)).get("login");
+  const code = linkedCode();
   if (!code) return;
   history.replaceState(null, "", location.pathname + location.search);
-  await logIn(hall, code);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (!(await attempt(() => logIn(hall, code)))) openLoginDialog(hall, "The code in that link did not work. Check it, or ask the teacher for a new one.", code);
 }

@@ -72,7 +72,7 @@ export class BoardView {
     const tile = step && values[values.indexOf(0) + step[0] * this.#across + step[1]];
     const cell = tile ? this.#cells[tile - 1] : this.#cells.find((_, index) => this.#lightName(index) === move);
     cell?.classList.add("hinted");
-    return tile ? `slide tile ${tile}` : `press light ${move}`;
+    return { cell, words: tile ? `slide tile ${tile}` : `press light ${move}` };
   }
 
   /** @param {string} puzzle */

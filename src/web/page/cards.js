@@ -3,8 +3,8 @@
 import { BoardView } from "./board.js";
 import { byId, count, make } from "./dom.js";
 import { FittedText } from "./fitted.js";
-import { GoalView } from "./goal.js";
-import { SearchView, commonScale, inView, isThinking } from "./search.js";
+import { GoalView, hasUsualGoal } from "./goal.js";
+import { SearchView, commonScale, inView, isThinking, playerOf } from "./search.js";
 
 /** @import { Scale } from "./search.js" */
 
@@ -27,18 +27,22 @@ export class Card {
   show(game) {
     this.game = game;
     this.#board.show(inView(game));
-    this.#goal.show(game);
     this.showSearch(commonScale([game]));
-    this.#name.show(game.player);
+    this.#name.show(playerOf(game));
     this.#inside.className = `inside ${game.status} ${game.cells.length > 1 ? "square" : ""} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;
     // The mark goes with the count, because a name needs all the width that it can get.
     const effort = isThinking(game) ? "searching" : count(game.moves, "move");
-    this.#count.show(`${game.bot ? "bot · " : ""}${game.status === "solved" ? "✓ " : ""}${effort}`);
+    this.#count.show(`${game.bot && !game.search ? "bot · " : ""}${game.status === "solved" ? "✓ " : ""}${effort}`);
+  }
+
+  /** @param {boolean} isElsewhere Whether the wall draws it once for all. */
+  showGoal(isElsewhere) {
+    this.#goal.show(isElsewhere || !this.game || hasUsualGoal(this.game) ? undefined : this.game);
   }
 
   /** @param {Scale} scale */
   showSearch(scale) {
-    this.#search.show(this.game?.search, scale);
+    this.#search.show(this.game, scale);
   }
 }
 
@@ -47,6 +51,7 @@ export class Cards {
   #places = [];
   #capacity = 1;
   #roomySince = Date.now();
+  goal = new GoalView();
 
   /** @param {(card: Card) => void} onClick */
   constructor(onClick) {
@@ -94,9 +99,12 @@ export class Cards {
       this.#capacity = fitting;
       this.#places = cards;
     }
+    const isOneGoal = new Set(cards.map(({ game }) => JSON.stringify(game?.goal))).size === 1;
+    this.goal.show(isOneGoal ? (cards.find(({ game }) => game?.search) ?? cards[0]).game : undefined);
+    for (const card of cards) card.showGoal(isOneGoal);
     const { across, down, flat, text } = bestGrid(cards, this.#capacity);
     const grid = byId("grid");
-    grid.className = `${flat ? "flat" : ""} ${this.#capacity > 3 ? "crowded" : ""} ${this.#capacity > 6 ? "packed" : ""} ${across <= down ? "wide" : ""}`;
+    grid.className = `${flat ? "flat" : ""} ${this.#capacity > 3 ? "crowded" : ""} ${this.#capacity > 6 ? "packed" : ""} ${this.#capacity === 1 ? "alone" : ""}`;
     for (const [name, value] of Object.entries({ across, down, text })) grid.style.setProperty(`--${name}`, String(value));
     this.#places.forEach((card, index) => {
       if (!card) return;
@@ -120,7 +128,7 @@ function bestGrid(cards, capacity) {
   // A few searches stand side by side, each above its picture, or beside it where there are two rows.
   if (capacity <= 6 && cards.some(({ game }) => game?.search)) {
     const [across, down] = [Math.min(capacity, 3), Math.ceil(capacity / 3)];
-    return { across, down, flat: false, text: `${Math.min(2.4 * rem, clientWidth / across / (down > 1 ? 16 : 12.5))}px` };
+    return { across, down, flat: false, text: `${Math.min(2.4 * rem, clientWidth / across / (down > 1 ? 16 : 14), clientHeight / down / (down > 1 ? 9 : 17))}px` };
   }
   let best = { across: 1, down: 1, flat, text: "1rem", cell: -Infinity };
   for (let across = 1; across <= capacity; across++) {

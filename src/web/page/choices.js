@@ -1,21 +1,22 @@
 // The puzzles and bots that the pages offer, with the words that ask for them.
 
+import { Problem } from "./dialogs.js";
+import { checkbox, make } from "./dom.js";
+
 /** @param {number} from @param {number} to */
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 const GRIDS = range(2, 10).flatMap((rows) => range(2, 10).map((cols) => `${rows}x${cols}`));
-/** @type {Record<string, {sizes: string[], others: string[], goals: Record<string, string>, preview: number[][]}>} */
+/** @type {Record<string, {sizes: string[], others: string[], goals: Record<string, string>}>} */
 export const PUZZLES = {
   lights: {
     sizes: ["9", "6", "12", "3x3", "4x4", "5x5", "7x7"],
     others: [...range(1, 64).map(String), ...GRIDS],
     goals: { "": "All on", "goal off": "All off" },
-    preview: [[1, 0, 1], [0, 1, 1], [1, 1, 0]],
   },
   slide: {
     sizes: ["3x3", "2x3", "3x4", "4x4", "5x5"],
     others: GRIDS,
     goals: { "": "Gap last", "goal blank-first": "Gap first", "goal spiral": "Spiral" },
-    preview: [[1, 2, 3], [5, 0, 6], [4, 7, 8]],
   },
 };
 
@@ -26,7 +27,7 @@ export const SEARCHES = [
   ["iddfs", "Iterative deepening"],
   ["best-first", "Best-first search"],
   ["astar-misplaced", "A*, misplaced"],
-  ["astar-manhattan", "A*, Manhattan distance"],
+  ["astar-manhattan", "A*, Manhattan"],
   ["idastar", "IDA*"],
 ];
 export const SPEEDS = ["0.5", "1", "2", "5", "10", "50", "100", "1000", "10000", "max"];
@@ -46,4 +47,21 @@ export function offerSizesAndGoals(sizeMenu, goalMenu, puzzle) {
   const more = Object.assign(document.createElement("optgroup"), { label: "Other sizes" });
   more.append(...others.filter((size) => !sizes.includes(size)).map(option));
   sizeMenu.replaceChildren(...sizes.map(option), more);
+}
+
+/** A pasted board may have each row on a line of its own, and a command is one line. @param {string} typed */
+export const onOneLine = (typed) => typed.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean).join(" / ");
+
+/** @param {string[]} ticked */
+export function botChooser(ticked) {
+  const choices = [...BOTS, ...SEARCHES].map(([bot, name]) => ({ bot, ...checkbox(name, ticked.includes(bot)) }));
+  const boxes = make("div", "checks", ...choices.map(({ element }) => element));
+  return {
+    element: make("fieldset", "", make("legend", "", "One bot, or up to six side by side"), boxes),
+    chosen() {
+      const bots = choices.filter(({ box }) => box.checked).map(({ bot }) => bot);
+      if (bots.length === 0) throw new Problem("Choose a bot.");
+      return bots;
+    },
+  };
 }

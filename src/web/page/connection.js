@@ -20,6 +20,7 @@ export class Connection {
   #waiting = [];
   #lastHeard = 0;
   #hasConnected = false;
+  #isClosed = false;
   #retryMs = 250;
 
   /**
@@ -48,7 +49,7 @@ export class Connection {
   #open() {
     const socket = new WebSocket(new URL(this.path, location.href).href.replace(/^http/, "ws"));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = () => this.#drop(this.#hasConnected ? DROPPED : NEVER_CONNECTED, true);
+    socket.onclose = () => this.#drop(this.#hasConnected ? DROPPED : NEVER_CONNECTED);
     this.#socket = socket;
     this.#lastHeard = Date.now();
   }
@@ -62,9 +63,9 @@ export class Connection {
       this.#retryMs = 250;
       byId("offline").hidden = true;
     } else if (message.type === "bye") {
-      // Coming back would undo a kick, or fight another tab for the seat.
-      const final = message.reason === "kicked" || message.reason === "resumed";
-      this.#drop(`${message.text} ${final ? "Reload the page to come back." : "Trying again…"}`, !final);
+      // Coming back would undo a kick, or fight another device for the game.
+      if (message.reason === "kicked" || message.reason === "resumed") this.close();
+      else this.#drop(`${message.text} Trying again…`);
     }
     this.onPush(/** @type {Push} */ (message));
   }
@@ -74,22 +75,30 @@ export class Connection {
     const [oldest] = this.#waiting;
     const connecting = this.#socket?.readyState === WebSocket.CONNECTING;
     const silence = Date.now() - Math.max(this.#lastHeard, oldest?.sent ?? 0);
-    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop(DROPPED, true);
+    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop(DROPPED);
     else if (!oldest) this.send("ping");
   }
 
-  /**
-   * @param {string} reason
-   * @param {boolean} retry
-   */
-  #drop(reason, retry) {
+  /** For good. */
+  close() {
+    this.#isClosed = true;
+    this.#hangUp();
+    byId("offline").hidden = true;
+  }
+
+  #hangUp() {
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
     this.#waiting.splice(0).forEach(({ resolve }) => resolve(OFFLINE));
+  }
+
+  /** @param {string} reason */
+  #drop(reason) {
+    this.#hangUp();
     Object.assign(byId("offline"), { hidden: false, textContent: reason });
-    if (retry) this.#retry();
+    this.#retry();
   }
 
   #retry() {
@@ -98,6 +107,7 @@ export class Connection {
       const giveUp = new AbortController();
       setTimeout(() => giveUp.abort(), LONGEST_RETRY_MS);
       const answer = await fetch(new URL("healthz", location.href), { cache: "no-store", signal: giveUp.signal }).catch(() => null);
+      if (this.#isClosed) return;
       if (!answer || NO_HALL_BEHIND_THE_PROXY.includes(answer.status)) this.#retry();
       else this.#open();
     };

@@ -56,6 +56,7 @@ export function guarded(work) {
  * @property {(Node | string)[]} body
  * @property {string} [verb] The main button. Without one, it only closes.
  * @property {() => unknown} [submit] The dialog stays open if this throws a Problem.
+ * @property {string} [cancel] The words on the other button.
  * @property {boolean} [danger]
  * @property {boolean} [wide]
  */
@@ -64,14 +65,13 @@ export class Dialog {
   element = document.createElement("dialog");
 
   /** @param {DialogOptions} options */
-  constructor({ title, body, verb, submit = () => {}, danger = false, wide = false }) {
+  constructor({ title, body, verb, submit = () => {}, cancel = verb ? "Cancel" : "Close", danger = false, wide = false }) {
     const { element } = this;
     this.heading = Object.assign(make("h2", "", title), { id: `dialog-${++dialogsMade}` });
     this.main = Object.assign(document.createElement("button"), { className: `button main ${danger ? "danger" : ""}`, textContent: verb ?? "" });
-    const cancel = button(verb ? "Cancel" : "Close", "", () => this.close());
     const problem = make("p", "problem");
     problem.setAttribute("role", "alert");
-    const form = make("form", "", this.heading, ...body, problem, make("div", "row answers", cancel, verb ? this.main : ""));
+    const form = make("form", "", this.heading, ...body, problem, make("div", "row answers", button(cancel, "", () => this.close()), verb ? this.main : ""));
     const finish = guarded(async () => {
       await submit();
       element.close("done");

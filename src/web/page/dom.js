@@ -115,17 +115,19 @@ export function refill(list, rows) {
     else if (!old.isEqualNode(row)) old.replaceWith(row);
   });
   [...list.children].slice(rows.length).forEach((row) => row.remove());
-  if (focused) [...list.querySelectorAll("button")].find((button) => button.getAttribute("aria-label") === focused)?.focus();
+  if (!focused) return;
+  const again = [...list.querySelectorAll("button")].find((button) => button.getAttribute("aria-label") === focused);
+  (again ?? list.querySelector("button"))?.focus({ preventScroll: !again });
 }
 
 /**
  * @param {string} id
- * @param {() => unknown} action
+ * @param {(event: Event) => unknown} action
  */
 export function onSubmit(id, action) {
   byId(id).addEventListener("submit", (event) => {
     event.preventDefault();
-    action();
+    action(event);
   });
 }
 

@@ -1,9 +1,9 @@
-// What this player can see, kept in step with the server. A reload or a dropped network resumes the seat.
+// What this player can see, kept in step with the server. A reload or a dropped network carries on as the same person.
 
 import { Connection } from "./connection.js";
-import { toast } from "./dialogs.js";
+import { Problem, askFirst, attempt } from "./dialogs.js";
 import { count } from "./dom.js";
-import { recall, remember } from "./identity.js";
+import { becomeActiveTab, identity, isActiveTab, setIdentity } from "./identity.js";
 import { roomQuery } from "./joining.js";
 
 /** After the scene has changed, taps are ignored for this long: the second of a double tap would land on something new. */
@@ -18,14 +18,21 @@ const SETTLE_MS = 450;
  * @property {string} [speed]
  * @property {boolean} [paused]
  * @property {string} note
+ * @property {AssignedBoard} [assigned] Where the player's own board stands in an assignment.
  */
 
 /** A reply in words, without any advice on what to type. @param {Reply} reply */
 export const wordsOf = (reply) => reply.news ?? reply.message ?? "";
 
+/**
+ * Its events are `change`, `push`, `scene` (a whole new one), `arrive` (with the identity that was lost, if one was),
+ * `person` (it is somebody else's page now) and `stopped` (with why this tab no longer plays).
+ */
 export class Hall extends EventTarget {
   name = "";
   room = "main";
+  /** `student`, `guest` in a hall that has a class list, or else `open`. */
+  account = "open";
   /** Whether the teacher has paused play. */
   playPaused = false;
   /** @type {Scene} */
@@ -38,6 +45,11 @@ export class Hall extends EventTarget {
   #received = new WeakMap();
   #connection = new Connection(`ws${roomQuery}`, (push) => this.#onPush(push));
   #settleTimer = 0;
+
+  constructor() {
+    super();
+    becomeActiveTab(() => this.#stop("other-tab"));
+  }
 
   /** The player's own game, if it is in view. */
   get own() {
@@ -55,15 +67,28 @@ export class Hall extends EventTarget {
     return this.#connection.send(line);
   }
 
-  /** Shows a refusal, and then returns null. @param {string} line */
-  async send(line) {
+  /** Throws a refusal, for a dialog to show. @param {string} line */
+  async demand(line) {
     const reply = await this.ask(line);
-    if (reply.type === "error") {
-      toast(wordsOf(reply) || "That does not work just now.");
-      return null;
-    }
+    if (reply.type === "error") throw new Problem(wordsOf(reply) || "That does not work just now.");
     this.#noteIdentity(reply);
     this.room = reply.room ?? this.room;
+    return reply;
+  }
+
+  /** Shows a refusal, and then returns null. @param {string} line */
+  async send(line) {
+    /** @type {Reply | null} */
+    let reply = null;
+    await attempt(async () => (reply = await this.demand(line)));
+    return /** @type {Reply | null} */ (reply);
+  }
+
+  /** For a login or a logout. Nothing of the last person stays on the page. @param {string} line */
+  async become(line) {
+    const reply = await this.demand(line);
+    this.dispatchEvent(new Event("person"));
+    this.enter(reply);
     return reply;
   }
 
@@ -73,16 +98,21 @@ export class Hall extends EventTarget {
     document.body.classList.add("settling");
     const reply = await this.send(line);
     this.#settleTimer = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
-    if (reply) this.#enter(reply);
+    if (reply) this.enter(reply);
     return reply;
   }
 
-  /** The same, for something that would end the player's own game. It asks first. @param {string} line */
-  async goAway(line) {
+  /** Whether the player agrees to end their own game, if there is anything to lose. */
+  async mayLeaveGame() {
     const { own } = this;
-    const hasSomethingToLose = own?.status === "playing" && own.moves > 0 && !own.race;
-    if (hasSomethingToLose && !confirm(`That ends your game, after ${count(own.moves, "move")}. Go ahead?`)) return null;
-    return this.go(line);
+    if (own?.status !== "playing" || (own.moves === 0 && !own.race)) return true;
+    if (own.race) return askFirst("Leave the race?", "You are then ranked as unfinished.", "Leave the race");
+    return askFirst("Give up your game?", `You have made ${count(own.moves, "move")} in it.`, "Give it up");
+  }
+
+  /** As `go`, for something that would end the player's own game. It asks first. @param {string} line */
+  async goAway(line) {
+    return (await this.mayLeaveGame()) ? this.go(line) : null;
   }
 
   /** For a command that changes a part of the scene. @param {string} line */
@@ -97,31 +127,34 @@ export class Hall extends EventTarget {
     return reply;
   }
 
-  /** For a shared computer. Whoever was here keeps their seat for a while, as after a dropped network. */
-  becomeSomeoneElse() {
-    remember(null);
-    location.reload();
+  /** @param {string} reason `other-tab`, `resumed` or `kicked`. */
+  #stop(reason) {
+    this.#connection.close();
+    this.dispatchEvent(new CustomEvent("stopped", { detail: reason }));
   }
 
-  /** @param {Reply} reply */
-  #enter(reply) {
+  /** @param {Reply} reply One that has a whole scene. */
+  enter(reply) {
     const { place = "lobby", game, games = [], race, speed, paused } = reply;
     const boards = [...(game && game.status !== "abandoned" ? [game] : []), ...games];
     const note = reply.outlook ?? (place === "watching" && boards.length === 0 ? wordsOf(reply) : "");
-    this.scene = { place, boards, race, speed, paused, note };
+    this.scene = { place, boards, race, speed, paused, note, assigned: reply.assigned_board };
     [...boards, ...(race ? [race] : [])].forEach((thing) => this.#received.set(thing, performance.now()));
     this.#changed(reply);
+    this.dispatchEvent(new Event("scene"));
   }
 
-  /** A new token comes with being somebody else. @param {{name?: string, token?: string}} news */
-  #noteIdentity({ name = this.name, token }) {
-    if (name === this.name && !token) return;
-    const known = recall();
-    if (token) remember({ token, name });
-    else if (known) remember({ ...known, name });
+  /** @param {{name?: string, token?: string, account?: string}} news A token comes with being somebody else, or with coming back. */
+  #noteIdentity({ name = this.name, token, account = this.account }) {
+    if (name === this.name && account === this.account && !token) return;
+    const known = identity();
+    const isStudent = account === "student";
+    if (isActiveTab() && token && token !== known?.token) setIdentity({ token, name, isStudent });
+    else if (isActiveTab() && known) setIdentity({ ...known, name, isStudent });
     if (this.own) this.own.player = name;
     this.name = name;
-    this.dispatchEvent(new Event("rename"));
+    this.account = account;
+    this.dispatchEvent(new Event("change"));
   }
 
   /** @param {Game} game */
@@ -134,6 +167,7 @@ export class Hall extends EventTarget {
     if (known >= 0) boards[known] = game;
     else if (race && race.kind !== "race") this.scene.boards = own ? [game, ...boards] : [...boards, game];
     else if (!passedOver) this.scene.boards = [game];
+    if (own && game.race) this.scene.assigned = undefined;
     if (own && game.status === "playing") Object.assign(this.scene, { place: "playing", speed: undefined, note: "" });
   }
 
@@ -155,7 +189,8 @@ export class Hall extends EventTarget {
   /** @param {Push} push */
   #onPush(push) {
     if (push.type === "hello") return void this.#arrive(push);
-    if (push.type === "bye" && push.reason === "kicked") remember(null);
+    if (push.type === "bye" && push.reason === "kicked") setIdentity(null);
+    if (push.type === "bye" && ["kicked", "resumed"].includes(push.reason)) this.#stop(isActiveTab() ? push.reason : "other-tab");
     if (push.type === "board") this.#takeBoard(push.game);
     if (push.type === "race") this.#takeRace(push.race);
     if (push.type === "notice") {
@@ -169,17 +204,18 @@ export class Hall extends EventTarget {
     this.#changed();
   }
 
-  /** @param {{name: string, token: string}} newSeat */
-  async #arrive(newSeat) {
-    const known = recall();
+  /** @param {{name: string, token: string}} newcomer Who the hall takes this connection for. */
+  async #arrive(newcomer) {
+    const known = identity();
     const resumed = known && (await this.ask(`resume ${known.token}`));
-    // A connection that dropped again must not cost the old seat its token.
+    // A connection that dropped again must not cost the browser its token.
     if (resumed?.offline) return;
-    this.#noteIdentity(resumed?.type === "ok" ? resumed : newSeat);
+    const lost = resumed?.type === "error" ? known : null;
+    if (lost) this.dispatchEvent(new Event("person"));
+    this.#noteIdentity(resumed?.type === "ok" ? resumed : { ...newcomer, account: "open" });
     const here = await this.send("look");
-    if (here) this.#enter(here);
-    const lostName = resumed?.type === "error" ? known?.name : undefined;
-    this.dispatchEvent(new CustomEvent("arrive", { detail: lostName }));
+    if (here) this.enter(here);
+    this.dispatchEvent(new CustomEvent("arrive", { detail: lost }));
   }
 
   /** @param {Reply} [reply] The one that brought the change, if one did. */

@@ -1,41 +1,29 @@
-// Who this browser is.
+// Who this browser is. All its tabs are that one person, and the hall lets one of them play at a time.
 
-/** @typedef {{token: string, name: string}} Identity */
+import { recall, remember } from "./storage.js";
 
-const ITEM = "puzzlehall-identity";
+/** @typedef {{token: string, name: string, isStudent?: boolean, hasChosenName?: boolean}} Identity */
 
-/** @type {Identity | null} Some school browsers forbid storage. Then a dropped network still resumes. */
-let inMemory = null;
+const IDENTITY = "puzzlehall-identity";
+const ACTIVE_TAB = "puzzlehall-tab";
+const thisTab = crypto.getRandomValues(new Uint32Array(2)).join();
 
-/** @param {() => Storage} storage */
-function read(storage) {
+/** @returns {Identity | null} */
+export function identity() {
   try {
-    return /** @type {Identity | null} */ (JSON.parse(storage().getItem(ITEM) ?? "null"));
+    return JSON.parse(recall(IDENTITY) ?? "null");
   } catch {
     return null;
   }
 }
 
-/**
- * @param {() => Storage} storage
- * @param {Identity | null} identity
- */
-function write(storage, identity) {
-  try {
-    if (identity) storage().setItem(ITEM, JSON.stringify(identity));
-    else storage().removeItem(ITEM);
-  } catch {
-    // It is kept in memory alone.
-  }
-}
+/** @param {Identity | null} known Null to forget. */
+export const setIdentity = (known) => remember(IDENTITY, known && JSON.stringify(known));
 
-export const recall = () => inMemory ?? read(() => sessionStorage) ?? read(() => localStorage);
+export const isActiveTab = () => recall(ACTIVE_TAB) === thisTab;
 
-/** @param {Identity | null} identity Null to forget. */
-export function remember(identity) {
-  const wasShared = read(() => localStorage)?.token === recall()?.token;
-  inMemory = identity;
-  write(() => sessionStorage, identity);
-  if (identity) write(() => localStorage, identity);
-  else if (wasShared) write(() => localStorage, null);
+/** @param {() => void} onLost Called when another tab has taken over. */
+export function becomeActiveTab(onLost) {
+  remember(ACTIVE_TAB, thisTab);
+  addEventListener("storage", (event) => event.key === ACTIVE_TAB && !isActiveTab() && onLost());
 }

@@ -22,6 +22,10 @@ export function setUpLists(hall) {
   setInterval(stored, STORED_MS);
   hall.addEventListener("arrive", live);
   hall.addEventListener("arrive", stored);
+  hall.addEventListener("person", () => {
+    byId("mine").replaceChildren();
+    stored();
+  });
   byId("top-card").addEventListener("toggle", stored);
   byId("mine-card").addEventListener("toggle", stored);
   let wasPlaying = false;
@@ -72,7 +76,7 @@ async function listGames(hall) {
 
 /** Groups with people come first, and each has its best bot to measure up to. @param {Hall} hall */
 async function listTop(hall) {
-  const groupOf = (/** @type {Game} */ game) => (game.group ?? "").split(", ").slice(0, 2).join(", ");
+  const groupOf = (/** @type {Game} */ game) => [puzzleName(game), game.group?.split(", ")[1]].filter(Boolean).join(", ");
   const entry = (/** @type {Game} */ game) =>
     row(nameTag(game.player, game.bot && "bot"), `${count(game.moves, "move")} · par ${game.par} · ${clock(game.seconds)}`, replayButton(hall, game));
   const groups = (/** @type {Game[]} */ games) =>

@@ -2,7 +2,7 @@
 
 type Message = { "type": "hello", protocol: number, name: string, token: string, room: string, } | { "type": "ok" } & Answer | { "type": "error" } & Failure | { "type": "board", game: Game, } | { "type": "race", race: Race, } | { "type": "wall", games: Array<number>, total: number, race: number | null, projector?: Projector, } | { "type": "say", from: string, text: string, bot: boolean, teacher: boolean, } | { "type": "notice", text: string, teacher: boolean, place: string, name: string, kind: string, news: string, room: string, } | { "type": "bye", reason: string, text: string, } | { "type": "unknown" };
 
-type Answer = { message?: string, place?: string, game?: Game, games?: Array<Game>, race?: Race, races?: Array<Race>, players?: Array<Player>, total?: number, hint?: string, remaining?: number, solution?: Array<string>, optimal?: boolean, name?: string, token?: string, assigned?: string, speed?: string, paused?: boolean, counts?: { [key in string]: number }, switches?: { [key in string]: boolean }, download?: string, offers?: Array<string>, new_token?: string, title?: string, boards?: number, solved?: number, news?: string, play_paused?: boolean, outlook?: string, projector?: Projector, room?: string, rooms?: Array<Room>, own_room?: string, done?: number, assignments?: Array<Assignment>, announcement?: string, };
+type Answer = { message?: string, place?: string, game?: Game, games?: Array<Game>, race?: Race, races?: Array<Race>, players?: Array<Player>, total?: number, hint?: string, remaining?: number, solution?: Array<string>, optimal?: boolean, name?: string, token?: string, assigned?: string, speed?: string, paused?: boolean, counts?: { [key in string]: number }, switches?: { [key in string]: boolean }, download?: string, offers?: Array<string>, new_token?: string, title?: string, boards?: number, solved?: number, news?: string, play_paused?: boolean, outlook?: string, projector?: Projector, room?: string, rooms?: Array<Room>, own_room?: string, done?: number, assignments?: Array<Assignment>, announcement?: string, explanation?: Array<ExplanationPart>, assigned_board?: AssignedBoard, account?: string, has_work?: boolean, };
 
 type Failure = { code: ErrorCode, message: string, news?: string, game?: Game, };
 
@@ -10,7 +10,7 @@ type ErrorCode = "unknown-command" | "bad-argument" | "illegal-move" | "not-now"
 
 type Game = { id: number, player: string, bot: boolean, puzzle: string, start: string, current: string, cells: Array<Array<number>>, legal: Array<string>, moves: number, par: number | null, solvable: boolean, assisted: boolean, status: string, last: string | null, seconds: number, watchers: number, race?: number, idle?: number, group?: string, replay?: boolean, fresh?: boolean, dead_end?: string, frozen?: boolean, goal: Array<Array<number>>, search?: Search, };
 
-type Search = { kind: string, expanded: number, generated: number, frontier: number, done: boolean, board: string, cells: Array<Array<number>>, g: number, h: number, f: number, limit: number | null, depths: Array<number>, depths_per_band: number, outcome: string | null, verdict: string | null, };
+type Search = { kind: string, expanded: number, generated: number, frontier: number, done: boolean, board: string, cells: Array<Array<number>>, g: number, h: number, f: number, limit: number | null, depths: Array<number>, depths_per_band: number, outcome: string | null, verdict: string | null, title: string, successors?: Array<SearchNode>, next?: Array<SearchNode>, path?: Array<SearchNode>, path_moves?: number, };
 
 type Race = { id: number, kind: string, host: string, status: string, puzzle: string, fewest: boolean, blind: boolean, par: number | null, seconds_left: number | null, racers: number, solved: number, standings: Array<Standing>, frozen?: boolean, round: number, rounds: number, pace?: number, goal: Array<Array<number>>, by_teacher: boolean, heading: string, rule: string, state: string, };
 
@@ -18,11 +18,17 @@ type Standing = { place: number, player: string, bot: boolean, moves: number, st
 
 type Player = { name: string, bot: boolean, teacher: boolean, status: string, moves?: number, assisted?: boolean, solved?: number, here?: boolean, whereabouts?: string, muted?: boolean, student?: boolean, };
 
-type Projector = { showing: string, player: string | null, paused: boolean, assigned: string | null, title: string | null, counts: { [key in string]: number } | null, page: number, pages: number, here: number, arrivals: Array<string>, };
+type Projector = { showing: string, player: string | null, paused: boolean, assigned: string | null, title: string | null, counts: { [key in string]: number } | null, page: number, pages: number, here: number, arrivals: Array<string>, bots_paused: boolean, explanation?: Array<ExplanationPart>, };
 
 type Room = { name: string, here: number, };
 
 type Assignment = { id: number, title: string | null, boards: number, open: boolean, solved: number, done: number, };
+
+type SearchNode = { cells: Array<Array<number>>, g: number, h: number, f: number, last?: string, kept?: boolean, };
+
+type ExplanationPart = { text?: string, table?: Array<Array<string>>, };
+
+type AssignedBoard = { assignment: number, name: string, board: number, boards: number, left: number, };
 
 type Who = { "student": number } | { "guest": number };
 
@@ -30,7 +36,7 @@ type SignInProof = { "key": string } | { "link": string };
 
 type Receipt = { message: string, secret: string | null, };
 
-type Action = { "do": "set-switch", name: string, on: boolean, } | { "do": "announce", text: string, } | { "do": "show-everyone" } | { "do": "show-progress" } | { "do": "show-demonstration" } | { "do": "show-person", who: Who, } | { "do": "assign", title: string, boards: Array<string>, each: boolean, } | { "do": "assign-again", assignment: number, } | { "do": "unassign" } | { "do": "open-assignment", assignment: number, open: boolean, } | { "do": "title-assignment", assignment: number, title: string, } | { "do": "delete-assignment", assignment: number, } | { "do": "open-race", rules: RaceChoice, } | { "do": "open-rematch" } | { "do": "gather", only: Array<Who> | null, } | { "do": "add-bot", race: number, bot: string, } | { "do": "start-race", race: number, } | { "do": "end-round", race: number, round: number, } | { "do": "end-race", race: number, } | { "do": "demonstrate", bots: Array<string>, board: string, } | { "do": "set-speed", speed: string, } | { "do": "pause-bots", paused: boolean, } | { "do": "step-bots" } | { "do": "stop-bots" } | { "do": "mute", who: Who, muted: boolean, } | { "do": "rename", who: Who, name: string, } | { "do": "kick", who: Who, } | { "do": "kick-address", who: Who, } | { "do": "new-code", who: Who, } | { "do": "open-room", name: string, } | { "do": "close-room" };
+type Action = { "do": "set-switch", name: string, on: boolean, } | { "do": "announce", text: string, } | { "do": "show-everyone" } | { "do": "show-progress" } | { "do": "show-demonstration" } | { "do": "show-person", who: Who, } | { "do": "assign", title: string, boards: Array<string>, each: boolean, } | { "do": "assign-again", assignment: number, } | { "do": "unassign" } | { "do": "open-assignment", assignment: number, open: boolean, } | { "do": "title-assignment", assignment: number, title: string, } | { "do": "delete-assignment", assignment: number, } | { "do": "open-race", rules: RaceChoice, } | { "do": "open-rematch" } | { "do": "gather", only: Array<Who> | null, } | { "do": "add-bot", race: number, bot: string, } | { "do": "start-race", race: number, } | { "do": "end-round", race: number, round: number, } | { "do": "end-race", race: number, } | { "do": "demonstrate", bots: Array<string>, board: string, held: boolean, } | { "do": "put-up-board", board: string, } | { "do": "explain" } | { "do": "set-speed", speed: string, } | { "do": "pause-bots", paused: boolean, } | { "do": "step-bots" } | { "do": "stop-bots" } | { "do": "mute", who: Who, muted: boolean, } | { "do": "rename", who: Who, name: string, } | { "do": "kick", who: Who, } | { "do": "kick-address", who: Who, } | { "do": "new-code", who: Who, } | { "do": "open-room", name: string, } | { "do": "close-room" };
 
 type RaceChoice = { board: string, fewest: boolean, blind: boolean, seconds: number, rounds: number, pace: number | null, };
 
@@ -68,7 +74,7 @@ type ResultRow = { id: string, name: string, section: string, player: string, da
 
 type FileChoice = { "file": "report", assignment: number | null, section: string | null, } | { "file": "games" } | { "file": "backup" } | { "file": "slips", section: string | null, student: number | null, };
 
-type GradebookOptions = { assignment: number, column: string | null, out_of: number | null, };
+type GradebookOptions = { section: string | null, assignment: number, column: string | null, out_of: number | null, };
 
 type GradebookPreview = { columns: Array<GradebookColumn>, column: string | null, notes: Array<string>, };
 

@@ -2,7 +2,7 @@
 
 import { byId, make, setText } from "./dom.js";
 import { FittedText } from "./fitted.js";
-import { StandingsView, raceState, showCountdown } from "./standings.js";
+import { StandingsView, raceState, showCountdown, standingsOf } from "./standings.js";
 
 const PAGE_MS = 6000;
 /** What a row of the standings needs, in rem. The style sheet has the same height. */
@@ -48,7 +48,7 @@ export class RacePanel {
     setText(byId("race-state"), raceState(race, (Date.now() - this.#received) / 1000));
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const { clientWidth, clientHeight } = byId("places");
-    const { standings } = race;
+    const standings = standingsOf(race);
     const rows = Math.max(1, Math.floor(clientHeight / (ROW.height * rem)));
     const columns = Math.max(1, Math.min(Math.floor(clientWidth / (ROW.width * rem)), Math.ceil(standings.length / rows)));
     const pages = Math.max(1, Math.ceil(standings.length / (rows * columns)));

@@ -1,9 +1,14 @@
 // A bot's search: its figures, and a picture with a bar for each depth. One that floods is wide, and one that aims is thin.
 
-import { describeAs, make } from "./dom.js";
+import { count, describeAs, make, setText } from "./dom.js";
+import { FittedText } from "./fitted.js";
+import { StepsView } from "./search-steps.js";
 
 /** A search that has only begun must not look as large as one that is done. */
 const LEAST = { boards: 25, bands: 10 };
+
+/** A bar needs this many pixels for its label to be read. Where there is less room, depths share a bar. */
+const LOWEST_BAR = 10;
 
 /** @typedef {{boards: number, bands: number}} Scale */
 
@@ -22,33 +27,55 @@ export const isThinking = (game) => game.search?.done === false && game.status =
 /** The game with the board that its search is looking at, while there is one. @param {Game} game */
 export const inView = (game) => (game.search && isThinking(game) ? { ...game, cells: game.search.cells, last: null } : game);
 
+/** What to call whoever plays it. @param {Game} game */
+export const playerOf = (game) => game.search?.title ?? game.player;
+
 /** @param {number} number */
 const grouped = (number) => number.toLocaleString("en");
 
+const FIGURES = /** @type {const} */ (["expanded", "generated", "frontier"]);
+
 export class SearchView {
-  #state = make("span", "state");
-  #counts = make("span", "counts");
+  #state = new FittedText("state");
+  #counts = FIGURES.map(() => new FittedText("number"));
+  #steps = new StepsView();
   #picture = make("span", "picture");
   #verdict = make("span", "verdict");
-  element = make("span", "search", this.#state, this.#counts, this.#picture, this.#verdict);
+  element = make(
+    "span",
+    "search",
+    this.#state.element,
+    make("span", "counts", ...FIGURES.map((name, index) => make("span", "", this.#counts[index].element, new FittedText("").show(name).element))),
+    this.#steps.element,
+    make("span", "spread", new FittedText("caption").show("Boards expanded at each depth").element, this.#picture),
+    this.#verdict,
+  );
+  #redraw = () => {};
+  #height = 0;
 
   constructor() {
     this.#picture.setAttribute("role", "img");
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#height = contentRect.height;
+      this.#redraw();
+    }).observe(this.#picture);
   }
 
   /**
-   * @param {Search | undefined} search
+   * @param {Game | undefined} game
    * @param {Scale} scale
    */
-  show(search, scale) {
+  show(game, scale) {
+    const search = game?.search;
     this.element.hidden = !search;
     if (!search) return;
-    this.element.className = `search ${search.outcome ?? ""}`;
-    this.#state.textContent = state(search);
-    this.#verdict.textContent = search.done && search.outcome !== "found" ? `It ${search.verdict}` : "";
-    const figure = (/** @type {"expanded" | "generated" | "frontier"} */ name) => make("span", "", make("b", "", grouped(search[name])), ` ${name}`);
-    this.#counts.replaceChildren(figure("expanded"), figure("generated"), figure("frontier"));
-    this.#draw(search, scale);
+    this.element.className = `search ${search.outcome ?? ""} ${search.next ? "stepping" : ""}`;
+    this.#state.show(state(search));
+    setText(this.#verdict, search.done && search.outcome !== "found" ? `It ${search.verdict}` : "");
+    FIGURES.forEach((name, index) => this.#counts[index].show(grouped(search[name])));
+    this.#steps.show(game, search);
+    this.#redraw = () => this.#draw(search, scale);
+    this.#redraw();
   }
 
   /**
@@ -57,24 +84,30 @@ export class SearchView {
    * @param {Scale} scale
    */
   #draw({ depths, depths_per_band: perBand, g, done }, scale) {
+    const merged = Math.ceil(scale.bands / Math.max(1, Math.floor(this.#height / LOWEST_BAR)));
+    const bars = Math.ceil(depths.length / merged);
+    const rows = Math.ceil(scale.bands / merged);
     const picture = this.#picture;
-    while (picture.children.length > depths.length) picture.lastElementChild?.remove();
-    picture.style.setProperty("--bands", String(scale.bands));
+    while (picture.children.length > bars) picture.lastElementChild?.remove();
+    picture.style.setProperty("--bands", String(rows));
+    picture.style.setProperty("--bar-height", `${this.#height / rows}px`);
+    picture.parentElement?.classList.toggle("squeezed", this.#height < 3 * LOWEST_BAR);
     describeAs(picture, { label: `Boards expanded at each depth: ${depths.join(", ")}` });
-    const labelEvery = Math.ceil(scale.bands / 6);
-    depths.forEach((boards, band) => {
-      const row = /** @type {HTMLElement} */ (picture.children[band] ?? picture.appendChild(make("span", "")));
-      row.className = !done && band === Math.floor(g / perBand) ? "now" : "";
-      row.style.setProperty("--share", String(Math.sqrt(boards / scale.boards)));
-      row.dataset.depth = band % labelEvery === 0 ? `${band === 0 ? "depth " : ""}${grouped(band * perBand)}` : "";
-      row.dataset.boards = band % labelEvery === 0 ? grouped(boards) : "";
-    });
+    for (let bar = 0; bar < bars; bar++) {
+      const row = /** @type {HTMLElement} */ (picture.children[bar] ?? picture.appendChild(make("span", "", make("span", ""), make("span", "bar"), make("span", ""))));
+      const boards = depths.slice(bar * merged, (bar + 1) * merged).reduce((sum, more) => sum + more);
+      const [first, last] = [bar * merged * perBand, (bar + 1) * merged * perBand - 1];
+      row.className = !done && first <= g && g <= last ? "now" : "";
+      row.style.setProperty("--share", String(Math.sqrt(boards / merged / scale.boards)));
+      row.children[0].textContent = first === last ? grouped(first) : last < 1000 ? `${first}–${last}` : `${grouped(first)}+`;
+      row.children[2].textContent = grouped(boards);
+    }
   }
 }
 
 /** @param {Search} search */
-function state({ outcome, g, h, f, limit }) {
-  if (outcome) return { found: "Found a way", "dead-end": "A dead end", "out-of-memory": "Out of memory" }[outcome] ?? outcome;
+function state({ outcome, g, h, f, limit, path_moves: moves }) {
+  if (outcome) return { found: `Found a way: ${count(moves ?? 0, "move")}`, "dead-end": "A dead end", "out-of-memory": "Out of memory" }[outcome] ?? outcome;
   const estimates = f === g + h ? `g ${g} + h ${h} = f ${f}` : `g ${g}, f = h = ${h}`;
   return limit === null ? estimates : `${estimates} ≤ ${limit}`;
 }

@@ -63,3 +63,9 @@ export function showCountdown(element, race) {
   if (element.textContent !== digit) element.replaceChildren(make("span", "", digit));
   return digit !== "";
 }
+
+/** At the end of a contest, a row stands for all its rounds and not for the last. @param {Race | undefined} race */
+export function standingsOf(race) {
+  if (race?.status !== "finished" || race.rounds === 1) return race?.standings ?? [];
+  return race.standings.map((standing) => ({ ...standing, status: standing.solved > 0 ? "solved" : "abandoned", progress: (100 * standing.solved) / race.rounds }));
+}

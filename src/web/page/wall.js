@@ -4,6 +4,7 @@ import { showArrivals } from "./arrivals.js";
 import { Card, Cards } from "./cards.js";
 import { Connection } from "./connection.js";
 import { byId, count, make, setText } from "./dom.js";
+import { explanationOf } from "./explanation.js";
 import { fetchDirections, linkedRoom, roomQuery } from "./joining.js";
 import { RacePanel } from "./race-panel.js";
 
@@ -26,6 +27,7 @@ const cards = new Cards((card) => {
   if (card.game) enlarged.show(card.game);
   byId("enlarged").hidden = false;
 });
+byId("about").append(cards.goal.element);
 byId("enlarged").addEventListener("click", () => (byId("enlarged").hidden = true));
 addEventListener("keydown", (event) => event.key === "Escape" && (byId("enlarged").hidden = true));
 
@@ -58,6 +60,7 @@ function showEmptiness() {
 function showRace(race) {
   if (race?.by_teacher && (race.id !== panel.race?.id || race.status !== panel.race.status)) byId("enlarged").hidden = true;
   panel.show(race);
+  setText(byId("comparison"), race?.kind === "compare" ? `${race.rule} · ${race.state}` : "");
   cards.arrange(false);
   showAssignment();
   showEmptiness();
@@ -65,9 +68,9 @@ function showRace(race) {
 
 /** It gives way to whatever else the teacher has the class look at. */
 function showAssignment() {
-  const { counts, title, assigned, showing } = projector ?? {};
+  const { counts, title, showing } = projector ?? {};
   const everyone = STAGES.reduce((sum, stage) => sum + (counts?.[stage] ?? 0), 0);
-  const assignment = counts ? `${title ?? `Assigned: ${assigned}`} · ${counts.solved} of ${everyone} solved` : "";
+  const assignment = counts ? `${title ?? "The assignment"} · ${counts.solved} of ${everyone} solved` : "";
   const isInTheWay = showing === "progress" || showing === "me" || panel.race?.by_teacher;
   byId("progress").hidden = showing !== "progress" || !counts;
   setText(byId("assignment"), isInTheWay ? "" : assignment);
@@ -91,10 +94,23 @@ function showFrame(total, now) {
   const { here = 0, paused = false, page = 1, pages = 1, showing = "all" } = now ?? {};
   document.body.classList.toggle("steered", showing === "me" || showing === "player");
   setText(byId("total"), `${here.toLocaleString("en")} here · ${count(total, "game")} in play${pages > 1 ? ` · page ${page} of ${pages}` : ""}`);
-  byId("paused").hidden = !paused;
+  // In a demonstration the class is looking already, and the room is needed.
+  byId("paused").hidden = !paused || showing === "me";
+  byId("held").hidden = !now?.bots_paused;
+  byId("explanation").replaceChildren(...explanationOf(now?.explanation ?? []));
+  fitExplanation();
   showAssignment();
   cards.arrange(hasTurned || showing !== "all");
   showEmptiness();
+}
+
+/** Nobody can scroll a projector. */
+function fitExplanation() {
+  const box = byId("explanation");
+  for (let size = 1.5; size > 0.4; size *= 0.93) {
+    box.style.fontSize = `${size}rem`;
+    if ([box, ...box.children].every((part) => part.scrollHeight <= part.clientHeight + 1 && part.scrollWidth <= part.clientWidth + 1)) return;
+  }
 }
 
 /** @param {string} text */
@@ -140,5 +156,6 @@ const connection = new Connection("ws?wall", (push) => {
   if (push.race === null) showRace(undefined);
 });
 
+addEventListener("resize", fitExplanation);
 new ResizeObserver(() => cards.arrange(false)).observe(byId("grid"));
 setInterval(() => cards.arrange(false), 1000);

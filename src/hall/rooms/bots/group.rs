@@ -1,5 +1,6 @@
 //! What one set of controls drives: one bot, several in step, or a stored game.
 
+use crate::strategy::Shows;
 use std::{sync::Arc, time::Duration};
 
 use super::{Controls, Due, Pacing};
@@ -16,6 +17,8 @@ use crate::{
 const BETWEEN_GAMES: Duration = Duration::from_secs(3);
 /// How often a group that is held up looks again.
 const RECHECK: Duration = Duration::from_millis(500);
+/// Up to this many expansions a second can be followed one by one.
+const SLOW: f64 = 10.0;
 const REPLAY_BATCH: usize = 2000;
 
 #[derive(Debug)]
@@ -53,6 +56,7 @@ pub struct BotTurn {
     pub game: Arc<Snapshot>,
     /// How many moves to make, or boards to expand.
     pub count: usize,
+    pub shows: Shows,
 }
 
 /// What a group's task is to do now.
@@ -199,12 +203,26 @@ impl BotGroup {
         {
             return Next::Task(BotTask::Rehearse(bot_turn));
         }
+        let lacks_detail = |game: &&GameState| game.thinking().is_some_and(|search| search.detail.is_none());
+        if self.shows() == Shows::EveryStep && self.games(games).iter().any(lacks_detail) {
+            return Next::Task(BotTask::Move(0, self.bot_turns(0, games, now)));
+        }
         let batch =
             self.bots.iter().map(|bot| bot.strategy.batch(&first.board)).min().unwrap_or(REPLAY_BATCH);
         match self.pacing.due(batch, turn, now.real) {
             Due::Never => Next::Task(BotTask::Wait(None)),
             Due::At(time) => Next::Task(BotTask::Wait(Some(time))),
             Due::Moves(count) => self.moves(count, games, now),
+        }
+    }
+
+    fn shows(&self) -> Shows {
+        match self.controls() {
+            _ if matches!(self.role, Role::Racer(_)) => Shows::Nothing,
+            Controls { paused: true, .. } | Controls { speed: Speed::PerSecond(..=SLOW), .. } => {
+                Shows::EveryStep
+            }
+            Controls { .. } => Shows::Path,
         }
     }
 
@@ -245,7 +263,13 @@ impl BotGroup {
             if let Some(game) = games.current_of(player.id).and_then(|game| games.snapshot(game.id)) {
                 let most = self.most_moves(&game, now).min(game.moves_allowed(now));
                 let count = if game.thinking().is_some() { count } else { count.min(most) };
-                bot_turns.push(BotTurn { bot: player.id, strategy: *strategy, game, count });
+                bot_turns.push(BotTurn {
+                    bot: player.id,
+                    strategy: *strategy,
+                    game,
+                    count,
+                    shows: self.shows(),
+                });
             }
         }
         bot_turns

@@ -62,6 +62,12 @@ impl Room<'_> {
 
     /// Students who are already at one of its boards, or are being shown one, start with that on their record.
     pub(in crate::hall) fn assign(&mut self, id: Option<AssignmentId>) {
+        if id != self.state.assigned() {
+            for student in self.people.students_in(self.id()).map(Member::player).cloned().collect::<Vec<_>>()
+            {
+                self.call_away(&student);
+            }
+        }
         self.state.change().assigned = id;
         self.take_down_podium();
         let occasion = self.occasion();

@@ -68,6 +68,11 @@ impl Watchers {
         self.following.contains_key(&target)
     }
 
+    /// How a demonstration ended is known only to the projector, and a wall that is reloaded must still show it.
+    pub fn keeps_projector_up(&self) -> bool {
+        self.is_followed(Target::Projector) || matches!(self.projection(), Projection::Teacher(_))
+    }
+
     pub fn audience(&self, game: GameId) -> impl Iterator<Item = ConnectionId> {
         self.audiences.viewers(game)
     }
@@ -262,7 +267,7 @@ impl Watchers {
         } else if self.wall.refresh(view) {
             to_wake.extend(self.following(Target::Wall));
         }
-        if !self.is_followed(Target::Projector) {
+        if !self.keeps_projector_up() {
             self.projector.wall_mut().clear();
         }
         if !self.is_followed(Target::Tour) {

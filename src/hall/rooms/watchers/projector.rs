@@ -1,6 +1,6 @@
 //! What the wall displays show, which the teacher controls.
 
-use crate::{game::QuotaOwner, shares};
+use crate::{game::QuotaOwner, puzzle::Board, shares};
 use std::{sync::Arc, time::Duration};
 
 use super::{
@@ -67,6 +67,9 @@ pub struct Frame {
     /// The latest of them who have yet to play, newest last.
     pub arrivals: Vec<Arc<str>>,
     pub class: Option<ClassCounts>,
+    /// These two are for what the teacher demonstrates.
+    pub are_bots_paused: bool,
+    pub explained: Option<Board>,
     /// From 0.
     pub page: usize,
     pub pages: usize,
@@ -122,7 +125,13 @@ impl Projector {
             Projection::Progress => WallView::default(),
             Projection::Player(player) => only(view.games.latest_of(player.id), None, view),
             Projection::Teacher(teacher) => {
-                let activity = view.member(teacher.id).map_or(Activity::Lobby, |member| member.activity());
+                let teacher = view.member(teacher.id);
+                let activity = teacher.map_or(Activity::Lobby, |member| member.activity());
+                let bots = teacher.and_then(|member| view.bots.get(view.controlled_bots(member, toured)?));
+                frame.are_bots_paused = bots.is_some_and(|bots| bots.controls().paused);
+                let game = activity.game().and_then(|game| view.games.state(game));
+                frame.explained =
+                    game.filter(|game| game.explained_at == Some(game.moves)).map(|game| game.board);
                 self.over_the_shoulder(activity, view, toured, &mut frame)
             }
         };
@@ -183,8 +192,15 @@ impl Projector {
             Some(game) => only(view.games.snapshot(game), None, view),
             // How it ended stays up for the class to talk about.
             None => {
-                let podium = view.races.podium().map(|podium| podium.head.clone()).or(self.wall.podium());
-                only(self.wall.view().boards.iter().filter_map(Snapshot::ending), podium, view)
+                let last = self.wall.view();
+                let ended: Vec<_> = last.boards.iter().filter_map(Snapshot::ending).collect();
+                let is_theirs = |race: &Arc<RaceHead>| {
+                    race.phase == Phase::Finished && ended.iter().all(|game| game.race == Some(race.id))
+                };
+                let race = view.races.podium().map(|podium| podium.head.clone());
+                let race =
+                    race.or(self.wall.podium().filter(is_theirs)).or(last.race.clone().filter(is_theirs));
+                only(ended, race, view)
             }
         }
     }

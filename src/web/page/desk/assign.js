@@ -1,6 +1,6 @@
 // The dialog that assigns boards.
 
-import { Dialog, guarded } from "../dialogs.js";
+import { Dialog } from "../dialogs.js";
 import { button, checkbox, labelled, make, menu } from "../dom.js";
 import { BoardPicker } from "./picker.js";
 
@@ -44,19 +44,14 @@ export function openAssignDialog(live, { assignments, assigned }) {
   };
   add();
 
-  /** @param {() => Action} action */
-  const instead = (action) => guarded(() => live.act(action()).then(() => dialog.close()));
-  const earlier = menu(assignments.filter(({ id }) => id !== assigned).reverse().map(({ id, name }) => [String(id), name]));
-  const others = make("div", "fields");
-  if (earlier.length > 0) {
-    others.append(labelled("Or an earlier one", earlier), button("Assign that one", "", instead(() => ({ do: "assign-again", assignment: Number(earlier.value) }))));
-  }
-  if (assigned !== null) others.append(button("Assign nothing", "", instead(() => ({ do: "unassign" }))));
-  const dialog = new Dialog({
-    title: "Assign boards",
-    wide: true,
-    body: [labelled("Title, for the report", title), list, make("div", "row spread", each.element, addButton), others.hasChildNodes() ? others : ""],
-    verb: "Assign",
-    submit: () => live.act({ do: "assign", title: title.value, boards: [...pickers].map((picker) => picker.exactly), each: each.box.checked }),
-  });
+  const earlier = assignments.map(({ id, name }) => [String(id), `${name} again`]).reverse();
+  const which = menu([["new", "A new assignment"], ...earlier, ...(assigned === null ? [] : [["nothing", "Nothing"]])]);
+  const newOne = make("div", "pickers", labelled("Title, for the report", title), list, make("div", "row spread", each.element, addButton));
+  which.addEventListener("change", () => (newOne.hidden = title.disabled = which.value !== "new"));
+  const submit = () => {
+    if (which.value === "nothing") return live.act({ do: "unassign" });
+    if (which.value !== "new") return live.act({ do: "assign-again", assignment: Number(which.value) });
+    return live.act({ do: "assign", title: title.value, boards: [...pickers].map((picker) => picker.exactly), each: each.box.checked });
+  };
+  new Dialog({ title: "Assign boards", wide: true, body: [which.length > 1 ? labelled("What to assign", which) : "", newOne], verb: "Assign", submit });
 }

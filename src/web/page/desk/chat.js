@@ -1,7 +1,7 @@
 // All that is said in the room, wherever the speaker is, and the teacher's announcements.
 
 import { guarded } from "../dialogs.js";
-import { byId, field, make } from "../dom.js";
+import { byId, field, make, onSubmit } from "../dom.js";
 import { openPersonDialog } from "./person.js";
 
 /** @import { Live } from "./live.js" */
@@ -31,8 +31,5 @@ export function setUpChat(live) {
     await live.act({ do: "announce", text: field("announcement").value });
     field("announcement").value = "";
   });
-  byId("announce-form").addEventListener("submit", (event) => {
-    event.preventDefault();
-    announce(event);
-  });
+  onSubmit("announce-form", announce);
 }

@@ -1,28 +1,43 @@
 // Showing a bot or a comparison on the wall, and steering it.
 
 import { BoardView } from "../board.js";
-import { BOTS, SEARCHES, SPEEDS, speedInWords } from "../choices.js";
+import { SPEEDS, botChooser, speedInWords } from "../choices.js";
 import { Dialog, attempt, guarded } from "../dialogs.js";
-import { byId, checkbox, count, make, menuById, offer, setText } from "../dom.js";
+import { button, byId, checkbox, count, make, menuById, offer, setText } from "../dom.js";
 import { FittedText } from "../fitted.js";
-import { inView } from "../search.js";
+import { inView, playerOf } from "../search.js";
 import { BoardPicker } from "./picker.js";
 
 /** @import { Live } from "./live.js" */
+/** @import { Choices } from "./picker.js" */
+
+/** The last demonstration's, since the next is often other bots on the same board. */
+let ticked = ["random", "greedy", "solver"];
+/** @type {Choices | undefined} */
+let lastBoard;
 
 /** @param {Live} live */
 export function openDemonstrateDialog(live) {
-  const picker = new BoardPicker("lights", "medium", false);
-  const choices = [...BOTS, ...SEARCHES].map(([bot, name]) => ({ bot, ...checkbox(name, BOTS.some(([simple]) => simple === bot)) }));
-  const boxes = make("div", "checks", ...choices.map(({ element }) => element));
+  const picker = new BoardPicker("lights", "medium", false, lastBoard);
+  const bots = botChooser(ticked);
+  const held = checkbox("Wait for me to step");
   const pause = checkbox("Pause the class meanwhile", live.lesson?.switches.play === false);
-  const submit = async () => {
-    await live.act({ do: "demonstrate", bots: choices.filter(({ box }) => box.checked).map(({ bot }) => bot), board: picker.exactly });
+  /** @param {Action[]} actions */
+  const show = async (actions) => {
+    for (const action of actions) await live.act(action);
     await live.act({ do: "show-demonstration" });
     await live.act({ do: "set-switch", name: "play", on: !pause.box.checked });
+    lastBoard = picker.choices;
   };
-  const bots = make("fieldset", "", make("legend", "", "One bot, or up to six side by side"), boxes);
-  new Dialog({ title: "Demonstrate on the wall", wide: true, body: [picker.element, bots, pause.element], verb: "Show it", submit });
+  const submit = () => {
+    ticked = bots.chosen();
+    /** @type {Action[]} */
+    const hold = [{ do: "pause-bots", paused: true }, { do: "set-speed", speed: "auto" }];
+    return show([{ do: "demonstrate", bots: ticked, board: picker.exactly, held: held.box.checked }, ...(held.box.checked ? hold : [])]);
+  };
+  const explain = () => show([{ do: "put-up-board", board: picker.exactly }, { do: "explain" }]).then(() => dialog.close());
+  const options = make("div", "row spread", held.element, pause.element, button("Explain the board instead", "", guarded(explain)));
+  const dialog = new Dialog({ title: "Demonstrate on the wall", wide: true, body: [picker.element, bots.element, options], verb: "Show it", submit });
 }
 
 class BotCard {
@@ -33,7 +48,7 @@ class BotCard {
 
   /** @param {Game} game */
   show(game) {
-    this.#name.show(game.player);
+    this.#name.show(playerOf(game));
     this.#board.show(inView(game));
     this.#facts.show(game.search ? `${game.search.expanded.toLocaleString("en")} expanded` : count(game.moves, "move"));
   }

@@ -4,8 +4,11 @@ import { Dialog, attempt } from "../dialogs.js";
 import { count, labelled, make, menu, offer, setText } from "../dom.js";
 import { fillGradebook, previewGradebook, saveAs } from "./api.js";
 
-/** @param {ResultColumn} assignment */
-export function openGradebookDialog({ assignment, name, out_of }) {
+/**
+ * @param {ResultColumn} assignment
+ * @param {string | null} section
+ */
+export function openGradebookDialog({ assignment, name, out_of }, section) {
   const chooser = Object.assign(document.createElement("input"), { type: "file", required: true });
   const column = menu([]);
   const points = Object.assign(document.createElement("input"), { type: "number", min: "0.01", step: "any", value: String(out_of), required: true });
@@ -15,7 +18,7 @@ export function openGradebookDialog({ assignment, name, out_of }) {
   let columns = [];
 
   const file = () => chooser.files?.[0] ?? new File([], "");
-  const options = () => ({ assignment, column: column.value || null, out_of: points.valueAsNumber || null });
+  const options = () => ({ section, assignment, column: column.value || null, out_of: points.valueAsNumber || null });
   const preview = async () => {
     notes.hidden = true;
     setText(notes, (await previewGradebook(file(), options())).notes.join("\n"));
@@ -27,7 +30,7 @@ export function openGradebookDialog({ assignment, name, out_of }) {
   };
   const takeFile = async () => {
     choices.hidden = notes.hidden = true;
-    const found = await previewGradebook(file(), { assignment, column: null, out_of: null });
+    const found = await previewGradebook(file(), { section, assignment, column: null, out_of: null });
     columns = found.columns;
     const fresh = found.column ? [] : [["", `A new column: ${name}`]];
     offer(column, [...fresh, ...columns.map(({ heading }) => [heading, heading])]).value = found.column ?? "";
@@ -38,10 +41,10 @@ export function openGradebookDialog({ assignment, name, out_of }) {
   column.addEventListener("change", () => attempt(takeColumn));
   points.addEventListener("input", () => attempt(preview));
   new Dialog({
-    title: `${name} into your gradebook`,
+    title: `${name}${section ? ` of ${section}` : ""} into your gradebook`,
     wide: true,
     body: [
-      make("p", "soft", "Export the gradebook from your course system as CSV, of up to 5 MB. You get it back with one column filled and nothing else changed, ready to upload."),
+      make("p", "soft", "Export the gradebook from your course system as CSV, of up to 5 MB. You get it back with one column filled and nothing else changed, ready to upload. Students who have not started it stay as they are."),
       labelled("Your export", chooser),
       choices,
       notes,

@@ -2,7 +2,7 @@
 
 import { askFirst, guarded } from "../dialogs.js";
 import { button, byId, count, setText } from "../dom.js";
-import { StandingsView, raceState } from "../standings.js";
+import { StandingsView, raceState, standingsOf } from "../standings.js";
 import { openAssignDialog } from "./assign.js";
 import { openDemonstrateDialog } from "./demonstration.js";
 import { openAddBotDialog, openRaceDialog } from "./race.js";
@@ -11,6 +11,8 @@ import { wallAddress } from "./room.js";
 /** @import { Live } from "./live.js" */
 /** @typedef {[label: string, run: () => unknown]} Step */
 /** @typedef {{title: string, text: string, steps: Step[]}} Moment The first step is the obvious one. */
+
+const SETTLE_MS = 700;
 
 /** @param {Live} live */
 export function setUpNextSteps(live) {
@@ -23,10 +25,11 @@ export function setUpNextSteps(live) {
     if (!lesson) return;
     const moment = duringDemonstration(live, lesson) ?? (race ? duringRace(live, lesson, race) : duringWork(live, lesson));
     const isPaused = !lesson.switches.play;
-    setText(byId("now-title"), `${moment.title}${isPaused ? " (paused)" : ""}`);
+    setText(byId("now-title"), `${moment.title}${isPaused ? " · the class is paused" : ""}`);
     setText(byId("now-text"), moment.text);
     steps = moment.steps;
     const [next, ...others] = steps.map(([label]) => label);
+    if (byId("next").textContent !== next) settle();
     setText(byId("next"), next);
     if (byId("steps").textContent !== others.join("")) {
       const hadFocus = byId("steps").contains(document.activeElement);
@@ -36,12 +39,18 @@ export function setUpNextSteps(live) {
     setText(byId("pause"), isPaused ? "Resume" : "Pause");
     document.body.classList.toggle("paused", isPaused);
     byId("race").hidden = !race?.racers;
-    standings.show(race?.standings ?? []);
+    standings.show(standingsOf(race));
   };
   live.onChange(draw);
   setInterval(draw, 1000);
   byId("next").addEventListener("click", guarded(() => steps[0]?.[1]()));
   byId("pause").addEventListener("click", guarded(() => live.act({ do: "set-switch", name: "play", on: !live.lesson?.switches.play })));
+}
+
+/** The steps have changed, and a click that was meant for the old ones must not land on the new. */
+function settle() {
+  byId("now").classList.add("settling");
+  setTimeout(() => byId("now").classList.remove("settling"), SETTLE_MS);
 }
 
 /**
@@ -75,13 +84,13 @@ function duringDemonstration(live, { demonstration }) {
   if (!demonstration) return undefined;
   const isRunning = demonstration.speed !== null;
   const stop = async () => {
-    if (isRunning) await live.act({ do: "stop-bots" });
+    await live.act({ do: "stop-bots" });
     await live.act({ do: "show-everyone" });
     await live.act({ do: "set-switch", name: "play", on: true });
   };
   return {
-    title: isRunning ? "Demonstration" : "The demonstration has ended",
-    text: isRunning ? "You steer the bots below." : "The wall shows how it ended.",
+    title: "Demonstration",
+    text: isRunning ? "You steer the bots below." : "It stays on the wall until you go on.",
     steps: [["Back to the class", stop], ["Demonstrate another", () => openDemonstrateDialog(live)]],
   };
 }

@@ -4,7 +4,7 @@ import { BoardView } from "../board.js";
 import { byId, describeAs, make, refill, setText, smallButton } from "../dom.js";
 import { FittedText } from "../fitted.js";
 import { fetchDirections } from "../joining.js";
-import { factsOf, keyOf, openPersonDialog } from "./person.js";
+import { factsOf, keyOf, openPersonDialog, whereaboutsInWords } from "./person.js";
 
 /** @import { Live } from "./live.js" */
 
@@ -68,6 +68,7 @@ export function setUpPeople(live) {
     ordered.forEach((card, index) => card.show(present[index], games[index], lesson));
     for (const [key, card] of cards) {
       if (ordered.includes(card)) continue;
+      if (card.button === document.activeElement) byId("students").focus();
       card.element.remove();
       cards.delete(key);
     }
@@ -99,7 +100,7 @@ function arrange(list, rows) {
 function showTheRest(live, { people }) {
   const rest = people.filter(({ whereabouts }) => !IN_THE_ROOM.includes(whereabouts));
   const row = (/** @type {Attendee} */ { name, whereabouts, who }) => {
-    const text = whereabouts === "absent" ? name : `${name} (${whereabouts})`;
+    const text = whereabouts === "absent" ? name : `${name} (${whereaboutsInWords(whereabouts)})`;
     const element = make("li", "", smallButton(text, text, () => openPersonDialog(live, who)));
     element.dataset.who = keyOf(who);
     return element;

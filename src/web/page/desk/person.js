@@ -2,7 +2,7 @@
 
 import { BoardView } from "../board.js";
 import { Dialog, askFirst, askForText, guarded, toast } from "../dialogs.js";
-import { button, count, make, setText } from "../dom.js";
+import { button, byId, count, make, setText } from "../dom.js";
 
 /** @import { Live } from "./live.js" */
 
@@ -11,6 +11,9 @@ export const keyOf = (who) => JSON.stringify(who);
 
 /** @param {Record<string, string>} which */
 export const slipsAddress = (which) => `desk/slips?${new URLSearchParams(which)}`;
+
+/** @param {string} whereabouts */
+export const whereaboutsInWords = (whereabouts) => ({ kicked: "removed", outside: "kept out" })[whereabouts] ?? whereabouts;
 
 /**
  * What matters most comes first.
@@ -22,7 +25,7 @@ export function factsOf({ whereabouts, stage, solved, assisted, muted, bot, is_r
   const boards = is_racer ? undefined : assignments.find(({ id }) => id === assigned)?.boards;
   const doing = game && ({ solved: "solved", playing: "playing", abandoned: is_racer && "unfinished" }[game.status] || undefined);
   const facts = [
-    whereabouts !== "here" && whereabouts,
+    whereabouts !== "here" && whereaboutsInWords(whereabouts),
     whereabouts !== "absent" && (boards ? stage.replace("-", " ") : (doing ?? (whereabouts === "here" && (is_racer ? "in the race" : "in the lobby")))),
     boards && boards > 1 && stage !== "not-started" && `${solved} of ${boards}`,
     game && count(game.moves, "move"),
@@ -41,7 +44,7 @@ export function factsOf({ whereabouts, stage, solved, assisted, muted, bot, is_r
 export async function giveNewCode(live, who, name) {
   let code = "";
   const replace = async () => (code = (await live.act({ do: "new-code", who })).secret ?? "");
-  if (!(await askFirst(`Give ${name} a new code?`, "The old one stops working, and so does its slip.", "Give a new code", replace))) return;
+  if (!(await askFirst(`Give ${name} a new code?`, "student" in who ? "The old one stops working, and so does its slip." : "With it, this guest can carry on from another device.", "Give a new code", replace))) return;
   const how = make("p", "soft", `They choose Log in on the page, or type ${"student" in who ? "login" : "resume"} and the code in a terminal.`);
   const slip = "student" in who ? Object.assign(make("a", "button", "Print the slip"), { href: slipsAddress({ student: String(who.student) }), target: "_blank" }) : "";
   await new Dialog({ title: `The new code for ${name}`, body: [make("p", "secret", code), how, slip] }).closed;
@@ -68,9 +71,11 @@ export function openPersonDialog(live, who) {
   };
   /** @type {(question: string, consequence: string, action: Action) => Promise<void>} */
   const remove = async (question, consequence, action) => {
-    if (await askFirst(question, consequence, "Remove", async () => toast((await live.act(action)).message))) dialog.close();
+    if (!(await askFirst(question, consequence, "Remove", () => live.act(action)))) return;
+    dialog.close();
+    byId("students").focus({ preventScroll: true });
   };
-  const kick = () => remove(`Remove ${person.name}?`, isStudent ? "Their code stops working until you give them a new one." : "They can come back as a new guest, unless you stop letting guests in.", { do: "kick", who });
+  const kick = () => remove(`Remove ${person.name}?`, isStudent ? "Their code stops working until you give them a new one." : "They leave the report, unless they have solved a board. They can come back as a new guest, unless you stop letting guests in.", { do: "kick", who });
   const kickAddress = () =>
     remove(`Remove every guest at the address of ${person.name}?`, "This is for a flood. A whole class can share one address, but students who have logged in stay.", { do: "kick-address", who });
   const actions = make("div", "fields", project, mute, button("Rename", "", rename), button("New code", "", () => giveNewCode(live, who, person.name)), button("Remove", "danger", kick));

@@ -6,6 +6,8 @@ import { Problem } from "../dialogs.js";
 import { button, labelled, make, menu, setText } from "../dom.js";
 import { previewBoard } from "./api.js";
 
+/** @typedef {{puzzle: string, size: string, level: string, goal: string, typed: string, seed: string}} Choices */
+
 const TYPING_MS = 300;
 const newSeed = () => `d${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
 
@@ -30,11 +32,13 @@ export class BoardPicker {
    * @param {string} puzzle
    * @param {string} level
    * @param {boolean} isExample Whether the board in the picture only stands for those that will be dealt.
+   * @param {Choices} [earlier] Starts with the board that another picker had.
    */
-  constructor(puzzle, level, isExample) {
+  constructor(puzzle, level, isExample, earlier) {
     this.isExample = isExample;
-    this.#puzzle.value = puzzle;
-    this.#level.value = level;
+    this.#puzzle.value = earlier?.puzzle ?? puzzle;
+    this.#level.value = earlier?.level ?? level;
+    this.#typed.value = earlier?.typed ?? "";
     this.#box.classList.add("whole");
     this.#caption.setAttribute("role", "status");
     const fields = make("div", "fields", labelled("Puzzle", this.#puzzle), ...this.#menus, this.#box);
@@ -46,7 +50,13 @@ export class BoardPicker {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#deal(), TYPING_MS);
     });
-    this.#offerChoices();
+    this.#offerChoices(earlier);
+  }
+
+  /** @returns {Choices} */
+  get choices() {
+    const [puzzle, size, level, goal, typed] = [this.#puzzle, this.#size, this.#level, this.#goal, this.#typed].map(({ value }) => value);
+    return { puzzle, size, level, goal, typed, seed: this.#seed };
   }
 
   /** The words that deal a board of this kind. */
@@ -60,17 +70,19 @@ export class BoardPicker {
     return this.#puzzle.value ? `${this.kind} seed ${this.#seed}` : this.#code || this.kind;
   }
 
-  #offerChoices() {
+  /** @param {Choices} [earlier] */
+  #offerChoices(earlier) {
     const isTyped = !this.#puzzle.value;
     if (!isTyped) offerSizesAndGoals(this.#size, this.#goal, this.#puzzle.value);
+    if (earlier) [this.#size.value, this.#goal.value] = [earlier.size, earlier.goal];
     for (const choice of this.#menus) choice.hidden = isTyped;
     this.#box.hidden = !isTyped;
     this.#another.hidden = isTyped || this.isExample;
-    this.#deal();
+    this.#deal(earlier?.seed);
   }
 
-  async #deal() {
-    this.#seed = newSeed();
+  async #deal(seed = newSeed()) {
+    this.#seed = seed;
     this.#code = "";
     const asked = this.exactly;
     const dealt = asked.trim() ? await previewBoard(asked).catch((/** @type {Problem} */ problem) => problem) : new Problem("Type or paste a board.");

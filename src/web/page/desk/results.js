@@ -25,10 +25,10 @@ export function setUpResults(live) {
     if (rows.length === 0) setText(byId("results-more"), "Nobody has worked on an assignment yet.");
     const advice = columns.length > 0 ? "Students can play an open one at any time, to catch up." : "There are none yet. Assign boards in the lesson.";
     setText(byId("assignments-text"), advice);
-    refill(byId("assignments"), columns.map((column) => assignmentRow(live, column, () => downloadReport(column))).reverse());
+    refill(byId("assignments"), columns.map((column) => assignmentRow(live, column, () => downloadReport(column), filter)).reverse());
   };
   const filter = new Filter("results", draw);
-  const stamp = (/** @type {Lesson} */ { assignments, roster, people }) => [assignments, roster, people.length, people.reduce((sum, { solved }) => sum + solved, 0)];
+  const stamp = (/** @type {Lesson} */ { assignments, assigned, roster, people }) => [assignments, assigned, roster, people.length, people.reduce((sum, { solved }) => sum + solved, 0)];
   keepLoaded(live, "results", stamp, async () => {
     results = await fetchResults();
     draw();
@@ -45,7 +45,7 @@ export function setUpResults(live) {
  */
 function resultRow({ id, name, section, player, days, solved }, columns) {
   const mark = (/** @type {ResultColumn} */ { out_of }, /** @type {number} */ index) =>
-    cell(solved[index] === null ? "–" : `${solved[index]} of ${out_of}`, solved[index] === out_of ? "mark full" : "mark");
+    cell(solved[index] === null ? "–" : out_of === 0 ? "seen" : `${solved[index]} of ${out_of}`, solved[index] === out_of ? "mark full" : "mark");
   return make("tr", "", rowHeading(name || `${player} (guest)`), cell(id), cell(section), cell(String(days), "mark"), ...columns.map(mark));
 }
 
@@ -53,22 +53,24 @@ function resultRow({ id, name, section, player, days, solved }, columns) {
  * @param {Live} live
  * @param {ResultColumn} column
  * @param {() => Promise<void>} downloadReport
+ * @param {Filter} filter
  */
-function assignmentRow(live, column, downloadReport) {
+function assignmentRow(live, column, downloadReport, filter) {
   const { assignment, name, records } = column;
   const { open = false, boards = 1, each = false } = live.lesson?.assignments.find(({ id }) => id === assignment) ?? {};
   /** @type {(text: string, work: () => unknown) => HTMLElement} */
   const action = (text, work) => smallButton(text, `${text}: ${name}`, guarded(work));
   const retitle = () =>
     askForText({ title: `A new title for ${name}`, label: "Title", value: name, maxLength: 60, verb: "Save" }, (title) => live.act({ do: "title-assignment", assignment, title }));
-  const remove = () =>
-    askFirst(`Delete ${name}?`, `It leaves the report for good, with ${count(records, "record")}.`, "Delete", () => live.act({ do: "delete-assignment", assignment }));
-  const facts = [`${count(boards, "board")}${each ? " each" : ""}`, `${records} took part`, open ? "open" : "closed"].join(" · ");
+  const isAssigned = live.lesson?.assigned === assignment;
+  const consequence = `It leaves the report for good, with ${count(records, "record")}. Any room that is working on it is left with no assignment.`;
+  const remove = () => askFirst(`Delete ${name}?`, consequence, "Delete", () => live.act({ do: "delete-assignment", assignment }));
+  const facts = [`${count(boards, "board")}${each ? " each" : ""}`, `${records} took part`, isAssigned && "assigned here", open && "open"].filter(Boolean).join(" · ");
   const actions = [
     action("Report", downloadReport),
-    action("Into my gradebook", () => openGradebookDialog(column)),
-    action(open ? "Close" : "Open", () => live.act({ do: "open-assignment", assignment, open: !open })),
-    action("Title", retitle),
+    column.out_of > 0 ? action("Into my gradebook", () => openGradebookDialog(column, filter.section || null)) : "",
+    action(open ? "Close" : "Open to students", () => live.act({ do: "open-assignment", assignment, open: !open })),
+    action("Change the title", retitle),
     action("Delete", remove),
   ];
   const row = make("li", "", make("p", "", make("b", "", make("bdi", "", name)), " ", make("small", "soft", facts)), make("div", "row", ...actions));

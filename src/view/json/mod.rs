@@ -1,6 +1,10 @@
 //! Replies and events as the JSON protocol's messages.
 
-use super::race_words;
+mod games;
+
+use crate::hall::Account;
+pub use games::race;
+use games::{explanation, game};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -8,11 +12,10 @@ use bytes::Bytes;
 use super::{Output, notices, notices::Worded, plain};
 use crate::{
     course::{Task, Token},
-    game::{Action, GameState, Now, Snapshot},
-    hall::{Act, Event, Frame, Introduction, Notice, Place, RaceView, Scene, Switch, Whereabouts},
+    game::{GameState, Now, Snapshot},
+    hall::{Act, Event, Frame, Introduction, Notice, Place, Scene, Switch, Whereabouts},
     protocol,
     protocol::{Answer, Failure, Message, Refusal},
-    search::Report,
     session::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
     text::Wording,
 };
@@ -27,101 +30,6 @@ fn encode(message: &Message) -> Bytes {
 
 pub fn seconds(duration: Duration) -> f64 {
     duration.as_millis() as f64 / 1000.0
-}
-
-pub fn game(game: &GameState, now: Now) -> protocol::Game {
-    let board = &game.board;
-    protocol::Game {
-        id: game.number().0,
-        player: game.mover.name().to_string(),
-        bot: game.mover.is_bot(),
-        puzzle: board.shape().kind.name().into(),
-        start: game.start.to_string(),
-        current: board.to_string(),
-        cells: board.cells(),
-        legal: if game.is_over() { Vec::new() } else { board.move_names(&board.legal_moves()) },
-        moves: game.moves,
-        par: game.par,
-        solvable: game.solvable,
-        assisted: game.assisted,
-        status: game.status.name().into(),
-        last: game.last.map(|action| match action {
-            Action::Move(mv) => board.move_name(mv),
-            Action::Undo => "undo".into(),
-            Action::Restart => "restart".into(),
-        }),
-        seconds: seconds(game.elapsed(now)),
-        watchers: game.watchers,
-        race: game.race.map(|race| race.0),
-        idle: None,
-        group: None,
-        replay: game.replay_of.is_some(),
-        fresh: game.fresh,
-        dead_end: game.reason_for_dead_end(),
-        frozen: !game.is_over() && now.is_stopped(game.clock),
-        goal: board.goal().cells(),
-        search: game.search.as_deref().map(search).map(Box::new),
-    }
-}
-
-fn search(report: &Report) -> protocol::Search {
-    protocol::Search {
-        kind: report.method.to_string(),
-        expanded: report.expanded,
-        generated: report.generated,
-        frontier: report.frontier,
-        done: report.is_done(),
-        board: report.board.to_string(),
-        cells: report.board.cells(),
-        g: report.g,
-        h: report.h,
-        f: report.f(),
-        limit: report.limit,
-        depths: report.depths.bands.clone(),
-        depths_per_band: report.depths.per_band(),
-        outcome: report.ending.map(|ending| ending.name().into()),
-        verdict: report.verdict(),
-    }
-}
-
-pub fn race(view: &RaceView, now: Now) -> protocol::Race {
-    let head = &view.head;
-    let standings = view.standings(usize::MAX).map(|standing| protocol::Standing {
-        place: standing.place,
-        player: standing.player.name().to_string(),
-        bot: standing.player.is_bot(),
-        moves: standing.moves,
-        status: standing.status.map_or("waiting", |status| status.name()).into(),
-        progress: standing.progress,
-        seconds: standing.time.map(seconds),
-        expanded: standing.search.as_ref().map(|search| search.expanded),
-        solved: standing.solved,
-        crashed: standing.has_crashed,
-        score: race_words::score(standing, head),
-    });
-    protocol::Race {
-        id: head.id.0,
-        kind: head.kind.name().into(),
-        host: head.host.name().to_string(),
-        status: head.phase.name().into(),
-        puzzle: head.shape.to_string(),
-        fewest: head.fewest,
-        blind: head.blind,
-        par: head.par,
-        seconds_left: head.seconds_left(now),
-        racers: head.racers(),
-        solved: head.solved,
-        standings: standings.collect(),
-        frozen: head.seconds_left(now).is_some() && now.is_stopped(head.clock),
-        round: head.round,
-        rounds: head.rounds,
-        pace: head.pace,
-        goal: head.goal.cells(),
-        by_teacher: head.by_teacher,
-        heading: race_words::heading(head),
-        rule: race_words::rule(head).into(),
-        state: race_words::state(head),
-    }
 }
 
 pub fn board(snapshot: &Snapshot, now: Now) -> Bytes {
@@ -249,6 +157,7 @@ fn answer(note: Option<Wording>, body: Body, context: &Context) -> Answer {
             let mut page = crate::text::Page::new(usize::MAX);
             page.explanation(&explained.board);
             answer.message = Some(page.lines.join("\n"));
+            answer.explanation = Some(explanation(&explained.board));
             answer.game = Some(game(&explained, now));
         }
         Body::Help(help, offers) => {
@@ -345,6 +254,16 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     answer.paused = scene.controls.map(|controls| controls.paused);
     answer.offers = Some(words_of(&scene.offers));
     answer.projector = scene.wall.as_ref().and_then(|wall| wall.frame.as_ref()).map(projector);
+    answer.assigned_board = scene.assigned_board.as_ref().map(|it| protocol::AssignedBoard {
+        assignment: it.slot.assignment.0,
+        name: it.name.to_string(),
+        board: it.slot.position + 1,
+        boards: it.boards,
+        left: it.left,
+    });
+    answer.account = scene.account.map(|account| account.name().into());
+    answer.has_work =
+        if scene.account == Some(Account::Guest { has_work: true }) { Some(true) } else { None };
     if !scene.outlook.is_empty() {
         let outlook = Wording::lines(scene.outlook.iter().map(Introduction::wording));
         answer.outlook = Some(outlook.without_advice().into());
@@ -386,6 +305,8 @@ fn projector(frame: &Frame) -> protocol::Projector {
     protocol::Projector {
         showing: frame.projection.name().into(),
         player: frame.player.as_deref().map(String::from),
+        bots_paused: frame.are_bots_paused,
+        explanation: frame.explained.as_ref().map(explanation),
         here: frame.here,
         arrivals: frame.arrivals.iter().map(|name| name.to_string()).collect(),
         paused: frame.paused,

@@ -1,0 +1,91 @@
+//! A race and its standings.
+
+use serde::{Deserialize, Serialize};
+
+/// Several players on one board.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Race {
+    /// Unique, also across restarts.
+    pub id: u64,
+    /// `race`, `versus` or `compare`.
+    pub kind: String,
+    /// Who may start and end it.
+    pub host: String,
+    /// `open`, `countdown`, `running` or `finished`.
+    pub status: String,
+    /// The puzzle and size, such as `slide 3x3`.
+    pub puzzle: String,
+    /// Ranked by moves, not by time.
+    pub fewest: bool,
+    /// Watchers see no boards.
+    pub blind: bool,
+    /// Known once the race runs, if it is proven.
+    pub par: Option<u32>,
+    /// Whole seconds until the start, or until the time limit.
+    pub seconds_left: Option<u64>,
+    /// How many take part.
+    pub racers: usize,
+    /// How many have solved the board.
+    pub solved: usize,
+    /// The top ten and you, in order. A wall display gets up to 300.
+    pub standings: Vec<Standing>,
+    /// Whether the teacher's pause has stopped its clock.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub frozen: bool,
+    /// The round that is on or about to start, from 1.
+    pub round: usize,
+    /// How many boards the race has.
+    pub rounds: usize,
+    /// The most moves a second that anyone makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub pace: Option<f64>,
+    /// The board that wins, row by row.
+    pub goal: Vec<Vec<u8>>,
+    /// Whether a teacher opened it.
+    pub by_teacher: bool,
+    /// What to call it, for people.
+    pub heading: String,
+    /// Who wins, for people.
+    pub rule: String,
+    /// How it stands, for people.
+    pub state: String,
+}
+
+/// One racer's place.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Standing {
+    /// From 1. Those whose shown results are equal share one.
+    pub place: usize,
+    /// The racer's name.
+    pub player: String,
+    /// Whether that is a bot.
+    pub bot: bool,
+    /// Moves made on this board, and on those solved in earlier rounds.
+    pub moves: u64,
+    /// `waiting`, `playing`, `solved` or `abandoned`.
+    pub status: String,
+    /// How much of the way to the goal is done, from 0 to 100.
+    pub progress: u8,
+    /// From the start to the win, added up over the boards solved.
+    pub seconds: Option<f64>,
+    /// For a bot that searches: the boards that it has expanded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub expanded: Option<u64>,
+    /// The boards solved, over all rounds.
+    pub solved: usize,
+    /// Whether this is a program that has crashed, in any round.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub crashed: bool,
+    /// The result in a few words.
+    pub score: String,
+}

@@ -1,0 +1,34 @@
+//! What lets a class predict a search's next step. It is worked out only on request, so it costs a fast search nothing.
+
+use crate::puzzle::{Board, Move};
+
+pub const MAX_NEXT: usize = 5;
+/// A large Lights-On board has up to a hundred.
+pub const MAX_SUCCESSORS: usize = 12;
+/// Depth-first search may find a way of 100,000 moves.
+pub const MAX_PATH: usize = 40;
+
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub board: Board,
+    pub g: u32,
+    pub h: u32,
+}
+
+#[derive(Debug, Clone)]
+pub struct Successor {
+    pub mv: Move,
+    pub candidate: Candidate,
+    /// False if it has been seen before, or is over the limit.
+    pub is_kept: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Detail {
+    /// Of the board that was expanded last.
+    pub successors: Vec<Successor>,
+    /// The boards that wait, in the order in which they would be taken.
+    pub next: Vec<Candidate>,
+    /// The first moves of the way that it has found, each with the board that it leads to.
+    pub path: Vec<(Move, Board)>,
+}

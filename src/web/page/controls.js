@@ -1,0 +1,97 @@
+// The buttons under the board. One is the main one, a few stand beside it, and the rest are under More.
+
+import { openBotsDialog } from "./bots.js";
+import { SPEEDS, speedInWords } from "./choices.js";
+import { Dialog } from "./dialogs.js";
+import { button, byId, labelled, menuById, offer } from "./dom.js";
+import { boardLink } from "./joining.js";
+
+/** @import { Hall } from "./hall.js" */
+
+/**
+ * @typedef {object} Control
+ * @property {string} label
+ * @property {"main" | "beside" | "more"} rank Of several that are main, only the first is, and the others stand beside it.
+ * @property {() => unknown} run
+ * @property {() => unknown} applies
+ */
+
+/**
+ * @param {Hall} hall
+ * @param {(command: string) => unknown} adjust
+ * @returns {Control[]}
+ */
+function controlsOf(hall, adjust) {
+  const may = (/** @type {string} */ command) => hall.offers.includes(command);
+  /** @type {(label: string, rank: Control["rank"], command: string, needs?: string) => Control} */
+  const plain = (label, rank, command, needs = command) => ({ label, rank, run: () => adjust(command), applies: () => may(needs) });
+  const leave = async () => (await hall.goAway("leave")) && hall.go("look");
+  // A dead end is done once it has been dealt.
+  const done = () => (hall.own && (hall.own.status === "solved" || !hall.own.solvable) ? hall.scene.assigned : undefined);
+  const board = () => hall.scene.boards[0];
+  const isRacing = () => hall.scene.race && hall.scene.race.kind !== "compare";
+  const runBots = () => openBotsDialog(hall, "Run bots on this board", hall.own?.status === "playing" ? hall.own.current : board().start);
+  return [
+    { label: "Next board", rank: "main", run: () => hall.go(`play assignment ${done()?.assignment}`), applies: () => done()?.left },
+    { label: "Back to the lobby", rank: "main", run: leave, applies: () => done()?.left === 0 },
+    plain("Start", "main", "start"),
+    { label: "Again", rank: "main", run: () => hall.go("again"), applies: () => may("again") && !done() },
+    plain("Go on", "main", "go"),
+    plain("Pause", "main", "pause"),
+    plain("Step", "beside", "step"),
+    plain("Undo", "beside", "undo"),
+    plain("Hint", "beside", "hint"),
+    plain("Give up this round", "beside", "skip"),
+    plain("Restart", "more", "restart"),
+    plain("Explain", "more", "explain"),
+    { label: "Run bots on it", rank: "more", run: runBots, applies: () => board() && !isRacing() && (may("bot takeover") || may("bot") || may("speed")) },
+    plain("Stop the bot", "more", "stop"),
+    ...["random", "greedy", "solver"].map((bot) => plain(`Add a ${bot} bot`, "more", `add ${bot}`, "add")),
+    plain("End this round", "more", "next"),
+    plain("End the race", "more", "end"),
+    { label: "Link to this board", rank: "more", run: () => showLink(board().start), applies: () => board() && !hall.scene.race },
+  ];
+}
+
+/** @param {string} code */
+function showLink(code) {
+  const link = Object.assign(document.createElement("input"), { value: boardLink(code), readOnly: true });
+  new Dialog({ title: "Link to this board", body: [labelled("Whoever opens it plays the same board", link)] });
+  link.select();
+}
+
+/**
+ * @param {Hall} hall
+ * @param {(command: string) => unknown} adjust Sends a command that changes a part of the scene.
+ */
+export function setUpControls(hall, adjust) {
+  const more = byId("more");
+  const controls = controlsOf(hall, adjust).map((control) => {
+    const element = button(control.label, "", () => {
+      more.removeAttribute("open");
+      control.run();
+    });
+    if (control.rank === "more") byId("more-actions").append(element);
+    else more.before(element);
+    return { ...control, element };
+  });
+  const speed = menuById("speed");
+  let shownSpeed = "";
+  speed.addEventListener("change", () => hall.adjust(`speed ${speed.value}`));
+  byId("leave").addEventListener("click", async () => (await hall.goAway("leave")) && hall.go("look"));
+  hall.addEventListener("change", () => {
+    const focused = document.activeElement;
+    const shown = controls.filter(({ applies }) => applies());
+    const main = shown.find(({ rank }) => rank === "main");
+    for (const control of controls) {
+      control.element.hidden = !shown.includes(control);
+      control.element.classList.toggle("main", control === main);
+    }
+    more.hidden = !shown.some(({ rank }) => rank === "more");
+    if (focused instanceof HTMLButtonElement && focused.hidden) (main?.element ?? byId("stage")).focus({ preventScroll: true });
+    const now = hall.offers.includes("speed") ? (hall.scene.speed ?? "") : "";
+    speed.hidden = !now;
+    if (now && now !== shownSpeed) offer(speed, [...new Set([...SPEEDS, now])].map((value) => [value, speedInWords(value)])).value = now;
+    shownSpeed = now;
+  });
+}
