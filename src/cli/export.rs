@@ -1,6 +1,12 @@
 //! `puzzlehall export`.
 
-use std::{path::PathBuf, process::ExitCode};
+use crate::files::{BYTES_IN_MEMORY, NewFile};
+use std::{
+    io::{self, Seek},
+    path::PathBuf,
+    process::ExitCode,
+};
+use tempfile::SpooledTempFile;
 
 use anyhow::Result;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
@@ -39,7 +45,18 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { folder, format, race, since, until, all, people, students, output } = arguments;
     let export = Export { format, race, since, until, all, people, students };
-    super::deliver(&export.read_from(&folder.find()?)?, output.as_deref())?;
+    let folder = folder.find()?;
+    if let Some(path) = output {
+        let mut file = NewFile::at(&path)?;
+        export.write_from(&folder, &mut file)?;
+        file.save()?;
+    } else {
+        // A slow reader, such as a pager, must not keep the database locked.
+        let mut rows = SpooledTempFile::new(BYTES_IN_MEMORY);
+        export.write_from(&folder, &mut rows)?;
+        rows.rewind()?;
+        io::copy(&mut rows, &mut io::stdout().lock())?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

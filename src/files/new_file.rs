@@ -9,7 +9,8 @@ use std::{
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, SpooledTempFile};
 
-const BYTES_IN_MEMORY: usize = 8 << 20;
+/// More than this waits in a temporary file.
+pub const BYTES_IN_MEMORY: usize = 8 << 20;
 
 /// Nothing shows on the disk before [`save`](Self::save), so a command that is stopped leaves no trace.
 pub struct NewFile {

@@ -1,7 +1,5 @@
 //! A board of any puzzle.
 
-use std::fmt::{self, Write};
-
 use super::{
     Budget, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Solution,
     lights::Lights, named_goal::Named, slide::Slide,
@@ -140,22 +138,6 @@ impl Board {
         self.goal() == self.shape().goal()
     }
 
-    /// The cells as a code has them.
-    pub(crate) fn cells_text(&self) -> String {
-        let Shape { kind, size, .. } = self.shape();
-        let mut text = String::new();
-        for index in 0..size.cells() {
-            match kind {
-                _ if index == 0 => {}
-                _ if index.is_multiple_of(size.cols.into()) => text.push('/'),
-                Kind::Slide => text.push(','),
-                Kind::Lights => {}
-            }
-            _ = write!(text, "{}", self.cell(index));
-        }
-        text
-    }
-
     pub(super) fn explain_for_its_goal(&self) -> Vec<ExplanationPart> {
         on_puzzle!(&self.0, puzzle => puzzle.explain())
     }
@@ -242,16 +224,5 @@ impl Board {
             return None;
         }
         Some(Solution { moves: on_puzzle!(&self.0, puzzle => puzzle.any_solution()), optimal: false })
-    }
-}
-
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shape = self.shape();
-        write!(f, "{}{}:{}", shape.kind.name(), shape.rule.suffix(), self.cells_text())?;
-        if !self.has_usual_goal() {
-            write!(f, "@{}", self.goal().cells_text())?;
-        }
-        Ok(())
     }
 }

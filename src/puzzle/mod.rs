@@ -12,6 +12,7 @@
 
 mod board;
 mod budget;
+mod code;
 mod deal;
 mod dice;
 mod drawing;

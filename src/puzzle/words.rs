@@ -73,6 +73,9 @@ impl FromStr for Board {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        if let Some(board) = Self::from_code(text) {
+            return Ok(board);
+        }
         let missing =
             || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
         Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)

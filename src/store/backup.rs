@@ -11,6 +11,7 @@ use super::database;
 /// Works while a server is writing. The copy keeps the format that the database has, and is for its owner only.
 pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
     let stored = database::open_as_it_is(folder)?;
+    database::check(&stored, &folder.join(database::FILE_NAME))?;
     let cannot_write = || format!("cannot write {}", target.display());
     let whole_path = std::path::absolute(target).with_context(cannot_write)?;
     let beside = whole_path.parent().unwrap_or(&whole_path).canonicalize().with_context(cannot_write)?;

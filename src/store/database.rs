@@ -70,13 +70,10 @@ pub fn open(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
             number("PRAGMA user_version")?,
             number("SELECT count(*) FROM sqlite_schema")?,
         );
-        let check: String = database.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        Ok((database, facts, check))
+        Ok((database, facts))
     };
-    let (database, (owner, version, tables), check) =
-        inspect().map_err(|error| StoreError::of(path, &error))?;
+    let (database, (owner, version, tables)) = inspect().map_err(|error| StoreError::of(path, &error))?;
     match version {
-        _ if check != "ok" => Err(StoreError::Damaged(path.into(), check.replace('\n', " "))),
         _ if version > MIGRATIONS.len() as i64 => Err(StoreError::Newer(path.into(), version)),
         0 if tables == 0 => Ok(database),
         1.. if owner == i64::from(APPLICATION_ID) => Ok(database),
@@ -84,9 +81,28 @@ pub fn open(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
     }
 }
 
-/// For the subcommands, which work while a server is writing. An older format is read through a copy.
-pub fn open_for_reading(folder: &Path) -> Result<Connection, StoreError> {
-    up_to_date(open_as_it_is(folder)?).map_err(|error| StoreError::of(&folder.join(FILE_NAME), &error))
+/// Reads every page. It is for those who will write or copy the database: a reader meets any damage that matters to it.
+pub fn check(database: &Connection, path: &Path) -> Result<(), StoreError> {
+    match database.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)) {
+        Ok(verdict) if verdict == "ok" => Ok(()),
+        Ok(verdict) => Err(StoreError::Damaged(path.into(), verdict.replace('\n', " "))),
+        Err(error) => Err(StoreError::of(path, &error)),
+    }
+}
+
+/// For the subcommands, which work while a server is writing. `work` sees the database at one moment, and an older
+/// format through a copy.
+pub fn read<T>(folder: &Path, work: impl FnOnce(&Connection) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    let stored = open_as_it_is(folder)?;
+    let run = || {
+        let database = up_to_date(stored)?;
+        let at_one_moment = database.unchecked_transaction()?;
+        work(&at_one_moment)
+    };
+    run().map_err(|error| match error.downcast_ref() {
+        Some(cause) => StoreError::of(&folder.join(FILE_NAME), cause).into(),
+        None => error,
+    })
 }
 
 pub fn open_as_it_is(folder: &Path) -> Result<Connection, StoreError> {
@@ -113,6 +129,7 @@ pub fn open_for_editing(folder: &Path, has_the_folder: bool) -> Result<Connectio
     let fault = |error| StoreError::of(&path, &error);
     folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
     let mut database = open(&path, Duration::from_secs(10))?;
+    check(&database, &path)?;
     if !has_the_folder && !is_current(&database).map_err(fault)? {
         return Err(StoreError::InUse(folder.into()));
     }
@@ -172,8 +189,8 @@ pub fn last_numbers(database: &Connection) -> rusqlite::Result<Numbers> {
                     (SELECT ifnull(max(seat), 0) FROM (SELECT seat FROM games UNION ALL SELECT seat FROM standings)) AS seat
              FROM numbers"
         }
-2 => "SELECT game, race, seat, (SELECT ifnull(max(id), 0) FROM assignments) AS assignment FROM numbers",
-_ => "SELECT * FROM numbers",
+        2 => "SELECT game, race, seat, (SELECT ifnull(max(id), 0) FROM assignments) AS assignment FROM numbers",
+        _ => "SELECT * FROM numbers",
     };
     database.query_row(sql, [], |row| {
         Ok(Numbers {

@@ -1,14 +1,17 @@
 //! The results as CSV or JSON.
 
 use super::course_columns::CourseColumns;
-use std::path::Path;
+use std::{
+    io::{BufWriter, Write},
+    path::Path,
+};
 
 use anyhow::{Result, bail};
 use rusqlite::{Connection, Row, named_params, types::ValueRef};
 use serde_json::Value;
 
 use super::database;
-use crate::files::{Sheet, SheetFormat};
+use crate::files::{JsonRows, Spreadsheet};
 
 const HEADER: [&str; 14] = [
     "id",
@@ -69,13 +72,13 @@ pub struct Export {
 }
 
 impl Export {
-    /// Works while a server is writing to the folder. All is read at once, so a slow reader holds no lock.
-    pub fn read_from(self, folder: &Path) -> Result<Vec<u8>> {
-        self.render(&database::open_for_reading(folder)?)
+    /// Works while a server is writing to the folder. The database is held until `out` has taken the last row.
+    pub fn write_from(self, folder: &Path, out: impl Write) -> Result<()> {
+        database::read(folder, |database| self.write(database, out))
     }
 
     fn sql(self) -> String {
-        let (address, order) = match (self.race, self.all) {
+        let (source, order) = match (self.race, self.all) {
             (Some(_), _) => (RACERS.into(), "place, id"),
             (None, false) => (ENDED_GAMES.into(), "id"),
             (None, true) => (
@@ -88,7 +91,7 @@ impl Export {
         format!(
             "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
                     iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle, student
-             FROM ({address})
+             FROM ({source})
              WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
                AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
              ORDER BY {order}"
@@ -96,6 +99,12 @@ impl Export {
     }
 
     pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write(database, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(self, database: &Connection, out: impl Write) -> Result<()> {
         if let Some(race) = self.race
             && !database.prepare("SELECT 1 FROM races WHERE id = ?")?.exists([race])?
         {
@@ -115,24 +124,36 @@ impl Export {
             }
             Ok(cells)
         };
-        let rows = statement.query_map(filters, whole_row)?.collect::<Result<_, _>>()?;
-        let format = match self.format {
-            Format::Csv => SheetFormat::Csv,
-            Format::Json => SheetFormat::Json,
-        };
-        Ok(Sheet { header, rows }.render(format)?)
+        let rows = statement.query_map(filters, whole_row)?;
+        match self.format {
+            Format::Csv => {
+                let mut sheet = Spreadsheet::new(out, &header)?;
+                for row in rows {
+                    sheet.row(row?)?;
+                }
+                Ok(sheet.finish()?)
+            }
+            Format::Json => {
+                let mut array = JsonRows::new(BufWriter::new(out), &header)?;
+                for row in rows {
+                    array.row(row?)?;
+                }
+                Ok(array.finish()?)
+            }
+        }
     }
 }
 
 fn cells(row: &Row) -> rusqlite::Result<Vec<Value>> {
-    let cell = |(column, name): (usize, &&str)| {
-        Ok(match row.get_ref(column)? {
-            ValueRef::Integer(flag) if matches!(*name, "bot" | "assisted") => (flag != 0).into(),
+    let mut cells = Vec::with_capacity(HEADER.len() + CourseColumns::HEADER.len());
+    for (column, name) in HEADER.into_iter().enumerate() {
+        cells.push(match row.get_ref(column)? {
+            ValueRef::Integer(flag) if matches!(name, "bot" | "assisted") => (flag != 0).into(),
             ValueRef::Integer(number) => number.into(),
             ValueRef::Real(number) => number.into(),
             ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
             ValueRef::Null | ValueRef::Blob(_) => Value::Null,
-        })
-    };
-    HEADER.iter().enumerate().map(cell).collect()
+        });
+    }
+    Ok(cells)
 }

@@ -1,5 +1,6 @@
 //! The lesson in progress: written as it changes, and read back after a restart.
 
+use super::records;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::{assignments, results, rooms, roster, rows, rows::Players, visits};
@@ -30,7 +31,7 @@ pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Res
         visits::note(database, Person::Student(student), at)?;
     }
     for (&(id, person), record) in &changes.records {
-        assignments::write_record(database, id, person, record.as_ref(), at)?;
+        records::write(database, id, person, record.as_ref(), at)?;
     }
     for (&id, plan) in &changes.plans {
         assignments::write_plan(database, id, plan.as_ref())?;

@@ -17,6 +17,7 @@ mod open_database;
 mod pruning;
 mod queries;
 mod readers;
+mod records;
 mod report;
 mod results;
 mod rooms;

@@ -1,5 +1,6 @@
 //! The sheet that goes to the gradebook: a row for each student, and then for each guest who took part.
 
+use super::records;
 use crate::protocol::desk::{ResultColumn, ResultRow, Results};
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -53,13 +54,15 @@ impl Subject {
 impl Report {
     /// Works while a server is writing to the folder.
     pub fn read_from(&self, folder: &Path) -> Result<Sheet> {
-        let database = database::open_for_reading(folder)?;
-        let at_one_moment = database.unchecked_transaction()?;
-        self.make(&at_one_moment)
+        database::read(folder, |database| self.make(database))
     }
 
     pub(super) fn make(&self, database: &Connection) -> Result<Sheet> {
-        let all = assignments::load(database, &mut rows::Players::default(), false)?;
+        let players = &mut rows::Players::default();
+        let all = match self.title {
+            Some(_) => assignments::load_plans(database)?,
+            None => assignments::load(database, players, false)?,
+        };
         let is_listed = |assignment: &&Assignment| self.untitled || assignment.plan().title.is_some();
         let listed: Vec<&Assignment> = all.iter().filter(is_listed).collect();
         let names: Vec<_> = listed.iter().map(|assignment| assignment.name()).collect();
@@ -77,6 +80,7 @@ impl Report {
         let Some(assignment) = called.max_by_key(|assignment| assignment.plan().title.is_some()) else {
             bail!("no assignment is called {}. {}", text::quote(title), choices("titles", names));
         };
+        let assignment = &records::load(database, assignment, players, false)?;
         let mut columns: Vec<String> = ["solved", "at_par", "assisted"].map(String::from).into();
         for number in 1..=assignment.plan().boards.len() {
             columns.extend([format!("moves_{number}"), format!("par_{number}")]);

@@ -65,5 +65,5 @@ pub fn write_student(database: &Connection, student: &Student) -> rusqlite::Resu
 }
 
 pub fn students_in(folder: &Path) -> Result<Vec<Student>> {
-    Ok(load(&database::open_for_reading(folder)?)?.students)
+    database::read(folder, |database| Ok(load(database)?.students))
 }

@@ -1,8 +1,9 @@
 //! The hall's values as SQLite has them.
 
+use crate::game::Person;
 use std::time::Duration;
 
-use rusqlite::{Connection, Row, types::Type};
+use rusqlite::{Connection, Row, RowIndex, types::Type};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -19,11 +20,11 @@ pub fn micros(time: Time) -> i64 {
     time.as_micros() as i64
 }
 
-pub fn optional_number(row: &Row, column: &str) -> rusqlite::Result<Option<u64>> {
+pub fn optional_number(row: &Row, column: impl RowIndex) -> rusqlite::Result<Option<u64>> {
     Ok(row.get::<_, Option<i64>>(column)?.map(|number| number.max(0) as u64))
 }
 
-pub fn number(row: &Row, column: &str) -> rusqlite::Result<u64> {
+pub fn number(row: &Row, column: impl RowIndex) -> rusqlite::Result<u64> {
     Ok(row.get::<_, i64>(column)?.max(0) as u64)
 }
 
@@ -36,8 +37,24 @@ pub fn unreadable(column: &str) -> rusqlite::Error {
     rusqlite::Error::FromSqlConversionFailure(0, Type::Text, format!("a {column} cannot be read").into())
 }
 
-pub fn board(row: &Row, column: &str) -> rusqlite::Result<Board> {
-    row.get::<_, String>(column)?.parse().map_err(|_| unreadable("board"))
+pub fn board(row: &Row, column: impl RowIndex) -> rusqlite::Result<Board> {
+    row.get_ref(column)?.as_str()?.parse().map_err(|_| unreadable("board"))
+}
+
+/// The `student` and `seat` columns of `records` and `visits`. One of them is 0.
+pub fn person_key(person: Person) -> [i64; 2] {
+    match person {
+        Person::Student(student) => [student.0 as i64, 0],
+        Person::Guest(seat) => [0, seat.0 as i64],
+    }
+}
+
+/// From the first two columns, which are a [`person_key`].
+pub fn person(row: &Row) -> rusqlite::Result<Person> {
+    Ok(match number(row, 0)? {
+        0 => Person::Guest(PlayerId(number(row, 1)?)),
+        student => Person::Student(StudentId(student)),
+    })
 }
 
 /// From `seat`, `player` and `bot`.

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
-use super::{assignments, rows};
+use super::rows;
 use crate::game::Person;
 
 /// After a longer silence the server was stopped or asleep, and nobody was with it. In seconds.
@@ -11,7 +11,7 @@ const LONGEST_SILENCE: i64 = 300;
 
 /// `at` is the Unix time.
 pub fn note(database: &Connection, person: Person, at: i64) -> rusqlite::Result<()> {
-    let [student, seat] = assignments::key(person);
+    let [student, seat] = rows::person_key(person);
     let insert = "INSERT OR IGNORE INTO visits VALUES (?, ?, date(?, 'unixepoch', 'localtime'))";
     database.prepare_cached(insert)?.execute([student, seat, at]).map(drop)
 }
@@ -34,8 +34,10 @@ pub fn note_those_who_stayed(database: &Connection, at: i64) -> rusqlite::Result
 /// Earliest first.
 pub fn load(database: &Connection) -> rusqlite::Result<FxHashMap<Person, Vec<String>>> {
     let mut days: FxHashMap<Person, Vec<String>> = FxHashMap::default();
-    let visit = |row: &rusqlite::Row| Ok((assignments::person(row)?, row.get("day")?));
-    for (person, day) in rows::all(database, "SELECT * FROM visits ORDER BY day", visit)? {
+    let visit = |row: &rusqlite::Row| Ok((rows::person(row)?, row.get(2)?));
+    for (person, day) in
+        rows::all(database, "SELECT student, seat, day FROM visits ORDER BY student, seat, day", visit)?
+    {
         days.entry(person).or_default().push(day);
     }
     Ok(days)

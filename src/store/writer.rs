@@ -23,6 +23,8 @@ pub struct Writer {
     folder: Option<PathBuf>,
     max_games: usize,
     lesson_goes_on: bool,
+    /// The database was found whole at the start, or was not there.
+    is_checked: bool,
     /// `None` until the database has once been opened for writing.
     open: Option<OpenDatabase>,
     /// Dropped after the writer, so that the next server finds the database closed.
@@ -44,15 +46,18 @@ impl Writer {
         unix_time: i64,
     ) -> Result<(Self, Saved), StoreError> {
         let mut lock = None;
-        let mut start = Saved::default();
+        let mut surveyed = None;
         if let Some(folder) = folder {
             lock = unless_disk_fault(folder::lock(folder))?;
-            start = unless_disk_fault(survey(folder, fresh, unix_time))?.unwrap_or_default();
+            surveyed = unless_disk_fault(survey(folder, fresh, unix_time))?;
         }
+        let is_checked = surveyed.is_some();
+        let start = surveyed.unwrap_or_default();
         let writer = Self {
             folder: folder.map(PathBuf::from),
             max_games,
             lesson_goes_on: start.lesson.is_some(),
+            is_checked,
             open: None,
             lock,
             written: start.numbers,
@@ -115,6 +120,9 @@ impl Writer {
         let fault = |error: rusqlite::Error| StoreError::of(&path, &error);
         folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
         let connection = database::open(&path, BRIEFLY)?;
+        if !self.is_checked {
+            database::check(&connection, &path)?;
+        }
         if database::last_numbers(&connection).map_err(fault)? != self.written {
             return Err(StoreError::Disk(
                 path,
@@ -198,5 +206,15 @@ fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Saved, StoreErro
         let numbers = database::last_numbers(&connection)?;
         Ok(Saved { numbers, ..lesson::load(&database::up_to_date(connection)?, carry_on_at)? })
     };
-    read().map_err(|error| StoreError::of(&path, &error))
+    let check = || database::check(&database::open(&path, START_PATIENCE)?, &path);
+    // Each takes about as long as the other.
+    std::thread::scope(|scope| {
+        let no_thread = |why: String| StoreError::Disk("a thread".into(), why);
+        let checking = std::thread::Builder::new()
+            .spawn_scoped(scope, check)
+            .map_err(|error| no_thread(error.to_string()))?;
+        let saved = read().map_err(|error| StoreError::of(&path, &error));
+        checking.join().map_err(|_| no_thread("it failed".into()))??;
+        saved
+    })
 }
