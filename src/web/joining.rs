@@ -1,5 +1,6 @@
 //! How to reach the hall, for the wall, the slips and links.
 
+use super::qr_code;
 use std::net::SocketAddr;
 
 use axum::{
@@ -8,7 +9,6 @@ use axum::{
     http::{HeaderMap, StatusCode, header, uri::Authority},
     response::{IntoResponse, Response},
 };
-use qrcode::{QrCode, render::svg};
 use serde_json::{Value, json};
 
 use super::{Addresses, Site, guard, parameter, reachable_at};
@@ -84,11 +84,9 @@ pub async fn directions(
 }
 
 pub async fn qr_code(State(site): State<Site>, RawQuery(query): RawQuery, headers: HeaderMap) -> Response {
-    match QrCode::new(room_url(&site.addresses, &headers, query.as_deref())) {
-        Ok(code) => {
-            ([(header::CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()).into_response()
-        }
-        Err(_) => (StatusCode::BAD_REQUEST, "That address is too long for a QR code.\n").into_response(),
+    match qr_code::svg(&room_url(&site.addresses, &headers, query.as_deref())) {
+        Some(picture) => ([(header::CONTENT_TYPE, "image/svg+xml")], picture).into_response(),
+        None => (StatusCode::BAD_REQUEST, "That address is too long for a QR code.\n").into_response(),
     }
 }
 

@@ -7,6 +7,7 @@ mod guard;
 mod interfaces;
 mod joining;
 mod operators;
+mod qr_code;
 mod slips;
 mod socket;
 

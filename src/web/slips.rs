@@ -2,9 +2,8 @@
 
 use axum::http::HeaderMap;
 use html_escape::encode_text;
-use qrcode::{QrCode, render::svg};
 
-use super::{Site, joining};
+use super::{Site, joining, qr_code};
 use crate::course::Student;
 
 const ONLY_HERE: &str = "<p class=\"warning\" role=\"alert\">Do not print these yet. Their address works only on the server's own computer. \
@@ -37,10 +36,7 @@ fn slips(mut students: Vec<Student>, url: &str, telnet: Option<&str>) -> String 
 fn slip(student: &Student, url: &str, telnet: Option<&str>) -> String {
     let code = student.code;
     // A browser never sends what follows the #, so the code is in no request and no log.
-    let picture = QrCode::new(format!("{}/#login={code}", url.trim_end_matches('/')))
-        .map(|qr| qr.render::<svg::Color>().build())
-        .unwrap_or_default();
-    let picture = picture.find("<svg").map_or("", |start| &picture[start..]);
+    let picture = qr_code::svg(&format!("{}/#login={code}", url.trim_end_matches('/'))).unwrap_or_default();
     let facts: Vec<&str> =
         [&*student.id, &*student.section].into_iter().filter(|fact| !fact.is_empty()).collect();
     let or_telnet =
