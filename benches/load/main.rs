@@ -2,15 +2,22 @@
 //!
 //! `cargo bench --bench load -- CONNECTIONS [SECONDS]` measures a steady room, and then restarts it.
 //! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
+//! `cargo bench --bench load -- rooms [SECONDS]` measures 100 rooms of 30 browsers, each with a desk and a wall.
+//! `cargo bench --bench load -- fan-out` compares a move's cost over WebSocket and over TCP.
+//! `cargo bench --bench load -- versus SECONDS PROGRAM` compares the slowest replies at 10,000 connections with another build's.
 //! `PUZZLEHALL_PROGRAM` names another build of the server to measure.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
 
+mod browser;
+mod course;
+mod fan_out;
 mod room;
 mod server;
 
+use hdrhistogram::Histogram;
 use std::{
-    sync::Arc,
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -34,6 +41,9 @@ async fn main() {
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     match words.first().map(String::as_str) {
         Some("soak") => soak(seconds(600)).await,
+        Some("rooms") => course::run(seconds(15)).await,
+        Some("fan-out") => fan_out::compare().await,
+        Some("versus") => versus(&words[2], seconds(10)).await,
         Some(connections) => {
             steady(connections.parse::<usize>().unwrap().clamp(100, 15_000), seconds(30)).await
         }
@@ -48,10 +58,10 @@ async fn steady(connections: usize, duration: Duration) {
     let room = Arc::new(Room::new(server.address));
     let mut crowd = room.fill(connections).await;
     println!("The empty server takes {empty:.1} MB.");
-    measure(&server, &room, duration).await;
+    measure(&server, &room.replies, duration).await;
     room.add_bots(&mut crowd).await;
     println!("With four bots at full speed:");
-    measure(&server, &room, duration).await;
+    measure(&server, &room.replies, duration).await;
     assert!(crowd.try_join_next().is_none(), "a connection failed");
     // The room's tasks would take the goodbye for a failure, so they are gone before they next run.
     let (games, started) = (server.metric("games"), Instant::now());
@@ -76,14 +86,55 @@ async fn restart(stopped: &Server, tokens: &[String]) {
     println!("{} players resumed their games in {:.2} s.", players.len(), started.elapsed().as_secs_f64());
 }
 
-async fn measure(server: &Server, room: &Room, duration: Duration) {
+/// The two builds take turns.
+async fn versus(other: &str, duration: Duration) {
+    let mut ratios = Vec::new();
+    for _ in 0..3 {
+        let ours = p99_of_a_full_hall(&server::this_program(), duration).await;
+        ratios.push(ours / p99_of_a_full_hall(other, duration).await);
+    }
+    println!(
+        "The p99 of a reply is {:.2} of the other build's. Each round: {ratios:.2?}",
+        median(ratios.clone())
+    );
+}
+
+async fn p99_of_a_full_hall(program: &str, duration: Duration) -> f64 {
+    let server = Server::start_program(program, LONG_HOLD);
+    let room = Arc::new(Room::new(server.address));
+    let mut crowd = room.fill(10_000).await;
+    let p99 = measure(&server, &room.replies, duration).await;
+    crowd.shutdown().await;
+    p99
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Microseconds from a player's move to its reply.
+struct Replies(Mutex<Histogram<u64>>);
+
+impl Replies {
+    fn new() -> Self {
+        Self(Mutex::new(Histogram::new(3).unwrap()))
+    }
+
+    fn record(&self, time: Duration) {
+        self.0.lock().unwrap().record(time.as_micros() as u64).unwrap();
+    }
+}
+
+/// Returns the p99 of a reply, in milliseconds.
+async fn measure(server: &Server, replies: &Replies, duration: Duration) -> f64 {
     sleep(Duration::from_secs(4)).await;
-    room.replies.lock().unwrap().reset();
+    replies.0.lock().unwrap().reset();
     let (cpu, moves, started) = (server.cpu_seconds(), server.metric("moves_total"), Instant::now());
     sleep(duration).await;
     let elapsed = started.elapsed().as_secs_f64();
     let busy = 100.0 * (server.cpu_seconds() - cpu) / elapsed;
-    let replies = room.replies.lock().unwrap().clone();
+    let replies = replies.0.lock().unwrap().clone();
     let ms = |quantile| replies.value_at_quantile(quantile) as f64 / 1000.0;
     println!("{} connections for {elapsed:.0} s", server.metric("connections"));
     println!(
@@ -98,6 +149,7 @@ async fn measure(server: &Server, room: &Room, duration: Duration) {
         "  moves, bots included: {:.0} a second",
         (server.metric("moves_total") - moves) as f64 / elapsed
     );
+    ms(0.99)
 }
 
 /// Each round, a whole room arrives, plays and drops without a word.

@@ -7,24 +7,24 @@ use std::{
     time::{Duration, Instant},
 };
 
-use hdrhistogram::Histogram;
 use puzzlehall::{Client, ClientError};
 use rand::RngExt;
 use tokio::{io::AsyncWriteExt, net::TcpStream, task::JoinSet, time::sleep};
+
+use crate::Replies;
 
 const VIEWS: [&str; 3] = ["json", "plain", "screen"];
 
 pub struct Room {
     address: SocketAddr,
-    /// Microseconds from a player's move to its reply.
-    pub replies: Mutex<Histogram<u64>>,
+    pub replies: Replies,
     /// Of those who play on their own.
     pub tokens: Mutex<Vec<String>>,
 }
 
 impl Room {
     pub fn new(address: SocketAddr) -> Self {
-        Self { address, replies: Mutex::new(Histogram::new(3).unwrap()), tokens: Mutex::default() }
+        Self { address, replies: Replies::new(), tokens: Mutex::default() }
     }
 
     /// Dropping the set drops every connection.
@@ -45,7 +45,7 @@ impl Room {
         crowd.spawn(async move { while host.next_push().await.is_ok() {} });
         for number in 0..connections - crowd.len() {
             let whom = if number < 10 { "all" } else { &names[number % names.len()] };
-            crowd.spawn(self.listen(format!("{}\nwatch {whom}", VIEWS[number % VIEWS.len()])).await);
+            crowd.spawn(listen(self.address, format!("{}\nwatch {whom}", VIEWS[number % VIEWS.len()])).await);
         }
         crowd
     }
@@ -53,7 +53,7 @@ impl Room {
     /// Two house bots and two over TCP, all flat out.
     pub async fn add_bots(&self, crowd: &mut JoinSet<()>) {
         for _ in 0..2 {
-            crowd.spawn(self.listen("json\nbot speed max slide 4x4".into()).await);
+            crowd.spawn(listen(self.address, "json\nbot speed max slide 4x4".into()).await);
             let mut bot = self.client(&["json bot", "play lights:000000"]).await;
             crowd.spawn(async move { while bot.command(&"0 ".repeat(2000)).await.is_ok() {} });
         }
@@ -97,16 +97,16 @@ impl Room {
                 Err(ClientError::Refused(failure)) => failure.game,
                 Err(error) => panic!("{error}"),
             };
-            self.replies.lock().unwrap().record(started.elapsed().as_micros() as u64).unwrap();
+            self.replies.record(started.elapsed());
             legal = game.map(|game| game.legal).filter(|moves| !moves.is_empty()).unwrap_or(legal);
         }
     }
+}
 
-    /// Sends the lines, and returns a task that reads whatever comes.
-    async fn listen(&self, lines: String) -> impl Future<Output = ()> + use<> {
-        let mut stream = TcpStream::connect(self.address).await.unwrap();
-        stream.write_all(format!("{lines}\n").as_bytes()).await.unwrap();
-        stream.readable().await.unwrap();
-        async move { _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await }
-    }
+/// Sends the lines, and returns a task that reads whatever comes.
+pub async fn listen(address: SocketAddr, lines: String) -> impl Future<Output = ()> {
+    let mut stream = TcpStream::connect(address).await.unwrap();
+    stream.write_all(format!("{lines}\n").as_bytes()).await.unwrap();
+    stream.readable().await.unwrap();
+    async move { _ = tokio::io::copy(&mut stream, &mut tokio::io::sink()).await }
 }

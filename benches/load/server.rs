@@ -13,9 +13,12 @@ use std::{
 pub const SHORT_HOLD: Duration = Duration::from_secs(2);
 pub const SETTLED: Duration = Duration::from_secs(4);
 
+pub const KEY: &str = "open-sesame";
+
 pub struct Server {
+    program: String,
     pub address: SocketAddr,
-    web: SocketAddr,
+    pub web: SocketAddr,
     process: Child,
     data: Arc<tempfile::TempDir>,
 }
@@ -23,7 +26,11 @@ pub struct Server {
 impl Server {
     /// `hold` is how long it keeps a dropped seat.
     pub fn start(hold: Duration) -> Self {
-        Self::start_on(Arc::new(tempfile::tempdir().unwrap()), hold)
+        Self::start_program(&this_program(), hold)
+    }
+
+    pub fn start_program(program: &str, hold: Duration) -> Self {
+        Self::start_on(program, Arc::new(tempfile::tempdir().unwrap()), hold)
     }
 
     /// Returns once it has stored everything and exited.
@@ -38,13 +45,14 @@ impl Server {
     }
 
     pub fn start_again(&self, hold: Duration) -> Self {
-        Self::start_on(self.data.clone(), hold)
+        Self::start_on(&self.program, self.data.clone(), hold)
     }
 
-    fn start_on(data: Arc<tempfile::TempDir>, hold: Duration) -> Self {
-        let program = std::env::var("PUZZLEHALL_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_puzzlehall").into());
+    fn start_on(program: &str, data: Arc<tempfile::TempDir>, hold: Duration) -> Self {
         let mut command = Command::new(program);
-        command.args(["--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--data"]).arg(data.path());
+        command
+            .args(["--teacher-key", KEY, "--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--data"])
+            .arg(data.path());
         let mut process = command
             .env("PUZZLEHALL_RESUME_SECONDS", hold.as_secs().to_string())
             .stdout(Stdio::piped())
@@ -54,7 +62,7 @@ impl Server {
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
         let mut address =
             || lines.next().unwrap().unwrap().rsplit([' ', '/']).next().unwrap().parse().unwrap();
-        Self { address: address(), web: address(), process, data }
+        Self { program: program.into(), address: address(), web: address(), process, data }
     }
 
     fn proc(&self, name: &str) -> String {
@@ -80,11 +88,38 @@ impl Server {
     }
 
     pub fn metric(&self, name: &str) -> u64 {
-        let (mut stream, mut response) = (TcpStream::connect(self.web).unwrap(), String::new());
-        stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        first_number(response.split_once(&format!("\npuzzlehall_{name} ")).unwrap().1) as u64
+        first_number(
+            self.request("GET /metrics", "", "").split_once(&format!("\npuzzlehall_{name} ")).unwrap().1,
+        ) as u64
     }
+
+    /// The body of the answer. `token` is a desk's sign-in.
+    pub fn request(&self, method_and_path: &str, token: &str, body: &str) -> String {
+        let mut stream = TcpStream::connect(self.web).unwrap();
+        let headers = format!(
+            "Authorization: Bearer {token}\r\nContent-Type: application/json\r\nContent-Length: {}",
+            body.len()
+        );
+        stream
+            .write_all(format!("{method_and_path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes())
+            .unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response.split_once("\r\n\r\n").unwrap().1.into()
+    }
+
+    /// Takes in a class list, and returns the roster.
+    pub fn enrol(&self, list: &str) -> serde_json::Value {
+        let file = self.data.path().join("class.csv");
+        fs::write(&file, list).unwrap();
+        let mut roster = Command::new(&self.program);
+        roster.args(["roster", "--format", "json", "--data"]).arg(self.data.path()).arg(file);
+        serde_json::from_slice(&roster.output().unwrap().stdout).unwrap()
+    }
+}
+
+pub fn this_program() -> String {
+    std::env::var("PUZZLEHALL_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_puzzlehall").into())
 }
 
 impl Drop for Server {

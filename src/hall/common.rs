@@ -12,6 +12,8 @@ use crate::{
 #[derive(Debug)]
 pub enum Effect {
     Wake(Arc<Wakeup>),
+    /// The same for a crowd whose news can wait a moment, such as a race's standings.
+    WakeInTurn(Vec<Arc<Wakeup>>),
     /// Wake the watchers of a game that has changed.
     ShowMove(Vec<Arc<Wakeup>>),
     /// Start the task that moves these bots.

@@ -70,7 +70,8 @@ impl Hall {
             player = self.start_afresh(id, &player);
         }
         let earlier = self.people.members.of_student(student.number);
-        let destination = self.room_after_login(id, self.rooms.home_of(&student), earlier.map(Member::room));
+        let destination =
+            self.room_after_login(id, self.rooms.home_of(&student.section), earlier.map(Member::room));
         let missed = earlier.map(|earlier| self.missed_by(earlier)).unwrap_or_default();
         let earlier = earlier.map(|member| member.player().clone());
         let waiting = earlier.clone().filter(|earlier| self.is_busy(earlier.id));

@@ -64,7 +64,7 @@ impl Hall {
     /// The room that is named as a student's section, or else `main`.
     pub fn home_of(&self, player: &Player) -> RoomId {
         match player.student().and_then(|student| self.course.roster.get(student)) {
-            Some(student) => self.rooms.home_of(student),
+            Some(student) => self.rooms.home_of(&student.section),
             None => RoomId::MAIN,
         }
     }

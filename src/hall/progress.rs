@@ -72,13 +72,10 @@ impl Hall {
     /// Without an assignment, nobody has started.
     pub fn progress(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
         let mut class = self.those_who_came(room, assignment);
-        for student in self.course.roster.enrolled() {
+        for student in self.course.roster.in_sections(|section| self.rooms.home_of(section) == room) {
             let is_listed = record_of(assignment, Person::Student(student.number))
                 .is_some_and(|record| self.room_of_record(record) == room);
-            if !is_listed
-                && self.people.members.of_student(student.number).is_none()
-                && self.rooms.home_of(student) == room
-            {
+            if !is_listed && self.people.members.of_student(student.number).is_none() {
                 class.push(self.student_entry(room, assignment, student));
             }
         }

@@ -11,10 +11,12 @@ mod vanished;
 mod warnings;
 mod worker;
 
+use crate::hall::Wakeup;
 use std::{
     collections::HashMap,
     net::{IpAddr, SocketAddr},
     sync::{Arc, Mutex, PoisonError},
+    time::Duration,
 };
 
 use download_tokens::DownloadTokens;
@@ -34,6 +36,8 @@ use crate::{
     store,
     store::Store,
 };
+
+const MOST_TURNS: usize = 80;
 
 /// What every task shares.
 pub struct Shared {
@@ -106,6 +110,7 @@ impl Shared {
     fn carry_out(self: &Arc<Self>, effect: Effect, peer: Option<SocketAddr>) {
         match effect {
             Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
+            Effect::WakeInTurn(crowd) => drop(self.runtime.spawn(wake_in_turn(crowd))),
             Effect::ShowMove(wakeups) => {
                 for wakeup in wakeups {
                     wakeup.wake(WakeReason::Move);
@@ -175,6 +180,16 @@ impl Shared {
                 self.save();
             }
         }
+    }
+}
+
+/// A few at a time, and all within a tick, so that a reply never waits behind the whole crowd.
+async fn wake_in_turn(crowd: Vec<Arc<Wakeup>>) {
+    for few in crowd.chunks(crowd.len().div_ceil(MOST_TURNS).max(4)) {
+        for wakeup in few {
+            wakeup.wake(WakeReason::Anything);
+        }
+        tokio::time::sleep(Duration::from_millis(1)).await;
     }
 }
 

@@ -3,7 +3,11 @@
 use std::{
     io,
     net::SocketAddr,
-    task::{Context, Poll, ready},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    task::{Context, Poll, Wake, Waker, ready},
 };
 
 use axum::{
@@ -34,11 +38,49 @@ const MAX_UNSENT: usize = 1024 * 1024;
 
 struct Socket {
     socket: WebSocket,
+    readiness: Option<Readiness>,
+    has_unflushed: bool,
     /// A message has just been read. Its reply goes first, since nothing can be sent once a Close has been read.
     owes_reply: bool,
     has_heard_close: bool,
     /// Why a message could not be read.
     fault: Option<CloseFrame>,
+}
+
+/// The library's read is costly even when it finds nothing, and most wakes of a watcher's task come
+/// from the hall. So the socket is read only after it has woken the task itself.
+struct Readiness {
+    signal: Arc<ReadSignal>,
+    waker: Waker,
+}
+
+struct ReadSignal {
+    may_have_input: AtomicBool,
+    task: Waker,
+}
+
+impl Wake for ReadSignal {
+    fn wake(self: Arc<Self>) {
+        self.may_have_input.store(true, Ordering::Release);
+        self.task.wake_by_ref();
+    }
+}
+
+impl Readiness {
+    fn new(task: &Waker) -> Self {
+        let signal = Arc::new(ReadSignal { may_have_input: AtomicBool::new(true), task: task.clone() });
+        Self { waker: signal.clone().into(), signal }
+    }
+
+    /// Always from the same task.
+    fn poll_next(&self, socket: &mut WebSocket) -> Poll<Option<Result<Message, axum::Error>>> {
+        if !self.signal.may_have_input.swap(false, Ordering::Acquire) {
+            return Poll::Pending;
+        }
+        let message = ready!(socket.poll_next_unpin(&mut Context::from_waker(&self.waker)));
+        self.signal.may_have_input.store(true, Ordering::Release);
+        Poll::Ready(message)
+    }
 }
 
 pub async fn upgrade(
@@ -60,7 +102,14 @@ pub async fn upgrade(
         .max_frame_size(MAX_MESSAGE)
         .max_message_size(MAX_MESSAGE)
         .on_upgrade(move |socket| {
-            let socket = Socket { socket, owes_reply: false, has_heard_close: false, fault: None };
+            let socket = Socket {
+                socket,
+                readiness: None,
+                has_unflushed: false,
+                owes_reply: false,
+                has_heard_close: false,
+                fault: None,
+            };
             site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, &entrance))
         })
 }
@@ -86,8 +135,11 @@ impl Transport for Socket {
         if std::mem::take(&mut self.owes_reply) {
             return Poll::Ready(Heard::Lull);
         }
-        let message = ready!(self.socket.poll_next_unpin(context));
+        let readiness = self.readiness.get_or_insert_with(|| Readiness::new(context.waker()));
+        let message = ready!(readiness.poll_next(&mut self.socket));
         self.owes_reply = true;
+        // The library may have queued an answer to a ping or a Close.
+        self.has_unflushed = true;
         Poll::Ready(match message {
             Some(Ok(Message::Text(text))) => Heard::Input(line(text.as_bytes())),
             Some(Ok(Message::Binary(bytes))) => Heard::Input(line(&bytes)),
@@ -114,8 +166,13 @@ impl Transport for Socket {
             let text =
                 Utf8Bytes::try_from(line.slice_ref(line.trim_ascii_end())).map_err(io::Error::other)?;
             self.socket.start_send_unpin(Message::Text(text)).map_err(io::Error::other)?;
+            self.has_unflushed = true;
         }
-        self.socket.poll_flush_unpin(context).map_err(io::Error::other)
+        if self.has_unflushed {
+            ready!(self.socket.poll_flush_unpin(context)).map_err(io::Error::other)?;
+            self.has_unflushed = false;
+        }
+        Poll::Ready(Ok(()))
     }
 
     fn terminal(&mut self) -> Option<&mut TelnetCodec> {

@@ -45,6 +45,8 @@ pub struct StoredRoster {
 pub struct Roster {
     students: BTreeMap<StudentId, Student>,
     codes: HashMap<Token, StudentId>,
+    /// The enrolled students of each section.
+    sections: BTreeMap<Arc<str>, Vec<StudentId>>,
     revision: u64,
     unsaved: FxHashSet<StudentId>,
     /// Who has come since the last save, and at which Unix time.
@@ -72,6 +74,14 @@ impl Roster {
     /// Without those who have dropped.
     pub fn enrolled(&self) -> impl Iterator<Item = &Student> {
         self.iter().filter(|student| !student.dropped)
+    }
+
+    /// The enrolled students of the chosen sections, in the roster's order.
+    pub fn in_sections(&self, is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = &Student> {
+        let chosen = self.sections.iter().filter(|(section, _)| is_chosen(section));
+        let mut students: Vec<StudentId> = chosen.flat_map(|(_, students)| students).copied().collect();
+        students.sort_unstable();
+        students.into_iter().filter_map(|student| self.get(student))
     }
 
     /// The enrolled students who have this id, or else this name if accents, case and the order of its words are ignored.
@@ -119,6 +129,10 @@ impl Roster {
             known.name = student.name;
             known.section = student.section;
             known.dropped = student.dropped;
+        }
+        self.sections.clear();
+        for student in self.students.values().filter(|student| !student.dropped) {
+            self.sections.entry(student.section.clone()).or_default().push(student.number);
         }
         named
     }

@@ -25,7 +25,7 @@ pub use verbs::{Room, Subject};
 pub use view::RoomView;
 
 use self::bots::limits::AllGroups;
-use crate::{course::Student, game::RoomId};
+use crate::game::RoomId;
 
 /// With `main`.
 pub const MAX_ROOMS: usize = 200;
@@ -75,9 +75,9 @@ impl Rooms {
         self.by_key.get(key).copied()
     }
 
-    /// The room that is named as their section, or else `main`.
-    pub fn home_of(&self, student: &Student) -> RoomId {
-        self.named(&student.section).unwrap_or(RoomId::MAIN)
+    /// The room that is named as the section, or else `main`.
+    pub fn home_of(&self, section: &str) -> RoomId {
+        self.named(section).unwrap_or(RoomId::MAIN)
     }
 
     /// The number for a room that is about to open.

@@ -24,7 +24,7 @@ impl Turn<'_> {
                 let room = self.open_room(name)?;
                 let brought = text::count(self.people().students_in(room).count() as u64, "student");
                 let is_a_section =
-                    self.course().roster.enrolled().any(|it| self.hall.rooms().home_of(it) == room);
+                    self.course().roster.enrolled().any(|it| self.hall.rooms().home_of(&it.section) == room);
                 let opened = if is_a_section {
                     format!("You opened the room {name}, and {brought} of that section came with you.")
                 } else {

@@ -377,6 +377,11 @@ impl TestHall {
         for effect in self.core.settle() {
             match effect {
                 Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
+                Effect::WakeInTurn(crowd) => {
+                    for wakeup in crowd {
+                        wakeup.wake(WakeReason::Anything);
+                    }
+                }
                 Effect::ShowMove(wakeups) => {
                     for wakeup in wakeups {
                         wakeup.wake(WakeReason::Move);

@@ -1,6 +1,9 @@
 //! Races and comparisons: opening, joining, starting and ending.
 
-use crate::hall::{Projection, rooms::races::Podium};
+use crate::{
+    game::ConnectionId,
+    hall::{Effect, Projection, rooms::races::Podium},
+};
 use std::time::Duration;
 
 use super::Room;
@@ -300,19 +303,29 @@ impl Room<'_> {
 
     /// Tells those who follow a race or a comparison, if it has changed.
     pub fn publish(&mut self, id: RaceId) {
-        if !self.scoreboard_mut(id).is_some_and(Scoreboard::publish) {
-            return;
-        }
-        self.state.races.mark_unsaved(id);
-        for connection in self.state.watchers.following(Target::Race(id)) {
+        for connection in self.publish_quietly(id) {
             self.people.connections.wake(connection);
         }
+    }
+
+    /// Returns the connections that have news.
+    fn publish_quietly(&mut self, id: RaceId) -> Vec<ConnectionId> {
+        if !self.scoreboard_mut(id).is_some_and(Scoreboard::publish) {
+            return Vec::new();
+        }
+        self.state.races.mark_unsaved(id);
+        self.state.watchers.following(Target::Race(id)).collect()
     }
 
     pub fn tick_races(&mut self) {
         for id in self.state.races.ids() {
             self.tick_race(id);
-            self.publish(id);
+            let followers =
+                self.publish_quietly(id).into_iter().filter_map(|id| self.people.connections.get(id));
+            let crowd: Vec<_> = followers.map(|connection| connection.wakeup().clone()).collect();
+            if !crowd.is_empty() {
+                self.common.effects.push(Effect::WakeInTurn(crowd));
+            }
         }
         for id in self.state.bots.comparison_ids() {
             if self.state.bots.comparison(id).is_some_and(|comparison| comparison.is_due(self.now())) {
