@@ -2,7 +2,7 @@
 
 use super::{
     Problem, Step, Stepper, Tally,
-    queue::Queue,
+    queue::{Queue, Queued},
     tree::{NodeId, ROOT, Reached, Tree},
 };
 
@@ -26,22 +26,21 @@ impl<P: Problem> BestFirst<P> {
     fn new(problem: &P, counts_g: bool) -> Self {
         let reached = Tree::new(problem.start());
         let mut search = Self { reached, queue: Queue::default(), outdated: 0, counts_g };
-        search.enqueue(problem, ROOT);
+        search.enqueue(ROOT, 0, problem.estimate(problem.start()));
         search
     }
 
-    fn enqueue(&mut self, problem: &P, id: NodeId) {
-        let node = self.reached.node(id);
-        let h = problem.estimate(node.state);
-        let f = if self.counts_g { node.g + h } else { h };
-        self.queue.push(id, f, node.g);
+    #[inline(always)]
+    fn enqueue(&mut self, board: NodeId, g: u32, h: u32) {
+        self.queue.push(Queued { board, f: if self.counts_g { g + h } else { h }, g });
     }
 
-    fn dequeue(&mut self) -> Option<NodeId> {
+    /// The board, and its h.
+    fn dequeue(&mut self) -> Option<(NodeId, u32)> {
         loop {
-            let (id, g) = self.queue.pop()?;
-            if g == self.reached.node(id).g {
-                return Some(id);
+            let Queued { board, f, g } = self.queue.pop()?;
+            if g == self.reached.node(board).g {
+                return Some((board, if self.counts_g { f - g } else { f }));
             }
             self.outdated -= 1;
         }
@@ -50,7 +49,7 @@ impl<P: Problem> BestFirst<P> {
 
 impl<P: Problem> Stepper<P> for BestFirst<P> {
     fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
-        let Some(parent) = self.dequeue() else { return Step::Exhausted };
+        let Some((parent, h)) = self.dequeue() else { return Step::Exhausted };
         let node = self.reached.node(parent);
         if problem.is_goal(node.state) {
             return Step::Found(self.reached.path_to(parent, problem));
@@ -59,17 +58,18 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
         for &mv in problem.moves(node.state) {
             let child = problem.after(node.state, mv);
             tally.generate();
-            match self.reached.reach(child, parent, max_boards) {
-                Reached::New(id) => self.enqueue(problem, id),
+            let id = match self.reached.reach(child, parent, max_boards) {
+                Reached::New(id) => id,
                 // No move changes our estimates by more than one, so such a board has not been expanded yet.
                 Reached::Before(id) if self.counts_g && node.g + 1 < self.reached.node(id).g => {
                     self.reached.reroute(id, parent);
                     self.outdated += 1;
-                    self.enqueue(problem, id);
+                    id
                 }
-                Reached::Before(_) => {}
+                Reached::Before(_) => continue,
                 Reached::Full => return Step::Full,
-            }
+            };
+            self.enqueue(id, node.g + 1, problem.estimate_after(node.state, h, child));
         }
         Step::Expanded
     }
@@ -79,7 +79,7 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
     }
 
     fn waiting(&self, _: &P) -> impl Iterator<Item = (P::State, u32)> {
-        let nodes = self.queue.in_order().map(|(id, g)| (self.reached.node(id), g));
+        let nodes = self.queue.in_order().map(|queued| (self.reached.node(queued.board), queued.g));
         nodes.filter(|(node, g)| node.g == *g).map(|(node, g)| (node.state, g))
     }
 

@@ -16,6 +16,10 @@ pub trait Problem: Send + 'static {
     fn after(&self, state: Self::State, mv: Move) -> Self::State;
     /// The textbook's h: never more than the moves that are left. Always 0 for a blind search.
     fn estimate(&self, state: Self::State) -> u32;
+    /// The same for a successor of a state whose estimate is known, which can be quicker.
+    fn estimate_after(&self, _parent: Self::State, _estimate: u32, child: Self::State) -> u32 {
+        self.estimate(child)
+    }
     fn board(&self, state: Self::State) -> Board;
 }
 

@@ -1,23 +1,36 @@
 //! The queue of best-first search: lowest f first, then highest g, then the earliest queued.
 
-use std::collections::VecDeque;
-
 use super::tree::NodeId;
 
-/// Boards with the same f and g, the earliest first.
-struct Line {
-    /// Higher is better: f turned upside down, and then g.
-    rank: u64,
-    boards: VecDeque<NodeId>,
+/// A board as it was queued.
+#[derive(Clone, Copy)]
+pub struct Queued {
+    pub board: NodeId,
+    pub f: u32,
+    pub g: u32,
 }
 
-/// Few pairs of f and g are waiting at any time, so a line for each is quicker than a heap.
+struct Entry {
+    board: NodeId,
+    /// The entry behind it in its bucket, unless it is the last.
+    next: u32,
+}
+
+/// Entries with the same f and g, linked from the earliest.
+#[derive(Clone, Copy)]
+struct Bucket {
+    /// Higher is better: f turned upside down, and then g.
+    rank: u64,
+    first: u32,
+    last: u32,
+}
+
+/// Few pairs of f and g are waiting at any time, so a bucket for each is quicker than a heap.
 #[derive(Default)]
 pub struct Queue {
     /// The best is last. None is empty.
-    lines: Vec<Line>,
-    /// Emptied lines, kept for their memory.
-    spare: Vec<VecDeque<NodeId>>,
+    buckets: Vec<Bucket>,
+    entries: Vec<Entry>,
     len: usize,
 }
 
@@ -27,39 +40,52 @@ impl Queue {
     }
 
     pub fn bytes(&self) -> usize {
-        2 * self.len * size_of::<NodeId>() + (self.lines.len() + self.spare.len()) * size_of::<Line>()
+        self.entries.len() * size_of::<Entry>() + self.buckets.len() * size_of::<Bucket>()
     }
 
-    #[inline]
-    pub fn push(&mut self, board: NodeId, f: u32, g: u32) {
+    #[inline(always)]
+    pub fn push(&mut self, Queued { board, f, g }: Queued) {
         let rank = u64::from(!f) << 32 | u64::from(g);
-        // A successor ranks close to the board that has just left, so the search starts from that end.
-        let place = match self.lines.iter().rposition(|line| line.rank <= rank) {
-            Some(same) if self.lines[same].rank == rank => same,
-            worse => {
-                let place = worse.map_or(0, |worse| worse + 1);
-                self.lines.insert(place, Line { rank, boards: self.spare.pop().unwrap_or_default() });
-                place
-            }
-        };
-        self.lines[place].boards.push_back(board);
+        let entry = self.entries.len() as u32;
+        self.entries.push(Entry { board, next: entry });
         self.len += 1;
+        let place = self.buckets.partition_point(|bucket| bucket.rank < rank);
+        match self.buckets.get_mut(place) {
+            Some(bucket) if bucket.rank == rank => {
+                self.entries[bucket.last as usize].next = entry;
+                bucket.last = entry;
+            }
+            Some(_) | None => self.buckets.insert(place, Bucket { rank, first: entry, last: entry }),
+        }
+    }
+
+    fn queued(&self, bucket: Bucket, entry: u32) -> Queued {
+        Queued {
+            board: self.entries[entry as usize].board,
+            f: !(bucket.rank >> 32) as u32,
+            g: bucket.rank as u32,
+        }
     }
 
     /// As [`Self::pop`] would give them.
-    pub fn in_order(&self) -> impl Iterator<Item = (NodeId, u32)> {
-        self.lines.iter().rev().flat_map(|line| line.boards.iter().map(|&board| (board, line.rank as u32)))
+    pub fn in_order(&self) -> impl Iterator<Item = Queued> {
+        self.buckets.iter().rev().flat_map(move |&bucket| {
+            let behind = move |&entry: &u32| {
+                if entry == bucket.last { None } else { Some(self.entries[entry as usize].next) }
+            };
+            std::iter::successors(Some(bucket.first), behind).map(move |entry| self.queued(bucket, entry))
+        })
     }
 
-    /// The board, and the g with which it was queued.
     #[inline]
-    pub fn pop(&mut self) -> Option<(NodeId, u32)> {
-        let best = self.lines.last_mut()?;
-        let popped = (best.boards.pop_front()?, best.rank as u32);
-        if best.boards.is_empty() {
-            self.spare.extend(self.lines.pop().map(|line| line.boards));
+    pub fn pop(&mut self) -> Option<Queued> {
+        let best = self.buckets.last_mut()?;
+        let taken = *best;
+        best.first = self.entries[taken.first as usize].next;
+        if taken.first == taken.last {
+            self.buckets.pop();
         }
         self.len -= 1;
-        Some(popped)
+        Some(self.queued(taken, taken.first))
     }
 }

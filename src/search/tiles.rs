@@ -186,6 +186,17 @@ impl<C: Cells> Problem for Tiles<C> {
         }
     }
 
+    /// Only the tile that has moved changes a sum of costs.
+    #[inline]
+    fn estimate_after(&self, parent: C, estimate: u32, child: C) -> u32 {
+        if self.heuristic == Some(Heuristic::Conflicts) {
+            return self.estimate(child);
+        }
+        let (from, to) = (child.blank(), parent.blank());
+        let cost_in = |cell: usize| u32::from(self.costs[cell * self.homes.len() + child.tile(to)]);
+        estimate + cost_in(to) - cost_in(from)
+    }
+
     fn board(&self, tiles: C) -> Board {
         self.start.with_cells(&(0..self.size.cells()).map(|cell| tiles.tile(cell) as u8).collect::<Vec<_>>())
     }

@@ -61,7 +61,7 @@ impl<State: Copy + Eq + Hash> Tree<State> {
     }
 
     /// Adds a successor of `parent`, unless it has been reached before.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&mut self, state: State, parent: NodeId, max_boards: usize) -> Reached {
         let Node { parent: grandparent, g, .. } = self.node(parent);
         // A third of all successors are the move straight back, which needs no looking up.
@@ -87,6 +87,7 @@ impl<State: Copy + Eq + Hash> Tree<State> {
     }
 
     /// The table could grow by itself, but it would read the nodes in no order, which is slow.
+    #[cold]
     fn grow(&mut self) {
         let factor = if self.len() < SMALL { 4 } else { 2 };
         self.by_state = HashTable::with_capacity(FIRST_CAPACITY.max(factor * self.len()));
