@@ -8,13 +8,12 @@ use tokio_util::codec::Decoder;
 use crate::{
     class_list,
     hall::{Hall, Settings},
-    lab::{board_file, board_file::Layout},
     marking::{
         check, download, gradebook,
         run::{bot, crash},
     },
     protocol::MAX_LINE_BYTES,
-    puzzle::{Board, Dice},
+    puzzle::{Board, Dice, board_file, board_file::Layout},
     session,
     session::{Context, Dialect, Line, Outcome},
     store, text,
@@ -79,13 +78,26 @@ pub fn class_list(bytes: &[u8]) {
     }
 }
 
-/// Whatever a student's program prints, their files are called, or a gradebook holds is read without a panic.
+/// Whatever a student's program prints is read without a panic.
 pub fn output(printed: &str) {
     check::read_output(printed);
     crash::summary(printed);
     bot::read(printed);
-    download::read_names(printed);
-    gradebook::fill_with_itself(printed.as_bytes());
+}
+
+/// Whatever the files in a download are called is read without a panic.
+pub fn download(names: &str) {
+    download::read_names(names);
+}
+
+/// Whatever a gradebook holds is filled or refused without a panic.
+pub fn gradebook(bytes: &[u8]) {
+    gradebook::fill_with_itself(bytes);
+}
+
+/// A student's Python can write to the checker in the runner's place, so any message is read without a panic.
+pub fn checker(message: &[u8]) {
+    check::read_message(message);
 }
 
 /// A lesson with damaged cells is refused, or else everyone in it can resume and play on.

@@ -7,9 +7,9 @@ use anyhow::{Error, Result};
 use super::{marking, marking::Marking, private_hall};
 use crate::{
     files,
-    lab::{board_file, parallel},
+    lab::parallel,
     marking::{Marker, grade::Grader},
-    puzzle::{Board, Deal, Goal},
+    puzzle::{Board, Deal, Goal, board_file},
     solver,
 };
 

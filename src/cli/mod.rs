@@ -28,9 +28,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::signals::interrupted;
 use crate::{
     files::NewFile,
-    lab::{board_file, board_file::Layout},
     marking::run::{confine, confine::Confinement},
-    puzzle::Request,
+    puzzle::{Request, board_file, board_file::Layout},
     text::Page,
 };
 

@@ -10,7 +10,7 @@ use crate::{
     course::Plan,
     game::RoomId,
     hall::Switch,
-    marking::grade::{PrivateHall, SEED, Tally},
+    marking::grade::{PlaySummary, PrivateHall, SEED},
     puzzle::Deal,
     service::Server,
 };
@@ -42,9 +42,9 @@ impl PrivateHall for Server {
         Server::address(self)
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> PlaySummary {
         let tally = self.shared.with_hall(|hall| hall.tally());
-        Tally { is_solved: tally.solved, moves: tally.moves, illegal: tally.illegal_moves }
+        PlaySummary { is_solved: tally.solved, moves: tally.moves, illegal: tally.illegal_moves }
     }
 
     fn is_empty(&self) -> bool {

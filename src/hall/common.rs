@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cost, Numbers, Outcome, Subject, Wakeup, people::connections::Connections};
+use super::{Cost, Finished, Numbers, Subject, Wakeup, people::connections::Connections};
 use crate::{
     game::{BotGroupId, ConnectionId, GameId, QuotaOwner, RaceId, RoomId, Time},
     puzzle::{Board, Dice},
@@ -35,7 +35,7 @@ pub struct Common {
     last_bot_group: u64,
     pub effects: Vec<Effect>,
     /// For the store.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Finished>,
     /// Private races whose one person has gone. Ending one moves people, so it waits until this move is done.
     pub deserted_races: Vec<(RoomId, RaceId)>,
 }

@@ -53,7 +53,7 @@ pub use rooms::{
     watchers::{ClassCounts, Frame, Pace, Projection, WallView},
 };
 use rustc_hash::FxHashMap;
-pub use saved::{Changes, Lesson, Numbers, Outcome, Saved};
+pub use saved::{Changes, Finished, Lesson, Numbers, Saved};
 pub use scene::{Account, Overview, Scene};
 pub use wakeup::{Farewell, WakeReason, Wakeup};
 

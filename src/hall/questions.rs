@@ -2,7 +2,7 @@
 
 use super::{
     ANNOUNCEMENT_LASTS, Account, Activity, Hall, Member, Naming, Overview, Place, Rank, RoomState, Scene,
-    Situation, rooms::Tally,
+    Situation, rooms::GradedPlay,
 };
 use crate::game::{ConnectionId, Person, Player, RoomId};
 
@@ -95,7 +95,7 @@ impl Hall {
     }
 
     /// All that has been played on the assigned board in `main`, also in games that go on.
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> GradedPlay {
         let room = self.rooms.get(RoomId::MAIN);
         let mut tally = room.tally.clone();
         for game in room.games.newest_first() {

@@ -21,7 +21,7 @@ pub struct Numbers {
 
 /// Something that has ended.
 #[derive(Debug, Clone)]
-pub enum Outcome {
+pub enum Finished {
     Game(Box<GameRecord>),
     Race(Box<RaceRecord>),
 }
@@ -50,7 +50,7 @@ pub struct Changes {
     pub renamed: FxHashMap<PlayerId, Player>,
     pub games: FxHashMap<GameId, Option<GameRecord>>,
     pub races: FxHashMap<RaceId, Option<RaceRecord>>,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Finished>,
 }
 
 impl Changes {

@@ -1,6 +1,6 @@
 //! Handing changes to the store, carrying on with a stored lesson, and stopping.
 
-use super::{Changes, Farewell, Hall, Lesson, Numbers, Outcome, RoomState, SavedMember};
+use super::{Changes, Farewell, Finished, Hall, Lesson, Numbers, RoomState, SavedMember};
 
 impl Hall {
     /// All that must be saved since the last call. It costs in proportion to what has changed.
@@ -63,7 +63,7 @@ impl Hall {
         for room in self.rooms.ids() {
             self.room(room).end_races_and_bots();
             let cut_off = self.rooms.get(room).games.as_if_abandoned(self.now_in(room));
-            self.common.outcomes.extend(cut_off.map(|game| Outcome::Game(Box::new(game))));
+            self.common.outcomes.extend(cut_off.map(|game| Finished::Game(Box::new(game))));
         }
         for connection in self.people.connections.iter().map(|(id, _)| id).collect::<Vec<_>>() {
             self.hang_up(connection, Farewell::Shutdown);

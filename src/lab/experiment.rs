@@ -23,7 +23,7 @@ pub struct Counts {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum TrialEnd {
     /// With the moves, and a searcher's counts.
     Solved(u64, Option<Counts>),
     DeadEnd,
@@ -36,7 +36,7 @@ pub enum Ending {
 pub struct Trial {
     pub board: Board,
     pub par: Option<u32>,
-    pub endings: Vec<Ending>,
+    pub endings: Vec<TrialEnd>,
 }
 
 pub struct Experiment<'a> {
@@ -117,9 +117,9 @@ impl Experiment<'_> {
         Some(Trial { board: deal.board, par, endings: endings.collect() })
     }
 
-    fn play(&self, strategy: Strategy, mut board: Board, dice: &mut Dice) -> Ending {
+    fn play(&self, strategy: Strategy, mut board: Board, dice: &mut Dice) -> TrialEnd {
         if !board.is_solvable() {
-            return Ending::DeadEnd;
+            return TrialEnd::DeadEnd;
         }
         if let Some(method) = strategy.method() {
             return self.search(method, board, dice);
@@ -130,13 +130,13 @@ impl Experiment<'_> {
         let mut moves = 0;
         while !board.is_solved() {
             if moves == cap {
-                return Ending::Capped;
+                return TrialEnd::Capped;
             }
             let Some(mv) = mind.choose(&board, dice) else {
                 let Some(solution) =
                     bounded(|budget| board.search(budget)).unwrap_or_else(|_| board.unproven_solution())
                 else {
-                    return Ending::DeadEnd;
+                    return TrialEnd::DeadEnd;
                 };
                 mind.learn(board, solution);
                 continue;
@@ -146,13 +146,13 @@ impl Experiment<'_> {
             }
             moves += 1;
         }
-        Ending::Solved(moves, None)
+        TrialEnd::Solved(moves, None)
     }
 
-    fn search(&self, method: Method, board: Board, dice: &mut Dice) -> Ending {
+    fn search(&self, method: Method, board: Board, dice: &mut Dice) -> TrialEnd {
         let mut search = Search::new(method, board, Order::default(), MAX_BOARDS);
         search.finish(|report| report.expanded < self.max_moves.unwrap_or(MAX_EXPANDED));
-        let Some(solution) = search.solution() else { return Ending::Capped };
+        let Some(solution) = search.solution() else { return TrialEnd::Capped };
         let mut moves = solution.moves.len() as u64;
         for _ in &solution.moves {
             while board.is_chancy() && !dice.toss() {
@@ -160,7 +160,7 @@ impl Experiment<'_> {
             }
         }
         let report = search.report();
-        Ending::Solved(moves, Some(Counts { expanded: report.expanded, generated: report.generated }))
+        TrialEnd::Solved(moves, Some(Counts { expanded: report.expanded, generated: report.generated }))
     }
 
     pub fn summarize(&self, trials: &[Trial]) -> Vec<Summary> {
@@ -183,7 +183,7 @@ impl Experiment<'_> {
             let mut pars = Vec::new();
             let mut counts = Vec::new();
             for trial in trials {
-                if let Ending::Solved(its_moves, its_counts) = trial.endings[column] {
+                if let TrialEnd::Solved(its_moves, its_counts) = trial.endings[column] {
                     moves.push(its_moves);
                     pars.push(trial.par);
                     counts.extend(its_counts);
@@ -197,8 +197,8 @@ impl Experiment<'_> {
                 strategy: strategy.to_string(),
                 games: trials.len(),
                 solved: moves.len(),
-                dead_ends: count(Ending::DeadEnd),
-                capped: count(Ending::Capped),
+                dead_ends: count(TrialEnd::DeadEnd),
+                capped: count(TrialEnd::Capped),
                 max_moves: self.move_cap(),
                 mean_moves,
                 ci95: variance.filter(|_| moves.len() > 1).map(|variance| {

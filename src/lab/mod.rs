@@ -1,6 +1,5 @@
-//! The lab bench, which needs no running hall: board files, experiments and their plots.
+//! The lab bench, which needs no running hall: experiments and their plots.
 
-pub mod board_file;
 pub mod expectation;
 pub mod experiment;
 pub mod parallel;

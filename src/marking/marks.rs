@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::{
     Obstacle,
-    grade::{Mark, Outcome},
+    grade::{BoardResult, Mark},
 };
 
 /// It is written as 85 and not 85.0, and to two decimals at most.
@@ -130,7 +130,8 @@ impl Verdict {
     pub fn only_crash(&self) -> Option<&str> {
         let (Details::Boards(marks), None) = (&self.details, &self.obstacle) else { return None };
         let note = marks.first()?.note.as_str();
-        let is_alike = |mark: &Mark| mark.outcome == Outcome::Crashed && mark.moves == 0 && mark.note == note;
+        let is_alike =
+            |mark: &Mark| mark.outcome == BoardResult::Crashed && mark.moves == 0 && mark.note == note;
         if marks.iter().all(is_alike) { Some(note) } else { None }
     }
 

@@ -1,10 +1,11 @@
 //! A board of any puzzle.
 
 use super::{
-    Budget, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Solution,
-    lights::Lights, named_goal::Named, slide::Slide,
+    Budget, Dice, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape,
+    Solution, lights::Lights, named_goal::Named, slide::Slide,
 };
 use crate::text;
+use std::ops::RangeInclusive;
 
 /// A position in Lights-On or the sliding puzzle, with the goal that it must reach.
 ///
@@ -176,6 +177,22 @@ impl Board {
 
     pub(crate) fn disorder(&self) -> u32 {
         on_puzzle!(&self.0, puzzle => puzzle.disorder())
+    }
+
+    pub(super) fn shuffled(&self, dice: &mut Dice) -> Self {
+        on_puzzle!(&self.0, puzzle => puzzle.shuffled(dice).into())
+    }
+
+    pub(super) fn deal_within(
+        &self,
+        pars: RangeInclusive<u32>,
+        dice: &mut Dice,
+        budget: &mut Budget,
+    ) -> Result<(Self, Option<u32>), Exhausted> {
+        on_puzzle!(&self.0, puzzle => {
+            let (dealt, par) = puzzle.deal_within(pars, dice, budget)?;
+            Ok((dealt.into(), par))
+        })
     }
 
     pub(crate) fn solvable_boards(&self) -> f64 {

@@ -1,6 +1,6 @@
 //! Turns a request into a board. Any change to how the dice are rolled here changes seeded boards.
 
-use super::{Board, Budget, Dice, Exhausted, Request, Seed, board::Variant, lights, slide};
+use super::{Board, Budget, Dice, Exhausted, Request, Seed};
 
 /// A board that is ready to play.
 #[derive(Debug, Clone, Copy)]
@@ -17,16 +17,6 @@ impl Deal {
     }
 }
 
-impl Board {
-    /// Uniform among all boards with this one's goal, as the classic labs deal.
-    fn shuffled(&self, dice: &mut Dice) -> Self {
-        match &self.0 {
-            Variant::Lights(lights) => lights::deal::any(lights, dice).into(),
-            Variant::Slide(slide) => slide::deal::any(slide, dice).into(),
-        }
-    }
-}
-
 impl Request {
     /// The same `seed` gives the same deal, so a deal that ran out of budget can be tried again.
     pub fn deal(&self, seed: Seed, budget: &mut Budget) -> Result<Deal, Exhausted> {
@@ -35,15 +25,9 @@ impl Request {
         }
         let dice = &mut self.seed.as_deref().map_or_else(|| Dice::new(seed), Dice::from_word);
         let goal = self.goal();
-        let (board, par): (Board, _) = match (self.pars(), &goal.0) {
-            (Some(pars), Variant::Lights(goal)) => {
-                (lights::deal::within(goal, pars, dice, budget)?.into(), None)
-            }
-            (Some(pars), Variant::Slide(goal)) => {
-                let (slide, par) = slide::deal::within(goal, pars, dice, budget)?;
-                (slide.into(), par)
-            }
-            (None, _) => loop {
+        let (board, par) = match self.pars() {
+            Some(pars) => goal.deal_within(pars, dice, budget)?,
+            None => loop {
                 let board = goal.shuffled(dice);
                 if self.any || (board.is_solvable() && !board.is_solved()) {
                     break (board, None);

@@ -11,6 +11,7 @@
 //! ```
 
 mod board;
+pub(crate) mod board_file;
 mod budget;
 mod code;
 mod deal;
@@ -28,7 +29,7 @@ mod shape;
 mod slide;
 #[cfg(test)]
 mod tests;
-pub(crate) mod typed;
+mod typed;
 mod words;
 
 pub use board::Board;

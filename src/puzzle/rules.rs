@@ -1,6 +1,7 @@
 //! What every puzzle must provide.
 
-use super::{Budget, Exhausted, Move, MoveWord, PuzzleError, Shape};
+use super::{Budget, Dice, Exhausted, Move, MoveWord, PuzzleError, Shape};
+use std::ops::RangeInclusive;
 
 /// One piece of an explanation. The views fit it to their width.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +41,15 @@ pub(crate) trait Puzzle: Copy {
     fn shortest(&self, budget: &mut Budget) -> Result<Vec<Move>, Exhausted>;
     /// Some solution of a solvable board, found without a long search.
     fn any_solution(&self) -> Vec<Move>;
+    /// Uniform among all boards with this one's goal, as the classic labs deal.
+    fn shuffled(&self, dice: &mut Dice) -> Self;
+    /// A board with this goal whose par is among `pars`, and that par if dealing found it.
+    fn deal_within(
+        &self,
+        pars: RangeInclusive<u32>,
+        dice: &mut Dice,
+        budget: &mut Budget,
+    ) -> Result<(Self, Option<u32>), Exhausted>;
     /// How many boards of this shape can reach the goal.
     fn solvable_boards(&self) -> f64;
 }

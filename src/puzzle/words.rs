@@ -28,8 +28,8 @@ const LONGEST_BLANK: usize = 5;
 impl Request {
     /// `default` applies when the words name no puzzle.
     pub fn parse(words: &str, default: Shape) -> Result<Self, PuzzleError> {
-        let folded =
-            text::fold(words).replace(['"', '\'', '`', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'], "");
+        let folded = typed::with_quoted_blank_named(&text::fold(words))
+            .replace(['"', '\'', '`', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'], "");
         // The lobby's menu numbers work wherever a puzzle is asked for.
         let folded = match folded.as_str() {
             "1" => "lights".into(),

@@ -30,7 +30,7 @@ use lights::Lights;
 pub use method::{Algorithm, Heuristic, Method, Order};
 use problem::{Problem, Step, Stepper};
 use tally::Tally;
-pub use tally::{Ending, Report};
+pub use tally::{Report, SearchEnd};
 use tiles::{Listed, Packed, Tiles};
 
 use crate::puzzle::{Board, Kind, Move, Solution};
@@ -62,9 +62,9 @@ impl Search {
         let report = engine.report(method);
         let mut search = Self { method, start, max_boards, engine: Some(engine), report, path: Vec::new() };
         if start.is_solved() {
-            search.end(Ending::Found(0));
+            search.end(SearchEnd::Found(0));
         } else if method.algorithm.deepens() && !start.is_solvable() {
-            search.end(Ending::Endless);
+            search.end(SearchEnd::Endless);
         }
         search
     }
@@ -94,11 +94,11 @@ impl Search {
         match step {
             Step::Expanded => {}
             Step::Found(path) => {
-                self.end(Ending::Found(path.len()));
+                self.end(SearchEnd::Found(path.len()));
                 self.path = path;
             }
-            Step::Exhausted => self.end(Ending::Exhausted),
-            Step::Full => self.end(Ending::OutOfMemory(self.max_boards)),
+            Step::Exhausted => self.end(SearchEnd::Exhausted),
+            Step::Full => self.end(SearchEnd::OutOfMemory(self.max_boards)),
         }
     }
 
@@ -107,18 +107,18 @@ impl Search {
         while !self.report.is_done() {
             self.advance(stride(&self.start) as u64);
             if !self.report.is_done() && !keep_going(&self.report) {
-                self.end(Ending::OutOfTime);
+                self.end(SearchEnd::OutOfTime);
             }
         }
     }
 
-    pub fn end(&mut self, ending: Ending) {
+    pub fn end(&mut self, ending: SearchEnd) {
         self.engine = None;
         self.report.end(ending);
     }
 
     pub fn solution(&self) -> Option<Solution> {
-        let Some(Ending::Found(_)) = self.report.ending else { return None };
+        let Some(SearchEnd::Found(_)) = self.report.ending else { return None };
         Some(Solution { moves: self.path.clone(), optimal: self.method.algorithm.finds_shortest() })
     }
 }

@@ -86,7 +86,7 @@ impl<State> Tally<State> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum SearchEnd {
     /// With the number of moves.
     Found(usize),
     Exhausted,
@@ -99,7 +99,7 @@ pub enum Ending {
     OutOfTime,
 }
 
-impl Ending {
+impl SearchEnd {
     pub fn name(self) -> &'static str {
         match self {
             Self::Found(_) => "found",
@@ -128,7 +128,7 @@ pub struct Report {
     /// Of this round of iterative deepening.
     pub limit: Option<u32>,
     pub depths: Depths,
-    pub ending: Option<Ending>,
+    pub ending: Option<SearchEnd>,
     /// Only for watchers who can follow it.
     pub detail: Option<Arc<Detail>>,
 }
@@ -148,10 +148,10 @@ impl Report {
     }
 
     pub fn has_failed(&self) -> bool {
-        !matches!(self.ending, None | Some(Ending::Found(_)))
+        !matches!(self.ending, None | Some(SearchEnd::Found(_)))
     }
 
-    pub fn end(&mut self, ending: Ending) {
+    pub fn end(&mut self, ending: SearchEnd) {
         self.ending = Some(ending);
         self.bytes = 0;
         self.detail = None;
@@ -161,32 +161,32 @@ impl Report {
     pub fn verdict(&self) -> Option<String> {
         let expanded = text::count(self.expanded, "board");
         Some(match self.ending? {
-            Ending::Found(moves) => {
+            SearchEnd::Found(moves) => {
                 format!("found a way of {} after expanding {expanded}.", text::count(moves as u64, "move"))
             }
-            Ending::Exhausted => {
+            SearchEnd::Exhausted => {
                 format!("expanded all {expanded} that can be reached, so this is a dead end.")
             }
-            Ending::Endless => {
+            SearchEnd::Endless => {
                 "would never end here: this is a dead end, and it remembers no boards to find that out by."
                     .into()
             }
-            Ending::OutOfMemory(most) if self.limit.is_some() => {
+            SearchEnd::OutOfMemory(most) if self.limit.is_some() => {
                 format!(
                     "ran out of memory: its path is longer than the {} that it may hold.",
                     text::count(most as u64, "board")
                 )
             }
-            Ending::OutOfMemory(most) => format!(
+            SearchEnd::OutOfMemory(most) => format!(
                 "ran out of memory at depth {}: it keeps every board that it meets, and has room for {}.",
                 text::grouped(self.depths.deepest.into()),
                 text::grouped(most as u64)
             ),
-            Ending::CrowdedOut => format!(
+            SearchEnd::CrowdedOut => format!(
                 "ran out of memory after expanding {expanded}: all the searches in the hall share theirs, and the \
                  largest give way."
             ),
-            Ending::OutOfTime => format!("ran out of time after expanding {expanded}."),
+            SearchEnd::OutOfTime => format!("ran out of time after expanding {expanded}."),
         })
     }
 }

@@ -23,7 +23,7 @@ fn the_counts_are_those_that_were_computed_elsewhere() {
             let search = run(kind, board, "udlr");
             assert_eq!(
                 (counts(&search), search.report().ending),
-                (known, Some(Ending::Found(moves))),
+                (known, Some(SearchEnd::Found(moves))),
                 "{kind} {board}"
             );
             assert_eq!(search.report().depths.bands.iter().sum::<u64>(), known.0);
@@ -103,6 +103,7 @@ fn no_estimate_is_too_high_on_any_eight_puzzle() {
                 let child = problems[0].after(node.state, mv);
                 for (problem, estimate) in problems.iter().zip(estimates) {
                     assert!(problem.estimate(child).abs_diff(estimate) <= 1);
+                    assert_eq!(problem.estimate_after(node.state, estimate, child), problem.estimate(child));
                 }
                 tree.reach(child, id, MAX_BOARDS);
             }
@@ -148,8 +149,8 @@ fn stepping_changes_nothing_and_each_step_is_one_expansion() {
 #[test]
 fn a_search_that_cannot_finish_says_why() {
     let dead_end = run("bfs", "123/456/87_", "udlr");
-    assert_eq!((dead_end.report().expanded, dead_end.report().ending), (181_440, Some(Ending::Exhausted)));
-    assert_eq!(run("ida*", "123/456/87_", "udlr").report().ending, Some(Ending::Endless));
+    assert_eq!((dead_end.report().expanded, dead_end.report().ending), (181_440, Some(SearchEnd::Exhausted)));
+    assert_eq!(run("ida*", "123/456/87_", "udlr").report().ending, Some(SearchEnd::Endless));
     let mut small =
         Search::new("bfs".parse().unwrap(), "867/254/3_1".parse().unwrap(), Order::default(), 100);
     small.finish(|_| true);

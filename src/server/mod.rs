@@ -20,11 +20,11 @@ use std::{
 };
 
 use download_tokens::DownloadTokens;
-pub use driver::{Entrance, drive};
+pub use driver::{JoinOptions, drive};
 pub use tcp::accept_terminals;
 use tokio::{runtime::Handle, time::Instant};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-pub use transport::{Heard, Transport};
+pub use transport::{Received, Transport};
 use vanished::Peers;
 pub use vanished::drop_vanished;
 pub use warnings::Warnings;

@@ -15,7 +15,7 @@ use tokio::{
 };
 use tokio_util::codec::Decoder;
 
-use super::{Entrance, Heard, Shared, Transport, drive, listener};
+use super::{JoinOptions, Received, Shared, Transport, drive, listener};
 use crate::{view::Output, wire::TelnetCodec};
 
 const READ_BYTES: usize = 2048;
@@ -40,7 +40,7 @@ pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         let transport =
             Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
-        shared.tasks.spawn(drive(shared.clone(), transport, peer, &Entrance::default()));
+        shared.tasks.spawn(drive(shared.clone(), transport, peer, &JoinOptions::default()));
     }
 }
 
@@ -66,25 +66,27 @@ impl Tcp {
 }
 
 impl Transport for Tcp {
-    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Heard> {
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Received> {
         loop {
             if let Ok(Some(input)) = self.codec.decode(&mut self.unread) {
-                return Poll::Ready(Heard::Input(input));
+                return Poll::Ready(Received::Input(input));
             }
             self.unread = BytesMut::new();
             match self.last_read {
                 LastRead::Full => {}
                 LastRead::Short => {
                     self.last_read = LastRead::Full;
-                    return Poll::Ready(Heard::Lull);
+                    return Poll::Ready(Received::Lull);
                 }
                 LastRead::End => {
                     let last_line = self.codec.decode_eof(&mut self.unread).ok().flatten();
-                    return Poll::Ready(last_line.map_or(Heard::End, Heard::Input));
+                    return Poll::Ready(last_line.map_or(Received::End, Received::Input));
                 }
             }
             match ready!(self.poll_read(context)) {
-                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Poll::Ready(Heard::Lost),
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => {
+                    return Poll::Ready(Received::Lost);
+                }
                 Ok(()) | Err(_) => {}
             }
         }

@@ -10,7 +10,7 @@ use crate::{
     wire::{Input, TelnetCodec},
 };
 
-pub enum Heard {
+pub enum Received {
     Input(Input),
     /// What there is to send should go before more is read.
     Lull,
@@ -20,7 +20,7 @@ pub enum Heard {
 }
 
 pub trait Transport: Send {
-    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Heard>;
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Received>;
 
     /// Ready when `output` is empty. Whatever is not sent stays in it, so nothing is lost by giving up.
     fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>>;

@@ -32,13 +32,13 @@ struct Task {
 
 /// One quota owner's tasks run in this order: short slices first, and of those, work that someone waits for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Stage {
+struct Priority {
     is_long: bool,
     in_background: bool,
     slice: usize,
 }
 
-impl Stage {
+impl Priority {
     fn new(slice: usize, in_background: bool) -> Self {
         Self { is_long: slice >= FIRST_LONG_SLICE, in_background, slice }
     }
@@ -46,70 +46,72 @@ impl Stage {
 
 /// The lowest runs next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct Rank {
     /// A long search that nobody waits for goes after all else, whoever it is for.
     can_wait: bool,
     time_used: Duration,
-    stage: Stage,
+    priority: Priority,
     quota_owner: QuotaOwner,
 }
 
 /// One quota owner's tasks. No queue is empty.
 #[derive(Default)]
-struct Line {
-    queues: BTreeMap<Stage, VecDeque<Task>>,
+struct Backlog {
+    queues: BTreeMap<Priority, VecDeque<Task>>,
     running: usize,
     /// A guest's time counts four times a student's, and a teacher's not at all.
     time_used: Duration,
 }
 
-impl Line {
+impl Backlog {
     fn len(&self) -> usize {
         self.queues.values().map(VecDeque::len).sum()
     }
 
-    fn take(&mut self, stage: Stage) -> Option<Task> {
-        let task = self.queues.get_mut(&stage)?.pop_front();
+    fn take(&mut self, priority: Priority) -> Option<Task> {
+        let task = self.queues.get_mut(&priority)?.pop_front();
         self.queues.retain(|_, queue| !queue.is_empty());
         task
     }
 }
 
 #[derive(Default)]
-struct Lines {
-    by_owner: BTreeMap<QuotaOwner, Line>,
+struct Backlogs {
+    by_owner: BTreeMap<QuotaOwner, Backlog>,
     stopped: bool,
 }
 
-impl Lines {
-    fn next_turn(&self) -> Option<Turn> {
-        let turn = |(&quota_owner, line): (&QuotaOwner, &Line)| {
-            let stage = *line.queues.keys().next()?;
-            Some(Turn {
-                can_wait: stage.is_long && stage.in_background,
-                time_used: line.time_used,
-                stage,
+impl Backlogs {
+    fn next_rank(&self) -> Option<Rank> {
+        let rank = |(&quota_owner, backlog): (&QuotaOwner, &Backlog)| {
+            let priority = *backlog.queues.keys().next()?;
+            Some(Rank {
+                can_wait: priority.is_long && priority.in_background,
+                time_used: backlog.time_used,
+                priority,
                 quota_owner,
             })
         };
-        self.by_owner.iter().filter_map(turn).min()
+        self.by_owner.iter().filter_map(rank).min()
     }
 
     /// Returns a task that had to give way, to be dropped outside the lock.
-    fn push(&mut self, quota_owner: QuotaOwner, stage: Stage, task: Task) -> Option<Task> {
+    fn push(&mut self, quota_owner: QuotaOwner, priority: Priority, task: Task) -> Option<Task> {
         // A newcomer starts level with the others. From nothing, it would keep them all waiting.
-        let level = self.by_owner.values().map(|line| line.time_used).filter(|used| !used.is_zero()).min();
+        let level =
+            self.by_owner.values().map(|backlog| backlog.time_used).filter(|used| !used.is_zero()).min();
         let time_used = level
             .filter(|_| quota_owner != QuotaOwner::Teacher)
             .unwrap_or(Duration::from_nanos(owner_weight(quota_owner).into()));
-        let line = self.by_owner.entry(quota_owner).or_insert_with(|| Line { time_used, ..Line::default() });
-        line.queues.entry(stage).or_default().push_back(task);
-        if self.by_owner.values().map(Line::len).sum::<usize>() <= MAX_TASKS {
+        let backlog =
+            self.by_owner.entry(quota_owner).or_insert_with(|| Backlog { time_used, ..Backlog::default() });
+        backlog.queues.entry(priority).or_default().push_back(task);
+        if self.by_owner.values().map(Backlog::len).sum::<usize>() <= MAX_TASKS {
             return None;
         }
-        let waiting = self.by_owner.iter_mut().filter(|(_, line)| line.len() > 0);
+        let waiting = self.by_owner.iter_mut().filter(|(_, backlog)| backlog.len() > 0);
         let (_, weakest) =
-            waiting.min_by_key(|(quota_owner, line)| shares::claim(**quota_owner, line.len()))?;
+            waiting.min_by_key(|(quota_owner, backlog)| shares::claim(**quota_owner, backlog.len()))?;
         let last = *weakest.queues.keys().next_back()?;
         let dropped = weakest.take(last);
         self.forget_idle();
@@ -117,7 +119,7 @@ impl Lines {
     }
 
     fn forget_idle(&mut self) {
-        self.by_owner.retain(|_, line| line.running > 0 || !line.queues.is_empty());
+        self.by_owner.retain(|_, backlog| backlog.running > 0 || !backlog.queues.is_empty());
     }
 }
 
@@ -131,7 +133,7 @@ fn owner_weight(quota_owner: QuotaOwner) -> u32 {
 
 #[derive(Default)]
 pub struct Worker {
-    lines: Mutex<Lines>,
+    backlogs: Mutex<Backlogs>,
     work: Condvar,
 }
 
@@ -147,12 +149,13 @@ impl Worker {
         Ok(worker)
     }
 
-    fn lines(&self) -> MutexGuard<'_, Lines> {
-        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+    fn backlogs(&self) -> MutexGuard<'_, Backlogs> {
+        self.backlogs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn stop(&self) {
-        let abandoned = std::mem::replace(&mut *self.lines(), Lines { stopped: true, ..Lines::default() });
+        let abandoned =
+            std::mem::replace(&mut *self.backlogs(), Backlogs { stopped: true, ..Backlogs::default() });
         drop(abandoned);
         self.work.notify_all();
     }
@@ -166,15 +169,15 @@ impl Worker {
     ) {
         self.enqueue(
             quota_owner,
-            Stage::new(0, true),
+            Priority::new(0, true),
             Task { attempt: Box::new(attempt), wanted: Box::new(wanted) },
         );
     }
 
-    fn enqueue(&self, quota_owner: QuotaOwner, stage: Stage, task: Task) {
-        let mut lines = self.lines();
-        let dropped = if lines.stopped { Some(task) } else { lines.push(quota_owner, stage, task) };
-        drop((lines, dropped));
+    fn enqueue(&self, quota_owner: QuotaOwner, priority: Priority, task: Task) {
+        let mut backlogs = self.backlogs();
+        let dropped = if backlogs.stopped { Some(task) } else { backlogs.push(quota_owner, priority, task) };
+        drop((backlogs, dropped));
         self.work.notify_one();
     }
 
@@ -197,48 +200,49 @@ impl Worker {
             Ok(())
         };
         let task = Task { attempt: Box::new(attempt), wanted: Box::new(move || waiter.strong_count() > 0) };
-        self.enqueue(quota_owner, Stage::new(0, false), task);
+        self.enqueue(quota_owner, Priority::new(0, false), task);
         tokio::time::timeout(limit, answered).await.ok()?.ok()
     }
 
-    fn next(&self) -> Option<(Turn, Task)> {
-        let idle = |lines: &mut Lines| !lines.stopped && lines.next_turn().is_none();
-        let mut lines = self.work.wait_while(self.lines(), idle).unwrap_or_else(PoisonError::into_inner);
-        let turn = lines.next_turn()?;
-        let line = lines.by_owner.get_mut(&turn.quota_owner)?;
-        line.running += 1;
-        Some((turn, line.take(turn.stage)?))
+    fn next(&self) -> Option<(Rank, Task)> {
+        let idle = |backlogs: &mut Backlogs| !backlogs.stopped && backlogs.next_rank().is_none();
+        let mut backlogs =
+            self.work.wait_while(self.backlogs(), idle).unwrap_or_else(PoisonError::into_inner);
+        let rank = backlogs.next_rank()?;
+        let backlog = backlogs.by_owner.get_mut(&rank.quota_owner)?;
+        backlog.running += 1;
+        Some((rank, backlog.take(rank.priority)?))
     }
 
-    fn must_give_way(&self, running: Turn) -> bool {
-        let lines = self.lines();
-        let is_urgent = |next: Turn| {
-            !next.stage.is_long
+    fn must_give_way(&self, running: Rank) -> bool {
+        let backlogs = self.backlogs();
+        let is_urgent = |next: Rank| {
+            !next.priority.is_long
                 || (next.quota_owner == QuotaOwner::Teacher && running.quota_owner != QuotaOwner::Teacher)
         };
-        lines.stopped
-            || (running.stage.is_long
-                && lines.next_turn().is_some_and(|next| next < running && is_urgent(next)))
+        backlogs.stopped
+            || (running.priority.is_long
+                && backlogs.next_rank().is_some_and(|next| next < running && is_urgent(next)))
     }
 
     fn serve(&self) {
-        while let Some((turn, mut task)) = self.next() {
-            let Turn { quota_owner, stage, .. } = turn;
+        while let Some((rank, mut task)) = self.next() {
+            let Rank { quota_owner, priority, .. } = rank;
             let started = Instant::now();
-            let has_time = || started.elapsed() < SLICES[stage.slice];
-            let mut keep_going = || has_time() && !self.must_give_way(turn) && (task.wanted)();
+            let has_time = || started.elapsed() < SLICES[priority.slice];
+            let mut keep_going = || has_time() && !self.must_give_way(rank) && (task.wanted)();
             let is_unfinished = (task.wanted)()
                 && (task.attempt)(&mut Budget::asking(&mut keep_going)) == Err(Exhausted::OutOfTime);
-            let next_slice = if has_time() { stage.slice } else { stage.slice + 1 };
+            let next_slice = if has_time() { priority.slice } else { priority.slice + 1 };
             if is_unfinished && next_slice < SLICES.len() {
-                self.enqueue(quota_owner, Stage::new(next_slice, stage.in_background), task);
+                self.enqueue(quota_owner, Priority::new(next_slice, priority.in_background), task);
             }
-            let mut lines = self.lines();
-            if let Some(line) = lines.by_owner.get_mut(&quota_owner) {
-                line.running -= 1;
-                line.time_used += started.elapsed() * owner_weight(quota_owner);
+            let mut backlogs = self.backlogs();
+            if let Some(backlog) = backlogs.by_owner.get_mut(&quota_owner) {
+                backlog.running -= 1;
+                backlog.time_used += started.elapsed() * owner_weight(quota_owner);
             }
-            lines.forget_idle();
+            backlogs.forget_idle();
         }
     }
 }
@@ -253,17 +257,17 @@ mod tests {
 
     #[test]
     fn a_teacher_goes_first_and_then_whoever_has_had_least_time() {
-        let (mut lines, class) = (Lines::default(), QuotaOwner::Guest(AddressHash(2)));
+        let (mut backlogs, class) = (Backlogs::default(), QuotaOwner::Guest(AddressHash(2)));
         let task = || Task { attempt: Box::new(|_| Ok(())), wanted: Box::new(|| true) };
         for _ in 0..MAX_TASKS {
-            lines.push(FLOOD, Stage::new(0, false), task());
+            backlogs.push(FLOOD, Priority::new(0, false), task());
         }
-        lines.push(class, Stage::new(1, false), task());
-        lines.by_owner.get_mut(&FLOOD).unwrap().time_used += SLICES[0];
-        assert_eq!(lines.next_turn().unwrap().quota_owner, class);
-        lines.push(QuotaOwner::Teacher, Stage::new(3, false), task());
-        assert_eq!(lines.next_turn().unwrap().quota_owner, QuotaOwner::Teacher);
-        assert_eq!(lines.by_owner.values().map(Line::len).collect::<Vec<_>>(), [MAX_TASKS - 2, 1, 1]);
+        backlogs.push(class, Priority::new(1, false), task());
+        backlogs.by_owner.get_mut(&FLOOD).unwrap().time_used += SLICES[0];
+        assert_eq!(backlogs.next_rank().unwrap().quota_owner, class);
+        backlogs.push(QuotaOwner::Teacher, Priority::new(3, false), task());
+        assert_eq!(backlogs.next_rank().unwrap().quota_owner, QuotaOwner::Teacher);
+        assert_eq!(backlogs.by_owner.values().map(Backlog::len).collect::<Vec<_>>(), [MAX_TASKS - 2, 1, 1]);
     }
 
     #[tokio::test]

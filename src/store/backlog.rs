@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::results::Dated;
 use crate::{
     game::Person,
-    hall::{Changes, Numbers, Outcome},
+    hall::{Changes, Finished, Numbers},
 };
 
 /// Results that may wait. Bots' games are turned away long before people's.
@@ -31,10 +31,10 @@ impl Backlog {
     pub fn fit_behind(&mut self, mut waiting: usize) -> u64 {
         let mut dropped = 0;
         self.results.retain(|result| {
-            let is_bots = matches!(&result.outcome, Outcome::Game(record) if record.game.owner.is_bot());
+            let is_bots = matches!(&result.outcome, Finished::Game(record) if record.game.owner.is_bot());
             let fits = waiting < if is_bots { MAX_RESULTS_WITH_BOTS } else { MAX_RESULTS };
             let is_house_bots =
-                matches!(&result.outcome, Outcome::Game(record) if record.game.owner.is_house_bot());
+                matches!(&result.outcome, Finished::Game(record) if record.game.owner.is_house_bot());
             waiting += usize::from(fits);
             dropped += u64::from(!fits && !is_house_bots);
             fits

@@ -5,14 +5,14 @@ use rusqlite::{Connection, ToSql, params, params_from_iter};
 use super::{pruning, pruning::Worth, rows};
 use crate::{
     game::{AddressHash, GameRecord, Player, QuotaOwner, Status, StudentId},
-    hall::{Outcome, RaceRecord},
+    hall::{Finished, RaceRecord},
     text,
 };
 
 /// Something that has ended, with the Unix time at which it did.
 #[derive(Debug)]
 pub struct Dated {
-    pub outcome: Outcome,
+    pub outcome: Finished,
     pub at: i64,
 }
 
@@ -24,11 +24,11 @@ pub fn write(database: &Connection, results: &[Dated], max_games: usize) -> rusq
     let mut owners = Vec::new();
     for Dated { outcome, at } in results {
         match outcome {
-            Outcome::Game(record) => {
+            Finished::Game(record) => {
                 write_game(database, "games", record, *at, &[])?;
                 owners.push(record.game.owner.clone());
             }
-            Outcome::Race(record) => write_race(database, "", record, *at)?,
+            Finished::Race(record) => write_race(database, "", record, *at)?,
         }
     }
     pruning::prune(database, &owners, max_games)

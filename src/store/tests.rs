@@ -4,15 +4,15 @@ use super::*;
 use crate::{
     class_list,
     game::{AddressHash, GameId, GameRecord, MoveLog, Origin, PlayerId, RaceId, Status, StudentId},
-    hall::Outcome,
+    hall::Finished,
     puzzle::{Dice, Shape},
     testing::played,
 };
 
 /// The real tables without the thread, for a hall on a fake clock.
-pub struct Shelf(OpenDatabase);
+pub struct TestStore(OpenDatabase);
 
-impl Shelf {
+impl TestStore {
     pub fn new() -> Self {
         Self(OpenDatabase::in_memory(100_000).unwrap())
     }
@@ -60,7 +60,7 @@ fn win(id: u64, seat: u64, change: impl FnOnce(&mut GameRecord)) -> Changes {
     record.game.fresh = true;
     change(&mut record);
     let numbers = Numbers { game: id, player: seat, ..Numbers::default() };
-    Changes { numbers, outcomes: vec![Outcome::Game(record)], ..Changes::default() }
+    Changes { numbers, outcomes: vec![Finished::Game(record)], ..Changes::default() }
 }
 
 fn by_a_bot(record: &mut GameRecord) {
@@ -124,7 +124,7 @@ async fn bots_go_first_then_the_unfinished_then_the_wins_of_whoever_has_most() {
 
 #[test]
 fn a_list_taken_in_again_adds_and_updates_but_keeps_codes_and_removes_nobody() {
-    let mut shelf = Shelf::new();
+    let mut shelf = TestStore::new();
     let first = shelf
         .take_in("name,id,section\nSam Lee,,A\nSam Lee,,A\nAda,7,A\nBob,8,A", &IntakeOptions::default())
         .unwrap()
@@ -206,7 +206,7 @@ fn a_migration_that_fails_halfway_leaves_version_1_as_it_was() {
 
 #[test]
 fn an_id_does_not_pass_to_a_stranger_unless_that_is_asked_for() {
-    let mut shelf = Shelf::new();
+    let mut shelf = TestStore::new();
     let mut take_in =
         |list, rename| shelf.take_in(list, &IntakeOptions { rename, ..IntakeOptions::default() });
     take_in("id,name\n1,Ann Ólé\n2,Bo", false).unwrap();

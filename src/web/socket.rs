@@ -26,7 +26,7 @@ use tungstenite::{Error, error::ProtocolError};
 use super::{Site, guard, parameter};
 use crate::{
     protocol::MAX_LINE_BYTES,
-    server::{Entrance, Heard, Transport, drive},
+    server::{JoinOptions, Received, Transport, drive},
     view::Output,
     wire::{Input, TelnetCodec},
 };
@@ -90,7 +90,7 @@ pub async fn upgrade(
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
-    let entrance = Entrance {
+    let options = JoinOptions {
         is_wall: parameter(query.as_deref(), "wall").is_some(),
         room: parameter(query.as_deref(), "room").unwrap_or_default(),
     };
@@ -110,7 +110,7 @@ pub async fn upgrade(
                 has_heard_close: false,
                 fault: None,
             };
-            site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, &entrance))
+            site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, &options))
         })
 }
 
@@ -127,13 +127,13 @@ fn close_frame(error: axum::Error) -> Option<CloseFrame> {
 }
 
 impl Transport for Socket {
-    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Heard> {
+    fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Received> {
         let line = |bytes: &[u8]| match bytes.trim_ascii_end() {
             bytes if bytes.len() > MAX_LINE_BYTES => Input::TooLong,
             bytes => Input::Line(String::from_utf8_lossy(bytes).into_owned()),
         };
         if std::mem::take(&mut self.owes_reply) {
-            return Poll::Ready(Heard::Lull);
+            return Poll::Ready(Received::Lull);
         }
         let readiness = self.readiness.get_or_insert_with(|| Readiness::new(context.waker()));
         let message = ready!(readiness.poll_next(&mut self.socket));
@@ -141,17 +141,17 @@ impl Transport for Socket {
         // The library may have queued an answer to a ping or a Close.
         self.has_unflushed = true;
         Poll::Ready(match message {
-            Some(Ok(Message::Text(text))) => Heard::Input(line(text.as_bytes())),
-            Some(Ok(Message::Binary(bytes))) => Heard::Input(line(&bytes)),
+            Some(Ok(Message::Text(text))) => Received::Input(line(text.as_bytes())),
+            Some(Ok(Message::Binary(bytes))) => Received::Input(line(&bytes)),
             // An empty line does nothing, but it counts towards the connection's turn.
-            Some(Ok(Message::Ping(_) | Message::Pong(_))) => Heard::Input(line(b"")),
+            Some(Ok(Message::Ping(_) | Message::Pong(_))) => Received::Input(line(b"")),
             Some(Ok(Message::Close(_))) | None => {
                 self.has_heard_close = true;
-                Heard::End
+                Received::End
             }
             Some(Err(error)) => {
                 self.fault = close_frame(error);
-                if self.fault.is_some() { Heard::End } else { Heard::Lost }
+                if self.fault.is_some() { Received::End } else { Received::Lost }
             }
         })
     }

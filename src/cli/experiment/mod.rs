@@ -13,7 +13,7 @@ use crate::{
     files,
     files::{NewFile, Spreadsheet},
     lab::{
-        experiment::{Ending, Experiment, Summary, Trial},
+        experiment::{Experiment, Summary, Trial, TrialEnd},
         plot::Chart,
     },
     puzzle::{Request, Shape},
@@ -123,9 +123,9 @@ fn write_games(sheet: &mut Spreadsheet<NewFile>, strategies: &[Strategy], trials
     for (number, trial) in (1..).zip(trials) {
         for (strategy, &ending) in strategies.iter().zip(&trial.endings) {
             let (outcome, moves, counts) = match ending {
-                Ending::Solved(moves, counts) => ("solved", Some(moves), counts),
-                Ending::DeadEnd => ("dead-end", None, None),
-                Ending::Capped => ("capped", None, None),
+                TrialEnd::Solved(moves, counts) => ("solved", Some(moves), counts),
+                TrialEnd::DeadEnd => ("dead-end", None, None),
+                TrialEnd::Capped => ("capped", None, None),
             };
             sheet.row([
                 json!(trial.board.shape().to_string()),

@@ -15,8 +15,8 @@ use serde::Serialize;
 
 use crate::{
     files,
-    lab::{board_file, parallel},
-    puzzle::{Board, Goal, Request, Solution, board_lines},
+    lab::parallel,
+    puzzle::{Board, Goal, Request, Solution, board_file, board_lines},
     search::{Method, Order},
     solver, text,
     text::Page,

@@ -15,7 +15,7 @@ use crate::{
     cli,
     lab::parallel,
     puzzle::Board,
-    search::{Ending, MAX_BOARDS, Method, Report, Search},
+    search::{MAX_BOARDS, Method, Report, Search, SearchEnd},
     text,
     text::Page,
 };
@@ -125,7 +125,7 @@ fn trace(board: Board, mut search: Search, arguments: &Arguments) -> Result<Run>
             writeln!(out, "{expanded:>9} {g:>4} {h:>4} {:>4}  {}", report.f(), report.board.cells_text())?;
         }
         if !report.is_done() && started.elapsed() >= arguments.time_limit {
-            search.end(Ending::OutOfTime);
+            search.end(SearchEnd::OutOfTime);
         }
     }
     let run = Run { board, search, time: started.elapsed() };
@@ -140,7 +140,7 @@ fn trace(board: Board, mut search: Search, arguments: &Arguments) -> Result<Run>
 fn line(run: &Run, arguments: &Arguments) -> Result<String> {
     let report = run.search.report();
     let mut answer = Answer::new(&run.board, run.search.solution().as_ref(), arguments);
-    let has_stopped = report.has_failed() && report.ending != Some(Ending::Exhausted);
+    let has_stopped = report.has_failed() && report.ending != Some(SearchEnd::Exhausted);
     if has_stopped {
         answer.solution = None;
     }

@@ -20,7 +20,7 @@ use std::{
 pub use stage::Stage;
 pub use state::{Announcement, RoomState, SavedRoom};
 pub use switches::{Switch, Switches};
-pub use tally::Tally;
+pub use tally::GradedPlay;
 pub use verbs::{Room, Subject};
 pub use view::RoomView;
 

@@ -4,7 +4,7 @@ use super::chat::ChatLog;
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    RoomView, Switch, Switches, Tally,
+    GradedPlay, RoomView, Switch, Switches,
     bots::Bots,
     games::Games,
     races::Races,
@@ -66,7 +66,7 @@ pub struct RoomState {
     pub watchers: Watchers,
     pub chat: ChatLog,
     /// Of the attempts at an assigned board that have ended.
-    pub tally: Tally,
+    pub tally: GradedPlay,
 }
 
 /// The form in which the names of rooms and sections are compared.

@@ -4,13 +4,13 @@ use crate::game::{GameState, IllegalMoves, Status};
 
 /// Everything that anyone played on an assigned board up to the first win, for grading.
 #[derive(Debug, Clone, Default)]
-pub struct Tally {
+pub struct GradedPlay {
     pub solved: bool,
     pub moves: u64,
     pub illegal_moves: IllegalMoves,
 }
 
-impl Tally {
+impl GradedPlay {
     pub fn add(&mut self, game: &GameState, illegal_moves: &IllegalMoves) {
         if !self.solved {
             self.solved = game.status == Status::Solved;

@@ -3,7 +3,7 @@
 use crate::{
     marking::{
         Obstacle,
-        run::python::{Ending, Interpreter, Need, Outcome},
+        run::python::{Interpreter, Need, RunEnd, TaskResult},
     },
     text,
 };
@@ -29,7 +29,7 @@ impl Finding {
     }
 
     /// What is found instead of a fault, if a call used something that could not be loaded.
-    pub fn excuse(outcome: &Outcome, interpreter: &Interpreter) -> Option<Self> {
+    pub fn excuse(outcome: &TaskResult, interpreter: &Interpreter) -> Option<Self> {
         Some(match outcome.needs.as_ref()? {
             Need::Module(module) => Self::Blocked(Obstacle::NoPythonModule {
                 module: text::shorten(&text::clean(module)),
@@ -92,19 +92,19 @@ pub fn excerpt(printed: &str) -> String {
 }
 
 /// What a program or function did last.
-pub fn ended(ending: &Ending) -> String {
+pub fn ended(ending: &RunEnd) -> String {
     match ending {
-        Ending::Left => "it ended".into(),
-        Ending::Asked => "it asked for more input".into(),
-        Ending::Crashed(crash) => format!("it crashed: {}", text::clean(crash)),
-        Ending::Looped => "it went on without end".into(),
-        Ending::Hung => "it hung".into(),
-        Ending::Flooded => "it printed without end".into(),
-        Ending::OutOfMemory => "it used up 1 GB of memory".into(),
+        RunEnd::Left => "it ended".into(),
+        RunEnd::Asked => "it asked for more input".into(),
+        RunEnd::Crashed(crash) => format!("it crashed: {}", text::clean(crash)),
+        RunEnd::Looped => "it went on without end".into(),
+        RunEnd::Hung => "it hung".into(),
+        RunEnd::Flooded => "it printed without end".into(),
+        RunEnd::OutOfMemory => "it used up 1 GB of memory".into(),
     }
 }
 
-pub fn printed_and_ended(printed: &str, ending: &Ending) -> String {
+pub fn printed_and_ended(printed: &str, ending: &RunEnd) -> String {
     if printed.trim().is_empty() {
         ended(ending)
     } else {

@@ -61,3 +61,15 @@ pub fn read_output(text: &str) {
     }
     slide::steps_claimed(text);
 }
+
+/// Reads a message of the Python runner, and its values in every way that the checkers do.
+#[cfg(fuzzing)]
+pub fn read_message(message: &[u8]) {
+    let Some(result) = super::run::python::task_result_in(message) else { return };
+    for value in result.values.iter().chain(&result.watched) {
+        read_output(&super::run::python::shown(value));
+        lights::Row::from_value(value);
+    }
+    slide::read_result(&result);
+    read_output(&result.printed.concat());
+}

@@ -13,7 +13,7 @@ use crate::marking::{
     Obstacle,
     run::{
         Program,
-        python::{Ending, Interpreter, Outcome, Task},
+        python::{Interpreter, RunEnd, Task, TaskResult},
     },
 };
 
@@ -41,27 +41,32 @@ pub struct Transcript {
     pub opening: String,
     /// Each line that it read, with what it printed next.
     pub turns: Vec<(String, String)>,
-    pub ending: Ending,
+    pub ending: RunEnd,
     pub excuse: Option<Finding>,
 }
 
 impl Transcript {
     /// `parts` is what came before the first of `lines` and after each. So many of them only got it started.
-    fn new(parts: &[String], lines: &[String], openers: usize, ending: Ending) -> Self {
+    fn new(parts: &[String], lines: &[String], openers: usize, ending: RunEnd) -> Self {
         let (opening, replies) = parts.split_at(parts.len().min(openers + 1));
         let turns =
             lines.iter().skip(openers).cloned().zip(replies.iter().map(|reply| readable(reply))).collect();
         Self { opening: readable(&opening.concat()), turns, ending, excuse: None }
     }
 
-    pub fn of_task(outcome: &Outcome, lines: &[String], openers: usize, interpreter: &Interpreter) -> Self {
+    pub fn of_task(
+        outcome: &TaskResult,
+        lines: &[String],
+        openers: usize,
+        interpreter: &Interpreter,
+    ) -> Self {
         let transcript = Self::new(&outcome.printed, lines, openers, outcome.ending.clone());
         Self { excuse: Finding::excuse(outcome, interpreter), ..transcript }
     }
 
     /// How it ended, if that was right after this turn.
-    pub fn ending_after(&self, turn: usize) -> Option<&Ending> {
-        Some(&self.ending).filter(|_| turn + 1 == self.turns.len() && self.ending != Ending::Asked)
+    pub fn ending_after(&self, turn: usize) -> Option<&RunEnd> {
+        Some(&self.ending).filter(|_| turn + 1 == self.turns.len() && self.ending != RunEnd::Asked)
     }
 
     pub fn whole_text(&self) -> String {
@@ -70,7 +75,7 @@ impl Transcript {
 
     /// The finding for every line, where it showed no board.
     pub fn shows_nothing(&self, expected: &str) -> Finding {
-        if let Ending::Crashed(crash) = &self.ending
+        if let RunEnd::Crashed(crash) = &self.ending
             && let Some(obstacle) = Obstacle::of_crash(crash, "python3")
         {
             return self.excuse.clone().unwrap_or(Finding::Blocked(obstacle));
@@ -86,7 +91,7 @@ impl Transcript {
         // "Type an index and press Enter" is no pause.
         let is_an_instruction =
             ["and press", "then press", "and hit", "quit", "exit"].iter().any(|it| prompt.contains(it));
-        self.ending == Ending::Asked
+        self.ending == RunEnd::Asked
             && PAUSES.iter().any(|words| prompt.contains(words))
             && !is_an_instruction
     }
@@ -115,7 +120,7 @@ impl<'a> Player<'a> {
         let mut player = Self { way, patience, count_boards, openers, boards_at_start: 0, runs, hangs };
         let unanswered = player.run(|_| Vec::new()).await?;
         let mut first = unanswered.clone();
-        while player.openers.len() < MAX_OPENERS && first.ending == Ending::Asked {
+        while player.openers.len() < MAX_OPENERS && first.ending == RunEnd::Asked {
             let answers: &[&str] = match (first.is_at_a_pause(), count_boards(&first.opening)) {
                 (true, _) => &[""],
                 (false, 0) => &ANSWERS,
@@ -174,13 +179,13 @@ impl<'a> Player<'a> {
                 let task = |lines: &[String]| Task { lines: lines.to_vec(), seed, ..task.clone() };
                 let mut outcome = interpreter.perform_one(task(&lines)).await?;
                 lines.extend(plan(&readable(&outcome.printed.concat())));
-                if lines.len() > self.openers.len() && outcome.ending == Ending::Asked {
+                if lines.len() > self.openers.len() && outcome.ending == RunEnd::Asked {
                     outcome = interpreter.perform_one(task(&lines)).await?;
                 }
                 Transcript::of_task(&outcome, &lines, self.openers.len(), interpreter)
             }
         };
-        if matches!(transcript.ending, Ending::Hung | Ending::OutOfMemory) {
+        if matches!(transcript.ending, RunEnd::Hung | RunEnd::OutOfMemory) {
             self.hangs.set(self.hangs.get() + 1);
         }
         Ok(transcript)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use crate::marking::run::{Keyboard, Program, Progress, Running, SEED, python::Ending};
+use crate::marking::run::{Keyboard, Program, Progress, Running, SEED, python::RunEnd};
 
 /// A program that prints more than this has said all that matters.
 const MAX_BYTES: usize = 256 * 1024;
@@ -29,7 +29,7 @@ pub struct Talk {
     parts: Vec<String>,
     patience: Duration,
     deadline: Instant,
-    ending: Option<Ending>,
+    ending: Option<RunEnd>,
 }
 
 /// As it would read on a terminal.
@@ -69,8 +69,8 @@ impl Talk {
     fn note(&mut self, progress: Progress) {
         self.ending = match progress {
             Progress::More if self.printed.len() <= self.room => None,
-            Progress::More | Progress::Flooded => Some(Ending::Flooded),
-            Progress::Ended => Some(self.running.crash().map_or(Ending::Left, Ending::Crashed)),
+            Progress::More | Progress::Flooded => Some(RunEnd::Flooded),
+            Progress::Ended => Some(self.running.crash().map_or(RunEnd::Left, RunEnd::Crashed)),
         };
     }
 
@@ -94,7 +94,7 @@ impl Talk {
                 biased;
                 () = self.keyboard.taken() => return true,
                 () = tokio::time::sleep_until(until) => {
-                    self.ending = Some(if until == self.deadline { Ending::Looped } else { Ending::Hung });
+                    self.ending = Some(if until == self.deadline { RunEnd::Looped } else { RunEnd::Hung });
                 }
                 progress = self.running.listen(&mut self.printed) => self.note(progress),
             }
@@ -126,13 +126,13 @@ impl Talk {
     }
 
     /// Waits until it ends, or asks for more.
-    pub async fn finish(mut self) -> (Vec<String>, Ending) {
+    pub async fn finish(mut self) -> (Vec<String>, RunEnd) {
         if self.ending.is_none() && self.press(PROBE).await {
             // A program that reads ahead takes the keys even on its way out.
             _ = timeout(TIME_TO_REPLY / 5, self.listen_until(|_| false)).await;
             self.running.catch_up(&mut self.printed).await;
         }
         self.parts.push(self.text());
-        (self.parts, self.ending.unwrap_or(Ending::Asked))
+        (self.parts, self.ending.unwrap_or(RunEnd::Asked))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
-pub use socket::{PrivateHall, StartHall, Tally};
+pub use socket::{PlaySummary, PrivateHall, StartHall};
 pub use verdict::ALL_IS_READ;
 
 use super::{Obstacle, Verdict, run::Program};
@@ -31,7 +31,7 @@ pub struct Grader {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum BoardResult {
     Solved,
     /// It said so, and was right.
     DeadEnd,
@@ -40,7 +40,7 @@ pub enum Outcome {
     Timeout,
 }
 
-impl Outcome {
+impl BoardResult {
     pub fn name(self) -> &'static str {
         match self {
             Self::Solved => "solved",
@@ -52,7 +52,7 @@ impl Outcome {
     }
 }
 
-impl Serialize for Outcome {
+impl Serialize for BoardResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
     }
@@ -60,7 +60,7 @@ impl Serialize for Outcome {
 
 /// How a program did on one board.
 struct Attempt {
-    outcome: Outcome,
+    outcome: BoardResult,
     moves: u64,
     illegal: IllegalMoves,
     note: String,
@@ -69,7 +69,7 @@ struct Attempt {
 #[derive(Debug, Clone, Serialize)]
 pub struct Mark {
     pub start: String,
-    pub outcome: Outcome,
+    pub outcome: BoardResult,
     /// Over all attempts, up to the first win.
     pub moves: u64,
     pub par: Option<u32>,
@@ -94,7 +94,7 @@ impl Grader {
             marks.push(self.mark(deal, attempt));
         }
         let lack = |mark: &Mark| {
-            Obstacle::of_crash(&mark.note, &program.name()).filter(|_| mark.outcome == Outcome::Crashed)
+            Obstacle::of_crash(&mark.note, &program.name()).filter(|_| mark.outcome == BoardResult::Crashed)
         };
         let obstacle = marks.iter().find_map(lack);
         let verdict = verdict::of(marks);
@@ -107,12 +107,12 @@ impl Grader {
     fn mark(&self, deal: Deal, Attempt { outcome, moves, illegal, note }: Attempt) -> Mark {
         let score = match (outcome, deal.par) {
             _ if !deal.board.is_solvable() && self.hall.is_some() => None,
-            (Outcome::Solved, None) => None,
-            (Outcome::Solved, Some(par @ 1..)) => {
+            (BoardResult::Solved, None) => None,
+            (BoardResult::Solved, Some(par @ 1..)) => {
                 Some(rounded(f64::from(par) / moves.max(par.into()) as f64, 4))
             }
-            (Outcome::Solved | Outcome::DeadEnd, _) => Some(1.0),
-            (Outcome::Unsolved | Outcome::Crashed | Outcome::Timeout, _) => Some(0.0),
+            (BoardResult::Solved | BoardResult::DeadEnd, _) => Some(1.0),
+            (BoardResult::Unsolved | BoardResult::Crashed | BoardResult::Timeout, _) => Some(0.0),
         };
         let sample = illegal
             .sample
@@ -143,7 +143,7 @@ fn rounded(number: f64, digits: i32) -> f64 {
 impl Mark {
     /// It is solved, but there is no par to score that against.
     pub fn waits_for_a_person(&self) -> bool {
-        self.outcome == Outcome::Solved && self.par.is_none()
+        self.outcome == BoardResult::Solved && self.par.is_none()
     }
 
     /// Whether it has a share of the hundred points.
@@ -157,11 +157,11 @@ impl Mark {
             format!(", where par is {par}")
         });
         let what = match self.outcome {
-            Outcome::Solved => format!("solved in {}{par}", text::count(self.moves, "move")),
-            Outcome::DeadEnd => "rightly called a dead end".into(),
-            Outcome::Unsolved => "not solved".into(),
-            Outcome::Crashed => "crashed".into(),
-            Outcome::Timeout => "did not finish".into(),
+            BoardResult::Solved => format!("solved in {}{par}", text::count(self.moves, "move")),
+            BoardResult::DeadEnd => "rightly called a dead end".into(),
+            BoardResult::Unsolved => "not solved".into(),
+            BoardResult::Crashed => "crashed".into(),
+            BoardResult::Timeout => "did not finish".into(),
         };
         if self.note.is_empty() { what } else { format!("{what} ({})", self.note) }
     }

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, time::Duration};
 use anyhow::Result;
 use futures::future::BoxFuture;
 
-use super::{Attempt, Grader, Outcome, too_many_moves};
+use super::{Attempt, BoardResult, Grader, too_many_moves};
 use crate::{
     game::IllegalMoves,
     marking::run::{MAX_OUTPUT, Program, Progress},
@@ -16,7 +16,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(10);
 const LOOKS_FOR_LAST_MOVES: usize = 100;
 
 /// All that was played in a private hall, up to the first win.
-pub struct Tally {
+pub struct PlaySummary {
     pub is_solved: bool,
     pub moves: u64,
     pub illegal: IllegalMoves,
@@ -25,7 +25,7 @@ pub struct Tally {
 /// Dropping it stops it.
 pub trait PrivateHall {
     fn address(&self) -> SocketAddr;
-    fn tally(&self) -> Tally;
+    fn tally(&self) -> PlaySummary;
     fn is_empty(&self) -> bool;
 }
 
@@ -39,7 +39,7 @@ pub(super) async fn attempt(
 ) -> Result<Attempt> {
     let Grader { timeout, max_moves, .. } = *grader;
     let hall = start_hall(deal).await?;
-    let is_over_the_limit = |tally: &Tally| tally.moves + tally.illegal.count > max_moves;
+    let is_over_the_limit = |tally: &PlaySummary| tally.moves + tally.illegal.count > max_moves;
     let mut running = program.start(&[("PUZZLEHALL_CONNECT", &hall.address().to_string())])?;
     let too_many = async {
         while !is_over_the_limit(&hall.tally()) {
@@ -61,19 +61,19 @@ pub(super) async fn attempt(
     }
     let tally = hall.tally();
     let (outcome, note) = match (end, crash) {
-        _ if is_over_the_limit(&tally) => (Outcome::Unsolved, too_many_moves(&deal.board, max_moves)),
+        _ if is_over_the_limit(&tally) => (BoardResult::Unsolved, too_many_moves(&deal.board, max_moves)),
         (None | Some(Progress::More), _) => {
-            (Outcome::Timeout, format!("stopped after {} s", timeout.as_secs_f64()))
+            (BoardResult::Timeout, format!("stopped after {} s", timeout.as_secs_f64()))
         }
         (Some(Progress::Flooded), _) => {
-            (Outcome::Timeout, format!("stopped for printing over {} MB", MAX_OUTPUT >> 20))
+            (BoardResult::Timeout, format!("stopped for printing over {} MB", MAX_OUTPUT >> 20))
         }
-        (Some(Progress::Ended), Some(crash)) => (Outcome::Crashed, crash),
+        (Some(Progress::Ended), Some(crash)) => (BoardResult::Crashed, crash),
         (Some(Progress::Ended), None) if !deal.board.is_solvable() => {
-            (Outcome::Unsolved, "a dead end".into())
+            (BoardResult::Unsolved, "a dead end".into())
         }
-        (Some(Progress::Ended), None) => (Outcome::Unsolved, String::new()),
+        (Some(Progress::Ended), None) => (BoardResult::Unsolved, String::new()),
     };
-    let outcome = if tally.is_solved && !is_over_the_limit(&tally) { Outcome::Solved } else { outcome };
+    let outcome = if tally.is_solved && !is_over_the_limit(&tally) { BoardResult::Solved } else { outcome };
     Ok(Attempt { outcome, moves: tally.moves.min(max_moves), illegal: tally.illegal, note })
 }

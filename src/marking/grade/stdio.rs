@@ -4,7 +4,7 @@ use std::{convert::Infallible, time::Duration};
 
 use anyhow::Result;
 
-use super::{Attempt, Grader, Outcome, SEED, too_many_moves};
+use super::{Attempt, BoardResult, Grader, SEED, too_many_moves};
 use crate::{
     game::IllegalMoves,
     marking::run::{
@@ -61,19 +61,19 @@ pub(super) async fn attempt(grader: &Grader, deal: Deal, program: &Program) -> R
     let Ok(stop) = played.unwrap_or(Ok(Some(Stop::Silent)));
     let has_hung = stop == Some(Stop::Silent);
     let (outcome, note) = match stop {
-        None if game.board.is_solved() => (Outcome::Solved, String::new()),
-        None => (Outcome::Unsolved, too_many_moves(&game.board, max_moves)),
+        None if game.board.is_solved() => (BoardResult::Solved, String::new()),
+        None => (BoardResult::Unsolved, too_many_moves(&game.board, max_moves)),
         Some(Stop::SaidDeadEnd) if game.board.is_solvable() => {
-            (Outcome::Unsolved, "it said dead end, but this board can be solved".into())
+            (BoardResult::Unsolved, "it said dead end, but this board can be solved".into())
         }
-        Some(Stop::SaidDeadEnd) => (Outcome::DeadEnd, String::new()),
-        Some(Stop::Exited) => (Outcome::Unsolved, "it exited before the game was over".into()),
-        Some(Stop::Crashed(crash)) => (Outcome::Crashed, crash),
-        Some(Stop::Flooded) => (Outcome::Timeout, flood_note()),
+        Some(Stop::SaidDeadEnd) => (BoardResult::DeadEnd, String::new()),
+        Some(Stop::Exited) => (BoardResult::Unsolved, "it exited before the game was over".into()),
+        Some(Stop::Crashed(crash)) => (BoardResult::Crashed, crash),
+        Some(Stop::Flooded) => (BoardResult::Timeout, flood_note()),
         Some(Stop::Silent) => {
             let dead_end = if deal.board.is_solvable() { "" } else { " on a dead end" };
             let half = bot.half_a_line().map(|half| format!("; {half}")).unwrap_or_default();
-            (Outcome::Timeout, format!("stopped after {} s{dead_end}{half}", timeout.as_secs_f64()))
+            (BoardResult::Timeout, format!("stopped after {} s{dead_end}{half}", timeout.as_secs_f64()))
         }
     };
     if !has_hung {

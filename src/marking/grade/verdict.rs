@@ -1,6 +1,6 @@
 //! Adds a bot's boards up.
 
-use super::{Mark, Outcome, rounded};
+use super::{BoardResult, Mark, rounded};
 use crate::{
     marking::{Details, Points, Status, Verdict},
     text,
@@ -32,17 +32,17 @@ pub fn of(marks: Vec<Mark>) -> Verdict {
 }
 
 fn summary(marks: &[Mark], waiting: usize) -> String {
-    let count = |outcome: Outcome| marks.iter().filter(|mark| mark.outcome == outcome).count();
+    let count = |outcome: BoardResult| marks.iter().filter(|mark| mark.outcome == outcome).count();
     let at_par =
-        marks.iter().filter(|mark| mark.outcome == Outcome::Solved && mark.score == Some(1.0)).count();
-    let mut summary = format!("Solved {} of {}.", count(Outcome::Solved), marks.len());
-    if count(Outcome::Solved) > 0 {
+        marks.iter().filter(|mark| mark.outcome == BoardResult::Solved && mark.score == Some(1.0)).count();
+    let mut summary = format!("Solved {} of {}.", count(BoardResult::Solved), marks.len());
+    if count(BoardResult::Solved) > 0 {
         summary += &format!(" {at_par} at par.");
     }
     for (outcome, words, noun) in [
-        (Outcome::DeadEnd, "Found", "dead end"),
-        (Outcome::Crashed, "Crashed on", "board"),
-        (Outcome::Timeout, "Did not finish", "board"),
+        (BoardResult::DeadEnd, "Found", "dead end"),
+        (BoardResult::Crashed, "Crashed on", "board"),
+        (BoardResult::Timeout, "Did not finish", "board"),
     ] {
         if count(outcome) > 0 {
             summary += &format!(" {words} {}.", text::count(count(outcome) as u64, noun));

@@ -4,7 +4,9 @@ pub(super) mod deal;
 mod equations;
 mod solver;
 
+use super::Dice;
 use solver::System;
+use std::ops::RangeInclusive;
 
 use super::{
     Budget, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size,
@@ -148,6 +150,19 @@ impl Puzzle for Lights {
 
     fn any_solution(&self) -> Vec<Move> {
         ones(self.system().fewest_presses(self.wrong).unwrap_or(0)).map(Move).collect()
+    }
+
+    fn shuffled(&self, dice: &mut Dice) -> Self {
+        deal::any(self, dice)
+    }
+
+    fn deal_within(
+        &self,
+        pars: RangeInclusive<u32>,
+        dice: &mut Dice,
+        budget: &mut Budget,
+    ) -> Result<(Self, Option<u32>), Exhausted> {
+        Ok((deal::within(self, pars, dice, budget)?, None))
     }
 
     fn solvable_boards(&self) -> f64 {

@@ -10,6 +10,8 @@ mod search;
 mod table;
 mod turned;
 
+use super::Dice;
+use std::ops::RangeInclusive;
 use table::Table;
 use turned::Turned;
 
@@ -229,6 +231,19 @@ impl Puzzle for Slide {
             moves = nearly_shortest;
         }
         turned.turn_back(moves)
+    }
+
+    fn shuffled(&self, dice: &mut Dice) -> Self {
+        deal::any(self, dice)
+    }
+
+    fn deal_within(
+        &self,
+        pars: RangeInclusive<u32>,
+        dice: &mut Dice,
+        budget: &mut Budget,
+    ) -> Result<(Self, Option<u32>), Exhausted> {
+        deal::within(self, pars, dice, budget)
     }
 
     fn solvable_boards(&self) -> f64 {

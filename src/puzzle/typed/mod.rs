@@ -9,7 +9,7 @@ mod gap;
 mod rows;
 
 use rows::Row;
-pub(crate) use rows::whole_number;
+pub(super) use rows::{whole_number, with_quoted_blank_named};
 
 use super::{Board, Kind, PuzzleError, Rule, Shape};
 use crate::text;

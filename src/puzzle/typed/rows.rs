@@ -27,6 +27,17 @@ fn is_punctuation(c: char) -> bool {
     SEPARATORS.contains(&c) || PADDING.contains(&c) || OPENERS.contains(&c)
 }
 
+/// NumPy prints `['1' '5' ' ']`, where only the quotes show the blank. This makes it `'_'`, so that they can go.
+pub fn with_quoted_blank_named(text: &str) -> String {
+    let pieces: Vec<&str> = text.split('\'').collect();
+    let mut named = Vec::new();
+    for (index, &piece) in pieces.iter().enumerate() {
+        let is_quoted = index % 2 == 1 && index + 1 < pieces.len();
+        named.push(if is_quoted && matches!(piece, "" | " ") { "_" } else { piece });
+    }
+    named.join("'")
+}
+
 pub fn whole_number(cell: &str) -> Option<i64> {
     let number: f64 = cell.parse().ok()?;
     if number.fract() == 0.0 { Some(number as i64) } else { None }

@@ -15,7 +15,7 @@ use bytes::{Buf, Bytes};
 use futures::{FutureExt, future::BoxFuture};
 use tokio::time::{Sleep, sleep_until, timeout};
 
-use super::{Admission, Heard, Shared, Transport, jobs};
+use super::{Admission, Received, Shared, Transport, jobs};
 use crate::{
     hall::{Farewell, Hall, Link, WakeReason},
     protocol::Refusal,
@@ -34,7 +34,7 @@ const GENTLE_CLOSE: Duration = Duration::from_millis(500);
 
 /// What a new connection asks to be.
 #[derive(Default)]
-pub struct Entrance {
+pub struct JoinOptions {
     /// It only watches.
     pub is_wall: bool,
     /// Empty for `main`.
@@ -53,19 +53,19 @@ enum Next {
 }
 
 /// Keeps the member for `resume` however the task ends.
-struct Seated {
+struct Presence {
     shared: Arc<Shared>,
     link: Link,
     peer: SocketAddr,
     _admission: Admission,
 }
 
-impl Seated {
-    fn take(shared: Arc<Shared>, peer: SocketAddr, entrance: &Entrance) -> Result<Self, Farewell> {
+impl Presence {
+    fn take(shared: Arc<Shared>, peer: SocketAddr, options: &JoinOptions) -> Result<Self, Farewell> {
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
         let address = peer.ip().to_canonical().to_string();
-        let link = shared
-            .with_hall_for(Some(peer), |hall| hall.arrive(&address, entrance.is_wall, &entrance.room))?;
+        let link =
+            shared.with_hall_for(Some(peer), |hall| hall.arrive(&address, options.is_wall, &options.room))?;
         shared.peers.add(peer, link.id);
         Ok(Self { shared, link, peer, _admission: admission })
     }
@@ -75,7 +75,7 @@ impl Seated {
     }
 }
 
-impl Drop for Seated {
+impl Drop for Presence {
     fn drop(&mut self) {
         self.detach();
     }
@@ -83,7 +83,7 @@ impl Drop for Seated {
 
 struct Driver<T> {
     transport: T,
-    seated: Seated,
+    presence: Presence,
     view: View,
     output: Output,
     context: Context,
@@ -104,11 +104,11 @@ pub fn drive<T: Transport>(
     shared: Arc<Shared>,
     mut transport: T,
     peer: SocketAddr,
-    entrance: &Entrance,
+    options: &JoinOptions,
 ) -> impl Future<Output = ()> + Send + use<T> {
     let view = if transport.terminal().is_some() { View::Plain(Default::default()) } else { View::Json };
-    let mut driver = match Seated::take(shared, peer, entrance) {
-        Ok(seated) => Ok(Box::new(Driver::new(transport, seated, view))),
+    let mut driver = match Presence::take(shared, peer, options) {
+        Ok(presence) => Ok(Box::new(Driver::new(transport, presence, view))),
         Err(farewell) => Err(Box::new((transport, view, farewell))),
     };
     async move {
@@ -130,10 +130,10 @@ async fn close(transport: &mut impl Transport, output: &mut Output) {
 }
 
 impl<T: Transport> Driver<T> {
-    fn new(transport: T, seated: Seated, view: View) -> Self {
+    fn new(transport: T, presence: Presence, view: View) -> Self {
         Self {
             transport,
-            seated,
+            presence,
             view,
             output: Output::default(),
             context: Context::default(),
@@ -161,9 +161,9 @@ impl<T: Transport> Driver<T> {
             }
         }
         self.close_screen();
-        match self.seated.link.wakeup.farewell() {
+        match self.presence.link.wakeup.farewell() {
             Some(farewell) => self.view.farewell(farewell, &mut self.output),
-            None => self.seated.detach(),
+            None => self.presence.detach(),
         }
         Box::pin(close(&mut self.transport, &mut self.output)).await;
     }
@@ -171,7 +171,7 @@ impl<T: Transport> Driver<T> {
     /// Input goes first, so that the replies to lines that came together leave in one write.
     fn poll_next(&mut self, context: &mut task::Context<'_>) -> Poll<Next> {
         loop {
-            if self.seated.link.wakeup.farewell().is_some() {
+            if self.presence.link.wakeup.farewell().is_some() {
                 return Poll::Ready(Next::Dismissed);
             }
             if let Some(Poll::Ready(done)) = self.job.as_mut().map(|job| job.poll_unpin(context)) {
@@ -182,10 +182,10 @@ impl<T: Transport> Driver<T> {
             let mut looks_again = false;
             if self.job.is_none() && !backed_up && self.spent < TURN {
                 match self.transport.poll_input(context) {
-                    Poll::Ready(Heard::Input(input)) => return Poll::Ready(Next::Input(input)),
-                    Poll::Ready(Heard::Lull) => looks_again = true,
-                    Poll::Ready(Heard::End) => return Poll::Ready(Next::EndOfInput),
-                    Poll::Ready(Heard::Lost) => return Poll::Ready(Next::Lost),
+                    Poll::Ready(Received::Input(input)) => return Poll::Ready(Next::Input(input)),
+                    Poll::Ready(Received::Lull) => looks_again = true,
+                    Poll::Ready(Received::End) => return Poll::Ready(Next::EndOfInput),
+                    Poll::Ready(Received::Lost) => return Poll::Ready(Next::Lost),
                     Poll::Pending => {}
                 }
             }
@@ -193,7 +193,7 @@ impl<T: Transport> Driver<T> {
                 Poll::Ready(Err(_)) => return Poll::Ready(Next::Lost),
                 sending => sending.is_ready(),
             };
-            if let Poll::Ready(reason) = self.seated.link.wakeup.poll_woken(context) {
+            if let Poll::Ready(reason) = self.presence.link.wakeup.poll_woken(context) {
                 self.due = self.due.max(Some(reason));
                 // The wake may have been a dismissal.
                 looks_again = true;
@@ -228,7 +228,7 @@ impl<T: Transport> Driver<T> {
             (View::Screen(_), _) => Dialect::Screen,
             (View::Plain(_), _) => Dialect::Text,
         };
-        let Seated { shared, link, peer, .. } = &self.seated;
+        let Presence { shared, link, peer, .. } = &self.presence;
         let outcome = shared.with_hall_for(Some(*peer), |hall| {
             let outcome = step(hall, link, dialect);
             self.context.refresh(hall, link.id);
@@ -256,7 +256,7 @@ impl<T: Transport> Driver<T> {
     }
 
     fn prompt(&mut self) {
-        if self.seated.link.wakeup.farewell().is_none() {
+        if self.presence.link.wakeup.farewell().is_none() {
             self.view.prompt(&self.context, &mut self.output);
         }
         if matches!(self.view, View::Screen(_)) {
@@ -291,7 +291,7 @@ impl<T: Transport> Driver<T> {
         if matches!(self.view, View::Screen(_)) {
             return false;
         }
-        let Seated { shared, link, .. } = &self.seated;
+        let Presence { shared, link, .. } = &self.presence;
         let board = shared.with_hall(|hall| {
             self.context.now = hall.now_in(hall.people().room_of(link.id));
             hall.room_of(link.id).collect_move(link.id, &self.view.pace())
@@ -307,7 +307,7 @@ impl<T: Transport> Driver<T> {
         }
         let pace = self.view.pace();
         let live = matches!(self.view, View::Screen(_));
-        let Seated { shared, link, .. } = &self.seated;
+        let Presence { shared, link, .. } = &self.presence;
         let collected = shared.with_hall(|hall| {
             // The connection may have been dismissed since the wakeup was last looked at.
             if link.wakeup.farewell().is_some() {
@@ -322,6 +322,6 @@ impl<T: Transport> Driver<T> {
         self.view.events(news.events, &self.context, &mut self.output);
         let redraw_at = scene.and_then(|scene| self.draw_screen(&scene));
         let wake_at = news.wake_at.into_iter().chain(redraw_at).min();
-        self.timer = wake_at.map(|time| Box::pin(sleep_until(self.seated.shared.instant(time))));
+        self.timer = wake_at.map(|time| Box::pin(sleep_until(self.presence.shared.instant(time))));
     }
 }

@@ -65,7 +65,7 @@ impl<T: Transport> Driver<T> {
         if matches!(self.view, View::Plain(_)) {
             self.output.push(if last_words.is_empty() { "\r\n" } else { last_words });
         }
-        self.seated.shared.with_hall(|hall| hall.dismiss_connection(self.seated.link.id, Farewell::Quit));
+        self.presence.shared.with_hall(|hall| hall.dismiss_connection(self.presence.link.id, Farewell::Quit));
     }
 
     /// A program gets no answer that it did not ask for with a line.

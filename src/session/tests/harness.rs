@@ -1,6 +1,6 @@
 //! Stands in for the server: runs jobs and house bots at once, and speaks JSON.
 
-use crate::view::desk::DeskScene;
+use crate::view::{Screen, desk::DeskScene};
 use std::{
     collections::BTreeMap,
     task::{self, Waker},
@@ -19,7 +19,7 @@ use crate::{
     puzzle::{Board, Budget, Dice, MoveWord},
     session,
     session::{Context, Dialect, Done, DownloadLink, Job, Line, Outcome},
-    store::{Export, IntakeOptions, tests::Shelf},
+    store::{Export, IntakeOptions, tests::TestStore},
     strategy::{Chooser, Play},
     view::{Output, View},
 };
@@ -32,7 +32,7 @@ pub struct TestHall {
     unix_time: i64,
     stored: Vec<GameRecord>,
     /// Made at the first save, since most tests need none.
-    shelf: Option<Shelf>,
+    store: Option<TestStore>,
     pub key_waits: Vec<Duration>,
     dice: Dice,
     minds: BTreeMap<(GameId, PlayerId), Chooser>,
@@ -67,7 +67,7 @@ impl TestHall {
             core: Hall::new(settings, Saved::default(), Dice::from_word("hall")),
             unix_time: 0,
             stored: Vec::new(),
-            shelf: None,
+            store: None,
             key_waits: Vec::new(),
             dice: Dice::from_word("bots"),
             minds: BTreeMap::new(),
@@ -84,16 +84,16 @@ impl TestHall {
     }
 
     /// Writes the hall's changes to the real tables.
-    pub fn save(&mut self) -> &mut Shelf {
+    pub fn save(&mut self) -> &mut TestStore {
         let changes = self.core.take_changes();
         for outcome in &changes.outcomes {
-            if let hall::Outcome::Game(record) = outcome {
+            if let hall::Finished::Game(record) = outcome {
                 self.stored.push(GameRecord::clone(record));
             }
         }
-        let shelf = self.shelf.get_or_insert_with(Shelf::new);
-        shelf.save(changes, self.unix_time);
-        shelf
+        let store = self.store.get_or_insert_with(TestStore::new);
+        store.save(changes, self.unix_time);
+        store
     }
 
     /// Every game that has been handed to the store.
@@ -267,6 +267,19 @@ impl TestHall {
             self.settle();
         }
         text(out)
+    }
+
+    /// Draws what the guest sees on a live screen, and checks that it fits.
+    pub fn draw(&mut self, guest: &Guest, screen: &mut Screen) {
+        let mut out = Output::default();
+        screen.terminal.forget();
+        screen.draw(&self.core.scene(guest.link.id), &self.context(guest), "", &mut out);
+        let (rows, cols) = (screen.terminal.rows as u16, screen.terminal.cols as u16);
+        let mut terminal = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
+        terminal.process(text(out).as_bytes());
+        let shown = terminal.screen();
+        assert!(!(0..rows).any(|row| shown.row_wrapped(row)), "{}", shown.contents());
+        assert!(!shown.contents().trim().is_empty());
     }
 
     pub fn pushes(&mut self, guest: &mut Guest) -> Vec<Value> {

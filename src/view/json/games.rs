@@ -7,7 +7,7 @@ use crate::{
     protocol,
     protocol::SearchNode,
     puzzle::{Board, ExplanationPart},
-    search::{Candidate, Detail, Ending, Report},
+    search::{Candidate, Detail, Report, SearchEnd},
     view::race_words,
 };
 
@@ -49,7 +49,7 @@ pub fn game(game: &GameState, now: Now) -> protocol::Game {
 fn search(report: &Report) -> protocol::Search {
     let mut search = protocol::Search {
         title: report.method.title(),
-        path_moves: if let Some(Ending::Found(moves)) = report.ending { Some(moves) } else { None },
+        path_moves: if let Some(SearchEnd::Found(moves)) = report.ending { Some(moves) } else { None },
         kind: report.method.to_string(),
         expanded: report.expanded,
         generated: report.generated,

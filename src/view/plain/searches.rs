@@ -3,7 +3,7 @@
 use crate::{
     game::GameState,
     puzzle::{Board, Kind},
-    search::{Algorithm, Candidate, Detail, Ending, Report},
+    search::{Algorithm, Candidate, Detail, Report, SearchEnd},
     text,
 };
 
@@ -26,7 +26,7 @@ pub fn state(search: &Report) -> String {
     match (search.ending, search.limit) {
         (None, None) => "searching".into(),
         (None, Some(limit)) => format!("searching to f {limit}"),
-        (Some(Ending::Found(moves)), _) => format!("found {}", text::count(moves as u64, "move")),
+        (Some(SearchEnd::Found(moves)), _) => format!("found {}", text::count(moves as u64, "move")),
         (Some(ending), _) => ending.name().replace('-', " "),
     }
 }
@@ -94,6 +94,6 @@ pub fn choices(search: &Report, detail: &Detail) -> [Vec<String>; 2] {
 /// The way that it has found, or its start.
 pub fn path(search: &Report, detail: &Detail) -> String {
     let names: Vec<String> = detail.path.iter().map(|&(mv, _)| search.start.move_name(mv)).collect();
-    let is_cut = matches!(search.ending, Some(Ending::Found(moves)) if moves > names.len());
+    let is_cut = matches!(search.ending, Some(SearchEnd::Found(moves)) if moves > names.len());
     format!("Path: {}{}", names.join(" "), if is_cut { " ..." } else { "" })
 }

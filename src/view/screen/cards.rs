@@ -4,7 +4,7 @@ use super::{
     block::{BOLD, Block, Hue, PLAIN},
     boards,
     boards::Scale,
-    stage::Stage,
+    canvas::Canvas,
 };
 use crate::{
     game::{Snapshot, Status},
@@ -20,7 +20,7 @@ const UTF8_BARS: &[char] = &[' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇
 const LIST_ROWS: usize = 6;
 pub const PICTURE_WIDTH: usize = 32;
 
-impl Stage {
+impl Canvas {
     /// `scale` is that of the picture of a search.
     pub fn game(self, game: &Snapshot, cursor: Option<usize>, place: Option<usize>, scale: u64) -> Block {
         let place = place.map(|place| format!("#{place} ")).unwrap_or_default();

@@ -2,15 +2,15 @@
 
 mod block;
 mod boards;
+mod canvas;
 mod cards;
 mod digits;
-mod stage;
 mod terminal;
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use block::{BOLD, Hue, Look, PLAIN};
-use stage::Stage;
+use canvas::Canvas;
 use terminal::Terminal;
 use unicode_width::UnicodeWidthStr;
 
@@ -244,14 +244,14 @@ impl Screen {
         let height = self.terminal.frame_rows() - message_rows - 2 * usize::from(roomy);
         // A long answer may cover the messages too.
         let covered = if self.overlay.len() > height { message_rows } else { 0 };
-        let stage = Stage { look, width, height: height + covered, now: context.now };
+        let canvas = Canvas { look, width, height: height + covered, now: context.now };
         let has_cursor =
             self.terminal.keys && context.playing.is_some_and(|shape| !shape.kind.moves_by_direction());
         let cursor = if has_cursor { Some(self.cursor.1) } else { None };
         let middle = if self.overlay.is_empty() {
-            stage.scene(self.finale.as_ref().unwrap_or(scene), cursor, &mut self.wall_places)
+            canvas.scene(self.finale.as_ref().unwrap_or(scene), cursor, &mut self.wall_places)
         } else {
-            stage.page(&self.overlay)
+            canvas.page(&self.overlay)
         };
 
         let bar = |text: &str, style| look.text(&pad(text, width), style, width).rows;

@@ -3,7 +3,7 @@
 mod agreement;
 mod options;
 
-use options::{Heard, Options, TERMINAL_TYPE, WINDOW_SIZE};
+use options::{Negotiated, Options, TERMINAL_TYPE, WINDOW_SIZE};
 
 use super::Input;
 
@@ -35,7 +35,7 @@ pub enum Parsed {
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-enum Stage {
+enum DecoderState {
     #[default]
     Data,
     Command,
@@ -46,7 +46,7 @@ enum Stage {
 
 #[derive(Debug, Default)]
 pub struct Telnet {
-    stage: Stage,
+    stage: DecoderState,
     sub: Vec<u8>,
     pub options: Options,
     spoken: bool,
@@ -62,53 +62,57 @@ impl Telnet {
     pub fn feed(&mut self, byte: u8) -> Parsed {
         let is_line_end = matches!(byte, b'\r' | b'\n');
         match (std::mem::take(&mut self.stage), byte) {
-            (Stage::Data, IAC) => self.stage = Stage::Command,
-            (Stage::Data, _) | (Stage::Command, IAC) => return Parsed::Data(byte),
-            (Stage::Command, ..END_OF_FILE) => return Parsed::Stray(byte),
-            (Stage::Command, WILL..=DONT) => self.stage = Stage::Option(byte),
-            (Stage::Command, SUB) => {
-                self.stage = Stage::Sub;
+            (DecoderState::Data, IAC) => self.stage = DecoderState::Command,
+            (DecoderState::Data, _) | (DecoderState::Command, IAC) => return Parsed::Data(byte),
+            (DecoderState::Command, ..END_OF_FILE) => return Parsed::Stray(byte),
+            (DecoderState::Command, WILL..=DONT) => self.stage = DecoderState::Option(byte),
+            (DecoderState::Command, SUB) => {
+                self.stage = DecoderState::Sub;
                 self.sub.clear();
             }
-            (Stage::Command, END_OF_FILE) => return Parsed::Data(0x04),
-            (Stage::Command, INTERRUPT) => return Parsed::Data(0x03),
-            (Stage::Command, ERASE_CHARACTER) => return Parsed::Data(0x08),
-            (Stage::Command, ERASE_LINE) => return Parsed::Data(0x15),
-            (Stage::Command, _) => {}
+            (DecoderState::Command, END_OF_FILE) => return Parsed::Data(0x04),
+            (DecoderState::Command, INTERRUPT) => return Parsed::Data(0x03),
+            (DecoderState::Command, ERASE_CHARACTER) => return Parsed::Data(0x08),
+            (DecoderState::Command, ERASE_LINE) => return Parsed::Data(0x15),
+            (DecoderState::Command, _) => {}
             // No client uses the options numbered like CR and LF, and bad text must not swallow its line end.
-            (Stage::Option(_), _) if is_line_end => return Parsed::Stray(byte),
-            (Stage::Option(verb), option) => return self.negotiate(verb, option),
-            (stage @ (Stage::Sub | Stage::SubCommand), _) if self.sub.first() == Some(&WINDOW_SIZE) => {
+            (DecoderState::Option(_), _) if is_line_end => return Parsed::Stray(byte),
+            (DecoderState::Option(verb), option) => return self.negotiate(verb, option),
+            (stage @ (DecoderState::Sub | DecoderState::SubCommand), _)
+                if self.sub.first() == Some(&WINDOW_SIZE) =>
+            {
                 return self.feed_window(stage, byte);
             }
-            (Stage::Sub, _) if is_line_end => return Parsed::Stray(byte),
-            (Stage::Sub, IAC) => self.stage = Stage::SubCommand,
-            (Stage::SubCommand, SUB_END) => return self.subnegotiated(),
-            (Stage::Sub, _) | (Stage::SubCommand, IAC) if self.sub.len() < MAX_SUBNEGOTIATION => {
+            (DecoderState::Sub, _) if is_line_end => return Parsed::Stray(byte),
+            (DecoderState::Sub, IAC) => self.stage = DecoderState::SubCommand,
+            (DecoderState::SubCommand, SUB_END) => return self.subnegotiated(),
+            (DecoderState::Sub, _) | (DecoderState::SubCommand, IAC)
+                if self.sub.len() < MAX_SUBNEGOTIATION =>
+            {
                 self.sub.push(byte);
-                self.stage = Stage::Sub;
+                self.stage = DecoderState::Sub;
             }
-            (Stage::Sub | Stage::SubCommand, _) => return Parsed::Stray(byte),
+            (DecoderState::Sub | DecoderState::SubCommand, _) => return Parsed::Stray(byte),
         }
         Parsed::Nothing
     }
 
     /// A window's size has a fixed length, so it can be read even from a client that does not double a 255 in it.
-    fn feed_window(&mut self, stage: Stage, byte: u8) -> Parsed {
+    fn feed_window(&mut self, stage: DecoderState, byte: u8) -> Parsed {
         let is_whole = self.sub.len() >= WINDOW_BYTES;
-        match (stage == Stage::SubCommand, byte) {
+        match (stage == DecoderState::SubCommand, byte) {
             (true, SUB_END) => return self.subnegotiated(),
             // The last byte was a lone 255, and with the command's own it looked like a doubled one.
             (false, SUB_END) if is_whole && self.sub.last() == Some(&IAC) => return self.subnegotiated(),
             (false, IAC) => {
-                self.stage = Stage::SubCommand;
+                self.stage = DecoderState::SubCommand;
                 return Parsed::Nothing;
             }
             _ if is_whole => return Parsed::Data(byte),
             (true, IAC) | (false, _) => self.sub.push(byte),
             (true, _) => self.sub.extend([IAC, byte]),
         }
-        self.stage = Stage::Sub;
+        self.stage = DecoderState::Sub;
         Parsed::Nothing
     }
 
@@ -117,7 +121,7 @@ impl Telnet {
         if (verb, option) == (DO, TIMING_MARK) {
             return Parsed::Input(Input::TimingMark, None);
         }
-        let Heard { answer, keys } = self.options.hear(verb, option);
+        let Negotiated { answer, keys } = self.options.hear(verb, option);
         match keys.map(Input::KeysAtOnce) {
             keys if !answer.is_empty() => Parsed::Input(Input::Answer(answer), keys),
             Some(keys) => Parsed::Input(keys, None),

@@ -51,7 +51,7 @@ pub struct Options {
 }
 
 /// What follows from one WILL, WONT, DO or DONT.
-pub struct Heard {
+pub struct Negotiated {
     pub answer: Vec<u8>,
     /// Whether keys act at once, if this has decided it.
     pub keys: Option<bool>,
@@ -72,7 +72,7 @@ impl Options {
         [HALL_ECHOES, NO_GO_AHEAD].map(|switch| self.want(switch, false)).concat()
     }
 
-    pub fn hear(&mut self, verb: u8, code: u8) -> Heard {
+    pub fn hear(&mut self, verb: u8, code: u8) -> Negotiated {
         let side = if matches!(verb, DO | DONT) { Side::Hall } else { Side::Client };
         let switch = Switch { side, code };
         let is_welcome = switch == SENDS_BINARY || (self.wants_keys && KNOWN.contains(&switch));
@@ -95,7 +95,7 @@ impl Options {
         if !std::mem::replace(&mut self.has_negotiated, true) && switch != SENDS_BINARY {
             answer.extend(self.want(SENDS_BINARY, true));
         }
-        Heard { answer, keys: if switch == HALL_ECHOES { settled } else { None } }
+        Negotiated { answer, keys: if switch == HALL_ECHOES { settled } else { None } }
     }
 
     fn agreement(&mut self, switch: Switch) -> Option<&mut Agreement> {

@@ -10,7 +10,7 @@ use crate::{
         Notice, Place, Target, Wakeup,
         rooms::{games::Games, races::Scoreboard},
     },
-    search::Ending,
+    search::SearchEnd,
     strategy::{Speed, Strategy},
 };
 
@@ -277,7 +277,7 @@ impl BotGroup {
 
     /// A searcher that has found its way plays it slowly enough to be watched, however fast it thought.
     fn most_moves(&self, game: &GameState, now: Now) -> usize {
-        let Some(Ending::Found(moves)) = game.search.as_ref().and_then(|search| search.ending) else {
+        let Some(SearchEnd::Found(moves)) = game.search.as_ref().and_then(|search| search.ending) else {
             return usize::MAX;
         };
         let Controls { speed, paused } = self.controls();

@@ -23,7 +23,7 @@ pub struct Totals {
 }
 
 /// A game that has just ended.
-pub struct Ending {
+pub struct EndedGame {
     pub last: Arc<Snapshot>,
     pub record: GameRecord,
     pub illegal_moves: IllegalMoves,
@@ -174,7 +174,7 @@ impl Games {
         self.unsaved.extend(closed.unsaved);
     }
 
-    pub fn end(&mut self, id: GameId, now: Now) -> Option<Ending> {
+    pub fn end(&mut self, id: GameId, now: Now) -> Option<EndedGame> {
         self.mark_unsaved(id);
         let game = self.games.remove(&id)?;
         let illegal_moves = game.illegal_moves.clone();
@@ -182,7 +182,7 @@ impl Games {
         if last.status == Status::Solved && last.replay_of.is_none() {
             self.totals.solved += 1;
         }
-        Some(Ending { last, record, illegal_moves })
+        Some(EndedGame { last, record, illegal_moves })
     }
 
     pub fn forget_player(&mut self, player: PlayerId) {

@@ -10,7 +10,7 @@ use crate::{
         rooms::bots::{BotGroup, HouseBot, Next, Role},
     },
     puzzle::{Board, Deal},
-    search::{Ending, Report},
+    search::{Report, SearchEnd},
     strategy::{Play, Speed, Strategy},
 };
 
@@ -190,7 +190,7 @@ impl Room<'_> {
         let games = self.state.bots.get(id).map(|group| group.games(&self.state.games)).unwrap_or_default();
         for game in games.into_iter().cloned().collect::<Vec<_>>() {
             if let Some(mut report) = game.thinking().cloned() {
-                report.end(Ending::CrowdedOut);
+                report.end(SearchEnd::CrowdedOut);
                 self.note_search(id, &game, report);
             }
         }

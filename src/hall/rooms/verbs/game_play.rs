@@ -6,7 +6,7 @@ use super::Room;
 use crate::{
     course::{AssignmentId, Slot},
     game::{Clock, Game, GameId, GameRecord, GameState, Pace, Player, PlayerId, RaceId, Snapshot},
-    hall::{Activity, Cost, Effect, Event, Notice, Outcome, StartRequest, Switch, Target},
+    hall::{Activity, Cost, Effect, Event, Finished, Notice, StartRequest, Switch, Target},
     puzzle::{Board, Deal, Dice},
 };
 
@@ -130,7 +130,7 @@ impl Room<'_> {
         }
         self.course.assignments.note_ending(&last, &self.occasion());
         if last.is_worth_storing() {
-            self.common.outcomes.push(Outcome::Game(Box::new(ending.record)));
+            self.common.outcomes.push(Finished::Game(Box::new(ending.record)));
         }
         Some(last)
     }

@@ -10,7 +10,7 @@ use super::Room;
 use crate::{
     game::{Clock, Player, PlayerId, RaceId},
     hall::{
-        Activity, Cost, Event, Member, Notice, Outcome, Phase, Race, RaceKind, RaceRules, StartRequest,
+        Activity, Cost, Event, Finished, Member, Notice, Phase, Race, RaceKind, RaceRules, StartRequest,
         Subject, Target, no_race,
         rooms::{
             bots::Role,
@@ -294,7 +294,7 @@ impl Room<'_> {
                 .tell_result(connection, Box::new(scoreboard.view(head.clone(), None, &self.state.games)));
         }
         let Some(record) = scoreboard.record() else { return };
-        self.common.outcomes.push(Outcome::Race(Box::new(record)));
+        self.common.outcomes.push(Finished::Race(Box::new(record)));
         self.state.watchers.note_finished(&head, self.common.real);
         self.log(|| {
             format!("{} {id} ended: {} of {} solved it", head.kind.name(), head.solved, head.racers())

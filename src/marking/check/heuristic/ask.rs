@@ -14,7 +14,7 @@ use crate::{
         run::{
             Program, Runnable,
             bot::{Bot, GOAL, Stop, written},
-            python::{Action, Ending, Interpreter, Loading, Task, shown},
+            python::{Action, Interpreter, Loading, RunEnd, Task, shown},
         },
     },
     text,
@@ -75,7 +75,7 @@ async fn call(interpreter: &Interpreter, space: &Space) -> Result<Answers> {
         if numbers.len() == boards.len() {
             continue;
         }
-        if outcome.ending == Ending::Hung {
+        if outcome.ending == RunEnd::Hung {
             let reason =
                 "it is too slow to be tried on every board, or it hangs. A longer --timeout may help.";
             return Ok(Err(Finding::Unseen(reason.into())));
@@ -107,11 +107,11 @@ async fn talk(program: &Program, space: &Space, patience: Duration) -> Result<An
             },
             Err(Stop::Crashed(crash)) => match Obstacle::of_crash(&crash, &program.name()) {
                 Some(obstacle) => return Ok(Err(Finding::Blocked(obstacle))),
-                None => ended(&Ending::Crashed(crash)),
+                None => ended(&RunEnd::Crashed(crash)),
             },
-            Err(Stop::Exited | Stop::SaidDeadEnd) => ended(&Ending::Left),
-            Err(Stop::Flooded) => ended(&Ending::Flooded),
-            Err(Stop::Silent) => ended(&Ending::Hung),
+            Err(Stop::Exited | Stop::SaidDeadEnd) => ended(&RunEnd::Left),
+            Err(Stop::Flooded) => ended(&RunEnd::Flooded),
+            Err(Stop::Silent) => ended(&RunEnd::Hung),
         };
         let evidence = Evidence::new("Sent", question("Sent", space, estimates.len()), came);
         let cause =

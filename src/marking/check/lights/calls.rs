@@ -17,7 +17,7 @@ use crate::marking::{
         player::Way,
         rubric::Findings,
     },
-    run::python::{Action, Ending, Interpreter, Outcome, Task, Watch, shown},
+    run::python::{Action, Interpreter, RunEnd, Task, TaskResult, Watch, shown},
 };
 
 /// Every light is met both on and off, beside a light that is the same and one that is not.
@@ -80,7 +80,7 @@ pub(super) fn missing(function: &str) -> Finding {
 }
 
 /// What a single call gave.
-pub(super) fn evidence(interpreter: &Interpreter, call: String, outcome: &Outcome) -> Evidence {
+pub(super) fn evidence(interpreter: &Interpreter, call: String, outcome: &TaskResult) -> Evidence {
     let came = outcome.values.first().map_or_else(|| ended(&outcome.ending), shown);
     Evidence::new("Called", call, came).excused_by(Finding::excuse(outcome, interpreter))
 }
@@ -141,7 +141,7 @@ impl Evolve {
         for earlier in 0..interpreter.loaded.definitions(EVOLVE).min(MAX_DEFINITIONS) {
             let tasks = [true, false].map(|reads| Self { earlier, reads }.task(ROWS[0], 2));
             let [typed, drawn] = &interpreter.perform(&tasks).await?[..] else { break };
-            let changes = |outcome: &Outcome| {
+            let changes = |outcome: &TaskResult| {
                 outcome.values.first().and_then(Row::from_value).is_some_and(|row| row != ROWS[0])
             };
             if typed.lines_read() == 1 && changes(typed) {
@@ -170,7 +170,7 @@ impl Evolve {
         for (&(before, index), outcome) in cases.iter().zip(interpreter.perform(&tasks).await?) {
             let how = if self.reads { "was typed" } else { "was its random choice" };
             let evidence = evidence(interpreter, format!("evolve({before}), and {index} {how}"), &outcome);
-            let tries_again = outcome.ending == Ending::Asked || (!self.reads && outcome.draws > 1);
+            let tries_again = outcome.ending == RunEnd::Asked || (!self.reads && outcome.draws > 1);
             let after = match outcome.values.first().and_then(Row::from_value) {
                 _ if tries_again && !before.has_index(index) => After::Row(before, evidence),
                 Some(row) if row.length == before.length => After::Row(row, evidence),
@@ -210,12 +210,12 @@ async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
         let watch = Some(Watch { function: EVOLVE, answers: Some(answers) });
         let outcome = interpreter.perform_one(Task { watch, lines: vec!["0".into(); 50], ..call }).await?;
         let calls = outcome.watched.len();
-        let has_ended = matches!(outcome.ending, Ending::Left | Ending::Asked);
+        let has_ended = matches!(outcome.ending, RunEnd::Left | RunEnd::Asked);
         if has_ended && (rows.len() - 1..=rows.len()).contains(&calls) {
             continue;
         }
         let follows = calls < 2 || Row::from_value(&outcome.watched[1]).is_none_or(|row| row == rows[1]);
-        if (calls == 0 && !matches!(outcome.ending, Ending::Crashed(_)))
+        if (calls == 0 && !matches!(outcome.ending, RunEnd::Crashed(_)))
             || (!follows && changes_in_place(interpreter).await?)
         {
             return Ok(None);
@@ -231,14 +231,14 @@ async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
                 "it kept the old row".into(),
                 "Use the list that evolve returns.",
             ),
-            Ending::Looped if row.is_won() => (
+            RunEnd::Looped if row.is_won() => (
                 "the game ends",
                 "it went on".into(),
                 "Test for all ones before each turn, on a row of any length.",
             ),
             ending if row.is_won() => ("the game ends", ended(ending), ""),
-            Ending::Left => {
-                ("the game goes on", ended(&Ending::Left), "The game is over only when every light is 1.")
+            RunEnd::Left => {
+                ("the game goes on", ended(&RunEnd::Left), "The game is over only when every light is 1.")
             }
             ending => ("the game goes on", ended(ending), ""),
         };
@@ -272,7 +272,7 @@ async fn broken_evolve(interpreter: &Interpreter, presses: &[Press]) -> Result<O
     let outcome = interpreter.perform_one(Evolve { earlier: 0, reads: true }.task(row, index)).await?;
     let came = outcome.values.first().and_then(Row::from_value);
     let (call, expected, cause) = match (outcome.lines_read(), came) {
-        _ if outcome.ending == Ending::Asked || outcome.needs.is_some() => return Ok(None),
+        _ if outcome.ending == RunEnd::Asked || outcome.needs.is_some() => return Ok(None),
         (0, Some(_)) => return Ok(None),
         // Its prompt may count from 1.
         (_, Some(came)) if came == row.pressed(index) || came == row.pressed(index - 1) => return Ok(None),

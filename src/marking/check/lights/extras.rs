@@ -10,7 +10,7 @@ use super::{
 };
 use crate::marking::{
     check::finding::{Evidence, Finding, ended},
-    run::python::{Ending, Interpreter, Task, Watch},
+    run::python::{Interpreter, RunEnd, Task, Watch},
 };
 
 const LENGTH: usize = 9;
@@ -90,8 +90,8 @@ async fn last_evolve_chooses(interpreter: &Interpreter) -> Result<Finding> {
             .fault("one random index each time, without input", cause)
     };
     match &outcome.ending {
-        Ending::Left => {}
-        Ending::Asked => {
+        RunEnd::Left => {}
+        RunEnd::Asked => {
             return Ok(fault("it asked for input".into(), "The last evolve should choose by itself."));
         }
         ending => return Ok(fault(ended(ending), "")),
@@ -122,7 +122,7 @@ async fn last_evolve_chooses(interpreter: &Interpreter) -> Result<Finding> {
     }
     let game =
         interpreter.perform_one(Task::calls(RUN_GENERATIONS, vec![json!([Row::dark(6).to_value()])])).await?;
-    if game.ending == Ending::Asked && !super::rows_in(&game.printed.concat()).iter().any(|row| row.is_won())
+    if game.ending == RunEnd::Asked && !super::rows_in(&game.printed.concat()).iter().any(|row| row.is_won())
     {
         let evidence =
             Evidence::new("Called", format!("runGenerations({})", Row::dark(6)), "it asked for input");

@@ -10,6 +10,8 @@ mod watched;
 use std::time::Duration;
 
 use anyhow::Result;
+#[cfg(fuzzing)]
+pub use row::Row;
 pub use row::rows_in;
 
 use super::{finding::Finding, player::Way, rubric::Findings};

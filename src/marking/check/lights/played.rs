@@ -15,7 +15,7 @@ use crate::marking::{
         player::{Player, Transcript, Way},
         rubric::Findings,
     },
-    run::python::Ending,
+    run::python::RunEnd,
 };
 
 pub(super) const LINES: [&str; 5] = ["toggle", "neighbours", "edges", "invalid", "stops"];
@@ -33,12 +33,12 @@ struct Game<'a> {
 }
 
 /// One line that the program read.
-struct Turn {
+struct LineRead {
     before: Row,
     index: i64,
     /// The first row that differed, or else the same one. `None` if it printed none.
     shown: Option<Row>,
-    ending: Option<Ending>,
+    ending: Option<RunEnd>,
     evidence: Evidence,
 }
 
@@ -49,12 +49,12 @@ pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
         return Ok(LINES.map(|line| (line, finding.clone())).into());
     }
     for _ in 0..TRIES {
-        if first.ending == Ending::Asked || !rows_in(&first.opening).iter().all(|row| row.is_won()) {
+        if first.ending == RunEnd::Asked || !rows_in(&first.opening).iter().all(|row| row.is_won()) {
             break;
         }
         first = player.run(|_| Vec::new()).await?;
     }
-    let asks_for_an_index = first.ending == Ending::Asked && !first.is_at_a_pause();
+    let asks_for_an_index = first.ending == RunEnd::Asked && !first.is_at_a_pause();
     let Some(start) = start_of(&first.opening).filter(|row| asks_for_an_index && !row.is_won()) else {
         return watched::check(&player, first).await;
     };
@@ -89,16 +89,16 @@ fn first_index(opening: &str, length: usize) -> i64 {
     i64::from(says(1) && !says(0))
 }
 
-impl Turn {
+impl LineRead {
     fn press(&self) -> Option<Press> {
         let after = match (self.shown, &self.ending) {
             (Some(row), _) if row.length == self.before.length => After::Row(row, self.evidence.clone()),
             (None, None) => After::Row(self.before, self.evidence.clone()),
             // It may quit on an index outside the row. Otherwise that is for `stops` to judge.
-            (None, Some(Ending::Left)) if !self.before.has_index(self.index) => {
+            (None, Some(RunEnd::Left)) if !self.before.has_index(self.index) => {
                 After::Row(self.before, self.evidence.clone())
             }
-            (None, Some(Ending::Left)) => return None,
+            (None, Some(RunEnd::Left)) => return None,
             _ => After::Failed(self.evidence.clone()),
         };
         // It may announce the win without the row, or deal a new one.
@@ -118,7 +118,7 @@ impl Game<'_> {
         &self,
         cases: Vec<C>,
         plan: impl Fn(C, Row) -> Vec<i64>,
-    ) -> Result<Vec<(C, Vec<Turn>)>> {
+    ) -> Result<Vec<(C, Vec<LineRead>)>> {
         let typed = |case, opening: &str| {
             let indices = start_of(opening).map(|row| plan(case, row)).unwrap_or_default();
             indices.iter().map(|index| (index + self.first_index).to_string()).collect()
@@ -127,7 +127,7 @@ impl Game<'_> {
         Ok(runs.into_iter().map(|(case, run)| (case, self.turns(&run))).collect())
     }
 
-    fn turns(&self, run: &Transcript) -> Vec<Turn> {
+    fn turns(&self, run: &Transcript) -> Vec<LineRead> {
         let mut turns = Vec::new();
         let Some(mut before) = start_of(&run.opening) else { return turns };
         for (number, (typed, reply)) in run.turns.iter().enumerate() {
@@ -142,7 +142,7 @@ impl Game<'_> {
             let evidence =
                 Evidence::new("Typed", format!("{typed}, on {before}"), came).excused_by(run.excuse.clone());
             let index = typed.parse().unwrap_or(0) - self.first_index;
-            turns.push(Turn { before, index, shown, ending, evidence });
+            turns.push(LineRead { before, index, shown, ending, evidence });
             before = rows.last().copied().unwrap_or(before);
         }
         turns
@@ -157,7 +157,7 @@ impl Game<'_> {
             left.sort_by_key(|index| (2 * index - self.length as i64).abs());
             let runs = self.runs(left, |index, row| vec![index.min(row.length as i64 - 1); 2]).await?;
             let before = presses.len();
-            presses.extend(runs.iter().flat_map(|(_, turns)| turns.iter().map_while(Turn::press)));
+            presses.extend(runs.iter().flat_map(|(_, turns)| turns.iter().map_while(LineRead::press)));
             if presses.len() == before {
                 break;
             }
@@ -174,8 +174,8 @@ impl Game<'_> {
                 [true, false].into_iter().filter(|&is_low| presses.iter().all(|it| (it.index < 0) != is_low));
             let plan = |is_low, row: Row| vec![if is_low { -1 } else { row.length as i64 }, good];
             for (_, turns) in self.runs(left.collect(), plan).await? {
-                let Some(mut press) = turns.first().and_then(Turn::press) else { continue };
-                if let Some(Turn { shown: Some(row), .. }) = turns.get(1)
+                let Some(mut press) = turns.first().and_then(LineRead::press) else { continue };
+                if let Some(LineRead { shown: Some(row), .. }) = turns.get(1)
                     && turns[0].shown.is_none()
                     && let After::Row(after, evidence) = &mut press.after
                 {
@@ -219,8 +219,8 @@ fn route(from: Row, target: Lights, effects: &[Effect]) -> Vec<i64> {
 }
 
 /// `None` if this run neither reached all ones nor ended.
-fn judge_stopping(turns: &[Turn], effects: &[Effect]) -> Option<Finding> {
-    let expected = |turn: &Turn| match effects.iter().find(|effect| effect.0 == turn.index) {
+fn judge_stopping(turns: &[LineRead], effects: &[Effect]) -> Option<Finding> {
+    let expected = |turn: &LineRead| match effects.iter().find(|effect| effect.0 == turn.index) {
         Some(&(_, effect)) => turn.before.flipped(effect),
         None => turn.before.pressed(turn.index),
     };
@@ -237,15 +237,15 @@ fn judge_stopping(turns: &[Turn], effects: &[Effect]) -> Option<Finding> {
             (true, None) if goes_on => {
                 return fault("it went on", "the end of the game", "It did not end at all ones.");
             }
-            (true, Some(Ending::Hung | Ending::Looped | Ending::Flooded)) => {
+            (true, Some(RunEnd::Hung | RunEnd::Looped | RunEnd::Flooded)) => {
                 return fault("it never ended", "the end of the game", "It did not end at all ones.");
             }
-            (true, Some(Ending::Left)) => return Some(Finding::Right),
+            (true, Some(RunEnd::Left)) => return Some(Finding::Right),
             (true, None) if next.is_some() && turn.shown.is_none_or(Row::is_won) => {
                 return Some(Finding::Right);
             }
             (true, _) => return None,
-            (false, Some(Ending::Left)) => {
+            (false, Some(RunEnd::Left)) => {
                 return fault("it ended", "the game goes on", "It ended before the lights were all on.");
             }
             (false, _) => {}

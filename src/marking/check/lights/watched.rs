@@ -14,7 +14,7 @@ use crate::marking::{
         player::{Player, Transcript},
         rubric::Findings,
     },
-    run::python::Ending,
+    run::python::RunEnd,
 };
 
 const RUNS_IN_A_ROUND: usize = 4;
@@ -103,7 +103,7 @@ impl Run {
 }
 
 pub async fn check(player: &Player<'_>, first: Transcript) -> Result<Findings> {
-    let pauses = if first.ending == Ending::Asked { PAUSES_ANSWERED } else { 0 };
+    let pauses = if first.ending == RunEnd::Asked { PAUSES_ANSWERED } else { 0 };
     let mut runs = vec![Run::new(first)];
     let mut findings = Findings::new();
     for _ in 0..MAX_ROUNDS {
@@ -162,10 +162,10 @@ fn stops(runs: &[Run], rule: Rule) -> Finding {
         // It may leave out the winning row.
         let is_a_win = last.is_won() || rule.index(last, Row { lit: last.all(), ..last }).is_some();
         match run.transcript.ending {
-            Ending::Left if is_a_win => has_stopped_at_a_win = true,
-            Ending::Crashed(_) | Ending::Asked if last.is_won() => has_stopped_at_a_win = true,
+            RunEnd::Left if is_a_win => has_stopped_at_a_win = true,
+            RunEnd::Crashed(_) | RunEnd::Asked if last.is_won() => has_stopped_at_a_win = true,
             // It may give up on a dead end, which a row can be only at these lengths.
-            Ending::Left if last.length % 3 != 2 => {
+            RunEnd::Left if last.length % 3 != 2 => {
                 early_ends.push((rows_in(&run.transcript.whole_text()).len(), last))
             }
             _ => {}

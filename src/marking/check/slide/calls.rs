@@ -12,7 +12,7 @@ use super::{
     judge::judge,
     observed::{Claim, Observations, Step, drawn},
     played::{self, Game},
-    script::{Case, Knowledge, Script, Turn, Word, blank_of, near_misses},
+    script::{Case, Knowledge, Script, TypedWord, Word, blank_of, near_misses},
 };
 use crate::{
     marking::{
@@ -21,7 +21,7 @@ use crate::{
             player::Way,
             rubric::Findings,
         },
-        run::python::{Action, Ending, Interpreter, Outcome, Task, shown},
+        run::python::{Action, Interpreter, RunEnd, Task, TaskResult, shown},
     },
     puzzle::{Board, Direction},
 };
@@ -43,7 +43,7 @@ struct State {
 }
 
 impl State {
-    fn of(outcome: &Outcome) -> Self {
+    fn of(outcome: &TaskResult) -> Self {
         outcome.values.first().and_then(|state| Self::deserialize(state).ok()).unwrap_or_default()
     }
 
@@ -51,6 +51,13 @@ impl State {
         let mut sorted = self.cells.clone();
         sorted.sort_unstable();
         if sorted.into_iter().eq(0..9) { Some(goal.with_cells(&self.cells)) } else { None }
+    }
+}
+
+#[cfg(fuzzing)]
+pub fn read_result(result: &TaskResult) {
+    if let Some(board) = State::of(result).board(crate::puzzle::Shape::SLIDE.goal()) {
+        assert_eq!(board.to_string().parse(), Ok(board));
     }
 }
 
@@ -133,7 +140,7 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
         for (step, outcome) in type_words(interpreter, &batch).await? {
             reads |= outcome.lines_read() > 0;
             if !matches!(step.turn.word, Word::Move(..)) && step.is_right() {
-                asks_again &= outcome.ending == Ending::Asked;
+                asks_again &= outcome.ending == RunEnd::Asked;
             }
             seen.steps.push(step);
         }
@@ -146,7 +153,7 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
         let is_plain = !matches!(first.word, Word::Move(_, Case::Upper | Case::Mixed));
         for next in Direction::ALL.map(Word::lower) {
             if is_plain && works(&first.board, first.word) && works(&first.expected(), next) {
-                pairs.push(vec![first, Turn { board: first.expected(), word: next }]);
+                pairs.push(vec![first, TypedWord { board: first.expected(), word: next }]);
             }
         }
     }
@@ -155,7 +162,7 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
 }
 
 /// A batch for each line of the rubric, since a call that hangs ends its batch.
-fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<Turn>>> {
+fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<TypedWord>>> {
     let boards: Vec<Board> = [4, 7, 0, 1, 2, 3, 5, 6, 8].map(|cell| board_with_blank_at(cell, goal)).into();
     let mut batches = Vec::new();
     let mut bad_words = Vec::new();
@@ -164,21 +171,21 @@ fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<Turn>>> {
         for &board in &boards {
             if board.is_legal(direction.into()) {
                 let cases = [Case::Lower, Case::Upper, Case::Mixed];
-                moves.extend(cases.map(|case| vec![Turn { board, word: Word::Move(direction, case) }]));
+                moves.extend(cases.map(|case| vec![TypedWord { board, word: Word::Move(direction, case) }]));
             } else {
-                bad_words.push(vec![Turn { board, word: Word::OffTheEdge(direction) }]);
+                bad_words.push(vec![TypedWord { board, word: Word::OffTheEdge(direction) }]);
             }
         }
         batches.push(moves);
     }
-    bad_words.extend(boards.iter().map(|&board| vec![Turn { board, word: Word::Unknown }]));
+    bad_words.extend(boards.iter().map(|&board| vec![TypedWord { board, word: Word::Unknown }]));
     batches.push(bad_words);
     batches
 }
 
 /// Each list of turns on an object of its own. What goes wrong is laid to the first of them.
-async fn type_words(interpreter: &Interpreter, lists: &[Vec<Turn>]) -> Result<Vec<(Step, Outcome)>> {
-    let task = |turns: &Vec<Turn>| Task {
+async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Result<Vec<(Step, TaskResult)>> {
+    let task = |turns: &Vec<TypedWord>| Task {
         lines: turns.iter().map(|turn| turn.word.typed()).collect(),
         ..method(MOVE_BLANK, Some(&turns[0].board), turns.len())
     };
@@ -193,7 +200,7 @@ async fn type_words(interpreter: &Interpreter, lists: &[Vec<Turn>]) -> Result<Ve
             typed if has_read => format!("move_blank(), and typed {typed}"),
             _ => "move_blank()".into(),
         };
-        let is_sound = matches!(outcome.ending, Ending::Left | Ending::Asked);
+        let is_sound = matches!(outcome.ending, RunEnd::Left | RunEnd::Asked);
         let came = match board {
             _ if !is_sound => ended(&outcome.ending),
             _ if !has_read => "it returned without asking for a move".into(),

@@ -4,7 +4,7 @@ use super::{
     look::Between,
     observed::{Claim, Count, Observations, Step, drawn},
     reading::{Shown, boards_in, steps_claimed, winning_line, without_printed_array},
-    script::{Turn, Word},
+    script::{TypedWord, Word},
 };
 use crate::{
     marking::{
@@ -12,7 +12,7 @@ use crate::{
             finding::{Evidence, excerpt, printed_and_ended},
             player::Transcript,
         },
-        run::python::Ending,
+        run::python::RunEnd,
     },
     puzzle::Board,
 };
@@ -32,12 +32,12 @@ struct Follower<'a> {
     slogan: Option<String>,
     moves: usize,
     /// Those of the whole game.
-    bad_words: Vec<Turn>,
+    bad_words: Vec<TypedWord>,
     /// The one since the last move.
     fresh_bad_word: Option<Word>,
 }
 
-pub fn follow(run: &Transcript, script: &[Turn], goal: Board, seen: &mut Observations) {
+pub fn follow(run: &Transcript, script: &[TypedWord], goal: Board, seen: &mut Observations) {
     let (since, slogan, moves, bad_words, fresh_bad_word) = Default::default();
     let mut follower = Follower { run, seen, goal, since, slogan, moves, bad_words, fresh_bad_word };
     follower.opening();
@@ -78,7 +78,7 @@ impl Follower<'_> {
     fn opening(&mut self) {
         let text = without_printed_array(&self.run.opening);
         let boards = boards_in(&text);
-        let is_waiting = self.run.ending == Ending::Asked || !self.run.turns.is_empty();
+        let is_waiting = self.run.ending == RunEnd::Asked || !self.run.turns.is_empty();
         for (index, shown) in boards.iter().enumerate() {
             let next = boards.get(index + 1);
             let after = &text[shown.span.end..next.map_or(text.len(), |next| next.span.start)];
@@ -99,7 +99,7 @@ impl Follower<'_> {
         }
     }
 
-    fn step(&mut self, turn: Turn, after: Option<Board>, reply: &str, ending: Option<&Ending>) -> bool {
+    fn step(&mut self, turn: TypedWord, after: Option<Board>, reply: &str, ending: Option<&RunEnd>) -> bool {
         let came = match (boards_in(reply).first(), ending) {
             (Some(shown), _) if self.board(shown) == turn.board => "the same board again".into(),
             (Some(shown), _) => excerpt(&reply[shown.span.clone()]),
@@ -128,7 +128,7 @@ impl Follower<'_> {
         after == Some(expected)
     }
 
-    fn after_a_bad_word(&mut self, turn: Turn, reply: &str, ending: Option<&Ending>) -> bool {
+    fn after_a_bad_word(&mut self, turn: TypedWord, reply: &str, ending: Option<&RunEnd>) -> bool {
         let boards = boards_in(reply);
         let after = boards.first().map_or(turn.board, |shown| self.board(shown));
         if !self.step(turn, Some(after).filter(|_| ending.is_none()), reply, ending) {
@@ -150,13 +150,13 @@ impl Follower<'_> {
         true
     }
 
-    fn after_a_move(&mut self, turn: Turn, reply: &str, ending: Option<&Ending>) -> bool {
+    fn after_a_move(&mut self, turn: TypedWord, reply: &str, ending: Option<&RunEnd>) -> bool {
         let win = winning_line(reply)
             .filter(|line| self.slogan.as_ref().is_none_or(|it| !line.contains(it.trim())));
         let win_starts = win.and_then(|line| reply.find(line)).unwrap_or(reply.len());
         let boards = boards_in(reply);
         let shown = boards.first().filter(|shown| shown.span.start <= win_starts);
-        let is_over = win.is_some() || ending == Some(&Ending::Left);
+        let is_over = win.is_some() || ending == Some(&RunEnd::Left);
         let after = match shown {
             Some(shown) => Some(self.board(shown)),
             // It may end a game without drawing its last board.

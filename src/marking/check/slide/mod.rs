@@ -13,6 +13,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 #[cfg(fuzzing)]
+#[cfg(fuzzing)]
+pub use calls::read_result;
+#[cfg(fuzzing)]
 pub use reading::{boards_in, steps_claimed};
 
 use super::{player::Way, rubric::Findings};

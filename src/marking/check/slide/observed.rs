@@ -1,6 +1,6 @@
 //! What has been seen of an 8-puzzle, by calling its methods or by playing it.
 
-use super::{look::Look, script::Turn};
+use super::{look::Look, script::TypedWord};
 use crate::{
     marking::check::finding::Evidence,
     puzzle::{Board, board_lines},
@@ -8,7 +8,7 @@ use crate::{
 
 /// A word, and what became of the board.
 pub struct Step {
-    pub turn: Turn,
+    pub turn: TypedWord,
     /// After the word. If only the move after it could show its fault, then after that too.
     pub expected: Board,
     /// `None` if the program failed, or the tiles are no board any more.

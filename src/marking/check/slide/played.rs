@@ -18,7 +18,7 @@ use crate::{
             player::{Player, Transcript, Way},
             rubric::Findings,
         },
-        run::python::Ending,
+        run::python::RunEnd,
     },
     puzzle::{Board, Direction},
 };
@@ -41,13 +41,13 @@ pub async fn check(way: Way<'_>, goal: Board, patience: Duration) -> Result<Find
         let lines = judge(game.seen).into_keys();
         return Ok(lines.map(|line| (line, finding.clone())).collect());
     };
-    if game.first.ending == Ending::Asked {
+    if game.first.ending == RunEnd::Asked {
         game.try_moves().await?;
         game.try_winning(&[]).await?;
         game.try_bad_words().await?;
     }
     let mut findings = judge(game.seen);
-    if game.first.ending != Ending::Asked && !start.is_solved() {
+    if game.first.ending != RunEnd::Asked && !start.is_solved() {
         let reason = game.first.shows_nothing("a prompt for a move");
         for finding in findings.values_mut().filter(|finding| finding.is_unseen()) {
             *finding = reason.clone();

@@ -44,12 +44,12 @@ impl Word {
 
 /// A word, and the board on which it is typed.
 #[derive(Debug, Clone, Copy)]
-pub struct Turn {
+pub struct TypedWord {
     pub board: Board,
     pub word: Word,
 }
 
-impl Turn {
+impl TypedWord {
     pub fn expected(self) -> Board {
         match self.word {
             Word::Move(direction, _) => self.board.after(direction.into()).unwrap_or(self.board),
@@ -122,7 +122,7 @@ impl Knowledge {
 }
 
 pub struct Script {
-    pub turns: Vec<Turn>,
+    pub turns: Vec<TypedWord>,
     /// Where the turns should leave it.
     pub board: Board,
 }
@@ -133,7 +133,7 @@ impl Script {
     }
 
     pub fn add(&mut self, word: Word) {
-        let turn = Turn { board: self.board, word };
+        let turn = TypedWord { board: self.board, word };
         self.board = turn.expected();
         self.turns.push(turn);
     }

@@ -87,7 +87,7 @@ pub(super) enum Answer {
     /// It is about to run this one, and whether that is an import, which takes long on a cold disk.
     Statement(usize, bool),
     Loaded(Loaded),
-    Done(Outcome),
+    Done(TaskResult),
 }
 
 #[derive(Deserialize)]
@@ -118,7 +118,7 @@ impl Loaded {
 /// How a call, or a run of any program, came to its end.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum RunEnd {
     /// It returned or exited, without an error.
     #[default]
     Left,
@@ -143,12 +143,12 @@ pub enum Need {
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
-pub struct Outcome {
+pub struct TaskResult {
     /// One for each call that returned. Anything but a number, a truth value, `None` or a list is its `repr`.
     pub values: Vec<Value>,
     /// Before the first line was read, and then after each.
     pub printed: Vec<String>,
-    pub ending: Ending,
+    pub ending: RunEnd,
     pub needs: Option<Need>,
     /// The last argument of each call of the watched function.
     pub watched: Vec<Value>,
@@ -156,7 +156,7 @@ pub struct Outcome {
     pub draws: u64,
 }
 
-impl Outcome {
+impl TaskResult {
     pub fn lines_read(&self) -> usize {
         self.printed.len().saturating_sub(1)
     }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::Result;
-pub use messages::{Action, Ending, Loaded, Need, Outcome, STEPS_FOR_A_GAME, Task, Watch, shown};
+pub use messages::{Action, Loaded, Need, RunEnd, STEPS_FOR_A_GAME, Task, TaskResult, Watch, shown};
 use messages::{Answer, Problem, Request};
 use tokio::{sync::Mutex, time::timeout};
 
@@ -70,7 +70,7 @@ impl Link {
             Ok(Answer::Compiled(Some(Problem::Syntax(error)))) => {
                 Err(Obstacle::DoesNotCompile(text::clean(&error)).into())
             }
-            Err(Ending::Crashed(crash)) => {
+            Err(RunEnd::Crashed(crash)) => {
                 Err(Obstacle::CannotStart(format!("Python failed: {crash}")).into())
             }
             Ok(_) | Err(_) => Err(Obstacle::CannotStart("Python did not answer.".into()).into()),
@@ -81,25 +81,25 @@ impl Link {
         _ = timeout(patience, self.running.send(&serde_json::json!(request).to_string())).await;
     }
 
-    async fn receive(&mut self, patience: Duration) -> Result<Answer, Ending> {
+    async fn receive(&mut self, patience: Duration) -> Result<Answer, RunEnd> {
         let mut searched = 0;
         let next = async {
             loop {
                 if let Some(end) = self.unread[searched..].iter().position(|&byte| byte == b'\n') {
                     let line: Vec<u8> = self.unread.drain(..=searched + end).collect();
-                    return serde_json::from_slice(&line).map_err(|_| Ending::Flooded);
+                    return serde_json::from_slice(&line).map_err(|_| RunEnd::Flooded);
                 }
                 searched = self.unread.len();
                 match self.running.listen(&mut self.unread).await {
                     Progress::More if self.unread.len() <= MAX_ANSWER_BYTES => {}
-                    Progress::More | Progress::Flooded => return Err(Ending::Flooded),
+                    Progress::More | Progress::Flooded => return Err(RunEnd::Flooded),
                     Progress::Ended => {
-                        return Err(self.running.crash().map_or(Ending::Left, Ending::Crashed));
+                        return Err(self.running.crash().map_or(RunEnd::Left, RunEnd::Crashed));
                     }
                 }
             }
         };
-        timeout(patience, next).await.unwrap_or(Err(Ending::Hung))
+        timeout(patience, next).await.unwrap_or(Err(RunEnd::Hung))
     }
 }
 
@@ -164,7 +164,7 @@ impl Interpreter {
     }
 
     /// The outcomes in order. They end with the first task that takes all the time or memory, as the rest well might.
-    pub async fn perform(&self, tasks: &[Task]) -> Result<Vec<Outcome>> {
+    pub async fn perform(&self, tasks: &[Task]) -> Result<Vec<TaskResult>> {
         let mut slot = self.link.lock().await;
         let mut link = match slot.take() {
             Some(link) => link,
@@ -176,22 +176,30 @@ impl Interpreter {
         let mut outcomes = Vec::new();
         while outcomes.len() < tasks.len() {
             let ending = match link.receive(self.loading.patience).await {
-                Ok(Answer::Done(outcome)) if outcome.ending != Ending::OutOfMemory => {
+                Ok(Answer::Done(outcome)) if outcome.ending != RunEnd::OutOfMemory => {
                     outcomes.push(outcome);
                     continue;
                 }
                 Ok(Answer::Done(outcome)) => outcome.ending,
-                Ok(_) => Ending::Flooded,
+                Ok(_) => RunEnd::Flooded,
                 Err(ending) => ending,
             };
-            outcomes.push(Outcome { ending, printed: vec![String::new()], ..Outcome::default() });
+            outcomes.push(TaskResult { ending, printed: vec![String::new()], ..TaskResult::default() });
             return Ok(outcomes);
         }
         *slot = Some(link);
         Ok(outcomes)
     }
 
-    pub async fn perform_one(&self, task: Task) -> Result<Outcome> {
+    pub async fn perform_one(&self, task: Task) -> Result<TaskResult> {
         Ok(self.perform(&[task]).await?.pop().unwrap_or_default())
+    }
+}
+
+#[cfg(fuzzing)]
+pub fn task_result_in(message: &[u8]) -> Option<TaskResult> {
+    match serde_json::from_slice(message) {
+        Ok(Answer::Done(result)) => Some(result),
+        Ok(_) | Err(_) => None,
     }
 }

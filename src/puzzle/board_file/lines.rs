@@ -114,7 +114,7 @@ impl<'a> Lines<'a> {
         if weight(cells) > MAX_BOARD_BYTES {
             return Err(Fault::at(self.number, "This line is too long to be one board."));
         }
-        let mut text = fold_in_place(cells);
+        let mut text = typed::with_quoted_blank_named(&fold_in_place(cells));
         let comment = if comment.len() > MAX_BOARD_BYTES { String::new() } else { fold_in_place(comment) };
         let error = SPREADSHEET_ERRORS.into_iter().find(|error| comment.starts_with(error));
         match (self.hash, error) {

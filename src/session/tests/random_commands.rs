@@ -1,5 +1,6 @@
 //! Random commands, disconnects and restarts from many connections must never break the hall.
 
+use crate::{game::Time, session::ScreenOptions, view::Screen};
 use proptest::prelude::*;
 
 use super::harness::{Guest, TestHall};
@@ -27,11 +28,11 @@ const LINES: &[&str] = &[
     "rename Ada d", "token Bob", "who all", "project me", "project a", "project all", "explain", "race lights 3 rounds 3 time 2 pace 20", "race lights:000 rounds 2", "skip", "next", "bot bfs", "bot takeover astar", "add iddfs",
     "room A", "room A", "room B", "room B", "room main", "room close", "rooms", "logout", "teacher sesame", "announce hi", "step 3",
     "assignments open 1", "assignments delete 1", "assignments title 2 lab", "play lab", "assign lights:01111 + lights:000",
-    "compare bfs dfs random lights 4 speed 50", "versus astar lights 3 goal off", "play slide 2x2 goal spiral", "bot bfs lights:01111 speed max",
+    "bot astar slide easy speed 2", "compare bfs astar slide easy speed 5", "compare bfs dfs random lights 4 speed 50", "versus astar lights 3 goal off", "play slide 2x2 goal spiral", "bot bfs lights:01111 speed max",
 ];
 
 #[derive(Debug, Clone)]
-enum Deed {
+enum Step {
     Send(usize, &'static str),
     Drop(usize),
     Resume(usize, usize),
@@ -41,15 +42,15 @@ enum Deed {
     Restart { clean: bool },
 }
 
-fn deed() -> impl Strategy<Value = Deed> {
+fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
-        30 => (0..GUESTS, prop::sample::select(LINES)).prop_map(|(guest, line)| Deed::Send(guest, line)),
-        1 => (0..GUESTS).prop_map(Deed::Drop),
-        1 => (0..GUESTS, 0..40_usize).prop_map(|(guest, token)| Deed::Resume(guest, token)),
-        2 => (0..GUESTS, 0..3_usize).prop_map(|(guest, student)| Deed::Login(guest, student)),
-        3 => Just(Deed::Save),
-        1 => any::<bool>().prop_map(|clean| Deed::Restart { clean }),
-        4 => prop::sample::select(&[0.05, 0.3, 3.5][..]).prop_map(Deed::Wait),
+        30 => (0..GUESTS, prop::sample::select(LINES)).prop_map(|(guest, line)| Step::Send(guest, line)),
+        1 => (0..GUESTS).prop_map(Step::Drop),
+        1 => (0..GUESTS, 0..40_usize).prop_map(|(guest, token)| Step::Resume(guest, token)),
+        2 => (0..GUESTS, 0..3_usize).prop_map(|(guest, student)| Step::Login(guest, student)),
+        3 => Just(Step::Save),
+        1 => any::<bool>().prop_map(|clean| Step::Restart { clean }),
+        4 => prop::sample::select(&[0.05, 0.3, 3.5][..]).prop_map(Step::Wait),
     ]
 }
 
@@ -156,7 +157,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(deeds in prop::collection::vec(deed(), 300)) {
+    fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(steps in prop::collection::vec(step(), 300), window in (12..200_u16, 5..60_u16)) {
         let mut hall = TestHall::with(|settings| settings.hold = std::time::Duration::from_secs(20));
         let logins = hall.enrol("name,section\nAda,A\nBob,B\nCy,");
         hall.teacher_who(&["room A", "room B", "quit"]);
@@ -165,19 +166,24 @@ proptest! {
             hall.ok(guest, &format!("room {room}"));
         }
         let mut tokens = Vec::new();
-let mut wall = hall.wall();
-        for deed in deeds {
-            match deed {
-                Deed::Send(guest, line) => {
+        let mut wall = hall.wall();
+        let mut screens = [(80, 24), window].map(|window| {
+            let mut screen = Screen::new(false, Time::ZERO);
+            screen.configure(ScreenOptions { ascii: Some(window.0 % 2 == 1), window: Some(window) });
+            screen
+        });
+        for (number, step) in steps.into_iter().enumerate() {
+            match step {
+                Step::Send(guest, line) => {
                     let reply = send_within_room(&mut hall, &mut guests, guest, line);
                     prop_assert!(guest == 0 || reply.lines().count() == 1, "{line}: {reply}");
                 }
-                Deed::Drop(guest) => hall.drop_connection(&guests[guest]),
-                Deed::Resume(guest, token) => _ = hall.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
-                Deed::Wait(seconds) => hall.pass(seconds),
-                Deed::Login(guest, student) => _ = hall.send(&mut guests[guest], &logins[student]),
-                Deed::Save => _ = hall.save(),
-                Deed::Restart { clean } => {
+                Step::Drop(guest) => hall.drop_connection(&guests[guest]),
+                Step::Resume(guest, token) => _ = hall.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
+                Step::Wait(seconds) => hall.pass(seconds),
+                Step::Login(guest, student) => _ = hall.send(&mut guests[guest], &logins[student]),
+                Step::Save => _ = hall.save(),
+                Step::Restart { clean } => {
                     let inside = |guest: &Guest| hall.core.people().member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
                     let returning: Vec<_> = guests.iter().map(inside).collect();
                     if clean {
@@ -189,7 +195,7 @@ let mut wall = hall.wall();
                     prop_assert_eq!(after.iter().zip(&before).find(|(after, before)| after != before), None);
                     prop_assert_eq!(after.len(), before.len());
                     guests = (0..GUESTS).map(|_| hall.arrive()).collect();
-wall = hall.wall();
+                    wall = hall.wall();
                     // The last one comes back without the token.
                     for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
                         if let Some(token) = token {
@@ -213,7 +219,11 @@ wall = hall.wall();
                 }
                 hall.pushed(guest);
             }
-hall.pushed(&mut wall);
+            hall.pushed(&mut wall);
+            // Each is shown to everyone in turn, so it is also drawn over whatever came before.
+            for (index, screen) in screens.iter_mut().enumerate() {
+                hall.draw(&guests[(number + index) % GUESTS], screen);
+            }
             invariants::assert_invariants(&hall.core);
         }
         guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));

@@ -23,21 +23,21 @@ const SMALLEST_CARD: usize = 15;
 
 /// A space to draw in.
 #[derive(Clone, Copy)]
-pub struct Stage {
+pub struct Canvas {
     pub look: Look,
     pub width: usize,
     pub height: usize,
     pub now: Now,
 }
 
-impl Stage {
+impl Canvas {
     /// `places` remembers whose board is where on the wall.
     pub fn scene(self, scene: &Scene, cursor: Option<usize>, places: &mut Vec<Option<PlayerId>>) -> Block {
         let boards: Vec<&Arc<Snapshot>> = scene.own.iter().chain(&scene.boards).collect();
-        let main = |stage: Self, places| match (scene.place, &boards[..]) {
-            (Place::Wall, _) => stage.wall(&scene.boards, places),
-            (_, []) => stage.notice("Waiting for a game to start."),
-            _ => stage.games(&boards, cursor, scene.race.as_ref()),
+        let main = |canvas: Self, places| match (scene.place, &boards[..]) {
+            (Place::Wall, _) => canvas.wall(&scene.boards, places),
+            (_, []) => canvas.notice("Waiting for a game to start."),
+            _ => canvas.games(&boards, cursor, scene.race.as_ref()),
         };
         let block = match (&scene.race, &scene.overview) {
             _ if scene.place == Place::Outside => self.notice(Switch::Door.explain(false).whole()),
