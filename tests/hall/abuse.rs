@@ -172,8 +172,8 @@ fn the_same_through_the_websocket() {
     });
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn reaching_the_file_limit() {
     let server = TestServer::limited("-n 64");
     let mut ada = server.client(&["play lights:000000"]);

@@ -135,17 +135,17 @@ fn the_files_have_each_students_marks_also_for_an_assignment_without_a_title() {
 }
 
 /// The browser is a script that only writes down its link.
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs xdg-open")]
 fn the_link_that_is_opened_signs_in_once_and_not_through_a_proxy() {
-    use std::{fs, os::unix::fs::PermissionsExt};
+    use std::{fs, process::Command};
 
     use crate::harness::{eventually, serving};
 
     let folder = tempfile::tempdir().unwrap();
     let opener = folder.path().join("xdg-open");
     fs::write(&opener, "#!/bin/sh\necho \"$1\" > \"$0.link\"\n").unwrap();
-    fs::set_permissions(&opener, fs::Permissions::from_mode(0o700)).unwrap();
+    assert!(Command::new("chmod").arg("u+x").arg(&opener).status().unwrap().success());
     let server =
         TestServer::run(serving(&folder.path().join("data")).arg("--open").env("PATH", folder.path()));
     let opened = || fs::read_to_string(opener.with_extension("link")).unwrap_or_default();

@@ -3,8 +3,6 @@
 use std::{fs, path::Path};
 
 use rusqlite::Connection;
-#[cfg(unix)]
-use rustix::process::Signal;
 
 use crate::harness::{TestServer, eventually, exported, program, refusal};
 
@@ -55,23 +53,23 @@ fn a_journal_that_a_killed_program_left_is_rolled_back() {
     assert_eq!(stored(for_server.path()), 6);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn a_stop_waits_out_a_lock() {
     let data = tempfile::tempdir().unwrap();
     let mut server = TestServer::on(data.path());
     let editor = Connection::open(data.path().join("results.sqlite")).unwrap();
     editor.execute_batch("BEGIN IMMEDIATE").unwrap();
     win(&server, 50);
-    server.signal(Signal::TERM);
+    server.signal("TERM");
     eventually(|| server.log().contains("cannot save yet"));
     drop(editor);
     assert!(server.process.0.wait().unwrap().success());
     assert_eq!(stored(data.path()), 50);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn a_hang_up_stops_a_redirected_server_but_not_one_under_nohup() {
     use std::process::Command;
 
@@ -80,11 +78,11 @@ fn a_hang_up_stops_a_redirected_server_but_not_one_under_nohup() {
     let data = tempfile::tempdir().unwrap();
     let mut server = TestServer::on(data.path());
     let mut person = server.terminal();
-    assert!(server.stop(Signal::HUP).success());
+    assert!(server.stop("HUP").success());
     assert!(person.rest().contains("shutting down. Goodbye."));
 
     let server = TestServer::run(Command::new("nohup").arg(PROGRAM).args(serving(data.path()).get_args()));
-    server.signal(Signal::HUP);
+    server.signal("HUP");
     win(&server, 1);
     eventually(|| stored(data.path()) == 1);
     server.client(&["ping"]);

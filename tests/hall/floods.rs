@@ -16,6 +16,7 @@ fn from_elsewhere(server: &TestServer) -> Wire {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a second loopback address")]
 fn the_teacher_gets_into_a_full_hall_and_clears_it_with_one_command() {
     let server = TestServer::with(&[("MAX_CONNECTIONS", "100")]);
     let mut ada = server.client(&["play lights:000000"]);
@@ -30,6 +31,7 @@ fn the_teacher_gets_into_a_full_hall_and_clears_it_with_one_command() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a second loopback address")]
 fn the_teacher_and_the_class_get_searches_while_a_flood_waits_for_its_own() {
     let server = TestServer::start();
     let mut flood: Vec<Wire> = (0..200).map(|_| from_elsewhere(&server)).collect();
@@ -42,6 +44,7 @@ fn the_teacher_and_the_class_get_searches_while_a_flood_waits_for_its_own() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a second loopback address")]
 fn a_flood_of_games_erases_none_of_the_classs_wins_and_the_teacher_is_told() {
     let server = TestServer::with(&[("MAX_STORED_GAMES", "100")]);
     let mut teacher = server.teacher();

@@ -120,7 +120,6 @@ impl TestServer {
     }
 
     /// Under a shell's `ulimit`.
-    #[cfg(unix)]
     pub fn limited(limit: &str) -> Self {
         let data = tempfile::tempdir().unwrap();
         let mut shell = without_settings(Command::new("sh"));
@@ -201,22 +200,20 @@ impl TestServer {
 
     /// With all that was played saved. Windows has no signal to send, but there a download waits for a save.
     pub fn shut_down(&mut self) {
-        #[cfg(unix)]
-        assert!(self.stop(rustix::process::Signal::TERM).success());
-        #[cfg(windows)]
-        {
+        if cfg!(windows) {
             self.get(self.teacher().ok("download all")["download"].as_str().unwrap(), "");
             self.kill();
+        } else {
+            assert!(self.stop("TERM").success());
         }
     }
 
-    #[cfg(unix)]
-    pub fn signal(&self, signal: rustix::process::Signal) {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process.0), signal).unwrap();
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.process.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
-    #[cfg(unix)]
-    pub fn stop(&mut self, signal: rustix::process::Signal) -> std::process::ExitStatus {
+    pub fn stop(&mut self, signal: &str) -> std::process::ExitStatus {
         self.signal(signal);
         self.process.0.wait().unwrap()
     }

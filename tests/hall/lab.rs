@@ -178,8 +178,8 @@ fn a_program_is_graded_on_the_assigned_board_whatever_it_asks_for() {
     assert!(csv.contains("lights:000000,solved,2,2,0"));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
 fn a_program_that_cheats_crashes_hangs_or_floods_is_stopped_and_reported() {
     let graded =
         |options, script: &str| grade("lights:000000", options, &["bash", "-c", script]).0[0].clone();

@@ -7,7 +7,6 @@ mod bots;
 mod classroom;
 mod desk;
 mod faults;
-#[cfg(target_os = "linux")]
 mod floods;
 mod harness;
 mod lab;
@@ -22,3 +21,17 @@ mod service;
 mod term;
 mod terminals;
 mod web;
+
+#[cfg(not(unix))]
+#[test]
+#[ignore = "needs a Unix terminal"]
+fn real_clients() {
+    panic!("these tests cannot be built for this system");
+}
+
+#[cfg(not(target_os = "linux"))]
+#[test]
+#[ignore = "needs Landlock and seccomp"]
+fn confinement() {
+    panic!("these tests cannot be built for this system");
+}

@@ -31,15 +31,15 @@ fn a_new_name_finds_the_games_played_under_the_old_one() {
     assert_eq!(server.client(&[]).ok("history anna")["total"], 1);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn a_clean_shutdown_stores_the_games_and_races_still_in_play() {
     let data = tempfile::tempdir().unwrap();
     let mut server = TestServer::run(&mut serving(data.path()));
     let _players = [&["name moved", "play lights:000000", "0"][..], &["name still", "play"]]
         .map(|lines| server.client(lines));
     let _host = server.client(&["compare slide:8,6,7/2,5,4/3,0,1 speed 0.001"]);
-    server.stop(rustix::process::Signal::TERM);
+    server.stop("TERM");
     let csv = export(data.path(), "");
     assert!(
         csv.starts_with(
@@ -167,8 +167,8 @@ fn a_folder_that_cannot_be_written_is_reported_while_play_goes_on() {
     assert_eq!(server.client(&["play lights:000", "1"]).ok("history")["total"], 1);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn a_disk_that_fills_up_is_reported_while_play_goes_on() {
     let mut server = TestServer::limited("-f 800");
     let (mut teacher, mut student) = (server.teacher(), server.client(&[]));
@@ -182,6 +182,6 @@ fn a_disk_that_fills_up_is_reported_while_play_goes_on() {
     let link = teacher.ok("download")["download"].as_str().unwrap().to_owned();
     assert_eq!(server.get(&link, "").matches("lights:000000").count(), 150);
 
-    assert_eq!(server.stop(rustix::process::Signal::TERM).code(), Some(1));
+    assert_eq!(server.stop("TERM").code(), Some(1));
     assert!(server.log().contains("results lost"), "{}", server.log());
 }

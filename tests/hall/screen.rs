@@ -182,15 +182,15 @@ fn no_key_or_token_reaches_the_screen() {
     assert!(!on_screen.contains(KEY) && !on_screen.contains(token));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn plain_quit_and_shutdown_give_the_terminal_back() {
     let mut server = TestServer::start();
     for (leaving, last_words) in [("plain\r\0", "lobby> "), ("quit\r\0", "Goodbye."), ("", "shutting down")] {
         let mut telnet = Emulated::telnet(&server, 80, 24);
         assert!(telnet.terminal.screen().alternate_screen());
         if leaving.is_empty() {
-            server.stop(rustix::process::Signal::TERM);
+            server.stop("TERM");
         }
         telnet.keys(leaving, last_words);
         let screen = telnet.terminal.screen();

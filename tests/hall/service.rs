@@ -54,10 +54,10 @@ fn a_taken_default_web_port_is_only_a_warning() {
     eventually(|| server.log().contains("there will be no web page"));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs signals and sh")]
 fn a_signal_says_goodbye_to_everyone_and_waits_for_no_search_or_stalled_reader() {
-    for signal in [rustix::process::Signal::INT, rustix::process::Signal::TERM] {
+    for signal in ["INT", "TERM"] {
         let mut server = TestServer::with(&[("BOTS", "2")]);
         let (mut person, mut stalled) = (server.terminal(), server.terminal());
         stalled.send("help all\n".repeat(3000));
