@@ -6,19 +6,22 @@ use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::{
-    class_list,
-    hall::{Hall, Settings},
+    classroom::{
+        class_list,
+        hall::{Hall, Settings},
+        session,
+        session::{Context, Dialect, Line, Outcome},
+        store,
+        view::{Output, View},
+        wire::{Input, TelnetCodec},
+    },
     marking::{
         check, download, gradebook,
         run::{bot, crash},
     },
     protocol::MAX_LINE_BYTES,
     puzzle::{Board, Dice, board_file, board_file::Layout},
-    session,
-    session::{Context, Dialect, Line, Outcome},
-    store, text,
-    view::{Output, View},
-    wire::{Input, TelnetCodec},
+    text,
 };
 
 /// The same bytes give the same inputs however they are split, and no line passes the limit.

@@ -22,37 +22,28 @@
 //! # }
 //! ```
 
-mod class_list;
+mod classroom;
 mod cli;
 mod client;
-mod config;
-mod course;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod game;
-mod hall;
 mod lab;
 mod marking;
 pub mod protocol;
 pub mod puzzle;
 mod search;
-mod server;
-mod service;
-mod session;
-mod shares;
 mod solver;
-mod store;
 mod strategy;
 #[cfg(test)]
 mod testing;
 mod text;
-mod view;
-mod web;
-mod wire;
 
+pub use classroom::{
+    config::{Config, ConfigError},
+    service::{Server, StartError},
+};
 pub use cli::run_command_line;
 pub use client::{Client, ClientError};
-pub use config::{Config, ConfigError};
-pub use service::{Server, StartError};
 pub use solver::{search, solve};

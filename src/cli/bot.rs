@@ -11,13 +11,15 @@ use super::{
     submissions::{Building, SHARED_FOLDER},
 };
 use crate::{
-    class_list::bot_name,
+    classroom::{
+        class_list::bot_name,
+        config::DEFAULT_PORT,
+        hall::{MAX_NAME_CHARS, Name},
+    },
     client::{
         Client, ClientError,
         bot::{Bot, BotOptions},
     },
-    config::DEFAULT_PORT,
-    hall::{MAX_NAME_CHARS, Name},
     marking::{download::ClassInPlace, run::Program},
     protocol::{ErrorCode, Game},
     puzzle::{Request, Shape},

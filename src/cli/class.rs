@@ -1,7 +1,9 @@
 //! `puzzlehall roster`, `report`, `backup` and `forget`.
 
 use std::{
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -12,14 +14,16 @@ use serde_json::Value;
 
 use super::data::DataFolder;
 use crate::{
-    class_list,
-    class_list::ColumnChoice,
-    course::Student,
+    classroom::{
+        class_list,
+        class_list::ColumnChoice,
+        course::Student,
+        store,
+        store::{Intake, IntakeOptions, Report},
+    },
     files,
     files::{Sheet, SheetFormat},
     puzzle::Dice,
-    store,
-    store::{Intake, IntakeOptions, Report},
     text,
 };
 use anyhow::Context;

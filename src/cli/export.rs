@@ -2,7 +2,9 @@
 
 use crate::files::{BYTES_IN_MEMORY, NewFile};
 use std::{
-    io::{self, Seek},
+    io::{
+        Seek, {self},
+    },
     path::PathBuf,
     process::ExitCode,
 };
@@ -11,7 +13,7 @@ use tempfile::SpooledTempFile;
 use anyhow::Result;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 
-use crate::store::{Export, Format};
+use crate::classroom::store::{Export, Format};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -2,7 +2,9 @@
 
 use std::{
     ffi::OsString,
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     path::{Path, PathBuf},
     time::Duration,
 };

@@ -16,7 +16,9 @@ mod solve;
 mod submissions;
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{
+        IsTerminal, Write, {self},
+    },
     path::Path,
     process::ExitCode,
     time::Duration,

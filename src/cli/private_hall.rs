@@ -6,13 +6,10 @@ use anyhow::{Error, Result};
 use futures::future::BoxFuture;
 
 use crate::{
-    config::Config,
-    course::Plan,
+    classroom::{config::Config, course::Plan, hall::Switch, service::Server},
     game::RoomId,
-    hall::Switch,
     marking::grade::{PlaySummary, PrivateHall, SEED},
     puzzle::Deal,
-    service::Server,
 };
 
 pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {

@@ -1,7 +1,9 @@
 //! `puzzlehall serve`.
 
 use std::{
-    io::{self, IsTerminal},
+    io::{
+        IsTerminal, {self},
+    },
     net::SocketAddr,
     path::PathBuf,
     process::ExitCode,
@@ -15,11 +17,13 @@ use tracing_subscriber::{
 };
 
 use crate::{
-    config::Config,
-    service::{Restored, Server},
+    classroom::{
+        config::Config,
+        service::{Restored, Server},
+        web::reachable_at,
+    },
     text,
     text::Page,
-    web::reachable_at,
 };
 
 #[derive(clap::Args, Default)]

@@ -5,7 +5,9 @@ mod sheets;
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{
+        Read, {self},
+    },
     path::Path,
 };
 

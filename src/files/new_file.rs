@@ -1,8 +1,12 @@
 //! A file that takes the place of an older one only when it is whole.
 
 use std::{
-    fs::{self, File},
-    io::{self, Seek, Write},
+    fs::{
+        File, {self},
+    },
+    io::{
+        Seek, Write, {self},
+    },
     path::{Path, PathBuf},
 };
 

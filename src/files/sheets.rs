@@ -1,7 +1,9 @@
 //! Writing tables for people's spreadsheets, terminals and programs.
 
 use std::{
-    io::{self, Write},
+    io::{
+        Write, {self},
+    },
     path::Path,
 };
 

@@ -10,7 +10,11 @@ use super::run::{
     bot::{Bot, Stop, Table, flood_note},
 };
 use crate::{
-    client::{self, ClientError, bot::board_of},
+    client::{
+        ClientError,
+        bot::board_of,
+        {self},
+    },
     game::IllegalMoves,
     protocol::Game,
     puzzle::{Board, Move, MoveWord, PuzzleError},

@@ -9,7 +9,9 @@ use super::{
     check::Checker,
     download::{Author, Submission},
     grade::Grader,
-    run::{self, Purpose, Runnable, Scratch, Source, Tools},
+    run::{
+        Purpose, Runnable, Scratch, Source, Tools, {self},
+    },
 };
 
 /// What a bot's source has, in lower case.

@@ -2,10 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{
-    Obstacle,
-    grade::{BoardResult, Mark},
-};
+use super::{BoardResult, Mark, Obstacle};
 
 /// It is written as 85 and not 85.0, and to two decimals at most.
 #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]

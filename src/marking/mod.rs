@@ -1,17 +1,21 @@
 //! Marks students' programs, from a course system's download to its gradebook. It uses nothing of the hall.
 
+mod board_result;
 pub mod check;
 pub mod contest;
 pub mod download;
 pub mod feedback;
 pub mod grade;
 pub mod gradebook;
+mod language;
 mod marker;
 mod marks;
 mod obstacle;
 pub mod run;
 pub mod sheets;
 
+pub use board_result::{BoardResult, Mark};
+pub use language::Language;
 pub use marker::{Builder, Marked, Marker};
 pub use marks::{Check, Details, Points, Status, Strength, Verdict};
 pub use obstacle::Obstacle;

@@ -1,6 +1,6 @@
 //! What keeps a submission from being marked at all.
 
-use super::run::Language;
+use super::Language;
 
 /// Modules that a lab may rightly use, by the names that `pip` and people know. Any other name may be a typo or the
 /// course's own file, and installing a stranger's package of that name would be dangerous.

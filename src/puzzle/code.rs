@@ -1,6 +1,8 @@
 //! A board's code, such as `slide:4,1,3/7,2,5/8,0,6`, exactly as it is printed and stored.
 
-use std::fmt::{self, Write};
+use std::fmt::{
+    Write, {self},
+};
 
 use super::{Board, Kind, Rule, Shape};
 

@@ -1,35 +1,29 @@
 //! Holds the lines that docs/architecture.md draws.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-/// A module may use only those before it.
-const LAYERS: [&str; 24] = [
-    "text",
-    "puzzle",
-    "search",
-    "strategy",
-    "game",
-    "protocol",
+/// What all three wings stand on. In each list, a module may use only those before it.
+const GROUND: [&str; 9] =
+    ["text", "puzzle", "search", "strategy", "game", "protocol", "files", "solver", "client"];
+const CLASSROOM: [&str; 12] = [
     "shares",
     "course",
     "hall",
     "session",
     "view",
     "wire",
-    "files",
-    "solver",
     "config",
     "class_list",
-    "client",
-    "marking",
     "store",
     "server",
     "web",
     "service",
-    "lab",
-    "cli",
 ];
-const PURE: usize = 11;
+const WINGS: [&str; 3] = ["classroom", "marking", "lab"];
+
 const IMPURE: [&str; 9] = [
     "tokio",
     "std::net",
@@ -76,18 +70,28 @@ fn imports<'a>(source: &'a str, prefix: &str) -> Vec<&'a str> {
     found
 }
 
-#[test]
-fn modules_use_only_those_above_them_and_the_core_is_pure() {
-    for (index, layer) in LAYERS.into_iter().enumerate() {
-        let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer));
+fn src(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(path)
+}
+
+/// The first `pure` layers have no clock, socket or file.
+fn assert_layered(folder: &str, layers: &[&str], pure: usize, prefix: &str) {
+    for (index, layer) in layers.iter().enumerate() {
+        let source = source(&src(folder).join(layer));
         assert!(!source.is_empty(), "{layer}");
-        for used in imports(&source, "crate::") {
-            assert!(LAYERS[..=index].contains(&used), "{layer} uses {used}");
+        for used in imports(&source, prefix) {
+            assert!(layers[..=index].contains(&used), "{layer} uses {used}");
         }
-        for word in IMPURE.into_iter().filter(|_| index < PURE) {
+        for word in IMPURE.into_iter().filter(|_| index < pure) {
             assert!(!source.contains(word), "{layer} uses {word}");
         }
     }
+}
+
+#[test]
+fn modules_use_only_those_before_them_and_the_core_is_pure() {
+    assert_layered("", &GROUND, 6, "crate::");
+    assert_layered("classroom", &CLASSROOM, 5, "classroom::");
     assert_eq!(
         imports("use crate::{a::{B, c},\n d, e::F}; crate::g::h(x, y)", "crate::"),
         ["a", "d", "e", "g"]
@@ -95,19 +99,35 @@ fn modules_use_only_those_above_them_and_the_core_is_pure() {
 }
 
 #[test]
-fn marking_uses_nothing_of_the_hall() {
-    let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/marking"));
-    for used in imports(&source, "crate::") {
-        assert!(
-            ["text", "puzzle", "search", "game", "protocol", "files", "client", "marking"].contains(&used),
-            "{used}"
-        );
+fn every_module_has_a_place() {
+    let beside = ["cli", "lib", "main", "fuzzing", "testing"];
+    for (folder, known) in
+        [("", [&GROUND[..], &WINGS, &beside].concat()), ("classroom", [&CLASSROOM[..], &["mod"]].concat())]
+    {
+        for module in modules_in(&src(folder)) {
+            assert!(known.contains(&module.as_str()), "{module}");
+        }
     }
 }
 
 #[test]
+fn a_wing_uses_only_the_ground() {
+    for wing in WINGS {
+        let source = source(&src(wing));
+        for used in imports(&source, "crate::") {
+            assert!(
+                used == wing || GROUND.contains(&used) || (wing, used) == ("classroom", "marking"),
+                "{wing} uses {used}"
+            );
+        }
+    }
+    // The desk fills a gradebook as the marker does. The server never runs a student's program.
+    assert_eq!(imports(&source(&src("classroom")), "marking::"), ["gradebook"]);
+}
+
+#[test]
 fn no_part_of_the_hall_takes_the_whole_hall() {
-    let hall = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/hall");
+    let hall = src("classroom/hall");
     for part in fs::read_dir(hall).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
         assert!(!source(&part).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Hall"), "{part:?}");
     }
@@ -117,7 +137,7 @@ fn no_part_of_the_hall_takes_the_whole_hall() {
 fn siblings_used(folder: &Path, module: &str, siblings: &[String]) -> Vec<String> {
     let (own, parent) = (source(&folder.join(module)), source(&folder.join("mod")));
     let mut names = imports(&own, "super::");
-    names.extend(imports(&own, &format!("crate::{}::", folder.file_name().unwrap().display())));
+    names.extend(imports(&own, &format!("{}::", folder.file_name().unwrap().display())));
     let is_used = |sibling: &&String| {
         let exported = imports(&parent, &format!("use {sibling}::"));
         *sibling != module && names.iter().any(|name| name == sibling || exported.contains(name))
@@ -125,25 +145,38 @@ fn siblings_used(folder: &Path, module: &str, siblings: &[String]) -> Vec<String
     siblings.iter().filter(is_used).cloned().collect()
 }
 
+fn modules_in(folder: &Path) -> Vec<String> {
+    let is_module =
+        |path: &PathBuf| path.join("mod.rs").exists() || path.extension().is_some_and(|it| it == "rs");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(is_module);
+    paths.map(|path| path.file_stem().unwrap().display().to_string()).collect()
+}
+
+/// Each folder that has a circle, with the modules that are in it or lead to it.
+fn circles_under(folder: &Path) -> Vec<(PathBuf, Vec<String>)> {
+    let mut left = modules_in(folder);
+    let below = left.iter().map(|module| folder.join(module)).filter(|path| path.is_dir());
+    let mut circles: Vec<_> = below.flat_map(|path| circles_under(&path)).collect();
+    left.retain(|module| module != "mod");
+    while let Some(index) = left.iter().position(|module| siblings_used(folder, module, &left).is_empty()) {
+        left.remove(index);
+    }
+    if !left.is_empty() {
+        circles.push((folder.into(), left));
+    }
+    circles
+}
+
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    for folder in ["puzzle", "puzzle/slide", "session"] {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder);
-        let stem = |entry: fs::DirEntry| entry.path().file_stem().unwrap().display().to_string();
-        let mut left: Vec<String> = fs::read_dir(&folder).unwrap().flatten().map(stem).collect();
-        left.retain(|module| module != "mod");
-        while let Some(index) =
-            left.iter().position(|module| siblings_used(&folder, module, &left).is_empty())
-        {
-            left.remove(index);
-        }
-        assert!(left.is_empty(), "a circle among {left:?}");
-    }
+    let folders: Vec<PathBuf> = circles_under(&src("")).into_iter().map(|(folder, _)| folder).collect();
+    // An event carries what a room shows, and a room's watchers make events. No folder below that has a circle.
+    assert_eq!(folders, [src("classroom/hall")], "{:?}", circles_under(&src("")));
 }
 
 #[test]
 fn every_choice_between_the_puzzles_is_a_match_that_the_compiler_checks() {
-    let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let source = source(&src(""));
     for line in source.lines().filter(|line| line.contains("Kind::Lights") || line.contains("Kind::Slide")) {
         let before = line.split("Kind::").next().unwrap().trim_end();
         let is_a_test = before.ends_with("==") || before.ends_with("!=") || before.ends_with("if let");

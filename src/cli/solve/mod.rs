@@ -3,7 +3,9 @@
 mod searches;
 
 use std::{
-    io::{self, IsTerminal},
+    io::{
+        IsTerminal, {self},
+    },
     path::PathBuf,
     process::ExitCode,
     time::Duration,

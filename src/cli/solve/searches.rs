@@ -1,7 +1,9 @@
 //! `puzzlehall solve --search`: the textbook's searches, with their counts.
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{
+        BufWriter, Write, {self},
+    },
     time::{Duration, Instant},
 };
 

@@ -1,7 +1,9 @@
 //! A class for the words after `--`, which get the path of each entry of a folder as it is.
 
 use std::{
-    fs::{self, File},
+    fs::{
+        File, {self},
+    },
     path::{Path, PathBuf},
 };
 
@@ -11,7 +13,9 @@ use tempfile::TempDir;
 use super::{
     Author, MAX_STUDENTS,
     listing::{EntryKind, Listing},
-    names::{self, System},
+    names::{
+        System, {self},
+    },
     unpack,
 };
 use crate::{marking::run::Program, text};

@@ -1,8 +1,12 @@
 //! What is in a folder, a zip or a lone file, without any of it being unpacked yet.
 
 use std::{
-    fs::{self, File},
-    io::{self, BufReader, Read, Write},
+    fs::{
+        File, {self},
+    },
+    io::{
+        BufReader, Read, Write, {self},
+    },
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };

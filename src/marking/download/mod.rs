@@ -9,13 +9,13 @@ mod unpack;
 
 use std::{fs::File, path::Path, sync::Arc};
 
+use super::run::Unpacked;
 use anyhow::{Context, Result, bail};
 pub use in_place::ClassInPlace;
 use listing::{EntryKind, Listing};
 pub use names::{System, labels};
 pub use students::Class;
 use unpack::Packed;
-pub use unpack::Unpacked;
 
 use super::Obstacle;
 use crate::text;

@@ -7,10 +7,12 @@ use anyhow::{Context, Result, bail};
 use super::{
     Author, Submission, gradescope,
     listing::{Entry, EntryKind, Listing},
-    names::{self, Label, System},
+    names::{
+        Label, System, {self},
+    },
     unpack::Packed,
 };
-use crate::{marking::run::Language, text};
+use crate::{marking::Language, text};
 
 /// In a plain folder, these are the teacher's own and nobody's submission.
 const NOTES: [&str; 12] =

@@ -1,8 +1,13 @@
 //! Copies one submission into a folder, with the zips that are in it.
 
+use crate::marking::run::Unpacked;
 use std::{
-    fs::{self, File},
-    io::{self, Seek},
+    fs::{
+        File, {self},
+    },
+    io::{
+        Seek, {self},
+    },
     path::{Path, PathBuf},
 };
 
@@ -37,13 +42,6 @@ impl Packed {
             is_replaced: false,
         }
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Unpacked {
-    pub path: PathBuf,
-    pub shown: String,
-    pub is_replaced: bool,
 }
 
 #[derive(Default)]

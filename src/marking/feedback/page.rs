@@ -1,10 +1,7 @@
 //! One student's feedback in HTML.
 
 use crate::{
-    marking::{
-        Check, Details, Marked, Marker, Points, Status, Verdict,
-        grade::{ALL_IS_READ, Mark},
-    },
+    marking::{Check, Details, Mark, Marked, Marker, Points, Status, Verdict, grade::ALL_IS_READ},
     text,
 };
 

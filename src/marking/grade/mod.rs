@@ -4,10 +4,10 @@ mod socket;
 mod stdio;
 mod verdict;
 
+use super::{BoardResult, Mark};
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Serialize, Serializer};
 pub use socket::{PlaySummary, PrivateHall, StartHall};
 pub use verdict::ALL_IS_READ;
 
@@ -30,53 +30,12 @@ pub struct Grader {
     pub max_moves: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum BoardResult {
-    Solved,
-    /// It said so, and was right.
-    DeadEnd,
-    Unsolved,
-    Crashed,
-    Timeout,
-}
-
-impl BoardResult {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::DeadEnd => "dead-end",
-            Self::Unsolved => "unsolved",
-            Self::Crashed => "crashed",
-            Self::Timeout => "timeout",
-        }
-    }
-}
-
-impl Serialize for BoardResult {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 /// How a program did on one board.
 struct Attempt {
     outcome: BoardResult,
     moves: u64,
     illegal: IllegalMoves,
     note: String,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Mark {
-    pub start: String,
-    pub outcome: BoardResult,
-    /// Over all attempts, up to the first win.
-    pub moves: u64,
-    pub par: Option<u32>,
-    pub illegal_moves: u64,
-    pub note: String,
-    /// From 0 to 1. `None` for a dead end over a socket, where the hall gives it away, and where a person must judge.
-    pub score: Option<f64>,
 }
 
 impl Grader {

@@ -2,7 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::{self, plain};
+use crate::text::{
+    plain, {self},
+};
 
 const MAX_WORDS: usize = 12;
 

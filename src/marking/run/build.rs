@@ -10,10 +10,13 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    Language, Program, Progress, Scratch, Source, Tools, find::has_main, java, program::Home,
-    python::PythonFile,
+    Program, Progress, Scratch, Source, Tools, find::has_main, java, program::Home, python::PythonFile,
 };
-use crate::{files, marking::Obstacle, text};
+use crate::{
+    files,
+    marking::{Language, Obstacle},
+    text,
+};
 
 const TIME_TO_COMPILE: Duration = Duration::from_secs(60);
 const LINES_OF_ERRORS: usize = 6;

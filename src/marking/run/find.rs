@@ -2,8 +2,15 @@
 
 use std::{cmp::Reverse, path::PathBuf};
 
-use super::Language;
-use crate::{files, marking::download::Unpacked};
+use crate::{files, marking::Language};
+
+/// One of a submission's files, on the disk.
+#[derive(Debug, Clone)]
+pub struct Unpacked {
+    pub path: PathBuf,
+    pub shown: String,
+    pub is_replaced: bool,
+}
 
 /// Each is marked, and the best mark counts.
 const MAX_CANDIDATES: usize = 5;

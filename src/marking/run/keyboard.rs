@@ -1,7 +1,9 @@
 //! A program's input, of which it can be told whether it has been read.
 
 use std::{
-    io::{self, PipeReader, PipeWriter, Write},
+    io::{
+        PipeReader, PipeWriter, Write, {self},
+    },
     time::Duration,
 };
 

@@ -8,7 +8,6 @@ mod find;
 mod group;
 mod java;
 mod keyboard;
-mod language;
 mod program;
 pub mod python;
 mod running;
@@ -17,9 +16,8 @@ mod tools;
 mod watchdog;
 
 pub use build::{Purpose, Runnable, build};
-pub use find::{Source, programs_in};
+pub use find::{Source, Unpacked, programs_in};
 pub use keyboard::Keyboard;
-pub use language::Language;
 pub use program::{Program, SEED};
 pub use running::{MAX_OUTPUT, Progress, Running};
 pub use scratch::Scratch;

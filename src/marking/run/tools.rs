@@ -14,8 +14,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use tokio::{process::Command, sync::OnceCell, time::timeout};
 
-use super::Language;
-use crate::marking::Obstacle;
+use crate::marking::{Language, Obstacle};
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(30);
 /// Where a system keeps its programs, below each of [`PREFIXES`].

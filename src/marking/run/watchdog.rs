@@ -1,5 +1,6 @@
 //! Stops a program that takes too much memory, too many processes or too much of the disk.
 
+use super::confine::MAX_MEMORY;
 use std::{
     fs,
     path::Path,
@@ -11,7 +12,6 @@ use tokio::task::AbortHandle;
 
 use super::{Scratch, group::Group};
 
-pub const MAX_MEMORY: u64 = 1 << 30;
 /// Threads count too. Java starts about twenty.
 const MAX_TASKS: u64 = 200;
 const MAX_DISK: u64 = 300 << 20;

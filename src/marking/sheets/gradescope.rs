@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::marking::{Check, Details, Points, Status, Verdict, grade::Mark};
+use crate::marking::{Check, Details, Mark, Points, Status, Verdict};
 
 /// A test that could not be judged has no score and no status.
 fn test(name: &str, score: Option<Points>, passed: Option<bool>, max_score: Points, output: &str) -> Value {

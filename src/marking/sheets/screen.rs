@@ -3,11 +3,13 @@
 use super::{Unfinished, causes, headline};
 use crate::{
     marking::{
-        Check, Details, Marked, Marker, Points, Status, Strength, Verdict,
+        Check, Details, Mark, Marked, Marker, Points, Status, Strength, Verdict,
         check::{Checker, Lab, yardsticks},
-        grade::{ALL_IS_READ, Mark},
+        grade::ALL_IS_READ,
     },
-    text::{self, Page},
+    text::{
+        Page, {self},
+    },
 };
 
 const NAME_WIDTH: usize = 10;

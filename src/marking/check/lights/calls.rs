@@ -1,5 +1,6 @@
 //! Observes Lights-On by calling the hand-out's functions.
 
+use super::evidence::{evidence, missing};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,7 +18,7 @@ use crate::marking::{
         player::Way,
         rubric::Findings,
     },
-    run::python::{Action, Interpreter, RunEnd, Task, TaskResult, Watch, shown},
+    run::python::{Action, Interpreter, RunEnd, Task, TaskResult, Watch},
 };
 
 /// Every light is met both on and off, beside a light that is the same and one that is not.
@@ -73,16 +74,6 @@ pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Find
     findings.insert("random-list", extras::random_list(interpreter).await?);
     findings.insert("computer", extras::computer(interpreter).await?);
     Ok(findings)
-}
-
-pub(super) fn missing(function: &str) -> Finding {
-    Finding::Wrong(format!("The file has no function {function}. Check its name and its parameters."))
-}
-
-/// What a single call gave.
-pub(super) fn evidence(interpreter: &Interpreter, call: String, outcome: &TaskResult) -> Evidence {
-    let came = outcome.values.first().map_or_else(|| ended(&outcome.ending), shown);
-    Evidence::new("Called", call, came).excused_by(Finding::excuse(outcome, interpreter))
 }
 
 fn bad_indices(row: Row) -> [i64; 4] {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     EVOLVE, RANDOM_LIST, RUN_GENERATIONS, SET_NEW_ELEMENT,
-    calls::{evidence, missing},
+    evidence::{evidence, missing},
     row::{Row, light_of},
 };
 use crate::marking::{

@@ -6,6 +6,8 @@ use crate::marking::check::{
     rubric::Findings,
 };
 
+pub(super) const LINES: [&str; 5] = ["toggle", "neighbours", "edges", "invalid", "stops"];
+
 #[derive(Debug, Clone)]
 pub struct Press {
     pub before: Row,

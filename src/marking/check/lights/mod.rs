@@ -1,6 +1,7 @@
 //! Checks Lights-On.
 
 mod calls;
+mod evidence;
 mod extras;
 mod judge;
 mod played;

@@ -1,5 +1,6 @@
 //! Observes Lights-On by playing it. Every press is tried in a run of its own, so that one fault hides nothing else.
 
+use super::judge::LINES;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -18,7 +19,6 @@ use crate::marking::{
     run::python::RunEnd,
 };
 
-pub(super) const LINES: [&str; 5] = ["toggle", "neighbours", "edges", "invalid", "stops"];
 /// A program that deals its own row may deal a dead end, a row that is won, or one of another length.
 const TRIES: usize = 8;
 

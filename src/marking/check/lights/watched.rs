@@ -4,8 +4,7 @@
 use anyhow::Result;
 
 use super::{
-    judge::{After, Press, judge},
-    played::LINES,
+    judge::{After, LINES, Press, judge},
     row::{Lights, Row, rows_in},
 };
 use crate::marking::{

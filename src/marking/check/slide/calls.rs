@@ -11,7 +11,9 @@ use super::{
     follow::start_of,
     judge::judge,
     observed::{Claim, Observations, Step, drawn},
-    played::{self, Game},
+    played::{
+        Game, {self},
+    },
     script::{Case, Knowledge, Script, TypedWord, Word, blank_of, near_misses},
 };
 use crate::{
@@ -83,7 +85,7 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
     }
     let mut seen = Observations { claims: claims(interpreter, goal).await?, ..Observations::default() };
     let reads = try_words(interpreter, goal, &mut seen).await?;
-    let game = play(interpreter, goal, patience, &Knowledge::of(&seen)).await?;
+    let game = play(interpreter, goal, patience, &seen.knowledge()).await?;
     let mut findings = judge(Observations { counts: game.counts, look: game.look, ..seen });
     if !reads {
         // Its words may be read elsewhere, and handed to `move_blank`.
@@ -146,7 +148,7 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
         }
     }
     seen.asks_again = Some(asks_again);
-    let known = Knowledge::of(seen);
+    let known = seen.knowledge();
     let works = |board: &Board, word| known.worked.get(&(blank_of(board), word)) == Some(&true);
     let mut pairs = Vec::new();
     for first in seen.steps.iter().map(|step| step.turn) {

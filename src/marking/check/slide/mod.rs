@@ -16,7 +16,9 @@ use anyhow::Result;
 #[cfg(fuzzing)]
 pub use calls::read_result;
 #[cfg(fuzzing)]
-pub use reading::{boards_in, steps_claimed};
+pub use reading::boards_in;
+#[cfg(fuzzing)]
+pub use reading::steps_claimed;
 
 use super::{player::Way, rubric::Findings};
 use crate::{

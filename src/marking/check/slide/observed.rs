@@ -1,10 +1,14 @@
 //! What has been seen of an 8-puzzle, by calling its methods or by playing it.
 
-use super::{look::Look, script::TypedWord};
+use super::{
+    look::Look,
+    script::{Knowledge, TypedWord, blank_of},
+};
 use crate::{
     marking::check::finding::Evidence,
     puzzle::{Board, board_lines},
 };
+use std::collections::HashMap;
 
 /// A word, and what became of the board.
 pub struct Step {
@@ -49,6 +53,18 @@ pub struct Observations {
     /// Whether `move_blank` asks until it gets a legal move. Only calling it can show that.
     pub asks_again: Option<bool>,
     pub look: Look,
+}
+
+impl Observations {
+    pub fn knowledge(&self) -> Knowledge {
+        let mut worked = HashMap::new();
+        for step in &self.steps {
+            *worked.entry((blank_of(&step.turn.board), step.turn.word)).or_insert(true) &= step.is_right();
+        }
+        let false_goals =
+            self.claims.iter().filter(|claim| claim.is_won == Some(true)).map(|claim| claim.board);
+        Knowledge { worked, false_goals: false_goals.collect() }
+    }
 }
 
 pub fn drawn(board: &Board) -> String {

@@ -69,7 +69,7 @@ impl<'a> Game<'a> {
         if self.player.is_hopeless() {
             return Ok(());
         }
-        let known = Knowledge::of(&self.seen);
+        let known = self.seen.knowledge();
         let mut turns = Vec::new();
         let lines = |opening: &str| {
             let Some(mut script) = start_of(opening, self.goal).map(Script::from) else { return Vec::new() };

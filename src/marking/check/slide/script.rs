@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::observed::Observations;
 use crate::puzzle::{Board, Budget, Dice, Direction, Request};
 
 const UNKNOWN_WORD: &str = "banana";
@@ -85,20 +84,10 @@ pub struct Knowledge {
     /// Whether each word did what it should, by the cell that the blank was in.
     pub worked: HashMap<(usize, Word), bool>,
     /// Boards on which it said that it had won.
-    false_goals: Vec<Board>,
+    pub false_goals: Vec<Board>,
 }
 
 impl Knowledge {
-    pub fn of(seen: &Observations) -> Self {
-        let mut worked = HashMap::new();
-        for step in &seen.steps {
-            *worked.entry((blank_of(&step.turn.board), step.turn.word)).or_insert(true) &= step.is_right();
-        }
-        let false_goals =
-            seen.claims.iter().filter(|claim| claim.is_won == Some(true)).map(|claim| claim.board);
-        Self { worked, false_goals: false_goals.collect() }
-    }
-
     pub fn fails(&self, board: &Board, word: Word) -> bool {
         self.worked.get(&(blank_of(board), word)) == Some(&false)
     }

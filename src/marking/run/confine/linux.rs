@@ -13,8 +13,7 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::Confinement;
-use crate::marking::run::watchdog::MAX_MEMORY;
+use super::{Confinement, MAX_MEMORY};
 
 /// The newest rights that this has been tried with. An older kernel enforces those that it knows.
 const RIGHTS: ABI = ABI::V6;

@@ -12,6 +12,8 @@ use std::{
 
 use tokio::process::Command;
 
+pub const MAX_MEMORY: u64 = 1 << 30;
+
 #[derive(clap::Args)]
 pub struct Confinement {
     #[arg(long)]

@@ -1,0 +1,118 @@
+use super::*;
+use crate::{classroom::hall::Names, game::StudentId, puzzle::Dice};
+
+fn summary(source: &str) -> String {
+    summary_of(source.as_bytes(), "")
+}
+
+fn summary_of(bytes: &[u8], columns: &str) -> String {
+    match read(bytes, &columns.parse().unwrap_or_default()) {
+        Ok(list) => list
+            .entries
+            .iter()
+            .map(|entry| format!("[{}|{}|{}]", entry.id, entry.name, entry.section))
+            .collect(),
+        Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn the_gradebooks_exports_are_read() {
+    let canvas =
+        "[7101|O'Brien, Zoë|Tuesday][7102|Lee, Sam|Tuesday][7103|Lee, Sam|Thursday][7104|李, 明|Thursday]";
+    let others = "[0041|Zoë O'Brien|][0042|Sam Lee|][0043|Sam Lee|][0044|明 李|]";
+    assert_eq!(summary(include_str!("../../../tests/data/class-lists/canvas.csv")), canvas);
+    assert_eq!(summary(include_str!("../../../tests/data/class-lists/moodle.csv")), others);
+    assert_eq!(summary(include_str!("../../../tests/data/class-lists/brightspace.csv")), others);
+}
+
+#[test]
+fn plain_lists_are_read_however_they_were_saved() {
+    for (source, expected) in [
+        ("name,id,section\nAda,07,A\nTotal,,\n", "[07|Ada|A]"),
+        ("Student\nsep=;\n\n NAME ; Student ID;Group;;\r\nAda;=\"07\";A;;\r\n;;;;\r\n", "[07|Ada|A]"),
+        ("Surname\tName\nLovelace\tAda\nSurname\tName\n", "[|Ada Lovelace|]"),
+        ("Name\nLee, Sam\n\"Hopper,Grace\",\n", "[|Lee, Sam|][|Hopper,Grace|]"),
+        ("Ada\n\n  Sam  Lee \nStudent 3", "[|Ada|][|Sam Lee|][|Student 3|]"),
+    ] {
+        assert_eq!(summary(source), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_list_that_is_not_understood_is_refused_with_the_line_and_the_cause() {
+    for (source, expected) in [
+        ("", "line 1: there is no student"),
+        ("name,id\n", "line 1: there is no student"),
+        ("Etunimi;Sukunimi\nAda;Lovelace", "line 1: this is more than a name"),
+        ("Ada\nSam Lee, 0042", "line 2: this is more than a name"),
+        ("name,id\n\nLee, Sam,42", "line 3: it has 3 cells, and the header 2"),
+        ("name,id\nAda,1\n,2", "line 3: the student with the id \"2\" has no name"),
+        ("name,id\nAda,1\nBob,1", "line 3: the id \"1\" is on line 2 too"),
+        ("name,id\n\"Ada,1\nBob,2", "line 2: a quotation mark is not closed"),
+        ("Ada\n12345", "line 2: \"12345\" is no name"),
+        ("PK\u{3}\u{4}", "line 1: this is not text"),
+    ] {
+        assert!(summary(source).starts_with(expected), "{source}: {}", summary(source));
+    }
+}
+
+#[test]
+fn hall_names_are_valid_distinct_and_recognisable() {
+    let (mut taken, mut dice) = (Names::default(), Dice::from_word("names"));
+    for (number, (listed, expected)) in (1..).zip([
+        ("O'Brien, Zoë", "Zoë-OBrien"),
+        ("Lee, Sam", "Sam-Lee"),
+        ("SAM LEE", "SAM-LEE-2"),
+        ("李, 明", "明-李"),
+        ("María de los Ángeles García", "María-García"),
+        ("Watch", "student-Watch"),
+        ("=cmd|calc", "cmdcalc"),
+        ("Tom Teacher", "Tom"),
+    ]) {
+        let name = hall_name(listed, &taken, &mut dice);
+        assert_eq!(&*name.text, expected);
+        taken.reserve(StudentId(number), &name);
+    }
+}
+
+#[test]
+fn moodle_in_other_languages_and_lists_of_addresses_are_read() {
+    for (source, expected) in [
+        ("Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen\nJo,Maß,07,j@x.de,Di", "[07|Jo Maß|Di]"),
+        ("Prénom;Nom de famille;Numéro d’identification;Groupes\nZoé;Roy;7;A", "[7|Zoé Roy|A]"),
+        ("Nombre,Apellido(s),\"Número de ID\",Grupos\nAna,Ruiz Gil,7,A", "[7|Ana Ruiz Gil|A]"),
+        ("Student,ID,Section\n\"Student, Test\",9,A\n\"Test, Ada\",7,A", "[7|Test, Ada|A]"),
+        ("Email\nAda.King@x.edu\n\n123@x.edu", "[ada.king@x.edu|Ada King|][123@x.edu|123@x.edu|]"),
+        (
+            "\"Lee, Sam\" <sl@x.edu>; Bo <b@x.edu>, cy@x.edu",
+            "[sl@x.edu|Lee, Sam|][b@x.edu|Bo|][cy@x.edu|Cy|]",
+        ),
+        ("Email address,Group\nbo_li@x.edu,A", "[bo_li@x.edu|Bo Li|A]"),
+    ] {
+        assert_eq!(summary(source), expected, "{source}");
+    }
+    assert!(summary("Ada,7,ada@x.edu").starts_with("line 1: this is more than a name"));
+}
+
+#[test]
+fn columns_can_be_named_or_ignored() {
+    let source = "Kurs 7\nRufname;Familie;Matrikel;ID;Gruppe\nJo;Ng;007;1;Di".as_bytes();
+    for (columns, expected) in [
+        ("name=rufname+FAMILIE, id=Matrikel", "[007|Jo Ng|Di]"),
+        ("name=Familie,id=none,section=none", "[|Ng|]"),
+        ("name=Rufname,id=Nummer", "line 2: no column is called \"Nummer\". It has \"Rufname\", \"Familie\""),
+    ] {
+        assert!(summary_of(source, columns).starts_with(expected), "{}", summary_of(source, columns));
+    }
+    assert!(["Name", "name=none", "age=Alter"].iter().all(|wrong| wrong.parse::<ColumnChoice>().is_err()));
+}
+
+#[test]
+fn spreadsheets_keep_their_ids() {
+    let expected = "[007|Zoë O'Brien|Tuesday][20260042|Sam Lee|2]";
+    assert_eq!(summary_of(include_bytes!("../../../tests/data/class-lists/sheet.ods"), ""), expected);
+    // Its third id is the number 9 in the format 000.
+    let excel = summary_of(include_bytes!("../../../tests/data/class-lists/sheet.xlsx"), "");
+    assert_eq!(excel, format!("{expected}[009|明 李|Thursday]"));
+}

@@ -1,0 +1,40 @@
+//! Why a data folder cannot be used.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::ErrorCode;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(
+        "{0} is damaged or is no Puzzlehall database ({1}). It was left alone. Move it away, or choose another --data folder."
+    )]
+    Damaged(PathBuf, String),
+    #[error(
+        "{0} was written by a newer Puzzlehall (format {1}). It was left alone. Upgrade, or choose another --data folder."
+    )]
+    Newer(PathBuf, i64),
+    #[error("another Puzzlehall server is using {0}. Stop it, or choose another --data folder.")]
+    InUse(PathBuf),
+    #[error("{0} is a file, but the data setting names a folder.")]
+    NotAFolder(PathBuf),
+    #[error("there are no results in {0}. Name the server's folder with --data.")]
+    Missing(PathBuf),
+    #[error("another program has {0} locked")]
+    Locked(PathBuf),
+    /// Full, read-only or failing. A server plays on without it.
+    #[error("cannot use {0}: {1}")]
+    Disk(PathBuf, String),
+}
+
+impl StoreError {
+    pub fn of(path: &Path, error: &rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {
+                Self::Damaged(path.into(), error.to_string())
+            }
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked(path.into()),
+            Some(_) => Self::Disk(path.into(), error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What a call of one of the lab's functions shows.
+
+use crate::marking::{
+    check::finding::{Evidence, Finding, ended},
+    run::python::{Interpreter, TaskResult, shown},
+};
+
+pub(super) fn missing(function: &str) -> Finding {
+    Finding::Wrong(format!("The file has no function {function}. Check its name and its parameters."))
+}
+
+/// What a single call gave.
+pub(super) fn evidence(interpreter: &Interpreter, call: String, outcome: &TaskResult) -> Evidence {
+    let came = outcome.values.first().map_or_else(|| ended(&outcome.ending), shown);
+    Evidence::new("Called", call, came).excused_by(Finding::excuse(outcome, interpreter))
+}
