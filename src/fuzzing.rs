@@ -125,7 +125,7 @@ pub fn saved(edits: &[u8]) {
                 context.refresh(&hall, link.id);
                 View::Json.reply(Ok(reply), &context, &mut Output::default());
             }
-            hall.tick();
+            hall.tick(hall.people().room_of(link.id));
         }
     }
     hall.close();

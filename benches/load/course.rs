@@ -80,6 +80,7 @@ async fn play(mut page: Browser, mut reply: Value, replies: Arc<Replies>) {
         let started = Instant::now();
         reply = page.command(&line).await;
         replies.record(started.elapsed());
-        page.command(if turn % 2 == 0 { "ping" } else { "games" }).await;
+        page.command("ping").await;
+        page.command(if turn % 2 == 0 { "look" } else { "games" }).await;
     }
 }

@@ -25,6 +25,7 @@ const GOODBYE_TIME: Duration = Duration::from_millis(800);
 const SAVE_TIME: Duration = store::LAST_TRIES.saturating_add(Duration::from_secs(3));
 /// The database, the listeners and the runtime's own.
 const OWN_FILES: usize = 30;
+const FILES_FOR_A_PAGE_LOAD: usize = 2;
 
 /// Why a server did not start, and what to try.
 #[derive(Debug, thiserror::Error)]
@@ -182,11 +183,11 @@ fn bind(address: SocketAddr, flag: &str) -> Result<(TcpListener, SocketAddr), St
 /// Raises the file limit if it can, and shares it between connections and page loads.
 fn fit_file_limit(wanted: usize, web: bool) -> (usize, usize) {
     let page_loads = if web { web::MAX_PAGE_LOADS } else { 0 };
-    let needed = wanted + page_loads + OWN_FILES;
+    let needed = wanted + FILES_FOR_A_PAGE_LOAD * page_loads + OWN_FILES;
     // The margin is for connections that are being closed.
     let limit = rlimit::increase_nofile_limit(needed as u64 + 1024).map_or(needed, |limit| limit as usize);
-    let page_loads = page_loads.min(limit / 8);
-    let connections = wanted.min(limit.saturating_sub(page_loads + OWN_FILES).max(1));
+    let page_loads = page_loads.min(limit / 8 / FILES_FOR_A_PAGE_LOAD);
+    let connections = wanted.min(limit.saturating_sub(FILES_FOR_A_PAGE_LOAD * page_loads + OWN_FILES).max(1));
     if connections < wanted {
         tracing::warn!("the file limit of {limit} allows {connections} connections; ulimit -n raises it");
     }

@@ -189,17 +189,18 @@ impl Hall {
         std::mem::take(&mut self.common.effects)
     }
 
-    /// Runs the deadlines of every room.
-    pub fn tick(&mut self) {
-        for room in self.rooms.ids() {
-            let now = self.now_in(room).lesson;
-            for member in self.people.members.away_longer_than(room, self.settings.hold, now) {
-                self.remove(member, Farewell::Quit);
-            }
-            self.close_desk_if_unused(room);
-            self.room(room).tick();
-            self.refresh_projector(room);
+    /// Runs a room's deadlines, unless it has closed.
+    pub fn tick(&mut self, room: RoomId) {
+        if self.rooms.get(room).id() != room {
+            return;
         }
+        let now = self.now_in(room).lesson;
+        for member in self.people.members.away_longer_than(room, self.settings.hold, now) {
+            self.remove(member, Farewell::Quit);
+        }
+        self.close_desk_if_unused(room);
+        self.room(room).tick();
+        self.refresh_projector(room);
     }
 
     pub fn set_again(&mut self, member: PlayerId, again: StartRequest) {

@@ -8,14 +8,13 @@ use std::{
     time::Duration,
 };
 
-use socket2::{SockRef, TcpKeepalive};
+use socket2::{SockRef, Socket, TcpKeepalive};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 use super::Shared;
 
 /// A whole class connects when the teacher says "now".
 const BACKLOG: u32 = 4096;
-/// Left alone, the kernel queues megabytes for a suspended client, which would then replay stale boards.
 const SEND_BUFFER: usize = 16 * 1024;
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
@@ -55,10 +54,15 @@ pub async fn accept(shared: &Arc<Shared>, listener: &TcpListener) -> Option<(Tcp
     }
 }
 
+/// For a connection that is sent boards. Left alone, the kernel queues megabytes for a suspended client, which would
+/// then replay stale ones. A download must not have this, since it would crawl.
+pub fn limit_send_buffer(socket: &Socket) {
+    try_option("send buffer", socket.set_send_buffer_size(SEND_BUFFER));
+}
+
 fn tune(stream: &TcpStream) {
     let socket = SockRef::from(stream);
     try_option("no delay", stream.set_nodelay(true));
-    try_option("send buffer", socket.set_send_buffer_size(SEND_BUFFER));
     // Keeps routers from dropping a quiet watcher, and finds idle laptops that have gone.
     let keepalive =
         TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10));

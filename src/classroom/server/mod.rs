@@ -167,8 +167,12 @@ impl Shared {
         let mut told = Warnings::default();
         while self.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
             let warnings = Warnings::of(&self.store);
+            for room in self.with_hall(|hall| hall.rooms().ids()) {
+                self.with_hall(|hall| hall.tick(room));
+                // With a hundred rooms, replies must not wait for them all.
+                tokio::task::yield_now().await;
+            }
             self.with_hall(|hall| {
-                hall.tick();
                 for notice in warnings.news_since(&told) {
                     hall.notify_teachers(&notice);
                 }

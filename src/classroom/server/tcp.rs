@@ -1,5 +1,6 @@
 //! Telnet and netcat connections.
 
+use socket2::SockRef;
 use std::{
     io,
     mem::MaybeUninit,
@@ -38,6 +39,7 @@ enum LastRead {
 
 pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
+        listener::limit_send_buffer(&SockRef::from(&stream));
         let transport =
             Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
         shared.tasks.spawn(drive(shared.clone(), transport, peer, &JoinOptions::default()));

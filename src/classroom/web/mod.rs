@@ -12,6 +12,7 @@ mod slips;
 mod socket;
 
 use crate::classroom::store;
+use socket2::SockRef;
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::Arc,
@@ -95,7 +96,10 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
     let mut loading: FxHashMap<IpAddr, Vec<JoinHandle<()>>> = FxHashMap::default();
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         make_room(&mut loading, max_page_loads);
-        let service = TowerToHyperService::new(tower_layer::Layer::layer(&Extension(peer), routes.clone()));
+        // Only a route knows whether this will be a WebSocket, so it gets a handle to the socket.
+        let Ok(handle) = SockRef::from(&stream).try_clone() else { continue };
+        let extensions = (Extension(peer), Extension(Arc::new(handle)));
+        let service = TowerToHyperService::new(tower_layer::Layer::layer(&extensions, routes.clone()));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(HEADER_BYTES);
         let connection = http.serve_connection(TokioIo::new(stream), service).with_upgrades();

@@ -1,5 +1,6 @@
 //! The WebSocket, as one more transport for the same driver.
 
+use crate::classroom::server::listener;
 use std::{
     io,
     net::SocketAddr,
@@ -88,10 +89,12 @@ impl Readiness {
 pub async fn upgrade(
     State(site): State<Site>,
     Extension(peer): Extension<SocketAddr>,
+    Extension(handle): Extension<Arc<socket2::Socket>>,
     RawQuery(query): RawQuery,
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
+    listener::limit_send_buffer(&handle);
     let options = JoinOptions {
         is_wall: parameter(query.as_deref(), "wall").is_some(),
         room: parameter(query.as_deref(), "room").unwrap_or_default(),

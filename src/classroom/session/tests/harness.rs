@@ -313,7 +313,9 @@ impl TestHall {
                 self.core.rooms().bot_groups().next().is_none() && until > now + TICK && self.on_tick();
             self.core.advance_to(now + if may_stride { TICK } else { STEP });
             if self.on_tick() {
-                self.core.tick();
+                for room in self.core.rooms().ids() {
+                    self.core.tick(room);
+                }
             }
             self.move_bots();
             self.settle();

@@ -1,5 +1,6 @@
 //! Pushes what is live in a room to a desk's page: once a tick, and only what has changed.
 
+use crate::classroom::server::listener;
 use std::{sync::Arc, time::Duration};
 
 use axum::{
@@ -40,9 +41,11 @@ const MAX_INCOMING: usize = 1024;
 pub async fn upgrade(
     State(site): State<Site>,
     Extension(sign_in): Extension<SignIn>,
+    Extension(handle): Extension<Arc<socket2::Socket>>,
     RawQuery(query): RawQuery,
     request: WebSocketUpgrade,
 ) -> Answered<Response> {
+    listener::limit_send_buffer(&handle);
     let crowded = |_| Problem(StatusCode::SERVICE_UNAVAILABLE, "Too many desks are open.".into());
     let permit = OPEN_PAGES.try_acquire().map_err(crowded)?;
     let name = parameter(query.as_deref(), "room").unwrap_or_default();
