@@ -217,6 +217,7 @@ impl Situation {
     }
 
     pub fn allows(&self, act: Act) -> Ruling {
+        debug_assert!(Act::ALL.contains(&act), "an act that is not in Act::ALL is never offered");
         match act {
             Act::Play | Act::Replay => self.may_start(&[]),
             Act::Again if self.has_started_something => self.may_start(&[]),

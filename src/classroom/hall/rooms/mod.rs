@@ -4,8 +4,8 @@ pub mod bots;
 mod chat;
 pub mod games;
 pub mod races;
-mod stage;
 mod state;
+mod stuck;
 mod switches;
 mod tally;
 mod verbs;
@@ -17,8 +17,8 @@ use std::{
     sync::Arc,
 };
 
-pub use stage::Stage;
 pub use state::{Announcement, RoomState, SavedRoom};
+pub use stuck::Stage;
 pub use switches::{Switch, Switches};
 pub use tally::GradedPlay;
 pub use verbs::Room;

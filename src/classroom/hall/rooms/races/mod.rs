@@ -1,20 +1,20 @@
 //! The races that have not ended. A `versus` is a race with other rules.
 
+mod hosting;
 mod race;
 mod scoreboard;
 mod standings;
 #[cfg(test)]
 mod tests;
-mod upkeep;
 
 use crate::game::Player;
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
+pub use hosting::Attendance;
 pub use race::{MAX_RACERS, Opener, Race, RaceRules};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use scoreboard::{Scoreboard, Terms};
 pub use standings::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
-pub use upkeep::Attendance;
 
 use super::games::Games;
 use crate::{

@@ -1,4 +1,4 @@
-//! What keeps a race from being stuck: who hosts it, and how long it waits for those who have gone.
+//! Who hosts a race, and how long it waits for those who have gone.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Whether somebody is getting on with an assignment.
+//! Whether somebody is getting on with an assignment, or is stuck.
 
 use std::time::Duration;
 
