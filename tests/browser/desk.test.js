@@ -166,7 +166,8 @@ test("the class list, the slips and the marks need no shell", LIMIT, async (t) =
   assert.match(await downloaded(desk, button(desk, "Backup")), /^SQLite format 3/);
   await button(desk, "Into my gradebook: Lab 1").click();
   await dialog(desk).getByLabel("Your export").setInputFiles(CANVAS);
-  await dialog(desk).getByLabel("Points").fill("7");
+  await dialog(desk).getByLabel("Points").press("ControlOrMeta+a");
+  await desk.keyboard.type("7");
   await shows(desk, ".notes", "1 mark put into");
   await look(desk, "gradebook");
   assert.match(await downloaded(desk, button(dialog(desk), "Download")), /7101.*,7\b/);
@@ -209,6 +210,8 @@ test("two teachers share a room, by keyboard, through a reload and a restart", L
 
   const second = await hall.desk({}, "/desk?room=tuesday");
   const wall = await hall.page("/wall?room=Tuesday", SMALL_PROJECTOR);
+  await shows(first, "#wall-text", "It shows");
+  await first.bringToFront();
   await button(first, "Demonstrate").press("Enter");
   await choose(first, "Puzzle", "8-puzzle");
   await dialog(first).getByLabel("Pause the class").check();
@@ -252,7 +255,7 @@ test("programs that are equal share the podium of a contest", LIMIT, async (t) =
   const desk = await hall.desk();
   await button(desk, "Set up a race").click();
   await typeBoard(desk, "slide par 4");
-  await dialog(desk).getByLabel("Rounds").fill("2");
+  await dialog(desk).getByLabel("Rounds").press("ArrowUp");
   await answer(desk, "Open the race");
   hall.bots("--race", "--count", "7", "--name", "Solver-bot", "--strategy", "solver", "--speed", "max");
   const student = await hall.page("/", PHONE);

@@ -137,6 +137,15 @@ export async function startHall(test, browser, publicUrl) {
 
 /** The text of the file that a click downloads. */
 export async function downloaded(page, control) {
+  // Playwright hears of no download in an ordinary Firefox, so there the file is caught on its way out of the page.
+  if (IS_FIREFOX) {
+    await page.evaluate(() => {
+      window.saved = new Promise((resolve) => (URL.createObjectURL = (file) => (resolve(file.text()), "")));
+      HTMLAnchorElement.prototype.click = () => {};
+    });
+    await control.click();
+    return page.evaluate(() => window.saved);
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return readFileSync(await download.path(), "utf8");
 }

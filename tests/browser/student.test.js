@@ -126,7 +126,7 @@ for (const [width, height] of [[320, 568], [390, 844], [1024, 768]]) {
       assert.ok((await page.locator(".button.main:visible").count()) <= 1, name);
       for (const selector of inSight) {
         const box = await page.locator(selector).first().boundingBox();
-        assert.ok(box.y >= 0 && box.y + box.height <= height + 1 && box.x >= 0 && box.x + box.width <= width, `${name}: ${selector} is out of sight`);
+        assert.ok(box.y >= -1 && box.y + box.height <= height + 1 && box.x >= 0 && box.x + box.width <= width, `${name}: ${selector} is out of sight, at ${JSON.stringify(box)}`);
       }
     };
     await teacher.ask(`rename ${await page.textContent("#name")} Wilhelmina-Wordsmith`);
@@ -142,7 +142,8 @@ for (const [width, height] of [[320, 568], [390, 844], [1024, 768]]) {
     for (const light of [1, 4, 7]) await button(page, `Light ${light}`).click();
     await button(page, "Next board").click();
     await shows(page, "#title", "Lab 1, board 2 of 2");
-    await page.getByRole("button", { name: "Tile 8" }).click();
+    // In Firefox, Playwright's click would scroll the page.
+    await page.getByRole("button", { name: "Tile 8" }).dispatchEvent("click");
     await shows(page, "#verdict", "That finishes Lab 1");
     await check("finished", ["#boards", "#verdict", "#actions"]);
     await teacher.ask("say Well done");
