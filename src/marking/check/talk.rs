@@ -37,9 +37,9 @@ pub fn readable(printed: &str) -> String {
     anstream::adapter::strip_str(&printed.replace('\r', "")).to_string()
 }
 
-/// Whether the last line is unfinished, and more than an echo of what was typed.
+/// Whether the last line is unfinished, and more than an echo of what was typed, of which only the end may be in `text`.
 fn ends_in_a_prompt(text: &str, typed: &str) -> bool {
-    !typed.starts_with(text.rsplit('\n').next().unwrap_or_default().trim())
+    !typed.contains(text.rsplit('\n').next().unwrap_or_default().trim())
 }
 
 impl Talk {
@@ -134,5 +134,19 @@ impl Talk {
         }
         self.parts.push(self.text());
         (self.parts, self.ending.unwrap_or(RunEnd::Asked))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_an_echo_is_a_prompt() {
+        let printed = ["", "-", "1", "-1", "-1\n", "-1\n[0, 0]\nIndex: "];
+        assert_eq!(
+            printed.map(|text| ends_in_a_prompt(text, "-1")),
+            [false, false, false, false, false, true]
+        );
     }
 }
