@@ -169,9 +169,7 @@ fn circles_under(folder: &Path) -> Vec<(PathBuf, Vec<String>)> {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let folders: Vec<PathBuf> = circles_under(&src("")).into_iter().map(|(folder, _)| folder).collect();
-    // An event carries what a room shows, and a room's watchers make events. No folder below that has a circle.
-    assert_eq!(folders, [src("classroom/hall")], "{:?}", circles_under(&src("")));
+    assert_eq!(circles_under(&src("")), []);
 }
 
 #[test]

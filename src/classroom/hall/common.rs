@@ -2,11 +2,34 @@
 
 use std::sync::Arc;
 
-use super::{Cost, Finished, Numbers, Subject, Wakeup, people::connections::Connections};
+use super::{Cost, RaceRecord, Wakeup, people::connections::Connections};
 use crate::{
-    game::{BotGroupId, ConnectionId, GameId, QuotaOwner, RaceId, RoomId, Time},
+    game::{BotGroupId, ConnectionId, GameId, GameRecord, QuotaOwner, RaceId, RoomId, Time},
     puzzle::{Board, Dice},
 };
+
+/// The last numbers given out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Numbers {
+    pub game: u64,
+    pub race: u64,
+    pub player: u64,
+    pub assignment: u64,
+}
+
+/// Something that has ended.
+#[derive(Debug, Clone)]
+pub enum Finished {
+    Game(Box<GameRecord>),
+    Race(Box<RaceRecord>),
+}
+
+/// Whose par is being searched for.
+#[derive(Debug, Clone, Copy)]
+pub enum Subject {
+    Game(GameId),
+    Race(RaceId),
+}
 
 /// Work for the server, to be done once the hall is unlocked.
 #[derive(Debug)]

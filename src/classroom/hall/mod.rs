@@ -21,40 +21,43 @@ mod questions;
 mod saving;
 
 mod activity;
-mod event;
 #[cfg(test)]
 pub mod invariants;
-mod notice;
+mod news;
 mod policy;
+mod race_rules;
 mod saved;
 mod scene;
+mod switches;
 mod wakeup;
 
 use std::time::Duration;
 
 pub use activity::{Activity, Place, StartRequest, Target, Whereabouts};
-pub use common::Effect;
-pub use event::{Event, News, Speech};
-pub use notice::{Introduction, Notice};
+pub use common::{Effect, Finished, Numbers, Subject};
+pub use news::{
+    ClassCounts, Event, Frame, Introduction, News, Notice, Phase, Projection, RaceHead, RaceKind, RaceRecord,
+    RaceView, Speech, Stage, Standing, WallView,
+};
 pub use people::{
     Named, People,
     connections::{Cost, Irreversible, Link},
     members::{Member, Naming, SavedMember},
     names::{MAX_NAME_CHARS, Name, Names},
 };
-pub use policy::{Act, RaceFacts, Rank, Situation};
+pub use policy::{Act, Rank, Situation};
 pub use progress::Progress;
+pub use race_rules::RaceRules;
 pub use rooms::{
-    Announcement, Room, RoomState, RoomView, Rooms, SavedRoom, Stage, Subject, Switch, Switches,
+    Announcement, RaceFacts, Room, RoomState, RoomView, Rooms, SavedRoom,
     bots::{BotControl, BotTask, BotTurn, Controls, MAX_STEPS},
-    races::{
-        Help, MAX_RACERS, Phase, Race, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, no_race,
-    },
-    watchers::{ClassCounts, Frame, Pace, Projection, WallView},
+    races::{Help, MAX_RACERS, Race, no_race},
+    watchers::Pace,
 };
 use rustc_hash::FxHashMap;
-pub use saved::{Changes, Finished, Lesson, Numbers, Saved};
+pub use saved::{Changes, Lesson, Saved};
 pub use scene::{Account, Overview, Scene};
+pub use switches::{Switch, Switches};
 pub use wakeup::{Farewell, WakeReason, Wakeup};
 
 use self::common::Common;

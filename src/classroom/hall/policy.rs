@@ -1,7 +1,7 @@
 //! Who may do what, where and when. Commands ask before they act, and whatever is offered to a person
 //! (in help, on the live screen's key line and as the page's buttons) is what would be allowed.
 
-use super::{Activity, Controls, Phase, Place, Switch, Switches};
+use super::{Activity, Controls, Phase, Place, RaceFacts, Switch, Switches};
 use crate::{
     protocol::{ErrorCode, Refusal},
     strategy::Strategy,
@@ -97,16 +97,6 @@ impl Act {
             Self::Leave => "leave",
         }
     }
-}
-
-/// The race that an act is about.
-#[derive(Debug, Clone, Copy)]
-pub struct RaceFacts {
-    pub phase: Phase,
-    pub open_to_all: bool,
-    pub is_contest: bool,
-    pub by_teacher: bool,
-    pub hosted_by_asker: bool,
 }
 
 /// All that the rules need to know about whoever asks.

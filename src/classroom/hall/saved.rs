@@ -4,27 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{RaceRecord, SavedMember, SavedRoom};
+use super::{Finished, Numbers, RaceRecord, SavedMember, SavedRoom};
 use crate::{
     classroom::course::{Assignment, AssignmentId, Plan, Record, StoredRoster, Student},
     game::{AddressHash, GameId, GameRecord, Person, Player, PlayerId, RaceId, StudentId, Time},
 };
-
-/// The last numbers given out.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Numbers {
-    pub game: u64,
-    pub race: u64,
-    pub player: u64,
-    pub assignment: u64,
-}
-
-/// Something that has ended.
-#[derive(Debug, Clone)]
-pub enum Finished {
-    Game(Box<GameRecord>),
-    Race(Box<RaceRecord>),
-}
 
 /// All that has changed since the hall was last asked. `None` in a map stands for something that has gone.
 #[derive(Debug, Clone, Default)]

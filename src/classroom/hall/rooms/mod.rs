@@ -6,7 +6,6 @@ pub mod games;
 pub mod races;
 mod state;
 mod stuck;
-mod switches;
 mod tally;
 mod verbs;
 mod view;
@@ -18,11 +17,9 @@ use std::{
 };
 
 pub use state::{Announcement, RoomState, SavedRoom};
-pub use stuck::Stage;
-pub use switches::{Switch, Switches};
 pub use tally::GradedPlay;
 pub use verbs::Room;
-pub use view::{RoomView, Subject};
+pub use view::{RaceFacts, RoomView};
 
 use self::bots::limits::AllGroups;
 use crate::game::RoomId;

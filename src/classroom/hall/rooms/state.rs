@@ -3,17 +3,11 @@
 use super::chat::ChatLog;
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{
-    GradedPlay, RoomView, Switch, Switches,
-    bots::Bots,
-    games::Games,
-    races::Races,
-    watchers::{Projection, Watchers},
-};
+use super::{GradedPlay, RoomView, bots::Bots, games::Games, races::Races, watchers::Watchers};
 use crate::{
     classroom::{
         course::{Assignment, AssignmentId, Course},
-        hall::{Activity, people::People},
+        hall::{Activity, Projection, Switch, Switches, people::People},
     },
     game::{ConnectionId, LessonClock, Now, Person, RoomId, Time},
     puzzle::Board,

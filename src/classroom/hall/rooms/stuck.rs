@@ -4,33 +4,16 @@ use std::time::Duration;
 
 use super::RoomView;
 use crate::{
-    classroom::course::{Assignment, Record},
+    classroom::{
+        course::{Assignment, Record},
+        hall::Stage,
+    },
     game::GameState,
 };
 
 const STUCK_AFTER: Duration = Duration::from_secs(60);
 
-/// In the order in which students need the teacher.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    Stuck,
-    NotStarted,
-    Playing,
-    Solved,
-}
-
 impl Stage {
-    pub const ALL: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Stuck => "stuck",
-            Self::NotStarted => "not-started",
-            Self::Playing => "playing",
-            Self::Solved => "solved",
-        }
-    }
-
     /// `is_present` is for one who is in this room, or may resume in it.
     pub fn of(assignment: &Assignment, record: &Record, is_present: bool, view: RoomView) -> Self {
         if assignment.is_finished(record) && record.solved() > 0 {

@@ -6,17 +6,10 @@ use super::{
     races::{Race, Races, Scoreboard},
 };
 use crate::{
-    classroom::hall::{Activity, Member, RaceFacts, RaceView, Target, people::members::Members},
+    classroom::hall::{Activity, Member, Phase, RaceView, Subject, Target, people::members::Members},
     game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId},
     puzzle::Board,
 };
-
-/// Whose par is being searched for.
-#[derive(Debug, Clone, Copy)]
-pub enum Subject {
-    Game(GameId),
-    Race(RaceId),
-}
 
 #[derive(Clone, Copy)]
 pub struct RoomView<'a> {
@@ -26,6 +19,16 @@ pub struct RoomView<'a> {
     pub races: &'a Races,
     pub bots: &'a Bots,
     pub now: Now,
+}
+
+/// The race that an act is about.
+#[derive(Debug, Clone, Copy)]
+pub struct RaceFacts {
+    pub phase: Phase,
+    pub open_to_all: bool,
+    pub is_contest: bool,
+    pub by_teacher: bool,
+    pub hosted_by_asker: bool,
 }
 
 /// Who hears whom.

@@ -3,7 +3,6 @@
 mod hosting;
 mod race;
 mod scoreboard;
-mod standings;
 #[cfg(test)]
 mod tests;
 
@@ -11,14 +10,16 @@ use crate::game::Player;
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 pub use hosting::Attendance;
-pub use race::{MAX_RACERS, Opener, Race, RaceRules};
+pub use race::{MAX_RACERS, Opener, Race};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use scoreboard::{Scoreboard, Terms};
-pub use standings::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
 
 use super::games::Games;
 use crate::{
-    classroom::shares::Shares,
+    classroom::{
+        hall::{Phase, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing},
+        shares::Shares,
+    },
     game::{PlayerId, QuotaOwner, RaceId},
     protocol::{ErrorCode, Refusal},
     puzzle::Board,

@@ -7,12 +7,15 @@ use std::{
     time::Duration,
 };
 
-use super::{Phase, RaceKind, Scoreboard, Terms};
+use super::{Scoreboard, Terms};
 use crate::{
-    classroom::{hall::StartRequest, shares::Shares},
+    classroom::{
+        hall::{Phase, RaceKind, RaceRules, StartRequest},
+        shares::Shares,
+    },
     game::{Clock, Now, Player, PlayerId, QuotaOwner, RaceId, Time},
     protocol::{ErrorCode, Refusal},
-    puzzle::{Deal, Request},
+    puzzle::Deal,
     strategy::{Speed, Strategy},
     text::advised,
 };
@@ -21,57 +24,6 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 const OPEN_FOR: Duration = Duration::from_secs(3600);
 pub const MAX_RACERS: usize = 1000;
 const MAX_BOTS: usize = 50;
-
-#[derive(Debug, Clone)]
-pub struct RaceRules {
-    /// Nobody else may join. So it starts at once, lasts as long as its one person is kept, and ends with their game.
-    pub private: bool,
-    pub request: Request,
-    pub fewest: bool,
-    pub blind: bool,
-    pub host_only: bool,
-    /// For each round.
-    pub time_limit: Duration,
-    /// A race of more than one is a contest.
-    pub rounds: usize,
-    /// The most moves a second.
-    pub pace: Option<f64>,
-    /// The house bots in it.
-    pub bots: Vec<(Strategy, Speed)>,
-}
-
-impl RaceRules {
-    pub const MAX_ROUNDS: usize = 50;
-    pub const MAX_SECONDS: u64 = 7200;
-    pub const SLOWEST_PACE: f64 = 0.1;
-
-    pub fn open_to_all(request: Request) -> Self {
-        Self {
-            private: false,
-            request,
-            fewest: false,
-            blind: false,
-            host_only: false,
-            time_limit: Duration::from_secs(600),
-            rounds: 1,
-            pace: None,
-            bots: Vec::new(),
-        }
-    }
-
-    pub fn versus(request: Request, strategy: Strategy, speed: Speed) -> Self {
-        Self {
-            private: true,
-            time_limit: Duration::from_secs(3600),
-            bots: vec![(strategy, speed)],
-            ..Self::open_to_all(request)
-        }
-    }
-
-    pub fn strategies(&self) -> Vec<Strategy> {
-        self.bots.iter().map(|&(strategy, _)| strategy).collect()
-    }
-}
 
 /// Who opens a race, and as what.
 pub struct Opener {

@@ -2,7 +2,6 @@
 
 mod audiences;
 mod feed;
-mod frame;
 mod projector;
 #[cfg(test)]
 mod tests;
@@ -15,16 +14,18 @@ use std::{collections::BTreeSet, sync::Arc};
 use audiences::Audiences;
 pub use feed::Pace;
 use feed::{Feed, Sources};
-pub use frame::{ClassCounts, Frame, Projection};
+
 use projector::Projector;
 use rustc_hash::FxHashMap;
 use tour::Tour;
 use wall::Wall;
-pub use wall::WallView;
 
 use super::games::Games;
 use crate::{
-    classroom::hall::{Event, News, RaceHead, RoomView, Target, Wakeup, people::connections::Connection},
+    classroom::hall::{
+        ClassCounts, Event, News, Projection, RaceHead, RoomView, Target, Wakeup, WallView,
+        people::connections::Connection,
+    },
     game::{ConnectionId, GameId, PlayerId, Snapshot, Time},
 };
 

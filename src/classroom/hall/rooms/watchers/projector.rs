@@ -1,15 +1,16 @@
 //! What the wall displays show, which the teacher controls.
 
-use super::{ClassCounts, Frame, Projection};
 use crate::{classroom::shares, game::QuotaOwner};
 use std::{sync::Arc, time::Duration};
 
 use super::{
     wall,
-    wall::{PLACES, Wall, WallView},
+    wall::{PLACES, Wall},
 };
 use crate::{
-    classroom::hall::{Activity, Phase, RaceHead, RoomView, Target},
+    classroom::hall::{
+        Activity, ClassCounts, Frame, Phase, Projection, RaceHead, RoomView, Target, WallView,
+    },
     game::{GameId, Player, Snapshot, Time},
 };
 

@@ -1,11 +1,10 @@
 //! The boards that `watch all` shows, chosen once a tick for all who watch.
 
-use crate::{classroom::hall::RaceView, game::Player};
+use crate::{classroom::hall::WallView, game::Player};
 use std::{cmp::Reverse, sync::Arc, time::Duration};
 
 use rustc_hash::FxHashSet;
 
-use super::Frame;
 use crate::{
     classroom::{
         hall::{Phase, RaceHead, RoomView},
@@ -20,38 +19,6 @@ const GAME_LINGER: Duration = Duration::from_secs(10);
 const PODIUM_LINGER: Duration = Duration::from_secs(45);
 /// On a full wall, a game this still gives way to one that moves.
 const IDLE_AFTER: Duration = Duration::from_secs(60);
-
-#[derive(Debug, Clone, Default)]
-pub struct WallView {
-    pub boards: Vec<Arc<Snapshot>>,
-    /// The games in play, on the wall or not.
-    pub total: usize,
-    pub race: Option<Arc<RaceHead>>,
-    /// Only for a wall display.
-    pub frame: Option<Frame>,
-}
-
-impl WallView {
-    /// A wall display has every place.
-    pub fn race_view(&self) -> Option<RaceView> {
-        let head = self.race.clone()?;
-        Some(if self.frame.is_some() { RaceView::whole(head) } else { head.into() })
-    }
-
-    /// Whether both show the same games and race, however those stand.
-    pub fn is_arranged_like(&self, other: &Self) -> bool {
-        let outline = |wall: &Self| (wall.total, wall.race.as_ref().map(|race| race.id));
-        outline(self) == outline(other)
-            && self.frame == other.frame
-            && self.boards.iter().map(|board| board.id).eq(other.boards.iter().map(|board| board.id))
-    }
-
-    fn looks_like(&self, other: &Self) -> bool {
-        self.is_arranged_like(other)
-            && self.boards.iter().zip(&other.boards).all(|(ours, theirs)| ours.version == theirs.version)
-            && self.race.as_ref().map(Arc::as_ptr) == other.race.as_ref().map(Arc::as_ptr)
-    }
-}
 
 /// The last race shown, for a while after it has finished.
 #[derive(Debug)]

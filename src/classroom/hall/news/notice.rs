@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Switch;
 use crate::{
-    classroom::course::Task,
+    classroom::{course::Task, hall::Switch},
     game::{Player, RaceId},
     puzzle::{Board, Shape},
     search::Report,

@@ -86,7 +86,7 @@ impl Standing {
     }
 
     /// All that is shown of a result. Time counts in whole seconds, since less is noise between programs.
-    pub(super) fn shown_result(&self) -> impl Hash + Eq + use<> {
+    pub(in crate::classroom::hall) fn shown_result(&self) -> impl Hash + Eq + use<> {
         let search = self.search.as_ref().map(|search| (search.expanded, search.has_failed()));
         (self.solved, self.moves, self.time.map(|time| time.as_secs()), self.progress, search)
     }
@@ -116,7 +116,7 @@ pub struct RaceHead {
     /// How many have solved this round's board.
     pub solved: usize,
     pub standings: Vec<Standing>,
-    pub(super) indexes: FxHashMap<PlayerId, usize>,
+    pub(in crate::classroom::hall) indexes: FxHashMap<PlayerId, usize>,
 }
 
 impl RaceHead {
@@ -151,7 +151,7 @@ impl RaceHead {
         self.clone().with_standings(standings)
     }
 
-    pub(super) fn with_standings(self, standings: Vec<Standing>) -> Self {
+    pub(in crate::classroom::hall) fn with_standings(self, standings: Vec<Standing>) -> Self {
         Self {
             solved: standings.iter().filter(|standing| standing.status == Some(Status::Solved)).count(),
             indexes: (0..).zip(&standings).map(|(index, standing)| (standing.player.id, index)).collect(),

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{
-    classroom::{course::Task, hall::Stage},
-    game::Player,
-    puzzle::Board,
-};
+use crate::{classroom::course::Task, game::Player, puzzle::Board};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Projection {
@@ -35,6 +31,28 @@ impl Projection {
         match self {
             Self::Player(player) | Self::Teacher(player) => Some(player),
             Self::All | Self::Progress => None,
+        }
+    }
+}
+
+/// In the order in which students need the teacher.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Stuck,
+    NotStarted,
+    Playing,
+    Solved,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stuck => "stuck",
+            Self::NotStarted => "not-started",
+            Self::Playing => "playing",
+            Self::Solved => "solved",
         }
     }
 }

@@ -1,0 +1,13 @@
+//! What the hall tells and shows. These are values: the rooms make them, and the views put them into words.
+
+mod event;
+mod frame;
+mod notice;
+mod standings;
+mod wall;
+
+pub use event::{Event, News, Speech};
+pub use frame::{ClassCounts, Frame, Projection, Stage};
+pub use notice::{Introduction, Notice};
+pub use standings::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
+pub use wall::WallView;
