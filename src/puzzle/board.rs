@@ -1,8 +1,8 @@
 //! A board of any puzzle.
 
 use super::{
-    Budget, Dice, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape,
-    Solution, lights::Lights, named_goal::Named, slide::Slide,
+    Budget, Cells, Dice, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
+    Rule, Shape, Solution, cells::misread, lights::Lights, named_goal::Named, slide::Slide,
 };
 use crate::text;
 use std::ops::RangeInclusive;
@@ -38,6 +38,23 @@ impl From<Lights> for Board {
 impl From<Slide> for Board {
     fn from(slide: Slide) -> Self {
         Self(Variant::Slide(slide))
+    }
+}
+
+impl Kind {
+    /// The puzzle that cells were meant for, where nothing names it.
+    pub(super) fn of(cells: &Cells) -> Result<Self, Misread> {
+        match Self::ALL.into_iter().find(|kind| kind.resembles(cells)) {
+            Some(kind) => Ok(kind),
+            None => misread(0, "Which puzzle is that? Put its name before the cells."),
+        }
+    }
+
+    pub(super) fn resembles(self, cells: &Cells) -> bool {
+        match self {
+            Self::Lights => Lights::resembles(cells),
+            Self::Slide => Slide::resembles(cells),
+        }
     }
 }
 
@@ -121,8 +138,22 @@ impl Board {
     pub(crate) fn solved(shape: Shape, cells: &[u8]) -> Self {
         match shape.kind {
             Kind::Lights => Lights::solved(shape, cells).into(),
-            Kind::Slide => Slide::solved(shape.size, cells).into(),
+            Kind::Slide => Slide::solved(shape, cells).into(),
         }
+    }
+
+    /// A board with the usual goal. `size` folds a flat list into rows.
+    pub(super) fn read(
+        cells: &Cells,
+        kind: Option<Kind>,
+        rule: Rule,
+        size: Option<(usize, usize)>,
+    ) -> Result<Self, Misread> {
+        let (shape, numbers) = match kind.map_or_else(|| Kind::of(cells), Ok)? {
+            Kind::Lights => Lights::read(cells, rule, size)?,
+            Kind::Slide => Slide::read(cells, rule, size)?,
+        };
+        Ok(shape.goal().with_cells(&numbers))
     }
 
     /// Another board with the same goal. The cells are a whole, valid set.

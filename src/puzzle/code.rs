@@ -1,8 +1,6 @@
 //! A board's code, such as `slide:4,1,3/7,2,5/8,0,6`, exactly as it is printed and stored.
 
-use std::fmt::{
-    Write, {self},
-};
+use std::fmt::{self, Write};
 
 use super::{Board, Kind, Rule, Shape};
 
@@ -26,13 +24,7 @@ impl Board {
     /// `None` for anything but an exact code. A term's records hold hundreds of thousands, so this guesses nothing.
     pub(super) fn from_code(code: &str) -> Option<Self> {
         let (name, cells) = code.split_once(':')?;
-        let (kind, rule) = match name {
-            "lights" => (Kind::Lights, Rule::Full),
-            "lights-single" => (Kind::Lights, Rule::Single),
-            "lights-coin" => (Kind::Lights, Rule::Coin),
-            "slide" => (Kind::Slide, Rule::Full),
-            _ => return None,
-        };
+        let (kind, rule) = Kind::with_rule(name)?;
         let Some((cells, goal)) = cells.split_once('@') else {
             let (shape, cells) = read_cells(kind, rule, cells)?;
             return Some(shape.goal().with_cells(&cells));

@@ -2,14 +2,16 @@
 
 use std::str::FromStr;
 
-use super::{Board, ExplanationPart, Kind, PuzzleError, Rule, Shape, named_goal::Named, refuse, typed};
+use super::{
+    Board, Cells, ExplanationPart, Kind, Misread, PuzzleError, Rule, Shape, named_goal::Named, refuse,
+};
 use crate::text;
 
 /// A goal as it was asked for, before the board's size is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Goal {
     Named(Named),
-    Typed(String),
+    Typed(Kind, Cells),
 }
 
 impl FromStr for Goal {
@@ -28,7 +30,8 @@ impl FromStr for Goal {
                 "A goal is blank-first, spiral, off, or a board without spaces, as in: goal 123/8_4/765.{near}"
             ));
         }
-        Ok(Self::Typed(cells.into()))
+        let cells = Cells::new(cells);
+        Ok(Self::Typed(Kind::of(&cells).map_err(in_the_goal)?, cells))
     }
 }
 
@@ -36,34 +39,30 @@ impl Goal {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Named(named) => named.kind(),
-            Self::Typed(cells) => typed::kind_of(cells),
+            Self::Typed(kind, _) => *kind,
         }
     }
 
     /// The rows and columns that a typed goal has, where nothing else gives a size.
     pub(super) fn size(&self) -> Result<Option<(usize, usize)>, PuzzleError> {
-        let Self::Typed(cells) = self else { return Ok(None) };
-        let size = typed::read_board(None, Rule::Full, None, cells).map_err(in_the_goal)?.shape().size;
+        let Self::Typed(kind, cells) = self else { return Ok(None) };
+        let size = Board::read(cells, Some(*kind), Rule::Full, None).map_err(in_the_goal)?.shape().size;
         Ok(Some((size.rows.into(), size.cols.into())))
     }
 
     /// The solved board of this shape.
     pub fn board(&self, shape: Shape) -> Result<Board, PuzzleError> {
-        match (self, shape.kind) {
-            (Self::Named(named), kind) if named.kind() == kind => {
-                Ok(Board::solved(shape, &named.cells(shape.size)))
-            }
-            (Self::Named(_), kind) => refuse(other_puzzles_goal(kind)),
-            (Self::Typed(cells), Kind::Lights) if !typed::are_lights(cells) => {
-                refuse(other_puzzles_goal(Kind::Lights))
-            }
-            (Self::Typed(cells), kind) => {
-                let size = (shape.size.rows.into(), shape.size.cols.into());
-                let typed =
-                    typed::read_board(Some(kind), shape.rule, Some(size), cells).map_err(in_the_goal)?;
-                Ok(Board::solved(shape, &typed.flat_cells()))
-            }
+        if self.kind() != shape.kind {
+            return refuse(other_puzzles_goal(shape.kind));
         }
+        let cells = match self {
+            Self::Named(named) => named.cells(shape.size),
+            Self::Typed(kind, cells) => {
+                let size = (shape.size.rows.into(), shape.size.cols.into());
+                Board::read(cells, Some(*kind), shape.rule, Some(size)).map_err(in_the_goal)?.flat_cells()
+            }
+        };
+        Ok(Board::solved(shape, &cells))
     }
 }
 
@@ -74,11 +73,8 @@ fn other_puzzles_goal(kind: Kind) -> &'static str {
     }
 }
 
-fn in_the_goal(typed::Misread { why, .. }: typed::Misread) -> PuzzleError {
-    PuzzleError(format!(
-        "The goal does not fit. {}",
-        why.replace("The board", "It").replace("That board", "It")
-    ))
+fn in_the_goal(misread: Misread) -> PuzzleError {
+    PuzzleError(format!("The goal does not fit. {}", misread.why))
 }
 
 impl Shape {

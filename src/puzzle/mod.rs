@@ -13,6 +13,7 @@
 mod board;
 pub(crate) mod board_file;
 mod budget;
+mod cells;
 mod code;
 mod deal;
 mod dice;
@@ -29,11 +30,11 @@ mod shape;
 mod slide;
 #[cfg(test)]
 mod tests;
-mod typed;
 mod words;
 
 pub use board::Board;
 pub(crate) use budget::{Budget, Exhausted};
+use cells::{Cells, Misread};
 pub(crate) use deal::Deal;
 pub(crate) use dice::{Dice, Seed};
 pub(crate) use drawing::board_lines;

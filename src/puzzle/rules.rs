@@ -1,6 +1,6 @@
 //! What every puzzle must provide.
 
-use super::{Budget, Dice, Exhausted, Move, MoveWord, PuzzleError, Shape};
+use super::{Budget, Cells, Dice, Exhausted, Misread, Move, MoveWord, PuzzleError, Rule, Shape};
 use std::ops::RangeInclusive;
 
 /// One piece of an explanation. The views fit it to their width.
@@ -13,6 +13,12 @@ pub(crate) enum ExplanationPart {
 
 /// [`Board`](super::Board) has one variant for each implementation.
 pub(crate) trait Puzzle: Copy {
+    /// The board whose goal is these cells, and that stands at it. They are a whole, valid set.
+    fn solved(shape: Shape, cells: &[u8]) -> Self;
+    /// Whether cells that name no puzzle were meant for this one, even if they have a mistake.
+    fn resembles(cells: &Cells) -> bool;
+    /// A whole, valid set of cells, and their shape. `size` folds a flat list into rows.
+    fn read(cells: &Cells, rule: Rule, size: Option<(usize, usize)>) -> Result<(Shape, Vec<u8>), Misread>;
     fn shape(&self) -> Shape;
     /// The board that wins.
     fn goal(&self) -> Self;

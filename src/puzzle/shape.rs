@@ -11,6 +11,17 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// Cells that name no puzzle are offered to each in this order.
+    pub const ALL: [Self; 2] = [Self::Lights, Self::Slide];
+
+    /// Reads the name in a code, such as `lights-coin`.
+    pub fn with_rule(name: &str) -> Option<(Self, Rule)> {
+        let (kind, suffix) =
+            Self::ALL.into_iter().find_map(|kind| Some((kind, name.strip_prefix(kind.name())?)))?;
+        let rule = Rule::ALL.into_iter().find(|rule| rule.suffix() == suffix)?;
+        if rule == Rule::Full || kind.has_rules() { Some((kind, rule)) } else { None }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Lights => "lights",
@@ -47,6 +58,8 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
+    const ALL: [Self; 3] = [Self::Full, Self::Single, Self::Coin];
+
     /// What follows `lights` in a code.
     pub fn suffix(self) -> &'static str {
         match self {

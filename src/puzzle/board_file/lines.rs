@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::Fault;
 use crate::{
-    puzzle::{Request, typed},
+    puzzle::{
+        Request,
+        cells::{self, Cell, Cells},
+    },
     text,
 };
 
@@ -12,6 +14,17 @@ use crate::{
 const MAX_BOARD_BYTES: usize = 4096;
 const SEPARATORS: [char; 5] = [',', ';', '|', ' ', '\t'];
 const SPREADSHEET_ERRORS: [&str; 7] = ["#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"];
+
+pub struct Fault {
+    pub line: usize,
+    pub why: String,
+}
+
+impl Fault {
+    pub fn at(line: usize, why: impl Into<String>) -> Self {
+        Self { line, why: why.into() }
+    }
+}
 
 /// What a `#` among cells is taken for.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,11 +39,23 @@ pub struct Line {
     pub text: String,
     /// An empty line, or the end of a drawing, comes before it.
     pub stands_apart: bool,
-    /// Its cells, if it is one row with no name. A row without separators is split into its characters.
-    pub row: Option<Vec<String>>,
+    pub cells: Cells,
+    /// Empty unless it is one row with no name. A row without separators is split into its characters.
+    pub row: Vec<String>,
 }
 
 impl Line {
+    fn new(number: usize, text: String, stands_apart: bool) -> Self {
+        let cells = Cells::new(&text);
+        let is_named = text.contains([':', '@', '=']) || Request::is_named_in(&text);
+        let row = if is_named { Vec::new() } else { lone_row(&cells) };
+        Self { number, text, stands_apart, cells, row }
+    }
+
+    pub fn is_row(&self) -> bool {
+        !self.row.is_empty()
+    }
+
     /// Without what a spreadsheet adds around it.
     pub fn trimmed(&self) -> String {
         self.text.replace('"', "").trim_matches(SEPARATORS).into()
@@ -80,7 +105,7 @@ impl<'a> Lines<'a> {
                 stands_apart |= follows_a_rule && !text.trim_start().starts_with(['|', '│']);
                 let number = self.number;
                 let text = if is_open(&text) { self.read_list(text)? } else { text };
-                return Ok(Some(Line { number, row: row_in(&text), text, stands_apart }));
+                return Ok(Some(Line::new(number, text, stands_apart)));
             }
         }
         Ok(None)
@@ -114,7 +139,7 @@ impl<'a> Lines<'a> {
         if weight(cells) > MAX_BOARD_BYTES {
             return Err(Fault::at(self.number, "This line is too long to be one board."));
         }
-        let mut text = typed::with_quoted_blank_named(&fold_in_place(cells));
+        let mut text = cells::with_quoted_blank_named(&fold_in_place(cells));
         let comment = if comment.len() > MAX_BOARD_BYTES { String::new() } else { fold_in_place(comment) };
         let error = SPREADSHEET_ERRORS.into_iter().find(|error| comment.starts_with(error));
         match (self.hash, error) {
@@ -160,24 +185,23 @@ fn is_rule(line: &str) -> bool {
 fn are_rows(parts: &[String]) -> bool {
     let mut widths = Vec::new();
     for part in parts {
-        match &typed::cells_in(part)[..] {
+        match &Cells::new(part).rows()[..] {
             [] => {}
-            [row] if row.len() > 1 && !part.trim_end().ends_with([',', ';']) => widths.push(row.len()),
+            [row] if row.cells.len() > 1 && !part.trim_end().ends_with([',', ';']) => {
+                widths.push(row.cells.len())
+            }
             _ => return false,
         }
     }
     widths.windows(2).all(|pair| pair[0] == pair[1])
 }
 
-fn row_in(line: &str) -> Option<Vec<String>> {
-    if line.contains([':', '@', '=']) || Request::is_named_in(line) {
-        return None;
-    }
-    let is_word = |cell: &&&str| typed::whole_number(cell).is_none() && !matches!(**cell, "true" | "false");
-    match &typed::cells_in(line)[..] {
-        [row] if row.iter().filter(is_word).count() > 1 => None,
-        [row] if row.len() == 1 => Some(row[0].chars().map(String::from).collect()),
-        [row] => Some(row.iter().map(|&cell| cell.into()).collect()),
-        _ => None,
+fn lone_row(cells: &Cells) -> Vec<String> {
+    let is_word = |cell: &&Cell| cell.number().is_none() && !matches!(cell.text.as_str(), "true" | "false");
+    let [row] = &cells.rows()[..] else { return Vec::new() };
+    match &row.cells[..] {
+        cells if cells.iter().filter(is_word).count() > 1 => Vec::new(),
+        [packed] => packed.text.chars().map(String::from).collect(),
+        cells => cells.iter().map(|cell| cell.text.clone()).collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod deal;
 mod equations;
+mod read;
 mod solver;
 
 use super::Dice;
@@ -9,7 +10,8 @@ use solver::System;
 use std::ops::RangeInclusive;
 
 use super::{
-    Budget, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape, Size,
+    Budget, Cells, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError, Rule,
+    Shape, Size,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,10 +29,6 @@ fn lit(cells: &[u8]) -> u128 {
 }
 
 impl Lights {
-    pub fn solved(shape: Shape, cells: &[u8]) -> Self {
-        Self { size: shape.size, rule: shape.rule, wrong: 0, goal: lit(cells) }
-    }
-
     /// The fewest presses that win.
     pub fn distance(&self) -> Option<u32> {
         self.system().fewest_presses(self.wrong).map(u128::count_ones)
@@ -62,6 +60,18 @@ fn ones(mut bits: u128) -> impl Iterator<Item = u8> {
 }
 
 impl Puzzle for Lights {
+    fn solved(shape: Shape, cells: &[u8]) -> Self {
+        Self { size: shape.size, rule: shape.rule, wrong: 0, goal: lit(cells) }
+    }
+
+    fn resembles(cells: &Cells) -> bool {
+        read::resembles(cells)
+    }
+
+    fn read(cells: &Cells, rule: Rule, size: Option<(usize, usize)>) -> Result<(Shape, Vec<u8>), Misread> {
+        read::read(cells, rule, size)
+    }
+
     fn shape(&self) -> Shape {
         Shape { kind: Kind::Lights, size: self.size, rule: self.rule }
     }

@@ -3,8 +3,10 @@
 mod by_hand;
 pub(super) mod deal;
 mod estimator;
+mod gap;
 mod parity;
 mod patterns;
+mod read;
 mod repeats;
 mod search;
 mod table;
@@ -16,8 +18,8 @@ use table::Table;
 use turned::Turned;
 
 use super::{
-    Budget, Direction, Exhausted, ExplanationPart, Kind, Move, MoveWord, Puzzle, PuzzleError, Rule, Shape,
-    Size, refuse,
+    Budget, Cells, Direction, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
+    Rule, Shape, Size, refuse,
 };
 
 const MAX_CELLS: usize = 100;
@@ -45,7 +47,7 @@ pub(super) struct Slide {
 
 impl Slide {
     /// `tiles` holds each tile of this size once.
-    pub fn solved(size: Size, tiles: &[u8]) -> Self {
+    pub fn at_goal(size: Size, tiles: &[u8]) -> Self {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
         let mut goal = [0; MAX_CELLS];
         goal[..tiles.len()].copy_from_slice(tiles);
@@ -53,7 +55,7 @@ impl Slide {
     }
 
     fn usual_goal(size: Size) -> Self {
-        Self::solved(size, &(1..size.cells() as u8).chain([0]).collect::<Vec<_>>())
+        Self::at_goal(size, &(1..size.cells() as u8).chain([0]).collect::<Vec<_>>())
     }
 
     fn tiles(&self) -> &[u8] {
@@ -102,6 +104,18 @@ fn taxicab(size: Size, from: usize, to: usize) -> usize {
 }
 
 impl Puzzle for Slide {
+    fn solved(shape: Shape, cells: &[u8]) -> Self {
+        Self::at_goal(shape.size, cells)
+    }
+
+    fn resembles(cells: &Cells) -> bool {
+        read::resembles(cells)
+    }
+
+    fn read(cells: &Cells, _: Rule, size: Option<(usize, usize)>) -> Result<(Shape, Vec<u8>), Misread> {
+        read::read(cells, size)
+    }
+
     fn shape(&self) -> Shape {
         Shape { kind: Kind::Slide, size: self.size, rule: Rule::Full }
     }
@@ -116,7 +130,7 @@ impl Puzzle for Slide {
     }
 
     fn with_cells(&self, cells: &[u8]) -> Self {
-        Self { goal: self.goal, goal_blank: self.goal_blank, ..Self::solved(self.size, cells) }
+        Self { goal: self.goal, goal_blank: self.goal_blank, ..Self::at_goal(self.size, cells) }
     }
 
     fn cell(&self, index: usize) -> u8 {

@@ -34,7 +34,7 @@ impl Turned {
             }
             rows.concat()
         };
-        let mut goal = Slide::solved(size, &mirrored(board.goal().tiles()));
+        let mut goal = Slide::at_goal(size, &mirrored(board.goal().tiles()));
         let mut way_back = Vec::new();
         for direction in [Direction::Down, Direction::Right] {
             while goal.is_legal(direction.into()) {
@@ -42,7 +42,7 @@ impl Turned {
                 way_back.insert(0, direction.opposite());
             }
         }
-        let cornered = Slide::solved(size, goal.tiles()).with_cells(&mirrored(board.tiles()));
+        let cornered = Slide::at_goal(size, goal.tiles()).with_cells(&mirrored(board.tiles()));
         let board = Slide::usual_goal(size).with_cells(&cornered.renumbered()[..size.cells()]);
         Self { board, flips_rows, flips_cols, way_back }
     }

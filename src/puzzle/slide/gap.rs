@@ -1,12 +1,12 @@
 //! Finds the blank of a sliding board that leaves it empty: `8,,6`, `|8| |6|`, or a hole in lined-up columns.
 
-use super::rows::{Cell, Row, whole_number};
+use crate::puzzle::cells::{Cell, Row};
 
 /// The row and column of the empty cell. `None` if there is none, or its place is in doubt.
 ///
 /// Spaces are only kept as they were written in a board that `has_lines`.
 pub fn find(rows: &[Row], size: Option<(usize, usize)>, has_lines: bool) -> Option<(usize, usize)> {
-    let is_tile = |cell: &Cell| whole_number(cell.text).is_some_and(|number| number > 0);
+    let is_tile = |cell: &Cell| cell.number().is_some_and(|number| number > 0);
     if !rows.iter().flat_map(|row| &row.cells).all(is_tile) {
         return None;
     }

@@ -1,156 +1,18 @@
-//! Reads the words that say which puzzle someone wants: `slide 4x4 easy seed monday`.
+//! Gathers a request word by word, and checks that its parts go together.
 
-use std::str::FromStr;
+use super::keywords::{KEYWORDS, read_name, side_for_tiles};
+use crate::{
+    puzzle::{Board, Cells, Difficulty, Goal, Kind, Level, PuzzleError, Request, Rule, Shape, refuse},
+    text,
+};
 
-use super::{Board, Difficulty, Goal, Kind, Level, PuzzleError, Request, Rule, Shape, refuse, typed};
-use crate::text;
-
-const KEYWORDS: [&str; 14] = [
-    "lights",
-    "lights-on",
-    "slide",
-    "8-puzzle",
-    "15-puzzle",
-    "single",
-    "coin",
-    "easy",
-    "medium",
-    "hard",
-    "par",
-    "seed",
-    "any",
-    "goal",
-];
 const MAX_SEED_CHARS: usize = 64;
 /// Such as `blank`, `empty` or `false`.
 const LONGEST_BLANK: usize = 5;
 
-impl Request {
-    /// `default` applies when the words name no puzzle.
-    pub fn parse(words: &str, default: Shape) -> Result<Self, PuzzleError> {
-        let folded = typed::with_quoted_blank_named(&text::fold(words))
-            .replace(['"', '\'', '`', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'], "");
-        // The lobby's menu numbers work wherever a puzzle is asked for.
-        let folded = match folded.as_str() {
-            "1" => "lights".into(),
-            "2" => "slide".into(),
-            _ => with_phrases_joined(&folded),
-        };
-        let request = match Draft::read(&with_sizes_joined(&folded), Reading::Words, default) {
-            Ok(request) => request,
-            Err(_) if has_a_board(&folded) => Draft::read(&without_code(&folded), Reading::Pasted, default)?,
-            Err(error) => return Err(error),
-        };
-        request.check_par()?;
-        Ok(request)
-    }
-
-    /// Whether a line starts the way a puzzle's name or code does.
-    pub fn is_named_in(line: &str) -> bool {
-        let folded = text::fold(line).replace(" puzzle", "-puzzle");
-        folded.split([' ', ':']).next().and_then(read_name).is_some()
-    }
-
-    /// The words of a folded line that are neither part of a puzzle's description nor a seed or a goal.
-    pub(crate) fn foreign_words(line: &str) -> Vec<&str> {
-        let mut foreign = Vec::new();
-        let mut words = line.split(' ');
-        while let Some(word) = words.next() {
-            if matches!(word, "seed" | "goal") {
-                words.next();
-            } else if word.starts_with(char::is_alphabetic)
-                && !KEYWORDS.contains(&word)
-                && !Self::is_named_in(word)
-            {
-                foreign.push(word);
-            }
-        }
-        foreign
-    }
-}
-
-impl FromStr for Board {
-    type Err = PuzzleError;
-
-    fn from_str(text: &str) -> Result<Self, PuzzleError> {
-        if let Some(board) = Self::from_code(text) {
-            return Ok(board);
-        }
-        let missing =
-            || PuzzleError("That is no board. A board looks like lights:010110 or 413/725/8_6.".into());
-        Request::parse(text, Shape::LIGHTS)?.board.map(|board| *board).ok_or_else(missing)
-    }
-}
-
-/// Makes one word of `8 puzzle` and its like. The word after `seed` is the user's own, and stays as it is.
-fn with_phrases_joined(line: &str) -> String {
-    let mut joined: Vec<String> = Vec::new();
-    let mut words = line.split(' ');
-    while let Some(word) = words.next() {
-        match (joined.last_mut(), word) {
-            (_, "seed") => joined.push(format!("seed {}", words.next().unwrap_or(""))),
-            (Some(last), "on") if last == "lights" => {}
-            (Some(last), _) if word.starts_with("puzzle") || last == "goal blank" => {
-                *last += &format!("-{word}")
-            }
-            (Some(last), "blank") if last == "goal" => *last += " blank",
-            _ => joined.push(word.into()),
-        }
-    }
-    joined.join(" ")
-}
-
-/// `3 x 4`. In a pasted board, the same letter may be the blank.
-fn with_sizes_joined(line: &str) -> String {
-    let mut joined = String::new();
-    let mut words = line.split(' ');
-    while let Some(word) = words.next() {
-        let is_times = word == "x" && joined.ends_with(|c: char| c.is_ascii_digit());
-        let gap = if is_times { "" } else { " " };
-        joined += &format!("{gap}{word}");
-        if is_times {
-            joined += words.next().unwrap_or("");
-        } else if word == "seed" {
-            joined += &format!(" {} ", words.next().unwrap_or(""));
-        }
-    }
-    joined
-}
-
-/// Whether there are enough digits for a board, or brackets around some cells.
-fn has_a_board(words: &str) -> bool {
-    words.matches(|c: char| c.is_ascii_digit()).count() > 4
-        || words.contains(['[', '(', '{'])
-        || words.matches("true").count() + words.matches("false").count() > 1
-        || words.split([' ', ',']).filter(|word| word.parse::<u8>().is_ok()).count() > 2
-}
-
-/// Drops what a program has around a list: `start = np.array([...], dtype=int)`, or `{"start": [...]}`.
-fn without_code(words: &str) -> String {
-    let words = words.split(", dtype=").next().unwrap_or(words);
-    let words = match words.split_once(':') {
-        Some((key, list)) if key.starts_with('{') => list,
-        Some(_) | None => words,
-    };
-    let (options, list) = match words.split_once('=') {
-        Some((declared, list)) => (declared.trim_end().rsplit_once(' ').unwrap_or_default().0, list),
-        None => ("", words),
-    };
-    let mut kept: Vec<&str> = options.split(' ').filter(|word| KEYWORDS.contains(word)).collect();
-    for word in list.split(' ') {
-        match word.split_once('(') {
-            Some((function, inside)) if function.starts_with(char::is_alphabetic) => {
-                kept.extend(["(", inside])
-            }
-            Some(_) | None => kept.push(word),
-        }
-    }
-    kept.join(" ")
-}
-
 /// What a word that is no option is taken for.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-enum Reading {
+pub enum Reading {
     /// A slip, unless it starts as a cell does.
     #[default]
     Words,
@@ -160,7 +22,7 @@ enum Reading {
 
 /// The parts of a request, as far as they have been read.
 #[derive(Default)]
-struct Draft {
+pub struct Draft {
     reading: Reading,
     kind: Option<Kind>,
     size: Option<(usize, usize)>,
@@ -174,7 +36,7 @@ struct Draft {
 }
 
 impl Draft {
-    fn read(words: &str, reading: Reading, default: Shape) -> Result<Request, PuzzleError> {
+    pub fn read(words: &str, reading: Reading, default: Shape) -> Result<Request, PuzzleError> {
         let mut draft = Self { reading, ..Self::default() };
         let mut words = words.split_whitespace();
         while let Some(word) = words.next() {
@@ -281,7 +143,7 @@ impl Draft {
         let rule = self.rule.unwrap_or(Rule::Full);
         let has_cells = self.is_code || !cells.is_empty();
         let board =
-            if has_cells { Some(typed::read_board(self.kind, rule, self.size, cells)?) } else { None };
+            if has_cells { Some(Board::read(&Cells::new(cells), self.kind, rule, self.size)?) } else { None };
         if let (None, Some(goal)) = (board, &self.goal) {
             let kind = *self.kind.get_or_insert(goal.kind());
             if self.size.is_none() && kind == goal.kind() {
@@ -342,24 +204,6 @@ impl Draft {
             )),
         }
     }
-}
-
-/// A puzzle's name, with the rule and the side that it implies.
-fn read_name(word: &str) -> Option<(Kind, Option<Rule>, Option<usize>)> {
-    Some(match word {
-        "lights" | "lights-on" | "lightson" => (Kind::Lights, None, None),
-        "lights-single" => (Kind::Lights, Some(Rule::Single), None),
-        "lights-coin" => (Kind::Lights, Some(Rule::Coin), None),
-        "slide" => (Kind::Slide, None, None),
-        _ => {
-            let tiles: u8 = word.strip_suffix("puzzle")?.trim_end_matches('-').parse().ok()?;
-            (Kind::Slide, None, Some(side_for_tiles(tiles.into())?))
-        }
-    })
-}
-
-fn side_for_tiles(tiles: usize) -> Option<usize> {
-    (2..=10).find(|side| side * side == tiles + 1)
 }
 
 fn read_size(word: &str) -> Option<(usize, usize)> {

@@ -1,0 +1,226 @@
+//! The forms in which a board stands in a file, and how many lines each takes.
+
+use super::lines::{Fault, Line};
+use crate::puzzle::{Board, Cells, Request, Rule, Shape, cells::whole_number};
+
+const MAX_SIDE: usize = 10;
+/// Enough for a size, the rows, and what follows them.
+pub const MAX_LINES: usize = MAX_SIDE + 2;
+
+/// What lines of bare cells are.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// Each line of 0 and 1 is a row of lights.
+    Rows,
+    /// Each block of lines is one grid.
+    Grids,
+}
+
+/// A board, and how many lines it took.
+type Found = Result<(Request, usize), Fault>;
+
+/// A code, a typed board, or a puzzle with a seed word, which makes this an answer key.
+pub fn read_board(text: &str) -> Result<Request, String> {
+    let request = Request::parse(text, Shape::LIGHTS).map_err(|error| error.0)?;
+    if request.board.is_none() && request.seed.is_none() {
+        return Err(
+            "That is no board. A board looks like lights:010110, 413/725/8_6 or slide seed monday.".into()
+        );
+    }
+    Ok(request)
+}
+
+/// The lines that have not been read yet.
+pub struct Ahead<'a> {
+    pub first: &'a Line,
+    /// They start with `first`.
+    pub lines: &'a [Line],
+    pub layout: Layout,
+}
+
+impl Ahead<'_> {
+    /// The first form that the lines have reads them.
+    pub fn board(&self) -> Found {
+        let forms = [
+            Self::numbered_rows,
+            Self::row_over_indexes,
+            Self::grid_of_lights,
+            Self::rows_of_tiles,
+            Self::size_over_rows,
+        ];
+        forms.into_iter().find_map(|form| form(self)).unwrap_or_else(|| self.one_line())
+    }
+
+    /// Whether rows of lights could be meant as one grid.
+    pub fn may_be_a_grid(&self) -> bool {
+        let [first, second, ..] = block(self.lines) else { return false };
+        first.row.len() <= MAX_SIDE && first.row.len() == second.row.len() && are_lights(&self.lines[..2])
+    }
+
+    /// The hall prints a grid of lights with a number before each row, and letters below.
+    fn numbered_rows(&self) -> Option<Found> {
+        let mut rows = Vec::new();
+        for (number, line) in (1..).zip(self.lines) {
+            match line.text.trim().split_once(' ') {
+                Some((label, row)) if label.parse() == Ok(number) && row.starts_with('[') => rows.push(row),
+                _ => break,
+            }
+        }
+        if rows.len() < 2 {
+            return None;
+        }
+        let has_letters =
+            self.lines.get(rows.len()).is_some_and(|line| line.text.split_whitespace().next() == Some("a"));
+        let request = read_board(&rows.concat()).map_err(|why| Fault::at(self.first.number, why));
+        Some(request.map(|request| (request, rows.len() + usize::from(has_letters))))
+    }
+
+    /// The hall prints `0 1 2 ...` under a row of lights.
+    fn row_over_indexes(&self) -> Option<Found> {
+        let [above, below, ..] = self.lines else { return None };
+        let count = above.row.len();
+        let counts_up = below.row.iter().cloned().eq((0..count).map(|index| index.to_string()));
+        // `0 1` could be a row of lights itself.
+        let is_unmistakable = count > 2 || (above.text.contains('[') && below.text.starts_with(" 0"));
+        if !(above.is_row() && counts_up && is_unmistakable && above.cells.are_binary()) {
+            return None;
+        }
+        Some(read_line(above).map(|request| (request, 2)))
+    }
+
+    /// A block of rows of lights, where grids are asked for.
+    fn grid_of_lights(&self) -> Option<Found> {
+        let rows = block(self.lines);
+        if self.layout != Layout::Grids || rows.len() < 2 || !are_lights(rows) {
+            return None;
+        }
+        Some(read_rows(rows, None).map(|request| (request, rows.len())))
+    }
+
+    /// A line for each row. If they make no board, each may be a board of its own.
+    fn rows_of_tiles(&self) -> Option<Found> {
+        self.possible_rows().find_map(|rows| Some(Ok((read_rows(rows, None).ok()?, rows.len()))))
+    }
+
+    fn possible_rows(&self) -> impl Iterator<Item = &[Line]> {
+        [block(self.lines), square(self.lines)].into_iter().filter(|rows| rows.len() > 1 && !are_lights(rows))
+    }
+
+    /// `3`, `3 3` or `3x3`, and then the cells.
+    fn size_over_rows(&self) -> Option<Found> {
+        let size = size_in(self.first)?;
+        Some(after_size(size, self.first, &self.lines[1..]).map(|(request, used)| (request, 1 + used)))
+    }
+
+    /// Whatever could be typed. If that fails and the next line goes on with it, the fault is looked for in both.
+    fn one_line(&self) -> Found {
+        let fault = match read_line(self.first) {
+            Ok(request) => return Ok((request, 1)),
+            Err(fault) => fault,
+        };
+        let rows = self.possible_rows().last().filter(|_| goes_on(self.lines));
+        Err(rows.and_then(|rows| read_rows(rows, None).err()).unwrap_or(fault))
+    }
+}
+
+fn are_lights(lines: &[Line]) -> bool {
+    lines.iter().all(|line| line.cells.are_binary())
+}
+
+/// The rows at the start of `lines`, up to an empty line.
+fn block(lines: &[Line]) -> &[Line] {
+    let belongs = |(index, line): &(usize, &Line)| line.is_row() && (*index == 0 || !line.stands_apart);
+    &lines[..lines.iter().enumerate().take_while(belongs).count()]
+}
+
+/// As many rows as they are wide, or none. One of the first two may lack its blank.
+fn square(lines: &[Line]) -> &[Line] {
+    let side = lines.iter().take(2).map(|line| line.row.len()).max().unwrap_or(0);
+    match lines.get(..side) {
+        Some(rows) if rows.iter().all(Line::is_row) => rows,
+        Some(_) | None => &[],
+    }
+}
+
+/// The rows of one board share no tiles, and whole boards on lines of their own share nearly all.
+fn goes_on(lines: &[Line]) -> bool {
+    let [first, second, ..] = lines else { return false };
+    let shared = first.row.iter().filter(|cell| second.row.contains(cell)).count();
+    2 * shared < first.row.len()
+}
+
+fn side_in(cell: &str) -> Option<usize> {
+    usize::try_from(whole_number(cell)?).ok().filter(|side| (2..=MAX_SIDE).contains(side))
+}
+
+fn size_in(line: &Line) -> Option<(usize, usize)> {
+    // `010` and `[10]` are lights.
+    if line.cells.are_binary() && !line.trimmed().starts_with("10") {
+        return None;
+    }
+    let sides = line.cells.all().flat_map(|cell| cell.text.split('x')).filter(|side| !side.is_empty());
+    match sides.collect::<Vec<_>>()[..] {
+        [both] => Some((side_in(both)?, side_in(both)?)),
+        [rows, cols] => Some((side_in(rows)?, side_in(cols)?)),
+        _ => None,
+    }
+}
+
+/// Above a lone row of lights, the size is its length.
+fn after_size((rows, cols): (usize, usize), size: &Line, below: &[Line]) -> Found {
+    if let [row] = block(below)
+        && row.cells.are_binary()
+        && row.row.len() == cols
+        && rows == cols
+    {
+        return Ok((read_line(row)?, 1));
+    }
+    let whole = below.first().filter(|line| !line.is_row() || line.row.len() + 1 >= rows * cols);
+    if whole.is_some_and(|line| line.cells.are_binary() || line.row.len() > rows * cols) {
+        let why =
+            format!("No board of {rows}x{cols} follows this size. If it counts the boards, leave it out.");
+        return Err(Fault::at(size.number, why));
+    }
+    let count = if whole.is_some() { 1 } else { rows };
+    let Some(board) = below.get(..count) else {
+        if let Some(odd) = below.iter().find(|line| line.row.len() != cols) {
+            let why = format!("A row of this board has {cols} cells, not {}.", odd.row.len());
+            return Err(Fault::at(odd.number, why));
+        }
+        let why = format!("This starts a board of {rows} rows, but only {} follow.", below.len());
+        return Err(Fault::at(size.number, why));
+    };
+    Ok((read_rows(board, Some((rows, cols)))?, count))
+}
+
+/// `lines` is not empty.
+fn read_rows(lines: &[Line], size: Option<(usize, usize)>) -> Result<Request, Fault> {
+    let cells = Cells::of_lines(&lines.iter().map(|line| &line.cells).collect::<Vec<_>>());
+    match Board::read(&cells, None, Rule::Full, size) {
+        Ok(board) => Ok(Request::from(board)),
+        Err(misread) => Err(Fault::at(lines[misread.row.min(lines.len() - 1)].number, misread.why)),
+    }
+}
+
+fn read_line(line: &Line) -> Result<Request, Fault> {
+    let fault = match read_board(&line.trimmed()) {
+        Ok(request) => return Ok(request),
+        Err(why) => Fault::at(line.number, why),
+    };
+    if let Some(words) = side_before_tiles(&line.row) {
+        return read_board(&words).map_err(|why| Fault::at(line.number, why));
+    }
+    // An empty cell at either end, or between tabs, shows only in the line as it was written.
+    if line.row.len() > 2 && !line.text.contains(char::is_alphabetic) {
+        return read_rows(std::slice::from_ref(line), None).map_err(|_| fault);
+    }
+    Err(fault)
+}
+
+/// `3 0 1 3 4 2 5 7 8 6`, as it would be typed.
+fn side_before_tiles(row: &[String]) -> Option<String> {
+    let (side, tiles) = row.split_first()?;
+    let side = side_in(side).filter(|side| side * side == tiles.len())?;
+    let tiles = tiles.join(",");
+    if Cells::new(&tiles).are_binary() { None } else { Some(format!("{side}x{side} {tiles}")) }
+}

@@ -1,0 +1,88 @@
+//! Splits a board's text into cells, for each puzzle to read: `010110`, `413/725/8_6`, `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`.
+//!
+//! Brackets, quotes and separators are punctuation. A row ends at a closing bracket, a `/` or a line's end.
+//! Two other forms are common to all puzzles: [`barred_rows`] and [`unpacked`] ones.
+
+mod grid;
+mod row;
+
+pub(super) use grid::{Grid, Misread, misread};
+pub(super) use row::{Cell, Row, whole_number};
+
+const ROW_ENDS: [char; 4] = ['/', ']', ')', '}'];
+const BARS: [char; 3] = [';', '|', '│'];
+
+/// The cells of one board, before it is known of which puzzle.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Cells {
+    rows: Vec<Row>,
+    has_lines: bool,
+}
+
+impl Cells {
+    /// `line` is in lower case.
+    pub fn new(line: &str) -> Self {
+        Self { rows: Row::all_in(line, &ROW_ENDS), has_lines: false }
+    }
+
+    pub fn of_lines(lines: &[&Self]) -> Self {
+        Self { rows: lines.iter().flat_map(|line| line.rows.clone()).collect(), has_lines: lines.len() > 1 }
+    }
+
+    /// Only then are spaces as they were written, and may show where an empty cell is.
+    pub fn has_lines(&self) -> bool {
+        self.has_lines
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flat_map(|row| &row.cells)
+    }
+
+    /// Whether there is no digit above 1, and no `_`.
+    pub fn are_binary(&self) -> bool {
+        !self.all().any(|cell| cell.text.contains(|c| matches!(c, '2'..='9' | '_')))
+    }
+
+    pub(super) fn rows(&self) -> Vec<Row> {
+        if !self.has_lines
+            && let Some(rows) = barred_rows(&self.rows)
+        {
+            return rows;
+        }
+        self.rows.clone()
+    }
+}
+
+/// `4 1 3; 7 2 5; 8 0 6` and `413|725|806`, but not `4;1;3`, where the bars stand between single cells.
+fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
+    let barred: Vec<Row> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
+    let is_single = |row: &Row| row.cells[0].text.len() == 1 || !row.cells[0].may_be_packed();
+    if barred.iter().all(|row| row.cells.len() == 1) && barred.iter().any(is_single) {
+        return None;
+    }
+    Some(barred)
+}
+
+/// Each character is a cell, where rows are written without separators. A space may stand for the blank.
+pub(super) fn unpacked(mut rows: Vec<Row>) -> Vec<Row> {
+    let words: Vec<&Cell> = rows.iter().flat_map(|row| &row.cells).collect();
+    let has_a_space = rows.len() > 1 && words.len() == rows.len() + 1;
+    let are_packed = words.len() == rows.len() || has_a_space;
+    if are_packed && words.iter().all(|word| word.text.len() == 1 || word.may_be_packed()) {
+        for row in &mut rows {
+            row.unpack();
+        }
+    }
+    rows
+}
+
+/// NumPy prints `['1' '5' ' ']`, where only the quotes show the blank. This makes it `'_'`, so that they can go.
+pub(super) fn with_quoted_blank_named(text: &str) -> String {
+    let pieces: Vec<&str> = text.split('\'').collect();
+    let mut named = Vec::new();
+    for (index, &piece) in pieces.iter().enumerate() {
+        let is_quoted = index % 2 == 1 && index + 1 < pieces.len();
+        named.push(if is_quoted && matches!(piece, "" | " ") { "_" } else { piece });
+    }
+    named.join("'")
+}
