@@ -1,12 +1,11 @@
 //! A whole copy of the database, as one plain file.
 
-use super::SIGN_INS_FILE;
-use rusqlite::Connection;
-use std::path::Path;
+use std::{fs::File, path::Path};
 
 use anyhow::{Context, Result, bail};
+use rusqlite::Connection;
 
-use super::database;
+use super::{SIGN_INS_FILE, database};
 
 /// Works while a server is writing. The copy keeps the format that the database has, and is for its owner only.
 pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
@@ -34,10 +33,11 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
     draft.persist(target).with_context(cannot_write)
 }
 
-pub fn as_bytes(stored: &Connection) -> Result<Vec<u8>> {
+/// The copy has no name, and is gone once it is closed.
+pub fn temporary_copy(stored: &Connection) -> Result<File> {
     let draft = tempfile::NamedTempFile::new()?.into_temp_path();
     copy_to(stored, &draft)?;
-    Ok(std::fs::read(draft)?)
+    Ok(File::open(draft)?)
 }
 
 fn copy_to(stored: &Connection, path: &Path) -> rusqlite::Result<()> {

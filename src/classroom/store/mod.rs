@@ -32,6 +32,7 @@ mod writer;
 use crate::protocol::desk::Results;
 use std::{
     collections::VecDeque,
+    fs::File,
     path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant, SystemTime},
@@ -186,8 +187,8 @@ impl Store {
         self.ask(Reading::Sheet, report::results).await
     }
 
-    pub async fn backup(&self) -> Option<Vec<u8>> {
-        self.ask(Reading::Sheet, backup::as_bytes).await
+    pub async fn backup(&self) -> Option<File> {
+        self.ask(Reading::Sheet, backup::temporary_copy).await
     }
 
     async fn ask<T: Send + 'static>(

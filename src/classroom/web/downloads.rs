@@ -1,12 +1,13 @@
 //! What a teacher's one-time pass is traded for: the results, the report, or the slips to print.
 
 use axum::{
+    Extension,
     extract::{Path, State},
     http::{HeaderMap, StatusCode, header},
     response::{Html, IntoResponse, Response},
 };
 
-use super::{Site, slips};
+use super::{Site, TimeLimit, slips};
 use crate::classroom::{
     course::Token,
     session::Download,
@@ -21,11 +22,17 @@ pub async fn check(State(site): State<Site>, Path(pass): Path<String>) -> Status
     }
 }
 
-pub async fn redeem(State(site): State<Site>, Path(pass): Path<String>, headers: HeaderMap) -> Response {
+pub async fn redeem(
+    State(site): State<Site>,
+    Path(pass): Path<String>,
+    Extension(time_limit): Extension<TimeLimit>,
+    headers: HeaderMap,
+) -> Response {
     let shared = &site.shared;
     let Some(download) = Token::parse(&pass).and_then(|pass| shared.downloads.redeem(pass)) else {
         return (StatusCode::FORBIDDEN, Html(include_str!("page/used-link.html"))).into_response();
     };
+    time_limit.extend_for_download();
     shared.save();
     let response = match download {
         Download::Results => sheet("results", shared.store.export(Export::default()).await),

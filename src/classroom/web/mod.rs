@@ -10,6 +10,7 @@ mod operators;
 mod qr_code;
 mod slips;
 mod socket;
+mod time_limit;
 
 use crate::classroom::store;
 use socket2::SockRef;
@@ -28,6 +29,7 @@ use hyper_util::{
 };
 pub use interfaces::reachable_at;
 use rustc_hash::FxHashMap;
+use time_limit::TimeLimit;
 use tokio::{net::TcpListener, task::JoinHandle};
 
 use crate::classroom::{
@@ -39,8 +41,6 @@ use crate::classroom::{
 pub const MAX_PAGE_LOADS: usize = 1024;
 const HEADER_TIME: Duration = Duration::from_secs(5);
 const HEADER_BYTES: usize = 16 * 1024;
-/// Bounds a client that asks and never reads.
-const CONNECTION_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub struct Site {
@@ -98,14 +98,18 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         make_room(&mut loading, max_page_loads);
         // Only a route knows whether this will be a WebSocket, so it gets a handle to the socket.
         let Ok(handle) = SockRef::from(&stream).try_clone() else { continue };
-        let extensions = (Extension(peer), Extension(Arc::new(handle)));
+        let time_limit = TimeLimit::default();
+        let extensions = (Extension(peer), Extension(Arc::new(handle)), Extension(time_limit.clone()));
         let service = TowerToHyperService::new(tower_layer::Layer::layer(&extensions, routes.clone()));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(HEADER_BYTES);
         let connection = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
-        loading.entry(peer.ip()).or_default().push(
-            shared.tasks.spawn(async move { drop(tokio::time::timeout(CONNECTION_TIME, connection).await) }),
-        );
+        loading.entry(peer.ip()).or_default().push(shared.tasks.spawn(async move {
+            tokio::select! {
+                _ = connection => {}
+                () = time_limit.run_out() => {}
+            }
+        }));
     }
     for task in loading.values().flatten() {
         task.abort();

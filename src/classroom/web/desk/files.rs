@@ -1,22 +1,27 @@
 //! The results at the desk, and the files that it downloads.
 
 use axum::{
-    Json,
+    Extension, Json,
+    body::Body,
     extract::State,
     http::{HeaderMap, header},
     response::{Html, IntoResponse, Response},
 };
+use tokio_util::io::ReaderStream;
 
 use super::{Answered, Problem, Site};
 use crate::{
     classroom::{
         course::{Assignment, AssignmentId, Student},
         store::{Export, Report},
-        web::slips,
+        web::{TimeLimit, slips},
     },
     protocol::desk::{FileChoice, Results},
     text,
 };
+
+const ANY_FILE: &str = "application/octet-stream";
+const CHUNK_BYTES: usize = 256 * 1024;
 
 pub async fn results(State(site): State<Site>) -> Answered<Json<Results>> {
     site.shared.save();
@@ -25,10 +30,12 @@ pub async fn results(State(site): State<Site>) -> Answered<Json<Results>> {
 
 pub async fn file(
     State(site): State<Site>,
+    Extension(time_limit): Extension<TimeLimit>,
     headers: HeaderMap,
     Json(choice): Json<FileChoice>,
 ) -> Answered<Response> {
     let store = &site.shared.store;
+    time_limit.extend_for_download();
     site.shared.save();
     let bytes = match choice {
         FileChoice::Report { assignment, section } => {
@@ -36,7 +43,7 @@ pub async fn file(
             store.report(Report { title, section, untitled: true, all: false }).await
         }
         FileChoice::Games => store.export(Export { all: true, students: true, ..Export::default() }).await,
-        FileChoice::Backup => store.backup().await,
+        FileChoice::Backup => return backup(&site).await.ok_or_else(Problem::unreadable),
         FileChoice::Slips { section, student } => {
             let is_wanted = |it: &Student| {
                 student.is_none_or(|number| number == it.number.0)
@@ -46,8 +53,15 @@ pub async fn file(
             return page.map(|page| Html(page).into_response()).ok_or_else(Problem::unreadable);
         }
     };
-    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes.ok_or_else(Problem::unreadable)?)
-        .into_response())
+    Ok(([(header::CONTENT_TYPE, ANY_FILE)], bytes.ok_or_else(Problem::unreadable)?).into_response())
+}
+
+/// Its length is stated, so that a browser can tell a copy that was cut short.
+async fn backup(site: &Site) -> Option<Response> {
+    let file = tokio::fs::File::from_std(site.shared.store.backup().await?);
+    let length = file.metadata().await.ok()?.len();
+    let headers = [(header::CONTENT_TYPE, ANY_FILE.into()), (header::CONTENT_LENGTH, length.to_string())];
+    Some((headers, Body::from_stream(ReaderStream::with_capacity(file, CHUNK_BYTES))).into_response())
 }
 
 fn name_of(site: &Site, id: AssignmentId) -> Answered<String> {

@@ -44,6 +44,17 @@ async function send(path, body, patience = PATIENCE_MS) {
  */
 const ask = async (path, body) => (await send(path, body)).json();
 
+/**
+ * @param {string} path
+ * @param {unknown} body
+ */
+async function askForFile(path, body) {
+  const response = await send(path, body);
+  const file = await response.blob().catch(() => null);
+  if (!file) throw new Problem("The download broke off before its end. Try again.");
+  return file;
+}
+
 /** @param {unknown} options */
 const query = (options) => new URLSearchParams({ options: JSON.stringify(options) });
 
@@ -81,13 +92,13 @@ export const sendClassList = (file, options) => ask(`class-list?${query(options)
 export const fetchResults = () => ask("results");
 
 /** @type {(choice: FileChoice) => Promise<Blob>} */
-export const fetchFile = async (choice) => (await send("file", choice)).blob();
+export const fetchFile = (choice) => askForFile("file", choice);
 
 /** @type {(file: Blob, options: GradebookOptions) => Promise<GradebookPreview>} */
 export const previewGradebook = (file, options) => ask(`gradebook-preview?${query(options)}`, file);
 
 /** @type {(file: Blob, options: GradebookOptions) => Promise<Blob>} */
-export const fillGradebook = async (file, options) => (await send(`gradebook?${query(options)}`, file)).blob();
+export const fillGradebook = (file, options) => askForFile(`gradebook?${query(options)}`, file);
 
 /**
  * @param {Blob} file
