@@ -227,7 +227,7 @@ pub fn forget(arguments: ForgetArguments) -> Result<ExitCode> {
         went.push(format!("the student {}, with their code and days", student.name));
     }
     if forgotten.guest_seats > 0 {
-        went.push(format!("{} of that name", text::count(forgotten.guest_seats as u64, "guest seat")));
+        went.push(format!("{} of that name", text::count(forgotten.guest_seats as u64, "guest")));
     }
     went.push(text::count(forgotten.games as u64, "game"));
     went.push(text::count(forgotten.race_places as u64, "race place"));

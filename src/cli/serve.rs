@@ -165,7 +165,7 @@ fn directions(server: &Server, config: &Config) -> Page {
         }
     }
     if let Some(Restored { members, games }) = server.restored {
-        let members = text::count(members as u64, "seat");
+        let members = text::count(members as u64, "player");
         let games = text::count(games as u64, "game");
         page.line(format!("restored the lesson: {members} and {games}. For a new one, start with --fresh."));
     }

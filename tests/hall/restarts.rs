@@ -27,10 +27,10 @@ fn a_lesson_goes_on_after_a_kill_or_a_stop() {
         }
 
         // On Windows, a second teacher has come to shut it down.
-        let seats = 31 + u8::from(cfg!(windows) && !is_killed);
+        let players = 31 + u8::from(cfg!(windows) && !is_killed);
         let server = TestServer::on(data.path());
         assert!(
-            server.printed.contains(&format!("\nrestored the lesson: {seats} seats and 29 games")),
+            server.printed.contains(&format!("\nrestored the lesson: {players} players and 29 games")),
             "{}",
             server.printed
         );

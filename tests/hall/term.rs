@@ -105,7 +105,7 @@ fn forget_leaves_no_trace_of_one_person() {
         ("zoë o'brien", "2 games"),
         ("7102", "Lee, Sam"),
         ("GRACE", "1 assignment record"),
-        ("adeline", "2 guest seats"),
+        ("adeline", "2 guests"),
     ] {
         assert!(stdout(&on(data, &format!("forget {who}")).output().unwrap()).contains(went), "{who}");
     }
