@@ -107,6 +107,21 @@ fn the_one_cell_that_is_no_tile_is_the_blank() {
 }
 
 #[test]
+fn a_row_of_two_digit_tiles_is_one_row_with_any_separator() {
+    for expected in [
+        "slide:1,2,3,4/5,6,7,8/9,10,11,0/13,14,15,12",
+        "slide:13,14,15,12/1,2,3,4/5,6,7,8/9,10,11,0",
+        "slide:1,2,3,4,5/6,7,8,9,0/11,12,13,14,15/16,17,18,19,20/21,22,23,24,10",
+    ] {
+        for separator in [",", ";", "|", " | ", "\t", " "] {
+            let source = expected[6..].replace(',', separator).replace('/', "\n");
+            assert_eq!(codes(&source, Layout::Rows), [expected], "{source}");
+        }
+    }
+    assert_eq!(codes("12;30\n10|11", Layout::Rows), ["slide:1,2/3,0", "lights:10/11"]);
+}
+
+#[test]
 fn boards_of_every_form_may_follow_each_other() {
     let source = "lights:01\n2\n1 2\n0 3\n[0, 1, 1]\nslide seed monday\n413\n725\n806\n413\n725\n806\n\
                   +-+-+-+\n|1|2|3|\n|4| |5|\n+-+-+-+\n0 1\n1 2 3 0\n";

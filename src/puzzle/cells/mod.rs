@@ -56,11 +56,24 @@ impl Cells {
 /// `4 1 3; 7 2 5; 8 0 6` and `413|725|806`, but not `4;1;3`, where the bars stand between single cells.
 fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
     let barred: Vec<Row> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
-    let is_single = |row: &Row| row.cells[0].text.len() == 1 || !row.cells[0].may_be_packed();
-    if barred.iter().all(|row| row.cells.len() == 1) && barred.iter().any(is_single) {
+    if barred.iter().any(|row| row.cells.len() > 1) {
+        return Some(barred);
+    }
+    let words: Vec<&Cell> = barred.iter().flat_map(|row| &row.cells).collect();
+    if words.iter().any(|word| word.text.len() == 1 || !word.may_be_packed()) || are_large_tiles(&words) {
         return None;
     }
     Some(barred)
+}
+
+/// As in `13;14;15;12`. Packed rows, such as `12;30`, have no digit twice unless they are lights.
+fn are_large_tiles(words: &[&Cell]) -> bool {
+    if words.iter().any(|word| word.text.len() != 2) {
+        return false;
+    }
+    let digits: String = words.iter().map(|word| word.text.as_str()).collect();
+    let has_a_repeat = digits.chars().any(|digit| digits.matches(digit).count() > 1);
+    has_a_repeat && digits.contains(|digit| matches!(digit, '2'..='9'))
 }
 
 /// Each character is a cell, where rows are written without separators. A space may stand for the blank.
