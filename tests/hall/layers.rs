@@ -152,7 +152,7 @@ fn modules_in(folder: &Path) -> Vec<String> {
     paths.map(|path| path.file_stem().unwrap().display().to_string()).collect()
 }
 
-/// Each folder that has a circle, with the modules that are in it or lead to it.
+/// Each module that is in a circle or leads to one, with the siblings by which it does.
 fn circles_under(folder: &Path) -> Vec<(PathBuf, Vec<String>)> {
     let mut left = modules_in(folder);
     let below = left.iter().map(|module| folder.join(module)).filter(|path| path.is_dir());
@@ -161,8 +161,8 @@ fn circles_under(folder: &Path) -> Vec<(PathBuf, Vec<String>)> {
     while let Some(index) = left.iter().position(|module| siblings_used(folder, module, &left).is_empty()) {
         left.remove(index);
     }
-    if !left.is_empty() {
-        circles.push((folder.into(), left));
+    for module in &left {
+        circles.push((folder.join(module), siblings_used(folder, module, &left)));
     }
     circles
 }

@@ -120,17 +120,6 @@ pub struct Situation {
 
 type Ruling = Result<(), Refusal>;
 
-/// The one rule both refuses a student's new bots and stops those that are running.
-pub fn switch_against_bots(bots: &[Strategy], switches: Switches) -> Option<Switch> {
-    if !bots.is_empty() && !switches.is_on(Switch::Bots) {
-        Some(Switch::Bots)
-    } else if bots.iter().any(|bot| bot.shows_the_way()) && !switches.is_on(Switch::Hints) {
-        Some(Switch::Hints)
-    } else {
-        None
-    }
-}
-
 impl Situation {
     pub fn is_teacher(&self) -> bool {
         self.rank == Rank::Teacher
@@ -245,7 +234,7 @@ impl Situation {
 
     /// For the particular bots that an act comes with.
     pub fn allows_bots(&self, bots: &[Strategy]) -> Ruling {
-        match switch_against_bots(bots, self.switches) {
+        match self.switches.against_bots(bots) {
             Some(switch) => self.needs(switch),
             None => Ok(()),
         }

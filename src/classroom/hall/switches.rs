@@ -1,6 +1,9 @@
 //! What the teacher can turn off for students.
 
-use crate::text::{Wording, advised};
+use crate::{
+    strategy::Strategy,
+    text::{Wording, advised},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Switch {
@@ -67,5 +70,16 @@ impl Switches {
 
     pub fn set(&mut self, switch: Switch, on: bool) {
         self.off[switch as usize] = !on;
+    }
+
+    /// The one rule both refuses a student's new bots and stops those that are running.
+    pub fn against_bots(self, bots: &[Strategy]) -> Option<Switch> {
+        if !bots.is_empty() && !self.is_on(Switch::Bots) {
+            Some(Switch::Bots)
+        } else if bots.iter().any(|bot| bot.shows_the_way()) && !self.is_on(Switch::Hints) {
+            Some(Switch::Hints)
+        } else {
+            None
+        }
     }
 }

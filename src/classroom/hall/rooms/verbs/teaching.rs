@@ -6,7 +6,6 @@ use crate::{
         course::AssignmentId,
         hall::{
             Activity, Announcement, Event, MAX_RACERS, Member, Naming, Notice, Projection, Speech, Switch,
-            policy::switch_against_bots,
         },
         shares,
     },
@@ -57,7 +56,7 @@ impl Room<'_> {
                 .games(&room.state.games)
                 .iter()
                 .any(|game| room.course.assignments.forbids_help(&game.start));
-            let is_forbidden = switch_against_bots(&group.strategies(), room.state.switches()).is_some();
+            let is_forbidden = room.state.switches().against_bots(&group.strategies()).is_some();
             !group.is_teachers() && (is_forbidden || (group.shows_the_way() && is_on_a_guarded_board))
         });
     }
