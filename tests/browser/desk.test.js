@@ -166,8 +166,10 @@ test("the class list, the slips and the marks need no shell", LIMIT, async (t) =
   assert.match(await downloaded(desk, button(desk, "Backup")), /^SQLite format 3/);
   await button(desk, "Into my gradebook: Lab 1").click();
   await dialog(desk).getByLabel("Your export").setInputFiles(CANVAS);
+  await shows(desk, ".notes", "9 is now 10");
   await dialog(desk).getByLabel("Points").press("ControlOrMeta+a");
   await desk.keyboard.type("7");
+  await shows(desk, ".notes", "9 is now 7");
   await shows(desk, ".notes", "1 mark put into");
   await look(desk, "gradebook");
   assert.match(await downloaded(desk, button(dialog(desk), "Download")), /7101.*,7\b/);

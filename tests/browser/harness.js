@@ -16,6 +16,8 @@ export const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme:
 export const LIMIT = { timeout: 180000 };
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+/** By its whole text, since a part of it may be in a guest's random name too, as "Hard" is in hardy-lynx. */
+export const labelled = (page, text) => page.getByText(text, { exact: true });
 export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 /** The browser's own notes on a server that is restarting, and on a request that the desk then explains. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { KEY, LIMIT, PHONE, PROJECTOR, answer, button, chooseFromMore, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
+import { KEY, LIMIT, PHONE, PROJECTOR, answer, button, chooseFromMore, labelled, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
 import { assertAccessible } from "./looks.js";
 
 let browser;
@@ -17,7 +17,7 @@ test("a browser player solves both puzzles by clicking while a TCP client watche
 
   for (const puzzle of ["Lights-On", "8-puzzle"]) {
     await page.locator(".puzzle", { hasText: puzzle }).click();
-    await page.getByText("Medium").click();
+    await labelled(page, "Medium").click();
     await button(page, "Play").click();
     const { game } = await watcher.until((message) => message.game?.status === "playing" && message.game.moves === 0);
     for (let move = 1; move <= game.par; move++) {
@@ -125,8 +125,10 @@ test("markup in chat stays text", LIMIT, async (t) => {
 test("bots can be watched, sped up, compared and raced", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const page = await hall.page("/");
+  await (await hall.client("Grace", `teacher ${KEY}`)).ask(`rename ${await page.textContent("#name")} hardy-lynx`);
+  await shows(page, "#name", "hardy-lynx");
   await page.locator(".puzzle", { hasText: "8-puzzle" }).click();
-  await page.getByText("Hard").click();
+  await labelled(page, "Hard").click();
   await button(page, "Watch it").click();
   await shows(page, "#verdict", "Solved in");
   await button(page, "Lobby").click();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { KEY, LIMIT, PHONE, answer, button, chooseFromMore, dialog, launchBrowser, shows, startHall } from "./harness.js";
+import { KEY, LIMIT, PHONE, answer, button, chooseFromMore, dialog, labelled, launchBrowser, shows, startHall } from "./harness.js";
 import { assertAccessible, look } from "./looks.js";
 
 const CANVAS = "tests/data/class-lists/canvas.csv";
@@ -101,6 +101,8 @@ test("a guest keeps their name and game until they agree to give them up", LIMIT
     await answer(first, "Use this name");
     await shows(first, "dialog .problem, #name", outcome);
   }
+  // One press may solve an easier board.
+  await labelled(first, "Hard").click();
   await button(first, "Play").click();
   await button(first, "Light 1").click();
   await shows(first, ".figures", "1 move");
