@@ -42,7 +42,7 @@ pub fn run(Arguments { marks, into, column, output, from, out_of }: Arguments) -
     }
     let marks = gradebook::read_marks(&sheet, &Reckoning { from, out_of })
         .with_context(|| marks.display().to_string())?;
-    let filled = gradebook::fill(&marks, &CsvFile::read(&into)?, &column)?;
+    let filled = gradebook::fill(&marks, &CsvFile::read(&into)?, &column).context("--column")?;
     super::deliver(&filled.bytes, output.as_deref())?;
     for note in &filled.notes {
         super::complain(note);

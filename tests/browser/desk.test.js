@@ -187,6 +187,56 @@ test("the class list, the slips and the marks need no shell", LIMIT, async (t) =
   await look(desk, "class-phone");
 });
 
+test("a gradebook with two columns of one title is filled rightly over a slow network", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const [zoe] = hall.enrol(CANVAS);
+  await (await hall.client("Grace", `teacher ${KEY}`)).ask("assign lights:000 as Lab 1");
+  const student = await hall.client("zoe", `login ${zoe.code}`);
+  for (const line of ["play", "1"]) await student.ask(line);
+  const desk = await hall.desk();
+  await tab(desk, "Results");
+  await button(desk, "Into my gradebook: Lab 1").click();
+  const holdNextAnswer = () =>
+    desk.evaluate(() => {
+      const { fetch } = window;
+      const released = new Promise((resolve) => (window.release = resolve));
+      window.fetch = async (address, request) => {
+        if (!String(address).includes("gradebook")) return fetch(address, request);
+        window.fetch = fetch;
+        const response = await fetch(address, request);
+        const preview = await response.json();
+        window.isHeld = true;
+        await released;
+        return { ok: response.ok, json: () => preview };
+      };
+    });
+  const releaseAnswer = async () => {
+    await desk.waitForFunction(() => window.isHeld);
+    await desk.evaluate(() => {
+      window.isHeld = false;
+      window.release();
+    });
+  };
+
+  await holdNextAnswer();
+  const sheet = `Student,ID,Lab 1 (11),Lab 1 (22)\nPoints Possible,,10,20\n"O'Brien, Zoë",7101,3,4\n`;
+  await dialog(desk).getByLabel("Your export").setInputFiles({ name: "export.csv", mimeType: "text/csv", buffer: Buffer.from(sheet) });
+  await dialog(desk).getByRole("button", { name: "Download", disabled: true }).waitFor();
+  await releaseAnswer();
+  await shows(desk, ".notes", /^"Lab 1" may be any of "Lab 1 \(11\)", "Lab 1 \(22\)"/);
+  await look(desk, "gradebook-two-columns");
+  await choose(desk, "Column to fill", "Lab 1 (22)");
+  await shows(desk, ".notes", "4 is now 20");
+
+  await holdNextAnswer();
+  await dialog(desk).getByLabel("Points").press("ControlOrMeta+a");
+  await desk.keyboard.type("15");
+  await shows(desk, ".notes", "4 is now 15");
+  await releaseAnswer();
+  assert.match(await desk.textContent(".notes"), /4 is now 15/);
+  assert.match(await downloaded(desk, button(dialog(desk), "Download")), /7101,3,15\n/);
+});
+
 test("two teachers share a room, by keyboard, through a reload and a restart", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const [zoe] = hall.enrol(CANVAS);

@@ -176,7 +176,7 @@ impl<'a> Export<'a> {
         let wanted = text::fold(&name);
         if wanted.is_empty() || wanted.starts_with(['=', '+', '-', '@']) {
             bail!(
-                "--column needs a title that a spreadsheet would not take for a formula, such as \"Lab 2\""
+                "a column needs a title that a spreadsheet would not take for a formula, such as \"Lab 2\""
             );
         }
         let is_it = |heading: &str| titles(heading).contains(&wanted);
@@ -192,7 +192,7 @@ impl<'a> Export<'a> {
                     || self.id_columns.contains(&column)
                     || last == Some(column) =>
             {
-                bail!("--column: \"{}\" tells the students apart, and holds no marks", headings[column])
+                bail!("\"{}\" tells the students apart, and holds no marks", headings[column])
             }
             [column] => Ok(Column::Existing(column)),
             [] => Ok(match last {
@@ -202,10 +202,7 @@ impl<'a> Export<'a> {
             }),
             _ => {
                 let all: Vec<&str> = found.iter().map(|&at| headings[at].as_str()).collect();
-                bail!(
-                    "--column: \"{name}\" may be any of \"{}\". Give the whole heading.",
-                    all.join("\", \"")
-                )
+                bail!("\"{name}\" may be any of \"{}\". Choose one by its whole heading.", all.join("\", \""))
             }
         }
     }

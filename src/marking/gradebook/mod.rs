@@ -64,6 +64,7 @@ pub fn heading_for(file: &CsvFile, title: &str) -> Option<String> {
     }
 }
 
+/// Fails only if `column` names no place for marks.
 pub fn fill(marks: &[Mark], file: &CsvFile, column: &str) -> Result<Filled> {
     let export = Export::new(file);
     let column = export.column(column)?;
@@ -76,7 +77,7 @@ pub fn fill(marks: &[Mark], file: &CsvFile, column: &str) -> Result<Filled> {
         if let Column::Existing(at) = column {
             if let Some(most) = export.most_points(at).filter(|most| points.rounded() > *most) {
                 notes.add(
-                    &format!("over the column's {most} points, to which --out-of {most} would scale"),
+                    &format!("over the column's {most} points, unless marked out of {most}"),
                     &student.shown,
                 );
             }

@@ -16,12 +16,24 @@ export function openGradebookDialog({ assignment, name, out_of }, section) {
   const notes = Object.assign(make("p", "notes"), { tabIndex: 0, hidden: true });
   /** @type {GradebookColumn[]} */
   let columns = [];
+  let previews = 0;
 
   const file = () => chooser.files?.[0] ?? new File([], "");
   const options = () => ({ section, assignment, column: column.value || null, out_of: points.valueAsNumber || null });
+  /**
+   * Gives null if a newer preview was asked for meanwhile, since answers may come in any order.
+   * @param {GradebookOptions} asked
+   */
+  const latestPreview = async (asked) => {
+    const number = ++previews;
+    const found = await previewGradebook(file(), asked);
+    return number === previews ? found : null;
+  };
   const preview = async () => {
     notes.hidden = true;
-    setText(notes, (await previewGradebook(file(), options())).notes.join("\n"));
+    const found = await latestPreview(options());
+    if (!found) return;
+    setText(notes, found.notes.join("\n"));
     notes.hidden = false;
   };
   const takeColumn = () => {
@@ -30,17 +42,20 @@ export function openGradebookDialog({ assignment, name, out_of }, section) {
   };
   const takeFile = async () => {
     choices.hidden = notes.hidden = true;
-    const found = await previewGradebook(file(), { section, assignment, column: null, out_of: null });
+    // Until it is read, the column and the points are not this file's.
+    dialog.main.disabled = true;
+    const found = await latestPreview({ section, assignment, column: null, out_of: null });
+    if (!found) return;
     columns = found.columns;
     const fresh = found.column ? [] : [["", `A new column: ${name}`]];
     offer(column, [...fresh, ...columns.map(({ heading }) => [heading, heading])]).value = found.column ?? "";
-    choices.hidden = false;
+    choices.hidden = dialog.main.disabled = false;
     await takeColumn();
   };
   chooser.addEventListener("change", () => attempt(takeFile));
   column.addEventListener("change", () => attempt(takeColumn));
   points.addEventListener("input", () => attempt(preview));
-  new Dialog({
+  const dialog = new Dialog({
     title: `${name}${section ? ` of ${section}` : ""} into your gradebook`,
     wide: true,
     body: [
