@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { choose, pressNext, tab, typeBoard } from "./desk-steps.js";
-import { KEY, LIMIT, PHONE, PROJECTOR, answer, button, dialog, downloaded, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
+import { KEY, LIMIT, LONG_LIMIT, PHONE, PROJECTOR, answer, button, dialog, downloaded, launchBrowser, photograph, shows, startHall, tap } from "./harness.js";
 import { assertAccessible, look } from "./looks.js";
 
 const CANVAS = "tests/data/class-lists/canvas.csv";
@@ -24,7 +24,7 @@ async function solve(student) {
 }
 
 for (const size of [30, 100]) {
-  test(`a lesson with a class of ${size} reads on the desk, a phone and two walls`, LIMIT, async (t) => {
+  test(`a lesson with a class of ${size} reads on the desk, a phone and two walls`, LONG_LIMIT, async (t) => {
     const hall = await startHall(t, browser);
     const screens = { desk: await hall.desk(), phone: await hall.desk(PHONE) };
     const { desk, phone } = screens;

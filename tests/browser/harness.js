@@ -14,6 +14,8 @@ export const KEY = "open-sesame";
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
 export const LIMIT = { timeout: 180000 };
+/** For a whole lesson on several screens. */
+export const LONG_LIMIT = { timeout: 360000 };
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 /** By its whole text, since a part of it may be in a guest's random name too, as "Hard" is in hardy-lynx. */

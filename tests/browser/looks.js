@@ -13,7 +13,11 @@ export async function assertAccessible(page) {
 }
 
 /** Runs in the page. Lists the text that is cut off, broken inside a word, or printed over other text. */
-function findUnreadable(font) {
+async function findUnreadable(font) {
+  // The page fits new text just before it is painted, in up to two rounds of resize observers. One made here runs last in a round.
+  for (const element of [document.documentElement, document.body]) {
+    await new Promise((resolve) => new ResizeObserver((_, observer) => resolve(observer.disconnect())).observe(element));
+  }
   document.getAnimations().forEach((animation) => animation.finish());
   const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
   // These stay in place on a ground of their own, while the page scrolls beneath them.

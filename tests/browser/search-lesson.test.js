@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { pressNext, typeBoard } from "./desk-steps.js";
-import { LIMIT, PROJECTOR, answer, button, chooseFromMore, dialog, launchBrowser, shows, startHall } from "./harness.js";
+import { LONG_LIMIT, PROJECTOR, answer, button, chooseFromMore, dialog, launchBrowser, shows, startHall } from "./harness.js";
 import { assertAccessible, look } from "./looks.js";
 
 const BOARD = "slide par 12 seed search";
@@ -38,7 +38,7 @@ async function assign(desk, board) {
   await answer(desk, "Assign");
 }
 
-test("the lesson on search goes as written", { timeout: 2 * LIMIT.timeout }, async (t) => {
+test("the lesson on search goes as written", LONG_LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const [desk, student] = [await hall.desk(), await hall.page("/")];
   const walls = { small: await hall.page("/wall", { viewport: { width: 1024, height: 768 } }), large: await hall.page("/wall", PROJECTOR) };
