@@ -7,7 +7,6 @@ use tokio_util::codec::Decoder;
 
 use crate::{
     classroom::{
-        class_list,
         hall::{Hall, Settings},
         session,
         session::{Context, Dialect, Line, Outcome},
@@ -15,12 +14,18 @@ use crate::{
         view::{Output, View},
         wire::{Input, TelnetCodec},
     },
+    files::EncodingHint,
     marking::{
-        check, download, gradebook,
+        check, download,
         run::{bot, crash},
+        sheets::read_marks,
     },
     protocol::MAX_LINE_BYTES,
     puzzle::{Board, Dice, board_file, board_file::Layout},
+    sheets::{
+        Table, class_list,
+        gradebook::{self, Columns, Export},
+    },
     text,
 };
 
@@ -74,7 +79,8 @@ pub fn board(typed: &str) {
 
 /// A class list is refused, or gives names that are safe to show.
 pub fn class_list(bytes: &[u8]) {
-    let Ok(list) = class_list::read(bytes, &Default::default()) else { return };
+    let Ok(table) = Table::read(bytes, &EncodingHint::default(), &[]) else { return };
+    let Ok(list) = class_list::read(&table, &Default::default()) else { return };
     for entry in list.entries {
         assert!(!entry.name.is_empty());
         assert!(![entry.id, entry.name, entry.section].concat().chars().any(text::is_invisible));
@@ -95,7 +101,14 @@ pub fn download(names: &str) {
 
 /// Whatever a gradebook holds is filled or refused without a panic.
 pub fn gradebook(bytes: &[u8]) {
-    gradebook::fill_with_itself(bytes);
+    let Ok(table) = Table::read_text(bytes, &EncodingHint::default(), &[]) else { return };
+    let marks = read_marks(&table, None).unwrap_or_default();
+    let export = Export::new(&table);
+    for title in ["score", "new"] {
+        if let Ok(column) = Columns::of(&export).called(title) {
+            _ = gradebook::fill(&marks, &export, &column, Default::default());
+        }
+    }
 }
 
 /// A student's Python can write to the checker in the runner's place, so any message is read without a panic.

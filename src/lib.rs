@@ -34,6 +34,7 @@ mod marking;
 pub mod protocol;
 pub mod puzzle;
 mod search;
+mod sheets;
 mod solver;
 mod strategy;
 #[cfg(test)]

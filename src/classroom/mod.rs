@@ -1,9 +1,9 @@
 //! The live hall: what a class meets in, from its rules to its sockets, its pages and its database.
 
-pub mod class_list;
 pub mod config;
 pub mod course;
 pub mod hall;
+pub mod hall_name;
 pub mod server;
 pub mod service;
 pub mod session;

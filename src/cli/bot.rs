@@ -6,15 +6,12 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode}
 use anyhow::{Context, Result, anyhow, bail};
 use tokio::task::JoinSet;
 
-use super::{
-    submissions,
-    submissions::{Building, SHARED_FOLDER},
-};
+use super::submissions::{Building, SHARED_FOLDER};
 use crate::{
     classroom::{
-        class_list::bot_name,
         config::DEFAULT_PORT,
         hall::{MAX_NAME_CHARS, Name},
+        hall_name::bot_name,
     },
     client::{
         Client, ClientError,
@@ -151,7 +148,7 @@ async fn entries(arguments: &Arguments) -> Result<(Vec<Entry>, Option<ClassInPla
     let mut programs = Vec::new();
     let mut in_place = None;
     if arguments.program.is_empty() {
-        let class = submissions::read_class(path)?;
+        let class = arguments.building.read_class(path)?;
         let builder = arguments.building.builder(path).await?;
         for submission in class {
             match builder.bot(&submission).await {

@@ -15,19 +15,17 @@ use serde_json::Value;
 use super::data::DataFolder;
 use crate::{
     classroom::{
-        class_list,
-        class_list::ColumnChoice,
-        course::Student,
-        store,
-        store::{Intake, IntakeOptions, Report},
+        course::{Student, is_in_section},
+        store::{self, Intake, IntakeOptions, Report},
     },
-    files,
-    files::{Sheet, SheetFormat},
+    files::{self, Encoding, EncodingHint, Sheet, SheetFormat},
     puzzle::Dice,
+    sheets::{
+        SheetError, Table,
+        class_list::{self, ColumnChoice},
+    },
     text,
 };
-use anyhow::Context;
-use std::fs::File;
 
 const NAMES_SHOWN: usize = 30;
 
@@ -41,6 +39,9 @@ pub struct RosterArguments {
     /// The list's headings, as in name=Vorname+Nachname,id=Matrikel,section=Gruppe. id=none ignores one
     #[arg(long, value_name = "COLUMNS", requires = "file")]
     columns: Option<ColumnChoice>,
+    /// The encoding of a file that is not Unicode, such as windows-1250 [default: a guess]
+    #[arg(long, value_name = "NAME", requires = "file")]
+    encoding: Option<Encoding>,
     /// Those who are not in the file have dropped: only in --section, if it is given
     #[arg(long, requires = "file")]
     drop_missing: bool,
@@ -65,12 +66,13 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
             drop_missing: arguments.drop_missing,
             rename: arguments.rename,
         };
-        take_in(file, &arguments.columns.unwrap_or_default(), &options, &folder)?;
+        let hint = EncodingHint { chosen: arguments.encoding, locale: None };
+        take_in(file, &hint, &arguments.columns.unwrap_or_default(), &options, &folder)?;
     }
     let mut students = store::students_in(&folder)?;
     students.retain(|student| arguments.all || !student.dropped);
     if let (None, Some(section)) = (&arguments.file, &section) {
-        students.retain(|student| text::fold(&student.section) == text::fold(section));
+        students.retain(|student| is_in_section(&student.section, section));
     }
     let mut sheet = Sheet {
         header: ["id", "name", "section", "player", "code"].map(String::from).into(),
@@ -100,12 +102,16 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
 }
 
 /// What it did goes to standard error, so that the list can be piped.
-fn take_in(file: &Path, columns: &ColumnChoice, options: &IntakeOptions, folder: &Path) -> Result<()> {
-    let bytes = File::open(file)
-        .and_then(files::read_bytes)
-        .with_context(|| format!("cannot read {}", file.display()))?;
-    let mut list =
-        class_list::read(&bytes, columns).map_err(|error| anyhow!("{}, {error}", file.display()))?;
+fn take_in(
+    file: &Path,
+    hint: &EncodingHint,
+    columns: &ColumnChoice,
+    options: &IntakeOptions,
+    folder: &Path,
+) -> Result<()> {
+    let in_file = |error: SheetError| anyhow!(error.in_file(file.display()));
+    let table = Table::read(&files::read_file(file)?, hint, &columns.headings()).map_err(in_file)?;
+    let mut list = class_list::read(&table, columns).map_err(in_file)?;
     list.put_in_section(options.section.as_deref().unwrap_or(""));
     let intake = store::take_in(folder, &list.entries, options, &mut Dice::new(rand::rng().random()))?;
     let students = text::count(list.entries.len() as u64, "student");
@@ -113,6 +119,7 @@ fn take_in(file: &Path, columns: &ColumnChoice, options: &IntakeOptions, folder:
         list.reading,
         format!("Read {students}: {} new, {} changed.", intake.added.len(), intake.updated.len()),
     ];
+    lines.extend(table.encoding_note().map(|note| note.to_string()));
     lines.extend(what_to_check(&intake, options.drop_missing));
     _ = writeln!(io::stderr(), "{}", lines.join("\n"));
     Ok(())

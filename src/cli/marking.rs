@@ -9,29 +9,24 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{
-    submissions,
-    submissions::{Building, SHARED_FOLDER},
-};
+use super::submissions::{Building, SHARED_FOLDER};
 use crate::{
     files::NewFile,
     marking::{
         Marked, Marker, Obstacle,
         download::{Author, ClassInPlace, Submission},
         feedback::FeedbackFolder,
-        gradebook::{CsvFile, has_marks_by_hand},
         run::Program,
-        sheets::{Unfinished, gradescope, rows, screen},
+        sheets::{gradescope, rows, screen},
     },
     text,
     text::Page,
 };
 
-const MAX_SHEETS_KEPT: usize = 1000;
 const REDRAW_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
@@ -68,21 +63,14 @@ pub async fn run(marking: &Marking, marker: &Marker) -> Result<()> {
     let csv = marking.csv.as_deref().map(NewFile::at).transpose()?;
     let results = marking.gradescope.as_deref().map(NewFile::at).transpose()?;
     let feedback = marking.feedback.as_deref().map(FeedbackFolder::at).transpose()?;
-    let unfinished = if marking.program.is_empty() { Unfinished::Empty } else { Unfinished::Shown };
     let mut page = Page::default();
     let class = if let Some(path) = &marking.each {
         let class = mark_class(marking, path, marker).await?;
         if let Some((csv, path)) = csv.zip(marking.csv.as_deref()) {
-            if unfinished == Unfinished::Empty {
-                keep_marks_by_hand(path)?;
-            }
-            csv.save_with(&rows::class_csv(&class, marker, unfinished)?)?;
+            save_sheet(csv, path, &rows::class_csv(&class, marker)?)?;
         }
-        page.lines = if marking.json {
-            rows::class_json(&class)?
-        } else {
-            screen::class(&class, marker, unfinished).lines
-        };
+        page.lines =
+            if marking.json { rows::class_json(&class)? } else { screen::class(&class, marker).lines };
         class
     } else {
         let marked = mark_one(marking, marker).await;
@@ -95,14 +83,11 @@ pub async fn run(marking: &Marking, marker: &Marker) -> Result<()> {
             results.save_with(gradescope::results(&verdict).as_bytes())?;
         }
         let marked = marked?;
-        if let Some(csv) = csv {
-            csv.save_with(&rows::single_csv(&marked.verdict)?)?;
+        if let Some((csv, path)) = csv.zip(marking.csv.as_deref()) {
+            save_sheet(csv, path, &rows::single_csv(&marked.verdict)?)?;
         }
-        page.lines = if marking.json {
-            rows::single_json(&marked)?
-        } else {
-            screen::single(&marked, marker, unfinished).lines
-        };
+        page.lines =
+            if marking.json { rows::single_json(&marked)? } else { screen::single(&marked, marker).lines };
         vec![marked]
     };
     let mut summary = if marking.each.is_some() { screen::summary(&class) } else { Page::default() };
@@ -124,20 +109,12 @@ pub async fn run(marking: &Marking, marker: &Marker) -> Result<()> {
     Ok(())
 }
 
-/// Marking again must not cost a teacher the marks that they have typed into the sheet.
-fn keep_marks_by_hand(sheet: &Path) -> Result<()> {
-    if !sheet.is_file() || !CsvFile::read(sheet).is_ok_and(|file| has_marks_by_hand(&file)) {
-        return Ok(());
+/// Marking again must not cost a teacher what they have typed, so a sheet that differs is kept beside the new one.
+fn save_sheet(file: NewFile, path: &Path, sheet: &[u8]) -> Result<()> {
+    if let Some(copy) = file.save_keeping_the_old(sheet)? {
+        let (path, copy) = (path.display(), copy.display());
+        super::complain(&format!("{path} differed from the new sheet, and is kept as {copy}"));
     }
-    let mut names = (1..=MAX_SHEETS_KEPT).map(|number| sheet.with_extension(format!("edited-{number}.csv")));
-    let copy =
-        names.find(|name| !name.exists()).context("there are too many edited sheets to keep another")?;
-    NewFile::at(&copy)?.save_with(&std::fs::read(sheet)?)?;
-    super::complain(&format!(
-        "{} had marks that you typed. They are kept in {}",
-        sheet.display(),
-        copy.display()
-    ));
     Ok(())
 }
 
@@ -161,7 +138,7 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
 
 async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<Vec<Marked>> {
     if marking.program.is_empty() {
-        let class = submissions::read_class(path)?;
+        let class = marking.building.read_class(path)?;
         let builder = marking.building.builder(path).await?;
         return on_all_cores(&class, async |submission| {
             Ok(marker.mark_submission(submission, &builder).await)

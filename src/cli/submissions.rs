@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::{
+    files::{Encoding, EncodingHint},
     marking::{
         Builder,
         download::{Class, Submission},
@@ -25,6 +26,9 @@ pub struct Building {
     /// Do not confine programs to their own folders
     #[arg(long)]
     no_sandbox: bool,
+    /// The encoding of the names in a zip, if they are not Unicode, such as cp852 [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 impl Building {
@@ -37,15 +41,19 @@ impl Building {
         }
         Ok(Builder { tools, is_confined: !self.no_sandbox })
     }
-}
 
-pub fn read_class(path: &Path) -> Result<Vec<Submission>> {
-    let Class { submissions, left_out, .. } = Class::read(path)?;
-    if !left_out.is_empty() {
-        let names: Vec<String> =
-            left_out.iter().take(LEFT_OUT_SHOWN).map(|name| text::shorten(name)).collect();
-        let more = if left_out.len() > LEFT_OUT_SHOWN { ", and more" } else { "" };
-        super::complain(&format!("left out, as no student's program: {}{more}", names.join(", ")));
+    pub fn read_class(&self, path: &Path) -> Result<Vec<Submission>> {
+        let hint = EncodingHint { chosen: self.encoding, locale: None };
+        let Class { submissions, left_out, encoding_note, .. } = Class::read(path, &hint)?;
+        if let Some(note) = encoding_note {
+            super::complain(&format!("{}: {note}", path.display()));
+        }
+        if !left_out.is_empty() {
+            let names: Vec<String> =
+                left_out.iter().take(LEFT_OUT_SHOWN).map(|name| text::shorten(name)).collect();
+            let more = if left_out.len() > LEFT_OUT_SHOWN { ", and more" } else { "" };
+            super::complain(&format!("left out, as no student's program: {}{more}", names.join(", ")));
+        }
+        Ok(submissions)
     }
-    Ok(submissions)
 }

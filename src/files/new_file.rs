@@ -15,6 +15,7 @@ use tempfile::{NamedTempFile, SpooledTempFile};
 
 /// More than this waits in a temporary file.
 pub const BYTES_IN_MEMORY: usize = 8 << 20;
+const MAX_COPIES: usize = 1000;
 
 /// Nothing shows on the disk before [`save`](Self::save), so a command that is stopped leaves no trace.
 pub struct NewFile {
@@ -35,6 +36,32 @@ impl NewFile {
     pub fn save_with(mut self, bytes: &[u8]) -> Result<()> {
         self.write_all(bytes).with_context(|| self.cannot_write())?;
         self.save()
+    }
+
+    /// Saves these bytes. If the file has others, they are first copied to a new file beside it, whose path is given.
+    pub fn save_keeping_the_old(self, bytes: &[u8]) -> Result<Option<PathBuf>> {
+        let mut copy = None;
+        if !self.is_a_device() && self.path.exists() && self.differs_from(bytes) {
+            let ending =
+                self.path.extension().map(|it| format!(".{}", it.to_string_lossy())).unwrap_or_default();
+            let mut names =
+                (1..=MAX_COPIES).map(|number| self.path.with_extension(format!("edited-{number}{ending}")));
+            let name = names.find(|name| name.symlink_metadata().is_err());
+            let name = name.with_context(|| format!("{} has too many older copies", self.path.display()))?;
+            fs::copy(&self.path, &name).with_context(|| format!("cannot write {}", name.display()))?;
+            copy = Some(name);
+        }
+        self.save_with(bytes)?;
+        Ok(copy)
+    }
+
+    /// An empty file has nothing to lose, and one that cannot be read may have anything.
+    fn differs_from(&self, bytes: &[u8]) -> bool {
+        match fs::metadata(&self.path).map(|old| old.len()) {
+            Ok(0) => false,
+            Ok(length) if length == bytes.len() as u64 => !fs::read(&self.path).is_ok_and(|old| old == bytes),
+            Ok(_) | Err(_) => true,
+        }
     }
 
     pub fn save(mut self) -> Result<()> {

@@ -1,40 +1,9 @@
 //! What comes of marking one submission.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::{BoardResult, Mark, Obstacle};
-
-/// It is written as 85 and not 85.0, and to two decimals at most.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]
-pub struct Points(pub f64);
-
-impl Points {
-    pub fn rounded(self) -> f64 {
-        // Adding 0 turns the -0 of an empty sum into 0.
-        (self.0 * 100.0).round() / 100.0 + 0.0
-    }
-}
-
-impl std::fmt::Display for Points {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.rounded().fmt(formatter)
-    }
-}
-
-impl Serialize for Points {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.rounded() {
-            whole if whole.fract() == 0.0 => serializer.serialize_i64(whole as i64),
-            number => serializer.serialize_f64(number),
-        }
-    }
-}
-
-impl std::iter::Sum for Points {
-    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
-        Self(all.map(|points| points.0).sum())
-    }
-}
+use crate::sheets::Points;
 
 /// The worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -114,6 +83,11 @@ impl Verdict {
             obstacle: Some(obstacle),
             ..self
         }
+    }
+
+    /// Gives the score only if every line was judged, so that the points so far are never taken for a mark.
+    pub fn final_score(&self) -> Option<f64> {
+        self.score.filter(|_| self.status == Status::Marked)
     }
 
     pub fn checks(&self) -> &[Check] {

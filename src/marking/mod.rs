@@ -6,7 +6,6 @@ pub mod contest;
 pub mod download;
 pub mod feedback;
 pub mod grade;
-pub mod gradebook;
 mod language;
 mod marker;
 mod marks;
@@ -17,5 +16,7 @@ pub mod sheets;
 pub use board_result::{BoardResult, Mark};
 pub use language::Language;
 pub use marker::{Builder, Marked, Marker};
-pub use marks::{Check, Details, Points, Status, Strength, Verdict};
+pub use marks::{Check, Details, Status, Strength, Verdict};
 pub use obstacle::Obstacle;
+
+pub use crate::sheets::Points;

@@ -260,6 +260,8 @@ pub struct StudentEntry {
     pub id: String,
     pub name: String,
     pub section: String,
+    /// `section` and each section that it names.
+    pub sections: Vec<String>,
     pub player: String,
     pub kicked: bool,
     pub dropped: bool,
@@ -270,6 +272,16 @@ pub struct StudentEntry {
 pub struct Enrolment {
     pub student: u64,
     pub dropped: bool,
+}
+
+/// How to decode an upload that is not Unicode.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TextOptions {
+    /// `None` leaves the encoding to be guessed.
+    pub encoding: Option<String>,
+    /// The browser's locale, whose country guides the guess.
+    pub locale: Option<String>,
 }
 
 /// How to take in a class list.
@@ -283,6 +295,8 @@ pub struct ListOptions {
     pub section: String,
     pub drop_missing: bool,
     pub rename: bool,
+    #[serde(default)]
+    pub text: TextOptions,
 }
 
 /// Headings. An empty one is ignored.
@@ -305,6 +319,8 @@ pub struct ListChanges {
     /// Why the list cannot be read like this. The rest is then empty.
     pub problem: Option<String>,
     pub reading: String,
+    /// Which encoding was taken, if the file is not Unicode.
+    pub encoding_note: Option<String>,
     pub students: usize,
     pub added: Vec<String>,
     pub changed: Vec<String>,
@@ -340,6 +356,8 @@ pub struct ResultRow {
     pub id: String,
     pub name: String,
     pub section: String,
+    /// `section` and each section that it names.
+    pub sections: Vec<String>,
     pub player: String,
     pub days: usize,
     /// For each column. `None` if they have not touched it.
@@ -365,15 +383,35 @@ pub struct GradebookOptions {
     pub column: Option<String>,
     /// The points for all boards. `None` gives one for each.
     pub out_of: Option<f64>,
+    /// A student who has another id in the export is matched by name.
+    #[serde(default)]
+    pub by_name: bool,
+    #[serde(default)]
+    pub text: TextOptions,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GradebookPreview {
+    pub columns: Vec<GradebookColumn>,
+    /// The column that was filled, unless it is a new one.
+    pub column: Option<String>,
+    /// Which encoding was taken, if the file is not Unicode.
+    pub encoding_note: Option<String>,
+    /// Why nothing can be filled like this. The rest is then empty.
+    pub problem: Option<String>,
+    pub summary: String,
+    pub notes: Vec<GradebookNote>,
+    /// Whether `by_name` makes a difference.
+    pub has_namesakes: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct GradebookPreview {
-    pub columns: Vec<GradebookColumn>,
-    /// The one that was filled. `None` for a new one.
-    pub column: Option<String>,
-    pub notes: Vec<String>,
+pub struct GradebookNote {
+    /// What is said of these students, in words that follow their number.
+    pub what: String,
+    pub students: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

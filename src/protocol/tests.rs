@@ -29,7 +29,7 @@ fn the_pages_have_the_types_that_the_server_has() {
         Who, SignInProof, Receipt, Action, RaceChoice, DeskPush, Lesson, AssignmentEntry, Attendee,
         WallState, Demonstration, ChatLine, BoardPreview, StudentEntry, Enrolment, ListOptions,
         ListColumns, ListChanges, Results, ResultColumn, ResultRow, FileChoice, GradebookOptions,
-        GradebookPreview, GradebookColumn
+        GradebookPreview, GradebookColumn, GradebookNote, TextOptions
     ];
     let mut generated = format!("// Generated from src/protocol, which has the comments, by: {REMEDY}\n");
     for declaration in declarations {

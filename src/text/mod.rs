@@ -4,10 +4,8 @@ mod page;
 mod spelling;
 mod wording;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 pub use page::{Page, pad};
-pub use spelling::{name_words, plain};
+pub use spelling::{name_words, plain, words};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 pub use wording::{Wording, advised};
 
@@ -146,21 +144,6 @@ pub fn on_off(word: &str) -> Option<bool> {
     }
 }
 
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    Encoding::for_bom(bytes).map_or(detector.guess(None, Utf8Detection::Allow), |(marked, _)| marked)
-}
-
-/// Decodes a file as editors and spreadsheets save it, with any line ends.
-pub fn decode_file(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_of(bytes).decode(bytes);
-    text.replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{a0}', " ")
-        .replace(['\u{feff}', '\u{200b}', '\u{1a}'], "")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -184,14 +167,6 @@ mod tests {
         assert_eq!(nearest("wacth", words), Some("watch"));
         assert_eq!(nearest("hist", words), Some("history"));
         assert_eq!(nearest("banana", words), None);
-    }
-
-    #[test]
-    fn files_read_alike_however_they_were_saved() {
-        let utf16: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [&utf16[..], b"\xef\xbb\xbf\xc3\xa9\r\nb", b"\xe9\rb"] {
-            assert_eq!(decode_file(bytes), "é\nb");
-        }
     }
 
     #[test]

@@ -27,3 +27,17 @@ pub fn name_words(name: &str) -> Vec<String> {
     words.sort_unstable();
     words
 }
+
+/// Gives the [`plain`] words of a heading or a title in their order. `FirstName` and `lab2` have two each.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut before = ' ';
+    for c in text.nfc() {
+        if (before.is_lowercase() && c.is_uppercase()) || before.is_numeric() != c.is_numeric() {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+        before = c;
+    }
+    spaced.split(|c: char| !c.is_alphanumeric()).map(plain).filter(|word| !word.is_empty()).collect()
+}

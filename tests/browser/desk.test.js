@@ -166,13 +166,19 @@ test("the class list, the slips and the marks need no shell", LIMIT, async (t) =
   assert.match(await downloaded(desk, button(desk, "Backup")), /^SQLite format 3/);
   await button(desk, "Into my gradebook: Lab 1").click();
   await dialog(desk).getByLabel("Your export").setInputFiles(CANVAS);
-  await shows(desk, ".notes", "9 is now 10");
+  await shows(desk, ".notes", /^1 mark put into "Lab 1 \(4411\)"\.\s*1 replaced.*9 is now 10/s);
+  assert.equal(await dialog(desk).getByLabel("Points").isEditable(), false);
+  const fromExcel = Buffer.from("Student;ID;Lab 1\nO'Brien, Zo\x91;7999;9\n", "latin1");
+  await dialog(desk).getByLabel("Your export").setInputFiles({ name: "export.csv", mimeType: "text/csv", buffer: fromExcel });
+  await shows(desk, ".notes", "0 marks put into");
+  await choose(desk, "If that is misspelled, read the file as", "Western European, from a Mac");
+  await shows(desk, ".notes", "only a namesake");
+  await dialog(desk).getByLabel("match them by name").check();
   await dialog(desk).getByLabel("Points").press("ControlOrMeta+a");
   await desk.keyboard.type("7");
   await shows(desk, ".notes", "9 is now 7");
-  await shows(desk, ".notes", "1 mark put into");
   await look(desk, "gradebook");
-  assert.match(await downloaded(desk, button(dialog(desk), "Download")), /7101.*,7\b/);
+  assert.match(await downloaded(desk, button(dialog(desk), "Download")), /7999;7\n/);
   await button(desk, "Change the title: Lab 1").click();
   await dialog(desk).getByLabel("Title").fill("Warm-up");
   await answer(desk, "Save");
@@ -219,14 +225,16 @@ test("a gradebook with two columns of one title is filled rightly over a slow ne
   };
 
   await holdNextAnswer();
-  const sheet = `Student,ID,Lab 1 (11),Lab 1 (22)\nPoints Possible,,10,20\n"O'Brien, Zoë",7101,3,4\n`;
+  const sheet = `Student,ID,Lab 1 (11),Lab 1 (22)\nPoints Possible,,10,\n"O'Brien, Zoë",7101,3,4\n`;
   await dialog(desk).getByLabel("Your export").setInputFiles({ name: "export.csv", mimeType: "text/csv", buffer: Buffer.from(sheet) });
   await dialog(desk).getByRole("button", { name: "Download", disabled: true }).waitFor();
   await releaseAnswer();
   await shows(desk, ".notes", /^"Lab 1" may be any of "Lab 1 \(11\)", "Lab 1 \(22\)"/);
   await look(desk, "gradebook-two-columns");
+  await choose(desk, "Column to fill", "Lab 1 (11)");
+  await shows(desk, ".notes", "3 is now 10");
   await choose(desk, "Column to fill", "Lab 1 (22)");
-  await shows(desk, ".notes", "4 is now 20");
+  await shows(desk, ".notes", "4 is now 1");
 
   await holdNextAnswer();
   await dialog(desk).getByLabel("Points").press("ControlOrMeta+a");

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{KEY, TestServer, Wire};
+use crate::harness::{KEY, TestServer, Wire, program, stdout};
 
 const ROUTES: [&str; 12] = [
     "GET signed-in",
@@ -132,6 +132,54 @@ fn the_files_have_each_students_marks_also_for_an_assignment_without_a_title() {
         .filter(|(new, old)| new.strip_suffix(',') != Some(old))
         .count();
     assert_eq!(changed, 2, "only the header and one row gain anything: {filled}");
+}
+
+#[test]
+fn the_shell_and_the_desk_fill_a_gradebook_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |words: &str| stdout(&program(words).current_dir(&folder).output().unwrap());
+    let server = TestServer::on(&folder.path().join("data"));
+    let desk = Desk::sign_in(&server);
+    let canvas = include_str!("../data/class-lists/canvas.csv");
+    desk.list(canvas.as_bytes(), true, Value::Null);
+    let roster: Value = serde_json::from_str(&run("roster --data data --format json")).unwrap();
+    let login = |row: usize| format!("login {}", roster[row]["code"].as_str().unwrap());
+    server.teacher().ok("assign lights:000 + lights:000000 + 123/456/87_ as Lab 1");
+    let _class = [&login(1), &login(3), "name Visitor"].map(|who| server.client(&[who, "play", "1"]));
+    desk.post("enrolment", json!({"student": 3, "dropped": true}));
+    // Sam Lee 7102 has a mark, and the export has only Sam Lee 7103. Zoë has not started.
+    let export = canvas.replace("\"Lee, Sam\",7102,0042,slee,Tuesday,,", "");
+    let options = json!({"assignment": 1, "out_of": 10});
+    let filled = desk.upload("gradebook", options.clone(), export.as_bytes());
+    assert_eq!(filled, export.replace("Thursday,10,", "Thursday,5,"));
+    std::fs::write(folder.path().join("export.csv"), &export).unwrap();
+    run("report Lab 1 --data data --output lab.csv");
+    let mut shell = program("gradebook lab.csv --from solved --out-of 10 --into export.csv --column");
+    assert_eq!(stdout(&shell.arg("Lab 1").current_dir(&folder).output().unwrap()), filled);
+
+    let preview: Value =
+        serde_json::from_str(&desk.upload("gradebook-preview", options, export.as_bytes())).unwrap();
+    assert_eq!(preview["columns"], json!([{"heading": "Lab 1 (4411)", "out_of": 10.0}]));
+    assert_eq!(preview["notes"][0], json!({"what": "replaced", "students": ["李, 明 (7104): 10 is now 5"]}));
+    assert!(preview["notes"].as_array().unwrap().iter().any(|note| note["students"] == json!(["Visitor"])));
+}
+
+#[test]
+fn the_browsers_country_guides_the_guess_at_an_encoding() {
+    let server = TestServer::start();
+    let desk = Desk::sign_in(&server);
+    for (text, name) in [
+        (json!({"locale": "fr-Latn-FR"}), "Hélène"),
+        (json!({"locale": "cs-Latn-CZ"}), "Hélčne"),
+        (json!({"locale": "cs-CZ", "encoding": "windows-1252"}), "Hélène"),
+    ] {
+        let options =
+            json!({"apply": false, "section": "", "drop_missing": false, "rename": false, "text": text});
+        let changes: Value =
+            serde_json::from_str(&desk.upload("class-list", options, b"H\xe9l\xe8ne")).unwrap();
+        assert_eq!(changes["added"], json!([name]));
+        assert!(changes["encoding_note"].as_str().unwrap().contains(name));
+    }
 }
 
 /// The browser is a script that only writes down its link.

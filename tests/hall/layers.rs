@@ -6,8 +6,8 @@ use std::{
 };
 
 /// What all three wings stand on. In each list, a module may use only those before it.
-const GROUND: [&str; 9] =
-    ["text", "puzzle", "search", "strategy", "game", "protocol", "files", "solver", "client"];
+const GROUND: [&str; 10] =
+    ["text", "puzzle", "search", "strategy", "game", "protocol", "files", "sheets", "solver", "client"];
 const CLASSROOM: [&str; 12] = [
     "shares",
     "course",
@@ -16,7 +16,7 @@ const CLASSROOM: [&str; 12] = [
     "view",
     "wire",
     "config",
-    "class_list",
+    "hall_name",
     "store",
     "server",
     "web",
@@ -115,14 +115,9 @@ fn a_wing_uses_only_the_ground() {
     for wing in WINGS {
         let source = source(&src(wing));
         for used in imports(&source, "crate::") {
-            assert!(
-                used == wing || GROUND.contains(&used) || (wing, used) == ("classroom", "marking"),
-                "{wing} uses {used}"
-            );
+            assert!(used == wing || GROUND.contains(&used), "{wing} uses {used}");
         }
     }
-    // The desk fills a gradebook as the marker does. The server never runs a student's program.
-    assert_eq!(imports(&source(&src("classroom")), "marking::"), ["gradebook"]);
 }
 
 #[test]

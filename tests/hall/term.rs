@@ -236,3 +236,40 @@ fn a_lesson_of_version_2_keeps_its_pause_its_records_and_its_codes() {
     zoe.win();
     eventually(|| sheet(&mut on(data.path(), "report Lab 1"))[0]["finished_at"].is_string());
 }
+
+#[test]
+fn a_list_that_a_spreadsheet_has_damaged_has_the_same_students() {
+    let data = tempfile::tempdir().unwrap();
+    let file = data.path().join("class.csv");
+    let take_in = |list: &[u8], options: &str| {
+        fs::write(&file, list).unwrap();
+        sheet(on(data.path(), &format!("roster {options}")).arg(&file))
+    };
+    let first = take_in("id,name\n0041,Michał Roy\n001-23-4567,Sam Lee\n007,Ada King\n".as_bytes(), "");
+    let damaged = b"id,name\n41,Micha\xb3 Roy\n1234567,Sam Lee\n7.0,Ada King\n";
+    assert_eq!(take_in(damaged, "--encoding windows-1250"), first);
+    let ids = column(&take_in(b"id,name\n7,Jo Roe\nA41,Sam Lee\n", ""), "id");
+    assert_eq!(ids, json!(["0041", "001-23-4567", "007", "7", "A41"]));
+}
+
+#[test]
+fn a_student_in_two_sections_is_in_each() {
+    let data = tempfile::tempdir().unwrap();
+    let data = data.path();
+    let file = data.join("class.csv");
+    fs::write(&file, "name,section\nIda,Lab A and Lecture\nTom,\"Lab AB, Lecture, and Tutorial\"\n").unwrap();
+    let first = sheet(on(data, "roster").arg(&file));
+    for command in ["roster", "report"] {
+        assert_eq!(column(&sheet(on(data, command).args(["--section", "lab a"])), "name"), json!(["Ida"]));
+        assert_eq!(
+            column(&sheet(on(data, command).args(["--section", "Lecture"])), "name"),
+            json!(["Ida", "Tom"])
+        );
+    }
+    fs::write(&file, "Ida\n").unwrap();
+    assert_eq!(sheet(on(data, "roster --drop-missing").args(["--section", "Lab A"]).arg(&file)), first);
+    let server = TestServer::on(data);
+    let mut teacher = server.teacher();
+    teacher.ok("room Lab A");
+    assert_eq!(server.client(&[&logins(&first)[0]]).ok("play")["room"], "Lab A");
+}

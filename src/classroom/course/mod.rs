@@ -2,6 +2,7 @@
 
 mod assignments;
 mod roster;
+mod sections;
 mod token;
 
 pub use assignments::{
@@ -9,6 +10,7 @@ pub use assignments::{
     Task, Win, Work,
 };
 pub use roster::{Roster, StoredRoster, Student};
+pub use sections::{is_in_section, sections_in};
 pub use token::Token;
 
 #[derive(Debug, Default)]

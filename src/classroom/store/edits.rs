@@ -5,11 +5,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use super::{Intake, IntakeOptions, Store, intake, roster};
-use crate::{
-    classroom::{class_list::Entry, course::StoredRoster},
-    game::StudentId,
-    puzzle::Dice,
-};
+use crate::{classroom::course::StoredRoster, game::StudentId, puzzle::Dice, sheets::class_list::Entry};
 
 const MAX_WAITING: usize = 16;
 

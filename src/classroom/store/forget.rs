@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{StoreError, database, folder, lesson, roster, rows};
 use crate::{
-    classroom::{class_list::name_key, course::Student},
+    classroom::{course::Student, hall_name::name_key},
     text,
 };
 

@@ -8,19 +8,18 @@ use std::{
 
 use anyhow::{Result, bail};
 use rusqlite::{Connection, params};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{StoreError, database, folder, results, roster};
 use crate::{
     classroom::{
-        class_list::{
-            Entry, MAX_STUDENTS, {self},
-        },
-        course::{Student, Token},
+        course::{Student, Token, is_in_section},
         hall::{Name, Names},
+        hall_name::{hall_name, name_key},
     },
     game::StudentId,
     puzzle::Dice,
+    sheets::class_list::{Entry, MAX_STUDENTS},
     text,
 };
 
@@ -76,25 +75,47 @@ pub fn take_in(folder: &Path, entries: &[Entry], options: &IntakeOptions, dice: 
     Ok(intake)
 }
 
-/// The student that each entry stands for, if there is one yet. No two entries get the same.
+/// Gives the student that each entry stands for, if there is one yet. No two entries get the same.
 fn match_up<'a>(entries: &[Entry], known: &'a [Student]) -> Vec<Option<&'a Student>> {
-    let mut free: Vec<(&Student, String, String)> = known
-        .iter()
-        .map(|student| (student, class_list::name_key(&student.name), text::fold(&student.section)))
-        .collect();
-    let mut matches = Vec::new();
-    for entry in entries {
-        let by_id = free.iter().position(|(student, ..)| !entry.id.is_empty() && *student.id == entry.id);
-        matches.push(by_id.map(|index| free.remove(index).0));
-    }
-    for (entry, found) in entries.iter().zip(&mut matches).filter(|(_, found)| found.is_none()) {
-        let wanted = (class_list::name_key(&entry.name), text::fold(&entry.section));
-        let by_name = free.iter().position(|(student, name, section)| {
-            (entry.id.is_empty() || student.id.is_empty()) && (name, section) == (&wanted.0, &wanted.1)
-        });
-        *found = by_name.map(|index| free.remove(index).0);
-    }
+    let mut matches = vec![None; entries.len()];
+    let mut taken = FxHashSet::default();
+    let mut pair_up = |key: &dyn Fn(&str, &str) -> String, are_one: &dyn Fn(&Entry, &Student) -> bool| {
+        let mut by_key: FxHashMap<String, Vec<&Student>> = FxHashMap::default();
+        for student in known.iter().filter(|student| !taken.contains(&student.number)) {
+            by_key.entry(key(&student.id, &student.name)).or_default().push(student);
+        }
+        for (entry, found) in entries.iter().zip(&mut matches).filter(|(_, found)| found.is_none()) {
+            if let Some(students) = by_key.get_mut(&key(&entry.id, &entry.name))
+                && let Some(place) = students.iter().position(|student| are_one(entry, student))
+            {
+                taken.insert(found.insert(students.remove(place)).number);
+            }
+        }
+    };
+    pair_up(&|id, _| id.into(), &|entry, _| !entry.id.is_empty());
+    pair_up(&|id, _| number_in(id), &|entry, student| {
+        (is_damaged(&entry.id, &student.id) || is_damaged(&student.id, &entry.id))
+            && have_a_word_in_common(&entry.name, &student.name)
+    });
+    pair_up(&|_, name| name_key(name), &|entry, student| {
+        (entry.id.is_empty() || student.id.is_empty()) && is_in_section(&student.section, &entry.section)
+    });
     matches
+}
+
+/// Gives what a spreadsheet keeps of an id that it takes for a number, such as `0041` or `001-23-4567`.
+fn number_in(id: &str) -> String {
+    let digits: String = id.trim_end_matches(".0").chars().filter(char::is_ascii_digit).collect();
+    digits.trim_start_matches('0').into()
+}
+
+fn is_damaged(id: &str, whole_id: &str) -> bool {
+    !id.is_empty() && id.trim_end_matches(".0") == number_in(whole_id)
+}
+
+fn have_a_word_in_common(name: &str, other: &str) -> bool {
+    let words = text::name_words(other);
+    name_key(name) == name_key(other) || text::name_words(name).iter().any(|word| words.contains(word))
 }
 
 /// Two sections' lists may each number their students from 1.
@@ -102,9 +123,7 @@ fn strangers(entries: &[Entry], matches: &[Option<&Student>]) -> Vec<(Student, E
     let mut strangers = Vec::new();
     for (entry, student) in entries.iter().zip(matches).filter_map(|(entry, found)| Some((entry, (*found)?)))
     {
-        let old_words = text::name_words(&student.name);
-        let is_same = class_list::name_key(&entry.name) == class_list::name_key(&student.name);
-        if !is_same && !text::name_words(&entry.name).iter().any(|word| old_words.contains(word)) {
+        if !have_a_word_in_common(&entry.name, &student.name) {
             strangers.push((student.clone(), entry.clone()));
         }
     }
@@ -139,7 +158,7 @@ pub fn merge(
         bail!("a roster holds {} students at most", text::grouped(MAX_STUDENTS as u64));
     }
     if let Some(section) = options.section.as_deref().filter(|_| options.drop_missing)
-        && !entries.iter().any(|entry| text::fold(&entry.section) == text::fold(section))
+        && !entries.iter().any(|entry| is_in_section(&entry.section, section))
     {
         bail!(
             "this list has nobody in the section {}, so all of it would be dropped. Nothing was changed",
@@ -159,19 +178,18 @@ pub fn merge(
         missing: missing(&known, &matches, options.section.as_deref()),
         ..Intake::default()
     };
-    let known_names: FxHashSet<String> =
-        known.iter().map(|student| class_list::name_key(&student.name)).collect();
+    let known_names: FxHashSet<String> = known.iter().map(|student| name_key(&student.name)).collect();
     for (entry, found) in entries.iter().zip(matches) {
         if let Some(student) = found {
-            update(database, student, entry, &mut names, dice, &mut intake)?;
+            update(database, student, &merged(entry, student, options), &mut names, dice, &mut intake)?;
             continue;
         }
-        let name = class_list::hall_name(&entry.name, &names, dice);
+        let name = hall_name(&entry.name, &names, dice);
         let row = params![entry.id, entry.name, entry.section, &*name.text, Token::new(dice).to_string()];
         database.execute("INSERT INTO students (id, name, section, player, code) VALUES (?,?,?,?,?)", row)?;
         names.reserve(StudentId(database.last_insert_rowid() as u64), &name);
         intake.added.push(entry.clone());
-        intake.namesakes += usize::from(known_names.contains(&class_list::name_key(&entry.name)));
+        intake.namesakes += usize::from(known_names.contains(&name_key(&entry.name)));
     }
     if options.drop_missing {
         for student in &intake.missing {
@@ -185,12 +203,25 @@ pub fn merge(
 fn missing(known: &[Student], matches: &[Option<&Student>], section: Option<&str>) -> Vec<Student> {
     let listed: FxHashSet<StudentId> = matches.iter().flatten().map(|student| student.number).collect();
     let is_covered =
-        |student: &Student| section.is_none_or(|section| text::fold(section) == text::fold(&student.section));
+        |student: &Student| section.is_none_or(|section| is_in_section(&student.section, section));
     known
         .iter()
         .filter(|student| !student.dropped && !listed.contains(&student.number) && is_covered(student))
         .cloned()
         .collect()
+}
+
+/// A list does not wipe what it lacks: an id or its leading zeros, a section, or the student's other sections.
+fn merged(entry: &Entry, student: &Student, options: &IntakeOptions) -> Entry {
+    let mut entry = entry.clone();
+    if entry.id.is_empty() || is_damaged(&entry.id, &student.id) {
+        entry.id = student.id.to_string();
+    }
+    let is_the_lists_section = options.section.as_ref() == Some(&entry.section);
+    if entry.section.is_empty() || (is_the_lists_section && is_in_section(&student.section, &entry.section)) {
+        entry.section = student.section.to_string();
+    }
+    entry
 }
 
 fn update(
@@ -201,26 +232,22 @@ fn update(
     dice: &mut Dice,
     intake: &mut Intake,
 ) -> Result<()> {
-    // A list without ids or sections does not wipe them.
-    let id = if entry.id.is_empty() { &*student.id } else { &entry.id };
-    let is_same_section =
-        entry.section.is_empty() || text::fold(&entry.section) == text::fold(&student.section);
-    let section = if entry.section.is_empty() { &*student.section } else { &entry.section };
-    if (id, entry.name.as_str(), section, false)
+    let Entry { id, section, .. } = entry;
+    if (id.as_str(), entry.name.as_str(), section.as_str(), false)
         == (&*student.id, &*student.name, &*student.section, student.dropped)
     {
         return Ok(());
     }
     let mut player = student.player.clone();
-    if class_list::name_key(&entry.name) != class_list::name_key(&student.name) {
+    if name_key(&entry.name) != name_key(&student.name) {
         names.release_reservation(student.number);
-        let name = class_list::hall_name(&entry.name, names, dice);
+        let name = hall_name(&entry.name, names, dice);
         names.reserve(student.number, &name);
         results::rename_student(database, student.number, &name.text)?;
         player = name.text;
         intake.renamed.push((student.name.clone(), entry.name.clone()));
     }
-    if !is_same_section && !student.section.is_empty() {
+    if text::fold(section) != text::fold(&student.section) && !student.section.is_empty() {
         intake.moved.push((student.clone(), entry.section.clone()));
     }
     if student.dropped {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::{assignments, database, roster, rows, visits};
 use crate::{
-    classroom::course::{Assignment, Record, Work},
+    classroom::course::{Assignment, Record, Work, is_in_section, sections_in},
     files::Sheet,
     game::{Person, Player, QuotaOwner},
     text,
@@ -74,7 +74,7 @@ impl Report {
                     .map(|listed| json!(subject.best_record(listed).map_or(0, Record::solved)))
                     .collect()
             };
-            return self.sheet(database, &all.iter().collect::<Vec<_>>(), columns_for(names), solved);
+            return self.sheet(database, &all.iter().collect::<Vec<_>>(), columns_for(names), solved, None);
         };
         let called = all.iter().filter(|assignment| text::fold(&assignment.name()) == text::fold(title));
         let Some(assignment) = called.max_by_key(|assignment| assignment.plan().title.is_some()) else {
@@ -86,23 +86,26 @@ impl Report {
             columns.extend([format!("moves_{number}"), format!("par_{number}")]);
         }
         columns.push("finished_at".into());
-        self.sheet(database, &[assignment], columns, |subject| {
-            marks(assignment, subject.best_record(assignment))
-        })
+        let marks = |subject: &Subject| marks(assignment, subject.best_record(assignment));
+        self.sheet(database, &[assignment], columns, marks, Some(assignment))
     }
 
-    /// With `marks` under `columns`, between the columns that every report has.
+    /// Puts `marks` under `columns`. The report of one `graded` assignment ends with what a gradebook needs to know.
     fn sheet(
         &self,
         database: &Connection,
         assignments: &[&Assignment],
         columns: Vec<String>,
         marks: impl Fn(&Subject) -> Vec<Value>,
+        graded: Option<&Assignment>,
     ) -> Result<Sheet> {
         let mut sheet = Sheet { header: COLUMNS.map(String::from).into(), rows: Vec::new() };
         sheet.header.extend(columns);
         if self.all {
             sheet.header.push(DROPPED.into());
+        }
+        if graded.is_some() {
+            sheet.header.extend(["out_of", "started"].map(String::from));
         }
         let mut subjects = self.students(database)?;
         if self.section.is_none() {
@@ -118,6 +121,12 @@ impl Report {
             if self.all {
                 row.push(subject.has_dropped.into());
             }
+            if let Some(assignment) = graded {
+                row.extend([
+                    json!(assignment.solvable_boards()),
+                    json!(subject.best_record(assignment).is_some()),
+                ]);
+            }
             sheet.rows.push(row);
         }
         Ok(sheet)
@@ -128,7 +137,7 @@ impl Report {
         if let Some(section) = &self.section {
             let known: BTreeSet<String> =
                 students.iter().map(|student| student.section.to_string()).collect();
-            students.retain(|student| text::fold(&student.section) == text::fold(section));
+            students.retain(|student| is_in_section(&student.section, section));
             if students.is_empty() {
                 let known = known.iter().map(String::as_str).filter(|section| !section.is_empty());
                 bail!(
@@ -171,7 +180,8 @@ pub fn results(database: &Connection) -> Result<Results> {
         let solved =
             all.iter().map(|assignment| subject.best_record(assignment).map(Record::solved)).collect();
         let [id, name, section, player] = subject.cells;
-        results.rows.push(ResultRow { id, name, section, player, days: days.len(), solved });
+        let sections = sections_in(&section).into_iter().map(String::from).collect();
+        results.rows.push(ResultRow { id, name, section, sections, player, days: days.len(), solved });
     }
     Ok(results)
 }

@@ -2,9 +2,10 @@ use std::time::Duration;
 
 use super::*;
 use crate::{
-    classroom::{class_list, hall::Finished},
+    classroom::hall::Finished,
     game::{AddressHash, GameId, GameRecord, MoveLog, Origin, PlayerId, RaceId, Status, StudentId},
     puzzle::{Dice, Shape},
+    sheets::{Table, class_list},
     testing::played,
 };
 
@@ -33,7 +34,8 @@ impl TestStore {
     }
 
     pub fn take_in(&mut self, list: &str, options: &IntakeOptions) -> anyhow::Result<StoredRoster> {
-        let entries = class_list::read(list.as_bytes(), &Default::default())?.entries;
+        let table = Table::read(list.as_bytes(), &Default::default(), &[])?;
+        let entries = class_list::read(&table, &Default::default())?.entries;
         let dice = &mut Dice::from_word(&format!("codes {}", roster::revision(self.0.connection())?));
         intake::merge(self.0.connection(), &entries, options, dice)?;
         Ok(roster::load(self.0.connection())?)

@@ -39,6 +39,7 @@ const FILES: &[(&str, &str)] = embed![
     "desk/people.js",
     "desk/person.js",
     "desk/picker.js",
+    "desk/previews.js",
     "desk/race.js",
     "desk/results.js",
     "desk/room.js",

@@ -52,6 +52,13 @@ const HEURISTIC: [Line; 4] = [
 ];
 
 impl Lab {
+    pub const ALL: [Self; 3] = [Self::Slide, Self::Lights, Self::Heuristic];
+
+    /// Gives the name of each line, with what it is worth without `--points`.
+    pub fn usual_points(self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.lines().iter().map(|&(name, points, _)| (name, points))
+    }
+
     fn lines(self) -> &'static [Line] {
         match self {
             Self::Slide => &SLIDE,

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use yaml_rust2::{Event, parser::Parser};
 
-use super::names::{Label, System};
-use crate::text;
+use super::names::Label;
+use crate::{sheets::gradebook::CourseSystem, text};
 
 pub const METADATA: &str = "submission_metadata.yml";
 
@@ -69,7 +69,7 @@ pub fn authors(metadata: &str) -> Result<Vec<Author>> {
 fn label(folder: &str, [name, sid, email]: [String; 3]) -> Label {
     let id = if sid.is_empty() { email } else { sid };
     Label {
-        system: System::Gradescope,
+        system: CourseSystem::Gradescope,
         prefix: format!("{folder}_"),
         student: if name.is_empty() { id.clone() } else { name },
         id,

@@ -13,12 +13,9 @@ use tempfile::TempDir;
 use super::{
     Author, MAX_STUDENTS,
     listing::{EntryKind, Listing},
-    names::{
-        System, {self},
-    },
-    unpack,
+    names, unpack,
 };
-use crate::{marking::run::Program, text};
+use crate::{marking::run::Program, sheets::gradebook::CourseSystem, text};
 
 /// What a download or a file manager adds.
 const CLUTTER: [&str; 5] = ["index.html", "__macosx", "__pycache__", "thumbs.db", "desktop.ini"];
@@ -56,7 +53,7 @@ impl ClassInPlace {
 }
 
 fn unzip(path: &Path) -> Result<TempDir> {
-    let listing = Listing::of_zip(File::open(path)?)?;
+    let listing = Listing::of_zip(File::open(path)?, &Default::default())?;
     if listing.entries.iter().fold(0, |bytes: u64, entry| bytes.saturating_add(entry.size))
         > MAX_UNZIPPED_BYTES
     {
@@ -90,7 +87,8 @@ fn entrants(folder: &Path, program: &Program) -> Result<Vec<Entrant>> {
     for ((entry, path), label) in entries.into_iter().zip(labels) {
         let author = match (label, entry.rsplit_once('.')) {
             (Some(label), _) => {
-                let is_in_an_export = [System::Canvas, System::Blackboard].contains(&label.system);
+                let is_in_an_export =
+                    [CourseSystem::Canvas, CourseSystem::Blackboard].contains(&label.system);
                 let id = Some(label.id).filter(|_| is_in_an_export);
                 Author { name: label.student, id, late: label.late, prefix: label.prefix }
             }

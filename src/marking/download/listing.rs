@@ -16,7 +16,10 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::text;
+use crate::{
+    files::EncodingHint,
+    text::{self, Wording},
+};
 
 /// What a file manager, an editor or a package manager leaves among a student's files, besides names that start with
 /// a dot.
@@ -63,6 +66,8 @@ enum Store {
 
 pub struct Listing {
     pub entries: Vec<Entry>,
+    /// Which encoding was taken for the names in a zip, if they are not Unicode.
+    pub encoding_note: Option<Wording>,
     store: Store,
 }
 
@@ -103,29 +108,40 @@ impl Listing {
             entries.push(Entry { parts, size, kind, index: paths.len() });
             paths.push(found.into_path());
         }
-        Ok(Self { entries, store: Store::Disk(paths) })
+        Ok(Self { entries, encoding_note: None, store: Store::Disk(paths) })
     }
 
     pub fn of_file(path: &Path) -> Result<Self> {
         let size = File::open(path)?.metadata()?.len();
         let name = plain_name(&path.file_name().context("it has no name")?.to_string_lossy());
         let entry = Entry { parts: vec![name], size, kind: EntryKind::File, index: 0 };
-        Ok(Self { entries: vec![entry], store: Store::Disk(vec![path.into()]) })
+        Ok(Self { entries: vec![entry], encoding_note: None, store: Store::Disk(vec![path.into()]) })
     }
 
-    pub fn of_zip(file: File) -> Result<Self> {
+    pub fn of_zip(file: File, hint: &EncodingHint) -> Result<Self> {
         let archive =
             ZipArchive::new(BufReader::new(file)).map_err(|_| anyhow!("it is no zip, or is cut short"))?;
         if archive.len() > MAX_ENTRIES {
             bail!("it has over {} files", text::grouped(MAX_ENTRIES as u64));
         }
+        // A Mac writes UTF-8 without saying so, and Windows writes a code page without saying which.
+        let mut legacy_names = Vec::new();
+        for index in 0..archive.len() {
+            let found = archive.by_index_data(index)?;
+            if str::from_utf8(found.name_raw()).is_err() {
+                legacy_names.extend(found.name_raw().iter().chain(b"\n"));
+            }
+        }
+        let encoding = hint.encoding_of_zip_names(&legacy_names);
+        let sample = encoding.decode(&legacy_names);
+        let sample = sample.split(['\n', '/', '\\', '_']).find(|part| !part.is_ascii());
+        let encoding_note = sample.map(|sample| encoding.explain(&plain_name(sample)));
         let mut entries = Vec::new();
         for index in 0..archive.len() {
             let found = archive.by_index_data(index)?;
-            // A Mac writes UTF-8 without saying so.
             let path = match str::from_utf8(found.name_raw()) {
                 Ok(path) => path.into(),
-                Err(_) => found.name()?,
+                Err(_) => encoding.decode(found.name_raw()),
             };
             let names = path.split(['/', '\\']).map(plain_name);
             let parts: Vec<String> = names.filter(|part| !part.trim_matches(['.', ' ']).is_empty()).collect();
@@ -142,7 +158,7 @@ impl Listing {
             };
             entries.push(Entry { parts, size: found.size(), kind, index });
         }
-        Ok(Self { entries, store: Store::Zip(Mutex::new(archive)) })
+        Ok(Self { entries, encoding_note, store: Store::Zip(Mutex::new(archive)) })
     }
 
     /// Never more than the size that the entry states, so that sizes can be checked before anything is unpacked.

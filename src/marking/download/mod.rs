@@ -13,12 +13,12 @@ use super::run::Unpacked;
 use anyhow::{Context, Result, bail};
 pub use in_place::ClassInPlace;
 use listing::{EntryKind, Listing};
-pub use names::{System, labels};
+pub use names::labels;
 pub use students::Class;
 use unpack::Packed;
 
 use super::Obstacle;
-use crate::text;
+use crate::{files::EncodingHint, text};
 
 const MAX_STUDENTS: usize = 5000;
 const NAMES_SHOWN: usize = 5;
@@ -53,7 +53,7 @@ impl Submission {
         let cannot_read = || format!("cannot read {}", path.display());
         let listing = if path.is_dir() { Listing::of_folder(path) } else { Listing::of_file(path) };
         let listing = Arc::new(listing.with_context(cannot_read)?);
-        if let Ok(class) = Class::read(path)
+        if let Ok(class) = Class::read(path, &EncodingHint::default())
             && class.is_labelled
             && class.submissions.len() > 1
         {
@@ -83,10 +83,13 @@ impl Submission {
 }
 
 impl Class {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, hint: &EncodingHint) -> Result<Self> {
         let read = || {
-            let listing =
-                if path.is_dir() { Listing::of_folder(path)? } else { Listing::of_zip(File::open(path)?)? };
+            let listing = if path.is_dir() {
+                Listing::of_folder(path)?
+            } else {
+                Listing::of_zip(File::open(path)?, hint)?
+            };
             students::class(&Arc::new(listing), !path.is_dir())
         };
         let class = read().with_context(|| format!("cannot read {}", path.display()))?;

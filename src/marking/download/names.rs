@@ -2,22 +2,15 @@
 
 use std::collections::HashSet;
 
+use crate::sheets::gradebook::CourseSystem;
+
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum System {
-    Canvas,
-    Moodle,
-    Brightspace,
-    Blackboard,
-    Gradescope,
-}
 
 /// What the name of one entry at the top of a download says.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Label {
-    pub system: System,
+    pub system: CourseSystem,
     pub student: String,
     pub id: String,
     pub late: Option<bool>,
@@ -42,8 +35,10 @@ pub fn labels(names: &[&str]) -> Vec<Option<Label>> {
     // Canvas numbers every file anew, so `hw_3_1_ada.py` beside `hw_3_1_sam.py` is not its work.
     let mut seen = HashSet::new();
     let mut repeated = HashSet::new();
-    for label in
-        labels.iter().flatten().filter(|label| label.system == System::Canvas && !label.order.is_empty())
+    for label in labels
+        .iter()
+        .flatten()
+        .filter(|label| label.system == CourseSystem::Canvas && !label.order.is_empty())
     {
         if !seen.insert(&label.prefix) {
             repeated.insert(label.prefix.clone());
@@ -68,7 +63,7 @@ fn moodle(name: &str) -> Option<Label> {
     let (author, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = author.rsplit_once('_').filter(|(_, id)| is_number(id))?;
     Some(Label {
-        system: System::Moodle,
+        system: CourseSystem::Moodle,
         student: student.into(),
         id: id.into(),
         late: None,
@@ -84,7 +79,7 @@ fn brightspace(name: &str) -> Option<Label> {
     let (id, _) = parts[0].split_once('-').filter(|(id, folder)| is_number(id) && is_number(folder))?;
     let date = (2..parts.len()).find(|&at| numbers(parts[at]).len() >= 2)?;
     Some(Label {
-        system: System::Brightspace,
+        system: CourseSystem::Brightspace,
         student: parts[1..date].join(" - "),
         id: id.into(),
         late: None,
@@ -130,7 +125,7 @@ fn blackboard(name: &str, title: &str) -> Option<Label> {
     let (head, time, file) = blackboard_parts(name)?;
     let user = if title.is_empty() { head.rsplit('_').next()? } else { head.strip_prefix(title)? };
     Some(Label {
-        system: System::Blackboard,
+        system: CourseSystem::Blackboard,
         student: user.into(),
         id: user.into(),
         late: None,
@@ -151,7 +146,7 @@ fn canvas(name: &str) -> Option<Label> {
     };
     let is_late = id > 1 && parts[id - 1].eq_ignore_ascii_case("late");
     Some(Label {
-        system: System::Canvas,
+        system: CourseSystem::Canvas,
         student: parts[..id - usize::from(is_late)].join("_"),
         id: parts[id].into(),
         late: Some(is_late),

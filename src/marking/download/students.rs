@@ -7,12 +7,10 @@ use anyhow::{Context, Result, bail};
 use super::{
     Author, Submission, gradescope,
     listing::{Entry, EntryKind, Listing},
-    names::{
-        Label, System, {self},
-    },
+    names::{self, Label},
     unpack::Packed,
 };
-use crate::{marking::Language, text};
+use crate::{files, marking::Language, sheets::gradebook::CourseSystem, text};
 
 /// In a plain folder, these are the teacher's own and nobody's submission.
 const NOTES: [&str; 12] =
@@ -28,6 +26,8 @@ pub struct Class {
     pub left_out: Vec<String>,
     /// Whether a course system made it.
     pub is_labelled: bool,
+    /// Which encoding was taken for the names, if they are not Unicode.
+    pub encoding_note: Option<text::Wording>,
 }
 
 /// A file at the top of a download, or a folder there with all that is in it.
@@ -89,7 +89,7 @@ fn with_labels<'a>(listing: &Listing, items: Vec<Item<'a>>) -> Result<Vec<(Item<
             bail!("{} is larger than {} MB", gradescope::METADATA, MAX_METADATA_BYTES >> 20);
         }
         listing.copy(metadata.entries[0], &mut bytes)?;
-        let authors = gradescope::authors(&text::decode_file(&bytes)).context(gradescope::METADATA)?;
+        let authors = gradescope::authors(&files::decode_text(&bytes)).context(gradescope::METADATA)?;
         for item in &items {
             labels.push(
                 authors.iter().filter(|(folder, _)| folder == item.name).map(|it| it.1.clone()).collect(),
@@ -129,7 +129,7 @@ pub fn class(listing: &Arc<Listing>, is_a_zip: bool) -> Result<Class> {
     let (plain, left_out) = plain(listing, &unlabelled, is_labelled);
     submissions.extend(plain);
     submissions.sort_by_cached_key(|it| (text::fold(&it.author.name), it.author.id.clone()));
-    Ok(Class { submissions, left_out, is_labelled })
+    Ok(Class { submissions, left_out, is_labelled, encoding_note: listing.encoding_note.clone() })
 }
 
 /// `items` are one student's, and are not empty.
@@ -139,7 +139,7 @@ fn labelled(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submissi
     let (item, newest) = items[0];
     let mut files: Vec<Packed> = Vec::new();
     for (number, (item, label)) in items.iter().enumerate() {
-        if label.system == System::Canvas {
+        if label.system == CourseSystem::Canvas {
             let name = names::without_canvas_suffix(&label.file);
             let is_replaced = files.iter().any(|file| file.place == [name.as_str()]);
             for mut file in item.files(&name) {

@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 
 use super::listing::{Entry, EntryKind, Listing, is_a_zip};
-use crate::text;
+use crate::{files::EncodingHint, text};
 
 const MAX_BYTES: u64 = 100 << 20;
 const MAX_FILES: u64 = 5000;
@@ -97,7 +97,7 @@ fn open_zip(listing: &Listing, entry: &Entry) -> Result<Listing> {
     let mut copy = tempfile::tempfile()?;
     listing.copy(entry, &mut copy)?;
     copy.rewind()?;
-    Listing::of_zip(copy)
+    Listing::of_zip(copy, &EncodingHint::default())
 }
 
 pub fn write(listing: &Listing, entry: &Entry, path: &Path) -> Result<()> {

@@ -5,7 +5,6 @@ use std::io;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Unfinished;
 use crate::{
     files::{Sheet, SheetFormat},
     marking::{Details, Marked, Marker, Points, Status, Strength, Verdict, check::Lab},
@@ -96,7 +95,7 @@ fn csv(header: &[&str], objects: impl Iterator<Item = Value>) -> io::Result<Vec<
     Sheet { header: header.iter().map(|name| name.to_string()).collect(), rows }.render(SheetFormat::Csv)
 }
 
-pub fn class_csv(class: &[Marked], marker: &Marker, unfinished: Unfinished) -> io::Result<Vec<u8>> {
+pub fn class_csv(class: &[Marked], marker: &Marker) -> io::Result<Vec<u8>> {
     let mut header = STUDENT.to_vec();
     if let Marker::Check(checker) = marker {
         header.extend(checker.rubric.names());
@@ -108,7 +107,7 @@ pub fn class_csv(class: &[Marked], marker: &Marker, unfinished: Unfinished) -> i
     }
     let object = |marked: &Marked| {
         let mut object = json!(student(marked));
-        object["score"] = json!(unfinished.score(&marked.verdict).map(Points));
+        object["score"] = json!(marked.verdict.final_score().map(Points));
         for check in marked.verdict.checks() {
             object[check.name] = json!(check.points);
         }

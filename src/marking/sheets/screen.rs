@@ -1,6 +1,6 @@
 //! Marks in a terminal.
 
-use super::{Unfinished, causes, headline};
+use super::{causes, headline};
 use crate::{
     marking::{
         Check, Details, Mark, Marked, Marker, Points, Status, Strength, Verdict,
@@ -17,7 +17,7 @@ const PATH_CHARS: usize = 40;
 const MAX_CAUSES: usize = 10;
 
 /// One program's, in full.
-pub fn single(marked: &Marked, marker: &Marker, unfinished: Unfinished) -> Page {
+pub fn single(marked: &Marked, marker: &Marker) -> Page {
     let verdict = &marked.verdict;
     let mut page = Page::new(120);
     if marked.submission.contains('/')
@@ -37,7 +37,7 @@ pub fn single(marked: &Marked, marker: &Marker, unfinished: Unfinished) -> Page 
                 add_strengths(&mut page, checker, Some(strength));
             }
             page.width = Page::default().width;
-            page.text(&score(verdict, checker.rubric.lab, unfinished));
+            page.text(&score(verdict, checker.rubric.lab));
         }
         (Details::Boards(marks), _) => {
             add_boards(&mut page, marks);
@@ -70,20 +70,12 @@ fn add_checks(page: &mut Page, checks: &[Check]) {
     }
 }
 
-fn score(verdict: &Verdict, lab: Lab, unfinished: Unfinished) -> String {
+fn score(verdict: &Verdict, lab: Lab) -> String {
     let unjudged: Points = verdict.checks().iter().filter(|it| it.passed.is_none()).map(|it| it.out_of).sum();
-    let mut words = match (verdict.status, unfinished) {
-        (Status::Marked, _) => format!("Score: {}.", verdict.score_in_words()),
-        (_, Unfinished::Shown) => {
-            format!(
-                "Score: {}. {unjudged} of those could not be judged from outside.",
-                verdict.score_in_words()
-            )
-        }
-        (Status::NotMarked, Unfinished::Empty) => {
-            "Not marked: every line is left for a person to judge.".into()
-        }
-        (Status::PartlyMarked, Unfinished::Empty) => {
+    let mut words = match verdict.status {
+        Status::Marked => format!("Score: {}.", verdict.score_in_words()),
+        Status::NotMarked => "Not marked: every line is left for a person to judge.".into(),
+        Status::PartlyMarked => {
             let so_far = Points(verdict.score.unwrap_or(0.0));
             format!("Partly marked: {so_far} points so far, and {unjudged} are left for a person to judge.")
         }
@@ -140,7 +132,7 @@ fn end_of(path: &str) -> String {
 }
 
 /// A line for each student.
-pub fn class(class: &[Marked], marker: &Marker, unfinished: Unfinished) -> Page {
+pub fn class(class: &[Marked], marker: &Marker) -> Page {
     let heuristics = match marker {
         Marker::Check(checker) if checker.rubric.lab == Lab::Heuristic => Some(checker),
         Marker::Check(_) | Marker::Grade(_) => None,
@@ -151,7 +143,7 @@ pub fn class(class: &[Marked], marker: &Marker, unfinished: Unfinished) -> Page 
     }
     let mut rows = vec![header.into_iter().map(String::from).collect()];
     for Marked { author, submission, verdict, .. } in class {
-        let is_shown = unfinished == Unfinished::Shown || verdict.status == Status::Marked;
+        let is_shown = verdict.status == Status::Marked;
         let mut row = vec![
             text::shorten(&author.name),
             if is_shown { verdict.score_in_words() } else { String::new() },

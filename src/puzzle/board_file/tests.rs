@@ -1,5 +1,4 @@
 use super::*;
-use crate::text;
 
 const TILES: &str = "slide:4,1,3/7,2,5/8,0,6";
 const BLANK_FIRST: &str = "slide:0,1,3/4,2,5/7,8,6";
@@ -151,7 +150,10 @@ fn a_spreadsheets_error_is_not_dropped_without_a_word() {
 fn a_seed_word_deals_the_same_board_in_every_encoding() {
     let utf16: Vec<u8> = "\u{feff}slide seed Zoë\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [&utf16[..], b"slide seed Zo\xeb\r\n", b"slide seed Zo\xeb"] {
-        assert_eq!(codes(&text::decode_file(bytes), Layout::Rows), codes("slide seed Zoë", Layout::Rows));
+        assert_eq!(
+            codes(&crate::files::decode_text(bytes), Layout::Rows),
+            codes("slide seed Zoë", Layout::Rows)
+        );
     }
 }
 

@@ -41,6 +41,15 @@ fn assert_fills(
     }
 }
 
+fn refused(marks: &str, export: &str, column: &str, options: &str) -> String {
+    let folder = folder_of(&[("marks.csv", marks), ("export.csv", export)]);
+    refusal(within(&folder, &format!("gradebook marks.csv --into export.csv {options} --column")).arg(column))
+}
+
+const WORKSHEET: &str = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n\
+    Participant 501,Ida Voss,Submitted,Pair A,,100.00\nParticipant 502,Tom Reyl,Submitted,Pair A,,100.00\n\
+    Participant 17,Jo Roe,Submitted,Pair B,,100.00\n";
+
 #[test]
 fn canvas_gets_marks_by_id_and_no_blank_over_a_mark() {
     let marks = "student,score,out_of,id,status,style\nobrienzoe,,85,7101,partly-marked,\nleesam,75,85,7102,marked,12.5\n\
@@ -58,14 +67,15 @@ fn canvas_gets_marks_by_id_and_no_blank_over_a_mark() {
         &export("canvas"),
         "Lab 1 (4411)",
         "",
-        &[],
-        &["not-marked", "two students have that name"],
+        &[("Tuesday,9,", "Tuesday,0,")],
+        &["entered as typed", "two students have that name"],
     );
 }
 
 #[test]
 fn brightspace_gets_a_new_column_before_its_last_and_goes_by_names() {
-    let marks = "student,score,id\nZOE OBRIEN,80,310\nSam Lee,70,311\n明 李,60,42\n";
+    let marks = "student,score,id,submission\nZOE OBRIEN,80,310,310-1 - Z - 1 2\nSam Lee,70,43,43-1 - S - 1 2\n\
+        明 李,60,42,42-1 - M - 1 2\n";
     let changes = [
         (",End-of", ",Lab 2 Points Grade,End-of"),
         (",9,#", ",9,80,#"),
@@ -73,21 +83,9 @@ fn brightspace_gets_a_new_column_before_its_last_and_goes_by_names() {
         (",7,#", ",7,,#"),
         (",10,#", ",10,60,#"),
     ];
-    assert_fills(
-        marks,
-        &export("brightspace"),
-        "Lab 2",
-        "",
-        &changes,
-        &["Sam Lee (311)", "Sam Lee (#slee2)"],
-    );
-    assert_fills(
-        marks,
-        &export("brightspace"),
-        "Lab 1",
-        "",
-        &[(",9,#", ",80,#"), (",10,#", ",60,#")],
-        &["2 over the column's 10 points"],
+    assert_fills(marks, &export("brightspace"), "Lab 2", "", &changes, &["Sam Lee (43)", "Sam Lee (#0043)"]);
+    assert!(
+        refused(marks, &export("brightspace"), "Lab 1", "").contains("nothing says what they are out of")
     );
 }
 
@@ -137,8 +135,7 @@ fn what_is_doubtful_is_left_out_and_named() {
         ("e.csv --column ID", "holds no marks"),
         ("two.csv --column A", "may be any of"),
         ("e.xlsx --column A", "Save the sheet as CSV"),
-        ("e.csv --column A --from solved", "no column \"solved\""),
-        ("e.csv --column A --from score --out-of 5", "cannot be used with"),
+        ("e.csv --column A --from solved", "no column is called \"solved\""),
         ("e.csv --column A --output m.csv", "would replace the marks"),
     ] {
         assert!(
@@ -167,4 +164,143 @@ fn a_namesake_in_another_section_gets_nothing_and_an_email_is_an_id() {
         &[(";-", ";6"), (";7,00", ";6")],
         &["style is not from 0 to 15"],
     );
+}
+
+#[test]
+fn another_id_is_another_person_unless_the_teacher_says_otherwise() {
+    let thursday: String =
+        export("canvas").split_inclusive('\n').filter(|row| !row.contains("Tuesday")).collect();
+    let marks = "name,id,score\nSam Lee,7102,10\n明 李,7104,9\n";
+    let ming = ("Thursday,10,", "Thursday,9,");
+    assert_fills(
+        marks,
+        &thursday,
+        "Lab 1",
+        "",
+        &[ming],
+        &["--by-name):\n  Sam Lee (7102) as Lee, Sam (7103)"],
+    );
+    assert_fills("name,id,score\nSam Lee,7102,10\n", &thursday, "Lab 1", "", &[], &["only a namesake"]);
+    assert_fills(marks, &thursday, "Lab 1", "--by-name", &[ming, (",7,", ",10,")], &["by name alone"]);
+    for export in [
+        "LastName,FirstName,ID,Lab\nLee,Sam,7103,7\n",
+        "Etunimi;Sukunimi;Numero;Lab\nSam;Lee;7103;7\n",
+        "Name,Matrikel,Lab\nSam Lee,7103,7\n",
+    ] {
+        assert_fills(marks, export, "Lab", "", &[], &["only a namesake"]);
+    }
+    for export in
+        ["Name,Email,Lab\nSam Lee,s@x.edu,7\n", "Name,ID,Lab\nSam Lee,,7\n", "Name,Quiz,Lab\nSam Lee,55,7\n"]
+    {
+        assert_fills(marks, export, "Lab", "", &[(",7\n", ",10\n")], &[]);
+    }
+}
+
+#[test]
+fn marks_go_in_only_out_of_what_the_column_is_out_of() {
+    let marks = "student,id,score,out_of\nIda Voss,501,80,100\n";
+    for (export, column, out_of, mark) in [
+        ("Student,ID,Lab (1)\n Points Possible,,10\nIda Voss,501,@\n", "Lab", "10", "8"),
+        ("Student,ID,Lab (1)\n Points Possible,,\"1,000.00\"\nIda Voss,501,@\n", "Lab", "1000", "800"),
+        ("Student;ID;Lab (1)\n Mögliche Punkte;;1.000\nIda Voss;501;@\n", "Lab", "1000", "800"),
+        ("Name,ID,Lab Points Grade <Numeric MaxPoints:12.5 Weight:5>\nIda Voss,501,@\n", "Lab", "12.5", "10"),
+        ("Name\tID\tLab [Total Pts: 1,500 Score] |88\nIda Voss\t501\t@\n", "Lab", "1500", "1200"),
+        ("Identifier,Full name,Grade,Maximum Grade\nParticipant 501,Ida Voss,@,10.00\n", "Lab", "10", "8"),
+    ] {
+        let empty = export.replace('@', "");
+        for options in ["", "--out-of 100"] {
+            assert!(
+                refused(marks, &empty, column, options).contains(&format!("--out-of {out_of}")),
+                "{export}"
+            );
+        }
+        let (upload, _) = filled(marks, &empty, column, &format!("--out-of {out_of}"));
+        assert_eq!(String::from_utf8(upload).unwrap(), export.replace('@', mark));
+    }
+    let export = "Student,ID,Lab\nPoints Possible,,100\nIda Voss,501,\n";
+    let marks = "student,id,score,out_of,style\nIda Voss,501,75,85,";
+    assert!(refused(marks, export, "Lab", "").contains("out of 85"));
+    assert_fills(&format!("{marks}10"), export, "Lab", "", &[("501,", "501,85")], &[]);
+    let term = "id,name,section,player,days,Lab\n501,Ida Voss,,Ida,,2\n";
+    assert!(refused(term, export, "Lab", "--from Lab").contains("--from solved"));
+    let unscaled = "Student,ID,Lab\nIda Voss,501,5\n";
+    assert_fills(&term.replace(",2", ",0"), unscaled, "Lab", "--from Lab", &[], &["not started"]);
+}
+
+#[test]
+fn only_a_column_that_the_course_system_reads_is_filled_or_added() {
+    let marks = "student,id,score\nIda Voss,501,80\n";
+    let ida = ("Voss,Submitted,Pair A,", "Voss,Submitted,Pair A,80");
+    assert_fills(marks, WORKSHEET, "Lab 2", "", &[ida], &["put into \"Grade\""]);
+    assert!(refused(marks, WORKSHEET, "Maximum Grade", "").contains("Choose \"Grade\""));
+    assert!(
+        refused(marks, &WORKSHEET.replace(",Grade", ",Arvosana"), "Lab 2", "").contains("Moodle ignores")
+    );
+    let canvas = "Student,ID,Section,Lab 2 | Lights (41),Quiz 03 (42),Labs Final Score,Sum\n\
+        Points Possible,,,100,100,,(read only)\n\"Voss, Ida\",501,A,,,1,1\n";
+    for (column, cause) in [
+        ("Section", "holds no marks"),
+        ("Labs Final Score", "reserved"),
+        ("Override Grade", "reserved"),
+        ("Sum", "read only"),
+        ("Lab 2", "it has \"Lab 2 | Lights (41)\""),
+        ("lab2", "it has \"Lab 2 | Lights (41)\""),
+        ("Quiz 3", "it has \"Quiz 03 (42)\""),
+        ("Qiuz 3", "it has \"Quiz 03 (42)\""),
+    ] {
+        assert!(refused(marks, canvas, column, "").contains(cause), "{column}");
+    }
+    assert_fills(marks, canvas, "lab 2 | lights", "", &[("A,,", "A,80,")], &[]);
+    assert!(filled(marks, canvas, "Quiz 4", "").1.contains("a new column"));
+}
+
+#[test]
+fn pairs_and_hidden_names_get_their_marks() {
+    let sheet = |name: &str, id: u32, rest: &str| {
+        format!("student,id,score,submission\n{name},{id},80,{name}_{id}_{rest}\n")
+    };
+    let moodle = |name: &str, id: u32| sheet(name, id, "assignsubmission_file/lab.py");
+    assert_fills(&moodle("Pair A", 17), WORKSHEET, "Grade", "", &[("Pair A,,", "Pair A,80,")], &["2 marks"]);
+    for name in ["Pair A-Ida Voss", "Participant", "Pair A-Participant"] {
+        let ida = ("Voss,Submitted,Pair A,", "Voss,Submitted,Pair A,80");
+        assert_fills(&moodle(name, 501), WORKSHEET, "Grade", "", &[ida], &["1 mark "]);
+    }
+    let blind = "Identifier,Status,Grade,Maximum Grade\nParticipant 501,Submitted,,100\n";
+    for name in ["Participant", "Ida Voss"] {
+        assert_fills(&moodle(name, 501), blind, "Grade", "", &[(",,", ",80,")], &[]);
+    }
+    // A group's number is no participant's.
+    assert_fills(&moodle("Pair C", 17), WORKSHEET, "Grade", "", &[], &["another name for that id"]);
+    let canvas = "Student,ID,Lab\n\"Voss, Ida\",501,\n\"Reyl, Tom\",502,\n";
+    assert_fills(&sheet("paira", 501, "88_lab.py"), canvas, "Lab", "", &[("501,", "501,80")], &["partner"]);
+}
+
+#[test]
+fn points_typed_on_the_rubrics_lines_count() {
+    let export = "Student,ID,Lab\nA A,1,5\nB B,2,5\nC C,3,5\nD D,4,5\n";
+    let marks = "student,id,score,out_of,status,toggle,neighbours,edges,invalid,stops,random-list,computer,bonus\n\
+        A A,1,,100,partly-marked,20,20,20,10,20,,,50\nB B,2,,100,partly-marked,20,20,20,,20,0,0\n\
+        C C,3,80,100,marked,20,20,20,20,20,0,0\nD D,4,0,100,not-marked\n";
+    let changes = [("1,5", "1,90"), ("3,5", "3,80"), ("4,5", "4,0")];
+    let said = ["rubric's lines:\n  A A (1)", "line of the rubric:\n  B B (2)", "something else:\n  C C (3)"];
+    assert_fills(marks, export, "Lab", "", &changes, &said);
+}
+
+#[test]
+fn an_export_is_read_under_its_titles_and_says_its_encoding() {
+    let marks = "Marks:|week 2\nstudent|id|score\nHélène Roy|7|5\n";
+    for separator in [",", ";", "\t", "|"] {
+        let export = "Course:,CS 5\n\nName,ID,Lab\nHélène Roy,7,\n".replace(',', separator);
+        assert_fills(
+            marks,
+            &export,
+            "Lab",
+            "",
+            &[(&format!("7{separator}"), &format!("7{separator}5"))],
+            &[],
+        );
+    }
+    let (upload, said) = filled(marks, b"Name,ID,Lab\nH\x8el\x8fne Roy,7,\n", "Lab", "--encoding macintosh");
+    assert_eq!(upload, b"Name,ID,Lab\nH\x8el\x8fne Roy,7,5\n");
+    assert!(said.contains("read as macintosh, which gives \"Hélène Roy\""), "{said}");
 }

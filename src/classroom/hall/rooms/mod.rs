@@ -22,6 +22,7 @@ pub use verbs::Room;
 pub use view::{RaceFacts, RoomView};
 
 use self::bots::limits::AllGroups;
+use crate::classroom::course::sections_in;
 use crate::game::RoomId;
 
 /// With `main`.
@@ -72,9 +73,10 @@ impl Rooms {
         self.by_key.get(key).copied()
     }
 
-    /// The room that is named as the section, or else `main`.
+    /// Gives the room that is named as one of a student's sections, or else `main`.
     pub fn home_of(&self, section: &str) -> RoomId {
-        self.named(section).unwrap_or(RoomId::MAIN)
+        let room = sections_in(section).into_iter().find_map(|section| self.named(section));
+        room.unwrap_or(RoomId::MAIN)
     }
 
     /// The number for a room that is about to open.

@@ -7,20 +7,23 @@ use axum::{
 };
 use rand::RngExt;
 
-use super::{Answered, Site, off_the_runtime, upload};
+use super::{Answered, Site, encoding_hint, off_the_runtime, upload};
 use crate::{
     classroom::{
-        class_list::{
-            ColumnChoice, Entry, {self},
-        },
-        course::Student,
+        course::{Student, sections_in},
         store::{Intake, IntakeOptions},
     },
     game::StudentId,
     protocol::desk::{Enrolment, ListChanges, ListColumns, ListOptions, Receipt, StudentEntry},
     puzzle::Dice,
+    sheets::{
+        Table,
+        class_list::{self, ColumnChoice, Entry},
+    },
     text,
 };
+
+const MAX_HEADINGS: usize = 256;
 
 pub async fn students(State(site): State<Site>) -> Json<Vec<StudentEntry>> {
     let entry = |student: &Student| StudentEntry {
@@ -28,6 +31,7 @@ pub async fn students(State(site): State<Site>) -> Json<Vec<StudentEntry>> {
         id: student.id.to_string(),
         name: student.name.to_string(),
         section: student.section.to_string(),
+        sections: sections_in(&student.section).into_iter().map(String::from).collect(),
         player: student.player.to_string(),
         kicked: student.barred,
         dropped: student.dropped,
@@ -52,17 +56,23 @@ pub async fn take_list(
 ) -> Answered<Json<ListChanges>> {
     let (options, bytes): (ListOptions, _) = upload(query.as_deref(), body).await?;
     let choice = options.columns.map(choice_of).unwrap_or_default();
-    let (headings, list) =
-        off_the_runtime(move || (class_list::headings(&bytes, &choice), class_list::read(&bytes, &choice)))
-            .await?;
+    let hint = encoding_hint(&options.text)?;
+    let (headings, encoding_note, list) =
+        off_the_runtime(move || match Table::read(&bytes, &hint, &choice.headings()) {
+            Ok(table) => {
+                let headings =
+                    table.header().cells().filter(|heading| !heading.is_empty()).take(MAX_HEADINGS);
+                let encoding_note = table.encoding_note().map(|note| note.without_advice().to_owned());
+                (headings.map(String::from).collect(), encoding_note, class_list::read(&table, &choice))
+            }
+            Err(problem) => (Vec::new(), None, Err(problem)),
+        })
+        .await?;
     let mut list = match list {
         Ok(list) => list,
-        Err(unreadable) => {
-            return Ok(Json(ListChanges {
-                headings,
-                problem: Some(unreadable.without_advice()),
-                ..ListChanges::default()
-            }));
+        Err(problem) => {
+            let problem = Some(problem.without_advice());
+            return Ok(Json(ListChanges { headings, encoding_note, problem, ..ListChanges::default() }));
         }
     };
     let section = text::clean(&options.section);
@@ -84,7 +94,14 @@ pub async fn take_list(
         shared.store.try_list(list.entries, how, dice).await?
     };
     let columns = list.columns.map(columns_of);
-    Ok(Json(ListChanges { headings, columns, reading: list.reading, students, ..changes_of(&intake) }))
+    Ok(Json(ListChanges {
+        headings,
+        encoding_note,
+        columns,
+        reading: list.reading,
+        students,
+        ..changes_of(&intake)
+    }))
 }
 
 fn choice_of(columns: ListColumns) -> ColumnChoice {

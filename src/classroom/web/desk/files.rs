@@ -12,12 +12,11 @@ use tokio_util::io::ReaderStream;
 use super::{Answered, Problem, Site};
 use crate::{
     classroom::{
-        course::{Assignment, AssignmentId, Student},
+        course::{Assignment, AssignmentId, Student, is_in_section},
         store::{Export, Report},
         web::{TimeLimit, slips},
     },
     protocol::desk::{FileChoice, Results},
-    text,
 };
 
 const ANY_FILE: &str = "application/octet-stream";
@@ -47,7 +46,7 @@ pub async fn file(
         FileChoice::Slips { section, student } => {
             let is_wanted = |it: &Student| {
                 student.is_none_or(|number| number == it.number.0)
-                    && section.as_ref().is_none_or(|section| text::fold(section) == text::fold(&it.section))
+                    && section.as_ref().is_none_or(|section| is_in_section(&it.section, section))
             };
             let page = slips::page(&site, &headers, is_wanted).await;
             return page.map(|page| Html(page).into_response()).ok_or_else(Problem::unreadable);

@@ -1,82 +1,117 @@
 //! Puts one assignment's marks into the teacher's own export.
 
-use anyhow::{Context, Result};
 use axum::{
     Json,
     body::Body,
     extract::{RawQuery, State},
 };
 
-use super::{Answered, Problem, Site, off_the_runtime, upload};
+use super::{Answered, Problem, Site, encoding_hint, off_the_runtime, upload};
 use crate::{
-    files::{Sheet, SheetFormat},
-    marking::gradebook::{
-        CsvFile, Filled, Reckoning, {self},
+    classroom::course::{self, Student},
+    protocol::desk::{GradebookColumn, GradebookNote, GradebookOptions, GradebookPreview, Results},
+    sheets::{
+        SheetError, Table,
+        gradebook::{self, Columns, Export, FillOptions, Filled, Mark, Marks, Score},
     },
-    protocol::desk::{GradebookColumn, GradebookOptions, GradebookPreview, Results},
 };
 
 const MAX_POINTS: f64 = 1e6;
-
-/// An export that could be read, and what came of filling one of its columns.
-struct Attempt {
-    columns: Vec<GradebookColumn>,
-    column: Option<String>,
-    filled: Result<Filled>,
-}
 
 pub async fn preview(
     State(site): State<Site>,
     RawQuery(query): RawQuery,
     body: Body,
 ) -> Answered<Json<GradebookPreview>> {
-    let Attempt { columns, column, filled } = fill_upload(&site, query.as_deref(), body).await?;
-    // A column that will not do is only a note, so that the teacher gets the others to choose from.
-    let notes = match filled {
-        Ok(filled) => filled.notes,
-        Err(problem) => vec![problem.to_string()],
-    };
-    Ok(Json(GradebookPreview { columns, column, notes }))
+    let (mut preview, filled) = fill_upload(&site, query.as_deref(), body).await?;
+    // The rest of the preview still goes out with a problem, so that the teacher can choose otherwise.
+    match filled {
+        Ok(Filled { summary, notes, has_namesakes, .. }) => {
+            (preview.summary, preview.has_namesakes) = (summary, has_namesakes);
+            for note in notes {
+                preview
+                    .notes
+                    .push(GradebookNote { what: note.what.without_advice().into(), students: note.students });
+            }
+        }
+        Err(problem) => preview.problem = Some(problem.without_advice()),
+    }
+    Ok(Json(preview))
 }
 
 pub async fn download(State(site): State<Site>, RawQuery(query): RawQuery, body: Body) -> Answered<Vec<u8>> {
-    Ok(fill_upload(&site, query.as_deref(), body).await?.filled?.bytes)
+    let (_, filled) = fill_upload(&site, query.as_deref(), body).await?;
+    Ok(filled.map_err(|problem| Problem::bad(problem.without_advice()))?.bytes)
 }
 
-async fn fill_upload(site: &Site, query: Option<&str>, body: Body) -> Answered<Attempt> {
-    let (options, export): (GradebookOptions, _) = upload(query, body).await?;
+async fn fill_upload(
+    site: &Site,
+    query: Option<&str>,
+    body: Body,
+) -> Answered<(GradebookPreview, Result<Filled, SheetError>)> {
+    let (options, bytes): (GradebookOptions, _) = upload(query, body).await?;
     if options.out_of.is_some_and(|points| points <= 0.0 || points > MAX_POINTS) {
         return Err(Problem::bad("The points are a number above 0, such as 10."));
     }
+    let hint = encoding_hint(&options.text)?;
     site.shared.save();
     let results = site.shared.store.results().await.ok_or_else(Problem::unreadable)?;
-    Ok(off_the_runtime(move || fill(&results, &options, export.into())).await??)
+    let dropped: Vec<Student> =
+        site.shared.with_hall(|hall| hall.course().roster.iter().filter(|it| it.dropped).cloned().collect());
+    let position = results.columns.iter().position(|column| column.assignment == options.assignment);
+    let position = position.ok_or_else(|| Problem::bad("That assignment has been deleted."))?;
+    off_the_runtime(move || {
+        let mut preview = GradebookPreview::default();
+        let filled = Table::read_text(&bytes, &hint, &[]).and_then(|table| {
+            preview.encoding_note = table.encoding_note().map(|note| note.without_advice().into());
+            let export = Export::new(&table);
+            let columns = Columns::of(&export);
+            for column in columns.for_marks() {
+                preview.columns.push(GradebookColumn { heading: column.heading, out_of: column.out_of });
+            }
+            let column =
+                columns.called(options.column.as_ref().unwrap_or(&results.columns[position].name))?;
+            preview.column = Some(column.heading.clone()).filter(|_| !column.is_new);
+            let marks = marks(&results, position, options.section.as_deref(), &dropped);
+            gradebook::fill(
+                &marks,
+                &export,
+                &column,
+                FillOptions { out_of: options.out_of, by_name: options.by_name },
+            )
+        });
+        (preview, filled)
+    })
+    .await
 }
 
-fn fill(results: &Results, options: &GradebookOptions, export: Vec<u8>) -> Result<Attempt> {
-    let export = CsvFile::parse(export)?;
-    let position = results.columns.iter().position(|column| column.assignment == options.assignment);
-    let position = position.context("that assignment has been deleted")?;
-    let assignment = &results.columns[position];
-    let mut sheet =
-        Sheet { header: ["id", "name", "score", "out_of"].map(String::from).into(), rows: Vec::new() };
-    for row in results.rows.iter().filter(|row| options.section.as_ref().is_none_or(|it| *it == row.section))
-    {
-        // Empty for those who have not touched it: their section may not have met yet.
+/// Gives the marks for the assignment at this `position` among the results.
+fn marks(results: &Results, position: usize, section: Option<&str>, dropped: &[Student]) -> Marks {
+    let out_of = results.columns[position].out_of as f64;
+    let mark = |name: &str, id: &str, score: Result<Score, &str>| Mark {
+        name: name.into(),
+        id: id.into(),
+        system: None,
+        score: score.map_err(String::from),
+        caution: None,
+    };
+    let mut marks = Marks { are_boards: true, ..Marks::default() };
+    for row in &results.rows {
         let solved = row.solved.get(position).copied().flatten();
-        sheet.rows.push(vec![
-            row.id.as_str().into(),
-            row.name.as_str().into(),
-            solved.into(),
-            assignment.out_of.into(),
-        ]);
+        if row.name.is_empty() {
+            marks.guests.extend(Some(row.player.clone()).filter(|_| solved > Some(0)));
+            continue;
+        }
+        let score = match solved {
+            _ if section.is_some_and(|it| !course::is_in_section(&row.section, it)) => {
+                Err("they are in another section")
+            }
+            _ if out_of == 0.0 => Err("no board can be solved"),
+            Some(solved) => Ok(Score { points: solved as f64, out_of: Some(out_of) }),
+            None => Err(Mark::NOT_STARTED),
+        };
+        marks.rows.push(mark(&row.name, &row.id, score));
     }
-    let sheet = CsvFile::parse(sheet.render(SheetFormat::Csv)?)?;
-    let marks = gradebook::read_marks(&sheet, &Reckoning { from: None, out_of: options.out_of })?;
-    let column = options.column.clone().or_else(|| gradebook::heading_for(&export, &assignment.name));
-    let filled = gradebook::fill(&marks, &export, column.as_ref().unwrap_or(&assignment.name));
-    let columns = gradebook::mark_columns(&export)
-        .into_iter()
-        .map(|(heading, out_of)| GradebookColumn { heading, out_of });
-    Ok(Attempt { columns: columns.collect(), column, filled })
+    marks.rows.extend(dropped.iter().map(|student| mark(&student.name, &student.id, Err(Mark::DROPPED))));
+    marks
 }

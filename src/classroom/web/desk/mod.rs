@@ -22,7 +22,13 @@ use serde::de::DeserializeOwned;
 pub use sign_ins::SignIns;
 
 use super::{Site, parameter};
-use crate::protocol::{Refusal, desk::Receipt};
+use crate::{
+    files::EncodingHint,
+    protocol::{
+        Refusal,
+        desk::{Receipt, TextOptions},
+    },
+};
 
 const MAX_UPLOAD_MB: usize = 5;
 
@@ -85,6 +91,12 @@ async fn upload<T: DeserializeOwned>(query: Option<&str>, body: Body) -> Answere
     let too_large =
         |_| Problem(StatusCode::PAYLOAD_TOO_LARGE, format!("A file can have at most {MAX_UPLOAD_MB} MB."));
     Ok((options, axum::body::to_bytes(body, MAX_UPLOAD_MB << 20).await.map_err(too_large)?))
+}
+
+fn encoding_hint(options: &TextOptions) -> Answered<EncodingHint> {
+    let chosen = options.encoding.as_deref().map(str::parse).transpose();
+    let chosen = chosen.map_err(|_| Problem::bad("That encoding is not known."))?;
+    Ok(EncodingHint { chosen, locale: options.locale.clone() })
 }
 
 /// For work that would hold up other connections.

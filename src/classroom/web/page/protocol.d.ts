@@ -56,26 +56,30 @@ type ChatLine = { from: string, who: Who, teacher: boolean, text: string, };
 
 type BoardPreview = { code: string, puzzle: "lights" | "slide", cells: Array<Array<number>>, goal: Array<Array<number>>, par: number | null, solvable: boolean, };
 
-type StudentEntry = { number: number, id: string, name: string, section: string, player: string, kicked: boolean, dropped: boolean, };
+type StudentEntry = { number: number, id: string, name: string, section: string, sections: Array<string>, player: string, kicked: boolean, dropped: boolean, };
 
 type Enrolment = { student: number, dropped: boolean, };
 
-type ListOptions = { apply: boolean, columns: ListColumns | null, section: string, drop_missing: boolean, rename: boolean, };
+type ListOptions = { apply: boolean, columns: ListColumns | null, section: string, drop_missing: boolean, rename: boolean, text: TextOptions, };
 
 type ListColumns = { name: Array<string>, id: string, section: string, no_header: boolean, };
 
-type ListChanges = { headings: Array<string>, columns: ListColumns | null, problem: string | null, reading: string, students: number, added: Array<string>, changed: Array<string>, returned: Array<string>, missing: Array<string>, strangers: Array<string>, namesakes: number, };
+type ListChanges = { headings: Array<string>, columns: ListColumns | null, problem: string | null, reading: string, encoding_note: string | null, students: number, added: Array<string>, changed: Array<string>, returned: Array<string>, missing: Array<string>, strangers: Array<string>, namesakes: number, };
 
 type Results = { columns: Array<ResultColumn>, rows: Array<ResultRow>, };
 
 type ResultColumn = { assignment: number, name: string, out_of: number, records: number, };
 
-type ResultRow = { id: string, name: string, section: string, player: string, days: number, solved: Array<number | null>, };
+type ResultRow = { id: string, name: string, section: string, sections: Array<string>, player: string, days: number, solved: Array<number | null>, };
 
 type FileChoice = { "file": "report", assignment: number | null, section: string | null, } | { "file": "games" } | { "file": "backup" } | { "file": "slips", section: string | null, student: number | null, };
 
-type GradebookOptions = { section: string | null, assignment: number, column: string | null, out_of: number | null, };
+type GradebookOptions = { section: string | null, assignment: number, column: string | null, out_of: number | null, by_name: boolean, text: TextOptions, };
 
-type GradebookPreview = { columns: Array<GradebookColumn>, column: string | null, notes: Array<string>, };
+type GradebookPreview = { columns: Array<GradebookColumn>, column: string | null, encoding_note: string | null, problem: string | null, summary: string, notes: Array<GradebookNote>, has_namesakes: boolean, };
 
 type GradebookColumn = { heading: string, out_of: number | null, };
+
+type GradebookNote = { what: string, students: Array<string>, };
+
+type TextOptions = { encoding: string | null, locale: string | null, };

@@ -3,9 +3,7 @@
 import { Dialog, attempt, toast } from "../dialogs.js";
 import { checkbox, count, labelled, make, menu, offer, setText } from "../dom.js";
 import { sendClassList } from "./api.js";
-
-const NAMES_SHOWN = 200;
-const SHOWN_AT_ONCE = 8;
+import { EncodingChooser, group } from "./previews.js";
 
 class ColumnChooser {
   #name = menu([]);
@@ -36,25 +34,13 @@ class ColumnChooser {
   /** @param {ListChanges} changes */
   show({ headings, columns, problem }) {
     if (this.#isChosen) return;
-    this.element.hidden = headings.length < 2 || (!problem && !columns);
+    this.element.hidden = headings.length === 0 || (!problem && !columns);
     this.element.open = problem !== null;
     const used = [columns?.name[0], columns?.name[1], columns?.id, columns?.section];
     [this.#name, this.#family, this.#id, this.#section].forEach((choice, index) => {
       offer(choice, [["", "None"], ...headings.map((heading) => [heading, heading])]).value = used[index] ?? "";
     });
   }
-}
-
-/**
- * @param {string} words
- * @param {string[]} lines
- */
-function group(words, lines) {
-  if (lines.length === 0) return "";
-  const items = lines.slice(0, NAMES_SHOWN).map((line) => make("li", "", make("bdi", "", line)));
-  if (lines.length > NAMES_SHOWN) items.push(make("li", "soft", `and ${lines.length - NAMES_SHOWN} more`));
-  const list = Object.assign(make("ul", "", ...items), { tabIndex: 0 });
-  return Object.assign(make("details", "", make("summary", "", `${lines.length.toLocaleString("en")} ${words}`), list), { open: lines.length <= SHOWN_AT_ONCE });
 }
 
 /** @param {ListChanges} changes */
@@ -81,11 +67,12 @@ export function openListDialog(file, name) {
   const dropMissing = checkbox("Those who are not in this list have dropped the course");
   const rename = checkbox("Those with a known id and another name are the same people. If they are not, choose None as the id column.");
   const columns = new ColumnChooser(() => preview());
+  const encoding = new EncodingChooser(() => preview());
   dropMissing.element.hidden = rename.element.hidden = true;
   let previews = 0;
 
   /** @type {(apply: boolean) => ListOptions} */
-  const options = (apply) => ({ apply, columns: columns.chosen, section: section.value, drop_missing: dropMissing.box.checked, rename: rename.box.checked });
+  const options = (apply) => ({ apply, columns: columns.chosen, section: section.value, drop_missing: dropMissing.box.checked, rename: rename.box.checked, text: encoding.options });
   const preview = async () => {
     const number = ++previews;
     dialog.main.disabled = true;
@@ -93,6 +80,7 @@ export function openListDialog(file, name) {
       const found = await sendClassList(file, options(false));
       if (number !== previews) return;
       columns.show(found);
+      encoding.show(found.encoding_note);
       const advice = columns.element.hidden ? "" : " Choose the columns below, or mend the file.";
       reading.className = found.problem ? "problem" : "";
       setText(reading, found.problem ? `${found.problem}${advice}` : `It has ${count(found.students, "student")}. ${found.reading}`);
@@ -111,7 +99,7 @@ export function openListDialog(file, name) {
   const dialog = new Dialog({
     title: `Take in ${name}`,
     wide: true,
-    body: [reading, make("div", "changes", columns.element), labelled("If this is one section's list, its name", section), changes, rename.element, dropMissing.element],
+    body: [reading, encoding.element, make("div", "changes", columns.element), labelled("If this is one section's list, its name", section), changes, rename.element, dropMissing.element],
     verb: "Take it in",
     submit,
   });

@@ -73,7 +73,7 @@ async function openRoomsDialog(live) {
     dialog.close();
   };
   const isOpen = (/** @type {string} */ section) => rooms.some((name) => name.toLowerCase() === section.toLowerCase());
-  const sections = [...new Set(students.filter(({ dropped }) => !dropped).map(({ section }) => section))].filter((section) => section && !isOpen(section));
+  const sections = [...new Set(students.filter(({ dropped }) => !dropped).flatMap(({ sections }) => sections))].filter((section) => section && !isOpen(section));
   /** @type {(legend: string, names: string[]) => HTMLElement | string} */
   const group = (legend, names) => {
     const buttons = names.map((name) => button(name, "", guarded(() => open(name))));

@@ -33,15 +33,15 @@ export class Filter {
   }
 
   /**
-   * @template {{id: string, name: string, section: string, player: string}} Row
+   * @template {{id: string, name: string, sections: string[], player: string}} Row
    * @param {Row[]} rows
    */
   apply(rows) {
-    const sections = [...new Set(rows.map(({ section }) => section))].filter(Boolean).sort();
+    const sections = [...new Set(rows.flatMap(({ sections }) => sections))].filter(Boolean).sort();
     offer(menuById(`${this.tab}-section`), [["", "All sections"], ...sections.map((section) => [section, section])]).hidden = sections.length === 0;
     const words = plain(field(`${this.tab}-search`).value).split(/\s+/);
-    const fits = (/** @type {Row} */ { id, name, section, player }) =>
-      (!this.section || section === this.section) && words.every((word) => plain(`${id} ${name} ${player}`).includes(word));
+    const fits = (/** @type {Row} */ { id, name, sections, player }) =>
+      (!this.section || sections.includes(this.section)) && words.every((word) => plain(`${id} ${name} ${player}`).includes(word));
     const found = rows.filter(fits);
     const more = found.length > MAX_ROWS ? `These are the first ${MAX_ROWS} of ${found.length.toLocaleString("en")}. Choose a section, or find a name.` : "";
     setText(byId(`${this.tab}-more`), found.length === 0 && rows.length > 0 ? "Nobody has that name or id." : more);

@@ -1,12 +1,13 @@
 use super::*;
-use crate::{classroom::hall::Names, game::StudentId, puzzle::Dice};
 
 fn summary(source: &str) -> String {
     summary_of(source.as_bytes(), "")
 }
 
 fn summary_of(bytes: &[u8], columns: &str) -> String {
-    match read(bytes, &columns.parse().unwrap_or_default()) {
+    let choice: ColumnChoice = columns.parse().unwrap_or_default();
+    match Table::read(bytes, &Default::default(), &choice.headings()).and_then(|table| read(&table, &choice))
+    {
         Ok(list) => list
             .entries
             .iter()
@@ -51,28 +52,9 @@ fn a_list_that_is_not_understood_is_refused_with_the_line_and_the_cause() {
         ("name,id\nAda,1\nBob,1", "line 3: the id \"1\" is on line 2 too"),
         ("name,id\n\"Ada,1\nBob,2", "line 2: a quotation mark is not closed"),
         ("Ada\n12345", "line 2: \"12345\" is no name"),
-        ("PK\u{3}\u{4}", "line 1: this is not text"),
+        ("PK\u{3}\u{4}", "this is not text"),
     ] {
         assert!(summary(source).starts_with(expected), "{source}: {}", summary(source));
-    }
-}
-
-#[test]
-fn hall_names_are_valid_distinct_and_recognisable() {
-    let (mut taken, mut dice) = (Names::default(), Dice::from_word("names"));
-    for (number, (listed, expected)) in (1..).zip([
-        ("O'Brien, Zoë", "Zoë-OBrien"),
-        ("Lee, Sam", "Sam-Lee"),
-        ("SAM LEE", "SAM-LEE-2"),
-        ("李, 明", "明-李"),
-        ("María de los Ángeles García", "María-García"),
-        ("Watch", "student-Watch"),
-        ("=cmd|calc", "cmdcalc"),
-        ("Tom Teacher", "Tom"),
-    ]) {
-        let name = hall_name(listed, &taken, &mut dice);
-        assert_eq!(&*name.text, expected);
-        taken.reserve(StudentId(number), &name);
     }
 }
 
@@ -115,4 +97,53 @@ fn spreadsheets_keep_their_ids() {
     // Its third id is the number 9 in the format 000.
     let excel = summary_of(include_bytes!("../../../tests/data/class-lists/sheet.xlsx"), "");
     assert_eq!(excel, format!("{expected}[009|明 李|Thursday]"));
+}
+
+#[test]
+fn english_headings_are_read_by_their_words() {
+    for header in [
+        "Student First Name,Student Last Name,Student ID,Email",
+        "Student's Legal First Name,Student's Legal Last Name,Student ID Number,School Email",
+        "StudentFirstName,StudentLastName,Student #,E-mail",
+        "first_name (preferred),LAST NAME:,University ID,Parent Email",
+        "Preferred Name,Surname,Student No.,Guardian Name",
+        "Voornaam,Achternaam,Studentnummer,E-mail",
+    ] {
+        assert_eq!(summary(&format!("{header}\nAda,King,07,ak1@x.edu")), "[07|Ada King|]", "{header}");
+    }
+    assert_eq!(summary("#,Full Name,First Name\n1,Ada King,Ada"), "[|Ada King|]");
+}
+
+#[test]
+fn headings_that_are_not_understood_are_never_passed_over() {
+    for source in [
+        "Etunimi;Sukunimi;Numero;E-mail\nAda;King;7;ak1@x.edu",
+        "Etunimi,Sukunimi,Rooli\nAda,King,Student\nSam,Lee,Student",
+        "Name:,Dr Roe\nEtunimi,Sukunimi\nAda,King",
+        "Nimi\nAda King\nSam Lee\nJo Roe",
+        "Sukunimi, Etunimi\nKing, Ada, 7",
+    ] {
+        assert!(summary(source).contains("--columns name="), "{source}: {}", summary(source));
+    }
+    assert_eq!(
+        summary_of(b"Nimi\nAda King\nSam Lee\nJo Roe", "name=Nimi"),
+        "[|Ada King|][|Sam Lee|][|Jo Roe|]"
+    );
+    assert_eq!(summary_of(b"Nimi;E-mail\nA;ak@x.edu", "name=E-mail"), "[ak@x.edu|Ak|]");
+}
+
+#[test]
+fn a_heading_a_title_or_a_row_of_points_is_no_student() {
+    for (source, expected) in [
+        ("Class list\nAda King\nGroup B\nFranz List\nTotal: 2", "[|Ada King|][|Franz List|]"),
+        ("CS 5, Fall 2026\nAda King\nMax", "[|Ada King|][|Max|]"),
+        ("Students\nada@x.edu", "[ada@x.edu|Ada|]"),
+        ("Course:,CS 5\nSection:,A\nName,Lab\nMax points,10\nAda,7\nClass average,7", "[|Ada|]"),
+        ("ID,Name,Lab\nPoints Possible,,10\n7,Ada,7\nTuesday lab,,", "[7|Ada|]"),
+        ("LastName,FirstName,ID\n  Points Possible,,\nVoss,Ida,7\nStudent,Test,8", "[7|Ida Voss|]"),
+        ("Name,ID\nMean,7", "[7|Mean|]"),
+    ] {
+        assert_eq!(summary(source), expected, "{source}");
+    }
+    assert!(summary("name,id\nAda,1.23457E+11").contains("has rounded the id"));
 }

@@ -58,3 +58,28 @@ pub fn hall_name(name: &str, taken: &Names, dice: &mut Dice) -> Name {
     let wanted = usable.unwrap_or_else(|| Name::new("student"));
     if taken.is_free(&wanted) { wanted } else { taken.numbered(&wanted.text, 2, dice) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::StudentId;
+
+    #[test]
+    fn hall_names_are_valid_distinct_and_recognisable() {
+        let (mut taken, mut dice) = (Names::default(), Dice::from_word("names"));
+        for (number, (listed, expected)) in (1..).zip([
+            ("O'Brien, Zoë", "Zoë-OBrien"),
+            ("Lee, Sam", "Sam-Lee"),
+            ("SAM LEE", "SAM-LEE-2"),
+            ("李, 明", "明-李"),
+            ("María de los Ángeles García", "María-García"),
+            ("Watch", "student-Watch"),
+            ("=cmd|calc", "cmdcalc"),
+            ("Tom Teacher", "Tom"),
+        ]) {
+            let name = hall_name(listed, &taken, &mut dice);
+            assert_eq!(&*name.text, expected);
+            taken.reserve(StudentId(number), &name);
+        }
+    }
+}

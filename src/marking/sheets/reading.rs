@@ -1,0 +1,189 @@
+//! Reads marks back, from the marker's sheet as the teacher has edited it, or from a report.
+
+use crate::{
+    marking::{
+        check::{Lab, STYLE_POINTS},
+        download::labels,
+    },
+    sheets::{
+        Points, Row, SheetError, Table,
+        gradebook::{Mark, Marks, Score},
+        id_key,
+    },
+    text,
+};
+
+/// In a sheet that Puzzlehall wrote, only these columns are out of its `out_of`.
+const SCALED: [&str; 4] = ["score", "solved", "atpar", "assisted"];
+/// The points of each line were rounded on their own.
+const ROUNDING: f64 = 0.05;
+
+struct MarksSheet<'a> {
+    table: &'a Table,
+    is_a_report: bool,
+    score: usize,
+    out_of: Option<usize>,
+    /// The sheet has this only if a row has points for style.
+    style: Option<usize>,
+    status: Option<usize>,
+    started: Option<usize>,
+    dropped: Option<usize>,
+    /// The column of each line of the rubric, and whether it must be filled for the lines to make a score.
+    lines: Vec<(usize, bool)>,
+}
+
+/// `from` names the column to take, in place of `score` plus `style`.
+pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError> {
+    let header = table.header();
+    let find = |heading: &str| header.column_called(heading);
+    let (name, id) = (find("student").or(find("name")), find("id"));
+    let (submission, player) = (find("submission"), find("player"));
+    if name.or(id).is_none() {
+        return Err(SheetError::at(header.line, table.missing_column("student")));
+    }
+    let Some(score) = find(from.unwrap_or("score")) else {
+        let missing = table.missing_column(from.unwrap_or("score"));
+        return Err(SheetError::at(header.line, format!("{missing} Name the marks with --from.")));
+    };
+    let is_a_report = player.and(find("days")).is_some();
+    let has_its_scale =
+        SCALED.contains(&&*text::plain(header.cell(score))) || !(is_a_report || submission.is_some());
+    let is_used =
+        |&column: &usize| from.is_none() && table.body().iter().any(|row| !row.cell(column).is_empty());
+    let out_of = find("out_of").filter(|_| has_its_scale);
+    let sheet = MarksSheet {
+        table,
+        is_a_report,
+        score,
+        out_of,
+        style: find("style").filter(is_used),
+        status: find("status"),
+        started: find("started"),
+        dropped: find("dropped"),
+        lines: if find("score") == Some(score) { rubric_lines(table, out_of) } else { Vec::new() },
+    };
+    let mut marks = Marks { are_boards: is_a_report, ..Marks::default() };
+    for row in table.body().iter().filter(|row| !row.repeats(header)) {
+        let cell =
+            |column: Option<usize>| column.map_or("", |column| row.cell(column).trim_start_matches('\''));
+        let (name, id) = (cell(name), cell(id));
+        let (score, caution) = match sheet.score_in(row) {
+            Ok((score, caution)) => (Ok(score), caution),
+            Err(why) => (Err(why), None),
+        };
+        if name.is_empty() && id.is_empty() {
+            if is_a_report && score.is_ok_and(|score| score.points > 0.0) {
+                marks.guests.push(cell(player).into());
+            }
+            continue;
+        }
+        let label = labels(&[cell(submission).split('/').next().unwrap_or_default()]).pop().flatten();
+        let system = label.filter(|label| id_key(&label.id) == id_key(id)).map(|label| label.system);
+        let name = if id_key(name) == id_key(id) { "" } else { name };
+        marks.rows.push(Mark { name: name.into(), id: id.into(), system, score, caution });
+    }
+    Ok(marks)
+}
+
+/// The sheet does not say what each line is worth, so a line counts as worth nothing only under the usual points.
+fn rubric_lines(table: &Table, out_of: Option<usize>) -> Vec<(usize, bool)> {
+    let numbers_in =
+        |column: usize| table.body().iter().filter_map(move |row| table.number(row.cell(column)));
+    for lab in Lab::ALL {
+        let usual_total: f64 = lab.usual_points().map(|(_, points)| points).sum();
+        let has_usual_points = out_of.into_iter().flat_map(numbers_in).all(|total| total == usual_total);
+        let mut lines = Vec::new();
+        for (name, points) in lab.usual_points() {
+            if let Some(column) = table.header().column_called(name) {
+                lines.push((
+                    column,
+                    points > 0.0 || !has_usual_points || numbers_in(column).any(|it| it > 0.0),
+                ));
+            } else if points > 0.0 {
+                lines.clear();
+                break;
+            }
+        }
+        if !lines.is_empty() {
+            return lines;
+        }
+    }
+    Vec::new()
+}
+
+impl MarksSheet<'_> {
+    fn number_in(&self, row: &Row, column: Option<usize>) -> Result<Option<f64>, String> {
+        match column.map_or("", |column| row.cell(column)) {
+            "" => Ok(None),
+            cell => self.table.number(cell).map(Some).ok_or(format!("{} is no number", text::quote(cell))),
+        }
+    }
+
+    /// Gives `None` until every line that has points is filled.
+    fn sum_of_lines(&self, row: &Row) -> Result<Option<f64>, String> {
+        let mut sum = None;
+        for &(column, is_needed) in &self.lines {
+            match self.number_in(row, Some(column))? {
+                Some(points) => *sum.get_or_insert(0.0) += points,
+                None if is_needed => return Ok(None),
+                None => {}
+            }
+        }
+        Ok(sum)
+    }
+
+    /// Gives the score with any caution, or the reason why the row has none.
+    fn score_in(&self, row: &Row) -> Result<(Score, Option<&'static str>), String> {
+        let word_in = |column: Option<usize>| text::plain(column.map_or("", |column| row.cell(column)));
+        if self.table.is_longer_than_the_header(row) {
+            return Err("their row of marks has more cells than the header".into());
+        }
+        if self.is_a_report && self.dropped.is_some() && !is_false(&word_in(self.dropped)) {
+            return Err(Mark::DROPPED.into());
+        }
+        let (mut points, caution) = match (self.number_in(row, Some(self.score))?, self.sum_of_lines(row)) {
+            (None, Ok(Some(sum))) => (sum, Some("entered as the sum of the rubric's lines")),
+            (None, Ok(None)) if self.lines.is_empty() => return Err("the score is empty".into()),
+            (None, Ok(None)) => return Err("the score is empty, and so is a line of the rubric".into()),
+            (None, Err(why)) => return Err(why),
+            (Some(score), Ok(Some(sum))) if (score - sum).abs() > ROUNDING => (score, Some(DISAGREES)),
+            (Some(score), Err(_)) => (score, Some(DISAGREES)),
+            (Some(score), Ok(_)) if ["notmarked", "partlymarked"].contains(&&*word_in(self.status)) => {
+                (score, Some("entered as typed, on a row that was left to you"))
+            }
+            (Some(score), Ok(_)) => (score, None),
+        };
+        if self.is_a_report && points == 0.0 {
+            match self.started {
+                Some(_) if is_false(&word_in(self.started)) => return Err(Mark::NOT_STARTED.into()),
+                Some(_) => {}
+                None => return Err("a 0 in this report may mean that they have not started".into()),
+            }
+        }
+        let mut out_of = self.number_in(row, self.out_of)?;
+        if self.out_of.is_some() && out_of.is_none_or(|out_of| out_of <= 0.0) {
+            return Err("out_of is empty or 0".into());
+        }
+        // Where the point parts thousands, Excel reads 66.67 as 6667 and 7.5 as a date.
+        if out_of.is_some_and(|out_of| points > 2.0 * out_of) {
+            return Err("the score is over twice its out_of, as if a decimal point was lost".into());
+        }
+        match self.number_in(row, self.style)? {
+            None if self.style.is_some() => return Err("style is empty, while others have it".into()),
+            None => {}
+            Some(style) if (0.0..=STYLE_POINTS).contains(&style) => {
+                points += style;
+                out_of = out_of.map(|out_of| out_of + STYLE_POINTS);
+            }
+            Some(_) => return Err(format!("style is not from 0 to {}", Points(STYLE_POINTS))),
+        }
+        Ok((Score { points, out_of }, caution))
+    }
+}
+
+const DISAGREES: &str = "entered from score, though the rubric's lines add up to something else";
+
+/// A spreadsheet saves `false` in its own language, and in the usual ones that starts with an f or is Dutch.
+fn is_false(word: &str) -> bool {
+    word.starts_with('f') || ["", "0", "no", "onwaar"].contains(&word)
+}

@@ -1,0 +1,96 @@
+//! Reads a class list that has columns.
+
+use super::{
+    addresses,
+    choice::ColumnChoice,
+    list::{ClassList, Entry},
+};
+use crate::{
+    sheets::{
+        SheetError, Table, headings,
+        people::{PeopleColumns, RowKind, bare_id},
+    },
+    text,
+};
+
+/// Gives the columns that the teacher has chosen, or else those that the headings stand for.
+pub fn choose(table: &Table, choice: &ColumnChoice) -> Result<PeopleColumns, SheetError> {
+    let header = table.header();
+    let column_called = |heading: &String| {
+        header
+            .column_called(heading)
+            .ok_or_else(|| SheetError::at(header.line, table.missing_column(heading)))
+    };
+    let mut columns = if choice.no_header { PeopleColumns::default() } else { PeopleColumns::find(header) };
+    if let Some(headings) = &choice.name {
+        columns.name = headings.iter().map(column_called).collect::<Result<_, _>>()?;
+    }
+    // Names are made from addresses only where no other column could hold the real ones.
+    let is_understood = |heading: &str| heading.is_empty() || headings::meaning(heading).is_some();
+    if columns.name.is_empty() && header.cells().all(is_understood) {
+        columns.name.extend(columns.email);
+    }
+    if columns.id.is_none() && columns.name.first() == columns.email.as_ref() {
+        columns.id = columns.email;
+    }
+    for (found, chosen) in [(&mut columns.id, &choice.id), (&mut columns.section, &choice.section)] {
+        match chosen {
+            Some(heading) if heading.is_empty() => *found = None,
+            Some(heading) => *found = Some(column_called(heading)?),
+            None => {}
+        }
+    }
+    columns.identifiers.splice(..0, columns.id);
+    Ok(columns)
+}
+
+pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<ClassList, SheetError> {
+    let header = table.header();
+    let used: Vec<usize> = columns.name.iter().copied().chain(columns.id).chain(columns.section).collect();
+    let mut list = ClassList::default();
+    let mut left_out = Vec::new();
+    for row in if no_header { table.rows() } else { table.body() } {
+        let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
+        let (name, id) = (columns.name_in(row), bare_id(cell(columns.id)));
+        if !no_header && row.repeats(header) {
+            continue;
+        }
+        match columns.kind_of(row) {
+            RowKind::Student if !name.is_empty() || !id.is_empty() => {}
+            RowKind::Student | RowKind::Points | RowKind::Nobody => continue,
+            RowKind::Other => {
+                left_out.push(if name.is_empty() { row.cell(0).into() } else { name });
+                continue;
+            }
+        }
+        let cause = if used.iter().any(|&column| table.has_a_line_break(row, column)) {
+            "a quotation mark is not closed, or a cell has a line break in it".into()
+        } else if !no_header && table.is_longer_than_the_header(row) {
+            let (cells, width) = (row.width(), header.width());
+            format!("it has {cells} cells, and the header {width}. Put a name that has a comma in quotes.")
+        } else if name.is_empty() {
+            format!("the student with the id {} has no name", text::quote(id))
+        } else {
+            let name = addresses::plain_address(&name).map_or(name, |address| addresses::name_in(&address));
+            list.add(Entry { line: row.line, id: id.into(), name, section: cell(columns.section).into() })?;
+            continue;
+        };
+        return Err(SheetError::at(row.line, cause));
+    }
+    let heading = |column: Option<usize>| column.map_or("", |column| header.cell(column));
+    let shown =
+        |column: Option<usize>| column.map_or("none".into(), |column| text::quote(header.cell(column)));
+    let name: Vec<String> = columns.name.iter().map(|&column| shown(Some(column))).collect();
+    let (name, id, section) = (name.join(" and "), shown(columns.id), shown(columns.section));
+    list.describe(
+        &format!("Columns used: {name} for the name, {id} for the id, {section} for the section."),
+        &left_out,
+    );
+    list.columns = Some(ColumnChoice {
+        name: Some(columns.name.iter().map(|&column| header.cell(column).into()).collect()),
+        id: Some(heading(columns.id).into()),
+        section: Some(heading(columns.section).into()),
+        no_header,
+    });
+    Ok(list)
+}

@@ -1,0 +1,16 @@
+//! A teacher's tables: reading any of them, taking a class from one, and putting marks into one.
+
+pub mod class_list;
+pub mod gradebook;
+mod headings;
+mod numbers;
+mod people;
+mod problem;
+mod row;
+mod table;
+
+pub use numbers::{Points, parse as parse_number};
+pub use people::id_key;
+pub use problem::SheetError;
+pub use row::Row;
+pub use table::Table;

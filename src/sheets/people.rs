@@ -1,0 +1,147 @@
+//! Which columns of a table say who a student is, and which of its rows are students.
+
+use super::{
+    headings::{self, Role},
+    row::{PEOPLE_COLUMNS, Row},
+};
+use crate::text;
+
+/// What stands in place of a name in the row that says what each column is out of.
+const POINTS_LABELS: &str = "pointspossible possiblepoints points maxpoints maximumpoints maximum maxmarks \
+    maximummarks maxscore maximumscore maxgrade maximumgrade outof moglichepunkte pointspossibles puntosposibles \
+    mogelijkepunten";
+/// A title or a summary has one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
+const TITLE_WORDS: &str = "total totals average mean median class course section group lab list roster names \
+    students participants attendance gradebook semester term";
+const TITLE_FILLERS: &str = "student overall of the for and spring summer fall autumn winter monday tuesday \
+    wednesday thursday friday";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RowKind {
+    Student,
+    /// It says what each column is out of.
+    Points,
+    /// It is a title, a total, or the student whom Canvas adds for its Student View.
+    Other,
+    /// It has neither a name nor an id.
+    Nobody,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct PeopleColumns {
+    /// The name is in one column, or in a given and then a family name. It is empty if no heading says where.
+    pub name: Vec<usize>,
+    pub id: Option<usize>,
+    pub email: Option<usize>,
+    pub section: Option<usize>,
+    /// Every column that tells students apart, with the likeliest id first.
+    pub identifiers: Vec<usize>,
+}
+
+impl PeopleColumns {
+    pub fn find(header: &Row) -> Self {
+        let mut known: Vec<(usize, Role, usize)> = Vec::new();
+        for (column, heading) in header.cells().enumerate().take(PEOPLE_COLUMNS) {
+            if let Some((role, rank)) = headings::meaning(heading) {
+                known.push((rank, role, column));
+            }
+        }
+        known.sort_by_key(|&(rank, ..)| rank);
+        let all = |wanted: Role| known.iter().filter(move |it| it.1 == wanted).map(|it| it.2);
+        let best = |role: Role| all(role).next();
+        // Beside one part of a name, a column that is called just "name" has the other part.
+        let other_part = all(Role::WholeName)
+            .find(|&column| ["name", "naam", "preferredname"].contains(&&*text::plain(header.cell(column))));
+        let name = match (best(Role::GivenName), best(Role::FamilyName), other_part) {
+            (Some(given), Some(family), _)
+            | (None, Some(family), Some(given))
+            | (Some(given), None, Some(family)) => vec![given, family],
+            (given, family, _) => Vec::from_iter(best(Role::WholeName).or(given).or(family)),
+        };
+        Self {
+            name,
+            id: best(Role::Id),
+            email: best(Role::Email),
+            section: best(Role::Section),
+            identifiers: all(Role::Id).chain(all(Role::Login)).chain(all(Role::Email)).collect(),
+        }
+    }
+
+    pub fn name_in(&self, row: &Row) -> String {
+        let parts: Vec<&str> = self.name.iter().map(|&column| row.cell(column)).collect();
+        parts.join(" ").trim().into()
+    }
+
+    /// Gives the first id or user name that the row has.
+    pub fn identifier_in<'a>(&self, row: &'a Row) -> Option<&'a str> {
+        self.identifiers.iter().map(|&column| row.cell(column)).find(|cell| !cell.is_empty())
+    }
+
+    pub fn kind_of(&self, row: &Row) -> RowKind {
+        let name = if self.name.is_empty() { row.cell(0).into() } else { self.name_in(row) };
+        let identifier = self.identifier_in(row);
+        if is_the_test_student(&name) {
+            return RowKind::Other;
+        }
+        // A label stands where the name or the id would, and the other of the two is then empty.
+        let label = match identifier {
+            None if name.is_empty() => row.cell(0),
+            None => &name,
+            Some(identifier) if name.is_empty() || name == identifier => identifier,
+            Some(_) => return RowKind::Student,
+        };
+        if is_about_points(label) {
+            RowKind::Points
+        } else if is_a_title(label) {
+            RowKind::Other
+        } else if name.is_empty() && identifier.is_none() {
+            RowKind::Nobody
+        } else {
+            RowKind::Student
+        }
+    }
+}
+
+/// Says whether a line of a plain list is a heading, a title or a label.
+pub fn is_no_name(line: &str) -> bool {
+    is_the_test_student(line)
+        || is_about_points(line)
+        || is_a_title(line)
+        || headings::meaning(line).is_some()
+}
+
+fn is_the_test_student(name: &str) -> bool {
+    text::name_words(&text::shorten(name)) == ["student", "test"]
+}
+
+fn is_about_points(label: &str) -> bool {
+    is_in(POINTS_LABELS, &text::plain(&text::shorten(label)))
+}
+
+/// Tells `Class list`, `Group A` and `Course: CS 5` from a name such as `Franz List`.
+fn is_a_title(line: &str) -> bool {
+    let words = text::words(&text::shorten(line));
+    let is_a_filler =
+        |word: &str| is_in(TITLE_FILLERS, word) || word.len() == 1 || word.contains(char::is_numeric);
+    let has_title_words = words.iter().any(|word| is_in(TITLE_WORDS, word))
+        && words.iter().all(|word| is_in(TITLE_WORDS, word) || is_a_filler(word));
+    !line.contains('@') && (has_title_words || line.contains(':') || line.starts_with("sep="))
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// Takes off Brightspace's `#`, and the marks that keep a spreadsheet from dropping leading zeros.
+pub fn bare_id(cell: &str) -> &str {
+    cell.trim_start_matches(['#', '\'', '=']).trim_matches('"').trim()
+}
+
+/// Gives the form in which ids are compared, which is the same after a spreadsheet has made a number of one.
+pub fn id_key(id: &str) -> String {
+    let id = text::fold(bare_id(id));
+    match id.strip_suffix(".0").unwrap_or(&id).parse::<u128>() {
+        Ok(number) => number.to_string(),
+        Err(_) => id,
+    }
+}
