@@ -12,7 +12,10 @@ jobs:
   everything:
     name: Every check, on Debian
     runs-on: ubuntu-24.04
-    container: rust:1-bookworm
+    container:
+      image: rust:1-bookworm
+      # Docker's own profiles refuse the mount namespace of a test, and Wine's start without address randomization.
+      options: --security-opt seccomp=unconfined --security-opt apparmor=unconfined
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
@@ -43,6 +46,8 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install numpy
+      - if: runner.os == 'Linux'
+        run: sudo apt-get install -y strace && sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: cargo test --locked
       - run: cargo test --locked --test hall -- --ignored marking
       - run: python -m pip wheel --wheel-dir dist .

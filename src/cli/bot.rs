@@ -6,7 +6,7 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode}
 use anyhow::{Context, Result, anyhow, bail};
 use tokio::task::JoinSet;
 
-use super::submissions::{Building, SHARED_FOLDER};
+use super::submissions::Building;
 use crate::{
     classroom::{
         config::DEFAULT_PORT,
@@ -17,7 +17,7 @@ use crate::{
         Client, ClientError,
         bot::{Bot, BotOptions},
     },
-    marking::{download::ClassInPlace, run::Program},
+    marking::run::Program,
     protocol::{ErrorCode, Game},
     puzzle::{Request, Shape},
     strategy::{Speed, Strategy},
@@ -66,7 +66,7 @@ pub struct Arguments {
     building: Building,
     /// What to play, such as: slide easy [default: what the teacher has assigned, or lights 6]
     puzzle: Vec<String>,
-    /// With --stdio: the program and its arguments. It runs with your rights. With --each, {} stands for a submission's path
+    /// With --stdio: the program and its arguments. With --each it is confined, and {} stands for a submission's path
     #[arg(last = true)]
     program: Vec<OsString>,
 }
@@ -116,7 +116,7 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
     let speed = arguments.speed.unwrap_or(usual_speed);
     let interrupted = super::interrupted()?;
     tokio::pin!(interrupted);
-    let (entries, _class) = tokio::select! {
+    let entries = tokio::select! {
         entries = entries(&arguments) => entries?,
         () = &mut interrupted => return Ok(ExitCode::FAILURE),
     };
@@ -142,27 +142,18 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
 
 type Entry = (Naming, Option<Program>);
 
-/// With the class that has to be kept for as long as its programs run.
-async fn entries(arguments: &Arguments) -> Result<(Vec<Entry>, Option<ClassInPlace>)> {
-    let Some(path) = &arguments.each else { return Ok((copies(arguments)?, None)) };
+async fn entries(arguments: &Arguments) -> Result<Vec<Entry>> {
+    let Some(path) = &arguments.each else { return copies(arguments) };
+    let (class, builder) = arguments.building.class(path, &arguments.program).await?;
     let mut programs = Vec::new();
-    let mut in_place = None;
-    if arguments.program.is_empty() {
-        let class = arguments.building.read_class(path)?;
-        let builder = arguments.building.builder(path).await?;
-        for submission in class {
-            match builder.bot(&submission).await {
-                Ok(runnable) => programs.push((submission.author.name, runnable.program)),
-                Err(error) => super::complain(&format!("{} stays out: {error:#}", submission.author.name)),
-            }
+    for submission in class {
+        match builder.bot(&submission).await {
+            Ok(runnable) => programs.push((submission.author.name, runnable.program)),
+            Err(error) => super::complain(&format!("{} stays out: {error:#}", submission.author.name)),
         }
-        if programs.is_empty() {
-            bail!("no submission in {} can play", path.display());
-        }
-    } else {
-        let class = in_place.insert(ClassInPlace::read(path, &Program::new(&arguments.program)?)?);
-        super::complain(SHARED_FOLDER);
-        programs.extend(class.entrants.drain(..).map(|entrant| (entrant.author.name, entrant.program)));
+    }
+    if programs.is_empty() {
+        bail!("no submission in {} can play", path.display());
     }
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     let mut entries = Vec::new();
@@ -171,7 +162,7 @@ async fn entries(arguments: &Arguments) -> Result<(Vec<Entry>, Option<ClassInPla
         *number += 1;
         entries.push((Naming::Author(author, *number), Some(program)));
     }
-    Ok((entries, in_place))
+    Ok(entries)
 }
 
 fn copies(arguments: &Arguments) -> Result<Vec<Entry>> {

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, path::PathBuf, time::Duration};
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, bail};
 
 use super::{marking, marking::Marking, private_hall};
 use crate::{
@@ -39,12 +39,19 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> Result<()> {
     let Arguments { stdio, timeout, max_moves, ref marking, .. } = arguments;
+    let uses_a_socket = !stdio && !marking.program.is_empty();
+    if uses_a_socket && marking.each.is_some() && !marking.building.no_sandbox {
+        bail!(
+            "without --stdio, these bots would play over the network, which cannot be confined, so nothing was run. If \
+             they read boards and print moves, add --stdio. Otherwise add --no-sandbox, best in a virtual machine."
+        );
+    }
     let source = files::read_text(&arguments.boards).map_err(Error::msg)?;
     let requests = super::read_boards(&arguments.boards.display().to_string(), &source, arguments.grid)?;
     let boards = board_file::deal(requests, arguments.goal.as_ref()).map_err(Error::msg)?;
     let grader = Grader {
         deals: tokio::task::spawn_blocking(move || with_pars(&boards)).await?,
-        hall: if stdio || marking.program.is_empty() { None } else { Some(private_hall::start) },
+        hall: if uses_a_socket { Some(private_hall::start) } else { None },
         timeout,
         max_moves: max_moves.unwrap_or(u64::MAX),
     };

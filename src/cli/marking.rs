@@ -10,21 +10,21 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::submissions::{Building, SHARED_FOLDER};
+use super::submissions::Building;
 use crate::{
     files::NewFile,
     marking::{
-        Marked, Marker, Obstacle,
-        download::{Author, ClassInPlace, Submission},
+        Builder, Marked, Marker, Obstacle,
+        download::{Author, Submission},
         feedback::FeedbackFolder,
         run::Program,
         sheets::{gradescope, rows, screen},
     },
-    text,
-    text::Page,
+    sheets::gradebook::CourseSystem,
+    text::{self, Page},
 };
 
 const REDRAW_EVERY: Duration = Duration::from_millis(200);
@@ -36,7 +36,7 @@ pub struct Marking {
     submission: Option<PathBuf>,
     /// Mark a whole class: a course system's zip, or a folder
     #[arg(long, value_name = "ZIP|DIR")]
-    each: Option<PathBuf>,
+    pub each: Option<PathBuf>,
     /// Also write the marks to this file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -50,8 +50,8 @@ pub struct Marking {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    building: Building,
-    /// Any other command, which runs here and with your rights. With --each, {} stands for a submission's path
+    pub building: Building,
+    /// Any other command. With --each it is confined, and {} stands for a submission's path
     #[arg(last = true)]
     pub program: Vec<OsString>,
 }
@@ -100,6 +100,9 @@ pub async fn run(marking: &Marking, marker: &Marker) -> Result<()> {
                 text::clean(first)
             ));
         }
+        if class.iter().any(|marked| marked.author.system == Some(CourseSystem::Canvas)) {
+            summary.line("Attach each page to a comment in Canvas. Its Re-Upload Submissions would rename it as the student's file.");
+        }
         summary.line(format!("Open {} to see the feedback.", folder.index().display()));
     }
     super::print(&page)?;
@@ -127,7 +130,7 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
     };
     if let Some(path) = &marking.submission {
         let submission = Submission::read(path)?;
-        let builder = marking.building.builder(path).await?;
+        let builder = marking.building.builder_for_one(path).await?;
         let _spinner = spinner();
         return Ok(marker.mark_submission(&submission, &builder).await);
     }
@@ -137,64 +140,35 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
 }
 
 async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<Vec<Marked>> {
-    if marking.program.is_empty() {
-        let class = marking.building.read_class(path)?;
-        let builder = marking.building.builder(path).await?;
-        return on_all_cores(&class, async |submission| {
-            Ok(marker.mark_submission(submission, &builder).await)
-        })
-        .await;
-    }
-    let program = Program::new(&marking.program)?;
-    let class = ClassInPlace::read(path, &program)?;
-    super::complain(SHARED_FOLDER);
-    for entries in
-        class.entrants.chunk_by(|a, b| (&a.author.name, &a.author.id) == (&b.author.name, &b.author.id))
-    {
-        if let [first, _, ..] = entries {
-            super::complain(&format!(
-                "{} has {} entries, and gets a row for each",
-                first.author.name,
-                entries.len()
-            ));
-        }
-    }
-    let mut class = on_all_cores(&class.entrants, async |entrant| {
-        let verdict = match marker.mark(&entrant.program.clone().into()).await {
-            Ok(verdict) => verdict,
-            Err(error) if program.is_the_submission() => marker.failed(error),
-            Err(error) => return Err(error),
-        };
-        Ok(Marked { author: entrant.author.clone(), submission: entrant.entry.clone(), code: None, verdict })
-    })
-    .await?;
+    let (submissions, builder) = marking.building.class(path, &marking.program).await?;
+    let mut class = on_all_cores(&submissions, marker, &builder).await?;
     // Otherwise a launcher that does not work would give everyone 0.
-    if let [first, rest @ ..] = &class[..]
+    if builder.command.is_some()
+        && let [first, rest @ ..] = &class[..]
         && let Some(crash) = first.verdict.only_crash().map(String::from)
         && !rest.is_empty()
         && rest.iter().all(|other| other.verdict.only_crash() == Some(&crash))
     {
         for marked in &mut class {
-            let detail = format!("Every submission failed in the same way, so look at the command: {crash}");
-            marked.verdict = marked.verdict.clone().stopped_by(Obstacle::CannotStart(detail));
+            marked.verdict = marked.verdict.clone().stopped_by(Obstacle::BadCommand(crash.clone()));
         }
     }
     Ok(class)
 }
 
-/// In the order of `class`. It stops at an error.
-async fn on_all_cores<T>(class: &[T], mark: impl AsyncFn(&T) -> Result<Marked>) -> Result<Vec<Marked>> {
+/// Gives the marks in the order of `class`.
+async fn on_all_cores(class: &[Submission], marker: &Marker, builder: &Builder) -> Result<Vec<Marked>> {
     let style = ProgressStyle::with_template("{bar:40} {pos} of {len} marked, about {eta} left")?;
     let bar = ProgressBar::new(class.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(REDRAW_EVERY);
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let mark = async |(place, student)| {
-        let marked = mark(student).await?;
+        let marked = marker.mark_submission(student, builder).await;
         bar.inc(1);
-        anyhow::Ok((place, marked))
+        (place, marked)
     };
     let marking = stream::iter(class.iter().enumerate()).map(mark);
-    let mut marked: Vec<(usize, Marked)> = marking.buffer_unordered(cores).try_collect().await?;
+    let mut marked: Vec<(usize, Marked)> = marking.buffer_unordered(cores).collect().await;
     marked.sort_by_key(|&(place, _)| place);
     Ok(marked.into_iter().map(|(_, marked)| marked).collect())
 }

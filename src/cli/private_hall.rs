@@ -47,4 +47,8 @@ impl PrivateHall for Server {
     fn is_empty(&self) -> bool {
         self.shared.with_hall(|hall| hall.people().connections.len()) == 0
     }
+
+    fn has_had_a_visitor(&self) -> bool {
+        self.shared.with_hall(|hall| hall.people().connections.opened_count()) > 0
+    }
 }

@@ -1,21 +1,22 @@
 //! What `check`, `grade` and `bot` share in taking students' files as they were handed in.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::{
     files::{Encoding, EncodingHint},
     marking::{
         Builder,
-        download::{Class, Submission},
-        run::{Tools, confine},
+        download::{Class, Programs, Submission},
+        run::{ClassCommand, Tools, confine},
     },
     text,
 };
 
-pub const SHARED_FOLDER: &str = "with a program after --, all submissions run in this folder and with your rights, so \
-    one can change another's mark. Without it, each gets a confined copy of its own.";
 const LEFT_OUT_SHOWN: usize = 10;
 
 #[derive(clap::Args, Clone)]
@@ -23,28 +24,41 @@ pub struct Building {
     /// The interpreter for Python files [default: the one on the path]
     #[arg(long, value_name = "PATH", conflicts_with = "program")]
     python: Option<PathBuf>,
-    /// Do not confine programs to their own folders
+    /// Do not confine programs, so that they can use your files and the network
     #[arg(long)]
-    no_sandbox: bool,
+    pub no_sandbox: bool,
     /// The encoding of the names in a zip, if they are not Unicode, such as cp852 [default: a guess]
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
 }
 
 impl Building {
-    pub async fn builder(&self, submissions: &Path) -> Result<Builder> {
-        let tools = Tools::new(self.python.as_deref(), submissions).await?;
-        if !self.no_sandbox
-            && let Some(shortcoming) = confine::shortcoming()
-        {
-            super::complain(shortcoming);
-        }
-        Ok(Builder { tools, is_confined: !self.no_sandbox })
+    /// One submission that the user names is confined where that can be done, and otherwise runs as it would by hand.
+    pub async fn builder_for_one(&self, submission: &Path) -> Result<Builder> {
+        let tools = Tools::new(self.python.as_deref(), submission).await?;
+        Ok(Builder { tools, is_confined: !self.no_sandbox && confine::check().is_ok(), command: None })
     }
 
-    pub fn read_class(&self, path: &Path) -> Result<Vec<Submission>> {
+    /// Reads a class, whose programs run confined or not at all. `command` has the words after `--`.
+    pub async fn class(&self, path: &Path, command: &[OsString]) -> Result<(Vec<Submission>, Builder)> {
+        if !self.no_sandbox
+            && let Err(reason) = confine::check()
+        {
+            bail!(
+                "the students' programs cannot be confined here ({reason:#}), so nothing was run. Use a Linux machine, or WSL 2 \
+                 on Windows. With --no-sandbox they run anyway, and can then read and change your files and each other's."
+            );
+        }
+        let programs = if command.is_empty() { Programs::InKnownLanguages } else { Programs::InAnyLanguage };
+        let class = self.read_class(path, programs)?;
+        let tools = Tools::new(self.python.as_deref(), path).await?;
+        let command = if command.is_empty() { None } else { Some(ClassCommand::new(command, &tools).await?) };
+        Ok((class, Builder { tools, is_confined: !self.no_sandbox, command }))
+    }
+
+    fn read_class(&self, path: &Path, programs: Programs) -> Result<Vec<Submission>> {
         let hint = EncodingHint { chosen: self.encoding, locale: None };
-        let Class { submissions, left_out, encoding_note, .. } = Class::read(path, &hint)?;
+        let Class { submissions, left_out, encoding_note, .. } = Class::read(path, &hint, programs)?;
         if let Some(note) = encoding_note {
             super::complain(&format!("{}: {note}", path.display()));
         }

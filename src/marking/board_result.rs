@@ -38,6 +38,9 @@ pub struct Mark {
     pub moves: u64,
     pub par: Option<u32>,
     pub illegal_moves: u64,
+    /// Whether it printed a word that is no move on any board, such as a prompt.
+    #[serde(skip)]
+    pub printed_other_text: bool,
     pub note: String,
     /// From 0 to 1. `None` for a dead end over a socket, where the hall gives it away, and where a person must judge.
     pub score: Option<f64>,

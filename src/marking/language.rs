@@ -11,7 +11,17 @@ pub enum Language {
     JavaScript,
 }
 
+/// Files with these endings are reports, pictures, notes or data.
+const DOCUMENTS: &str = "txt md csv tsv xls xlsx ods html htm json yml log pdf doc docx odt rtf pages ppt pptx \
+    png jpg jpeg gif heic svg mp4 mov ipynb rar 7z tar gz tgz";
+
 impl Language {
+    /// Says whether a file may be a program in some language, which a command after `--` could run.
+    pub fn may_be_any(path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        !DOCUMENTS.split_whitespace().any(|document| document == extension)
+    }
+
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "py" | "pyw" => Some(Self::Python),

@@ -1,32 +1,16 @@
 //! Takes one submission from its files to its verdict.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 use super::{
     Obstacle, Status, Verdict,
+    builder::{BOT_WORDS, Builder, Built},
     check::Checker,
     download::{Author, Submission},
     grade::Grader,
-    run::{
-        Purpose, Runnable, Scratch, Source, Tools, {self},
-    },
+    run::{Purpose, Runnable},
 };
 
-/// What a bot's source has, in lower case.
-const BOT_WORDS: [&str; 10] = [
-    "input(",
-    "stdin",
-    "system.in",
-    "scanf",
-    "fgets",
-    "getline",
-    "readline",
-    "dead end",
-    "puzzlehall_goal",
-    "bot",
-];
 const CHARS_OF_CODE_KEPT: usize = 40_000;
 
 /// What programs are marked on.
@@ -42,40 +26,6 @@ pub struct Marked {
     pub submission: String,
     pub code: Option<String>,
     pub verdict: Verdict,
-}
-
-/// Makes submissions ready to run.
-pub struct Builder {
-    pub tools: Tools,
-    pub is_confined: bool,
-}
-
-impl Builder {
-    /// A fresh copy, and the programs in it that may be the work, the likeliest first. There is at least one.
-    async fn unpack(
-        &self,
-        submission: &Submission,
-        words: &'static [&str],
-    ) -> Result<(Arc<Scratch>, Vec<Source>)> {
-        let scratch = Arc::new(Scratch::new(self.is_confined)?);
-        let submission = submission.clone();
-        let unpack = move || {
-            let files = submission.unpack(&scratch.files())?;
-            let sources = run::programs_in(&files, words);
-            if sources.is_empty() {
-                Err(submission.no_program(&files).into())
-            } else {
-                Ok((scratch, sources))
-            }
-        };
-        tokio::task::spawn_blocking(unpack).await?
-    }
-
-    /// The error is an [`Obstacle`], unless this computer has failed.
-    pub async fn bot(&self, submission: &Submission) -> Result<Runnable> {
-        let (scratch, sources) = self.unpack(submission, &BOT_WORDS).await?;
-        run::build(&sources[0], scratch, &self.tools, Purpose::Bot).await
-    }
 }
 
 impl Marker {
@@ -103,7 +53,7 @@ impl Marker {
     }
 
     /// A program can wreck its own copy so that it starts no more, which must not stop the rest of the class.
-    pub fn failed(&self, error: anyhow::Error) -> Verdict {
+    fn failed(&self, error: anyhow::Error) -> Verdict {
         self.unmarked(error.downcast().unwrap_or_else(|error| Obstacle::CannotStart(format!("{error:#}"))))
     }
 
@@ -128,24 +78,18 @@ impl Marker {
             Self::Grade(_) => (&BOT_WORDS[..], Purpose::Bot),
         };
         let author = submission.author.clone();
-        let (scratch, sources) = match builder.unpack(submission, words).await {
-            Ok(unpacked) => unpacked,
-            Err(error) => {
-                let marked = Marked {
-                    author,
-                    submission: submission.name.clone(),
-                    code: None,
-                    verdict: self.failed(error),
-                };
-                return Candidate { marked, is_the_lab: false, count: 0 };
-            }
-        };
-        let source = sources.get(number).unwrap_or(&sources[0]);
-        let marking = async { self.mark(&run::build(source, scratch, &builder.tools, purpose).await?).await };
-        let verdict = marking.await.unwrap_or_else(|error| self.failed(error));
-        let code = Some(source.text.chars().take(CHARS_OF_CODE_KEPT).collect());
-        let marked = Marked { author, submission: source.shown.clone(), code, verdict };
-        Candidate { marked, is_the_lab: source.is_the_lab, count: sources.len() }
+        let built = builder.build(submission, number, words, purpose).await.unwrap_or_else(|error| Built {
+            shown: submission.name.clone(),
+            code: None,
+            is_the_lab: false,
+            candidates: 0,
+            runnable: Err(error),
+        });
+        let verdict =
+            async { self.mark(&built.runnable?).await }.await.unwrap_or_else(|error| self.failed(error));
+        let code = built.code.map(|code| code.chars().take(CHARS_OF_CODE_KEPT).collect());
+        let marked = Marked { author, submission: built.shown, code, verdict };
+        Candidate { marked, is_the_lab: built.is_the_lab, count: built.candidates }
     }
 }
 

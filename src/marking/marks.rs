@@ -75,7 +75,14 @@ pub struct Verdict {
 impl Verdict {
     /// The same with nothing judged, for this reason.
     pub fn stopped_by(self, obstacle: Obstacle) -> Self {
+        let details = match self.details {
+            Details::Boards(marks) => {
+                Details::Boards(marks.into_iter().map(|mark| Mark { score: None, ..mark }).collect())
+            }
+            checks @ Details::Checks(_) => checks,
+        };
         Self {
+            details,
             score: Some(0.0),
             status: Status::NotMarked,
             summary: format!("not marked: {obstacle}"),

@@ -1,6 +1,7 @@
 //! Marks students' programs, from a course system's download to its gradebook. It uses nothing of the hall.
 
 mod board_result;
+mod builder;
 pub mod check;
 pub mod contest;
 pub mod download;
@@ -14,8 +15,9 @@ pub mod run;
 pub mod sheets;
 
 pub use board_result::{BoardResult, Mark};
+pub use builder::Builder;
 pub use language::Language;
-pub use marker::{Builder, Marked, Marker};
+pub use marker::{Marked, Marker};
 pub use marks::{Check, Details, Status, Strength, Verdict};
 pub use obstacle::Obstacle;
 

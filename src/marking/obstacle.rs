@@ -13,6 +13,23 @@ const PACKAGES: [(&str, &str, &str); 6] = [
     ("termcolor", "termcolor", "termcolor"),
 ];
 
+/// The subcommand that confines a program starts its report with this if the program never ran.
+pub const NEVER_STARTED: &str = "the program was never started";
+/// A crash with one of these in its report was caused by confinement or by this computer, and not by the student.
+const REFUSALS: [&str; 9] = [
+    "Permission denied",
+    "PermissionError",
+    "AccessDeniedException",
+    "EACCES",
+    "Operation not permitted",
+    "Function not implemented",
+    "ENOSYS",
+    "No space left on device",
+    "Too many open files in system",
+];
+const CONVERT_PYTHON_2: &str = "To convert it, run 2to3 -w FILE. With Python 3.13 or later, install fissix with pip, \
+    and run python -m fissix -w FILE.";
+
 /// Its text names only the cause, so that a class can be grouped by it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Obstacle {
@@ -36,6 +53,20 @@ pub enum Obstacle {
     CannotStart(String),
     #[error("it was still running after {0} s")]
     TooSlow(u64),
+    /// It holds the report of the crash.
+    #[error("it needs something that is refused during marking")]
+    Refused(String),
+    #[error("this computer lets no program run from its temporary folder")]
+    NoExec,
+    #[error("it has no file {0}")]
+    NoSuchFile(String),
+    #[error("it never connected to the hall")]
+    NeverConnected(String),
+    /// It holds the report of the crash, which is for the teacher alone.
+    #[error("the command failed in the same way for everyone")]
+    BadCommand(String),
+    #[error("it has several attempts, and their dates cannot be read")]
+    UndatedAttempts,
 }
 
 fn package(module: &str) -> Option<(&str, &str, &str)> {
@@ -43,8 +74,14 @@ fn package(module: &str) -> Option<(&str, &str, &str)> {
 }
 
 impl Obstacle {
-    /// From the report of a crash, if that was for want of a module.
+    /// From the report of a crash, if that was no fault of the student.
     pub fn of_crash(crash: &str, python: &str) -> Option<Self> {
+        if crash.contains(NEVER_STARTED) {
+            return Some(Self::CannotStart(crash.into()));
+        }
+        if REFUSALS.iter().any(|refusal| crash.contains(refusal)) {
+            return Some(Self::Refused(crash.into()));
+        }
         let named = |words: &str| Some(crash.split_once(words)?.1.split(['\'', '.']).next()?.to_owned());
         if let Some(module) = named("No module named '") {
             return Some(Self::NoPythonModule { module, python: python.into() });
@@ -53,13 +90,15 @@ impl Obstacle {
         if module.is_empty() || module.starts_with('/') { None } else { Some(Self::NoNodeModule(module)) }
     }
 
-    /// What to do about it. It is the same for everyone who has this cause.
+    /// Tells the teacher what to do. It is the same for everyone who has this cause.
     pub fn remedy(&self) -> String {
         match self {
             Self::NoProgram(_) => "Ask for a file in Python, Java, C, C++ or JavaScript.".into(),
             Self::CannotUnpack(_) => "Unpack it by hand, and mark the program in it.".into(),
             Self::DoesNotCompile(_) => "Mend the error and mark it again, or mark it by reading.".into(),
-            Self::Python2 => "Convert it to Python 3 and mark it again, or mark it by reading.".into(),
+            Self::Python2 => {
+                "Convert it with 2to3 or fissix and mark it again, or mark it by reading.".into()
+            }
             Self::NoLanguage(Language::Python) => "Install it, or name it with --python PATH.".into(),
             Self::NoLanguage(_) => "Install it, and mark again.".into(),
             Self::NoPythonModule { module, python } => match package(module) {
@@ -71,23 +110,41 @@ impl Obstacle {
             },
             Self::NoNodeModule(_) => "Mark it by reading.".into(),
             Self::CannotStart(_) | Self::TooSlow(_) => "Run it by hand to see why.".into(),
+            Self::Refused(_) => {
+                "A confined program has no network, no shared memory for multiprocessing, and no \
+                files but its own. Read it, and if it is harmless, mark it alone with --no-sandbox."
+                    .into()
+            }
+            Self::NoExec => "Set TMPDIR to a folder that is not mounted noexec, and mark again.".into(),
+            Self::NoSuchFile(_) => "Rename the student's file, and mark it again.".into(),
+            Self::NeverConnected(_) => "If it reads boards and prints moves, add --stdio.".into(),
+            Self::BadCommand(crash) => format!("Look at the command: {crash}"),
+            Self::UndatedAttempts => {
+                "Delete all but the newest attempt from the download, and mark again.".into()
+            }
         }
     }
 
-    /// The cause, what is particular to this submission, and the remedy.
+    /// Tells the student the cause, with what is particular to their submission.
     pub fn feedback(&self) -> String {
         let detail = match self {
-            Self::NoProgram(files) if !files.is_empty() => format!("It has only {}.\n", files.join(", ")),
-            Self::CannotUnpack(detail) | Self::DoesNotCompile(detail) | Self::CannotStart(detail) => {
-                format!("{detail}\n")
-            }
+            Self::NoProgram(files) if !files.is_empty() => format!("It has only {}.", files.join(", ")),
+            Self::CannotUnpack(detail)
+            | Self::DoesNotCompile(detail)
+            | Self::CannotStart(detail)
+            | Self::Refused(detail)
+            | Self::NeverConnected(detail) => detail.clone(),
+            Self::Python2 => CONVERT_PYTHON_2.into(),
             Self::NoProgram(_)
-            | Self::Python2
             | Self::TooSlow(_)
             | Self::NoLanguage(_)
             | Self::NoPythonModule { .. }
-            | Self::NoNodeModule(_) => String::new(),
+            | Self::NoNodeModule(_)
+            | Self::NoExec
+            | Self::NoSuchFile(_)
+            | Self::BadCommand(_)
+            | Self::UndatedAttempts => String::new(),
         };
-        format!("Not marked: {self}.\n{detail}{}", self.remedy())
+        format!("Not marked: {self}.\n{detail}").trim_end().into()
     }
 }

@@ -30,7 +30,8 @@ impl Finding {
 
     /// What is found instead of a fault, if a call used something that could not be loaded.
     pub fn excuse(outcome: &TaskResult, interpreter: &Interpreter) -> Option<Self> {
-        Some(match outcome.needs.as_ref()? {
+        let Some(need) = &outcome.needs else { return Self::excuse_for(&outcome.ending) };
+        Some(match need {
             Need::Module(module) => Self::Blocked(Obstacle::NoPythonModule {
                 module: text::shorten(&text::clean(module)),
                 python: interpreter.python(),
@@ -40,6 +41,13 @@ impl Finding {
                 text::quote(name)
             )),
         })
+    }
+
+    /// A run that was refused something by confinement shows no fault of the student's.
+    pub fn excuse_for(ending: &RunEnd) -> Option<Self> {
+        let RunEnd::Crashed(crash) = ending else { return None };
+        let obstacle = Obstacle::of_crash(&text::clean(crash), "python3");
+        obstacle.filter(|it| matches!(it, Obstacle::Refused(_) | Obstacle::CannotStart(_))).map(Self::Blocked)
     }
 }
 

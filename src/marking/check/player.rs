@@ -51,7 +51,7 @@ impl Transcript {
         let (opening, replies) = parts.split_at(parts.len().min(openers + 1));
         let turns =
             lines.iter().skip(openers).cloned().zip(replies.iter().map(|reply| readable(reply))).collect();
-        Self { opening: readable(&opening.concat()), turns, ending, excuse: None }
+        Self { opening: readable(&opening.concat()), turns, excuse: Finding::excuse_for(&ending), ending }
     }
 
     pub fn of_task(

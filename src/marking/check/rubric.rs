@@ -10,7 +10,7 @@ use crate::{
     text,
 };
 
-const FOR_A_PERSON: &str = "For a person to judge: ";
+const NOT_JUDGED: &str = "Not judged yet: ";
 const MOST_POINTS: f64 = 10_000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -149,6 +149,7 @@ impl Rubric {
             Finding::Unseen("this line is judged only by calling the hand-out's Python functions.".into());
         let mut checks = Vec::new();
         let mut obstacle = None;
+        let mut first_reason = None;
         for &(name, out_of, praise) in &self.lines {
             let Some(finding) = findings.get(name).or(Some(&unseen).filter(|_| out_of > 0.0)) else {
                 continue;
@@ -157,10 +158,13 @@ impl Rubric {
                 Finding::Right => (Some(1.0), praise.into()),
                 Finding::Partly(share, feedback) => (Some(*share), feedback.clone()),
                 Finding::Wrong(feedback) => (Some(0.0), feedback.clone()),
-                Finding::Unseen(reason) => (None, format!("{FOR_A_PERSON}{reason}")),
+                Finding::Unseen(reason) => {
+                    first_reason = first_reason.or(Some(reason).filter(|_| out_of > 0.0));
+                    (None, format!("{NOT_JUDGED}{reason}"))
+                }
                 Finding::Blocked(cause) => {
                     obstacle = Some(cause.clone()).filter(|_| out_of > 0.0).or(obstacle);
-                    (None, format!("{FOR_A_PERSON}{cause}.\n{}", cause.remedy()))
+                    (None, format!("{NOT_JUDGED}{cause}."))
                 }
             };
             let points = share.map(|share| Points(share * out_of));
@@ -175,7 +179,7 @@ impl Rubric {
         let counted: Vec<&Check> = checks.iter().filter(|check| check.out_of.0 > 0.0).collect();
         let unjudged = counted.iter().filter(|check| check.passed.is_none()).count();
         let status = Status::of(counted.len() - unjudged, unjudged);
-        let (summary, feedback) = in_words(&checks, status);
+        let (summary, feedback) = in_words(&checks, first_reason.filter(|_| status == Status::NotMarked));
         let verdict = Verdict {
             score: Some(checks.iter().filter_map(|check| check.points).sum::<Points>().rounded()),
             out_of: checks.iter().map(|check| check.out_of).sum(),
@@ -198,8 +202,8 @@ impl Rubric {
     }
 }
 
-/// In a line, and in full.
-fn in_words(checks: &[Check], status: Status) -> (String, String) {
+/// Gives the feedback in a line, and in full. `unjudged` is the reason if no line at all could be judged.
+fn in_words(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
     let has_failed_an_extra = checks.iter().any(|check| check.out_of.0 == 0.0 && check.passed == Some(false));
     let mut losses = Vec::new();
     let mut details: Vec<&Check> = Vec::new();
@@ -214,17 +218,17 @@ fn in_words(checks: &[Check], status: Status) -> (String, String) {
             details.push(check);
         }
     }
-    let summary = match details.first() {
+    let summary = match unjudged {
+        None if !details.is_empty() => losses.join(", "),
         None if has_failed_an_extra => "every check with points passed".into(),
         None => "every check passed".into(),
         // The first line has the reason, and the last says how the program ended.
-        Some(first) if status == Status::NotMarked => {
-            let mut lines = first.feedback.trim_start_matches(FOR_A_PERSON).lines();
+        Some(reason) => {
+            let mut lines = reason.lines();
             let reason = lines.next().unwrap_or_default();
             let ending = lines.next_back().unwrap_or_default();
             format!("nothing could be judged: {reason} {}", ending.trim()).trim_end().into()
         }
-        Some(_) => losses.join(", "),
     };
     let details = details.iter().map(|check| format!("{}:\n{}", check.name, check.feedback));
     let feedback = [summary.clone()].into_iter().chain(details).collect::<Vec<_>>().join("\n\n");

@@ -1,7 +1,6 @@
 //! Turns a course system's download, as a zip or a folder, into one submission for each student.
 
 mod gradescope;
-mod in_place;
 mod listing;
 mod names;
 mod students;
@@ -11,14 +10,13 @@ use std::{fs::File, path::Path, sync::Arc};
 
 use super::run::Unpacked;
 use anyhow::{Context, Result, bail};
-pub use in_place::ClassInPlace;
 use listing::{EntryKind, Listing};
 pub use names::labels;
-pub use students::Class;
+pub use students::{Class, Programs};
 use unpack::Packed;
 
 use super::Obstacle;
-use crate::{files::EncodingHint, text};
+use crate::{files::EncodingHint, sheets::gradebook::CourseSystem, text};
 
 const MAX_STUDENTS: usize = 5000;
 const NAMES_SHOWN: usize = 5;
@@ -28,13 +26,15 @@ pub struct Author {
     pub name: String,
     pub id: Option<String>,
     pub late: Option<bool>,
+    /// The course system that named their files.
+    pub system: Option<CourseSystem>,
     /// What a file's name must start with for their course system to hand it back.
     pub prefix: String,
 }
 
 impl Author {
     fn named(name: &str) -> Self {
-        Self { name: text::clean(name), id: None, late: None, prefix: format!("{name}_") }
+        Self { name: text::clean(name), id: None, late: None, system: None, prefix: format!("{name}_") }
     }
 }
 
@@ -43,6 +43,10 @@ pub struct Submission {
     pub author: Author,
     /// Its name in the download.
     pub name: String,
+    /// Whether it was handed in as a folder or a zip, and not as single files.
+    pub is_a_folder: bool,
+    /// Whether it has several attempts, of which the newest cannot be told.
+    is_in_doubt: bool,
     files: Vec<Packed>,
     listing: Arc<Listing>,
 }
@@ -53,7 +57,7 @@ impl Submission {
         let cannot_read = || format!("cannot read {}", path.display());
         let listing = if path.is_dir() { Listing::of_folder(path) } else { Listing::of_file(path) };
         let listing = Arc::new(listing.with_context(cannot_read)?);
-        if let Ok(class) = Class::read(path, &EncodingHint::default())
+        if let Ok(class) = Class::read(path, &EncodingHint::default(), Programs::InKnownLanguages)
             && class.is_labelled
             && class.submissions.len() > 1
         {
@@ -65,10 +69,20 @@ impl Submission {
         }
         let files = listing.entries.iter().map(Packed::as_it_is).collect();
         let name = text::clean(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
-        Ok(Self { author: Author::named(&name), name, files, listing })
+        Ok(Self {
+            author: Author::named(&name),
+            name,
+            is_a_folder: path.is_dir(),
+            is_in_doubt: false,
+            files,
+            listing,
+        })
     }
 
     pub fn unpack(&self, folder: &Path) -> Result<Vec<Unpacked>, Obstacle> {
+        if self.is_in_doubt {
+            return Err(Obstacle::UndatedAttempts);
+        }
         let unpacked = unpack::unpack(&self.listing, &self.files, folder);
         unpacked.map_err(|error| Obstacle::CannotUnpack(text::clean(&format!("{error:#}."))))
     }
@@ -83,14 +97,14 @@ impl Submission {
 }
 
 impl Class {
-    pub fn read(path: &Path, hint: &EncodingHint) -> Result<Self> {
+    pub fn read(path: &Path, hint: &EncodingHint, programs: Programs) -> Result<Self> {
         let read = || {
             let listing = if path.is_dir() {
                 Listing::of_folder(path)?
             } else {
                 Listing::of_zip(File::open(path)?, hint)?
             };
-            students::class(&Arc::new(listing), !path.is_dir())
+            students::class(&Arc::new(listing), !path.is_dir(), programs)
         };
         let class = read().with_context(|| format!("cannot read {}", path.display()))?;
         match class.submissions.len() {

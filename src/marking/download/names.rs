@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use crate::sheets::gradebook::CourseSystem;
 
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: &str = "january february march april may june july august september october november december";
 
 /// What the name of one entry at the top of a download says.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,7 +13,7 @@ pub struct Label {
     pub student: String,
     pub id: String,
     pub late: Option<bool>,
-    /// The later, the greater.
+    /// A later attempt has a greater order. It is empty if the name has no date that can be read.
     pub order: Vec<u64>,
     /// The name that the student gave it. Empty for a folder or a receipt.
     pub file: String,
@@ -89,21 +88,31 @@ fn brightspace(name: &str) -> Option<Label> {
     })
 }
 
-/// `Oct 10, 2025 922 PM` or `10 October 2025 21_22`, from the year down.
+/// Reads `Oct 10, 2025 922 PM`, `10 October 2025 21_22` or `2025-10-10 2122`, from the year down. Any other date
+/// gives nothing, since its day and its month could be mistaken.
 fn moment(text: &str) -> Vec<u64> {
-    let text = text.to_lowercase();
-    let (Some(month), [day, year, clock @ ..]) =
-        (MONTHS.iter().position(|month| text.contains(month)), &numbers(&text)[..])
-    else {
-        return numbers(&text);
+    let text = text.to_lowercase().replace('.', "").replace(" a m", " am").replace(" p m", " pm");
+    let mut words: Vec<&str> =
+        text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let half_of_day = words.pop_if(|word| ["am", "pm"].contains(word));
+    let month_called =
+        |word: &str| MONTHS.split(' ').position(|month| word.len() >= 3 && month.starts_with(word));
+    let numbers = numbers(&text);
+    let (year, month, day, clock) = match (&words[..], &numbers[..]) {
+        ([word], [day @ ..=31, year @ 2000..=9999, clock @ ..]) => match month_called(word) {
+            Some(month) => (*year, month as u64 + 1, *day, clock),
+            None => return Vec::new(),
+        },
+        ([], [year @ 2000..=9999, month, day, clock @ ..]) => (*year, *month, *day, clock),
+        _ => return Vec::new(),
     };
     let clock = clock.iter().take(2).fold(0, |clock, part| clock * 100 + part % 10_000);
-    let clock = match text.replace('.', "").trim_end() {
-        text if text.ends_with("pm") => clock % 1200 + 1200,
-        text if text.ends_with("am") => clock % 1200,
-        _ => clock,
+    let clock = match half_of_day {
+        Some("pm") => clock % 1200 + 1200,
+        Some(_) => clock % 1200,
+        None => clock,
     };
-    vec![*year, month as u64, *day, clock]
+    vec![year, month, day, clock]
 }
 
 /// `Lab 5_zob_attempt_2025-10-10-10-22-05_bot.py`, parted after the user name and after the time.
@@ -210,6 +219,15 @@ mod tests {
     }
 
     #[test]
+    fn a_date_that_is_in_doubt_is_not_read() {
+        for date in
+            ["9 Okt. 2025 0922", "9. marraskuuta 2025 0922", "9 de oct de 2025 922", "10-09-2025 1022 AM"]
+        {
+            assert_eq!(moment(date), [0; 0], "{date}");
+        }
+    }
+
+    #[test]
     fn later_moments_are_greater() {
         let moments = [
             "Dec 31, 2024 1159 PM",
@@ -220,6 +238,7 @@ mod tests {
             "Oct 9, 2025 1215 PM",
             "9 October 2025 13_05",
             "Oct 10, 2025 105 AM",
+            "2025-10-10 104 p. m.",
         ];
         assert!(moments.map(moment).is_sorted_by(|a, b| a < b));
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::{
     Author, Submission, gradescope,
-    listing::{Entry, EntryKind, Listing},
+    listing::{Entry, EntryKind, Listing, is_a_zip},
     names::{self, Label},
     unpack::Packed,
 };
@@ -19,6 +19,14 @@ const NOTES: [&str; 12] =
 const PACKED_PROGRAMS: [&str; 8] = ["zip", "ipynb", "rar", "7z", "tar", "gz", "tgz", "jar"];
 /// It has the results of every attempt too.
 const MAX_METADATA_BYTES: u64 = 200 << 20;
+
+/// Which files count as programs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Programs {
+    InKnownLanguages,
+    /// A command after `--` may run anything that is no document.
+    InAnyLanguage,
+}
 
 pub struct Class {
     pub submissions: Vec<Submission>,
@@ -37,6 +45,7 @@ struct Item<'a> {
     entries: Vec<&'a Entry>,
     /// How many folders lie around the top.
     depth: usize,
+    programs: Programs,
 }
 
 impl Item<'_> {
@@ -46,11 +55,16 @@ impl Item<'_> {
             // As an editor saves `lab.py.txt`.
             let inner = Path::new(name.file_stem().unwrap_or_default());
             Language::of(name).or(Language::of(inner)).is_some()
+                || (self.programs == Programs::InAnyLanguage && Language::may_be_any(name))
                 || PACKED_PROGRAMS.contains(&extension.as_str())
         };
         self.entries
             .iter()
             .any(|entry| entry.kind != EntryKind::Folder && may_be_one(Path::new(entry.name())))
+    }
+
+    fn unpacks_to_a_folder(&self) -> bool {
+        self.is_a_folder || is_a_zip(Path::new(self.name))
     }
 
     /// `name` is what a lone file is called in the copy.
@@ -67,11 +81,17 @@ impl Item<'_> {
     }
 }
 
-fn items(listing: &Listing, depth: usize) -> Vec<Item<'_>> {
+fn items(listing: &Listing, depth: usize, programs: Programs) -> Vec<Item<'_>> {
     let mut items: BTreeMap<&str, Item> = BTreeMap::new();
     for entry in &listing.entries {
         let Some(name) = entry.parts.get(depth) else { continue };
-        let item = items.entry(name).or_insert(Item { name, is_a_folder: false, entries: Vec::new(), depth });
+        let item = items.entry(name).or_insert(Item {
+            name,
+            is_a_folder: false,
+            entries: Vec::new(),
+            depth,
+            programs,
+        });
         item.is_a_folder |= entry.kind == EntryKind::Folder || entry.parts.len() > depth + 1;
         item.entries.push(entry);
     }
@@ -102,14 +122,14 @@ fn with_labels<'a>(listing: &Listing, items: Vec<Item<'a>>) -> Result<Vec<(Item<
     Ok(items.into_iter().zip(labels).collect())
 }
 
-pub fn class(listing: &Arc<Listing>, is_a_zip: bool) -> Result<Class> {
-    let mut top = with_labels(listing, items(listing, 0))?;
+pub fn class(listing: &Arc<Listing>, is_a_zip: bool, programs: Programs) -> Result<Class> {
+    let mut top = with_labels(listing, items(listing, 0, programs))?;
     // Zipping a folder, or unzipping, puts a folder around everything. On the disk it may also be a class of one.
     if let [(only, labels)] = &top[..]
         && only.is_a_folder
         && labels.is_empty()
     {
-        let inner = with_labels(listing, items(listing, 1))?;
+        let inner = with_labels(listing, items(listing, 1, programs))?;
         if is_a_zip || inner.iter().any(|(_, labels)| !labels.is_empty()) {
             top = inner;
         }
@@ -153,9 +173,19 @@ fn labelled(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submissi
         }
     }
     let id = Some(newest.id.clone()).filter(|id| !id.is_empty());
-    let author =
-        Author { name: text::clean(&newest.student), id, late: newest.late, prefix: newest.prefix.clone() };
-    Submission { author, name: item.name.into(), files, listing: listing.clone() }
+    let author = Author {
+        name: text::clean(&newest.student),
+        id,
+        late: newest.late,
+        system: Some(newest.system),
+        prefix: newest.prefix.clone(),
+    };
+    let attempts = || items.iter().filter(|(item, _)| item.has_a_program()).map(|(_, label)| label);
+    let is_in_doubt = newest.system == CourseSystem::Brightspace
+        && attempts().any(|label| label.order.is_empty())
+        && attempts().any(|label| label.prefix != newest.prefix);
+    let is_a_folder = item.unpacks_to_a_folder();
+    Submission { author, name: item.name.into(), is_a_folder, is_in_doubt, files, listing: listing.clone() }
 }
 
 /// Each folder is a student, and so are the files of one name. Also gives what is nobody's.
@@ -182,6 +212,8 @@ fn plain(listing: &Arc<Listing>, items: &[&Item], only_programs: bool) -> (Vec<S
         let new = || Submission {
             author: Author::named(name),
             name: item.name.into(),
+            is_a_folder: item.unpacks_to_a_folder(),
+            is_in_doubt: false,
             files: Vec::new(),
             listing: listing.clone(),
         };

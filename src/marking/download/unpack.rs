@@ -100,7 +100,7 @@ fn open_zip(listing: &Listing, entry: &Entry) -> Result<Listing> {
     Listing::of_zip(copy, &EncodingHint::default())
 }
 
-pub fn write(listing: &Listing, entry: &Entry, path: &Path) -> Result<()> {
+fn write(listing: &Listing, entry: &Entry, path: &Path) -> Result<()> {
     fs::create_dir_all(path.parent().ok_or(io::Error::from(io::ErrorKind::InvalidFilename))?)?;
     listing.copy(entry, &mut File::create(path)?)
 }

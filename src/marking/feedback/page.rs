@@ -68,7 +68,8 @@ pub fn feedback(verdict: &Verdict) -> String {
         &format!("<table class=\"lines\">\n<thead><tr><th>{heading}<th>Points<th>What was found</thead>\n");
     html += &rows.concat();
     html += "</table>\n";
-    if matches!(&verdict.details, Details::Boards(marks) if marks.iter().any(|mark| mark.illegal_moves > 0)) {
+    if matches!(&verdict.details, Details::Boards(marks) if marks.iter().any(|mark| mark.printed_other_text))
+    {
         html += &format!("<p>{ALL_IS_READ}</p>\n");
     }
     if let Some((mean, expanded)) = verdict.strength.and_then(|it| it.mean_h.zip(it.expanded)) {

@@ -35,6 +35,9 @@ struct Attempt {
     outcome: BoardResult,
     moves: u64,
     illegal: IllegalMoves,
+    printed_other_text: bool,
+    /// Whether a program that is to play over a socket has connected.
+    has_connected: bool,
     note: String,
 }
 
@@ -45,17 +48,22 @@ impl Grader {
 
     pub async fn grade(&self, program: &Program) -> Result<Verdict> {
         let mut marks = Vec::new();
+        let mut has_connected = false;
         for &deal in &self.deals {
             let attempt = match self.hall {
                 Some(start_hall) => socket::attempt(self, start_hall, deal, program).await?,
                 None => stdio::attempt(self, deal, program).await?,
             };
+            has_connected |= attempt.has_connected;
             marks.push(self.mark(deal, attempt));
         }
         let lack = |mark: &Mark| {
             Obstacle::of_crash(&mark.note, &program.name()).filter(|_| mark.outcome == BoardResult::Crashed)
         };
-        let obstacle = marks.iter().find_map(lack);
+        let mut obstacle = marks.iter().find_map(lack);
+        if self.hall.is_some() && !has_connected {
+            obstacle = obstacle.or(marks.first().map(|mark| Obstacle::NeverConnected(mark.note.clone())));
+        }
         let verdict = verdict::of(marks);
         Ok(match obstacle {
             Some(obstacle) => verdict.stopped_by(obstacle),
@@ -63,7 +71,8 @@ impl Grader {
         })
     }
 
-    fn mark(&self, deal: Deal, Attempt { outcome, moves, illegal, note }: Attempt) -> Mark {
+    fn mark(&self, deal: Deal, attempt: Attempt) -> Mark {
+        let Attempt { outcome, moves, illegal, printed_other_text, note, .. } = attempt;
         let score = match (outcome, deal.par) {
             _ if !deal.board.is_solvable() && self.hall.is_some() => None,
             (BoardResult::Solved, None) => None,
@@ -84,6 +93,7 @@ impl Grader {
             moves,
             par: deal.par,
             illegal_moves: illegal.count,
+            printed_other_text,
             note: notes.join("; "),
             score,
         }
@@ -112,9 +122,9 @@ impl Mark {
 
     /// What went well or wrong, for the student.
     pub fn feedback(&self) -> String {
-        let par = self.par.map_or(". For a person to judge: par is not proven".into(), |par| {
-            format!(", where par is {par}")
-        });
+        let par = self
+            .par
+            .map_or(". Not judged yet: par is not proven".into(), |par| format!(", where par is {par}"));
         let what = match self.outcome {
             BoardResult::Solved => format!("solved in {}{par}", text::count(self.moves, "move")),
             BoardResult::DeadEnd => "rightly called a dead end".into(),

@@ -27,6 +27,7 @@ pub trait PrivateHall {
     fn address(&self) -> SocketAddr;
     fn tally(&self) -> PlaySummary;
     fn is_empty(&self) -> bool;
+    fn has_had_a_visitor(&self) -> bool;
 }
 
 pub type StartHall = fn(Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>>;
@@ -75,5 +76,12 @@ pub(super) async fn attempt(
         (Some(Progress::Ended), None) => (BoardResult::Unsolved, String::new()),
     };
     let outcome = if tally.is_solved && !is_over_the_limit(&tally) { BoardResult::Solved } else { outcome };
-    Ok(Attempt { outcome, moves: tally.moves.min(max_moves), illegal: tally.illegal, note })
+    Ok(Attempt {
+        outcome,
+        moves: tally.moves.min(max_moves),
+        illegal: tally.illegal,
+        printed_other_text: false,
+        has_connected: hall.has_had_a_visitor(),
+        note,
+    })
 }

@@ -19,6 +19,7 @@ struct Game {
     dice: Dice,
     moves: u64,
     illegal: IllegalMoves,
+    printed_other_text: bool,
     max_moves: u64,
 }
 
@@ -39,6 +40,7 @@ impl Table for Game {
     }
 
     fn refuse(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError) {
+        self.printed_other_text |= matches!(word, MoveWord::Other(_));
         self.illegal.note(word, board, reason);
     }
 
@@ -54,6 +56,7 @@ pub(super) async fn attempt(grader: &Grader, deal: Deal, program: &Program) -> R
         dice: Dice::new(SEED),
         moves: 0,
         illegal: IllegalMoves::default(),
+        printed_other_text: false,
         max_moves,
     };
     let mut bot = Bot::start(program, &deal.board)?;
@@ -79,5 +82,12 @@ pub(super) async fn attempt(grader: &Grader, deal: Deal, program: &Program) -> R
     if !has_hung {
         bot.end().await;
     }
-    Ok(Attempt { outcome, moves: game.moves, illegal: game.illegal, note })
+    Ok(Attempt {
+        outcome,
+        moves: game.moves,
+        illegal: game.illegal,
+        printed_other_text: game.printed_other_text,
+        has_connected: false,
+        note,
+    })
 }

@@ -17,8 +17,8 @@ pub fn of(marks: Vec<Mark>) -> Verdict {
     let summary = summary(&marks, waiting);
     let needs_a_word = |mark: &&Mark| (mark.counts() && mark.score != Some(1.0)) || mark.illegal_moves > 0;
     let lines = marks.iter().filter(needs_a_word).map(|mark| format!("{}: {}", mark.start, mark.feedback()));
-    let has_illegal_moves = marks.iter().any(|mark| mark.illegal_moves > 0);
-    let lines = lines.chain(has_illegal_moves.then(|| ALL_IS_READ.into()));
+    let printed_other_text = marks.iter().any(|mark| mark.printed_other_text);
+    let lines = lines.chain(printed_other_text.then(|| ALL_IS_READ.into()));
     Verdict {
         score: if counted > 0 { Some(rounded(OUT_OF * sum / counted as f64, 2)) } else { None },
         out_of: Points(OUT_OF),

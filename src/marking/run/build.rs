@@ -61,7 +61,7 @@ pub async fn build(
     purpose: Purpose,
 ) -> Result<Runnable> {
     let folder = source.path.parent().unwrap_or(scratch.root()).into();
-    let home = Home { scratch, tool: tools.of(source.language).await?, folder };
+    let home = Home { scratch, tool: tools.of(source.language).await?, folder, is_built: true };
     // Compilers take neither UTF-16 nor, in Java's case, a byte order mark.
     fs::write(&source.path, &source.text)?;
     for path in &source.neighbours {
@@ -169,8 +169,7 @@ async fn build_c(source: &Source, home: &Home, purpose: Purpose) -> Result<Progr
         compile(compiler(&[]), home).await?;
     }
     // A confined compiler cannot change a file's permissions.
-    #[cfg(unix)]
-    fs::set_permissions(&built, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    home.scratch.make_executable(&built)?;
     Ok(home.program(&built))
 }
 

@@ -13,7 +13,7 @@ pub struct Unpacked {
 }
 
 /// Each is marked, and the best mark counts.
-const MAX_CANDIDATES: usize = 5;
+pub const MAX_CANDIDATES: usize = 5;
 /// So many of the lab's words say that a file is the lab, and more say nothing more.
 const ENOUGH_WORDS: usize = 2;
 

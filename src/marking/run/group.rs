@@ -1,4 +1,4 @@
-//! A program together with all that it starts: a process group, or on Windows a job object.
+//! A program together with all that it starts: a session, or on Windows a job object.
 
 use std::io;
 
@@ -13,8 +13,11 @@ pub struct Group(rustix::process::Pid);
 
 #[cfg(unix)]
 impl Group {
-    pub fn spawn(mut command: Command) -> io::Result<Child> {
-        Ok(Box::new(command.process_group(0).spawn()?))
+    /// A session of its own keeps the program from the user's terminal.
+    pub fn spawn(command: Command) -> io::Result<Child> {
+        use process_wrap::tokio::{CommandWrap, KillOnDrop, ProcessSession};
+
+        CommandWrap::from(command).wrap(KillOnDrop).wrap(ProcessSession).spawn()
     }
 
     /// For a child that leads one.

@@ -2,6 +2,7 @@
 
 pub mod bot;
 mod build;
+mod command;
 pub mod confine;
 pub mod crash;
 mod find;
@@ -16,7 +17,8 @@ mod tools;
 mod watchdog;
 
 pub use build::{Purpose, Runnable, build};
-pub use find::{Source, Unpacked, programs_in};
+pub use command::ClassCommand;
+pub use find::{MAX_CANDIDATES, Source, Unpacked, programs_in};
 pub use keyboard::Keyboard;
 pub use program::{Program, SEED};
 pub use running::{MAX_OUTPUT, Progress, Running};

@@ -15,7 +15,6 @@ use super::{Running, Scratch, group::Group, running::Output, tools::Tool};
 
 /// The variable from which a program that Puzzlehall has built takes its random numbers.
 pub const SEED: &str = "PUZZLEHALL_SEED";
-const PLACEHOLDER: &str = "{}";
 /// Colours and redrawing would only be in the way.
 const PLAIN_OUTPUT: [(&str, &str); 3] = [("TERM", "dumb"), ("NO_COLOR", "1"), ("PYTHONUNBUFFERED", "1")];
 
@@ -23,7 +22,7 @@ const PLAIN_OUTPUT: [(&str, &str); 3] = [("TERM", "dumb"), ("NO_COLOR", "1"), ("
 pub struct Program {
     name: OsString,
     arguments: Vec<OsString>,
-    /// `None` for the words after `--`, which run in the user's folder with the user's rights.
+    /// One command that the user names has no home, and runs in their folder as it would by hand.
     home: Option<Home>,
 }
 
@@ -34,6 +33,8 @@ pub(super) struct Home {
     pub tool: Arc<Tool>,
     /// That of the program's source, so that it finds the files beside it.
     pub folder: PathBuf,
+    /// Whether Puzzlehall built the program, and so took out its pauses.
+    pub is_built: bool,
 }
 
 impl Home {
@@ -59,33 +60,12 @@ impl Program {
 
     /// Whether Puzzlehall built it, and so took out its pauses.
     pub fn is_built(&self) -> bool {
-        self.home.is_some()
-    }
-
-    pub fn has_placeholder(&self) -> bool {
-        [&self.name]
-            .into_iter()
-            .chain(&self.arguments)
-            .any(|word| word.to_string_lossy().contains(PLACEHOLDER))
-    }
-
-    /// Whether each submission is itself what is run.
-    pub fn is_the_submission(&self) -> bool {
-        self.name.to_string_lossy().contains(PLACEHOLDER)
-    }
-
-    /// With this path wherever `{}` stands.
-    pub fn on(&self, path: &Path) -> Self {
-        let fill = |word: &OsString| {
-            let Some(text) = word.to_str() else { return word.clone() };
-            text.split(PLACEHOLDER).map(OsString::from).collect::<Vec<_>>().join(path.as_os_str())
-        };
-        Self { name: fill(&self.name), arguments: self.arguments.iter().map(fill).collect(), home: None }
+        self.home.as_ref().is_some_and(|home| home.is_built)
     }
 
     fn command(&self, variables: &[(&str, &str)]) -> Result<Command> {
         let mut command = match &self.home {
-            Some(Home { scratch, tool, folder }) => scratch.command(&self.name, tool, folder)?,
+            Some(Home { scratch, tool, folder, .. }) => scratch.command(&self.name, tool, folder)?,
             None => Command::new(&self.name),
         };
         command.args(&self.arguments).envs(variables.iter().copied()).env_remove("PUZZLEHALL_TEACHER_KEY");

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use tokio::process::Command;
 
 use super::{confine, tools::Tool};
+use crate::marking::Obstacle;
 
 /// Windows starts nothing without the last two.
 const INHERITED: [&str; 3] = ["PATH", "SystemRoot", "PATHEXT"];
@@ -42,6 +43,16 @@ impl Scratch {
     /// For our scripts, what is compiled, and temporary files.
     pub fn ours(&self) -> PathBuf {
         self.root().join(".puzzlehall")
+    }
+
+    /// The error is an [`Obstacle`] if the temporary folder is on a disk from which no program may run.
+    pub(super) fn make_executable(&self, program: &Path) -> anyhow::Result<()> {
+        #[cfg(unix)]
+        {
+            fs::set_permissions(program, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+            rustix::fs::access(program, rustix::fs::Access::EXEC_OK).map_err(|_| Obstacle::NoExec)?;
+        }
+        if program.is_file() { Ok(()) } else { Err(Obstacle::NoProgram(Vec::new()).into()) }
     }
 
     pub(super) fn command(&self, program: &OsStr, tool: &Tool, folder: &Path) -> io::Result<Command> {

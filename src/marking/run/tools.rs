@@ -64,6 +64,8 @@ pub struct Tools {
     named_python: Option<PathBuf>,
     /// No folder that holds one of these is made readable.
     private: Vec<PathBuf>,
+    /// Nothing in this is made readable.
+    submissions: PathBuf,
     found: [OnceCell<Option<Arc<Tool>>>; 5],
 }
 
@@ -73,8 +75,13 @@ impl Tools {
         let private =
             [Some(submissions.into()), env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
         let private = private.iter().flatten().filter_map(|path| fs::canonicalize(path).ok()).collect();
-        let tools =
-            Self { named_python: named_python.map(PathBuf::from), private, found: Default::default() };
+        let submissions = fs::canonicalize(submissions)?;
+        let tools = Self {
+            named_python: named_python.map(PathBuf::from),
+            private,
+            submissions,
+            found: Default::default(),
+        };
         if let Some(python) = named_python {
             let problem = || format!("--python: {} is no {}", python.display(), Language::Python.tool());
             tools.of(Language::Python).await.ok().with_context(problem)?;
@@ -105,6 +112,32 @@ impl Tools {
             }
         }
         None
+    }
+
+    /// Gives what a command after `--` needs: its `launcher`, unless that is the submission, and the files that it names.
+    pub async fn for_command(&self, launcher: Option<&Path>, named: Vec<PathBuf>) -> Result<Tool> {
+        let mut tool = Tool { program: PathBuf::new(), readable: Vec::new(), variables: Vec::new() };
+        if let Some(launcher) = launcher {
+            let found =
+                which::which(launcher).ok().with_context(|| format!("cannot run {}", launcher.display()))?;
+            let found = std::path::absolute(found)?;
+            let name = launcher.file_stem().unwrap_or_default().to_string_lossy();
+            let known = match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+                "python" | "pypy" => python(&found).await,
+                "node" | "nodejs" => node(&found).await,
+                _ => None,
+            };
+            tool = known.unwrap_or_else(|| any_program(found));
+        }
+        tool.readable = self.harmless(tool.readable.into_iter().chain(named).chain(system()));
+        Ok(tool)
+    }
+
+    /// Says whether a program may read this without getting at the teacher's other files or a classmate's work.
+    pub fn is_harmless(&self, path: &Path) -> bool {
+        let Ok(path) = fs::canonicalize(path) else { return false };
+        let holds_something_private = self.private.iter().any(|private| private.starts_with(&path));
+        !holds_something_private && !path.starts_with(&self.submissions)
     }
 
     fn harmless(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
@@ -171,6 +204,18 @@ async fn java(command: &Path) -> Option<Tool> {
     // Up to Java 8, that is a folder within the JDK.
     let home = if home.ends_with("jre") { home.parent()? } else { home };
     Some(Tool { program: home.join("bin").join("javac"), readable: vec![home.into()], variables: Vec::new() })
+}
+
+/// A program in a `bin` folder may need the rest of its installation.
+fn any_program(program: PathBuf) -> Tool {
+    let real = fs::canonicalize(&program).unwrap_or_else(|_| program.clone());
+    let prefix = real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    let mut readable: Vec<PathBuf> = prefix.into_iter().flat_map(installation).collect();
+    if real.ends_with("java") {
+        readable.extend(prefix.map(PathBuf::from));
+    }
+    readable.push(real);
+    Tool { program, readable, variables: Vec::new() }
 }
 
 fn compiler(command: &Path) -> Option<Tool> {

@@ -73,10 +73,12 @@ pub fn class_json(class: &[Marked]) -> serde_json::Result<Vec<String>> {
     class.iter().map(|marked| serde_json::to_string(&student(marked))).collect()
 }
 
-/// A line for each board, or else one line.
+/// Gives a line for each board of a bot that could be marked, or else one line.
 pub fn single_json(Marked { submission, verdict, .. }: &Marked) -> serde_json::Result<Vec<String>> {
     match &verdict.details {
-        Details::Boards(marks) if !marks.is_empty() => marks.iter().map(serde_json::to_string).collect(),
+        Details::Boards(marks) if verdict.obstacle.is_none() => {
+            marks.iter().map(serde_json::to_string).collect()
+        }
         Details::Boards(_) | Details::Checks(_) => {
             let submission = Some(submission.as_str()).filter(|name| !name.is_empty());
             let single = Single {

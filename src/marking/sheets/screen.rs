@@ -3,7 +3,7 @@
 use super::{causes, headline};
 use crate::{
     marking::{
-        Check, Details, Mark, Marked, Marker, Points, Status, Strength, Verdict,
+        Check, Details, Mark, Marked, Marker, Obstacle, Points, Status, Strength, Verdict,
         check::{Checker, Lab, yardsticks},
         grade::ALL_IS_READ,
     },
@@ -41,7 +41,7 @@ pub fn single(marked: &Marked, marker: &Marker) -> Page {
         }
         (Details::Boards(marks), _) => {
             add_boards(&mut page, marks);
-            if marks.iter().any(|mark| mark.illegal_moves > 0) {
+            if marks.iter().any(|mark| mark.printed_other_text) {
                 page.line(ALL_IS_READ);
             }
             let so_far = if verdict.status == Status::Marked { "" } else { " so far" };
@@ -49,6 +49,7 @@ pub fn single(marked: &Marked, marker: &Marker) -> Page {
         }
         (Details::Checks(_), Marker::Grade(_)) => {}
     }
+    page.lines.extend(verdict.obstacle.iter().map(Obstacle::remedy));
     page
 }
 

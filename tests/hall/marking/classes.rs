@@ -211,22 +211,75 @@ fn the_sheet_the_summary_and_the_pages() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
-fn a_command_after_the_dashes_keeps_a_row_for_each_entry_and_is_warned_of() {
+fn a_command_after_the_dashes_gets_one_row_for_each_student() {
     let class = zip_of(&[
-        ("a_1_2_x.sh", "echo 0"),
-        ("a_1_3_y.sh", "exit 1"),
+        ("a_1_2_x.sh", "exit 1"),
+        ("a_1_3_bot.sh", "echo 0"),
+        ("a_1_4_report.pdf", ""),
+        ("b_2_5_report.pdf", ""),
         ("Lab_5_77_attempt_2025-10-10-10-22-05_z.sh", ""),
     ]);
     let folder = folder_of(&[("class.zip", class), ("boards.txt", "lights:0011".into())]);
-    let output = within(&folder, "grade --stdio --boards boards.txt --each class.zip --json -- sh {}")
-        .output()
-        .unwrap();
-    let rows: Value = crate::harness::json_lines(&output).into();
+    let grade = "grade --stdio --boards boards.txt --each class.zip --json --csv marks.csv -- sh";
+    let rows = lines(&mut within(&folder, &format!("{grade} {{}}")));
     assert_eq!(
         [column(&rows, "student"), column(&rows, "score")],
-        [json!(["77", "a", "a"]), json!([0.0, 100.0, 0.0])]
+        [json!(["77", "a", "b"]), json!([0.0, 100.0, 0.0])]
     );
-    assert!(String::from_utf8_lossy(&output.stderr).contains("one can change another's mark"));
+    assert_eq!(column(&rows, "status"), json!(["marked", "marked", "not-marked"]));
+    let rows = lines(&mut within(&folder, &format!("{grade} {{}}/bot.sh")));
+    assert_eq!(column(&rows, "status"), json!(["not-marked", "marked", "not-marked"]));
+    let sheet = fs::read_to_string(folder.path().join("marks.csv")).unwrap();
+    assert!(sheet.contains("z.sh,,100,Not marked: it has no file bot.sh"), "{sheet}");
+}
+
+#[test]
+fn marking_again_keeps_any_sheet_that_differs() {
+    let folder = folder_of(&[("class/ada.pdf", "")]);
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).ok();
+    let mark = || within(&folder, "check lights --each class --csv marks.csv").output().unwrap();
+    mark();
+    let sheet = read("marks.csv").unwrap();
+    mark();
+    assert_eq!(read("marks.edited-1.csv"), None);
+    for (number, edited) in (1..).zip([planted(&sheet, "Not", "Now"), format!("{sheet}sam,,80\r\n")]) {
+        fs::write(folder.path().join("marks.csv"), &edited).unwrap();
+        let copy = format!("marks.edited-{number}.csv");
+        assert!(String::from_utf8_lossy(&mark().stderr).contains(&copy));
+        assert_eq!([read("marks.csv"), read(&copy)], [Some(sheet.clone()), Some(edited)]);
+    }
+}
+
+#[test]
+fn attempts_whose_dates_cannot_be_read_are_left_to_a_person() {
+    let class = zip_of(&[
+        ("310-4411 - Zoë O'Brien - 30 Sep 2025 0922/a.c", ""),
+        ("310-4411 - Zoë O'Brien - 1 Okt 2025 0922/a.c", ""),
+        ("311-4411 - Sam Lee - 1 Okt 2025 0922/a.pdf", ""),
+    ]);
+    let folder = folder_of(&[("class.zip", class)]);
+    let rows = lines(&mut within(&folder, "check lights --each class.zip --json --feedback pages"));
+    let feedback = [
+        "Not marked: there is no program in it.\nIt has only a.pdf.",
+        "Not marked: it has several attempts, and their dates cannot be read.",
+    ];
+    assert_eq!(column(&rows, "feedback"), json!(feedback));
+    for page in fs::read_dir(folder.path().join("pages")).unwrap().map(|page| page.unwrap().path()) {
+        let is_for_staff = fs::read_to_string(&page).unwrap().contains("mark again");
+        assert_eq!(is_for_staff, page.ends_with("index.html"), "{page:?}");
+    }
+}
+
+#[test]
+fn the_names_in_a_zip_from_windows_are_decoded() {
+    let mut class = zip_of(&[("S#ren Roy_1_assignsubmission_file/a.pdf", "")]);
+    for at in (1..class.len()).filter(|&at| class[at - 1..].starts_with(b"S#ren")).collect::<Vec<_>>() {
+        class[at] = 0x9b;
+    }
+    let folder = folder_of(&[("class.zip", class)]);
+    let output = within(&folder, "check lights --each class.zip --encoding cp850").output().unwrap();
+    assert!(stdout(&output).contains("Søren Roy"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("read as cp850, which gives \"Søren Roy\""));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{folder_of, lab, lines, lost, source, within};
+use super::{UNCONFINED_ELSEWHERE, folder_of, lab, lines, lost, source, within};
 use crate::harness::{PYTHON, Process, TestServer, column, program, refusal, stdout};
 
 fn compile(file: &str, folder: &Path) -> String {
@@ -64,7 +64,8 @@ fn nothing_is_guessed_of_a_program_that_shows_no_board() {
         );
         assert!(result["feedback"].as_str().unwrap().contains(cause), "{result:#}");
     }
-    assert!(refusal(&mut program("check slide --each . -- python3 lab.py")).contains("put {}"));
+    let folder = folder_of(&[("a.py", "")]);
+    assert!(refusal(&mut within(&folder, "check slide --each . -- python3 lab.py")).contains("put {}"));
 }
 
 #[test]
@@ -121,9 +122,7 @@ fn one_fault_in_lights_on_costs_one_line() {
 
 fn grading(folder: &Path, options: &str) -> Command {
     fs::write(folder.join("boards.txt"), "lights:000000\nlights:01111\nlights:00111\n").unwrap();
-    let mut command = program(&format!("grade --stdio --boards boards.txt --json {options} --"));
-    command.current_dir(folder);
-    command
+    within(folder, &format!("grade --stdio --boards boards.txt --json {options} --"))
 }
 
 #[test]
@@ -199,11 +198,11 @@ fn a_class_of_thirty_is_marked_and_then_raced() {
     );
     assert!(!folder.path().join("pwned").exists());
 
-    fs::remove_file(folder.path().join("ran")).unwrap();
     let server = TestServer::start();
     let mut teacher = server.teacher();
     teacher.ok("race lights 9 par 3 host-only rounds 2 pace 10 time 12");
-    let mut bots = server.bot(&format!("--race --stdio --each class -- {PYTHON} {{}}"));
+    let mut bots =
+        server.bot(&format!("--race --stdio {UNCONFINED_ELSEWHERE} --each class -- {PYTHON} {{}}"));
     let _bots =
         Process(bots.current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     teacher.push(|push| push["race"]["racers"] == 30);
@@ -251,7 +250,11 @@ fn a_download_of_bots_plays_in_a_hall_without_a_command() {
         ("sam.pdf", String::new()),
     ]);
     let server = TestServer::start();
-    let output = server.bot("--each . --speed max lights:000000").current_dir(&folder).output().unwrap();
+    let output = server
+        .bot(&format!("{UNCONFINED_ELSEWHERE} --each . --speed max lights:000000"))
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     let said = stdout(&output) + &String::from_utf8_lossy(&output.stderr);
     for words in [
         "ada-bot solved",
@@ -261,6 +264,14 @@ fn a_download_of_bots_plays_in_a_hall_without_a_command() {
     ] {
         assert!(said.contains(words), "{said}");
     }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
+fn a_bot_that_never_connects_is_not_marked() {
+    let folder = folder_of(&[("bot.sh", "read board && echo 0"), ("boards.txt", "lights:0011")]);
+    let said = stdout(&within(&folder, "grade --boards boards.txt -- sh bot.sh").output().unwrap());
+    assert!(said.starts_with("Not marked: it never connected") && said.contains("add --stdio"), "{said}");
 }
 
 #[test]

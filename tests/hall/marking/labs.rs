@@ -42,7 +42,7 @@ fn every_shape_of_a_right_lights_on_gets_full_marks() {
         ("random.py", steps(FINISHED), "", ""),
         ("another-course.py", other.clone(), "", ""),
         ("alone.py", planted(&other, "ALONE = False", "ALONE = True"), "invalid?", "it plays by itself"),
-        ("old.py", planted(&steps(FINISHED), "print(aList)", "print aList"), "not-marked", "it is Python 2"),
+        ("old.py", planted(&steps(FINISHED), "print(aList)", "print aList"), "not-marked", "2to3"),
         ("typo.py", planted(&steps(FINISHED), "else:", "else"), "not-marked", "SyntaxError"),
     ];
     assert_marks("lights", &cases);
@@ -60,7 +60,20 @@ fn one_mistake_in_lights_on_costs_its_own_line() {
         ("unguarded.py", with(GUARD, "if False:"), "invalid 0", "Light 0 counts as a neighbour of -1"),
         ("length.py", with("x >= len", "x > len"), "invalid 0", "setNewElement([0, 0, 0, 0, 0, 0], 5, 6)"),
         ("wraps.py", with(NEAR, "(i - x + 1) % len(aList) < 3"), "edges 0", "does not wrap"),
-        ("alone.py", with(NEAR, "i == x"), "neighbours 0", "must flip too"),
+        ("alone.py", with(NEAR, "i == x"), "neighbours 0, edges 0", "must flip too"),
+        (
+            "coin.py",
+            planted(&with(NEAR, "i == x"), "return 1 - aList[i]", "return choice([0, 1])"),
+            "toggle 0, neighbours 0, edges 0, invalid 0",
+            "No press works yet",
+        ),
+        ("stub.py", with(NEAR, "False"), "toggle 0, neighbours 0, edges 0, invalid 0", ""),
+        (
+            "no-evolve.py",
+            with(NEAR, "i == x").replace("def evolve", "def turn"),
+            "neighbours 0, edges 0, stops 0",
+            "no function evolve",
+        ),
         ("not-itself.py", with(NEAR, "abs(i - x) == 1"), "toggle 0", "opposite"),
         ("only-on.py", with("return 1 - aList[i]", "return 1"), "toggle 0, neighbours 0", ""),
         ("early.py", with(is_won, "0 not in aList[1:]"), "stops 0", "only when every light is 1"),
@@ -195,6 +208,14 @@ fn one_mistake_in_the_eight_puzzle_costs_its_own_line() {
         ("off-the-end.py", with("x < 2", "x < 3"), "illegal 0", "IndexError"),
         ("counts.py", with("continue", "return"), "illegal 0", "Illegal moves were counted"),
         ("prompt.py", with("Enter choice", "Choose"), "format 5", "The prompt differs"),
+        (
+            "heading.py",
+            with("steps += 1", "steps += 1; print('Step', steps)"),
+            "format 5",
+            "Came: \"Step 1\"",
+        ),
+        ("win.py", with("Congratulations -", "Well done,"), "format 5", "puzzle in N steps"),
+        ("refuses.py", with(".lower()", "[:0]"), "left 0, right 0, up 0, down 0, illegal 0, format?", ""),
         ("wording.py", planted(&with("Enter choice", "Choose"), "Please try", "Try"), "format 0", ""),
         (
             "module.py",
@@ -203,13 +224,27 @@ fn one_mistake_in_the_eight_puzzle_costs_its_own_line() {
             "this Python has no scipy_numpy",
         ),
     ];
-    assert_marks("slide", &cases);
+    let rows = assert_marks("slide", &cases);
+    for row in rows.as_array().unwrap() {
+        assert_eq!(
+            row["feedback"].as_str().unwrap().contains("test for the edge"),
+            row["student"] == "short"
+        );
+    }
     let other_goal = planted(
         &right,
         "solution = np.array(list(\"12345678 \"))",
         "solution = np.array(list(\" 12345678\"))",
     );
     assert_marks("slide --goal blank-first", &[("a.py", other_goal, "", "")]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_word_that_the_program_never_took_is_no_evidence() {
+    let game = "print('4 1 3\\n7 2 5\\n8 _ 6')\nwhile input('Key: ') not in 'wasd':\n    print('No.')";
+    let expected = "solved?, left 0, right 0, up 0, down?, illegal?, format 0";
+    assert_marks("slide", &[("keys.py", game.into(), expected, "no word moved the blank")]);
 }
 
 #[test]

@@ -25,6 +25,9 @@ fn source(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Only Linux can confine a class.
+const UNCONFINED_ELSEWHERE: &str = if cfg!(target_os = "linux") { "" } else { "--no-sandbox" };
+
 fn lab(name: &str) -> String {
     fs::read_to_string(source(&format!("tests/data/labs/{name}"))).unwrap()
 }
@@ -55,7 +58,7 @@ fn zip_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 fn within(folder: impl AsRef<Path>, words: &str) -> Command {
-    let mut command = program(words);
+    let mut command = program(&words.replace("--each", &format!("{UNCONFINED_ELSEWHERE} --each")));
     command.current_dir(folder);
     command
 }
@@ -87,7 +90,8 @@ type Case<'a> = (&'a str, String, &'a str, &'a str);
 #[track_caller]
 fn assert_marks(check: &str, cases: &[Case]) -> Value {
     let folder = folder_of(&cases.iter().map(|case| (case.0, &case.1)).collect::<Vec<_>>());
-    let rows = lines(program(&format!("check {check} --json --each")).arg(folder.path()));
+    let rows =
+        lines(program(&format!("check {check} {UNCONFINED_ELSEWHERE} --json --each")).arg(folder.path()));
     let mut wrong = String::new();
     for (name, _, expected, words) in cases {
         let row = rows.as_array().unwrap().iter().find(|row| row["submission"] == *name).expect(name);

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{
     EVOLVE, RUN_GENERATIONS, SET_NEW_ELEMENT, extras,
-    judge::{After, Press, judge},
+    judge::{After, Press, flips_a_neighbour, judge},
     played,
     row::{Row, light_of},
 };
@@ -46,8 +46,8 @@ pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Find
     }
     let plays_well = ["toggle", "neighbours"].iter().all(|line| findings[line] == Finding::Right);
     let mut stops = stops(interpreter).await?;
-    if stops == Some(Finding::Right) && plays_well {
-        stops = broken_evolve(interpreter, &presses).await?.or(stops);
+    if stops == Some(Finding::Right) {
+        stops = broken_evolve(interpreter, &presses, plays_well).await?.or(stops);
     }
     let mut is_guarded = findings["invalid"] == Finding::Right;
     if !is_guarded && let Some(evolve) = evolves.first() {
@@ -67,7 +67,8 @@ pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Find
             findings.extend(seen);
         }
     }
-    if is_guarded && matches!(findings["invalid"], Finding::Wrong(_)) && !presses.is_empty() {
+    let has_a_rule = findings["toggle"] == Finding::Right || flips_a_neighbour(&presses);
+    if is_guarded && has_a_rule && matches!(findings["invalid"], Finding::Wrong(_)) {
         findings.insert("invalid", Finding::Right);
     }
     findings.insert("stops", stops.unwrap_or_else(|| missing("runGenerations(aList)")));
@@ -249,30 +250,41 @@ async fn changes_in_place(interpreter: &Interpreter) -> Result<bool> {
     Ok(outcome.values.first().is_some_and(|value| value.is_null()))
 }
 
-/// A fault in `evolve` itself, with which no game can be won although the presses are right.
-async fn broken_evolve(interpreter: &Interpreter, presses: &[Press]) -> Result<Option<Finding>> {
+/// Finds a fault in `evolve` itself, with which no game could be won even if the presses were right.
+async fn broken_evolve(
+    interpreter: &Interpreter,
+    presses: &[Press],
+    plays_well: bool,
+) -> Result<Option<Finding>> {
     let (row, index) = (ROWS[0], 3);
     if !interpreter.loaded.names.iter().any(|name| name == EVOLVE) {
         return Ok(Some(missing("evolve(aList)")));
     }
     // A random press could run into a fault that has cost its own line.
-    let can_crash = presses.iter().any(|press| press.before.has_index(press.index) && !press.is_right());
+    let may_crash =
+        |press: &Press| press.before.has_index(press.index) && !press.is_right() && !press.gave_every_light();
+    let can_crash = presses.is_empty() || presses.iter().any(may_crash);
     if !interpreter.loaded.has(EVOLVE) || can_crash {
         return Ok(None);
     }
     let outcome = interpreter.perform_one(Evolve { earlier: 0, reads: true }.task(row, index)).await?;
     let came = outcome.values.first().and_then(Row::from_value);
-    let (call, expected, cause) = match (outcome.lines_read(), came) {
+    let (call, expected) = match (outcome.lines_read(), came) {
         _ if outcome.ending == RunEnd::Asked || outcome.needs.is_some() => return Ok(None),
         (0, Some(_)) => return Ok(None),
+        // A row that follows a wrong rule has cost that rule its line.
+        (_, Some(_)) if !plays_well => return Ok(None),
         // Its prompt may count from 1.
         (_, Some(came)) if came == row.pressed(index) || came == row.pressed(index - 1) => return Ok(None),
-        (0, None) => (format!("evolve({row})"), "the next row".into(), ""),
-        _ => (
-            format!("evolve({row}), and {index} was typed"),
-            row.pressed(index).to_string(),
-            " Check that it turns the input into an int, passes it on, and returns the new list.",
-        ),
+        (0, None) => (format!("evolve({row})"), "the next row".into()),
+        _ => (format!("evolve({row}), and {index} was typed"), row.pressed(index).to_string()),
+    };
+    let cause = match &outcome.ending {
+        RunEnd::Crashed(crash) if crash.contains("'str'") => " Turn the input into an int.",
+        RunEnd::Left if outcome.values.first().is_some_and(|value| value.is_null()) => {
+            " Return the new list."
+        }
+        _ => "",
     };
     let cause = format!("The game cannot be won with this evolve.{cause}");
     Ok(Some(evidence(interpreter, call, &outcome).fault(&expected, &cause)))

@@ -73,14 +73,26 @@ impl Press {
         matches!(self.after, After::Failed(_))
     }
 
-    fn changes_something(&self) -> bool {
-        match &self.after {
-            After::Row(row, _) => *row != self.before,
-            After::Failed(_) => false,
-            After::Lights(lights) => {
-                lights.iter().enumerate().any(|(at, (came, _))| *came == Some(!self.before.is_on(at)))
-            }
+    /// Whether each light was asked for on its own, and came as 0 or 1.
+    pub fn gave_every_light(&self) -> bool {
+        matches!(&self.after, After::Lights(lights) if lights.iter().all(|(came, _)| came.is_some()))
+    }
+
+    fn flips(&self, light: i64) -> bool {
+        if !self.before.has_index(light) {
+            return false;
         }
+        let light = light as usize;
+        let came = match &self.after {
+            After::Row(row, _) => Some(row.is_on(light)),
+            After::Failed(_) => None,
+            After::Lights(lights) => lights.get(light).and_then(|(came, _)| *came),
+        };
+        came == Some(!self.before.is_on(light))
+    }
+
+    fn changes_something(&self) -> bool {
+        (0..self.before.length as i64).any(|light| self.flips(light))
     }
 }
 
@@ -130,7 +142,8 @@ pub fn judge(presses: &[Press]) -> Findings {
     let toggle = toggle(&valid, &inner);
     let excuse = inner.0.iter().find_map(|slip| slip.evidence.excuse.clone());
     let unseen = |reason: &str| excuse.clone().unwrap_or(Finding::Unseen(reason.into()));
-    let (edges, invalid) = if !valid.iter().any(|press| press.changes_something()) {
+    let is_called = valid.iter().any(|press| press.gave_every_light());
+    let (edges, invalid) = if !valid.iter().any(|press| press.changes_something()) && !is_called {
         (unseen("no press changed the row."), unseen("no press changed the row."))
     } else if !inner.reach_far() {
         (edges(&valid, &inner, &outer), invalid(presses))
@@ -142,12 +155,31 @@ pub fn judge(presses: &[Press]) -> Findings {
             invalid(presses),
         )
     };
+    // A line that only forbids something is not earned by leaving out what it limits.
+    let flips_a_neighbour = flips_a_neighbour(presses);
+    let unearned = |finding: Finding, is_earned: bool, reason: &str| match finding {
+        Finding::Right if !is_earned => excuse.clone().unwrap_or(Finding::Wrong(reason.into())),
+        finding => finding,
+    };
+    let has_a_rule = toggle == Finding::Right || flips_a_neighbour;
+    let edges = unearned(
+        edges,
+        flips_a_neighbour,
+        "No neighbour flips yet, so there is nothing to stop at the ends.",
+    );
+    let invalid =
+        unearned(invalid, has_a_rule, "No press works yet, so there is nothing to keep a bad index from.");
     Findings::from([
         ("toggle", toggle),
         ("neighbours", neighbours(&valid, &inner)),
         ("edges", edges),
         ("invalid", invalid),
     ])
+}
+
+pub fn flips_a_neighbour(presses: &[Press]) -> bool {
+    let flips_one = |press: &Press| [-1, 1].iter().any(|offset| press.flips(press.index + offset));
+    presses.iter().filter(|press| press.is_valid()).any(flips_one)
 }
 
 fn toggle(valid: &[&Press], inner: &InnerSlips) -> Finding {

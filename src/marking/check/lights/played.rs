@@ -70,7 +70,15 @@ pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
             effects.push((press.index, after.lit ^ press.before.lit));
         }
     }
-    presses.extend(game.press_outside(&effects).await?);
+    let always_has = |&&(index, effect): &&Effect| {
+        let has_it =
+            |press: &Press| matches!(press.after, After::Row(row, _) if row.lit ^ press.before.lit == effect);
+        presses.iter().filter(|press| press.index == index).all(has_it)
+    };
+    let reliable = effects.iter().find(always_has).copied();
+    if !effects.is_empty() {
+        presses.extend(game.press_outside(reliable).await?);
+    }
     let mut findings = judge(&presses);
     findings.insert("stops", game.stops(&effects).await?);
     Ok(findings)
@@ -165,17 +173,20 @@ impl Game<'_> {
         Ok(presses)
     }
 
-    /// A good press follows the bad index, and shows any change that was not printed.
-    async fn press_outside(&self, effects: &[Effect]) -> Result<Vec<Press>> {
-        let Some(&(good, effect)) = effects.first() else { return Ok(Vec::new()) };
+    /// A press that is known to be `reliable` follows the bad index, and shows any change that was not printed.
+    async fn press_outside(&self, reliable: Option<Effect>) -> Result<Vec<Press>> {
         let mut presses: Vec<Press> = Vec::new();
         for _ in 0..TRIES {
             let left =
                 [true, false].into_iter().filter(|&is_low| presses.iter().all(|it| (it.index < 0) != is_low));
-            let plan = |is_low, row: Row| vec![if is_low { -1 } else { row.length as i64 }, good];
+            let plan = |is_low, row: Row| {
+                let bad = if is_low { -1 } else { row.length as i64 };
+                [bad].into_iter().chain(reliable.map(|(index, _)| index)).collect()
+            };
             for (_, turns) in self.runs(left.collect(), plan).await? {
                 let Some(mut press) = turns.first().and_then(LineRead::press) else { continue };
                 if let Some(LineRead { shown: Some(row), .. }) = turns.get(1)
+                    && let Some((_, effect)) = reliable
                     && turns[0].shown.is_none()
                     && let After::Row(after, evidence) = &mut press.after
                 {

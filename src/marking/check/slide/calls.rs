@@ -121,6 +121,7 @@ async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
         claims.push(Claim {
             board,
             is_won: state.truth,
+            is_stated: true,
             evidence: evidence.excused_by(Finding::excuse(&outcome, interpreter)),
         });
     }
@@ -149,12 +150,11 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
     }
     seen.asks_again = Some(asks_again);
     let known = seen.knowledge();
-    let works = |board: &Board, word| known.worked.get(&(blank_of(board), word)) == Some(&true);
     let mut pairs = Vec::new();
     for first in seen.steps.iter().map(|step| step.turn) {
         let is_plain = !matches!(first.word, Word::Move(_, Case::Upper | Case::Mixed));
         for next in Direction::ALL.map(Word::lower) {
-            if is_plain && works(&first.board, first.word) && works(&first.expected(), next) {
+            if is_plain && known.works(&first.board, first.word) && known.works(&first.expected(), next) {
                 pairs.push(vec![first, TypedWord { board: first.expected(), word: next }]);
             }
         }
@@ -260,8 +260,7 @@ async fn play(
             let route = script.route_to_the_goal(known).unwrap_or_else(|| stroll(script.board, known));
             let mut is_typed = false;
             for direction in route {
-                let is_harmless =
-                    |word: &&Word| known.worked.get(&(blank_of(&script.board), **word)) == Some(&true);
+                let is_harmless = |word: &&Word| known.works(&script.board, **word);
                 if let Some(&word) = bad_words.iter().find(is_harmless).filter(|_| !is_typed) {
                     script.add(word);
                     is_typed = true;

@@ -71,7 +71,12 @@ impl Follower<'_> {
         let came =
             if is_won { excerpt(printed) } else { format!("{}\n(and the game went on)", excerpt(printed)) };
         let evidence = self.evidence(format!("{tried}:\n{}", drawn(&board)), came);
-        self.seen.claims.push(Claim { board, is_won: Some(is_won), evidence });
+        self.seen.claims.push(Claim {
+            board,
+            is_won: Some(is_won),
+            is_stated: winning_line(printed).is_some(),
+            evidence,
+        });
     }
 
     /// The boards before the first move. Any that a winning line follows was won in 0 steps.
@@ -109,8 +114,11 @@ impl Follower<'_> {
         let expected = turn.expected();
         let typed = turn.word.typed();
         let step = match self.bad_words.last() {
-            // Moves are tried before bad words are, so this one is known to work.
             Some(&bad) if after != Some(expected) && matches!(turn.word, Word::Move(..)) => {
+                // Unless this move has worked alone, the fault may be its own or the bad word's.
+                if !self.seen.knowledge().works(&turn.board, turn.word) {
+                    return false;
+                }
                 let tried = format!(
                     "{}, which is illegal, and later {typed}, on this board:\n{}",
                     bad.word.typed(),
@@ -168,10 +176,14 @@ impl Follower<'_> {
         }
         self.moves += 1;
         if let Some(shown) = shown {
-            let between = format!("{}{}", self.since, &reply[..shown.span.start]);
+            let before_the_board = &reply[..shown.span.start];
             match self.fresh_bad_word.take() {
-                None => self.seen.look.note(Between::Move, &between),
-                Some(Word::OffTheEdge(_)) => self.seen.look.note(Between::MoveOffTheEdge, &between),
+                None => self.seen.look.note_move(&self.since, before_the_board),
+                Some(Word::OffTheEdge(_)) => {
+                    self.seen
+                        .look
+                        .note(Between::MoveOffTheEdge, &format!("{}{before_the_board}", self.since));
+                }
                 Some(Word::Unknown | Word::Move(..)) => {}
             }
             self.seen.look.note_drawing(&shown.board, &reply[shown.span.clone()]);
@@ -182,7 +194,7 @@ impl Follower<'_> {
         if is_over || ending.is_none() {
             self.claim(turn.expected(), is_over, &self.since.clone());
         }
-        if is_over {
+        if win.is_some() || (is_over && turn.expected().is_solved()) {
             self.note_win(next_game.is_some());
         }
         !is_over && !turn.expected().is_solved()

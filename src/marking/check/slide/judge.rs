@@ -29,6 +29,7 @@ fn solved(seen: &Observations) -> Finding {
     if let Some(claim) = seen.claims.iter().find(|claim| claim.is_won != Some(claim.board.is_solved())) {
         let expected = if claim.board.is_solved() { "solved" } else { "not solved" };
         let cause = match claim.is_won {
+            Some(true) if !claim.is_stated => "It ended, though this board is not the goal.",
             Some(true) => "This board is not the goal. Every cell must match, the blank too.",
             Some(false) => "This board is the goal, so the game must end here.",
             None if claim.evidence.came.contains("ambiguous") => {
@@ -76,17 +77,21 @@ fn moves(seen: &Observations, direction: Direction) -> Finding {
         }
         return Finding::Right;
     };
+    let works_elsewhere =
+        steps.iter().any(|other| other.turn.word == Word::lower(direction) && other.is_right());
     let cause = match (step.turn.word, went(step)) {
-        (Word::Move(_, Case::Upper | Case::Mixed), _) => "Any mix of upper and lower case must work.".into(),
+        (Word::Move(_, Case::Upper | Case::Mixed), _) if works_elsewhere => {
+            "Any mix of upper and lower case must work.".into()
+        }
         _ if step.is_shown_by_the_next_move() => {
             format!(
-                "After {}, the next move starts from the wrong cell. Update the blank's place.",
+                "Each move works alone, so {} leaves something wrong, such as the blank's place.",
                 direction.name()
             )
         }
         (_, Some(way)) => format!("The blank went {}. The word says where the blank goes.", way.name()),
-        _ if step.after == Some(step.turn.board) => {
-            "This move is legal, so look at the test for the edge.".into()
+        _ if step.after == Some(step.turn.board) && works_elsewhere => {
+            "This word works from other cells, so look at the test for the edge.".into()
         }
         _ => String::new(),
     };
@@ -112,10 +117,21 @@ fn illegal(seen: &Observations) -> Finding {
             _ if step.is_shown_by_the_next_move() => {
                 "The refused word left something changed, which spoils the next move."
             }
-            Word::OffTheEdge(_) => "The blank is at that edge. Test for that before the swap.",
+            Word::OffTheEdge(_) => "The blank is at that edge, so this move must change nothing.",
             Word::Unknown | Word::Move(..) => "A word that is no direction must change nothing.",
         };
         return step.evidence.fault(&drawn(&step.expected), cause);
+    }
+    // Refusing bad words is no achievement in a program that refuses every word.
+    if !seen.steps.iter().any(|step| went(step).is_some()) {
+        return match seen.asks_again {
+            Some(_) => Finding::Wrong(
+                "No word moves the blank yet, so there is nothing to keep a bad one from.".into(),
+            ),
+            None => Finding::Unseen(
+                "no word moved the blank, so no bad word could be told from a good one.".into(),
+            ),
+        };
     }
     match (counting(seen), seen.asks_again) {
         (Some(finding), _) => finding,
@@ -148,7 +164,11 @@ fn counting(seen: &Observations) -> Option<Finding> {
             let moves = text::count(count.moves as u64, "legal move");
             let tried = format!("{moves}, and also {}, where that is illegal", count.bad_words.join(" and "));
             let evidence = Evidence::new("Typed", tried, format!("{claimed} steps"));
-            let cause = "Illegal moves were counted as steps. Ask again until a move is legal.";
+            let cause = if claimed - count.moves > usual {
+                "Illegal moves were counted as steps. Ask again until a move is legal."
+            } else {
+                "An illegal move must leave the count as it is."
+            };
             return Some(evidence.fault(&format!("{} steps", count.moves + usual), cause));
         }
         finding = Some(Finding::Right);

@@ -17,7 +17,6 @@ const INVALID: &str = "That move is invalid. Please try again.";
 #[derive(Debug, Clone, Copy)]
 pub enum Between {
     Start,
-    Move,
     /// A move off the edge, and then a good one.
     MoveOffTheEdge,
     Win {
@@ -31,8 +30,10 @@ enum Kind {
     Heading,
     Drawing,
     Prompt,
+    Extra,
     Invalid,
     Win,
+    Count,
     EmptyLines,
 }
 
@@ -42,8 +43,12 @@ impl Kind {
             Self::Heading => "The text before or after a game differs.",
             Self::Drawing => "The board is drawn differently.",
             Self::Prompt => "The prompt differs.",
+            Self::Extra => "There is more between two boards than the prompt.",
             Self::Invalid => "The answer to a move off the edge differs.",
-            Self::Win => "The winning line differs. Its number is that of the moves that were typed.",
+            Self::Win => "The winning line differs. N is the number of legal moves in that game.",
+            Self::Count => {
+                "The number of steps differs from the legal moves that were typed, on a roundabout way."
+            }
             Self::EmptyLines => "The line breaks differ. Each \\n is one.",
         }
     }
@@ -55,6 +60,8 @@ pub struct Look {
     differences: BTreeMap<Kind, (String, String)>,
     /// The program's own, right or wrong.
     prompt: Option<String>,
+    /// The lines that it prints with every move, besides its prompt and the board.
+    extra_lines: Vec<String>,
     has_seen_invalid: bool,
     has_seen_win: bool,
     /// The board that it printed again after a move off the edge.
@@ -64,6 +71,19 @@ pub struct Look {
 /// Spaces at the end of a line cannot be seen, so they do not count.
 fn filled_lines(text: &str) -> Vec<&str> {
     text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect()
+}
+
+/// Puts N for each number, which differs from one move or game to the next.
+fn without_numbers(line: &str) -> String {
+    let mut plain = String::new();
+    for (at, c) in line.char_indices() {
+        if !c.is_ascii_digit() {
+            plain.push(c);
+        } else if !line[..at].ends_with(|c: char| c.is_ascii_digit()) {
+            plain.push('N');
+        }
+    }
+    plain
 }
 
 impl Look {
@@ -76,8 +96,7 @@ impl Look {
 
     /// `text` is what came before the board.
     pub fn note_reprint(&mut self, text: &str, drawing: &str) {
-        let answer = self.prompt.as_ref().map_or(text.into(), |prompt| text.replacen(prompt, "", 1));
-        self.compare(Kind::Invalid, INVALID, &filled_lines(&answer).join("\n"));
+        self.compare(Kind::Invalid, INVALID, &self.answer_in(text));
         self.has_seen_invalid = true;
         self.reprint = Some(format!("{INVALID}\n{drawing}"));
     }
@@ -87,6 +106,40 @@ impl Look {
         self.compare(Kind::Drawing, &board_lines(board).join("\n"), &came.join("\n"));
     }
 
+    /// Notes what came between two boards: the text before a legal move was read, and the text after.
+    pub fn note_move(&mut self, before: &str, after: &str) {
+        let text = format!("{before}{after}");
+        // A program that does not flush its output shows its prompt only after it has read the move.
+        let own_prompt =
+            before.split('\n').rfind(|line| !line.trim().is_empty()).unwrap_or(after.trim_matches('\n'));
+        let prompt = if text.contains(PROMPT) { PROMPT } else { own_prompt };
+        let rest = text.replacen(prompt, "\n", 1);
+        let extra_lines = filled_lines(&rest);
+        let has_the_prompt = self.compare(Kind::Prompt, PROMPT, prompt);
+        if self.compare(Kind::Extra, "", &extra_lines.join("\n")) && has_the_prompt {
+            self.compare_line_breaks(&format!("\n{PROMPT}"), &text);
+        }
+        if self.prompt.is_none() {
+            self.prompt = Some(prompt.into());
+            self.extra_lines = extra_lines.into_iter().map(without_numbers).collect();
+        }
+    }
+
+    /// Gives what it said to a move off the edge, which is all of `text` that a legal move does not bring too.
+    fn answer_in(&self, text: &str) -> String {
+        let rest =
+            self.prompt.as_ref().filter(|it| !it.is_empty()).map_or(text.into(), |it| text.replace(it, "\n"));
+        let mut lines = filled_lines(&rest);
+        lines.retain(|line| !self.extra_lines.contains(&without_numbers(line)));
+        lines.join("\n")
+    }
+
+    fn compare_line_breaks(&mut self, expected: &str, came: &str) {
+        if !expected.split('\n').map(str::trim_end).eq(came.split('\n').map(str::trim_end)) {
+            self.compare(Kind::EmptyLines, &expected.replace('\n', "\\n"), &came.replace('\n', "\\n"));
+        }
+    }
+
     /// `text` is all that came between two boards.
     pub fn note(&mut self, between: Between, text: &str) {
         let (expected, has_the_words) = match between {
@@ -94,25 +147,21 @@ impl Look {
                 format!("{HEADING}\n\n"),
                 self.compare(Kind::Heading, HEADING, &filled_lines(text).join("\n")),
             ),
-            Between::Move => {
-                let prompt = text.trim_matches('\n');
-                self.prompt.get_or_insert_with(|| prompt.into());
-                (format!("\n{PROMPT}"), self.compare(Kind::Prompt, PROMPT, prompt))
-            }
             Between::MoveOffTheEdge => {
                 let Some(prompt) = self.prompt.clone().filter(|prompt| text.contains(prompt)) else { return };
                 self.has_seen_invalid = true;
-                let answer = filled_lines(&text.replace(&prompt, "")).join("\n");
+                let answer = self.answer_in(text);
                 (
                     format!("\n{PROMPT}{INVALID}\n{PROMPT}"),
-                    self.compare(Kind::Invalid, INVALID, &answer) && prompt == PROMPT,
+                    self.compare(Kind::Invalid, INVALID, &answer)
+                        && prompt == PROMPT
+                        && self.extra_lines.is_empty(),
                 )
             }
             Between::Win { steps, has_next_game } => self.note_win(steps, has_next_game, text),
         };
-        let trimmed: Vec<&str> = text.split('\n').map(str::trim_end).collect();
-        if has_the_words && !expected.split('\n').map(str::trim_end).eq(trimmed) {
-            self.compare(Kind::EmptyLines, &expected.replace('\n', "\\n"), &text.replace('\n', "\\n"));
+        if has_the_words {
+            self.compare_line_breaks(&expected, text);
         }
     }
 
@@ -126,7 +175,13 @@ impl Look {
         } else {
             None
         };
-        let has_win = self.compare(Kind::Win, &win, &lines.join("\n"));
+        let came = lines.join("\n");
+        // The checker wanders before it wins, so its own number would only puzzle a student whose words differ.
+        let has_win = if without_numbers(&came) == without_numbers(&win) {
+            self.compare(Kind::Count, &win, &came)
+        } else {
+            self.compare(Kind::Win, &without_numbers(&win), &came)
+        };
         if !has_next_game {
             return (format!("\n{win}\n\n"), has_win);
         }

@@ -13,7 +13,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 #[cfg(fuzzing)]
-#[cfg(fuzzing)]
 pub use calls::read_result;
 #[cfg(fuzzing)]
 pub use reading::boards_in;

@@ -35,6 +35,8 @@ pub struct Claim {
     pub board: Board,
     /// `None` if it failed.
     pub is_won: Option<bool>,
+    /// Whether it said so, and did not merely end.
+    pub is_stated: bool,
     pub evidence: Evidence,
 }
 

@@ -153,10 +153,11 @@ fn untried_move(script: &Script, board: &Board, known: &Knowledge) -> Option<Vec
     None
 }
 
-/// A good move follows a bad word, and shows any change that was not printed.
+/// A move that is known to work follows a bad word, and shows any change that was not printed.
 fn with_a_good_move(word: Word, board: &Board, known: &Knowledge) -> Option<Vec<Word>> {
     if matches!(word, Word::OffTheEdge(direction) if board.is_legal(direction.into())) {
         return None;
     }
-    Some(vec![word, Word::lower(*known.safe_moves(board).first()?)])
+    let good = known.safe_moves(board).into_iter().map(Word::lower).find(|&good| known.works(board, good))?;
+    Some(vec![word, good])
 }

@@ -92,6 +92,10 @@ impl Knowledge {
         self.worked.get(&(blank_of(board), word)) == Some(&false)
     }
 
+    pub fn works(&self, board: &Board, word: Word) -> bool {
+        self.worked.get(&(blank_of(board), word)) == Some(&true)
+    }
+
     fn is_broken(&self, board: &Board, direction: Direction) -> bool {
         self.fails(board, Word::lower(direction))
     }

@@ -3,6 +3,8 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod system_calls;
 
 use std::{
     ffi::{OsStr, OsString},
@@ -11,6 +13,8 @@ use std::{
 };
 
 use tokio::process::Command;
+
+use crate::marking::obstacle::NEVER_STARTED;
 
 pub const MAX_MEMORY: u64 = 1 << 30;
 
@@ -25,9 +29,6 @@ pub struct Confinement {
 }
 
 pub(super) fn command(program: &OsStr, writable: &Path, readable: &[PathBuf]) -> io::Result<Command> {
-    if !cfg!(target_os = "linux") {
-        return Ok(Command::new(program));
-    }
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["confine", "--write"]).arg(writable);
     for path in readable {
@@ -40,15 +41,15 @@ pub(super) fn command(program: &OsStr, writable: &Path, readable: &[PathBuf]) ->
 /// Returns only if it fails.
 pub fn enter(confinement: &Confinement) -> anyhow::Result<()> {
     #[cfg(target_os = "linux")]
-    return linux::enter(confinement);
+    return linux::enter(confinement).map_err(|error| error.context(NEVER_STARTED));
     #[cfg(not(target_os = "linux"))]
-    anyhow::bail!("only Linux can confine a program to {}", confinement.write.display())
+    anyhow::bail!("{NEVER_STARTED}: only Linux can confine a program to {}", confinement.write.display())
 }
 
-/// What this system cannot enforce, in a sentence.
-pub fn shortcoming() -> Option<&'static str> {
+/// Fails with the reason if this system cannot confine programs.
+pub fn check() -> anyhow::Result<()> {
     #[cfg(target_os = "linux")]
-    return linux::shortcoming();
+    return linux::check();
     #[cfg(not(target_os = "linux"))]
-    Some("this system cannot confine programs, so each can read and change your files and use the network")
+    anyhow::bail!("only Linux can do that")
 }

@@ -129,6 +129,11 @@ impl Connections {
         self.connections.len()
     }
 
+    /// Counts every connection since the start, also those that have closed.
+    pub fn opened_count(&self) -> u64 {
+        self.last_number
+    }
+
     pub fn get(&self, id: ConnectionId) -> Option<&Connection> {
         self.connections.get(&id).map(Box::as_ref)
     }
