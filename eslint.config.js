@@ -7,7 +7,7 @@ export default [
   { ignores: ["target/", "fuzz/"] },
   js.configs.recommended,
   {
-    files: ["src/classroom/web/page/**/*.js"],
+    files: ["src/web/page/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",

@@ -36,7 +36,7 @@ def build_wheel(scratch: Path) -> Path:
     programs = new_environment(scratch / "build", f"maturin{'[zig]' if is_linux else ''}>=1.9,<2")
     # Zig links against glibc 2.17, whichever this computer has.
     portable = ["--zig", "--compatibility", "manylinux2014"] if is_linux else []
-    maturin = [str(programs / "maturin"), "build", "--release", "--locked", *portable]
+    maturin = [str(programs / "maturin"), "build", "--profile", "dist", "--locked", *portable]
     path = f"{programs}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(
         [*maturin, "--out", str(scratch)], check=True, cwd=ROOT, env={**os.environ, "PATH": path}

@@ -6,27 +6,26 @@ use bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::{
-    classroom::{
-        hall::{Hall, Settings},
-        session,
-        session::{Context, Dialect, Line, Outcome},
-        store,
-        view::{Output, View},
-        wire::{Input, TelnetCodec},
-    },
+    commands::{self, Context, Dialect, Line, Outcome},
     files::EncodingHint,
+    hall::{Hall, Settings},
     marking::{
         check, download,
         run::{bot, crash},
         sheets::read_marks,
     },
     protocol::MAX_LINE_BYTES,
-    puzzle::{Board, Dice, board_file, board_file::Layout},
+    puzzle::{
+        Board, Dice,
+        board_file::{self, Layout},
+    },
+    server::telnet::{Input, TelnetCodec},
     sheets::{
         Table, class_list,
         gradebook::{self, Columns, Export},
     },
-    text,
+    store, text,
+    view::{Output, View},
 };
 
 /// The same bytes give the same inputs however they are split, and no line passes the limit.
@@ -133,7 +132,7 @@ pub fn saved(edits: &[u8]) {
         let Ok(link) = hall.arrive("127.0.0.1", false, "") else { continue };
         for line in [resumption, "look", "undo", "1", "up", "undo", "restart", "who", "play"] {
             let Some(line) = Line::parse(line) else { continue };
-            if let Outcome::Reply(reply) = session::handle(&mut hall, &link, Dialect::Json, line) {
+            if let Outcome::Reply(reply) = commands::handle(&mut hall, &link, Dialect::Json, line) {
                 let mut context = Context::default();
                 context.refresh(&hall, link.id);
                 View::Json.reply(Ok(reply), &context, &mut Output::default());

@@ -22,29 +22,30 @@
 //! # }
 //! ```
 
-mod classroom;
+mod bot;
 mod cli;
-mod client;
+mod commands;
+mod course;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod game;
-mod lab;
+mod hall;
 mod marking;
 pub mod protocol;
 pub mod puzzle;
-mod search;
+mod server;
+mod service;
 mod sheets;
-mod solver;
-mod strategy;
+mod store;
 #[cfg(test)]
 mod testing;
 mod text;
+mod view;
+mod web;
 
-pub use classroom::{
-    config::{Config, ConfigError},
-    service::{Server, StartError},
-};
 pub use cli::run_command_line;
-pub use client::{Client, ClientError};
-pub use solver::{search, solve};
+pub use protocol::client::{Client, ClientError};
+pub use puzzle::timed::{search, solve};
+pub use server::config::{Config, ConfigError};
+pub use service::{Server, StartError};

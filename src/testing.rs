@@ -3,7 +3,7 @@
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{
-    classroom::course::{Student, Token},
+    course::{Student, Token},
     game::{Clock, Game, GameId, GameState, Nature, Now, Origin, Player, PlayerId, StudentId, Time},
     puzzle::{Deal, Dice, MoveWord},
 };

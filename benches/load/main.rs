@@ -15,15 +15,16 @@ mod fan_out;
 mod room;
 mod server;
 
-use hdrhistogram::Histogram;
 use std::{
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
+use hdrhistogram::Histogram;
+use tokio::time::sleep;
+
 use room::Room;
 use server::Server;
-use tokio::time::sleep;
 
 const LONG_HOLD: Duration = Duration::from_secs(600);
 const SOAK_CONNECTIONS: usize = 1000;

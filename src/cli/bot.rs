@@ -1,6 +1,5 @@
 //! `puzzlehall bot`.
 
-use crate::{marking::contest::Contestant, protocol::Race};
 use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,19 +7,19 @@ use tokio::task::JoinSet;
 
 use super::submissions::Building;
 use crate::{
-    classroom::{
-        config::DEFAULT_PORT,
-        hall::{MAX_NAME_CHARS, Name},
-        hall_name::bot_name,
+    bot::{
+        client::{Bot, BotOptions},
+        strategy::{Speed, Strategy},
     },
-    client::{
-        Client, ClientError,
-        bot::{Bot, BotOptions},
+    commands::hall_name::bot_name,
+    hall::{MAX_NAME_CHARS, Name},
+    marking::{contest::Contestant, run::Program},
+    protocol::{
+        ErrorCode, Game, Race,
+        client::{Client, ClientError},
     },
-    marking::run::Program,
-    protocol::{ErrorCode, Game},
     puzzle::{Request, Shape},
-    strategy::{Speed, Strategy},
+    server::config::DEFAULT_PORT,
     text,
 };
 

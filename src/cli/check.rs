@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{marking, marking::Marking};
+use super::marking::{self, Marking};
 use crate::{
     marking::{
         Marker,

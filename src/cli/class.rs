@@ -1,9 +1,7 @@
 //! `puzzlehall roster`, `report`, `backup` and `forget`.
 
 use std::{
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -14,16 +12,14 @@ use serde_json::Value;
 
 use super::data::DataFolder;
 use crate::{
-    classroom::{
-        course::{Student, is_in_section},
-        store::{self, Intake, IntakeOptions, Report},
-    },
-    files::{self, Encoding, EncodingHint, Sheet, SheetFormat},
+    course::{Student, is_in_section},
+    files::{self, Encoding, EncodingHint},
     puzzle::Dice,
     sheets::{
-        SheetError, Table,
+        Sheet, SheetError, SheetFormat, Table,
         class_list::{self, ColumnChoice},
     },
+    store::{self, Intake, IntakeOptions, Report},
     text,
 };
 

@@ -1,19 +1,19 @@
 //! `puzzlehall export`.
 
-use crate::files::{BYTES_IN_MEMORY, NewFile};
 use std::{
-    io::{
-        Seek, {self},
-    },
+    io::{self, Seek},
     path::PathBuf,
     process::ExitCode,
 };
-use tempfile::SpooledTempFile;
 
 use anyhow::Result;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+use tempfile::SpooledTempFile;
 
-use crate::classroom::store::{Export, Format};
+use crate::{
+    files::{BYTES_IN_MEMORY, NewFile},
+    store::{Export, Format},
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,13 +4,15 @@ use std::{convert::Infallible, path::PathBuf, time::Duration};
 
 use anyhow::{Error, Result, bail};
 
-use super::{marking, marking::Marking, private_hall};
+use super::{
+    marking::{self, Marking},
+    private_hall,
+};
 use crate::{
+    bot::experiments::parallel,
     files,
-    lab::parallel,
     marking::{Marker, grade::Grader},
-    puzzle::{Board, Deal, Goal, board_file},
-    solver,
+    puzzle::{Board, Deal, Goal, board_file, timed},
 };
 
 #[derive(clap::Args)]
@@ -59,7 +61,7 @@ pub async fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn with_pars(boards: &[Board]) -> Vec<Deal> {
-    let deal = |index: usize| Deal { board: boards[index], par: solver::par(&boards[index]), fresh: false };
+    let deal = |index: usize| Deal { board: boards[index], par: timed::par(&boards[index]), fresh: false };
     let mut deals = Vec::new();
     let Ok(()) = parallel::in_order::<_, Infallible>(boards.len(), deal, |deal| {
         deals.push(deal);

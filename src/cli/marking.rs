@@ -2,9 +2,7 @@
 
 use std::{
     ffi::OsString,
-    io::{
-        Write, {self},
-    },
+    io::{self, Write},
     path::{Path, PathBuf},
     time::Duration,
 };

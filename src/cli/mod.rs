@@ -16,9 +16,7 @@ mod solve;
 mod submissions;
 
 use std::{
-    io::{
-        IsTerminal, Write, {self},
-    },
+    io::{self, IsTerminal, Write},
     path::Path,
     process::ExitCode,
     time::Duration,
@@ -30,8 +28,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::signals::interrupted;
 use crate::{
     files::NewFile,
-    marking::run::{confine, confine::Confinement},
-    puzzle::{Request, board_file, board_file::Layout},
+    marking::run::confine::{self, Confinement},
+    puzzle::{
+        Request,
+        board_file::{self, Layout},
+    },
     text::Page,
 };
 

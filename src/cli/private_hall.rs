@@ -6,10 +6,13 @@ use anyhow::{Error, Result};
 use futures::future::BoxFuture;
 
 use crate::{
-    classroom::{config::Config, course::Plan, hall::Switch, service::Server},
+    course::Plan,
     game::RoomId,
+    hall::Switch,
     marking::grade::{PlaySummary, PrivateHall, SEED},
     puzzle::Deal,
+    server::config::Config,
+    service::Server,
 };
 
 pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {

@@ -1,9 +1,7 @@
 //! `puzzlehall serve`.
 
 use std::{
-    io::{
-        IsTerminal, {self},
-    },
+    io::{self, IsTerminal},
     net::SocketAddr,
     path::PathBuf,
     process::ExitCode,
@@ -17,13 +15,10 @@ use tracing_subscriber::{
 };
 
 use crate::{
-    classroom::{
-        config::Config,
-        service::{Restored, Server},
-        web::reachable_at,
-    },
-    text,
-    text::Page,
+    server::config::Config,
+    service::{Restored, Server},
+    text::{self, Page},
+    web::reachable_at,
 };
 
 #[derive(clap::Args, Default)]

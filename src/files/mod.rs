@@ -1,21 +1,18 @@
-//! Reading the text files that people hand us, and writing tables for their spreadsheets.
+//! Reads the files that people hand in, and replaces theirs only with whole ones.
 
 mod encoding;
 mod new_file;
-mod sheets;
 
 use std::{
     fs::File,
-    io::{
-        Read, {self},
-    },
+    io::{self, Read},
     path::Path,
 };
 
 use anyhow::Context;
+
 pub use encoding::{Encoding, EncodingHint, decode_text};
 pub use new_file::{BYTES_IN_MEMORY, NewFile};
-pub use sheets::{JsonRows, Sheet, SheetFormat, Spreadsheet, create_spreadsheet};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 

@@ -1,12 +1,8 @@
 //! A file that takes the place of an older one only when it is whole.
 
 use std::{
-    fs::{
-        File, {self},
-    },
-    io::{
-        Seek, Write, {self},
-    },
+    fs::{self, File},
+    io::{self, Seek, Write},
     path::{Path, PathBuf},
 };
 

@@ -4,6 +4,7 @@ mod clock;
 mod log;
 mod pace;
 mod player;
+pub mod shares;
 mod snapshot;
 
 use std::{
@@ -11,18 +12,17 @@ use std::{
     time::Duration,
 };
 
+use crate::{
+    bot::strategy::Plan,
+    puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError, search::Report},
+    text,
+};
+
 pub use clock::{Clock, LessonClock, Now, Time};
 pub use log::{MoveLog, Step};
 pub use pace::Pace;
 pub use player::{AddressHash, Nature, Origin, Person, Player, QuotaOwner};
 pub use snapshot::Snapshot;
-
-use crate::{
-    puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError},
-    search::Report,
-    strategy::Plan,
-    text,
-};
 
 macro_rules! number {
     ($($name:ident),*) => {$(

@@ -1,6 +1,5 @@
 //! A student's bot, playing in a hall.
 
-use crate::protocol::Race;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -10,13 +9,9 @@ use super::run::{
     bot::{Bot, Stop, Table, flood_note},
 };
 use crate::{
-    client::{
-        ClientError,
-        bot::board_of,
-        {self},
-    },
+    bot::client::{self, board_of},
     game::IllegalMoves,
-    protocol::Game,
+    protocol::{Game, Race, client::ClientError},
     puzzle::{Board, Move, MoveWord, PuzzleError},
 };
 
@@ -26,7 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const MAX_ILLEGAL_IN_A_ROW: u64 = 100;
 
 struct Round<'a> {
-    connection: &'a mut client::bot::Bot,
+    connection: &'a mut client::Bot,
     game: &'a mut Game,
     /// When the last move was due, at the bot's speed.
     due: Instant,
@@ -86,7 +81,7 @@ impl Contestant {
     /// Returns why the program stopped, if it did so before the game was over.
     pub async fn play(
         &mut self,
-        connection: &mut client::bot::Bot,
+        connection: &mut client::Bot,
         game: &mut Game,
     ) -> Result<Option<String>, ClientError> {
         let started = match self.ready.take() {

@@ -2,6 +2,7 @@
 //!
 //! Fields and message types may be added in any release, so readers ignore those they do not know.
 
+pub(crate) mod client;
 pub(crate) mod desk;
 mod race;
 mod refusal;

@@ -6,7 +6,7 @@ use ts_rs::{Config, TS};
 
 use super::{desk::*, *};
 
-const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/classroom/web/page/protocol.d.ts");
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page/protocol.d.ts");
 const REMEDY: &str = "UPDATE_TYPES=1 cargo test --lib protocol";
 
 macro_rules! declarations {

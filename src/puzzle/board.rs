@@ -1,11 +1,12 @@
 //! A board of any puzzle.
 
+use std::ops::RangeInclusive;
+
 use super::{
     Budget, Cells, Dice, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
     Rule, Shape, Solution, cells::misread, lights::Lights, named_goal::Named, slide::Slide,
 };
 use crate::text;
-use std::ops::RangeInclusive;
 
 /// A position in Lights-On or the sliding puzzle, with the goal that it must reach.
 ///

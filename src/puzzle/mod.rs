@@ -26,10 +26,12 @@ mod moves;
 mod named_goal;
 mod request;
 mod rules;
+pub(crate) mod search;
 mod shape;
 mod slide;
 #[cfg(test)]
 mod tests;
+pub(crate) mod timed;
 mod words;
 
 pub use board::Board;

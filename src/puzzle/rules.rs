@@ -1,7 +1,8 @@
 //! What every puzzle must provide.
 
-use super::{Budget, Cells, Dice, Exhausted, Misread, Move, MoveWord, PuzzleError, Rule, Shape};
 use std::ops::RangeInclusive;
+
+use super::{Budget, Cells, Dice, Exhausted, Misread, Move, MoveWord, PuzzleError, Rule, Shape};
 
 /// One piece of an explanation. The views fit it to their width.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! A teacher's tables: reading any of them, taking a class from one, and putting marks into one.
+//! A teacher's tables: reading any of them, taking a class from one, putting marks into one, and writing new ones.
 
 pub mod class_list;
 pub mod gradebook;
@@ -8,9 +8,11 @@ mod people;
 mod problem;
 mod row;
 mod table;
+mod writing;
 
 pub use numbers::{Points, parse as parse_number};
 pub use people::id_key;
 pub use problem::SheetError;
 pub use row::Row;
 pub use table::Table;
+pub use writing::{JsonRows, Sheet, SheetFormat, Spreadsheet, create_spreadsheet};

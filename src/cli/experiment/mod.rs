@@ -10,14 +10,16 @@ use rand::RngExt;
 use serde_json::json;
 
 use crate::{
-    files,
-    files::{NewFile, Spreadsheet},
-    lab::{
-        experiment::{Experiment, Summary, Trial, TrialEnd},
-        plot::Chart,
+    bot::{
+        experiments::{
+            experiment::{Experiment, Summary, Trial, TrialEnd},
+            plot::Chart,
+        },
+        strategy::Strategy,
     },
+    files::NewFile,
     puzzle::{Request, Shape},
-    strategy::Strategy,
+    sheets::{self, Spreadsheet},
     text,
 };
 
@@ -78,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let plot = arguments.plot.as_deref().map(NewFile::at).transpose()?;
     let mut sheet =
-        arguments.csv.as_deref().map(|path| files::create_spreadsheet(path, &CSV_HEADER)).transpose()?;
+        arguments.csv.as_deref().map(|path| sheets::create_spreadsheet(path, &CSV_HEADER)).transpose()?;
     let bar = ProgressBar::new((series.requests.len() * games) as u64);
     let mut summaries = Vec::new();
     for (place, request) in &series.requests {

@@ -1,6 +1,10 @@
 //! An experiment's results as tables and histograms.
 
-use crate::{lab::experiment::Summary, puzzle::Request, text, text::Page};
+use crate::{
+    bot::experiments::experiment::Summary,
+    puzzle::Request,
+    text::{self, Page},
+};
 
 const BINS: u64 = 12;
 const BAR_WIDTH: usize = 40;

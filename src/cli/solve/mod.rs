@@ -3,9 +3,7 @@
 mod searches;
 
 use std::{
-    io::{
-        IsTerminal, {self},
-    },
+    io::{self, IsTerminal},
     path::PathBuf,
     process::ExitCode,
     time::Duration,
@@ -16,12 +14,14 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use crate::{
+    bot::experiments::parallel,
     files,
-    lab::parallel,
-    puzzle::{Board, Goal, Request, Solution, board_file, board_lines},
-    search::{Method, Order},
-    solver, text,
-    text::Page,
+    puzzle::{
+        Board, Goal, Request, Solution, board_file, board_lines,
+        search::{Method, Order},
+        timed,
+    },
+    text::{self, Page},
 };
 
 #[derive(clap::Args)]
@@ -110,7 +110,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let bar = if boards.len() > 1 { ProgressBar::new(boards.len() as u64) } else { ProgressBar::hidden() };
-    let solve = |index: usize| (&boards[index], solver::solve(&boards[index], arguments.time_limit));
+    let solve = |index: usize| (&boards[index], timed::solve(&boards[index], arguments.time_limit));
     parallel::in_order(boards.len(), solve, |(board, solution)| {
         bar.inc(1);
         let mut page = Page::default();

@@ -1,9 +1,7 @@
 //! `puzzlehall solve --search`: the textbook's searches, with their counts.
 
 use std::{
-    io::{
-        BufWriter, Write, {self},
-    },
+    io::{self, BufWriter, Write},
     time::{Duration, Instant},
 };
 
@@ -14,12 +12,13 @@ use serde_json::json;
 
 use super::{Answer, Arguments, explanation, steps};
 use crate::{
+    bot::experiments::parallel,
     cli,
-    lab::parallel,
-    puzzle::Board,
-    search::{MAX_BOARDS, Method, Report, Search, SearchEnd},
-    text,
-    text::Page,
+    puzzle::{
+        Board,
+        search::{MAX_BOARDS, Method, Report, Search, SearchEnd},
+    },
+    text::{self, Page},
 };
 
 const HEADER: [&str; 6] = ["search", "moves", "expanded", "generated", "largest frontier", "seconds"];

@@ -14,11 +14,12 @@ mod talk;
 use std::time::Duration;
 
 use anyhow::Result;
-pub use heuristic::yardsticks;
-pub use rubric::{Lab, Rubric, STYLE_POINTS};
 
 use super::{Obstacle, Verdict, run::Runnable};
 use crate::puzzle::Board;
+
+pub use heuristic::yardsticks;
+pub use rubric::{Lab, Rubric, STYLE_POINTS};
 
 /// For one program, in multiples of the patience: ten minutes as a rule. It is reached only by one that is slow at
 /// every turn.

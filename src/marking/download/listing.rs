@@ -1,12 +1,8 @@
 //! What is in a folder, a zip or a lone file, without any of it being unpacked yet.
 
 use std::{
-    fs::{
-        File, {self},
-    },
-    io::{
-        BufReader, Read, Write, {self},
-    },
+    fs::{self, File},
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };

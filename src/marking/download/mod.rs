@@ -8,15 +8,15 @@ mod unpack;
 
 use std::{fs::File, path::Path, sync::Arc};
 
-use super::run::Unpacked;
 use anyhow::{Context, Result, bail};
+
+use super::{Obstacle, run::Unpacked};
+use crate::{files::EncodingHint, sheets::gradebook::CourseSystem, text};
+
 use listing::{EntryKind, Listing};
 pub use names::labels;
 pub use students::{Class, Programs};
 use unpack::Packed;
-
-use super::Obstacle;
-use crate::{files::EncodingHint, sheets::gradebook::CourseSystem, text};
 
 const MAX_STUDENTS: usize = 5000;
 const NAMES_SHOWN: usize = 5;

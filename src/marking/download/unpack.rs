@@ -1,20 +1,15 @@
 //! Copies one submission into a folder, with the zips that are in it.
 
-use crate::marking::run::Unpacked;
 use std::{
-    fs::{
-        File, {self},
-    },
-    io::{
-        Seek, {self},
-    },
+    fs::{self, File},
+    io::{self, Seek},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
 
 use super::listing::{Entry, EntryKind, Listing, is_a_zip};
-use crate::{files::EncodingHint, text};
+use crate::{files::EncodingHint, marking::run::Unpacked, text};
 
 const MAX_BYTES: u64 = 100 << 20;
 const MAX_FILES: u64 = 5000;

@@ -4,19 +4,19 @@ mod socket;
 mod stdio;
 mod verdict;
 
-use super::{BoardResult, Mark};
 use std::time::Duration;
 
 use anyhow::Result;
-pub use socket::{PlaySummary, PrivateHall, StartHall};
-pub use verdict::ALL_IS_READ;
 
-use super::{Obstacle, Verdict, run::Program};
+use super::{BoardResult, Mark, Obstacle, Verdict, run::Program};
 use crate::{
     game::IllegalMoves,
     puzzle::{Board, Deal, Seed},
     text,
 };
+
+pub use socket::{PlaySummary, PrivateHall, StartHall};
+pub use verdict::ALL_IS_READ;
 
 /// Every bot gets the same tosses where a press only works by chance.
 pub const SEED: Seed = [1; 32];

@@ -1,9 +1,7 @@
 //! A program's input, of which it can be told whether it has been read.
 
 use std::{
-    io::{
-        PipeReader, PipeWriter, Write, {self},
-    },
+    io::{self, PipeReader, PipeWriter, Write},
     time::Duration,
 };
 

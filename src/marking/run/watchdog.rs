@@ -1,6 +1,5 @@
 //! Stops a program that takes too much memory, too many processes or too much of the disk.
 
-use super::confine::MAX_MEMORY;
 use std::{
     fs,
     path::Path,
@@ -10,7 +9,7 @@ use std::{
 
 use tokio::task::AbortHandle;
 
-use super::{Scratch, group::Group};
+use super::{Scratch, confine::MAX_MEMORY, group::Group};
 
 /// Threads count too. Java starts about twenty.
 const MAX_TASKS: u64 = 200;

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    files::{Sheet, SheetFormat},
     marking::{Details, Marked, Marker, Points, Status, Strength, Verdict, check::Lab},
+    sheets::{Sheet, SheetFormat},
 };
 
 const STUDENT: [&str; 8] = ["student", "submission", "score", "out_of", "feedback", "id", "status", "late"];

@@ -7,9 +7,7 @@ use crate::{
         check::{Checker, Lab, yardsticks},
         grade::ALL_IS_READ,
     },
-    text::{
-        Page, {self},
-    },
+    text::{self, Page},
 };
 
 const NAME_WIDTH: usize = 10;

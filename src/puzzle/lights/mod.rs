@@ -5,14 +5,13 @@ mod equations;
 mod read;
 mod solver;
 
-use super::Dice;
-use solver::System;
 use std::ops::RangeInclusive;
 
 use super::{
-    Budget, Cells, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError, Rule,
-    Shape, Size,
+    Budget, Cells, Dice, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
+    Rule, Shape, Size,
 };
+use solver::System;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Lights {

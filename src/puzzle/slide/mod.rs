@@ -12,15 +12,14 @@ mod search;
 mod table;
 mod turned;
 
-use super::Dice;
 use std::ops::RangeInclusive;
-use table::Table;
-use turned::Turned;
 
 use super::{
-    Budget, Cells, Direction, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
-    Rule, Shape, Size, refuse,
+    Budget, Cells, Dice, Direction, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle,
+    PuzzleError, Rule, Shape, Size, refuse,
 };
+use table::Table;
+use turned::Turned;
 
 const MAX_CELLS: usize = 100;
 /// Enough to prove most boards that are up to 30 moves from the goal, in about a tenth of a second.

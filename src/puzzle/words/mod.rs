@@ -6,12 +6,12 @@ mod pasted;
 
 use std::str::FromStr;
 
+use super::{Board, PuzzleError, Request, Shape, cells};
+use crate::text;
+
 use draft::{Draft, Reading};
 use keywords::{KEYWORDS, read_name};
 use pasted::{has_a_board, without_code};
-
-use super::{Board, PuzzleError, Request, Shape, cells};
-use crate::text;
 
 impl Request {
     /// `default` applies when the words name no puzzle.

@@ -10,12 +10,12 @@ mod tests;
 
 use std::collections::HashMap;
 
+use super::{SheetError, Table};
+use crate::text;
+
 pub use choice::ColumnChoice;
 use list::MAX_CELL_CHARS;
 pub use list::{ClassList, Entry, MAX_STUDENTS};
-
-use super::{SheetError, Table};
-use crate::text;
 
 pub fn read(table: &Table, choice: &ColumnChoice) -> Result<ClassList, SheetError> {
     let columns = in_columns::choose(table, choice)?;

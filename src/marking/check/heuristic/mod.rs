@@ -6,7 +6,6 @@ mod space;
 use std::time::Duration;
 
 use anyhow::Result;
-use space::{Space, manhattan, misplaced};
 
 use super::{
     finding::{Evidence, Finding},
@@ -17,6 +16,8 @@ use crate::{
     puzzle::Board,
     text,
 };
+
+use space::{Space, manhattan, misplaced};
 
 /// For sums of fractions that should have been whole.
 const ROUNDING: f64 = 1e-9;

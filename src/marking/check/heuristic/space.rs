@@ -108,8 +108,8 @@ pub fn manhattan(cell: usize, home: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        puzzle::Shape,
+    use crate::puzzle::{
+        Shape,
         search::{MAX_BOARDS, Order, Search},
     };
 

@@ -1,13 +1,14 @@
 //! Observes Lights-On by calling the hand-out's functions.
 
-use super::evidence::{evidence, missing};
 use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::{
-    EVOLVE, RUN_GENERATIONS, SET_NEW_ELEMENT, extras,
+    EVOLVE, RUN_GENERATIONS, SET_NEW_ELEMENT,
+    evidence::{evidence, missing},
+    extras,
     judge::{After, Press, flips_a_neighbour, judge},
     played,
     row::{Row, light_of},

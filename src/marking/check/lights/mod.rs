@@ -11,15 +11,16 @@ mod watched;
 use std::time::Duration;
 
 use anyhow::Result;
-#[cfg(fuzzing)]
-pub use row::Row;
-pub use row::rows_in;
 
 use super::{finding::Finding, player::Way, rubric::Findings};
 use crate::marking::run::{
     Runnable,
     python::{Action, Interpreter, Loading, STEPS_FOR_A_GAME, Task},
 };
+
+#[cfg(fuzzing)]
+pub use row::Row;
+pub use row::rows_in;
 
 const RUN_GENERATIONS: &str = "runGenerations";
 const EVOLVE: &str = "evolve";

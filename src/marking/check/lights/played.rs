@@ -1,12 +1,11 @@
 //! Observes Lights-On by playing it. Every press is tried in a run of its own, so that one fault hides nothing else.
 
-use super::judge::LINES;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::{
-    judge::{After, Press, judge},
+    judge::{After, LINES, Press, judge},
     row::{Lights, Row, rows_in},
     watched,
 };

@@ -11,9 +11,7 @@ use super::{
     follow::start_of,
     judge::judge,
     observed::{Claim, Observations, Step, drawn},
-    played::{
-        Game, {self},
-    },
+    played::{self, Game},
     script::{Case, Knowledge, Script, TypedWord, Word, blank_of, near_misses},
 };
 use crate::{

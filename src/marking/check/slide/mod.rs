@@ -12,12 +12,6 @@ mod script;
 use std::time::Duration;
 
 use anyhow::Result;
-#[cfg(fuzzing)]
-pub use calls::read_result;
-#[cfg(fuzzing)]
-pub use reading::boards_in;
-#[cfg(fuzzing)]
-pub use reading::steps_claimed;
 
 use super::{player::Way, rubric::Findings};
 use crate::{
@@ -27,6 +21,13 @@ use crate::{
     },
     puzzle::Board,
 };
+
+#[cfg(fuzzing)]
+pub use calls::read_result;
+#[cfg(fuzzing)]
+pub use reading::boards_in;
+#[cfg(fuzzing)]
+pub use reading::steps_claimed;
 
 const CLASS: &str = "EightPuzzle";
 const MAIN: &str = "main";

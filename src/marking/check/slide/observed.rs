@@ -1,5 +1,7 @@
 //! What has been seen of an 8-puzzle, by calling its methods or by playing it.
 
+use std::collections::HashMap;
+
 use super::{
     look::Look,
     script::{Knowledge, TypedWord, blank_of},
@@ -8,7 +10,6 @@ use crate::{
     marking::check::finding::Evidence,
     puzzle::{Board, board_lines},
 };
-use std::collections::HashMap;
 
 /// A word, and what became of the board.
 pub struct Step {

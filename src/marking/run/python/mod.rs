@@ -10,12 +10,13 @@ use std::{
 };
 
 use anyhow::Result;
-pub use messages::{Action, Loaded, Need, RunEnd, STEPS_FOR_A_GAME, Task, TaskResult, Watch, shown};
-use messages::{Answer, Problem, Request};
 use tokio::{sync::Mutex, time::timeout};
 
 use super::{Program, Progress, Running, program::Home};
 use crate::{marking::Obstacle, text};
+
+pub use messages::{Action, Loaded, Need, RunEnd, STEPS_FOR_A_GAME, Task, TaskResult, Watch, shown};
+use messages::{Answer, Problem, Request};
 
 const RUNNER: &str = "puzzlehall_runner.py";
 const SCRIPTS: [(&str, &str); 3] = [

@@ -1,0 +1,126 @@
+//! One bot's mind: how it picks its next moves.
+
+use std::sync::Arc;
+
+use super::{Plan, Strategy};
+use crate::puzzle::{
+    Board, Budget, Dice, Move, MoveWord, Solution,
+    search::{Method, Order, Report, Search},
+};
+
+/// What a search in the hall may hold. All 181,440 boards of the 8-puzzle fit.
+pub const HALL_BOARDS: usize = 200_000;
+
+/// What a house bot does with one turn.
+#[derive(Debug)]
+pub enum Play {
+    Thought(Box<Report>),
+    Moves(Vec<MoveWord>),
+}
+
+/// What a searcher lets its watchers see, beyond its counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shows {
+    /// In a race, where its rivals could copy.
+    Nothing,
+    Path,
+    EveryStep,
+}
+
+pub fn hall_search(method: Method, board: Board) -> Search {
+    Search::new(method, board, Order::default(), HALL_BOARDS)
+}
+
+#[derive(Debug)]
+pub struct Chooser {
+    strategy: Strategy,
+    /// Greedy is making random moves to get out of a rut.
+    escaping: bool,
+    plan: Option<Plan>,
+    search: Option<Box<Search>>,
+}
+
+impl Chooser {
+    pub fn new(strategy: Strategy) -> Self {
+        Self { strategy, escaping: false, plan: None, search: None }
+    }
+
+    /// A searcher's turn, for as long as the hall has not heard that it is done.
+    pub fn think(&mut self, method: Method, board: Board, expansions: usize, shows: Shows) -> Play {
+        let search = self.search.get_or_insert_with(|| Box::new(hall_search(method, board)));
+        search.advance(expansions as u64);
+        self.plan = search.solution().map(|solution| Plan::new(board, solution));
+        let mut report = search.report().clone();
+        if shows == Shows::EveryStep || (shows == Shows::Path && report.is_done()) {
+            report.detail = Some(Arc::new(search.detail()));
+        }
+        Play::Thought(Box::new(report))
+    }
+
+    /// Gives the solver or a searcher the solution that it lacks.
+    pub fn learn(&mut self, board: Board, solution: Solution) {
+        self.plan = Some(Plan::new(board, solution));
+    }
+
+    /// `None` when it needs a long search first: see [`Self::learn`].
+    #[inline]
+    pub fn choose(&mut self, board: &Board, dice: &mut Dice) -> Option<Move> {
+        match self.strategy {
+            Strategy::Random => Some(random_move(board, dice)),
+            Strategy::Greedy => Some(self.greedy_move(board, dice)),
+            Strategy::Solver => self.planned_move(board).or_else(|| self.glanced_move(board, dice)),
+            Strategy::Search(_) => self.planned_move(board),
+        }
+    }
+
+    /// Up to `most` moves in a row, ending at a win. Empty when [`Self::choose`] has no answer.
+    pub fn line(&mut self, mut board: Board, most: usize, dice: &mut Dice) -> Vec<Move> {
+        // A bot that looks at the board must see how each coin fell.
+        let most = if board.is_chancy() && self.strategy.looks_at_the_board() { most.min(1) } else { most };
+        let mut moves = Vec::new();
+        while moves.len() < most && !board.is_solved() {
+            let Some(mv) = self.choose(&board, dice) else { break };
+            board.apply(mv);
+            moves.push(mv);
+        }
+        moves
+    }
+
+    fn greedy_move(&mut self, board: &Board, dice: &mut Dice) -> Move {
+        // An escape may be of any length, so that no rut is too deep to leave.
+        if !self.escaping || dice.below(3) == 0 {
+            let scored = |mv| Some((board.after(mv)?.disorder(), mv));
+            let mut options: Vec<(u32, Move)> =
+                (0..board.move_range()).map(Move).filter_map(scored).collect();
+            let best = options.iter().map(|option| option.0).min().unwrap_or(u32::MAX);
+            options.retain(|option| option.0 == best);
+            self.escaping = best >= board.disorder();
+            if !self.escaping {
+                return options[dice.below(options.len())].1;
+            }
+        }
+        random_move(board, dice)
+    }
+
+    fn planned_move(&mut self, board: &Board) -> Option<Move> {
+        self.plan.as_mut()?.moves_from(board)?.first().copied()
+    }
+
+    fn glanced_move(&mut self, board: &Board, dice: &mut Dice) -> Option<Move> {
+        match board.search(&mut Budget::glance()).ok()? {
+            Some(solution) => self.learn(*board, solution),
+            None => return Some(random_move(board, dice)),
+        }
+        self.planned_move(board)
+    }
+}
+
+#[inline]
+fn random_move(board: &Board, dice: &mut Dice) -> Move {
+    loop {
+        let mv = Move(dice.below(board.move_range().into()) as u8);
+        if board.is_legal(mv) {
+            return mv;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The speed at which bots are good to watch on a board.
+
+use super::{Speed, Strategy, chooser::HALL_BOARDS, random_moves_to_win};
+use crate::puzzle::{
+    Board, Kind,
+    search::{Algorithm, Heuristic, Method},
+};
+
+const SECONDS: f64 = 30.0;
+const RATES: [f64; 7] = [2.0, 5.0, 10.0, 50.0, 100.0, 1000.0, 10_000.0];
+/// For a board whose par is not known.
+const LONG_PAR: u32 = 40;
+
+impl Speed {
+    /// Settles [`Self::Fair`] outside a race: the slowest round speed at which the show is over in half a minute.
+    pub fn for_watching(self, bots: &[Strategy], board: &Board, par: Option<u32>) -> Self {
+        if self != Self::Fair {
+            return self;
+        }
+        let searches = bots.iter().filter_map(|bot| bot.method());
+        let steps = match searches.map(|method| expansions(method, board, par)).reduce(f64::max) {
+            Some(longest) => longest,
+            None if bots == [Strategy::Random] => random_moves_to_win(board),
+            // The solver's moves are the ones to follow.
+            None => 0.0,
+        };
+        RATES.into_iter().find(|rate| steps / rate <= SECONDS).map_or(Self::Max, Self::PerSecond)
+    }
+}
+
+/// A rule of thumb, from each search's branching factor on the 8-puzzle.
+fn expansions(method: Method, board: &Board, par: Option<u32>) -> f64 {
+    let all = board.solvable_boards().min(HALL_BOARDS as f64);
+    let par = f64::from(par.unwrap_or(LONG_PAR));
+    let kind = board.shape().kind;
+    match (kind, method.algorithm, method.heuristic_on(kind)) {
+        _ if !board.is_solvable() => all,
+        (Kind::Lights, _, None) | (Kind::Slide, Algorithm::DepthFirst, _) => all / 2.0,
+        (Kind::Lights, _, Some(_)) => all / 8.0,
+        (Kind::Slide, Algorithm::BestFirst, _) => 15.0 * par,
+        (Kind::Slide, Algorithm::Deepening, _) => 3.0 * 1.75_f64.powf(par),
+        (Kind::Slide, _, None) => all.min(2.0 * 1.68_f64.powf(par)),
+        (Kind::Slide, _, Some(Heuristic::Misplaced)) => all.min(0.4 * 1.55_f64.powf(par)),
+        (Kind::Slide, _, Some(Heuristic::Manhattan | Heuristic::Conflicts)) => all.min(1.3_f64.powf(par)),
+    }
+}

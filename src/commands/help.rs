@@ -1,0 +1,179 @@
+//! What `help` says: a little about here and now, or all about one thing.
+
+use super::table::{self, COMMANDS, Group, Spec};
+use crate::{
+    bot::strategy::Strategy,
+    hall::{Act, Place, Scene},
+    protocol::{ErrorCode, Refusal},
+    puzzle::{Board, Kind, Rule},
+    text::{self, Wording, advised},
+};
+
+/// Paragraphs, with a two-column table after the first.
+#[derive(Debug, Default)]
+pub struct Help {
+    pub before: String,
+    pub rows: Vec<(String, String)>,
+    pub after: String,
+}
+
+fn rows(names: &[&str]) -> Vec<(String, String)> {
+    let row = |spec: &Spec| {
+        let required = spec.usage.split('[').next().unwrap_or("").trim_end();
+        (format!("{} {required}", spec.name), spec.summary.to_owned())
+    };
+    names.iter().filter_map(|name| table::find(name)).map(row).collect()
+}
+
+fn pairs(rows: &[(&str, &str)]) -> Vec<(String, String)> {
+    rows.iter().map(|&(left, right)| (left.into(), right.into())).collect()
+}
+
+fn bots() -> Vec<(String, String)> {
+    let mut rows: Vec<_> =
+        Strategy::SIMPLE.iter().map(|bot| (bot.to_string(), bot.summary().into())).collect();
+    rows.extend(pairs(&[
+        ("bfs, dfs, iddfs", "search blindly, in full view, and then play"),
+        ("best-first, astar, idastar", "search by an estimate of the moves left"),
+        ("astar-misplaced", "names the estimate: misplaced, manhattan or conflicts"),
+        ("bot takeover", "in a game, hands your board to a bot"),
+    ]));
+    rows
+}
+
+fn in_group(group: Group) -> Vec<&'static str> {
+    COMMANDS.iter().filter(|spec| spec.group == group).map(|spec| spec.name).collect()
+}
+
+/// How a puzzle is played, in two sentences.
+pub fn rules(board: &Board) -> Wording {
+    let shape = board.shape();
+    let aim = match (shape.kind, board.goal_word().as_str()) {
+        (Kind::Slide, _) if board.has_usual_goal() => "Put the tiles in order, blank last.",
+        (Kind::Slide, _) => "Put the tiles as the goal has them.",
+        (Kind::Lights, "on") => "Turn every light on (1).",
+        (Kind::Lights, "off") => "Turn every light off (0).",
+        (Kind::Lights, _) => "Set the lights as the goal has them.",
+    };
+    let name = if shape.size.rows == 1 { "an index" } else { "a light, like b2," };
+    let how = match (shape.kind, shape.rule) {
+        (Kind::Slide, _) => "Type u, d, l or r to move the blank.".into(),
+        (Kind::Lights, Rule::Full) => format!("Type {name} to flip it and its neighbours."),
+        (Kind::Lights, Rule::Single) => format!("Type {name} to flip it."),
+        (Kind::Lights, Rule::Coin) => format!("Type {name} to set it by a coin toss."),
+    };
+    advised(aim, how)
+}
+
+/// What the policy offers here, and then the commands that are always allowed and suit the place.
+pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
+    let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
+        (Place::Outside, _) => ("The door is closed.".into(), &["login", "resume", "teacher", "quit"]),
+        (_, Some(game)) => (rules(&game.board).to_string(), &["look", "screen"]),
+        (Place::Lobby, _) if scene.overview.as_ref().is_some_and(|lobby| lobby.assigned.is_some()) => (
+            "Type play for the board that the teacher has assigned.".into(),
+            &["who", "games", "top", "screen", "quit"],
+        ),
+        (Place::Lobby, _) => (
+            "Type 1 for Lights-On or 2 for the 8-puzzle. help play has other sizes.".into(),
+            &["who", "games", "top", "screen", "quit"],
+        ),
+        _ if scene.controls.is_some() => ("You control what you are watching.".into(), &[]),
+        (Place::Waiting | Place::Watching, _) if scene.race.is_some() => {
+            ("The race's host can add, start and end.".into(), &[])
+        }
+        _ => ("You are watching.".into(), &["games", "screen"]),
+    };
+    let mut listed = if may_log_in && scene.place == Place::Lobby { rows(&["login"]) } else { Vec::new() };
+    for &act in &scene.offers {
+        match act {
+            // The first line covers moves and play, and help all has the rest.
+            Act::Move | Act::Play | Act::Again | Act::Compare | Act::Replay => {}
+            Act::Takeover => listed.extend(pairs(&[(act.words(), "let a bot carry on from here")])),
+            _ => listed.extend(rows(&[act.words()])),
+        }
+    }
+    listed.extend(rows(others));
+    let more = if teacher { " help teacher lists yours." } else { "" };
+    Help {
+        before,
+        rows: listed,
+        after: format!("help COMMAND gives an example, and help all lists every command.{more}"),
+    }
+}
+
+pub fn about(topic: &str, tells_of_rooms: bool) -> Result<Help, Refusal> {
+    let puzzles = [
+        ("lights 12, lights 5x5", "a row of 1 to 64 lights, or a grid of up to 10x10"),
+        ("lights single, lights coin", "warm-ups: a press flips one light, or tosses a coin"),
+        ("slide, slide 4x4", "the 8-puzzle, or any size from 2x2 to 10x10"),
+        ("easy, medium, hard, par 7", "how many moves the board needs"),
+        ("seed monday", "the same board for all who type the same word"),
+        ("any", "any board at all, so maybe a dead end"),
+        ("lights 010110", "your own board; also slide 413/725/8_6"),
+        ("goal spiral", "another goal: blank-first, spiral, off, or a board"),
+    ];
+    let groups = [
+        ("to start", Group::Start),
+        ("in a game", Group::Game),
+        ("your bots", Group::Bots),
+        ("your race", Group::Host),
+        ("anywhere", Group::Anywhere),
+        ("rooms", Group::Rooms),
+        ("records", Group::Records),
+        ("teacher", Group::Teacher),
+    ];
+    let spec = match topic {
+        "all" => {
+            let listed = groups.into_iter().filter(|&(_, group)| tells_of_rooms || group != Group::Rooms);
+            let rows = listed.map(|(title, group)| (title.into(), in_group(group).join(" "))).collect();
+            return Ok(Help {
+                before: "Every command:".into(),
+                rows,
+                after: "help COMMAND explains one.".into(),
+            });
+        }
+        "search" | "searches" => table::find("compare"),
+        _ if Strategy::named(topic).is_some() => table::find("bot"),
+        "puzzle" | "puzzles" | "lights" | "slide" | "goal" | "goals" => table::find("play"),
+        _ => table::find(topic.split(' ').next().unwrap_or("")),
+    };
+    let Some(spec) = spec else {
+        let near = text::suggestion(topic, table::names());
+        return ErrorCode::NotFound
+            .refuse(advised(format!("There is no help on {}.{near}", text::quote(topic)), "Try: help all"));
+    };
+    let rows = match spec.name {
+        "play" => pairs(&puzzles),
+        "teacher" => rows(&[in_group(Group::Teacher), vec!["assignments", "room"]].concat()),
+        "assignments" => pairs(&[
+            ("open 3", "it can be played at any time, with play and its title"),
+            ("close 3", "only where it is assigned"),
+            ("title 3 Lab 1", "gives it a title"),
+            ("delete 3", "with all its records; you are asked twice"),
+        ]),
+        "assign" => pairs(&[
+            ("+", "stands between puzzles, up to 20"),
+            ("each", "everyone gets boards of their own, of the same par"),
+            ("as Lab 1", "a title, for the report and to bring it back"),
+            ("assign Lab 1", "brings a stored assignment back"),
+            ("assign off", "play deals any board again"),
+        ]),
+        "race" => pairs(&[
+            ("fewest", "the fewest moves win, not the first to finish"),
+            ("time 120", "the time limit in seconds; 600 if left out"),
+            ("host-only", "you run the race but do not take part"),
+            ("blind", "watchers see no boards"),
+            ("rounds 5", "a contest: five boards in a row, for the same racers"),
+            ("pace 2", "nobody makes more than two moves a second"),
+        ]),
+        "bot" | "versus" | "add" | "compare" => bots(),
+        _ => Vec::new(),
+    };
+    let usage = format!("{} {}", spec.name, spec.usage);
+    Ok(Help {
+        before: format!("{}: {}.", usage.trim_end(), spec.summary),
+        rows,
+        after: format!("Example: {}", spec.example),
+    })
+}

@@ -1,0 +1,111 @@
+//! Work that a command needs done outside the hall's lock, and what comes of it.
+
+use std::{sync::Arc, time::Duration};
+
+use super::assigning::Draft;
+use crate::{
+    course::{Slot, Token},
+    game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
+    hall::StartRequest,
+    puzzle::{Deal, Difficulty, MoveWord, Request, Seed, Shape, Solution},
+};
+
+pub enum Job {
+    Deal {
+        request: Request,
+        seed: Seed,
+        purpose: Purpose,
+    },
+    /// Solve the game's board for a hint, or for the whole solution.
+    Search {
+        game: Arc<Snapshot>,
+        whole: bool,
+    },
+    Query(Query),
+    /// Issue a link.
+    Download(Download),
+    /// Wait until a race's pace allows the next move.
+    Pace(Duration, MovesLeft),
+    /// Wait before a guess is checked.
+    Wait(Duration, Guess),
+}
+
+/// What a board is dealt for.
+pub enum Purpose {
+    Start(StartRequest),
+    /// A board for a contest, after those of the rounds before it.
+    Round(StartRequest, Vec<Deal>),
+    /// The next board of an assignment that a teacher is setting.
+    Assign(Box<Draft>),
+    /// A board of the asker's own, with how often it has been dealt already.
+    Own(StartRequest, Slot, u32),
+}
+
+/// A line of moves that is being made at a race's pace.
+pub struct MovesLeft {
+    /// As it was when the line came.
+    pub game: Arc<Snapshot>,
+    pub words: Vec<MoveWord>,
+    pub made: usize,
+}
+
+/// A teacher key. It has no `Debug` form that could reach a log.
+pub struct Secret(pub String);
+
+pub enum Guess {
+    Key(Secret),
+    Code(Token),
+}
+
+#[expect(clippy::large_enum_variant, reason = "it travels in a box, and dealing is its common use")]
+pub enum Done {
+    Dealt(Purpose, Deal),
+    Searched { game: Arc<Snapshot>, solution: Solution, whole: bool },
+    Found(Found),
+    Issued(DownloadLink),
+    Paced(MovesLeft),
+    Waited(Guess),
+}
+
+/// A question about stored results.
+#[derive(Debug, Clone)]
+pub enum Query {
+    Top {
+        shape: Option<Shape>,
+        difficulty: Option<Difficulty>,
+    },
+    /// The games of that name, and those of that player or student.
+    History {
+        name: Option<Arc<str>>,
+        player: Option<PlayerId>,
+        student: Option<StudentId>,
+    },
+    Replay(GameId),
+}
+
+#[derive(Debug)]
+pub enum Found {
+    /// With how many there are in all.
+    Top(Vec<GameState>, usize),
+    History(Vec<GameState>, usize),
+    Replay(GameId, Option<Box<GameRecord>>),
+}
+
+/// What a download link is for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Download {
+    Results,
+    /// With games in play, and racers who never moved.
+    AllResults,
+    /// On the assignment with this title, or on all.
+    Report(Option<String>),
+    /// A page of every student's code, to print.
+    Slips,
+}
+
+pub struct DownloadLink {
+    /// On the web port.
+    pub path: String,
+    /// `None` if there is no web port.
+    pub url: Option<String>,
+}

@@ -1,0 +1,94 @@
+//! Reads a line. That needs no lock and no knowledge of who sent it.
+
+use super::{
+    command::{Bare, Command},
+    table::{self, Spec},
+};
+use crate::{
+    protocol::{ErrorCode, MAX_LINE_BYTES, Refusal},
+    puzzle::{Direction, MoveWord, Request, Shape},
+    text,
+};
+
+/// A line that has been read.
+pub struct Line {
+    pub(super) spec: Option<&'static Spec>,
+    pub(super) command: Result<Command, Refusal>,
+}
+
+impl Line {
+    /// `None` if there is nothing on the line.
+    pub fn parse(raw: &str) -> Option<Self> {
+        let cleaned = text::clean(raw);
+        let (word, rest) = cleaned.split_once(' ').unwrap_or((&cleaned, ""));
+        let folded = text::fold(word);
+        if matches!(folded.as_str(), "go" | "move" | "press") && !rest.is_empty() {
+            return Some(Command::Moves(read_moves(rest), None).into());
+        }
+        let (folded, rest) = if folded == "give" && text::fold(rest) == "up" {
+            ("leave", "")
+        } else {
+            (folded.as_str(), rest)
+        };
+        if let Some(spec) = table::find(folded) {
+            return Some(Self { spec: Some(spec), command: spec.read(rest) });
+        }
+        let words = read_moves(raw);
+        if words.is_empty() && cleaned.is_empty() {
+            return None;
+        }
+        if words.is_empty() {
+            return Some(Command::Moves(vec![MoveWord::read(word)], None).into());
+        }
+        let from_menu =
+            cleaned.chars().count() == 1 && words.iter().any(|word| matches!(word, MoveWord::Number(1 | 2)));
+        if !from_menu && !Request::is_named_in(&text::shorten(&cleaned)) {
+            return Some(Command::Moves(words, None).into());
+        }
+        let bare = Bare { request: Request::parse(&cleaned, Shape::LIGHTS), from_menu };
+        Some(Command::Moves(words, Some(Box::new(bare))).into())
+    }
+
+    pub fn too_long() -> Self {
+        let message =
+            format!("That line is over {} bytes, so it was ignored.", text::grouped(MAX_LINE_BYTES as u64));
+        Self { spec: None, command: ErrorCode::TooLong.refuse(message) }
+    }
+
+    pub fn interrupt() -> Self {
+        Command::Interrupt.into()
+    }
+
+    pub fn look() -> Self {
+        Self { spec: table::find("look"), command: Ok(Command::Look) }
+    }
+
+    /// A key that makes a move.
+    pub fn key(word: MoveWord) -> Self {
+        Command::Moves(vec![word], None).into()
+    }
+
+    /// Roughly what the line costs to carry out and answer, in moves.
+    pub fn weight(&self) -> usize {
+        match &self.command {
+            Ok(Command::Moves(words, _)) => 8 + words.len(),
+            Ok(Command::Ping) => 8,
+            _ => 128,
+        }
+    }
+}
+
+impl From<Command> for Line {
+    fn from(command: Command) -> Self {
+        Self { spec: None, command: Ok(command) }
+    }
+}
+
+fn read_moves(raw: &str) -> Vec<MoveWord> {
+    let mut words = Vec::new();
+    for piece in raw.split_inclusive(|c| !char::is_ascii(&c) && Direction::from_mark(c).is_some()) {
+        words.extend(MoveWord::read_all(&text::fold(piece)));
+        words.extend(piece.chars().next_back().and_then(Direction::from_mark).map(MoveWord::Arrow));
+    }
+    words
+}

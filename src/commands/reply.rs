@@ -1,0 +1,205 @@
+//! What a command answers. Each view renders these in its own way.
+
+use std::sync::Arc;
+
+use super::{DownloadLink, Help, Job, ViewChange};
+use crate::{
+    course::{Plan, Task, Token},
+    game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
+    hall::{Act, Hall, Place, Progress, RaceView, Scene, Speech, Stage, Switches, Whereabouts},
+    protocol::Refusal,
+    puzzle::{Shape, Solution},
+    text::Wording,
+};
+
+/// No list is longer than this, but for a teacher's lists of the class.
+pub const MAX_LISTED: usize = 200;
+pub const MAX_CLASS_LISTED: usize = 1000;
+
+pub enum Outcome {
+    Reply(Reply),
+    Refused(Refusal),
+    Job(Box<Job>),
+    /// The connection has been dismissed.
+    Close,
+}
+
+pub struct Reply {
+    /// A sentence or two, shown before the body.
+    pub note: Option<Wording>,
+    pub body: Body,
+}
+
+pub enum Body {
+    Nothing,
+    /// A wall has no token.
+    Welcome(Box<Scene>, Option<Token>),
+    Scene(Box<Scene>),
+    /// A scene that has changed too little to be worth printing again.
+    Adjusted(Box<Scene>),
+    Moved(Box<Moved>),
+    Hint {
+        game: Arc<Snapshot>,
+        solution: Solution,
+        whole: bool,
+    },
+    /// The view works it through, outside the lock.
+    Explanation(Arc<Snapshot>),
+    /// With what is on offer where the asker is.
+    Help(Help, Vec<Act>),
+    Players(Vec<Listed>, usize),
+    Games(Listing, Vec<GameState>, usize),
+    Said(Arc<Speech>, usize),
+    Token(Token),
+    Resumed(Box<Scene>, Token),
+    View(ViewChange, Token),
+    /// Somebody else's, for the teacher to pass on, with the command that takes it.
+    NewToken {
+        name: Arc<str>,
+        token: Token,
+        command: &'static str,
+    },
+    Progress(Box<ClassProgress>),
+    Switches(Switches),
+    Download(DownloadLink),
+    Rooms(Vec<ListedRoom>),
+    Assignments(Vec<ListedAssignment>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    Live,
+    Top,
+    History,
+}
+
+/// An entry of `who`.
+pub struct Listed {
+    pub player: Player,
+    pub teacher: bool,
+    pub place: Place,
+    /// For a teacher only: where they are, and whether they are muted.
+    pub details: Option<(Whereabouts, bool)>,
+}
+
+pub struct ListedRoom {
+    pub name: Arc<str>,
+    /// The people who are connected and past its door.
+    pub here: usize,
+}
+
+pub struct ListedAssignment {
+    pub plan: Plan,
+    pub task: Task,
+    /// For a teacher only: how many have a record on it.
+    pub takers: Option<usize>,
+}
+
+pub struct ClassProgress {
+    pub plan: Plan,
+    pub listed: Vec<Progress>,
+    /// Of everyone, listed or not.
+    pub counts: [(Stage, usize); 4],
+}
+
+impl ClassProgress {
+    pub fn total(&self) -> usize {
+        self.counts.iter().map(|&(_, count)| count).sum()
+    }
+}
+
+/// The result of a line of moves, an undo or a restart.
+pub struct Moved {
+    pub game: Arc<Snapshot>,
+    pub changed: bool,
+    pub mistake: Option<Mistake>,
+    pub race: Option<RaceView>,
+}
+
+/// The word that a line of moves stopped at.
+pub struct Mistake {
+    pub refusal: Refusal,
+    /// What a person needs beyond being told that the move is invalid.
+    pub advice: Option<String>,
+    /// Why it is invalid on this board.
+    pub reason: String,
+}
+
+impl Reply {
+    pub fn note(note: impl Into<Wording>) -> Self {
+        Self { note: Some(note.into()), body: Body::Nothing }
+    }
+}
+
+impl Body {
+    pub fn with(self, note: impl Into<Wording>) -> Outcome {
+        Reply { note: Some(note.into()), body: self }.into()
+    }
+}
+
+impl Outcome {
+    /// Puts a line before a reply's note.
+    pub fn after(mut self, line: Option<Wording>) -> Self {
+        if let (Self::Reply(reply), Some(line)) = (&mut self, line) {
+            reply.note = Some(Wording::lines([line].into_iter().chain(reply.note.take())));
+        }
+        self
+    }
+}
+
+impl From<Reply> for Outcome {
+    fn from(reply: Reply) -> Self {
+        Self::Reply(reply)
+    }
+}
+
+impl From<Body> for Outcome {
+    fn from(body: Body) -> Self {
+        Self::Reply(Reply { note: None, body })
+    }
+}
+
+/// Who and where a connection is: enough for a prompt.
+#[derive(Debug, Clone, Default)]
+pub struct Context {
+    /// `None` for a wall.
+    pub player: Option<Player>,
+    pub room: Arc<str>,
+    /// Whether there is any but `main`.
+    pub has_rooms: bool,
+    pub place: Place,
+    /// The shape of the member's own board.
+    pub playing: Option<Shape>,
+    pub now: Now,
+}
+
+impl Context {
+    /// This runs for every frame of every watcher, so an unchanged player is not even touched.
+    pub fn refresh(&mut self, hall: &Hall, id: ConnectionId) {
+        let room = hall.rooms().get(hall.people().room_of(id));
+        let activity = match hall.people().member_on(id) {
+            Some(member) => {
+                if self.player.as_ref() != Some(member.player()) {
+                    self.player = Some(member.player().clone());
+                }
+                member.activity()
+            }
+            None => hall.activity_on(id),
+        };
+        if !Arc::ptr_eq(&self.room, room.name()) {
+            self.room = room.name().clone();
+        }
+        self.has_rooms = hall.rooms().len() > 1;
+        self.place = activity.place();
+        self.playing = activity.game().and_then(|game| room.games.state(game)).map(|game| game.board.shape());
+        self.now = room.now(hall.real_time());
+    }
+
+    pub fn id(&self) -> Option<PlayerId> {
+        self.player.as_ref().map(|player| player.id)
+    }
+
+    pub fn name(&self) -> Arc<str> {
+        self.player.as_ref().map_or_else(|| "wall".into(), Player::name)
+    }
+}

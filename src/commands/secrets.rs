@@ -1,0 +1,78 @@
+//! Spots a code, a token or the teacher key in what is about to be shown to others.
+//!
+//! Nothing is looked up in the roster, so a refusal never tells whether a code is live.
+
+use crate::{course::Token, text};
+
+/// `own` are the speaker's secrets, which need not have a code's shape.
+pub fn has_secret(typed: &str, own: &[String]) -> bool {
+    let folded = text::fold(typed);
+    let runs = runs_of(&folded);
+    own.iter().any(|secret| spells(&runs, &runs_of(&text::fold(secret)).concat()))
+        || has_code_shape(&folded, &runs)
+}
+
+fn runs_of(text: &str) -> Vec<&str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()).collect()
+}
+
+/// Whether some runs in a row make up the secret, however it was spaced.
+fn spells(runs: &[&str], secret: &str) -> bool {
+    for start in 0..runs.len() {
+        let mut left = secret;
+        for run in &runs[start..] {
+            match left.strip_prefix(run) {
+                Some("") => return true,
+                Some(rest) => left = rest,
+                None => break,
+            }
+        }
+    }
+    false
+}
+
+fn has_code_shape(folded: &str, runs: &[&str]) -> bool {
+    let has_digit = |letters: &str| letters.contains(|c: char| c.is_ascii_digit());
+    let are_fours = |groups: &[&str]| groups.iter().all(|group| group.len() == 4 && group.is_ascii());
+    // With its dashes it is a code even if it is mistyped. Without them, it could be three short words.
+    let is_dashed = |word: &str| {
+        let groups: Vec<&str> = word.split('-').collect();
+        groups.windows(3).any(|groups| are_fours(groups) && has_digit(&groups.concat()))
+    };
+    let is_code =
+        |letters: &str| letters.len() == 12 && has_digit(letters) && letters.bytes().all(Token::can_have);
+    folded.split(|c: char| !c.is_alphanumeric() && c != '-').any(is_dashed)
+        || runs.iter().any(|run| is_code(run))
+        || runs.windows(3).any(|groups| are_fours(groups) && is_code(&groups.concat()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_found_however_they_are_typed_and_words_are_not() {
+        let own = ["abcd-efgh-jkmn".into(), "Open Sesame!".into()];
+        for line in [
+            "login k7mp-x3qa-9fwd",
+            "K7MP X3QA 9FWD!",
+            "(k7mpx3qa9fwd)",
+            "k7mp\u{2013}x3qa\u{2013}9fw0",
+            "is ABCDEFGHJKMN it",
+            "open-sesame",
+        ] {
+            assert!(has_secret(line, &own), "{line}");
+        }
+        for line in [
+            "well-done-team",
+            "that were best",
+            "lights:010110010110",
+            "413/725/8_6",
+            "open 2026 quiz",
+            "open sesames",
+            "2026-12-27",
+        ] {
+            assert!(!has_secret(line, &own), "{line}");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What a teacher has put on the wall, and what it shows around the boards.
+
+use std::sync::Arc;
+
+use crate::{course::Task, game::Player, puzzle::Board};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Projection {
+    #[default]
+    All,
+    /// Counts without names, since anyone can open a wall.
+    Progress,
+    /// From game to game.
+    Player(Player),
+    /// Whatever this teacher is playing or watching.
+    Teacher(Player),
+}
+
+impl Projection {
+    /// The word after `project`, with `player` for a name.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Progress => "progress",
+            Self::Player(_) => "player",
+            Self::Teacher(_) => "me",
+        }
+    }
+
+    pub fn player(&self) -> Option<&Player> {
+        match self {
+            Self::Player(player) | Self::Teacher(player) => Some(player),
+            Self::All | Self::Progress => None,
+        }
+    }
+}
+
+/// In the order in which students need the teacher.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Stuck,
+    NotStarted,
+    Playing,
+    Solved,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stuck => "stuck",
+            Self::NotStarted => "not-started",
+            Self::Playing => "playing",
+            Self::Solved => "solved",
+        }
+    }
+}
+
+/// The assignment, and how many of those who have come are at each stage of it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ClassCounts {
+    pub task: Task,
+    pub counts: [(Stage, usize); 4],
+}
+
+/// What a wall display shows around the boards.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Frame {
+    pub projection: Projection,
+    /// The name of the one player who is shown.
+    pub player: Option<Arc<str>>,
+    pub paused: bool,
+    /// How many have come, without the teachers.
+    pub here: usize,
+    /// The latest of them who have yet to play, newest last.
+    pub arrivals: Vec<Arc<str>>,
+    pub class: Option<ClassCounts>,
+    /// These two are for what the teacher demonstrates.
+    pub are_bots_paused: bool,
+    pub explained: Option<Board>,
+    /// From 0.
+    pub page: usize,
+    pub pages: usize,
+}

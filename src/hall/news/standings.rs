@@ -1,0 +1,209 @@
+//! A race or a comparison as it is shown and stored. None of this changes once it is made.
+
+use std::{hash::Hash, sync::Arc, time::Duration};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    game::{Clock, GameId, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
+    puzzle::{Board, Shape, search::Report},
+};
+
+const TOP: usize = 10;
+/// A wall shows every place of a class.
+const ON_A_WALL: usize = 300;
+
+/// What clients call it. The hall's rules do not depend on this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RaceKind {
+    Race,
+    Versus,
+    Compare,
+}
+
+impl RaceKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Race => "race",
+            Self::Versus => "versus",
+            Self::Compare => "compare",
+        }
+    }
+
+    /// Whether every board is shown at once, and not only the leader's.
+    pub fn is_side_by_side(self) -> bool {
+        match self {
+            Self::Race => false,
+            Self::Versus | Self::Compare => true,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Open,
+    Countdown,
+    Running,
+    Finished,
+}
+
+impl Phase {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Countdown => "countdown",
+            Self::Running => "running",
+            Self::Finished => "finished",
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Standing {
+    /// Those whose shown results are equal have the same.
+    pub place: usize,
+    pub player: Player,
+    pub game: Option<GameId>,
+    /// In this round. `None` before its start.
+    pub status: Option<Status>,
+    /// The boards solved, over all rounds.
+    pub solved: usize,
+    /// On this board, and on those solved in earlier rounds.
+    pub moves: u64,
+    /// From 0 to 100.
+    pub progress: u8,
+    /// From the start to the win, added up over the boards solved.
+    pub time: Option<Duration>,
+    pub search: Option<Arc<Report>>,
+    /// A program that has said so, in any round.
+    pub has_crashed: bool,
+}
+
+impl Standing {
+    pub fn is_done(&self) -> bool {
+        self.status.is_some_and(|status| status != Status::Playing)
+    }
+
+    /// All that is shown of a result. Time counts in whole seconds, since less is noise between programs.
+    pub(in crate::hall) fn shown_result(&self) -> impl Hash + Eq + use<> {
+        let search = self.search.as_ref().map(|search| (search.expanded, search.has_failed()));
+        (self.solved, self.moves, self.time.map(|time| time.as_secs()), self.progress, search)
+    }
+}
+
+/// The whole ranking at one moment, shared by all who are shown it.
+#[derive(Debug, Clone)]
+pub struct RaceHead {
+    pub id: RaceId,
+    pub kind: RaceKind,
+    pub phase: Phase,
+    pub host: Player,
+    pub by_teacher: bool,
+    pub shape: Shape,
+    pub goal: Board,
+    pub fewest: bool,
+    /// Ranked by boards expanded, before all else.
+    pub by_expanded: bool,
+    pub blind: bool,
+    pub par: Option<u32>,
+    pub clock: Clock,
+    /// When the phase ends at the latest.
+    pub deadline: Time,
+    pub round: usize,
+    pub rounds: usize,
+    pub pace: Option<f64>,
+    /// How many have solved this round's board.
+    pub solved: usize,
+    pub standings: Vec<Standing>,
+    pub(in crate::hall) indexes: FxHashMap<PlayerId, usize>,
+}
+
+impl RaceHead {
+    pub fn racers(&self) -> usize {
+        self.standings.len()
+    }
+
+    pub fn is_contest(&self) -> bool {
+        self.rounds > 1
+    }
+
+    pub fn standing_of(&self, player: PlayerId) -> Option<&Standing> {
+        self.standings.get(*self.indexes.get(&player)?)
+    }
+
+    pub fn shows(&self, player: PlayerId) -> bool {
+        self.host.id == player || self.indexes.contains_key(&player)
+    }
+
+    /// The ranking as if some had never been in it.
+    pub fn without(&self, is_gone: impl Fn(&Player) -> bool) -> Self {
+        let mut standings: Vec<Standing> = Vec::new();
+        let mut last_place = 0;
+        for standing in self.standings.iter().filter(|standing| !is_gone(&standing.player)) {
+            let place = match standings.last() {
+                Some(above) if standing.place == last_place => above.place,
+                Some(_) | None => standings.len() + 1,
+            };
+            last_place = standing.place;
+            standings.push(Standing { place, ..standing.clone() });
+        }
+        self.clone().with_standings(standings)
+    }
+
+    pub(in crate::hall) fn with_standings(self, standings: Vec<Standing>) -> Self {
+        Self {
+            solved: standings.iter().filter(|standing| standing.status == Some(Status::Solved)).count(),
+            indexes: (0..).zip(&standings).map(|(index, standing)| (standing.player.id, index)).collect(),
+            standings,
+            ..self
+        }
+    }
+
+    pub fn seconds_left(&self, now: Now) -> Option<u64> {
+        match self.phase {
+            Phase::Open | Phase::Finished => None,
+            Phase::Countdown | Phase::Running => {
+                Some(self.deadline.saturating_sub(now.on(self.clock)).as_secs_f64().ceil() as u64)
+            }
+        }
+    }
+}
+
+/// A race as one connection sees it.
+#[derive(Debug, Clone)]
+pub struct RaceView {
+    pub head: Arc<RaceHead>,
+    pub own: Option<Standing>,
+    /// Every racer's board, where they are shown side by side.
+    pub boards: Vec<Arc<Snapshot>>,
+    /// How many places it has room for.
+    pub room: usize,
+}
+
+impl From<Arc<RaceHead>> for RaceView {
+    fn from(head: Arc<RaceHead>) -> Self {
+        Self { head, own: None, boards: Vec::new(), room: TOP }
+    }
+}
+
+impl RaceView {
+    /// For a wall display or a desk.
+    pub fn whole(head: Arc<RaceHead>) -> Self {
+        Self { room: ON_A_WALL, ..head.into() }
+    }
+
+    /// The first `most` places that there is room for, and the viewer's own if it is further down.
+    pub fn standings(&self, most: usize) -> impl Iterator<Item = &Standing> {
+        let shown = most.min(self.room);
+        let is_further_down =
+            move |own: &&Standing| self.head.indexes.get(&own.player.id).is_some_and(|&index| index >= shown);
+        self.head.standings.iter().take(shown).chain(self.own.iter().filter(is_further_down))
+    }
+}
+
+/// A race as it is stored.
+#[derive(Debug, Clone)]
+pub struct RaceRecord {
+    pub head: Arc<RaceHead>,
+    pub start: Board,
+}

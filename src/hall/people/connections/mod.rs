@@ -1,0 +1,341 @@
+//! Who is on the line: how to wake them, what waits for them, what they may spend, and a teacher's rights.
+//!
+//! Nothing here is saved. A wall display is only a connection, with no member behind it.
+
+mod allowances;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    collections::{BTreeSet, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    course::AssignmentId,
+    game::{AddressHash, ConnectionId, GameId, Player, PlayerId, QuotaOwner, RoomId, Time, shares::Shares},
+    hall::{Event, Farewell, RaceView, Wakeup},
+    protocol::Refusal,
+};
+
+pub use allowances::Cost;
+use allowances::{Allowance, SharedAllowance};
+
+/// Chat and notices that wait for a connection that is not reading.
+const INBOX: usize = 64;
+/// A younger connection may be the same person, back for a fresh allowance.
+const SETTLED_AFTER: Duration = Duration::from_secs(10);
+
+/// How long a question to the teacher stays open.
+const CONFIRM_WITHIN: Duration = Duration::from_secs(60);
+
+/// What a connection would lose by giving way to another from its address.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EvictionRank {
+    /// It waits at a closed door.
+    Outside,
+    /// It has sent no command.
+    Silent,
+    Active,
+}
+
+/// What a teacher must ask for twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Irreversible {
+    ClearOut(AddressHash),
+    Delete(AssignmentId),
+}
+
+/// A task's hold on its connection. It is void once its wakeup has a farewell.
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub id: ConnectionId,
+    pub wakeup: Arc<Wakeup>,
+}
+
+/// What waits for a connection. Only the inbox may lose things.
+#[derive(Debug, Default)]
+pub struct Mail {
+    pub inbox: VecDeque<Event>,
+    /// A game that the member has been given without asking.
+    pub dealt: Option<GameId>,
+    pub race_result: Option<Box<RaceView>>,
+}
+
+#[derive(Debug)]
+pub struct Connection {
+    wakeup: Arc<Wakeup>,
+    /// `None` for a wall.
+    member: Option<PlayerId>,
+    room: RoomId,
+    address: AddressHash,
+    quota_owner: QuotaOwner,
+    eviction_rank: EvictionRank,
+    arrived: Time,
+    mail: Mail,
+    allowance: Allowance,
+}
+
+impl Connection {
+    pub fn member(&self) -> Option<PlayerId> {
+        self.member
+    }
+
+    pub fn room(&self) -> RoomId {
+        self.room
+    }
+
+    pub fn is_teacher(&self) -> bool {
+        self.quota_owner == QuotaOwner::Teacher
+    }
+
+    pub fn address(&self) -> AddressHash {
+        self.address
+    }
+
+    pub fn quota_owner(&self) -> QuotaOwner {
+        self.quota_owner
+    }
+
+    pub fn wakeup(&self) -> &Arc<Wakeup> {
+        &self.wakeup
+    }
+
+    pub fn is_settled(&self, now: Time) -> bool {
+        now >= self.arrived + SETTLED_AFTER
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Connections {
+    connections: FxHashMap<ConnectionId, Box<Connection>>,
+    /// No set is empty.
+    by_room: FxHashMap<RoomId, BTreeSet<ConnectionId>>,
+    shares: Shares<(EvictionRank, ConnectionId)>,
+    /// What each teacher has asked for once, and until when that can be confirmed.
+    asked: FxHashMap<ConnectionId, (Irreversible, Time)>,
+    last_number: u64,
+    shared: SharedAllowance,
+    to_wake: Vec<Arc<Wakeup>>,
+}
+
+impl Connections {
+    pub fn len(&self) -> usize {
+        self.connections.len()
+    }
+
+    /// Counts every connection since the start, also those that have closed.
+    pub fn opened_count(&self) -> u64 {
+        self.last_number
+    }
+
+    pub fn get(&self, id: ConnectionId) -> Option<&Connection> {
+        self.connections.get(&id).map(Box::as_ref)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ConnectionId, &Connection)> {
+        self.connections.iter().map(|(&id, connection)| (id, connection.as_ref()))
+    }
+
+    pub fn in_room(&self, room: RoomId) -> impl Iterator<Item = ConnectionId> {
+        self.by_room.get(&room).into_iter().flatten().copied()
+    }
+
+    pub fn count_in(&self, room: RoomId) -> usize {
+        self.by_room.get(&room).map_or(0, BTreeSet::len)
+    }
+
+    fn take_out_of(&mut self, room: RoomId, id: ConnectionId) {
+        let Some(inside) = self.by_room.get_mut(&room) else { return };
+        inside.remove(&id);
+        if inside.is_empty() {
+            self.by_room.remove(&room);
+        }
+    }
+
+    pub fn member_of(&self, id: ConnectionId) -> Option<PlayerId> {
+        self.get(id)?.member
+    }
+
+    pub fn is_teacher(&self, id: ConnectionId) -> bool {
+        self.get(id).is_some_and(Connection::is_teacher)
+    }
+
+    /// For a full hall: who goes so that a newcomer can come. One guest always can, as that may be the teacher.
+    pub fn make_room(
+        &mut self,
+        address: AddressHash,
+        eviction_rank: EvictionRank,
+    ) -> Result<Option<ConnectionId>, Farewell> {
+        if !self.shares.has_guests() {
+            return Ok(None);
+        }
+        let newcomer = (eviction_rank, ConnectionId(self.last_number + 1));
+        let (_, weakest) =
+            self.shares.displaced_by(QuotaOwner::Guest(address), newcomer).ok_or(Farewell::Full)?;
+        Ok(Some(weakest))
+    }
+
+    pub fn open(
+        &mut self,
+        member: Option<PlayerId>,
+        room: RoomId,
+        address: AddressHash,
+        eviction_rank: EvictionRank,
+        now: Time,
+    ) -> Link {
+        self.last_number += 1;
+        let link = Link { id: ConnectionId(self.last_number), wakeup: Arc::default() };
+        let connection = Connection {
+            wakeup: link.wakeup.clone(),
+            member,
+            room,
+            address,
+            quota_owner: QuotaOwner::Guest(address),
+            eviction_rank,
+            arrived: now,
+            mail: Mail::default(),
+            allowance: Allowance::default(),
+        };
+        self.shares.insert(connection.quota_owner, (eviction_rank, link.id));
+        self.by_room.entry(room).or_default().insert(link.id);
+        self.connections.insert(link.id, Box::new(connection));
+        link
+    }
+
+    pub fn close(&mut self, id: ConnectionId, farewell: Farewell) {
+        if let Some(connection) = self.connections.remove(&id) {
+            self.shares.remove(connection.quota_owner, (connection.eviction_rank, id));
+            self.asked.remove(&id);
+            self.take_out_of(connection.room, id);
+            connection.wakeup.dismiss(farewell);
+            self.to_wake.push(connection.wakeup);
+        }
+    }
+
+    /// `quota_owner` is `None` to keep the one that it has.
+    fn move_share(&mut self, id: ConnectionId, quota_owner: Option<QuotaOwner>, eviction_rank: EvictionRank) {
+        let Some(connection) = self.connections.get_mut(&id) else { return };
+        let quota_owner = quota_owner.unwrap_or(connection.quota_owner);
+        if (quota_owner, eviction_rank) != (connection.quota_owner, connection.eviction_rank) {
+            self.shares.remove(connection.quota_owner, (connection.eviction_rank, id));
+            self.shares.insert(quota_owner, (eviction_rank, id));
+            connection.quota_owner = quota_owner;
+            connection.eviction_rank = eviction_rank;
+        }
+    }
+
+    pub fn set_eviction_rank(&mut self, id: ConnectionId, eviction_rank: EvictionRank) {
+        self.move_share(id, None, eviction_rank);
+    }
+
+    /// The connection is now this player's, who is no teacher. The mail that it had does not carry over.
+    pub fn hand_to(&mut self, id: ConnectionId, player: &Player) {
+        if let Some(connection) = self.connections.get_mut(&id) {
+            let quota_owner =
+                player.student().map_or(QuotaOwner::Guest(connection.address), QuotaOwner::Student);
+            connection.member = Some(player.id);
+            connection.mail = Mail::default();
+            self.move_share(id, Some(quota_owner), EvictionRank::Active);
+        }
+    }
+
+    pub fn make_teacher(&mut self, id: ConnectionId) {
+        self.move_share(id, Some(QuotaOwner::Teacher), EvictionRank::Active);
+    }
+
+    /// True the second time in a row that a connection asks for the same.
+    pub fn confirms(&mut self, id: ConnectionId, what: Irreversible, now: Time) -> bool {
+        let is_second = self.asked.remove(&id).is_some_and(|(asked, until)| asked == what && now < until);
+        if !is_second {
+            self.asked.insert(id, (what, now + CONFIRM_WITHIN));
+        }
+        is_second
+    }
+
+    pub fn set_room(&mut self, id: ConnectionId, room: RoomId) {
+        let Some(connection) = self.connections.get_mut(&id) else { return };
+        let before = std::mem::replace(&mut connection.room, room);
+        self.take_out_of(before, id);
+        self.by_room.entry(room).or_default().insert(id);
+    }
+
+    pub fn wake(&mut self, id: ConnectionId) {
+        self.post(id);
+    }
+
+    /// The mail of a connection that is woken to read it.
+    fn post(&mut self, id: ConnectionId) -> Option<&mut Mail> {
+        let connection = self.connections.get_mut(&id)?;
+        self.to_wake.push(connection.wakeup.clone());
+        Some(&mut connection.mail)
+    }
+
+    /// A full inbox loses its oldest chat, or else its oldest notice.
+    pub fn tell(&mut self, id: ConnectionId, event: Event) {
+        let Some(Mail { inbox, .. }) = self.post(id) else { return };
+        if inbox.len() >= INBOX {
+            let oldest_chat = inbox.iter().position(|event| matches!(event, Event::Say(_)));
+            inbox.remove(oldest_chat.unwrap_or(0));
+        }
+        inbox.push_back(event);
+    }
+
+    pub fn set_dealt(&mut self, id: ConnectionId, game: Option<GameId>) {
+        if let Some(mail) = self.post(id) {
+            mail.dealt = game;
+        }
+    }
+
+    pub fn tell_result(&mut self, id: ConnectionId, result: Box<RaceView>) {
+        if let Some(mail) = self.post(id) {
+            mail.race_result = Some(result);
+        }
+    }
+
+    pub fn take_mail(&mut self, id: ConnectionId) -> Option<Mail> {
+        self.connections.get_mut(&id).map(|connection| std::mem::take(&mut connection.mail))
+    }
+
+    /// The tasks to wake once the hall is unlocked.
+    pub fn take_wakeups(&mut self) -> Vec<Arc<Wakeup>> {
+        std::mem::take(&mut self.to_wake)
+    }
+
+    /// A teacher is never refused.
+    pub fn charge(&mut self, id: ConnectionId, cost: Cost, now: Time) -> Result<(), Refusal> {
+        match self.connections.get_mut(&id) {
+            Some(connection) if !connection.is_teacher() => {
+                let settled = connection.is_settled(now);
+                self.shared.spend(&mut connection.allowance, connection.quota_owner, settled, cost, now)
+            }
+            Some(_) | None => Ok(()),
+        }
+    }
+
+    /// For what no one connection pays for.
+    pub fn hall_allows(&mut self, cost: Cost, now: Time) -> bool {
+        self.shared.allows(cost, now)
+    }
+
+    /// For a key that comes by no connection of the hall's.
+    pub fn shared_guess_delay(&self, wrong: Cost, now: Time) -> Duration {
+        self.shared.guess_delay(&Allowance::default(), wrong, now).unwrap_or_default()
+    }
+
+    pub fn guess_delay(&self, id: ConnectionId, wrong: Cost, now: Time) -> Result<Duration, Refusal> {
+        match self.get(id) {
+            Some(connection) => self.shared.guess_delay(&connection.allowance, wrong, now),
+            None => Ok(Duration::ZERO),
+        }
+    }
+
+    pub fn note_wrong_guess(&mut self, id: ConnectionId, wrong: Cost, now: Time) {
+        if let Some(connection) = self.connections.get_mut(&id) {
+            self.shared.note_wrong_guess(&mut connection.allowance, wrong, now);
+        }
+    }
+}

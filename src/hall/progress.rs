@@ -1,0 +1,214 @@
+//! How far each person who belongs to a room has got with an assignment.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
+
+use super::{ClassCounts, Hall, Member, Stage, Whereabouts};
+use crate::{
+    course::{Assignment, Record, Student},
+    game::{Person, Player, QuotaOwner, RoomId},
+};
+
+#[derive(Debug, Clone)]
+pub struct Progress {
+    pub person: Person,
+    pub name: Arc<str>,
+    pub bot: bool,
+    pub quota_owner: QuotaOwner,
+    /// `None` for a guest.
+    pub section: Option<Arc<str>>,
+    pub whereabouts: Whereabouts,
+    pub muted: bool,
+    pub stage: Stage,
+    /// A count of boards.
+    pub solved: usize,
+    /// Over all boards: those of the best win, or else of the latest attempt.
+    pub moves: u64,
+    pub assisted: bool,
+}
+
+impl Progress {
+    pub fn counts(class: &[Self]) -> [(Stage, usize); 4] {
+        Stage::ALL.map(|stage| (stage, class.iter().filter(|entry| entry.stage == stage).count()))
+    }
+
+    /// Among the entries of one address, who is listed if not all can be.
+    pub fn claim_to_be_listed(&self) -> impl Ord + use<> {
+        (self.solved > 0, self.moves > 0, Reverse(self.whereabouts))
+    }
+
+    fn absorb(&mut self, mut other: Self) {
+        if other.whereabouts <= self.whereabouts {
+            std::mem::swap(self, &mut other);
+        }
+        if other.solved > self.solved {
+            self.stage = if other.stage == Stage::Solved { Stage::Solved } else { self.stage };
+            self.solved = other.solved;
+            self.moves = other.moves;
+            self.assisted = other.assisted;
+        }
+    }
+}
+
+impl Hall {
+    /// Brings a room's wall displays up to date.
+    pub fn refresh_projector(&mut self, room: RoomId) {
+        let state = self.rooms.get(room);
+        if !state.watchers.keeps_projector_up() {
+            return;
+        }
+        let class = state.assignment(&self.course).and_then(|assignment| {
+            let mut class = self.those_who_came(room, Some(assignment));
+            class.retain(|entry| entry.whereabouts != Whereabouts::Kicked);
+            Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
+        });
+        self.room(room).refresh_projector(class);
+    }
+
+    /// Those who came, and the rest of the room's own students. Those who need help are first.
+    /// Without an assignment, nobody has started.
+    pub fn progress(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
+        let mut class = self.those_who_came(room, assignment);
+        for student in self.course.roster.in_sections(|section| self.rooms.home_of(section) == room) {
+            let is_listed = record_of(assignment, Person::Student(student.number))
+                .is_some_and(|record| self.room_of_record(record) == room);
+            if !is_listed && self.people.members.of_student(student.number).is_none() {
+                class.push(self.student_entry(room, assignment, student));
+            }
+        }
+        class.sort_by_key(|entry| {
+            (
+                entry.whereabouts >= Whereabouts::Kicked,
+                entry.stage,
+                entry.whereabouts,
+                entry.solved,
+                entry.moves,
+            )
+        });
+        class
+    }
+
+    fn room_of_record(&self, record: &Record) -> RoomId {
+        self.rooms.with_key(&record.room).unwrap_or(RoomId::MAIN)
+    }
+
+    /// Those who are in the room, and those who last worked on the assignment in it and have left the hall.
+    fn those_who_came(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
+        let members = &self.people.members;
+        let mut students = Vec::new();
+        let mut guests = Vec::new();
+        for member in members.in_room(room) {
+            match member.player().student() {
+                Some(student) => students.push(student),
+                None if member.is_inside() || record_of(assignment, member.player().person()).is_some() => {
+                    guests.push(member.player())
+                }
+                None => {}
+            }
+        }
+        let key = self.rooms.get(room).key();
+        for (person, record) in assignment.into_iter().flat_map(Assignment::records) {
+            let is_ours =
+                record.room == *key || (room == RoomId::MAIN && self.room_of_record(record) == room);
+            match person {
+                Person::Student(student) if is_ours && members.of_student(student).is_none() => {
+                    students.push(student)
+                }
+                Person::Guest(guest) if is_ours && !record.kicked && members.get(guest).is_none() => {
+                    guests.extend(&record.guest)
+                }
+                Person::Student(_) | Person::Guest(_) => {}
+            }
+        }
+        students.sort_unstable();
+        let students = students
+            .into_iter()
+            .filter_map(|student| self.course.roster.get(student))
+            .filter(|student| !student.dropped);
+        let mut class: Vec<Progress> =
+            students.map(|student| self.student_entry(room, assignment, student)).collect();
+        class.extend(self.guest_entries(room, assignment, guests));
+        class
+    }
+
+    fn student_entry(&self, room: RoomId, assignment: Option<&Assignment>, student: &Student) -> Progress {
+        let member = self.people.members.of_student(student.number);
+        let entry = self.entry(room, assignment, Person::Student(student.number), member);
+        Progress {
+            name: student.player.clone(),
+            quota_owner: QuotaOwner::Student(student.number),
+            section: Some(student.section.clone()),
+            whereabouts: if student.barred { Whereabouts::Kicked } else { entry.whereabouts },
+            muted: student.muted,
+            ..entry
+        }
+    }
+
+    /// A guest who has come again under the same name has one entry, with the better of their records.
+    fn guest_entries(
+        &self,
+        room: RoomId,
+        assignment: Option<&Assignment>,
+        mut guests: Vec<&Player>,
+    ) -> Vec<Progress> {
+        guests.retain(|guest| guest.quota_owner() != QuotaOwner::Teacher);
+        guests.sort_unstable_by_key(|guest| guest.id);
+        let mut entries: Vec<Progress> = Vec::new();
+        let mut places: HashMap<_, usize> = HashMap::new();
+        for guest in guests {
+            let entry = self.entry(room, assignment, guest.person(), self.people.members.get(guest.id));
+            let entry = Progress {
+                name: guest.name(),
+                bot: guest.is_bot(),
+                quota_owner: guest.quota_owner(),
+                ..entry
+            };
+            match places.entry(guest.guest_key()) {
+                Entry::Occupied(place) => entries[*place.get()].absorb(entry),
+                Entry::Vacant(place) => {
+                    place.insert(entries.len());
+                    entries.push(entry);
+                }
+            }
+        }
+        entries
+    }
+
+    /// Without the facts about who they are.
+    fn entry(
+        &self,
+        room: RoomId,
+        assignment: Option<&Assignment>,
+        person: Person,
+        member: Option<&Member>,
+    ) -> Progress {
+        let record = record_of(assignment, person);
+        let stage = assignment
+            .zip(record)
+            .map(|(assignment, record)| Stage::of(assignment, record, member.is_some(), self.view(room)));
+        Progress {
+            person,
+            name: Arc::default(),
+            bot: false,
+            quota_owner: QuotaOwner::Teacher,
+            section: None,
+            whereabouts: match (member, record) {
+                (Some(member), _) => member.whereabouts(),
+                (None, Some(_)) => Whereabouts::Left,
+                (None, None) => Whereabouts::Absent,
+            },
+            muted: member.is_some_and(Member::is_muted),
+            stage: stage.unwrap_or(Stage::NotStarted),
+            solved: record.map_or(0, Record::solved),
+            moves: record.map_or(0, Record::moves),
+            assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
+        }
+    }
+}
+
+fn record_of(assignment: Option<&Assignment>, person: Person) -> Option<&Record> {
+    assignment?.record(person)
+}

@@ -1,0 +1,294 @@
+//! What one set of controls drives: one bot, several in step, or a stored game.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{Controls, Due, Pacing};
+use crate::{
+    bot::strategy::{Shows, Speed, Strategy},
+    game::{GameId, GameState, MoveLog, Now, Player, PlayerId, QuotaOwner, RaceId, Snapshot, Step, Time},
+    hall::{
+        Notice, Place, Target, Wakeup,
+        rooms::{games::Games, races::Scoreboard},
+    },
+    puzzle::search::SearchEnd,
+};
+
+const BETWEEN_GAMES: Duration = Duration::from_secs(3);
+/// How often a group that is held up looks again.
+const RECHECK: Duration = Duration::from_millis(500);
+/// Up to this many expansions a second can be followed one by one.
+const SLOW: f64 = 10.0;
+const REPLAY_BATCH: usize = 2000;
+
+#[derive(Debug)]
+pub enum Role {
+    /// Plays one game, for as long as someone watches.
+    Demo,
+    /// The same, on its owner's board, which goes back to the owner if the bot stops.
+    Takeover,
+    /// Several bots on one board, in step.
+    Comparison(Box<Scoreboard>),
+    /// Plays a stored game's log back.
+    Replay {
+        game: GameId,
+        log: MoveLog,
+        next: usize,
+    },
+    Racer(RaceId),
+    /// Plays game after game.
+    Resident,
+}
+
+#[derive(Debug)]
+pub struct HouseBot {
+    pub player: Player,
+    pub strategy: Strategy,
+    /// The memory that its search holds.
+    pub bytes: usize,
+}
+
+/// One bot's board, to choose moves for.
+#[derive(Debug)]
+pub struct BotTurn {
+    pub bot: PlayerId,
+    pub strategy: Strategy,
+    pub game: Arc<Snapshot>,
+    /// How many moves to make, or boards to expand.
+    pub count: usize,
+    pub shows: Shows,
+}
+
+/// What a group's task is to do now.
+#[derive(Debug)]
+pub enum BotTask {
+    Dismissed,
+    /// Until then, or until the task is woken.
+    Wait(Option<Time>),
+    /// Play each turn. The group takes this many steps, though a searcher that is done may make fewer moves.
+    Move(usize, Vec<BotTurn>),
+    /// Work out a fair speed for a searcher in a race.
+    Rehearse(BotTurn),
+    /// A resident needs a new board.
+    Deal(Strategy),
+}
+
+/// What a group needs next, of its task or of the hall.
+#[derive(Debug)]
+pub enum Next {
+    Task(BotTask),
+    PlayBack(GameId, Vec<Step>),
+    /// It has no more to do. Its watchers may be owed a reason.
+    Retire(Option<Notice>),
+}
+
+#[derive(Debug)]
+pub struct BotGroup {
+    pub(super) role: Role,
+    /// `None` for residents.
+    starter: Option<Player>,
+    /// A teacher's group heeds neither the pause nor the switches.
+    by_teacher: bool,
+    pub(super) bots: Vec<HouseBot>,
+    pub(super) pacing: Pacing,
+    wakeup: Arc<Wakeup>,
+}
+
+impl BotGroup {
+    pub fn new(role: Role, starter: Option<Player>, bots: Vec<HouseBot>, speed: Speed, now: Time) -> Self {
+        let by_teacher = starter.as_ref().is_some_and(|starter| starter.quota_owner() == QuotaOwner::Teacher);
+        Self { role, starter, by_teacher, bots, pacing: Pacing::new(speed, now), wakeup: Arc::default() }
+    }
+
+    pub fn role(&self) -> &Role {
+        &self.role
+    }
+
+    pub fn into_comparison(self) -> Option<Box<Scoreboard>> {
+        if let Role::Comparison(scoreboard) = self.role { Some(scoreboard) } else { None }
+    }
+
+    pub fn starter(&self) -> Option<&Player> {
+        self.starter.as_ref()
+    }
+
+    /// Whoever may control it. Bots that race people take no orders.
+    pub fn owner(&self) -> Option<&Player> {
+        if matches!(self.role, Role::Racer(_)) { None } else { self.starter() }
+    }
+
+    pub fn is_teachers(&self) -> bool {
+        self.by_teacher
+    }
+
+    /// Whose share of the hall's bots it is. Residents are the server's own.
+    pub fn quota_owner(&self) -> Option<QuotaOwner> {
+        if self.by_teacher { Some(QuotaOwner::Teacher) } else { self.starter().map(Player::quota_owner) }
+    }
+
+    pub fn bots(&self) -> &[HouseBot] {
+        &self.bots
+    }
+
+    pub fn strategies(&self) -> Vec<Strategy> {
+        self.bots.iter().map(|bot| bot.strategy).collect()
+    }
+
+    pub fn controls(&self) -> Controls {
+        self.pacing.controls()
+    }
+
+    pub fn wakeup(&self) -> Arc<Wakeup> {
+        self.wakeup.clone()
+    }
+
+    pub fn is_replay(&self) -> bool {
+        matches!(self.role, Role::Replay { .. })
+    }
+
+    pub fn has_played_back(&self) -> bool {
+        matches!(&self.role, Role::Replay { log, next, .. } if *next >= log.bytes.len())
+    }
+
+    pub fn shows_the_way(&self) -> bool {
+        self.is_replay() || self.bots.iter().any(|bot| bot.strategy.shows_the_way())
+    }
+
+    /// Its games that are still in play.
+    pub fn games<'a>(&self, games: &'a Games) -> Vec<&'a GameState> {
+        match self.role {
+            Role::Replay { game, .. } => games.state(game).into_iter().collect(),
+            Role::Demo | Role::Takeover | Role::Comparison(_) | Role::Racer(_) | Role::Resident => {
+                self.bots.iter().filter_map(|bot| games.current_of(bot.player.id)).collect()
+            }
+        }
+    }
+
+    /// Where `who` lists one of its bots.
+    pub fn place_of(&self, bot: &HouseBot, games: &Games) -> Place {
+        match games.latest_of(bot.player.id) {
+            Some(game) if !game.is_over() => Place::Playing,
+            Some(game) if game.race.is_some() => Place::Watching,
+            None if matches!(self.role, Role::Racer(_)) => Place::Waiting,
+            Some(_) | None => Place::Lobby,
+        }
+    }
+
+    /// The ways of watching this group, other than by its own number.
+    pub fn targets(&self, games: &Games) -> Vec<Target> {
+        let mut targets: Vec<Target> = self.bots.iter().map(|bot| Target::Player(bot.player.id)).collect();
+        targets.extend(self.games(games).iter().map(|game| Target::Game(game.id)));
+        if let Role::Comparison(scoreboard) = &self.role {
+            targets.push(Target::Race(scoreboard.id()));
+        }
+        targets
+    }
+
+    pub(super) fn next(&mut self, turn: Duration, is_raced: bool, games: &Games, now: Now) -> Next {
+        let Some(&first) = self.games(games).first() else { return self.without_a_game(games, now.real) };
+        if !first.solvable && !self.is_replay() && first.thinking().is_none() {
+            return Next::Retire(Some(Notice::BotAtDeadEnd(first.mover.clone())));
+        }
+        if let Role::Replay { log, .. } = &self.role
+            && self.has_played_back()
+        {
+            return Next::Retire(if log.truncated { Some(Notice::ReplayCut) } else { None });
+        }
+        if is_raced || self.waits_out_pause(first, now) {
+            self.pacing.restart(now.real);
+            return Next::Task(BotTask::Wait(Some(now.real + RECHECK)));
+        }
+        if self.controls().speed == Speed::Fair
+            && let Some(bot_turn) = self.bot_turns(0, games, now).pop()
+        {
+            return Next::Task(BotTask::Rehearse(bot_turn));
+        }
+        let lacks_detail = |game: &&GameState| game.thinking().is_some_and(|search| search.detail.is_none());
+        if self.shows() == Shows::EveryStep && self.games(games).iter().any(lacks_detail) {
+            return Next::Task(BotTask::Move(0, self.bot_turns(0, games, now)));
+        }
+        let batch =
+            self.bots.iter().map(|bot| bot.strategy.batch(&first.board)).min().unwrap_or(REPLAY_BATCH);
+        match self.pacing.due(batch, turn, now.real) {
+            Due::Never => Next::Task(BotTask::Wait(None)),
+            Due::At(time) => Next::Task(BotTask::Wait(Some(time))),
+            Due::Moves(count) => self.moves(count, games, now),
+        }
+    }
+
+    fn shows(&self) -> Shows {
+        match self.controls() {
+            _ if matches!(self.role, Role::Racer(_)) => Shows::Nothing,
+            Controls { paused: true, .. } | Controls { speed: Speed::PerSecond(..=SLOW), .. } => {
+                Shows::EveryStep
+            }
+            Controls { .. } => Shows::Path,
+        }
+    }
+
+    fn without_a_game(&self, games: &Games, now: Time) -> Next {
+        match (&self.role, self.bots.first()) {
+            (Role::Racer(_), _) => Next::Task(BotTask::Wait(None)),
+            (Role::Resident, Some(bot)) => {
+                let rested = self.pacing.last_move() + BETWEEN_GAMES;
+                if now >= rested || games.latest_of(bot.player.id).is_none() {
+                    return Next::Task(BotTask::Deal(bot.strategy));
+                }
+                Next::Task(BotTask::Wait(Some(rested)))
+            }
+            (Role::Resident, None)
+            | (Role::Demo | Role::Takeover | Role::Comparison(_) | Role::Replay { .. }, _) => {
+                Next::Retire(None)
+            }
+        }
+    }
+
+    fn waits_out_pause(&self, game: &GameState, now: Now) -> bool {
+        now.is_stopped(game.clock) && (!self.by_teacher || matches!(self.role, Role::Racer(_)))
+    }
+
+    fn moves(&mut self, count: usize, games: &Games, now: Now) -> Next {
+        if let Role::Replay { game, log, next } = &mut self.role {
+            self.pacing.take_moves(count);
+            let steps = (*next..*next + count).map_while(|index| log.get(index)).collect();
+            *next += count;
+            return Next::PlayBack(*game, steps);
+        }
+        Next::Task(BotTask::Move(count, self.bot_turns(count, games, now)))
+    }
+
+    fn bot_turns(&self, count: usize, games: &Games, now: Now) -> Vec<BotTurn> {
+        let mut bot_turns = Vec::new();
+        for HouseBot { player, strategy, .. } in &self.bots {
+            if let Some(game) = games.current_of(player.id).and_then(|game| games.snapshot(game.id)) {
+                let most = self.most_moves(&game, now).min(game.moves_allowed(now));
+                let count = if game.thinking().is_some() { count } else { count.min(most) };
+                bot_turns.push(BotTurn {
+                    bot: player.id,
+                    strategy: *strategy,
+                    game,
+                    count,
+                    shows: self.shows(),
+                });
+            }
+        }
+        bot_turns
+    }
+
+    /// A searcher that has found its way plays it slowly enough to be watched, however fast it thought.
+    fn most_moves(&self, game: &GameState, now: Now) -> usize {
+        let Some(SearchEnd::Found(moves)) = game.search.as_ref().and_then(|search| search.ending) else {
+            return usize::MAX;
+        };
+        let Controls { speed, paused } = self.controls();
+        match speed.for_playing(moves) {
+            slower @ Speed::PerSecond(rate) if slower != speed && !paused => {
+                (game.idle(now).as_secs_f64() * rate).min((rate / 10.0).ceil()) as usize
+            }
+            Speed::PerSecond(_) | Speed::Max | Speed::Fair => usize::MAX,
+        }
+    }
+
+    pub(super) fn search_bytes(&self) -> usize {
+        self.bots.iter().map(|bot| bot.bytes).sum()
+    }
+}

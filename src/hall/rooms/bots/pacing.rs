@@ -1,0 +1,114 @@
+//! When a group moves, and how many moves it makes at once.
+
+use std::time::Duration;
+
+use crate::{bot::strategy::Speed, game::Time};
+
+/// Faster bots make several moves at once, since no view shows more frames than this allows.
+const SHORTEST_WAIT: Duration = Duration::from_millis(20);
+/// Steps asked for and not yet made.
+pub const MAX_STEPS: usize = 1000;
+
+/// What the owner of a group can tell it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum BotControl {
+    Speed(Speed),
+    Pause,
+    Step(usize),
+    Go,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Controls {
+    pub speed: Speed,
+    pub paused: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Due {
+    Moves(usize),
+    At(Time),
+    /// Not until it is controlled.
+    Never,
+}
+
+#[derive(Debug)]
+pub struct Pacing {
+    controls: Controls,
+    /// Single moves asked for while paused.
+    steps: usize,
+    last_move: Time,
+    /// Moving too fast to be given every move that it is due.
+    flat_out: bool,
+}
+
+impl Pacing {
+    pub fn new(speed: Speed, now: Time) -> Self {
+        Self { controls: Controls { speed, paused: false }, steps: 0, last_move: now, flat_out: false }
+    }
+
+    pub fn controls(&self) -> Controls {
+        self.controls
+    }
+
+    pub fn last_move(&self) -> Time {
+        self.last_move
+    }
+
+    pub fn is_flat_out(&self) -> bool {
+        self.flat_out
+    }
+
+    /// The next move is timed from now.
+    pub fn restart(&mut self, now: Time) {
+        self.last_move = now;
+        self.flat_out = false;
+    }
+
+    pub fn control(&mut self, control: BotControl) {
+        match control {
+            BotControl::Speed(speed) => self.controls.speed = speed,
+            BotControl::Step(count) => {
+                self.controls.paused = true;
+                self.steps = MAX_STEPS.min(self.steps + count);
+            }
+            BotControl::Pause | BotControl::Go => {
+                self.controls.paused = control == BotControl::Pause;
+                self.steps = 0;
+            }
+        }
+    }
+
+    /// At most `batch` moves, and none until `turn` has passed since the last.
+    pub fn due(&mut self, batch: usize, turn: Duration, now: Time) -> Due {
+        if self.controls.paused {
+            return if self.steps > 0 { Due::Moves(self.steps.min(batch)) } else { Due::Never };
+        }
+        let (wait, rate) = match self.controls.speed {
+            Speed::Fair => return Due::Never,
+            Speed::Max => (turn, f64::INFINITY),
+            Speed::PerSecond(rate) => {
+                (Duration::from_secs_f64(1.0 / rate).max(SHORTEST_WAIT).max(turn), rate)
+            }
+        };
+        let elapsed = now.saturating_sub(self.last_move);
+        if elapsed < wait {
+            return Due::At(self.last_move + wait);
+        }
+        let due = (elapsed.as_secs_f64().max(1e-9) * rate).max(1.0);
+        self.flat_out = due >= batch as f64;
+        // The part of a move that is left over counts towards the next one.
+        let spare = if self.flat_out { 0.0 } else { due.fract() / rate };
+        self.last_move = now.saturating_sub(Duration::from_secs_f64(spare));
+        Due::Moves((due as usize).min(batch))
+    }
+
+    /// Whether moves that were due may still be made. A pause since then holds them back.
+    pub fn take_moves(&mut self, count: usize) -> bool {
+        if self.controls.paused && count > self.steps {
+            return false;
+        }
+        self.steps = self.steps.saturating_sub(count);
+        true
+    }
+}

@@ -1,0 +1,123 @@
+//! The rooms, and what is live in each. No room reads or changes another.
+
+pub mod bots;
+mod chat;
+pub mod games;
+pub mod races;
+mod state;
+mod stuck;
+mod tally;
+mod verbs;
+mod view;
+pub mod watchers;
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use self::bots::limits::AllGroups;
+use crate::{course::sections_in, game::RoomId};
+
+pub use state::{Announcement, RoomState, SavedRoom};
+pub use tally::GradedPlay;
+pub use verbs::Room;
+pub use view::{RaceFacts, RoomView};
+
+/// With `main`.
+pub const MAX_ROOMS: usize = 200;
+
+#[derive(Debug, Default)]
+pub struct Rooms {
+    main: RoomState,
+    others: BTreeMap<RoomId, RoomState>,
+    by_key: HashMap<Arc<str>, RoomId>,
+    last_number: u64,
+    /// One has been opened or closed.
+    is_unsaved: bool,
+}
+
+impl Rooms {
+    /// A room that has closed leads to `main`, as its people did.
+    pub fn get(&self, id: RoomId) -> &RoomState {
+        self.others.get(&id).unwrap_or(&self.main)
+    }
+
+    pub fn get_mut(&mut self, id: RoomId) -> &mut RoomState {
+        self.others.get_mut(&id).unwrap_or(&mut self.main)
+    }
+
+    /// In the order in which they were opened.
+    pub fn iter(&self) -> impl Iterator<Item = &RoomState> + Clone {
+        [&self.main].into_iter().chain(self.others.values())
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut RoomState> {
+        [&mut self.main].into_iter().chain(self.others.values_mut())
+    }
+
+    pub fn ids(&self) -> Vec<RoomId> {
+        self.iter().map(RoomState::id).collect()
+    }
+
+    pub fn len(&self) -> usize {
+        1 + self.others.len()
+    }
+
+    pub fn named(&self, name: &str) -> Option<RoomId> {
+        self.with_key(&state::key_of(name))
+    }
+
+    pub fn with_key(&self, key: &str) -> Option<RoomId> {
+        self.by_key.get(key).copied()
+    }
+
+    /// Gives the room that is named as one of a student's sections, or else `main`.
+    pub fn home_of(&self, section: &str) -> RoomId {
+        let room = sections_in(section).into_iter().find_map(|section| self.named(section));
+        room.unwrap_or(RoomId::MAIN)
+    }
+
+    /// The number for a room that is about to open.
+    pub fn next_number(&mut self) -> RoomId {
+        self.is_unsaved = true;
+        RoomId(self.last_number + 1)
+    }
+
+    /// Of a room that has nobody and nothing in it.
+    pub fn remove(&mut self, id: RoomId) {
+        let Some(closed) = self.others.remove(&id) else { return };
+        self.is_unsaved = true;
+        self.by_key.remove(closed.key());
+        self.main.watchers.absorb(&closed.watchers);
+        self.main.games.absorb(closed.games);
+        self.main.races.absorb(closed.races);
+    }
+
+    pub fn bot_groups(&self) -> impl AllGroups<'_> {
+        self.iter().flat_map(|room| room.bots.iter())
+    }
+
+    pub fn search_bytes(&self) -> usize {
+        self.iter().map(|room| room.bots.search_bytes()).sum()
+    }
+
+    pub fn insert(&mut self, room: RoomState) {
+        self.last_number = self.last_number.max(room.id().0);
+        self.by_key.insert(room.key().clone(), room.id());
+        if room.id() == RoomId::MAIN {
+            self.main = room;
+        } else {
+            self.others.insert(room.id(), room);
+        }
+    }
+
+    /// All of them, if any has changed since the last call.
+    pub fn take_unsaved(&mut self) -> Option<Vec<SavedRoom>> {
+        let mut has_changed = std::mem::take(&mut self.is_unsaved);
+        for room in self.iter_mut() {
+            has_changed |= room.take_is_unsaved();
+        }
+        if has_changed { Some(self.iter().map(|room| room.saved().clone()).collect()) } else { None }
+    }
+}

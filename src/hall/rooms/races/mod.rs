@@ -1,0 +1,204 @@
+//! The races that have not ended. A `versus` is a race with other rules.
+
+mod hosting;
+mod race;
+mod scoreboard;
+#[cfg(test)]
+mod tests;
+
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::games::Games;
+use crate::{
+    game::{Player, PlayerId, QuotaOwner, RaceId, shares::Shares},
+    hall::{Phase, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing},
+    protocol::{ErrorCode, Refusal},
+    puzzle::Board,
+};
+
+pub use hosting::Attendance;
+pub use race::{MAX_RACERS, Opener, Race};
+pub use scoreboard::{Scoreboard, Terms};
+
+const MAX_RACES: usize = 1000;
+
+/// Help that somebody would get.
+#[derive(Clone, Copy)]
+pub struct Help<'a> {
+    pub board: &'a Board,
+    /// The board was dealt, or come to, and not asked for.
+    pub by_chance: bool,
+    /// It is for a teacher, or on a board that the teacher has assigned. A student's race gives way to that.
+    pub teachers: bool,
+}
+
+/// How the class's last race ended. It stays up until a teacher goes on to something else.
+#[derive(Debug)]
+pub struct Podium {
+    pub head: Arc<RaceHead>,
+    pub rules: RaceRules,
+}
+
+#[derive(Debug, Default)]
+pub struct Races {
+    races: BTreeMap<RaceId, Race>,
+    podium: Option<Podium>,
+    unsaved: FxHashSet<RaceId>,
+}
+
+pub fn no_race(id: RaceId) -> Refusal {
+    ErrorCode::NotFound.because(format!("There is no race {id}. The lobby shows the open ones."))
+}
+
+/// The race that must end so that this quota owner can open one, if any must. The limit is for all rooms together.
+pub fn race_to_give_way<'a>(
+    all: impl Iterator<Item = &'a Race>,
+    opener: QuotaOwner,
+) -> Result<Option<RaceId>, Refusal> {
+    let held: Vec<_> = all.map(|race| (race.quota_owner(), Reverse(race.id()))).collect();
+    if held.len() < MAX_RACES {
+        return Ok(None);
+    }
+    match Shares::from_iter(held).displaced_by(opener, Reverse(RaceId(u64::MAX))) {
+        Some(Reverse(weakest)) => Ok(Some(weakest)),
+        None => ErrorCode::Busy.refuse("The hall has too many races. Join one, or try again later."),
+    }
+}
+
+impl Races {
+    pub fn len(&self) -> usize {
+        self.races.len()
+    }
+
+    pub fn get(&self, id: RaceId) -> Option<&Race> {
+        self.races.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: RaceId) -> Option<&mut Race> {
+        self.races.get_mut(&id)
+    }
+
+    /// Oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Race> {
+        self.races.values()
+    }
+
+    pub fn ids(&self) -> Vec<RaceId> {
+        self.races.keys().copied().collect()
+    }
+
+    pub fn held_by(&self, quota_owner: QuotaOwner) -> Vec<RaceId> {
+        self.iter().filter(|race| race.quota_owner() == quota_owner).map(Race::id).collect()
+    }
+
+    /// The newest that a teacher has opened for the room.
+    pub fn class_race(&self) -> Option<&Race> {
+        self.iter().rfind(|race| race.is_for_the_class())
+    }
+
+    pub fn podium(&self) -> Option<&Podium> {
+        self.podium.as_ref()
+    }
+
+    pub fn set_podium(&mut self, podium: Option<Podium>) {
+        self.podium = podium;
+    }
+
+    /// The class's race as of the last tick, or else its podium.
+    pub fn class_standings(&self) -> Option<Arc<RaceHead>> {
+        match self.class_race() {
+            Some(race) => Some(race.scoreboard().published()),
+            None => self.podium().map(|podium| podium.head.clone()),
+        }
+    }
+
+    /// Everyone who has a place in a race or on the podium, whether or not they are still in the hall.
+    pub fn ranked(&self) -> impl Iterator<Item = &Player> {
+        let racing = self.iter().flat_map(|race| race.scoreboard().racers());
+        racing.chain(self.podium.iter().flat_map(|podium| &podium.head.standings)).map(|racer| &racer.player)
+    }
+
+    /// Makes news of every ranking that has this player's name in it.
+    pub fn show_anew(&mut self, player: PlayerId) {
+        for scoreboard in self.races.values_mut().map(Race::scoreboard_mut) {
+            if scoreboard.has(player) || scoreboard.host().id == player {
+                scoreboard.touch();
+            }
+        }
+        if let Some(podium) = self.podium.as_mut().filter(|podium| podium.head.shows(player)) {
+            podium.head = Arc::new(RaceHead::clone(&podium.head));
+        }
+    }
+
+    /// Takes those who were kicked out of every ranking.
+    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+        for race in self.races.values_mut() {
+            let players = race.scoreboard().racers().map(|racer| &racer.player);
+            let struck: Vec<PlayerId> =
+                players.filter(|player| is_kicked(player)).map(|player| player.id).collect();
+            for player in struck {
+                race.scoreboard_mut().withdraw(player);
+            }
+        }
+        if let Some(podium) = &mut self.podium {
+            podium.head = Arc::new(podium.head.without(is_kicked));
+        }
+    }
+
+    pub fn insert(&mut self, race: Race) {
+        self.races.insert(race.id(), race);
+    }
+
+    pub fn remove(&mut self, id: RaceId) -> Option<Race> {
+        let race = self.races.remove(&id)?;
+        self.unsaved.insert(id);
+        Some(race)
+    }
+
+    /// The teacher's first, then those that have not started, then the newest.
+    pub fn joinable(&self) -> Vec<&Race> {
+        let mut races: Vec<&Race> = self.iter().filter(|race| !race.rules().private).collect();
+        races.sort_by_key(|race| Reverse((race.is_teachers(), race.phase() == Phase::Open, race.id())));
+        races
+    }
+
+    /// The races under way in which help with this board would be help.
+    ///
+    /// A private race guards only its first board, and only against someone who asked for it: a class
+    /// of duels holds most boards of a short row `by_chance`.
+    pub fn guarding(&self, help: Help, games: &Games) -> impl Iterator<Item = &Race> {
+        let Help { board, by_chance, teachers } = help;
+        self.iter().filter(move |race| {
+            if teachers && !race.is_teachers() {
+                return false;
+            }
+            let start = race.scoreboard().deal().board;
+            if race.phase() == Phase::Open || start.shape() != board.shape() {
+                return false;
+            }
+            if race.rules().private {
+                return start == *board && !by_chance;
+            }
+            start == *board || race.scoreboard().has_racer_at(board, games)
+        })
+    }
+
+    pub fn mark_unsaved(&mut self, id: RaceId) {
+        if self.races.contains_key(&id) {
+            self.unsaved.insert(id);
+        }
+    }
+
+    /// Takes over the endings that a room which has closed has yet to save.
+    pub fn absorb(&mut self, closed: Self) {
+        self.unsaved.extend(closed.unsaved);
+    }
+
+    /// The running races that have changed since the last call, with `None` for one that has ended.
+    pub fn take_unsaved(&mut self) -> FxHashMap<RaceId, Option<RaceRecord>> {
+        let unsaved = std::mem::take(&mut self.unsaved);
+        unsaved.into_iter().map(|id| (id, self.get(id).and_then(|race| race.scoreboard().record()))).collect()
+    }
+}

@@ -1,0 +1,253 @@
+//! One race: its rules, who is in its room, and its way from phase to phase.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
+
+use super::{Scoreboard, Terms};
+use crate::{
+    bot::strategy::{Speed, Strategy},
+    game::{Clock, Now, Player, PlayerId, QuotaOwner, RaceId, Time, shares::Shares},
+    hall::{Phase, RaceKind, RaceRules, StartRequest},
+    protocol::{ErrorCode, Refusal},
+    puzzle::Deal,
+    text::advised,
+};
+
+const COUNTDOWN: Duration = Duration::from_secs(3);
+const OPEN_FOR: Duration = Duration::from_secs(3600);
+pub const MAX_RACERS: usize = 1000;
+const MAX_BOTS: usize = 50;
+
+/// Who opens a race, and as what.
+pub struct Opener {
+    pub player: Player,
+    pub teacher: bool,
+    pub rematch_of: Option<RaceId>,
+}
+
+#[derive(Debug)]
+pub struct Race {
+    scoreboard: Scoreboard,
+    rules: Arc<RaceRules>,
+    /// The boards of the rounds to come.
+    later: VecDeque<Deal>,
+    opener: Player,
+    by_teacher: bool,
+    rematch_of: Option<RaceId>,
+    /// The members who are racing in it or watching it, also while they are away.
+    present: BTreeSet<PlayerId>,
+    /// The house bots that will finish if they are given time.
+    sure_finishers: Vec<PlayerId>,
+    /// The second of the countdown that was last announced.
+    counted: Option<u64>,
+    /// Since when nobody has had a reason to keep it going.
+    idle_since: Option<Time>,
+}
+
+impl Race {
+    /// Its house bots are added afterwards.
+    pub fn new(id: RaceId, rules: &RaceRules, deal: Deal, later: &[Deal], opener: Opener, now: Now) -> Self {
+        let kind = if rules.private { RaceKind::Versus } else { RaceKind::Race };
+        let terms = Terms {
+            id,
+            kind,
+            by_teacher: opener.teacher,
+            fewest: rules.fewest,
+            blind: rules.blind,
+            rounds: 1 + later.len(),
+            pace: rules.pace,
+        };
+        // The bot beside a private race may show the way, so its board does not count as unseen.
+        let deal = Deal { fresh: deal.fresh && !rules.private, ..deal };
+        Self {
+            opener: opener.player.clone(),
+            scoreboard: Scoreboard::new(terms, opener.player, deal, now, OPEN_FOR),
+            rules: Arc::new(RaceRules { bots: Vec::new(), ..rules.clone() }),
+            later: later.iter().copied().collect(),
+            by_teacher: opener.teacher,
+            rematch_of: opener.rematch_of,
+            present: BTreeSet::new(),
+            sure_finishers: Vec::new(),
+            counted: None,
+            idle_since: None,
+        }
+    }
+
+    pub fn id(&self) -> RaceId {
+        self.scoreboard.id()
+    }
+
+    pub fn scoreboard(&self) -> &Scoreboard {
+        &self.scoreboard
+    }
+
+    pub fn scoreboard_mut(&mut self) -> &mut Scoreboard {
+        &mut self.scoreboard
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.scoreboard.phase()
+    }
+
+    pub fn rules(&self) -> &RaceRules {
+        &self.rules
+    }
+
+    pub fn opener(&self) -> PlayerId {
+        self.opener.id
+    }
+
+    /// Whose share of the hall's races it is.
+    pub fn quota_owner(&self) -> QuotaOwner {
+        if self.by_teacher { QuotaOwner::Teacher } else { self.opener.quota_owner() }
+    }
+
+    pub fn is_teachers(&self) -> bool {
+        self.by_teacher
+    }
+
+    /// One that a teacher has opened for the room.
+    pub fn is_for_the_class(&self) -> bool {
+        self.by_teacher && !self.rules.private
+    }
+
+    pub fn rematch_of(&self) -> Option<RaceId> {
+        self.rematch_of
+    }
+
+    pub fn present(&self) -> &BTreeSet<PlayerId> {
+        &self.present
+    }
+
+    pub fn is_sure_to_finish(&self, bot: PlayerId) -> bool {
+        self.sure_finishers.contains(&bot)
+    }
+
+    /// Only the one who opened the race sits out its rematch.
+    pub fn rematch_for(&self, member: PlayerId) -> StartRequest {
+        let mut rules = self.rules.clone();
+        if rules.host_only && member != self.opener.id {
+            Arc::make_mut(&mut rules).host_only = false;
+        }
+        StartRequest::Race(rules, Some(self.id()))
+    }
+
+    /// Returns the racer who gave way, if the race was full.
+    pub fn admit(&mut self, player: Player) -> Result<Option<PlayerId>, Refusal> {
+        if self.scoreboard.awaits(player.id) && self.scoreboard.round() > 1 {
+            return Ok(None);
+        }
+        if self.scoreboard.has(player.id) {
+            return ErrorCode::NotNow.refuse(advised(
+                "You have had your turn in that race.",
+                "To see the rest, type: watch race",
+            ));
+        }
+        let mut displaced = None;
+        if self.scoreboard.len() >= MAX_RACERS {
+            let weakest =
+                self.weaker_than(&player).ok_or_else(|| ErrorCode::Busy.because("That race is full."))?;
+            self.scoreboard.withdraw(weakest);
+            displaced = Some(weakest);
+        }
+        self.scoreboard.add(player);
+        Ok(displaced)
+    }
+
+    /// Behind one address, those who have left the race go first, and then the latest who has not moved.
+    fn weaker_than(&self, newcomer: &Player) -> Option<PlayerId> {
+        let mut shares = Shares::default();
+        for racer in self.scoreboard.racers().filter(|racer| !racer.player.is_house_bot()) {
+            let has_more_to_lose = racer.time.is_some() || !racer.is_done();
+            shares.insert(
+                racer.player.quota_owner(),
+                (has_more_to_lose, racer.moves > 0, Reverse(racer.player.id)),
+            );
+        }
+        let (_, _, Reverse(weakest)) =
+            shares.displaced_by(newcomer.quota_owner(), (true, false, Reverse(newcomer.id)))?;
+        Some(weakest)
+    }
+
+    pub fn check_room_for_bot(&self) -> Result<(), Refusal> {
+        if self.rules.bots.len() >= MAX_BOTS {
+            return ErrorCode::Busy.refuse(format!("A race holds at most {MAX_BOTS} house bots."));
+        }
+        Ok(())
+    }
+
+    pub fn add_bot(&mut self, bot: Player, strategy: Strategy, speed: Speed) {
+        if strategy.shows_the_way() {
+            self.sure_finishers.push(bot.id);
+        }
+        self.scoreboard.add(bot);
+        Arc::make_mut(&mut self.rules).bots.push((strategy, speed));
+    }
+
+    pub fn note_entered(&mut self, member: PlayerId) {
+        self.present.insert(member);
+    }
+
+    /// Before the start a leaver is struck off. Afterwards they are ranked as unfinished.
+    pub fn note_left(&mut self, player: PlayerId) {
+        self.present.remove(&player);
+        if self.phase() != Phase::Running && self.scoreboard.round() == 1 {
+            self.scoreboard.withdraw(player);
+        }
+    }
+
+    /// A teacher's race goes on in a pause, for as long as no student is in it.
+    pub fn rightful_clock(&self) -> Clock {
+        let is_student =
+            |player: &Player| !player.is_house_bot() && player.quota_owner() != QuotaOwner::Teacher;
+        let has_students = self.scoreboard.racers().any(|racer| is_student(&racer.player));
+        if self.by_teacher && !has_students { Clock::Real } else { Clock::Lesson }
+    }
+
+    pub fn start_countdown(&mut self, now: Now) {
+        let clock = self.rightful_clock();
+        self.scoreboard.begin_phase(Phase::Countdown, clock, now, COUNTDOWN);
+        self.idle_since = None;
+    }
+
+    /// The games of this one have ended.
+    pub fn go_to_next_round(&mut self, now: Now) {
+        if let Some(deal) = self.later.pop_front() {
+            self.scoreboard.next_round(deal);
+            self.start_countdown(now);
+        }
+    }
+
+    /// The racers who are there to be dealt a board.
+    pub fn starters(&self) -> Vec<Player> {
+        let racers = self.scoreboard.racers().map(|racer| &racer.player);
+        racers.filter(|player| player.is_house_bot() || self.present.contains(&player.id)).cloned().collect()
+    }
+
+    /// Each new second of the countdown is news.
+    pub fn count_down(&mut self, now: Now) {
+        let seconds_left = self.scoreboard.current().seconds_left(now);
+        if std::mem::replace(&mut self.counted, seconds_left) != seconds_left {
+            self.scoreboard.touch();
+        }
+    }
+
+    pub fn run(&mut self, now: Now) {
+        self.scoreboard.begin_phase(Phase::Running, self.scoreboard.clock(), now, self.rules.time_limit);
+        self.scoreboard.count_all_as_absent();
+    }
+
+    /// Whether it has now gone without a reason to go on for as long as `patience` allows.
+    pub fn runs_out_of(&mut self, patience: Option<Duration>, now: Now) -> bool {
+        let Some(patience) = patience else {
+            self.idle_since = None;
+            return false;
+        };
+        let time = now.on(self.scoreboard.clock());
+        time >= *self.idle_since.get_or_insert(time) + patience
+    }
+}

@@ -1,0 +1,399 @@
+//! Several players on one board, and how they rank. A race has one of these, and so has a comparison.
+
+use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
+use crate::{
+    game::{Clock, GameId, GameState, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
+    hall::rooms::games::Games,
+    puzzle::{Board, Deal},
+};
+
+/// What is settled when a scoreboard is opened.
+#[derive(Debug, Clone, Copy)]
+pub struct Terms {
+    pub id: RaceId,
+    pub kind: RaceKind,
+    pub by_teacher: bool,
+    pub fewest: bool,
+    pub blind: bool,
+    pub rounds: usize,
+    pub pace: Option<f64>,
+}
+
+/// The boards that a racer has solved.
+#[derive(Debug, Clone, Copy, Default)]
+struct Wins {
+    count: usize,
+    moves: u64,
+    time: Option<Duration>,
+}
+
+#[derive(Debug)]
+struct Racer {
+    standing: Standing,
+    /// In the rounds before this one, and with this one.
+    earlier: Wins,
+    wins: Wins,
+    /// Any snapshot of the racer's game.
+    game: Option<Arc<Snapshot>>,
+    remoteness: u32,
+    /// Of two who stand equal, the one who got there first leads.
+    last_change: u64,
+}
+
+/// The best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Effort {
+    Expanded(u64),
+    NotCounted,
+    Wasted,
+}
+
+#[derive(Debug)]
+pub struct Scoreboard {
+    terms: Terms,
+    host: Player,
+    deal: Deal,
+    round: usize,
+    phase: Phase,
+    clock: Clock,
+    phase_began: Time,
+    deadline: Time,
+    racers: BTreeMap<PlayerId, Racer>,
+    changes: u64,
+    /// Made when someone asks, and dropped at the next change. There is no other way to a ranking.
+    current: OnceLock<Arc<RaceHead>>,
+    /// What watchers are sent until the next tick.
+    published: Option<Arc<RaceHead>>,
+}
+
+impl Scoreboard {
+    pub fn new(terms: Terms, host: Player, deal: Deal, now: Now, open_for: Duration) -> Self {
+        Self {
+            terms,
+            host,
+            deal,
+            round: 1,
+            phase: Phase::Open,
+            clock: Clock::Lesson,
+            phase_began: now.lesson,
+            deadline: now.lesson + open_for,
+            racers: BTreeMap::new(),
+            changes: 0,
+            current: OnceLock::new(),
+            published: None,
+        }
+    }
+
+    pub fn id(&self) -> RaceId {
+        self.terms.id
+    }
+
+    pub fn kind(&self) -> RaceKind {
+        self.terms.kind
+    }
+
+    pub fn host(&self) -> &Player {
+        &self.host
+    }
+
+    pub fn deal(&self) -> Deal {
+        self.deal
+    }
+
+    pub fn round(&self) -> usize {
+        self.round
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.terms.rounds
+    }
+
+    /// Whether this is a racer who has not been dealt this round's board.
+    pub fn awaits(&self, player: PlayerId) -> bool {
+        self.racers.get(&player).is_some_and(|racer| racer.game.is_none())
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    pub fn is_due(&self, now: Now) -> bool {
+        now.on(self.clock) >= self.deadline
+    }
+
+    pub fn len(&self) -> usize {
+        self.racers.len()
+    }
+
+    pub fn has(&self, player: PlayerId) -> bool {
+        self.racers.contains_key(&player)
+    }
+
+    /// In no order of merit, and without places: [`Self::current`] has those.
+    pub fn racers(&self) -> impl Iterator<Item = &Standing> {
+        self.racers.values().map(|racer| &racer.standing)
+    }
+
+    pub fn games(&self) -> Vec<GameId> {
+        self.racers().filter_map(|racer| racer.game).collect()
+    }
+
+    /// In an order that does not change.
+    pub fn boards(&self, games: &Games) -> Vec<Arc<Snapshot>> {
+        self.racers.values().filter_map(|racer| racer.game.as_ref()).map(|game| games.newest(game)).collect()
+    }
+
+    pub fn has_racer_at(&self, board: &Board, games: &Games) -> bool {
+        self.racers().filter_map(|racer| games.state(racer.game?)).any(|game| game.board == *board)
+    }
+
+    pub fn hides_boards_from(&self, viewer: Option<PlayerId>) -> bool {
+        let racer = viewer.and_then(|viewer| self.racers.get(&viewer));
+        let still_racing = racer.is_some_and(|racer| !racer.standing.is_done());
+        self.terms.blind || (still_racing && !self.terms.kind.is_side_by_side())
+    }
+
+    /// Something that is shown has changed.
+    pub fn touch(&mut self) {
+        self.changes += 1;
+        self.current.take();
+    }
+
+    pub fn begin_phase(&mut self, phase: Phase, clock: Clock, now: Now, length: Duration) {
+        self.phase = phase;
+        self.clock = clock;
+        self.phase_began = now.on(clock);
+        self.deadline = self.phase_began + length;
+        self.touch();
+    }
+
+    pub fn retime(&mut self, clock: Clock, now: Now) {
+        self.phase_began = now.translate(self.phase_began, self.clock, clock);
+        self.deadline = now.translate(self.deadline, self.clock, clock);
+        self.clock = clock;
+        self.touch();
+    }
+
+    pub fn next_round(&mut self, deal: Deal) {
+        self.deal = deal;
+        self.round += 1;
+        for racer in self.racers.values_mut() {
+            racer.earlier = racer.wins;
+            racer.game = None;
+            racer.remoteness = u32::MAX;
+            racer.standing = Standing {
+                game: None,
+                status: None,
+                moves: racer.wins.moves,
+                progress: 0,
+                search: None,
+                ..racer.standing.clone()
+            };
+        }
+    }
+
+    /// Until they are dealt a board, so that no round waits for someone who has left.
+    pub fn count_all_as_absent(&mut self) {
+        for racer in self.racers.values_mut() {
+            racer.standing.status = Some(Status::Abandoned);
+        }
+    }
+
+    pub fn finish(&mut self) {
+        self.phase = Phase::Finished;
+        self.touch();
+    }
+
+    pub fn set_host(&mut self, host: Player) {
+        self.host = host;
+        self.touch();
+    }
+
+    pub fn set_par(&mut self, par: u32) {
+        self.deal.par = Some(par);
+        self.touch();
+    }
+
+    pub fn add(&mut self, player: Player) {
+        self.touch();
+        let id = player.id;
+        let standing = Standing {
+            place: 0,
+            player,
+            game: None,
+            status: None,
+            solved: 0,
+            moves: 0,
+            progress: 0,
+            time: None,
+            search: None,
+            has_crashed: false,
+        };
+        self.racers.insert(
+            id,
+            Racer {
+                standing,
+                earlier: Wins::default(),
+                wins: Wins::default(),
+                game: None,
+                remoteness: u32::MAX,
+                last_change: self.changes,
+            },
+        );
+    }
+
+    pub fn withdraw(&mut self, player: PlayerId) {
+        if self.racers.remove(&player).is_some() {
+            self.touch();
+        }
+    }
+
+    pub fn note_crash(&mut self, player: PlayerId) {
+        if let Some(racer) = self.racers.get_mut(&player) {
+            racer.standing.has_crashed = true;
+            self.touch();
+        }
+    }
+
+    /// A racer's game has started, changed or ended.
+    pub fn note(&mut self, game: &Arc<Snapshot>) {
+        self.touch();
+        let Some(racer) = self.racers.get_mut(&game.owner.id) else { return };
+        racer.game.get_or_insert_with(|| game.clone());
+        racer.remoteness = game.board.remoteness();
+        let moves = racer.earlier.moves + game.moves;
+        if moves != racer.standing.moves {
+            racer.last_change = self.changes;
+        }
+        let standing = &mut racer.standing;
+        standing.game = Some(game.id);
+        standing.status = Some(game.status);
+        standing.moves = moves;
+        standing.search = game.search.clone();
+        standing.progress = progress(game, racer.remoteness);
+        if game.status == Status::Solved {
+            let time = racer.earlier.time.unwrap_or_default() + game.changed.saturating_sub(self.phase_began);
+            racer.wins = Wins { count: racer.earlier.count + 1, moves, time: Some(time) };
+            standing.solved = racer.wins.count;
+            standing.time = racer.wins.time;
+        }
+    }
+
+    /// The ranking as it stands.
+    pub fn current(&self) -> Arc<RaceHead> {
+        self.current.get_or_init(|| Arc::new(self.rank())).clone()
+    }
+
+    /// The ranking as of the last tick.
+    pub fn published(&self) -> Arc<RaceHead> {
+        self.published.clone().unwrap_or_else(|| self.current())
+    }
+
+    /// Returns whether there is news for those who follow it.
+    pub fn publish(&mut self) -> bool {
+        let current = self.current();
+        let is_news = self.published.as_ref().is_none_or(|published| !Arc::ptr_eq(published, &current));
+        self.published = Some(current);
+        is_news
+    }
+
+    pub fn view(&self, head: Arc<RaceHead>, viewer: Option<PlayerId>, games: &Games) -> RaceView {
+        RaceView {
+            own: viewer.and_then(|viewer| head.standing_of(viewer)).cloned(),
+            boards: if head.kind.is_side_by_side() { self.boards(games) } else { Vec::new() },
+            ..head.into()
+        }
+    }
+
+    /// `None` if no board was ever dealt.
+    pub fn record(&self) -> Option<RaceRecord> {
+        if !self.has_dealt() && self.round == 1 {
+            return None;
+        }
+        Some(RaceRecord { head: self.current(), start: self.deal.board })
+    }
+
+    fn has_dealt(&self) -> bool {
+        self.racers().any(|racer| racer.game.is_some())
+    }
+
+    /// By boards solved, then by their time or moves, then by how close the rest are. A comparison has its searchers first.
+    fn rank(&self) -> RaceHead {
+        let Terms { id, kind, by_teacher, fewest, blind, rounds, pace } = self.terms;
+        let mut ranked: Vec<&Racer> = self.racers.values().collect();
+        let by_expanded = kind == RaceKind::Compare && self.racers().any(|racer| racer.search.is_some());
+        ranked.sort_unstable_by_key(|racer| {
+            let effort = match racer.standing.search.as_deref().filter(|_| by_expanded) {
+                Some(search) if search.has_failed() => Effort::Wasted,
+                Some(search) => Effort::Expanded(search.expanded),
+                None => Effort::NotCounted,
+            };
+            let Wins { count, moves, time } = racer.wins;
+            let wins = (Reverse(count), if fewest { moves } else { 0 }, time);
+            (effort, wins, racer.remoteness, racer.standing.moves - moves, racer.last_change)
+        });
+        let standings = with_places(ranked, self.phase == Phase::Finished);
+        RaceHead {
+            id,
+            kind,
+            phase: self.phase,
+            host: self.host.clone(),
+            by_teacher,
+            shape: self.deal.board.shape(),
+            goal: self.deal.board.goal(),
+            fewest,
+            by_expanded,
+            blind,
+            par: self.deal.par.filter(|_| self.has_dealt()),
+            clock: self.clock,
+            deadline: self.deadline,
+            round: self.round,
+            rounds,
+            pace,
+            solved: 0,
+            indexes: FxHashMap::default(),
+            standings: Vec::new(),
+        }
+        .with_standings(standings)
+    }
+}
+
+/// Those whose shown results are equal share the place of the first of them. Before the end, only a win is a result.
+fn with_places(ranked: Vec<&Racer>, is_over: bool) -> Vec<Standing> {
+    let mut groups: Vec<Vec<&Standing>> = Vec::new();
+    let mut group_of_result = FxHashMap::default();
+    for racer in ranked {
+        let mut group = groups.len();
+        if is_over || racer.wins.count > 0 {
+            group = *group_of_result.entry(racer.standing.shown_result()).or_insert(group);
+        }
+        match groups.get_mut(group) {
+            Some(equals) => equals.push(&racer.standing),
+            None => groups.push(vec![&racer.standing]),
+        }
+    }
+    let mut standings = Vec::new();
+    for equals in groups {
+        let place = standings.len() + 1;
+        standings.extend(equals.into_iter().map(|standing| Standing { place, ..standing.clone() }));
+    }
+    standings
+}
+
+fn progress(game: &GameState, remoteness: u32) -> u8 {
+    let whole_way = game.start.remoteness().max(1);
+    (whole_way.saturating_sub(remoteness) * 100 / whole_way) as u8
+}

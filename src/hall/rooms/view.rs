@@ -1,0 +1,162 @@
+//! What is going on in a room, for reading only: the questions whose answer lies in more than one part.
+
+use super::{
+    bots::Bots,
+    games::Games,
+    races::{Race, Races, Scoreboard},
+};
+use crate::{
+    game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId},
+    hall::{Activity, Member, Phase, RaceView, Subject, Target, people::members::Members},
+    puzzle::Board,
+};
+
+#[derive(Clone, Copy)]
+pub struct RoomView<'a> {
+    pub id: RoomId,
+    pub members: &'a Members,
+    pub games: &'a Games,
+    pub races: &'a Races,
+    pub bots: &'a Bots,
+    pub now: Now,
+}
+
+/// The race that an act is about.
+#[derive(Debug, Clone, Copy)]
+pub struct RaceFacts {
+    pub phase: Phase,
+    pub open_to_all: bool,
+    pub is_contest: bool,
+    pub by_teacher: bool,
+    pub hosted_by_asker: bool,
+}
+
+/// Who hears whom.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Channel {
+    Lobby,
+    Game(GameId),
+    Race(RaceId),
+}
+
+impl<'a> RoomView<'a> {
+    /// Only one who is in this room.
+    pub fn member(self, id: PlayerId) -> Option<&'a Member> {
+        self.members.get(id).filter(|member| member.room() == self.id)
+    }
+
+    /// Of a race or of a comparison.
+    pub fn scoreboard(self, id: RaceId) -> Option<&'a Scoreboard> {
+        self.races.get(id).map(Race::scoreboard).or_else(|| self.bots.comparison(id))
+    }
+
+    /// As it stands, for a reply.
+    pub fn race_view(self, id: RaceId, viewer: Option<PlayerId>) -> Option<RaceView> {
+        let scoreboard = self.scoreboard(id)?;
+        Some(scoreboard.view(scoreboard.current(), viewer, self.games))
+    }
+
+    /// As of the last tick, which costs nothing to work out.
+    pub fn published_race_view(self, id: RaceId, viewer: Option<PlayerId>) -> Option<RaceView> {
+        let scoreboard = self.scoreboard(id)?;
+        Some(scoreboard.view(scoreboard.published(), viewer, self.games))
+    }
+
+    /// The first board of a game or race whose par is worth searching for now.
+    pub fn lacks_par(self, subject: Subject) -> Option<Board> {
+        match subject {
+            Subject::Game(game) => {
+                let game = self.games.state(game)?;
+                let is_wanted = game.solvable && game.par.is_none() && !self.members.is_away(game.mover.id);
+                if is_wanted { Some(game.start) } else { None }
+            }
+            Subject::Race(race) => {
+                let deal = self.scoreboard(race)?.deal();
+                if deal.par.is_none() { Some(deal.board) } else { None }
+            }
+        }
+    }
+
+    pub fn race_facts(self, id: RaceId, asker: Option<PlayerId>) -> Option<RaceFacts> {
+        let scoreboard = self.scoreboard(id)?;
+        let race = self.races.get(id);
+        Some(RaceFacts {
+            phase: scoreboard.phase(),
+            open_to_all: race.is_some_and(|race| !race.rules().private),
+            is_contest: scoreboard.rounds() > 1,
+            by_teacher: race.is_some_and(|race| race.is_teachers()),
+            hosted_by_asker: asker == Some(scoreboard.host().id),
+        })
+    }
+
+    /// Whether a game's board may be shown to this member, or to a wall.
+    pub fn may_see(self, viewer: Option<PlayerId>, game: &GameState) -> bool {
+        let Some(race) = game.race.and_then(|race| self.races.get(race)) else { return true };
+        viewer == Some(game.mover.id) || !race.scoreboard().hides_boards_from(viewer)
+    }
+
+    /// The games that can be listed for this viewer, newest first.
+    pub fn visible_games(self, viewer: Option<PlayerId>) -> impl Iterator<Item = &'a Game> {
+        self.games.newest_first().filter(move |game| {
+            let game = game.state();
+            game.replay_of.is_none() && !self.members.is_away(game.mover.id) && self.may_see(viewer, game)
+        })
+    }
+
+    /// Those that a wall or the tour may choose. Nobody gets help without having asked to watch it.
+    pub fn games_to_feature(self) -> impl Iterator<Item = &'a Game> {
+        self.visible_games(None).filter(|game| !game.state().gives_away)
+    }
+
+    pub fn exists(self, target: Target) -> bool {
+        match target {
+            Target::Player(player) => self.member(player).is_some() || self.bots.group_of(player).is_some(),
+            Target::Game(game) => self.games.get(game).is_some(),
+            Target::Bots(group) => self.bots.get(group).is_some(),
+            Target::Race(race) => self.scoreboard(race).is_some(),
+            Target::Tour | Target::Wall | Target::Projector => true,
+        }
+    }
+
+    /// The one game in play that a target stands for. `toured` is the game that the tour is at.
+    pub fn game_behind(self, target: Target, toured: Option<GameId>) -> Option<&'a GameState> {
+        match target {
+            Target::Player(player) => self.games.current_of(player),
+            Target::Game(game) => self.games.state(game),
+            Target::Tour => self.games.state(toured?),
+            Target::Bots(group) => self.bots.get(group)?.games(self.games).first().copied(),
+            Target::Race(_) | Target::Wall | Target::Projector => None,
+        }
+    }
+
+    /// The group that a member owns and is watching, by whichever way.
+    pub fn controlled_bots(self, member: &Member, toured: Option<GameId>) -> Option<BotGroupId> {
+        let Activity::Watching(target) = member.activity() else { return None };
+        let group = match target {
+            Target::Bots(group) => group,
+            Target::Race(race) => self.bots.comparing_in(race)?,
+            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Wall | Target::Projector => {
+                self.bots.group_of(self.game_behind(target, toured)?.mover.id)?
+            }
+        };
+        let owner = self.bots.get(group)?.owner()?;
+        if owner == member.player() { Some(group) } else { None }
+    }
+
+    pub fn channel(self, activity: Activity, toured: Option<GameId>) -> Option<Channel> {
+        let game = match activity {
+            Activity::Outside => return None,
+            Activity::Racing(race, _) | Activity::Watching(Target::Race(race)) => {
+                return Some(Channel::Race(race));
+            }
+            Activity::Lobby => None,
+            Activity::Playing(game) => self.games.state(game),
+            Activity::Watching(target) => self.game_behind(target, toured),
+        };
+        // Nobody else can watch a replay, so its watcher is as good as in the lobby.
+        Some(match game.filter(|game| game.replay_of.is_none()) {
+            None => Channel::Lobby,
+            Some(game) => game.race.map_or(Channel::Game(game.id), Channel::Race),
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Who has each game in view, and which of them a move must wake.
+
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    sync::Arc,
+    time::Duration,
+};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    game::{ConnectionId, GameId, PlayerId, Time},
+    hall::{Wakeup, rooms::games::Games},
+};
+
+/// A player hears of the number of watchers no more often than this.
+const NEWS_GAP: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Default)]
+struct Audience {
+    /// In the order in which they came, which is also how their memory lies.
+    viewers: BTreeMap<ConnectionId, Viewer>,
+    has_waiting: bool,
+}
+
+#[derive(Debug)]
+struct Viewer {
+    wakeup: Arc<Wakeup>,
+    /// Has the newest board. Only those are woken by a move, so a burst of moves costs one wake each.
+    is_waiting: bool,
+}
+
+/// What a player last heard of their watchers.
+#[derive(Debug, Default)]
+struct Told {
+    watchers: usize,
+    next_news: Time,
+}
+
+#[derive(Debug, Default)]
+pub struct Audiences {
+    by_game: FxHashMap<GameId, Audience>,
+    /// Games whose number of watchers has changed.
+    changed: FxHashSet<GameId>,
+    told: FxHashMap<PlayerId, Told>,
+}
+
+impl Audiences {
+    pub fn viewers(&self, game: GameId) -> impl Iterator<Item = ConnectionId> {
+        self.by_game.get(&game).into_iter().flat_map(|audience| audience.viewers.keys().copied())
+    }
+
+    fn size(&self, game: GameId) -> usize {
+        self.by_game.get(&game).map_or(0, |audience| audience.viewers.len())
+    }
+
+    /// Does nothing for one who is in the audience already.
+    pub fn join(&mut self, game: GameId, viewer: ConnectionId, wakeup: &Arc<Wakeup>) {
+        if let Entry::Vacant(place) = self.by_game.entry(game).or_default().viewers.entry(viewer) {
+            place.insert(Viewer { wakeup: wakeup.clone(), is_waiting: false });
+            self.changed.insert(game);
+        }
+    }
+
+    /// The viewer has the newest board, and wants to be woken for the next.
+    pub fn wait(&mut self, game: GameId, viewer: ConnectionId) {
+        if let Some(audience) = self.by_game.get_mut(&game)
+            && let Some(viewer) = audience.viewers.get_mut(&viewer)
+        {
+            viewer.is_waiting = true;
+            audience.has_waiting = true;
+        }
+    }
+
+    /// False if the game has ended, or was not in view.
+    pub fn leave(&mut self, game: GameId, viewer: ConnectionId) -> bool {
+        let Some(audience) = self.by_game.get_mut(&game) else { return false };
+        self.changed.insert(game);
+        audience.viewers.remove(&viewer).is_some()
+    }
+
+    /// The tasks to wake for a game that has changed.
+    pub fn wake(&mut self, game: GameId) -> Vec<Arc<Wakeup>> {
+        let mut wakeups = Vec::new();
+        if let Some(audience) = self.by_game.get_mut(&game)
+            && std::mem::take(&mut audience.has_waiting)
+        {
+            for viewer in audience.viewers.values_mut() {
+                if std::mem::take(&mut viewer.is_waiting) {
+                    wakeups.push(viewer.wakeup.clone());
+                }
+            }
+        }
+        wakeups
+    }
+
+    pub fn forget_game(&mut self, game: GameId) {
+        self.by_game.remove(&game);
+    }
+
+    pub fn forget_player(&mut self, player: PlayerId) {
+        self.told.remove(&player);
+    }
+
+    /// A new game starts with the player's followers. That the last one's other watchers are gone is no news.
+    pub fn note_new_game(&mut self, player: PlayerId, followers: usize) {
+        if let Some(told) = self.told.get_mut(&player) {
+            told.watchers = told.watchers.min(followers);
+        }
+    }
+
+    pub fn changed_counts(&self) -> impl Iterator<Item = (GameId, usize)> {
+        self.changed.iter().map(|&game| (game, self.size(game)))
+    }
+
+    /// The players who are due to hear how many are watching them.
+    pub fn take_news(&mut self, games: &Games, now: Time) -> Vec<(PlayerId, usize)> {
+        let mut news = Vec::new();
+        for id in std::mem::take(&mut self.changed) {
+            let Some(game) = games.state(id) else { continue };
+            if game.replay_of.is_some() || game.race.is_some() || game.mover.is_house_bot() {
+                continue;
+            }
+            let watchers = self.size(id);
+            let told = self.told.entry(game.mover.id).or_default();
+            if told.watchers == watchers {
+                continue;
+            }
+            if now < told.next_news {
+                self.changed.insert(id);
+                continue;
+            }
+            *told = Told { watchers, next_news: now + NEWS_GAP };
+            news.push((game.mover.id, watchers));
+        }
+        news
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.by_game.is_empty() && self.changed.is_empty() && self.told.is_empty()
+    }
+}

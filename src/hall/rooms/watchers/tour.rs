@@ -1,0 +1,61 @@
+//! The game that `watch` alone shows, chosen once a tick for all who watch.
+
+use std::{sync::Arc, time::Duration};
+
+use crate::{
+    game::{GameState, Now, Snapshot, Time},
+    hall::RoomView,
+};
+
+/// How long the tour stays on an ending.
+const LINGER: Duration = Duration::from_millis(1500);
+const STILL_AFTER: Duration = Duration::from_secs(30);
+const GAMES_CONSIDERED: usize = 200;
+
+/// Boards that are moving come before still ones, and then people before bots.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Appeal {
+    moving: bool,
+    by_a_person: bool,
+}
+
+fn appeal(game: &GameState, now: Now) -> Appeal {
+    Appeal { moving: game.idle(now) < STILL_AFTER, by_a_person: !game.mover.is_bot() }
+}
+
+#[derive(Debug, Default)]
+pub struct Tour {
+    /// Any snapshot of the game.
+    game: Option<Arc<Snapshot>>,
+    move_on_at: Option<Time>,
+}
+
+impl Tour {
+    pub fn game(&self) -> Option<&Arc<Snapshot>> {
+        self.game.as_ref()
+    }
+
+    /// Moves on after an ending, from a player who has dropped, or to a game of more appeal. Returns whether it did.
+    pub fn advance(&mut self, view: RoomView) -> bool {
+        let now = view.now;
+        let shown = self.game.as_ref().map(|game| view.games.newest(game));
+        if shown.as_ref().is_some_and(|game| game.is_over())
+            && now.real < *self.move_on_at.get_or_insert(now.real + LINGER)
+        {
+            return false;
+        }
+        let candidates = view.games_to_feature().take(GAMES_CONSIDERED);
+        let best = candidates
+            .max_by_key(|game| (appeal(game.state(), now), std::cmp::Reverse(game.state().idle(now))));
+        if let Some(shown) = &shown
+            && !shown.is_over()
+            && !shown.gives_away
+            && !view.members.is_away(shown.mover.id)
+            && best.is_none_or(|best| appeal(best.state(), now) <= appeal(shown, now))
+        {
+            return false;
+        }
+        *self = Self { game: best.map(|game| game.snapshot()), move_on_at: None };
+        shown.is_some() || best.is_some()
+    }
+}

@@ -1,0 +1,84 @@
+//! The task behind each group of house bots: it thinks outside the lock, and moves when the hall says.
+
+use std::{future::poll_fn, sync::Arc, time::Duration};
+
+use rustc_hash::FxHashMap;
+
+use super::{Shared, jobs};
+use crate::{
+    bot::strategy::{Chooser, Play, Speed},
+    game::{BotGroupId, GameId, RoomId},
+    hall::{BotControl, BotTask, BotTurn, Wakeup},
+    puzzle::{Budget, Dice, MoveWord, Request},
+};
+
+const REHEARSAL_TIME: Duration = Duration::from_secs(10);
+
+pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: Arc<Wakeup>) {
+    let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
+    let mut minds: FxHashMap<GameId, Chooser> = FxHashMap::default();
+    let woken = || poll_fn(|context| wakeup.poll_woken(context));
+    loop {
+        match shared.with_hall(|hall| hall.bot_task(room, group)) {
+            BotTask::Dismissed => return,
+            BotTask::Wait(None) => _ = woken().await,
+            BotTask::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), woken()).await),
+            BotTask::Deal(strategy) => {
+                if let Ok(deal) =
+                    Request::from(strategy.show_piece()).deal(dice.seed(), &mut Budget::glance())
+                {
+                    shared.with_hall(|hall| hall.room(room).deal_to_resident(group, deal));
+                }
+                shared.with_hall(|hall| hall.room(room).wake_bots(group, None));
+            }
+            BotTask::Rehearse(BotTurn { strategy, game, .. }) => {
+                let quota_owner = game.mover.quota_owner();
+                let board = game.board;
+                let par = game.par;
+                let fair = shared
+                    .worker
+                    .run(quota_owner, REHEARSAL_TIME, move |budget| strategy.rehearse(board, par, budget));
+                let speed = fair.await.unwrap_or(Speed::DEFAULT);
+                shared.with_hall(|hall| hall.room(room).wake_bots(group, Some(BotControl::Speed(speed))));
+            }
+            BotTask::Move(count, bot_turns) => {
+                minds.retain(|&game, _| bot_turns.iter().any(|bot_turn| bot_turn.game.id == game));
+                let mut choices = Vec::new();
+                for bot_turn in bot_turns {
+                    let mind =
+                        minds.entry(bot_turn.game.id).or_insert_with(|| Chooser::new(bot_turn.strategy));
+                    // New orders cut a search short, and nobody moves without the others.
+                    tokio::select! {
+                        biased;
+                        play = choose(&shared, mind, &bot_turn, &mut dice) => choices.push((bot_turn, play)),
+                        _ = woken() => {
+                            choices.clear();
+                            break;
+                        }
+                    }
+                }
+                if !choices.is_empty() {
+                    shared.with_hall(|hall| hall.make_moves(room, group, count, choices));
+                }
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+}
+
+async fn choose(shared: &Shared, mind: &mut Chooser, bot_turn: &BotTurn, dice: &mut Dice) -> Play {
+    let board = bot_turn.game.board;
+    let count = bot_turn.count;
+    if let Some(search) = bot_turn.game.thinking() {
+        return mind.think(search.method, board, count, bot_turn.shows);
+    }
+    let mut moves = mind.line(board, count, dice);
+    if moves.is_empty()
+        && count > 0
+        && let Some(solution) = jobs::search(shared, bot_turn.game.mover.quota_owner(), board).await
+    {
+        mind.learn(board, solution);
+        moves = mind.line(board, count, dice);
+    }
+    Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())
+}

@@ -1,0 +1,246 @@
+//! The server's settings. A file, a variable and a flag all go through [`Config::set`].
+
+mod file;
+mod public_url;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    fmt,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use crate::{
+    hall::{Switch, Switches},
+    puzzle::Seed,
+    text,
+};
+
+pub(crate) use public_url::PublicUrl;
+
+pub(crate) const DEFAULT_PORT: u16 = 2323;
+pub(crate) const DEFAULT_WEB_PORT: u16 = 2324;
+const MAX_KEY_CHARS: usize = 200;
+
+/// `lan` comes last, so that it opens the addresses that the same source gave.
+const KEYS: [&str; 18] = [
+    "listen",
+    "web",
+    "public_url",
+    "data",
+    "teacher_key",
+    "bots",
+    "max_connections",
+    "max_per_address",
+    "max_stored_games",
+    "resume_seconds",
+    "switches.play",
+    "switches.chat",
+    "switches.hints",
+    "switches.names",
+    "switches.bots",
+    "switches.races",
+    "switches.door",
+    "lan",
+];
+
+/// A setting that was not accepted. The message names where it came from.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(String);
+
+/// An address, and whether `lan` applies to it. A stronger source's address is taken as it is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Port {
+    address: SocketAddr,
+    opened: bool,
+}
+
+impl Port {
+    fn local(port: u16) -> Self {
+        Self { address: (Ipv4Addr::LOCALHOST, port).into(), opened: false }
+    }
+
+    fn address(self) -> SocketAddr {
+        if self.opened && self.address.ip().is_loopback() {
+            return (Ipv4Addr::UNSPECIFIED, self.address.port()).into();
+        }
+        self.address
+    }
+}
+
+/// How a [`Server`](crate::Server) runs. The keys are those of the config file.
+#[derive(Clone, PartialEq)]
+pub struct Config {
+    listen: Port,
+    web: Option<Port>,
+    pub(crate) public_url: Option<PublicUrl>,
+    /// `None` keeps results in memory.
+    pub(crate) data: Option<PathBuf>,
+    pub(crate) teacher_key: Option<String>,
+    pub(crate) bots: usize,
+    pub(crate) max_connections: usize,
+    /// 0 for no limit.
+    pub(crate) max_per_address: usize,
+    pub(crate) max_stored_games: usize,
+    pub(crate) resume: Duration,
+    pub(crate) switches: Switches,
+    /// These have no key. The first starts a new lesson, and the others are for grading.
+    pub(crate) fresh: bool,
+    pub(crate) only_assigned: bool,
+    pub(crate) seed: Option<Seed>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let platform = directories::ProjectDirs::from("", "", "puzzlehall")
+            .map(|folders| folders.data_local_dir().to_owned());
+        Self {
+            listen: Port::local(DEFAULT_PORT),
+            web: Some(Port::local(DEFAULT_WEB_PORT)),
+            public_url: None,
+            data: Some(platform.unwrap_or_else(|| "puzzlehall-data".into())),
+            teacher_key: None,
+            bots: 0,
+            max_connections: 16_000,
+            max_per_address: 0,
+            max_stored_games: 100_000,
+            resume: Duration::from_secs(600),
+            switches: Switches::default(),
+            fresh: false,
+            only_assigned: false,
+            seed: None,
+        }
+    }
+}
+
+/// Leaves out the teacher key.
+impl fmt::Debug for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Config")
+            .field("listen", &self.listen())
+            .field("web", &self.web())
+            .field("data", &self.data)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Config {
+    /// The defaults, changed by a TOML file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        file::load(path.as_ref())
+    }
+
+    /// Changes one setting, such as `listen` or `switches.chat`, from its text.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), ConfigError> {
+        self.apply(key, value).map_err(|problem| ConfigError(format!("{key}: {problem}")))
+    }
+
+    pub(crate) fn listen(&self) -> SocketAddr {
+        self.listen.address()
+    }
+
+    pub(crate) fn web(&self) -> Option<SocketAddr> {
+        self.web.map(Port::address)
+    }
+
+    /// Applies each `PUZZLEHALL_…` variable that `variable` has a value for.
+    pub(crate) fn apply_variables(
+        &mut self,
+        variable: impl Fn(&str) -> Option<String>,
+    ) -> Result<(), ConfigError> {
+        for key in KEYS {
+            let name = format!("PUZZLEHALL_{}", key.replace('.', "_").to_uppercase());
+            if let Some(value) = variable(&name)
+                && !value.trim().is_empty()
+            {
+                self.apply(key, &value).map_err(|problem| ConfigError(format!("{name}: {problem}")))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let value = value.trim();
+        let is_off = text::on_off(value) == Some(false) && value != "0";
+        let flag = || {
+            text::on_off(value).ok_or_else(|| format!("expected true or false, not {}", text::quote(value)))
+        };
+        let key = canonical_key(key);
+        match key.as_str() {
+            "listen" => self.listen = address(value, DEFAULT_PORT)?,
+            "web" if is_off => self.web = None,
+            "web" => self.web = Some(address(value, DEFAULT_WEB_PORT)?),
+            "public_url" if is_off || value.is_empty() => self.public_url = None,
+            "public_url" => self.public_url = Some(value.parse()?),
+            "lan" => {
+                let opened = flag()?;
+                self.listen.opened = opened;
+                if let Some(web) = &mut self.web {
+                    web.opened = opened;
+                }
+            }
+            "data" if is_off => self.data = None,
+            "data" => self.data = Some(folder(value)?),
+            "teacher_key" => match text::clean(value) {
+                key if (1..=MAX_KEY_CHARS).contains(&key.chars().count()) => self.teacher_key = Some(key),
+                _ => return Err(format!("a key has 1 to {MAX_KEY_CHARS} characters")),
+            },
+            "bots" if is_off => {
+                return Err("this is how many house bots play; the switch is bots under [switches]".into());
+            }
+            "bots" => self.bots = number(value, 0..=1000)?,
+            "max_connections" => self.max_connections = number(value, 1..=1_000_000)?,
+            "max_per_address" => self.max_per_address = number(value, 0..=1_000_000)?,
+            "max_stored_games" => self.max_stored_games = number(value, 10..=10_000_000)?,
+            "resume_seconds" => self.resume = Duration::from_secs(number(value, 0..=86_400)? as u64),
+            // A switch is understood outside its table too.
+            _ => match Switch::named(key.strip_prefix("switches.").unwrap_or(&key)) {
+                Some(switch) => self.switches.set(switch, flag()?),
+                None if KEYS.iter().any(|known| key.strip_prefix("switches.") == Some(known)) => {
+                    return Err("this is no switch; move it above [switches]".into());
+                }
+                None => return Err(format!("unknown setting.{}", text::suggestion(&key, KEYS))),
+            },
+        }
+        Ok(())
+    }
+}
+
+fn canonical_key(key: &str) -> String {
+    text::fold(key).replace(['-', ' '], "_")
+}
+
+/// `HOST:PORT`, or either alone.
+fn address(value: &str, default_port: u16) -> Result<Port, String> {
+    let value = text::fold(value).replace(' ', "").replace("localhost", "127.0.0.1");
+    let port_alone = || value.trim_start_matches(':').parse().ok().map(Port::local);
+    let host_alone = || value.parse::<IpAddr>().ok().map(|host| (host, default_port).into());
+    let whole = value.parse().ok().or_else(host_alone).map(|address| Port { address, opened: false });
+    whole.or_else(port_alone).ok_or_else(|| {
+        format!("expected an address such as 127.0.0.1:{default_port}, not {}", text::quote(&value))
+    })
+}
+
+fn folder(value: &str) -> Result<PathBuf, String> {
+    match (value.strip_prefix("~/"), std::env::home_dir()) {
+        _ if value.is_empty() => Err("expected a folder, or off".into()),
+        (Some(inside), Some(home)) => Ok(home.join(inside)),
+        _ => Ok(value.into()),
+    }
+}
+
+fn number(value: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
+    let parsed = value.replace('_', "").parse().ok().filter(|number| range.contains(number));
+    parsed.ok_or_else(|| {
+        format!(
+            "expected a whole number from {} to {}, not {}",
+            range.start(),
+            range.end(),
+            text::quote(value)
+        )
+    })
+}

@@ -1,0 +1,209 @@
+//! The running hall: its one lock, and the tasks that work around it.
+
+mod bots;
+pub mod config;
+mod download_tokens;
+mod driver;
+pub mod jobs;
+pub mod listener;
+mod tcp;
+pub mod telnet;
+mod transport;
+mod vanished;
+mod warnings;
+mod worker;
+
+use std::{
+    collections::HashMap,
+    net::{IpAddr, SocketAddr},
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use tokio::{runtime::Handle, time::Instant};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    game::Time,
+    hall::{Effect, Hall, TICK, WakeReason, Wakeup},
+    store::{self, Store},
+};
+
+use download_tokens::DownloadTokens;
+pub use driver::{JoinOptions, drive};
+pub use tcp::accept_terminals;
+pub use transport::{Received, Transport};
+use vanished::Peers;
+pub use vanished::drop_vanished;
+pub use warnings::Warnings;
+pub use worker::Worker;
+
+const MOST_TURNS: usize = 80;
+
+/// What every task shares.
+pub struct Shared {
+    hall: Mutex<Hall>,
+    /// When the server started, and what the hall's clock said then.
+    opened: Instant,
+    opened_at: Time,
+    pub store: Arc<Store>,
+    pub downloads: DownloadTokens,
+    /// Where browsers find the web port, if there is one.
+    page_url: Option<String>,
+    pub worker: Arc<Worker>,
+    pub tasks: TaskTracker,
+    pub stopping: CancellationToken,
+    runtime: Handle,
+    /// Connections by address, kept only if the config limits them.
+    addresses: Mutex<HashMap<IpAddr, usize>>,
+    max_per_address: usize,
+    peers: Peers,
+}
+
+/// One connection's share of its address's limit.
+pub struct Admission(Option<(Arc<Shared>, IpAddr)>);
+
+impl Shared {
+    pub fn new(
+        hall: Hall,
+        store: Arc<Store>,
+        worker: Arc<Worker>,
+        max_per_address: usize,
+        page_url: Option<String>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            opened: Instant::now(),
+            opened_at: hall.real_time(),
+            hall: Mutex::new(hall),
+            store,
+            downloads: DownloadTokens::default(),
+            page_url,
+            worker,
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            runtime: Handle::current(),
+            addresses: Mutex::default(),
+            max_per_address,
+            peers: Peers::default(),
+        })
+    }
+
+    /// The only way into the hall. What it asks for is done after the lock is released.
+    pub fn with_hall<T>(self: &Arc<Self>, work: impl FnOnce(&mut Hall) -> T) -> T {
+        self.with_hall_for(None, work)
+    }
+
+    /// What is logged is laid to `peer`.
+    fn with_hall_for<T>(self: &Arc<Self>, peer: Option<SocketAddr>, work: impl FnOnce(&mut Hall) -> T) -> T {
+        // One task's panic must not close the hall for everyone else.
+        let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
+        hall.advance_to(self.opened_at + self.opened.elapsed());
+        hall.set_unix_time(store::unix_time());
+        let result = work(&mut hall);
+        let effects = hall.settle();
+        drop(hall);
+        for effect in effects {
+            self.carry_out(effect, peer);
+        }
+        result
+    }
+
+    fn carry_out(self: &Arc<Self>, effect: Effect, peer: Option<SocketAddr>) {
+        match effect {
+            Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
+            Effect::WakeInTurn(crowd) => drop(self.runtime.spawn(wake_in_turn(crowd))),
+            Effect::ShowMove(wakeups) => {
+                for wakeup in wakeups {
+                    wakeup.wake(WakeReason::Move);
+                }
+            }
+            Effect::RunBots(room, group, wakeup) => {
+                drop(self.tasks.spawn_on(bots::run(self.clone(), room, group, wakeup), &self.runtime))
+            }
+            Effect::FindPar(room, subject, board, quota_owner) => {
+                jobs::find_par(self, room, subject, *board, quota_owner)
+            }
+            Effect::TeacherArrived(teacher) => {
+                for notice in Warnings::of(&self.store).news_since(&Warnings::default()) {
+                    self.with_hall(|hall| hall.notify(teacher, notice));
+                }
+            }
+            Effect::Log(line) => {
+                // Made for the one line, since a span kept for every connection would be much of its memory.
+                let _span = peer.map(|peer| tracing::info_span!("connection", %peer).entered());
+                tracing::info!("{line}");
+            }
+        }
+    }
+
+    pub fn instant(&self, time: Time) -> Instant {
+        self.opened + time.saturating_sub(self.opened_at)
+    }
+
+    /// Hands the hall's changes to the store. The lock keeps them in order, and the store only queues them.
+    pub fn save(self: &Arc<Self>) {
+        self.with_hall(|hall| self.store.save(hall.take_changes()));
+    }
+
+    /// `None` if the address has all the connections that it may have.
+    pub fn admit(self: &Arc<Self>, address: IpAddr) -> Option<Admission> {
+        if self.max_per_address == 0 {
+            return Some(Admission(None));
+        }
+        let mut addresses = self.addresses.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = addresses.entry(address).or_default();
+        if *count >= self.max_per_address {
+            return None;
+        }
+        *count += 1;
+        Some(Admission(Some((self.clone(), address))))
+    }
+
+    /// Runs the hall's deadlines until the server stops.
+    pub async fn tick(self: Arc<Self>) {
+        let mut ticks = tokio::time::interval(TICK);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut told = Warnings::default();
+        while self.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
+            let warnings = Warnings::of(&self.store);
+            for room in self.with_hall(|hall| hall.rooms().ids()) {
+                self.with_hall(|hall| hall.tick(room));
+                // With a hundred rooms, replies must not wait for them all.
+                tokio::task::yield_now().await;
+            }
+            self.with_hall(|hall| {
+                for notice in warnings.news_since(&told) {
+                    hall.notify_teachers(&notice);
+                }
+                if let Some(roster) = self.store.take_new_roster() {
+                    hall.update_roster(roster);
+                }
+            });
+            told = warnings;
+            // A tick wakes a crowd, and a save wakes the store. On two cores, both at once would delay replies.
+            if self.stopping.run_until_cancelled(tokio::time::sleep(TICK / 2)).await.is_some() {
+                self.save();
+            }
+        }
+    }
+}
+
+/// A few at a time, and all within a tick, so that a reply never waits behind the whole crowd.
+async fn wake_in_turn(crowd: Vec<Arc<Wakeup>>) {
+    for few in crowd.chunks(crowd.len().div_ceil(MOST_TURNS).max(4)) {
+        for wakeup in few {
+            wakeup.wake(WakeReason::Anything);
+        }
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+}
+
+impl Drop for Admission {
+    fn drop(&mut self) {
+        let Some((shared, address)) = &self.0 else { return };
+        let mut addresses = shared.addresses.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(others) = addresses.remove(address).map(|count| count - 1).filter(|&others| others > 0) {
+            addresses.insert(*address, others);
+        }
+    }
+}

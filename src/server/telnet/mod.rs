@@ -1,0 +1,125 @@
+//! Turns the bytes of telnet, netcat and raw terminals into lines and keys.
+
+mod editor;
+mod telnet;
+#[cfg(test)]
+mod tests;
+
+use bytes::{Buf, BytesMut};
+use tokio_util::codec::Decoder;
+
+use crate::puzzle::Direction;
+use editor::Editor;
+use telnet::{Parsed, Telnet};
+
+/// Something that the other side did. None of these is an error, since an error would end the stream.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Input {
+    Line(String),
+    /// Comes once, as soon as the line passes the limit. The rest of it is dropped.
+    TooLong,
+    /// Only while keys act at once.
+    Arrow(Direction),
+    Space,
+    /// The unfinished line changed, and it is our job to show it.
+    Edited,
+    /// Ctrl-L.
+    Redraw,
+    /// Ctrl-C.
+    Interrupt,
+    /// Ctrl-D on an empty line.
+    Quit,
+    /// Negotiation that must be sent back.
+    Answer(Vec<u8>),
+    /// The client shows nothing until it gets [`TIMING_MARK`].
+    TimingMark,
+    /// Whether the client has agreed to send each key and leave echoing to us.
+    KeysAtOnce(bool),
+    /// Columns and rows.
+    Window(u16, u16),
+    /// The terminal's type suggests that it lacks UTF-8.
+    OldTerminal,
+    /// The client speaks HTTP, TLS or SSH.
+    Foreign,
+}
+
+pub const TIMING_MARK: &[u8] = &[0xff, 0xfb, 0x06];
+
+#[derive(Debug, Default)]
+pub struct TelnetCodec {
+    telnet: Telnet,
+    editor: Editor,
+    /// A second input that the same byte caused.
+    queued: Option<Input>,
+}
+
+impl TelnetCodec {
+    /// The negotiation that asks for keys at once. Netcat would print it as junk, so it gets `None`.
+    pub fn ask_for_keys(&mut self) -> Option<Vec<u8>> {
+        if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
+            return None;
+        }
+        Some(self.telnet.options.ask_for_keys())
+    }
+
+    /// False once a client that has never negotiated ends a line as netcat does.
+    pub fn may_be_telnet(&self) -> bool {
+        self.telnet.has_spoken() || !self.editor.ended_with_bare_lf()
+    }
+
+    /// The negotiation that puts the client back in line mode, if it left it.
+    pub fn give_back_keys(&mut self) -> Vec<u8> {
+        self.telnet.options.give_back_keys()
+    }
+
+    /// The last window size that the client reported.
+    pub fn window(&self) -> Option<(u16, u16)> {
+        self.telnet.window
+    }
+
+    /// The unfinished line.
+    pub fn typed(&self) -> String {
+        self.editor.typed()
+    }
+
+    fn feed(&mut self, byte: u8) -> Option<Input> {
+        let keys = self.telnet.options.is_echoing();
+        match self.telnet.feed(byte) {
+            Parsed::Nothing => None,
+            Parsed::Data(byte) => self.editor.feed(byte, keys),
+            Parsed::Stray(byte) => {
+                let too_long = self.editor.feed(0xff, false);
+                self.queued = self.editor.feed(byte, keys);
+                too_long.or_else(|| self.queued.take())
+            }
+            Parsed::Input(input, then) => {
+                self.queued = then;
+                Some(input)
+            }
+        }
+    }
+}
+
+impl Decoder for TelnetCodec {
+    type Item = Input;
+    type Error = std::io::Error;
+
+    fn decode(&mut self, bytes: &mut BytesMut) -> Result<Option<Input>, Self::Error> {
+        let mut input = self.queued.take();
+        let mut used = 0;
+        while let (None, Some(&byte)) = (&input, bytes.get(used)) {
+            input = self.feed(byte);
+            used += 1;
+        }
+        bytes.advance(used);
+        // A paste is echoed once, not once for each letter.
+        if input.is_none() && self.editor.take_edited() {
+            return Ok(Some(Input::Edited));
+        }
+        Ok(input)
+    }
+
+    fn decode_eof(&mut self, bytes: &mut BytesMut) -> Result<Option<Input>, Self::Error> {
+        Ok(self.decode(bytes)?.or_else(|| self.editor.finish()))
+    }
+}

@@ -1,0 +1,194 @@
+//! Puts the parts together: starts a server, and stops it.
+
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+
+use rand::RngExt;
+use tokio::{net::TcpListener, sync::oneshot, time::timeout};
+
+use crate::{
+    bot::strategy::Strategy,
+    game::{QuotaOwner, RoomId},
+    hall::{Hall, Settings},
+    puzzle::{Dice, Shape},
+    server::{
+        self, Shared, Worker,
+        config::{Config, DEFAULT_WEB_PORT},
+        listener,
+    },
+    store::{self, Lost, Store},
+    web,
+};
+
+const GOODBYE_TIME: Duration = Duration::from_millis(800);
+/// The store gives up sooner, unless the disk does not even answer.
+const SAVE_TIME: Duration = store::LAST_TRIES.saturating_add(Duration::from_secs(3));
+/// The database, the listeners and the runtime's own.
+const OWN_FILES: usize = 30;
+const FILES_FOR_A_PAGE_LOAD: usize = 2;
+
+/// Why a server did not start, and what to try.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StartError(String);
+
+/// A running hall. Dropping it stops it too, but without waiting for results to reach the disk.
+pub struct Server {
+    pub(crate) shared: Arc<Shared>,
+    address: SocketAddr,
+    pub(crate) site: Option<web::Site>,
+    /// Where the teacher key is, if it was not given.
+    pub(crate) key_file: Option<PathBuf>,
+    pub(crate) restored: Option<Restored>,
+}
+
+/// The size of the lesson that a server carried on with.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Restored {
+    pub members: usize,
+    pub games: usize,
+}
+
+impl Server {
+    /// Returns once connections are being accepted. It must be called inside a tokio runtime.
+    pub async fn start(config: Config) -> Result<Self, StartError> {
+        let (terminals, address) = bind(config.listen(), "--listen")?;
+        let web = match config.web().map(|address| (address, bind(address, "--web"))) {
+            Some((address, Err(error))) if address.port() == DEFAULT_WEB_PORT => {
+                tracing::warn!("there will be no web page: {error}");
+                None
+            }
+            other => other.map(|(_, bound)| bound).transpose()?,
+        };
+        let (store, saved) = Store::open(config.data.as_deref(), config.max_stored_games, config.fresh)
+            .map_err(|error| StartError(error.to_string()))?;
+        let worker =
+            Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
+        // The first student should not wait for the 8-puzzle's table.
+        worker.submit(QuotaOwner::Teacher, |_| Ok(_ = Shape::SLIDE.goal().highest_par()), || true);
+
+        let mut dice = Dice::new(config.seed.unwrap_or_else(|| rand::rng().random()));
+        let from_folder =
+            config.data.as_deref().filter(|_| config.teacher_key.is_none()).and_then(|folder| {
+                let key = store::teacher_key(folder, &mut dice);
+                key.inspect_err(|error| {
+                    tracing::error!("nobody can be the teacher without --teacher-key: {error}")
+                })
+                .ok()
+            });
+        let (kept_key, key_file) = from_folder.unzip();
+        let (max_connections, max_page_loads) = fit_file_limit(config.max_connections, web.is_some());
+        let teacher_key = config.teacher_key.or(kept_key);
+        let sign_ins =
+            Arc::new(web::SignIns::load(config.data.as_deref(), teacher_key.as_deref().unwrap_or("")));
+        let settings = Settings {
+            max_connections,
+            hold: config.resume,
+            teacher_key,
+            switches: config.switches,
+            only_assigned: config.only_assigned,
+        };
+        let lesson = saved.lesson.as_ref();
+        let restored =
+            lesson.map(|lesson| Restored { members: lesson.members.len(), games: lesson.games.len() });
+        let hall = Hall::new(settings, saved, dice);
+        let web = web.map(|(socket, web)| {
+            (socket, web::Addresses { terminals: address, web, public_url: config.public_url })
+        });
+        let page_url = web.as_ref().map(|(_, addresses)| addresses.page_url());
+        let shared = Shared::new(hall, store, worker, config.max_per_address, page_url);
+
+        shared.with_hall(|hall| {
+            for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {
+                hall.room(RoomId::MAIN).add_resident(strategy);
+            }
+        });
+        shared.tasks.spawn(shared.clone().tick());
+        shared.tasks.spawn(server::drop_vanished(shared.clone()));
+        shared.tasks.spawn(server::accept_terminals(shared.clone(), terminals));
+        let site = web.map(|(socket, addresses)| {
+            let site = web::Site { shared: shared.clone(), addresses, sign_ins };
+            shared.tasks.spawn(web::serve(site.clone(), socket, max_page_loads));
+            site
+        });
+        Ok(Self { shared, address, site, key_file, restored })
+    }
+
+    /// Where telnet and netcat connect, with the real port.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Where the web page is served, if it is.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        self.site.as_ref().map(|site| site.addresses.web)
+    }
+
+    /// Says goodbye to everyone, and returns once every result is stored. If the disk fails for ten
+    /// seconds, it logs how many are lost.
+    pub async fn shutdown(self) {
+        if let Err(lost) = self.stop().await {
+            tracing::error!("{lost}");
+        }
+    }
+
+    pub(crate) async fn stop(self) -> Result<(), Lost> {
+        let saved = self.close();
+        _ = timeout(GOODBYE_TIME, self.shared.tasks.wait()).await;
+        match timeout(SAVE_TIME, saved).await {
+            Ok(Ok(saved)) => saved,
+            Ok(Err(_)) | Err(_) => Err(self.shared.store.give_up()),
+        }
+    }
+
+    fn close(&self) -> oneshot::Receiver<Result<(), Lost>> {
+        self.shared.stopping.cancel();
+        self.shared.worker.stop();
+        self.shared.tasks.close();
+        self.shared.with_hall(|hall| {
+            hall.close();
+            self.shared.store.close(hall.take_changes())
+        })
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if !self.shared.stopping.is_cancelled() {
+            drop(self.close());
+        }
+    }
+}
+
+fn bind(address: SocketAddr, flag: &str) -> Result<(TcpListener, SocketAddr), StartError> {
+    listener::bind(address).and_then(|socket| socket.local_addr().map(|bound| (socket, bound))).map_err(
+        |error| {
+            let other =
+                SocketAddr::new(address.ip(), address.port().max(2323).checked_add(10).unwrap_or(2333));
+            StartError(match error.kind() {
+                io::ErrorKind::AddrInUse => format!(
+                    "port {} is in use. Is Puzzlehall running already? Stop it, or try {flag} {other}",
+                    address.port()
+                ),
+                io::ErrorKind::AddrNotAvailable => format!(
+                    "{} is not an address of this computer. To open the hall to the network, try --lan",
+                    address.ip()
+                ),
+                _ => format!("cannot listen on {address}: {error}. Try {flag} {other}"),
+            })
+        },
+    )
+}
+
+/// Raises the file limit if it can, and shares it between connections and page loads.
+fn fit_file_limit(wanted: usize, web: bool) -> (usize, usize) {
+    let page_loads = if web { web::MAX_PAGE_LOADS } else { 0 };
+    let needed = wanted + FILES_FOR_A_PAGE_LOAD * page_loads + OWN_FILES;
+    // The margin is for connections that are being closed.
+    let limit = rlimit::increase_nofile_limit(needed as u64 + 1024).map_or(needed, |limit| limit as usize);
+    let page_loads = page_loads.min(limit / 8 / FILES_FOR_A_PAGE_LOAD);
+    let connections = wanted.min(limit.saturating_sub(FILES_FOR_A_PAGE_LOAD * page_loads + OWN_FILES).max(1));
+    if connections < wanted {
+        tracing::warn!("the file limit of {limit} allows {connections} connections; ulimit -n raises it");
+    }
+    (connections, page_loads)
+}

@@ -1,0 +1,95 @@
+//! What waits for the disk. Of each member, game and race it holds only the newest state.
+
+use rustc_hash::FxHashMap;
+
+use super::results::Dated;
+use crate::{
+    game::Person,
+    hall::{Changes, Finished, Numbers},
+};
+
+/// Results that may wait. Bots' games are turned away long before people's.
+const MAX_RESULTS: usize = 30_000;
+const MAX_RESULTS_WITH_BOTS: usize = 3000;
+
+#[derive(Debug, Default)]
+pub struct Backlog {
+    /// Its outcomes have moved to `results`.
+    pub changes: Changes,
+    pub results: Vec<Dated>,
+    /// The Unix time of the newest changes.
+    pub at: i64,
+}
+
+impl Backlog {
+    pub fn new(mut changes: Changes, at: i64) -> Self {
+        let results = changes.outcomes.drain(..).map(|outcome| Dated { outcome, at }).collect();
+        Self { changes, results, at }
+    }
+
+    /// Drops the results that there is no room for behind `waiting` others, and returns how many, but for house bots'.
+    pub fn fit_behind(&mut self, mut waiting: usize) -> u64 {
+        let mut dropped = 0;
+        self.results.retain(|result| {
+            let is_bots = matches!(&result.outcome, Finished::Game(record) if record.game.owner.is_bot());
+            let fits = waiting < if is_bots { MAX_RESULTS_WITH_BOTS } else { MAX_RESULTS };
+            let is_house_bots =
+                matches!(&result.outcome, Finished::Game(record) if record.game.owner.is_house_bot());
+            waiting += usize::from(fits);
+            dropped += u64::from(!fits && !is_house_bots);
+            fits
+        });
+        dropped
+    }
+
+    /// `written` are the last numbers that anything older than this backlog can have.
+    pub fn append(&mut self, mut newer: Self, written: Numbers) {
+        let ours = &mut self.changes;
+        let theirs = newer.changes;
+        ours.numbers = theirs.numbers;
+        ours.real = theirs.real;
+        ours.rooms = theirs.rooms.or(ours.rooms.take());
+        ours.salt = theirs.salt;
+        ours.roster = theirs.roster;
+        ours.plans.extend(theirs.plans);
+        ours.students.extend(theirs.students);
+        ours.visits.extend(theirs.visits);
+        ours.unranked.extend(theirs.unranked);
+        merge(
+            &mut ours.records,
+            theirs.records,
+            |(_, person)| !matches!(person, Person::Guest(id) if id.0 > written.player),
+        );
+        ours.renamed.extend(theirs.renamed);
+        for (id, member) in &theirs.members {
+            if member.is_none() && id.0 > written.player {
+                ours.renamed.remove(id);
+            }
+        }
+        merge(&mut ours.members, theirs.members, |id| id.0 <= written.player);
+        merge(&mut ours.games, theirs.games, |id| id.0 <= written.game);
+        merge(&mut ours.races, theirs.races, |id| id.0 <= written.race);
+        self.results.append(&mut newer.results);
+        self.at = newer.at;
+    }
+
+    /// Whether anybody would miss it.
+    pub fn matters(&self) -> bool {
+        !self.results.is_empty() || !self.changes.is_empty()
+    }
+}
+
+/// What came and went without ever being written leaves no trace, so a long fault does not make the backlog grow.
+fn merge<K: Eq + std::hash::Hash, V>(
+    ours: &mut FxHashMap<K, Option<V>>,
+    newer: FxHashMap<K, Option<V>>,
+    is_written: impl Fn(&K) -> bool,
+) {
+    for (id, state) in newer {
+        if state.is_some() || is_written(&id) {
+            ours.insert(id, state);
+        } else {
+            ours.remove(&id);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The results as CSV or JSON.
+
+use std::{
+    io::{BufWriter, Write},
+    path::Path,
+};
+
+use anyhow::{Result, bail};
+use rusqlite::{Connection, Row, named_params, types::ValueRef};
+use serde_json::Value;
+
+use super::{course_columns::CourseColumns, database};
+use crate::sheets::{JsonRows, Spreadsheet};
+
+const HEADER: [&str; 14] = [
+    "id",
+    "seat",
+    "player",
+    "bot",
+    "start",
+    "status",
+    "moves",
+    "par",
+    "seconds",
+    "assisted",
+    "race",
+    "finished_at",
+    "place",
+    "puzzle",
+];
+
+/// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house` and `student`.
+const ENDED_GAMES: &str = "
+    SELECT g.id, g.seat, g.player, g.bot, g.start, g.status, g.moves, g.par, g.millis / 1000.0 AS seconds, g.assisted,
+           g.race, g.finished_at, s.place, g.puzzle, g.house, g.student
+    FROM games g LEFT JOIN standings s ON s.game = g.id";
+
+/// A game that a stop cut off is among the ended ones until it goes on.
+const GAMES_IN_PLAY: &str = "
+    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house, student
+    FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
+
+/// The standings also have those who never moved, and those whose games were pruned. A contest has a row for each round.
+const RACERS: &str = "
+    SELECT ifnull(g.id, s.game) AS id, s.seat, s.player, s.bot, ifnull(g.start, r.start) AS start,
+           ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves, iif(g.id IS NULL, r.par, g.par) AS par,
+           ifnull(s.millis, g.millis) / 1000.0 AS seconds, 0 AS assisted, r.id AS race,
+           ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house, s.student
+    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Csv,
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Export {
+    pub format: Format,
+    pub race: Option<i64>,
+    /// Unix times: from this one on, and before that one.
+    pub since: Option<i64>,
+    pub until: Option<i64>,
+    /// Also games in play, and racers who never moved.
+    pub all: bool,
+    /// Without house bots.
+    pub people: bool,
+    /// With who each player is on the class list, and the assignment that the game was for.
+    pub students: bool,
+}
+
+impl Export {
+    /// Works while a server is writing to the folder. The database is held until `out` has taken the last row.
+    pub fn write_from(self, folder: &Path, out: impl Write) -> Result<()> {
+        database::read(folder, |database| self.write(database, out))
+    }
+
+    fn sql(self) -> String {
+        let (source, order) = match (self.race, self.all) {
+            (Some(_), _) => (RACERS.into(), "place, id"),
+            (None, false) => (ENDED_GAMES.into(), "id"),
+            (None, true) => (
+                format!(
+                    "{ENDED_GAMES} UNION ALL {GAMES_IN_PLAY} UNION ALL {RACERS} WHERE g.id IS NULL AND s.moves = 0"
+                ),
+                "id",
+            ),
+        };
+        format!(
+            "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
+                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle, student
+             FROM ({source})
+             WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
+               AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
+             ORDER BY {order}"
+        )
+    }
+
+    pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write(database, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(self, database: &Connection, out: impl Write) -> Result<()> {
+        if let Some(race) = self.race
+            && !database.prepare("SELECT 1 FROM races WHERE id = ?")?.exists([race])?
+        {
+            bail!("no finished race {race} is stored");
+        }
+        let mut statement = database.prepare(&self.sql())?;
+        let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
+        let mut header: Vec<String> = HEADER.map(String::from).into();
+        let course = if self.students { Some(CourseColumns::load(database)?) } else { None };
+        if course.is_some() {
+            header.extend(CourseColumns::HEADER.map(String::from));
+        }
+        let whole_row = |row: &Row| {
+            let mut cells = cells(row)?;
+            if let Some(course) = &course {
+                cells.extend(course.cells(row)?);
+            }
+            Ok(cells)
+        };
+        let rows = statement.query_map(filters, whole_row)?;
+        match self.format {
+            Format::Csv => {
+                let mut sheet = Spreadsheet::new(out, &header)?;
+                for row in rows {
+                    sheet.row(row?)?;
+                }
+                Ok(sheet.finish()?)
+            }
+            Format::Json => {
+                let mut array = JsonRows::new(BufWriter::new(out), &header)?;
+                for row in rows {
+                    array.row(row?)?;
+                }
+                Ok(array.finish()?)
+            }
+        }
+    }
+}
+
+fn cells(row: &Row) -> rusqlite::Result<Vec<Value>> {
+    let mut cells = Vec::with_capacity(HEADER.len() + CourseColumns::HEADER.len());
+    for (column, name) in HEADER.into_iter().enumerate() {
+        cells.push(match row.get_ref(column)? {
+            ValueRef::Integer(flag) if matches!(name, "bot" | "assisted") => (flag != 0).into(),
+            ValueRef::Integer(number) => number.into(),
+            ValueRef::Real(number) => number.into(),
+            ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
+            ValueRef::Null | ValueRef::Blob(_) => Value::Null,
+        });
+    }
+    Ok(cells)
+}

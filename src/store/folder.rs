@@ -1,0 +1,77 @@
+//! The data folder: one server at a time, and a teacher key that only its owner can read.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use super::StoreError;
+use crate::{course::Token, files, puzzle::Dice, text};
+
+pub const SIGN_INS_FILE: &str = "sign-ins";
+
+/// Makes the folder if need be. It is this server's for as long as the returned file stays open.
+pub fn lock(folder: &Path) -> Result<File, StoreError> {
+    if folder.is_file() {
+        return Err(StoreError::NotAFolder(folder.into()));
+    }
+    let disk = |error: io::Error| StoreError::Disk(folder.into(), error.to_string());
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(disk)?;
+    let file = create_private(&folder.join("lock")).map_err(disk)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.into())),
+        Err(TryLockError::Error(error)) => Err(disk(error)),
+    }
+}
+
+/// Makes the database's file if need be, and closes it and its journals to other users, as a copied one may not be.
+pub fn make_private(database: &Path) -> io::Result<()> {
+    if !database.exists() {
+        create_private(database)?;
+    }
+    for ending in ["", "-wal", "-shm", "-journal"] {
+        let mut path = database.as_os_str().to_owned();
+        path.push(ending);
+        close_to_others(path.as_ref());
+    }
+    Ok(())
+}
+
+/// The file may not be there, or may be on a drive that has no such rights.
+fn close_to_others(path: &Path) {
+    #[cfg(unix)]
+    if let Ok(file) = path.metadata() {
+        use std::os::unix::fs::PermissionsExt;
+        _ = fs::set_permissions(path, fs::Permissions::from_mode(file.permissions().mode() & 0o700));
+    }
+    #[cfg(not(unix))]
+    let _ = path;
+}
+
+/// Opens a file for writing, as it is. A new one is for its owner only.
+fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}
+
+/// The key and its file. On the first run it is made: 20 characters, 99 bits.
+pub fn teacher_key(folder: &Path, dice: &mut Dice) -> Result<(String, PathBuf), String> {
+    let path = folder.join("teacher-key");
+    close_to_others(&path);
+    let kept = if path.exists() { text::clean(&files::read_text(&path)?) } else { String::new() };
+    if !kept.is_empty() {
+        return Ok((kept, path));
+    }
+    let key: String = format!("{}-{}", Token::new(dice), Token::new(dice)).chars().take(24).collect();
+    let saved =
+        create_private(&path).and_then(|mut file| writeln!(file, "{key}").and_then(|()| file.sync_all()));
+    saved.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    Ok((key, path))
+}

@@ -1,0 +1,182 @@
+//! What a room's desk shows.
+
+use std::sync::Arc;
+
+use crate::{
+    commands::MAX_CLASS_LISTED,
+    game::{ConnectionId, Now, Person, Player, RoomId, Snapshot, shares},
+    hall::{
+        Activity, Hall, Member, Progress, Projection, RaceHead, RoomState, Speech, Stage, Switch, Target,
+        Whereabouts,
+    },
+    protocol::desk::{AssignmentEntry, Attendee, ChatLine, Demonstration, Lesson, WallState, Who},
+};
+
+/// Copied under the hall's lock, and rendered outside it.
+pub struct DeskScene {
+    pub lesson: Lesson,
+    pub boards: Vec<Arc<Snapshot>>,
+    pub race: Option<Arc<RaceHead>>,
+    /// What has been said since the last scene, and how much in all.
+    pub chat: Vec<ChatLine>,
+    pub said: usize,
+    pub now: Now,
+}
+
+impl DeskScene {
+    pub fn of(hall: &Hall, desk: ConnectionId, said: usize) -> Self {
+        let id = hall.people().room_of(desk);
+        let room = hall.rooms().get(id);
+        let race = room.races.class_standings();
+        let mut boards = Vec::new();
+        let projection = room.watchers.projection();
+        let lesson = Lesson {
+            room: room.name().to_string(),
+            rooms: hall.rooms().iter().map(|room| room.name().to_string()).collect(),
+            switches: Switch::ALL.map(|switch| (switch.name().into(), room.switches().is_on(switch))).into(),
+            assigned: room.assigned().map(|id| id.0),
+            assignments: assignments(hall),
+            people: people(hall, id, race.as_deref(), &mut boards),
+            roster: hall.course().roster.revision(),
+            wall: WallState {
+                showing: projection.name().into(),
+                player: projection.player().map(|player| player.name().to_string()),
+                displays: room.watchers.following(Target::Projector).count(),
+            },
+            demonstration: demonstration(hall, room, desk, &mut boards),
+            warnings: Vec::new(),
+        };
+        let chat = room.chat.since(said).map(|speech| chat_line(speech)).collect();
+        Self { lesson, boards, race, chat, said: room.chat.total(), now: hall.now_in(id) }
+    }
+}
+
+fn chat_line(speech: &Speech) -> ChatLine {
+    ChatLine {
+        from: speech.from.name().to_string(),
+        who: speech.from.person().into(),
+        teacher: speech.teacher,
+        text: speech.text.clone(),
+    }
+}
+
+fn assignments(hall: &Hall) -> Vec<AssignmentEntry> {
+    let mut entries = Vec::new();
+    for assignment in hall.course().assignments.iter() {
+        let plan = assignment.plan();
+        entries.push(AssignmentEntry {
+            id: assignment.id().0,
+            name: assignment.name().to_string(),
+            boards: plan.boards.len(),
+            each: plan.each,
+            open: plan.is_open,
+        });
+    }
+    entries
+}
+
+fn people(
+    hall: &Hall,
+    id: RoomId,
+    race: Option<&RaceHead>,
+    boards: &mut Vec<Arc<Snapshot>>,
+) -> Vec<Attendee> {
+    let room = hall.rooms().get(id);
+    let members = &hall.people().members;
+    let mut class = hall.progress(id, room.assignment(hall.course()));
+    shares::fit(&mut class, MAX_CLASS_LISTED, |entry| (entry.quota_owner, entry.claim_to_be_listed()));
+    let racers = race.iter().flat_map(|race| &race.standings).map(|standing| &standing.player);
+    let mut racers: rustc_hash::FxHashMap<Person, &Player> =
+        racers.filter(|racer| !racer.is_house_bot()).map(|racer| (racer.person(), racer)).collect();
+    let mut people = Vec::new();
+    for entry in class {
+        let member = match entry.person {
+            Person::Student(student) => members.of_student(student),
+            Person::Guest(guest) => members.get(guest),
+        };
+        let board = member.and_then(|member| room.games.latest_of(member.id()));
+        let is_racer = racers.remove(&entry.person).is_some();
+        let is_left_over = |board: &Arc<Snapshot>| match race {
+            Some(race) if is_racer => board.race != Some(race.id),
+            Some(_) | None => {
+                board.is_over() && room.assigned().is_some() && entry.stage == Stage::NotStarted
+            }
+        };
+        let board = board.filter(|board| !is_left_over(board));
+        people.push(Attendee { game: board.as_ref().map(|board| board.id.0), is_racer, ..attendee(entry) });
+        boards.extend(board);
+    }
+    // Their names are still on the wall, so the teacher must be able to reach them.
+    let mut gone: Vec<&Player> =
+        racers.into_values().filter(|racer| members.get(racer.id).is_none()).collect();
+    gone.sort_by_key(|racer| racer.id);
+    people.extend(gone.into_iter().map(racer_who_left));
+    people
+}
+
+fn attendee(entry: Progress) -> Attendee {
+    Attendee {
+        who: entry.person.into(),
+        name: entry.name.to_string(),
+        bot: entry.bot,
+        whereabouts: entry.whereabouts.name().into(),
+        stage: entry.stage.name().into(),
+        solved: entry.solved,
+        assisted: entry.assisted,
+        muted: entry.muted,
+        game: None,
+        is_racer: false,
+    }
+}
+
+fn racer_who_left(racer: &Player) -> Attendee {
+    Attendee {
+        who: racer.person().into(),
+        name: racer.name().to_string(),
+        bot: racer.is_bot(),
+        whereabouts: Whereabouts::Left.name().into(),
+        stage: Stage::NotStarted.name().into(),
+        solved: 0,
+        assisted: false,
+        muted: false,
+        game: None,
+        is_racer: true,
+    }
+}
+
+/// One without bots, or whose bots have finished, lasts for as long as the wall shows it.
+fn demonstration(
+    hall: &Hall,
+    room: &RoomState,
+    desk: ConnectionId,
+    boards: &mut Vec<Arc<Snapshot>>,
+) -> Option<Demonstration> {
+    let member: &Member = hall.people().member_on(desk)?;
+    let view = hall.view(room.id());
+    let Some(group) = view.controlled_bots(member, None).and_then(|group| room.bots.get(group)) else {
+        let is_shown = *room.watchers.projection() == Projection::Teacher(member.player().clone());
+        let is_on_the_wall = is_shown && matches!(member.activity(), Activity::Lobby | Activity::Playing(_));
+        return if is_on_the_wall {
+            Some(Demonstration { games: Vec::new(), speed: None, paused: false })
+        } else {
+            None
+        };
+    };
+    let shown = group.bots().iter().filter_map(|bot| room.games.latest_of(bot.player.id));
+    let first = boards.len();
+    boards.extend(shown);
+    Some(Demonstration {
+        games: boards[first..].iter().map(|board| board.id.0).collect(),
+        speed: Some(group.controls().speed.to_string()),
+        paused: group.controls().paused,
+    })
+}
+
+impl From<Person> for Who {
+    fn from(person: Person) -> Self {
+        match person {
+            Person::Student(student) => Self::Student(student.0),
+            Person::Guest(guest) => Self::Guest(guest.0),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Notices in words, the same in every view.
+
+use crate::{
+    course::Task,
+    game::MoveLog,
+    hall::Notice,
+    text::{self, Wording},
+};
+
+pub struct Worded {
+    /// For programs and pages, which should not have to read English.
+    pub kind: &'static str,
+    pub wording: Wording,
+}
+
+impl Worded {
+    fn new(kind: &'static str, wording: impl Into<Wording>) -> Self {
+        Self { kind, wording: wording.into() }
+    }
+
+    fn advising(self, advice: impl Into<String>) -> Self {
+        Self { wording: self.wording.and(Wording::advice(advice)), ..self }
+    }
+}
+
+pub fn wording(notice: &Notice) -> Worded {
+    match notice {
+        Notice::Announcement(text) => Worded::new("announcement", &**text),
+        Notice::Switched { switch, on } => Worded::new("switch", switch.explain(*on)),
+        Notice::Assigned(task) => assigned(task),
+        Notice::Muted(true) => Worded::new("muted", "The teacher has muted you."),
+        Notice::Muted(false) => Worded::new("unmuted", "The teacher has unmuted you."),
+        Notice::Renamed(name) => Worded::new("renamed", format!("The teacher has renamed you {name}.")),
+        Notice::RaceOpened { race, host, shape, rematch } => {
+            let what = if *rematch { "a rematch" } else { "a race" };
+            Worded::new("race-opened", format!("{host} opened {what} on {}.", shape.in_words()))
+                .advising(format!("To take part, type: join {race}"))
+        }
+        Notice::Gathered(race) => {
+            Worded::new("gathered", format!("The teacher has brought you into race {race}."))
+        }
+        Notice::Hosting(race) => Worded::new("hosting", format!("You are now the host of race {race}."))
+            .advising("You can type start or end."),
+        Notice::Watchers(0) => Worded::new("watchers", "Nobody is watching."),
+        Notice::Watchers(1) => Worded::new("watchers", "1 person is watching."),
+        Notice::Watchers(count) => {
+            Worded::new("watchers", format!("{} people are watching.", text::grouped(*count as u64)))
+        }
+        Notice::Dropped(player) => Worded::new(
+            "dropped",
+            format!("{} lost the connection. The game is kept for now.", player.name()),
+        ),
+        Notice::BotIntroduced(introduction) => Worded::new("bot", introduction.wording()),
+        Notice::BotAtDeadEnd(bot) => {
+            Worded::new("dead-end", format!("{bot} stops: this board is a dead end, so no moves can win."))
+        }
+        Notice::SearchFailed(bot, search) => {
+            Worded::new("search-failed", format!("{bot} {}", search.verdict().unwrap_or_default()))
+        }
+        Notice::ReplayCut => {
+            let kept = text::grouped(MoveLog::CAPACITY as u64);
+            Worded::new("replay-cut", format!("Only the first {kept} moves of this game were kept."))
+        }
+        Notice::NothingToWatch => {
+            Worded::new("watch-ended", "There is no more to watch, so you are back in the lobby.")
+        }
+        Notice::NotSaving(cause) => {
+            Worded::new("not-saving", format!("Results are not being saved: {cause}"))
+        }
+        Notice::Pruning => Worded::new(
+            "pruning",
+            "The store is full, so people's results are being deleted: unfinished games first, then guests' wins. \
+             Download the results, or raise max_stored_games.",
+        ),
+        Notice::Displaced(race) => {
+            Worded::new("displaced", format!("Race {race} is full, and your place has gone to someone else."))
+        }
+        Notice::BroughtTo(room) => {
+            Worded::new("room", format!("Your section meets in the room {room}, so you are there now."))
+        }
+        Notice::RoomOpened(room) => {
+            Worded::new("room-opened", format!("Your section meets in the room {room}."))
+                .advising(format!("To go there, type: room {room}"))
+        }
+        Notice::RoomClosed(room) => {
+            Worded::new("room", format!("The teacher has closed the room {room}, so you are in main."))
+        }
+        Notice::RaceCutOff(race) => Worded::new(
+            "race-cut-off",
+            format!("The server was restarted, and that ended race {race} as it stood."),
+        ),
+        Notice::CountsAsHelp(bot) => Worded::new(
+            "helped",
+            format!("{} is solving an assigned board, so watching it counts as help.", bot.name()),
+        ),
+        Notice::SavingAgain => Worded::new("saving", "Results are being saved again."),
+    }
+}
+
+/// Also what the lobby leads with.
+pub fn assigned(task: &Task) -> Worded {
+    let Task { shape, boards, solved, done, .. } = *task;
+    let shape = shape.in_words();
+    let title = task.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default();
+    if done == boards && solved < boards {
+        let dead_ends = text::count((boards - solved) as u64, "dead end");
+        return Worded::new(
+            "assigned",
+            format!("You have finished the teacher's {title}{solved} solved, and {dead_ends}."),
+        );
+    }
+    if solved == boards {
+        let what = if boards == 1 { shape } else { format!("all {boards} boards") };
+        return Worded::new("assigned", format!("You have solved {title}{what}."));
+    }
+    let count = if boards == 1 { String::new() } else { format!(", board {} of {boards}", done + 1) };
+    Worded::new("assigned", format!("The teacher has assigned {title}{shape}{count}."))
+        .advising("To start it, type: play")
+}

@@ -1,0 +1,123 @@
+//! The teacher's view of the class, with those who need help first.
+
+use super::Page;
+use crate::{
+    commands::ClassProgress,
+    course::Plan,
+    hall::{Progress, Stage, Whereabouts},
+    text,
+};
+
+/// With more rows than this, the first have scrolled out of a window of 24 lines.
+const ROWS_IN_VIEW: usize = 16;
+/// So many names make a line or two.
+const NAMES_SHOWN: usize = 8;
+const SECTIONS_SHOWN: usize = 3;
+
+fn some_names(entries: &[&Progress], most: usize) -> String {
+    let names: Vec<String> = entries.iter().take(most).map(|entry| name(entry)).collect();
+    let more =
+        if entries.len() > most { format!(" and {} more", entries.len() - most) } else { String::new() };
+    names.join(", ") + &more
+}
+
+fn heading(plan: &Plan) -> String {
+    let boards = match (&plan.boards[..], plan.each) {
+        ([deal], false) => deal.board.to_string(),
+        (boards, false) => text::count(boards.len() as u64, "board"),
+        (boards, true) => format!("{} each", text::count(boards.len() as u64, "board")),
+    };
+    match &plan.title {
+        Some(title) => format!("Progress on {title} ({boards})"),
+        None => format!("Progress on {boards}"),
+    }
+}
+
+fn stage_in_words(stage: Stage) -> String {
+    stage.name().replace('-', " ")
+}
+
+fn name(entry: &Progress) -> String {
+    format!("{}{}", entry.name, if entry.bot { " (bot)" } else { "" })
+}
+
+fn facts(entry: &Progress, boards: usize) -> String {
+    let mut facts = Vec::new();
+    if entry.stage != Stage::NotStarted {
+        if boards > 1 {
+            facts.push(format!("{} of {boards} solved", entry.solved));
+        }
+        facts.push(text::count(entry.moves, "move"));
+    }
+    if entry.assisted {
+        facts.push("with help".into());
+    }
+    if entry.whereabouts != Whereabouts::Here {
+        facts.push(entry.whereabouts.name().into());
+    }
+    if entry.muted {
+        facts.push("muted".into());
+    }
+    facts.join(", ")
+}
+
+impl Page {
+    pub fn progress(&mut self, progress: &ClassProgress) {
+        self.text(&heading(&progress.plan));
+        let (absent, mut others): (Vec<&Progress>, Vec<&Progress>) =
+            progress.listed.iter().partition(|entry| entry.whereabouts == Whereabouts::Absent);
+        // Those who have left, such as another day's section, must not bury those in the room.
+        others.sort_by_key(|entry| entry.whereabouts >= Whereabouts::Left);
+        let boards = progress.plan.boards.len();
+        let row = |entry: &&Progress| vec![stage_in_words(entry.stage), name(entry), facts(entry, boards)];
+        self.table(&others.iter().map(row).collect::<Vec<_>>());
+        self.more(progress.listed.len(), progress.total());
+        self.absentees(absent.clone());
+        if others.len() > ROWS_IN_VIEW {
+            self.those_who_need_help(&others);
+        }
+
+        // The sums come last, where they are still in view under a long list.
+        let mut sums = Vec::new();
+        for (stage, count) in progress.counts {
+            let count = if stage == Stage::NotStarted { count - absent.len() } else { count };
+            sums.push(format!("{count} {}", stage_in_words(stage)));
+        }
+        if !absent.is_empty() {
+            sums.push(format!("{} absent", absent.len()));
+        }
+        self.text(&format!("{}.", sums.join(", ")));
+    }
+
+    /// Once more, under a list whose top is out of view.
+    fn those_who_need_help(&mut self, entries: &[&Progress]) {
+        for stage in [Stage::NotStarted, Stage::Stuck] {
+            let mut named = entries.to_vec();
+            named.retain(|entry| entry.stage == stage && entry.whereabouts == Whereabouts::Here);
+            if !named.is_empty() {
+                self.marked(
+                    "  ",
+                    "    ",
+                    &format!("{} here: {}", stage_in_words(stage), some_names(&named, 3 * NAMES_SHOWN)),
+                );
+            }
+        }
+    }
+
+    /// By section and in brief, since most of them may belong to another day.
+    fn absentees(&mut self, mut absent: Vec<&Progress>) {
+        absent.sort_by_key(|entry| entry.section.clone());
+        let sections: Vec<&[&Progress]> = absent.chunk_by(|a, b| a.section == b.section).collect();
+        let is_brief = absent.len() > NAMES_SHOWN || sections.len() > SECTIONS_SHOWN;
+        if is_brief && sections.len() > 1 {
+            return self.line(format!("  absent: {}, from {} sections", absent.len(), sections.len()));
+        }
+        for section in sections {
+            let from = match section[0].section.as_deref() {
+                None | Some("") => String::new(),
+                Some(name) => format!(" from {name}"),
+            };
+            self.marked("  ", "    ", &format!("absent{from}: {}", some_names(section, NAMES_SHOWN)));
+        }
+    }
+}

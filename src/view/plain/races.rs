@@ -1,0 +1,111 @@
+//! Races in plain text.
+
+use super::{Page, has_a_search, states};
+use crate::{
+    game::Now,
+    hall::{Phase, RaceView, Standing},
+    text,
+    view::race_words::{race_summary, race_title, stage},
+};
+
+impl Page {
+    /// `racing` keeps it short, for someone who is busy with a board.
+    pub fn race(&mut self, view: &RaceView, racing: bool, now: Now) {
+        let head = &view.head;
+        let par = head.par.map(|par| format!(" Par is {par}.")).unwrap_or_default();
+        let left = head.seconds_left(now).unwrap_or(0);
+        match head.phase {
+            Phase::Open => self.text(&race_summary(view)),
+            Phase::Countdown => {
+                if head.round > 1 && left >= 3 {
+                    self.standings(view, 5);
+                }
+                self.line(format!("{} starts in {}...", race_title(head), left.max(1)));
+            }
+            Phase::Running if racing => self.rivals(view),
+            Phase::Running => {
+                self.text(&format!(
+                    "{}: {} of {} done, {} left.{par}",
+                    race_title(head),
+                    head.solved,
+                    head.racers(),
+                    text::clock(left)
+                ));
+                self.standings(view, 5);
+            }
+            Phase::Finished
+                if head.round == 1 && head.standings.iter().all(|standing| standing.status.is_none()) =>
+            {
+                self.text(&format!("Race {} was called off.", head.id));
+            }
+            Phase::Finished => {
+                if has_a_search(&view.boards) {
+                    self.boards_together(&states(&view.boards));
+                }
+                let par = if head.is_contest() { String::new() } else { par };
+                let by = if head.by_expanded { ", by boards expanded" } else { "" };
+                self.text(&format!("Race {} is finished.{par} Standings{by}:", head.id));
+                self.standings(view, 10);
+                self.line("Type again for a rematch.");
+            }
+        }
+    }
+
+    /// One line on where a racer stands, and in `versus` the bot's board.
+    pub fn rivals(&mut self, view: &RaceView) {
+        let Some(own) = &view.own else { return };
+        let rival = view.head.standings.iter().find(|standing| standing.player.id != own.player.id);
+        let Some(rival) = rival else { return };
+        let effort = match rival.search.as_ref().filter(|_| rival.moves == 0) {
+            Some(search) => format!("{} expanded", text::grouped(search.expanded)),
+            None => text::count(rival.moves, "move"),
+        };
+        let news = format!("{}: {effort}, {}", rival.player, stage(rival, &view.head));
+        match view.boards.iter().find(|board| board.mover.id == rival.player.id) {
+            Some(board) => self.marked("* ", "  ", &format!("{news}, at {}", board.board_in_view())),
+            None => self.marked(
+                "* ",
+                "  ",
+                &format!("You are {} of {}. {news}.", ordinal(own.place), view.head.racers()),
+            ),
+        }
+    }
+
+    pub fn standings(&mut self, view: &RaceView, most: usize) {
+        let row = |standing: &Standing| {
+            let you = if view.own.as_ref().is_some_and(|own| own.player.id == standing.player.id) {
+                " (you)"
+            } else {
+                ""
+            };
+            let over = view
+                .head
+                .par
+                .filter(|_| standing.time.is_some() && !view.head.is_contest())
+                .map(|par| standing.moves.saturating_sub(par.into()));
+            let over = over
+                .map(|over| if over == 0 { " (par)".into() } else { format!(" (+{over})") })
+                .unwrap_or_default();
+            let mut cells = vec![format!("{}.", standing.place), format!("{}{you}", standing.player)];
+            if view.head.by_expanded {
+                let expanded =
+                    standing.search.as_ref().map(|search| text::grouped(search.expanded) + " expanded");
+                cells.push(expanded.unwrap_or_default());
+            }
+            cells.extend([text::count(standing.moves, "move") + &over, stage(standing, &view.head)]);
+            cells
+        };
+        self.table(&view.standings(most).map(row).collect::<Vec<_>>());
+    }
+}
+
+fn ordinal(place: usize) -> String {
+    let suffix = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{suffix}")
+}

@@ -1,0 +1,105 @@
+//! The desk's requests. All but signing in need a sign-in, which a page sends as a bearer token.
+//!
+//! A browser adds no such token by itself, as it would a cookie, so no other site's page can act as the teacher.
+
+mod acting;
+mod class;
+mod files;
+mod gradebook;
+mod live;
+mod sign_ins;
+mod signing_in;
+
+use axum::{
+    Json, Router,
+    body::{Body, Bytes},
+    http::StatusCode,
+    middleware,
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use serde::de::DeserializeOwned;
+
+use super::{Site, parameter};
+use crate::{
+    files::EncodingHint,
+    protocol::{
+        Refusal,
+        desk::{Receipt, TextOptions},
+    },
+};
+pub use sign_ins::SignIns;
+
+const MAX_UPLOAD_MB: usize = 5;
+
+pub fn routes(site: &Site) -> Router<Site> {
+    Router::new()
+        .route("/signed-in", get(signing_in::confirm))
+        .route("/sign-out", post(signing_in::sign_out))
+        .route("/live", get(live::upgrade))
+        .route("/act", post(acting::act))
+        .route("/preview", post(acting::preview))
+        .route("/students", get(class::students))
+        .route("/enrolment", post(class::set_enrolment))
+        .route("/class-list", post(class::take_list))
+        .route("/results", get(files::results))
+        .route("/file", post(files::file))
+        .route("/gradebook-preview", post(gradebook::preview))
+        .route("/gradebook", post(gradebook::download))
+        .route_layer(middleware::from_fn_with_state(site.clone(), signing_in::require))
+        .route("/sign-in", post(signing_in::sign_in))
+}
+
+/// Why a request was not carried out, in words for the teacher.
+struct Problem(StatusCode, String);
+
+type Answered<T> = Result<T, Problem>;
+
+impl Problem {
+    fn bad(message: impl Into<String>) -> Self {
+        Self(StatusCode::BAD_REQUEST, message.into())
+    }
+
+    fn unreadable() -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, "The results cannot be read just now.".into())
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Self::bad(refusal.message.without_advice())
+    }
+}
+
+/// These are worded to follow the program's name on a command line.
+impl From<anyhow::Error> for Problem {
+    fn from(error: anyhow::Error) -> Self {
+        Self::bad(format!("That did not work: {}.", format!("{error:#}").trim_end_matches('.')))
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        (self.0, Json(Receipt { message: self.1, secret: None })).into_response()
+    }
+}
+
+/// An upload's body is the file, so its options are JSON in the query.
+async fn upload<T: DeserializeOwned>(query: Option<&str>, body: Body) -> Answered<(T, Bytes)> {
+    let options = serde_json::from_str(&parameter(query, "options").unwrap_or_default())
+        .map_err(|error| Problem::bad(format!("The options cannot be read: {error}.")))?;
+    let too_large =
+        |_| Problem(StatusCode::PAYLOAD_TOO_LARGE, format!("A file can have at most {MAX_UPLOAD_MB} MB."));
+    Ok((options, axum::body::to_bytes(body, MAX_UPLOAD_MB << 20).await.map_err(too_large)?))
+}
+
+fn encoding_hint(options: &TextOptions) -> Answered<EncodingHint> {
+    let chosen = options.encoding.as_deref().map(str::parse).transpose();
+    let chosen = chosen.map_err(|_| Problem::bad("That encoding is not known."))?;
+    Ok(EncodingHint { chosen, locale: options.locale.clone() })
+}
+
+/// For work that would hold up other connections.
+async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answered<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| anyhow::Error::from(error).into())
+}

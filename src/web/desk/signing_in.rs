@@ -1,0 +1,97 @@
+//! Signing in and out, and the check that every other request passes.
+
+use std::net::SocketAddr;
+
+use axum::{
+    Extension, Json,
+    extract::{Request, State},
+    http::{HeaderMap, HeaderValue, StatusCode, header},
+    middleware::Next,
+    response::Response,
+};
+
+use super::{Answered, Problem, Site, off_the_runtime};
+use crate::{
+    hall::Cost,
+    protocol::desk::{Receipt, SignInProof},
+    store::unix_time,
+    text,
+    web::guard,
+};
+
+/// A sign-in that was good when its request came.
+#[derive(Clone)]
+pub struct SignIn(pub String);
+
+/// A browser can give a WebSocket no header but its list of protocols.
+fn token(headers: &HeaderMap) -> Option<&str> {
+    let value = headers.get(header::AUTHORIZATION).or(headers.get(header::SEC_WEBSOCKET_PROTOCOL))?;
+    value.to_str().ok()?.rsplit([' ', ',']).next()
+}
+
+pub async fn require(State(site): State<Site>, mut request: Request, next: Next) -> Answered<Response> {
+    let Some(token) = token(request.headers()).filter(|token| site.sign_ins.has(token, unix_time())) else {
+        return Err(Problem(StatusCode::UNAUTHORIZED, "Sign in first.".into()));
+    };
+    let sign_in = SignIn(token.into());
+    request.extensions_mut().insert(sign_in);
+    let mut response = next.run(request).await;
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    Ok(response)
+}
+
+pub async fn confirm() -> Json<Receipt> {
+    Json(Receipt::default())
+}
+
+pub async fn sign_in(
+    State(site): State<Site>,
+    Extension(peer): Extension<SocketAddr>,
+    headers: HeaderMap,
+    Json(proof): Json<SignInProof>,
+) -> Answered<Json<Receipt>> {
+    let refuse = |message: &str| Err(Problem(StatusCode::FORBIDDEN, message.into()));
+    if site.shared.with_hall(|hall| hall.settings().teacher_key.is_none()) {
+        return refuse("This hall has no teacher key. To have one, start it with --teacher-key.");
+    }
+    match proof {
+        SignInProof::Key(key) if is_the_key(&site, &text::clean(&key)).await => {}
+        SignInProof::Key(_) => return refuse("That is not the teacher key."),
+        SignInProof::Link(_) if !guard::is_direct_and_local(&site.addresses, peer, &headers) => {
+            return refuse("That link works only on the server's own computer. Here, use the teacher key.");
+        }
+        SignInProof::Link(link) if site.sign_ins.use_link(&link, unix_time()) => {}
+        SignInProof::Link(_) => {
+            return refuse("That link has been used, or is over two minutes old. Use the teacher key.");
+        }
+    }
+    tracing::info!(
+        "a teacher signed in at the desk, from {}",
+        guard::client_address(&site.addresses, peer, &headers).ip()
+    );
+    let token = off_the_runtime(move || site.sign_ins.add(unix_time())).await?;
+    Ok(Json(Receipt { secret: Some(token), ..Receipt::default() }))
+}
+
+/// The answer waits as it would in the hall, right or wrong.
+async fn is_the_key(site: &Site, offered: &str) -> bool {
+    let shared = &site.shared;
+    let delay = shared
+        .with_hall(|hall| hall.people().connections.shared_guess_delay(Cost::WrongKey, hall.real_time()));
+    tokio::time::sleep(delay).await;
+    shared.with_hall(|hall| {
+        let is_right = hall.is_teacher_key(offered);
+        if !is_right {
+            hall.note_wrong_key_at_desk();
+        }
+        is_right
+    })
+}
+
+pub async fn sign_out(
+    State(site): State<Site>,
+    Extension(sign_in): Extension<SignIn>,
+) -> Answered<Json<Receipt>> {
+    off_the_runtime(move || site.sign_ins.remove(&sign_in.0)).await?;
+    Ok(Json(Receipt::default()))
+}

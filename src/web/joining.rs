@@ -1,0 +1,126 @@
+//! How to reach the hall, for the wall, the slips and links.
+
+use std::net::SocketAddr;
+
+use axum::{
+    Json,
+    extract::{RawQuery, State},
+    http::{HeaderMap, StatusCode, header, uri::Authority},
+    response::{IntoResponse, Response},
+};
+use serde_json::{Value, json};
+
+use super::{Addresses, Site, guard, parameter, qr_code, reachable_at};
+
+/// The name that the page was opened by, unless that works only on the teacher's own computer.
+fn shared_name(bound: SocketAddr, headers: &HeaderMap) -> Option<Authority> {
+    guard::host(headers).filter(|host| bound.ip().is_unspecified() && !guard::is_this_computer(host))
+}
+
+fn own_address(bound: SocketAddr) -> SocketAddr {
+    SocketAddr::new(reachable_at(bound).first().copied().unwrap_or(bound.ip()), bound.port())
+}
+
+fn telnet_host(addresses: &Addresses, headers: &HeaderMap) -> String {
+    // A proxy that can reach a loopback port is on this computer, so its name is ours too.
+    let is_proxy_here = addresses.web.ip().is_loopback() && addresses.terminals.ip().is_unspecified();
+    let host = match (&addresses.public_url, shared_name(addresses.terminals, headers)) {
+        (Some(public_url), _) if is_proxy_here => public_url.host.clone(),
+        (_, Some(name)) => name.host().into(),
+        (_, None) => own_address(addresses.terminals).ip().to_string(),
+    };
+    host.trim_matches(['[', ']']).into()
+}
+
+/// `None` if those who reach the page cannot reach the terminals' port.
+pub fn telnet_line(addresses: &Addresses, headers: &HeaderMap) -> Option<String> {
+    if addresses.terminals.ip().is_loopback() && !is_local(addresses) {
+        return None;
+    }
+    Some(format!("telnet {} {}", telnet_host(addresses, headers), addresses.terminals.port()))
+}
+
+fn is_local(addresses: &Addresses) -> bool {
+    addresses.web.ip().is_loopback() && addresses.public_url.is_none()
+}
+
+/// Also when the hall is open to a network, but this computer is on none.
+pub fn works_only_here(addresses: &Addresses, headers: &HeaderMap) -> bool {
+    addresses.public_url.is_none()
+        && shared_name(addresses.web, headers).is_none()
+        && own_address(addresses.web).ip().is_loopback()
+}
+
+pub fn page_url(addresses: &Addresses, headers: &HeaderMap) -> String {
+    match (&addresses.public_url, shared_name(addresses.web, headers)) {
+        (Some(public_url), _) => public_url.to_string(),
+        // With its port, which may be a forwarded one.
+        (None, Some(name)) => format!("http://{name}"),
+        (None, None) => format!("http://{}", own_address(addresses.web)),
+    }
+}
+
+/// The page's address, which leads into the room if the query names one.
+fn room_url(addresses: &Addresses, headers: &HeaderMap, query: Option<&str>) -> String {
+    let page = page_url(addresses, headers);
+    let Some(room) = parameter(query, "room").filter(|room| !room.is_empty()) else { return page };
+    let room: String = form_urlencoded::byte_serialize(room.as_bytes()).collect();
+    format!("{}/?room={room}", page.trim_end_matches('/'))
+}
+
+pub async fn directions(
+    State(site): State<Site>,
+    RawQuery(query): RawQuery,
+    headers: HeaderMap,
+) -> Json<Value> {
+    Json(json!({
+        "host": telnet_host(&site.addresses, &headers),
+        "port": site.addresses.terminals.port(),
+        "terminals": telnet_line(&site.addresses, &headers).is_some(),
+        "url": room_url(&site.addresses, &headers, query.as_deref()),
+        "local": is_local(&site.addresses),
+    }))
+}
+
+pub async fn qr_code(State(site): State<Site>, RawQuery(query): RawQuery, headers: HeaderMap) -> Response {
+    match qr_code::svg(&room_url(&site.addresses, &headers, query.as_deref())) {
+        Some(picture) => ([(header::CONTENT_TYPE, "image/svg+xml")], picture).into_response(),
+        None => (StatusCode::BAD_REQUEST, "That address is too long for a QR code.\n").into_response(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_class_is_shown_an_address_that_works_for_it() {
+        let own = own_address(([0, 0, 0, 0], 0).into()).ip().to_string();
+        let (open, shut, proxy) = ("0.0.0.0", "127.0.0.1", Some("https://cs.example.edu/hall"));
+        for (terminals, web, public_url, host, url, telnet) in [
+            (open, open, None, "0.0.0.0:2324", format!("http://{own}:2324"), Some(own.as_str())),
+            (open, open, None, "localhost:2324", format!("http://{own}:2324"), Some(&own)),
+            (open, open, None, "lab7:8080", "http://lab7:8080".into(), Some("lab7")),
+            (open, open, None, "[fd00::7]", "http://[fd00::7]".into(), Some("fd00::7")),
+            (shut, shut, None, "localhost:2324", "http://127.0.0.1:2324".into(), Some(shut)),
+            (
+                open,
+                shut,
+                proxy,
+                "127.0.0.1:2324",
+                "https://cs.example.edu/hall/".into(),
+                Some("cs.example.edu"),
+            ),
+            (shut, shut, proxy, "127.0.0.1:2324", "https://cs.example.edu/hall/".into(), None),
+        ] {
+            let addresses = Addresses {
+                terminals: SocketAddr::new(terminals.parse().unwrap(), 2323),
+                web: SocketAddr::new(web.parse().unwrap(), 2324),
+                public_url: public_url.map(|url| url.parse().unwrap()),
+            };
+            let headers = HeaderMap::from_iter([(header::HOST, host.parse().unwrap())]);
+            assert_eq!(page_url(&addresses, &headers), url);
+            assert_eq!(telnet_line(&addresses, &headers), telnet.map(|host| format!("telnet {host} 2323")));
+        }
+    }
+}
