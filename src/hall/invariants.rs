@@ -1,6 +1,6 @@
 //! What must hold between any two commands. The property test checks it after each.
 
-use super::{Activity, Hall, Member, People, Phase, RoomState, RoomView, Target, rooms::bots::Role};
+use super::{Activity, Hall, Member, People, Phase, RoomState, RoomView, Target, bots::Role};
 
 pub fn assert_invariants(hall: &Hall) {
     let People { members, names, connections } = &hall.people;

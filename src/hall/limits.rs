@@ -2,10 +2,8 @@
 
 use super::{
     BotTask, BotTurn, Cost, Hall, Help, Race, Room, RoomState,
-    rooms::{
-        bots::{BotGroup, Role, limits},
-        races::race_to_give_way,
-    },
+    bots::{BotGroup, Role, limits},
+    races::race_to_give_way,
 };
 use crate::{
     bot::strategy::Play,

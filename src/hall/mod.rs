@@ -5,9 +5,13 @@
 //!
 //! Nothing here waits or does I/O. What must happen outside is queued as an [`Effect`].
 
+mod bots;
 mod common;
+mod games;
 mod people;
+mod races;
 mod rooms;
+mod spectators;
 
 mod arrivals;
 mod assigning;
@@ -43,6 +47,7 @@ use crate::{
 };
 
 pub use activity::{Activity, Place, StartRequest, Target, Whereabouts};
+pub use bots::{BotControl, BotTask, BotTurn, Controls, MAX_STEPS};
 pub use common::{Effect, Finished, Numbers, Subject};
 pub use news::{
     ClassCounts, Event, Frame, Introduction, News, Notice, Phase, Projection, RaceHead, RaceKind, RaceRecord,
@@ -57,14 +62,11 @@ pub use people::{
 pub use policy::{Act, Rank, Situation};
 pub use progress::Progress;
 pub use race_rules::RaceRules;
-pub use rooms::{
-    Announcement, RaceFacts, Room, RoomState, RoomView, Rooms, SavedRoom,
-    bots::{BotControl, BotTask, BotTurn, Controls, MAX_STEPS},
-    races::{Help, MAX_RACERS, Race, no_race},
-    watchers::Pace,
-};
+pub use races::{Help, MAX_RACERS, Race, no_race};
+pub use rooms::{Announcement, RaceFacts, Room, RoomState, RoomView, Rooms, SavedRoom};
 pub use saved::{Changes, Lesson, Saved};
 pub use scene::{Account, Overview, Scene};
+pub use spectators::Pace;
 pub use switches::{Switch, Switches};
 pub use wakeup::{Farewell, WakeReason, Wakeup};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Act, Controls, Introduction, Place, RaceView, RoomView, Situation, WallView, rooms::watchers::Watchers,
+    Act, Controls, Introduction, Place, RaceView, RoomView, Situation, WallView, spectators::Watchers,
 };
 use crate::{
     course::{AssignedBoard, Task},

@@ -36,7 +36,7 @@ pub enum ClientError {
 #[derive(Debug)]
 pub struct Client {
     lines: FramedRead<TcpStream, LinesCodec>,
-    pushes: VecDeque<Message>,
+    pub(crate) pushes: VecDeque<Message>,
     name: String,
     token: String,
 }

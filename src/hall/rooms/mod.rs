@@ -1,22 +1,18 @@
 //! The rooms, and what is live in each. No room reads or changes another.
 
-pub mod bots;
 mod chat;
-pub mod games;
-pub mod races;
 mod state;
 mod stuck;
 mod tally;
 mod verbs;
 mod view;
-pub mod watchers;
 
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
-use self::bots::limits::AllGroups;
+use super::bots::limits::AllGroups;
 use crate::{course::sections_in, game::RoomId};
 
 pub use state::{Announcement, RoomState, SavedRoom};

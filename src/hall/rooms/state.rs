@@ -2,13 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{
-    GradedPlay, RoomView, bots::Bots, chat::ChatLog, games::Games, races::Races, watchers::Watchers,
-};
+use super::{GradedPlay, RoomView, chat::ChatLog};
 use crate::{
     course::{Assignment, AssignmentId, Course},
     game::{ConnectionId, LessonClock, Now, Person, RoomId, Time},
-    hall::{Activity, Projection, Switch, Switches, people::People},
+    hall::{
+        Activity, Projection, Switch, Switches, bots::Bots, games::Games, people::People, races::Races,
+        spectators::Watchers,
+    },
     puzzle::Board,
     text,
 };

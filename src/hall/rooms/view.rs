@@ -1,13 +1,14 @@
 //! What is going on in a room, for reading only: the questions whose answer lies in more than one part.
 
-use super::{
-    bots::Bots,
-    games::Games,
-    races::{Race, Races, Scoreboard},
-};
 use crate::{
     game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId},
-    hall::{Activity, Member, Phase, RaceView, Subject, Target, people::members::Members},
+    hall::{
+        Activity, Member, Phase, RaceView, Subject, Target,
+        bots::Bots,
+        games::Games,
+        people::members::Members,
+        races::{Race, Races, Scoreboard},
+    },
     puzzle::Board,
 };
 

@@ -11,6 +11,7 @@ use super::{
     Budget, Cells, Dice, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
     Rule, Shape, Size,
 };
+
 use solver::System;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -18,6 +18,7 @@ use super::{
     Budget, Cells, Dice, Direction, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle,
     PuzzleError, Rule, Shape, Size, refuse,
 };
+
 use table::Table;
 use turned::Turned;
 

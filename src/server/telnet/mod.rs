@@ -9,6 +9,7 @@ use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
 use crate::puzzle::Direction;
+
 use editor::Editor;
 use telnet::{Parsed, Telnet};
 

@@ -19,6 +19,7 @@ use crate::{
     protocol::{self, Answer, Failure, Message, Refusal},
     text::Wording,
 };
+
 pub use games::race;
 use games::{explanation, game};
 

@@ -28,6 +28,7 @@ use crate::{
         desk::{Receipt, TextOptions},
     },
 };
+
 pub use sign_ins::SignIns;
 
 const MAX_UPLOAD_MB: usize = 5;

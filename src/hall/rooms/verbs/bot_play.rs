@@ -8,7 +8,7 @@ use crate::{
     game::{BotGroupId, Clock, GameId, GameRecord, GameState, Nature, Player, PlayerId},
     hall::{
         Activity, BotControl, BotTask, BotTurn, Effect, Member, Notice, Subject, Target,
-        rooms::bots::{BotGroup, HouseBot, Next, Role},
+        bots::{BotGroup, HouseBot, Next, Role},
     },
     puzzle::{
         Board, Deal,

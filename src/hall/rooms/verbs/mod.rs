@@ -7,11 +7,11 @@ mod presence;
 mod racing;
 mod teaching;
 
-use super::{RoomState, RoomView, watchers::Watchers};
+use super::{RoomState, RoomView};
 use crate::{
     course::{Course, Occasion},
     game::{ConnectionId, Now, RoomId},
-    hall::{Activity, Notice, common::Common, people::People},
+    hall::{Activity, Notice, common::Common, people::People, spectators::Watchers},
 };
 
 /// One room, with the course and the people that it borrows.

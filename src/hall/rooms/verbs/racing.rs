@@ -8,11 +8,10 @@ use crate::{
     game::{Clock, ConnectionId, Player, PlayerId, RaceId},
     hall::{
         Activity, Cost, Effect, Event, Finished, Member, Notice, Phase, Projection, Race, RaceKind,
-        RaceRules, StartRequest, Subject, Target, no_race,
-        rooms::{
-            bots::Role,
-            races::{Attendance, Opener, Podium, Scoreboard, Terms},
-        },
+        RaceRules, StartRequest, Subject, Target,
+        bots::Role,
+        no_race,
+        races::{Attendance, Opener, Podium, Scoreboard, Terms},
     },
     protocol::Refusal,
     puzzle::Deal,

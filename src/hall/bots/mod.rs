@@ -12,11 +12,10 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use rustc_hash::FxHashMap;
 
-use super::{games::Games, races::Scoreboard};
+use super::{Introduction, Wakeup, games::Games, races::Scoreboard};
 use crate::{
     bot::strategy::hall_search,
     game::{BotGroupId, GameState, Now, PlayerId, QuotaOwner, RaceId, Time},
-    hall::{Introduction, Wakeup},
     puzzle::{Board, search::Report},
 };
 

@@ -10,10 +10,9 @@ use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::games::Games;
+use super::{Phase, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, games::Games};
 use crate::{
     game::{Player, PlayerId, QuotaOwner, RaceId, shares::Shares},
-    hall::{Phase, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing},
     protocol::{ErrorCode, Refusal},
     puzzle::Board,
 };

@@ -6,10 +6,7 @@ use super::{Controls, Due, Pacing};
 use crate::{
     bot::strategy::{Shows, Speed, Strategy},
     game::{GameId, GameState, MoveLog, Now, Player, PlayerId, QuotaOwner, RaceId, Snapshot, Step, Time},
-    hall::{
-        Notice, Place, Target, Wakeup,
-        rooms::{games::Games, races::Scoreboard},
-    },
+    hall::{Notice, Place, Target, Wakeup, games::Games, races::Scoreboard},
     puzzle::search::SearchEnd,
 };
 

@@ -4,11 +4,12 @@ use super::*;
 use crate::{
     game::{Game, Step},
     hall::{
+        bots::Bots,
         people::{
             connections::{Connections, EvictionRank},
             members::Members,
         },
-        rooms::{bots::Bots, races::Races},
+        races::Races,
     },
     testing::{at, played},
 };

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
 use crate::{
     game::{Clock, GameId, GameState, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
-    hall::rooms::games::Games,
+    hall::games::Games,
     puzzle::{Board, Deal},
 };
 

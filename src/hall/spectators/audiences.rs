@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Time},
-    hall::{Wakeup, rooms::games::Games},
+    hall::{Wakeup, games::Games},
 };
 
 /// A player hears of the number of watchers no more often than this.

@@ -12,14 +12,11 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::games::Games;
-use crate::{
-    game::{ConnectionId, GameId, Player, PlayerId, Snapshot, Time},
-    hall::{
-        ClassCounts, Event, News, Projection, RaceHead, RoomView, Target, Wakeup, WallView,
-        people::connections::Connection,
-    },
+use super::{
+    ClassCounts, Event, News, Projection, RaceHead, RoomView, Target, Wakeup, WallView, games::Games,
+    people::connections::Connection,
 };
+use crate::game::{ConnectionId, GameId, Player, PlayerId, Snapshot, Time};
 
 use audiences::Audiences;
 pub use feed::Pace;

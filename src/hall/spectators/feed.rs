@@ -7,9 +7,7 @@ use std::{sync::Arc, time::Duration};
 use super::{Audiences, Tour, WallView};
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Snapshot, Status, Time},
-    hall::{
-        Event, News, Notice, Phase, RaceHead, RaceView, RoomView, Target, Wakeup, rooms::races::Scoreboard,
-    },
+    hall::{Event, News, Notice, Phase, RaceHead, RaceView, RoomView, Target, Wakeup, races::Scoreboard},
 };
 
 /// With a frame every tick, the wall sends 100 boards a second at most.
