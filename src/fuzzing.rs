@@ -8,7 +8,7 @@ use tokio_util::codec::Decoder;
 use crate::{
     commands::{self, Context, Dialect, Line, Outcome},
     files::EncodingHint,
-    hall::{Hall, Settings},
+    hall::{Hall, Settings, arrivals, saving},
     marking::{
         check, download,
         run::{bot, crash},
@@ -125,11 +125,11 @@ pub fn saved(edits: &[u8]) {
         hold: Duration::from_secs(600),
         teacher_key: None,
         switches: Default::default(),
-        only_assigned: false,
+        is_grading: false,
     };
     let mut hall = Hall::new(settings, saved, Dice::from_word("fuzz"));
     for resumption in &resumptions {
-        let Ok(link) = hall.arrive("127.0.0.1", false, "") else { continue };
+        let Ok(link) = arrivals::arrive(hall, "127.0.0.1", false, "") else { continue };
         for line in [resumption, "look", "undo", "1", "up", "undo", "restart", "who", "play"] {
             let Some(line) = Line::parse(line) else { continue };
             if let Outcome::Reply(reply) = commands::handle(&mut hall, &link, Dialect::Json, line) {
@@ -140,6 +140,6 @@ pub fn saved(edits: &[u8]) {
             hall.tick(hall.people().room_of(link.id));
         }
     }
-    hall.close();
-    hall.take_changes();
+    saving::close(hall);
+    saving::take_changes(hall);
 }

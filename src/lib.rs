@@ -36,6 +36,7 @@ pub mod protocol;
 pub mod puzzle;
 mod server;
 mod service;
+mod session;
 mod sheets;
 mod store;
 #[cfg(test)]

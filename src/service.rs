@@ -8,7 +8,7 @@ use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use crate::{
     bot::strategy::Strategy,
     game::{QuotaOwner, RoomId},
-    hall::{Hall, Settings},
+    hall::{Hall, Settings, actions::house_bots, saving},
     puzzle::{Dice, Shape},
     server::{
         self, Shared, Worker,
@@ -85,7 +85,7 @@ impl Server {
             hold: config.resume,
             teacher_key,
             switches: config.switches,
-            only_assigned: config.only_assigned,
+            is_grading: config.is_grading,
         };
         let lesson = saved.lesson.as_ref();
         let restored =
@@ -99,7 +99,7 @@ impl Server {
 
         shared.with_hall(|hall| {
             for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {
-                hall.room(RoomId::MAIN).add_resident(strategy);
+                house_bots::add_resident(&mut hall.room(RoomId::MAIN), strategy);
             }
         });
         shared.tasks.spawn(shared.clone().tick());
@@ -145,8 +145,8 @@ impl Server {
         self.shared.worker.stop();
         self.shared.tasks.close();
         self.shared.with_hall(|hall| {
-            hall.close();
-            self.shared.store.close(hall.take_changes())
+            saving::close(hall);
+            self.shared.store.close(saving::take_changes(hall))
         })
     }
 }

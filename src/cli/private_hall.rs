@@ -7,12 +7,13 @@ use futures::future::BoxFuture;
 
 use crate::{
     course::Plan,
-    game::RoomId,
-    hall::Switch,
+    game::{IllegalMoves, RoomId, Status},
+    hall::assigning,
     marking::grade::{PlaySummary, PrivateHall, SEED},
     puzzle::Deal,
     server::config::Config,
     service::Server,
+    session::Switch,
 };
 
 pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {
@@ -26,11 +27,12 @@ pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {
         for switch in [Switch::Hints, Switch::Bots, Switch::Races] {
             config.switches.set(switch, false);
         }
-        config.only_assigned = true;
+        config.is_grading = true;
         config.seed = Some(SEED);
         let server = Server::start(config).await?;
         let assigned = server.shared.with_hall(|hall| {
-            hall.add_assignment(Plan::single(deal)).map(|id| hall.assign(RoomId::MAIN, Some(id)))
+            assigning::add_assignment(hall, Plan::single(deal))
+                .map(|id| assigning::assign(hall, RoomId::MAIN, Some(id)))
         });
         assigned.map_err(|refusal| Error::msg(refusal.message.to_string()))?;
         Ok(Box::new(server) as Box<dyn PrivateHall>)
@@ -42,9 +44,20 @@ impl PrivateHall for Server {
         Server::address(self)
     }
 
+    /// Adds up all that the bot has played, as far as its first win.
     fn tally(&self) -> PlaySummary {
-        let tally = self.shared.with_hall(|hall| hall.tally());
-        PlaySummary { is_solved: tally.solved, moves: tally.moves, illegal: tally.illegal_moves }
+        let mut summary = PlaySummary { is_solved: false, moves: 0, illegal: IllegalMoves::default() };
+        self.shared.with_hall(|hall| {
+            for (game, illegal_moves) in hall.attempts() {
+                summary.moves += game.moves;
+                summary.illegal.add(illegal_moves);
+                if game.status == Status::Solved {
+                    summary.is_solved = true;
+                    break;
+                }
+            }
+        });
+        summary
     }
 
     fn is_empty(&self) -> bool {

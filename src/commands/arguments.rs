@@ -3,18 +3,18 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{
-    Query, assigning,
+    Download, Query, assigning,
     command::{Command, ScreenOptions, ViewChange},
     reserved::free_word,
 };
 use crate::{
     bot::strategy::{Speed, Strategy},
-    commands::Download,
     course::Token,
     game::{GameId, RaceId},
-    hall::{BotControl, MAX_STEPS, RaceRules, StartRequest, Switch},
+    hall::{BotControl, MAX_STEPS, RaceRules, StartRequest},
     protocol::{ErrorCode, Refusal},
     puzzle::{Difficulty, Kind, Level, Request, Shape},
+    session::Switch,
     text::{self, Wording, advised},
 };
 

@@ -1,17 +1,18 @@
 //! What a line can ask for.
 
 use super::{
+    Download,
     assigning::{Assign, AssignmentChange},
     job::{Query, Secret},
 };
 use crate::{
     bot::strategy::{Speed, Strategy},
-    commands::Download,
     course::Token,
     game::RaceId,
-    hall::{BotControl, Name, StartRequest, Switch},
+    hall::{BotControl, Name, StartRequest},
     protocol::Refusal,
     puzzle::{MoveWord, PuzzleError, Request},
+    session::Switch,
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

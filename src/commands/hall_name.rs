@@ -1,9 +1,9 @@
 //! From a name on a class list to a name in the hall.
 
+use super::free_word;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{
-    commands,
     hall::{MAX_NAME_CHARS, Name, Names},
     puzzle::Dice,
     text,
@@ -51,8 +51,7 @@ pub fn hall_name(name: &str, taken: &Names, dice: &mut Dice) -> Name {
         forms.push(cut(format!("{first}-{last}")));
     }
     forms.extend([cut(first.into()), cut(format!("student-{first}"))]);
-    let usable =
-        forms.iter().filter_map(|form| commands::free_word(form).ok()).find(|name| !name.contains("teacher"));
+    let usable = forms.iter().filter_map(|form| free_word(form).ok()).find(|name| !name.contains("teacher"));
     let wanted = usable.unwrap_or_else(|| Name::new("student"));
     if taken.is_free(&wanted) { wanted } else { taken.numbered(&wanted.text, 2, dice) }
 }

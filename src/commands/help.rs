@@ -3,9 +3,10 @@
 use super::table::{self, COMMANDS, Group, Spec};
 use crate::{
     bot::strategy::Strategy,
-    hall::{Act, Place, Scene},
+    hall::Scene,
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Kind, Rule},
+    session::{Act, Place},
     text::{self, Wording, advised},
 };
 

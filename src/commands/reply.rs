@@ -6,9 +6,10 @@ use super::{DownloadLink, Help, Job, ViewChange};
 use crate::{
     course::{Plan, Task, Token},
     game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
-    hall::{Act, Hall, Place, Progress, RaceView, Scene, Speech, Stage, Switches, Whereabouts},
+    hall::{Hall, Progress, RaceView, Scene, Speech, Stage, Whereabouts},
     protocol::Refusal,
     puzzle::{Shape, Solution},
+    session::{Act, Place, Switches},
     text::Wording,
 };
 

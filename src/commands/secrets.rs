@@ -2,10 +2,31 @@
 //!
 //! Nothing is looked up in the roster, so a refusal never tells whether a code is live.
 
-use crate::{course::Token, text};
+use super::Asker;
+use crate::{
+    course::Token,
+    hall::Room,
+    protocol::{ErrorCode, Refusal},
+    text::{self, advised},
+};
+
+pub fn check_no_secret(room: &Room, asker: &Asker, typed: &str) -> Result<(), Refusal> {
+    let member = asker.member(room.people())?;
+    let student = member.player().student().and_then(|student| room.course().roster.get(student));
+    let mut own = vec![member.token().to_string()];
+    own.extend(student.map(|student| student.code.to_string()));
+    if asker.situation.is_teacher() {
+        own.extend(room.settings().teacher_key.clone());
+    }
+    if has_secret(typed, &own) {
+        let refusal = "That looks like a code, a token or a key, so nobody was shown it.";
+        return ErrorCode::BadArgument.refuse(advised(refusal, "To use a code, type login before it."));
+    }
+    Ok(())
+}
 
 /// `own` are the speaker's secrets, which need not have a code's shape.
-pub fn has_secret(typed: &str, own: &[String]) -> bool {
+fn has_secret(typed: &str, own: &[String]) -> bool {
     let folded = text::fold(typed);
     let runs = runs_of(&folded);
     own.iter().any(|secret| spells(&runs, &runs_of(&text::fold(secret)).concat()))

@@ -21,7 +21,7 @@ use crate::{
 pub use clock::{Clock, LessonClock, Now, Time};
 pub use log::{MoveLog, Step};
 pub use pace::Pace;
-pub use player::{AddressHash, Nature, Origin, Person, Player, QuotaOwner};
+pub use player::{AddressHash, NameWriter, Nature, Origin, Person, Player, QuotaOwner};
 pub use snapshot::Snapshot;
 
 macro_rules! number {

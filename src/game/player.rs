@@ -124,12 +124,18 @@ impl Player {
         self.label.write().unwrap_or_else(PoisonError::into_inner).origin = origin;
     }
 
-    pub fn set_name(&self, name: Arc<str>) {
-        self.label.write().unwrap_or_else(PoisonError::into_inner).name = name;
-    }
-
     pub fn mark_as_program(&self) {
         self.label.write().unwrap_or_else(PoisonError::into_inner).nature = Nature::Program;
+    }
+}
+
+/// The right to change names, which the hall's register of names holds. A shared [`Player`] can only be read.
+#[derive(Debug, Default)]
+pub struct NameWriter(());
+
+impl NameWriter {
+    pub fn set_name(&mut self, player: &Player, name: Arc<str>) {
+        player.label.write().unwrap_or_else(PoisonError::into_inner).name = name;
     }
 }
 

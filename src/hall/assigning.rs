@@ -1,53 +1,52 @@
-//! A teacher's changes to the assignments and the switches. One room's may bind the others.
+//! Changes the assignments and the switches. A switch in one room may bind the others.
 
 use std::sync::Arc;
 
-use super::{Hall, RoomState, Switch};
+use super::{Hall, RoomState, actions::teaching};
 use crate::{
     course::{AssignmentId, Plan},
     game::RoomId,
     protocol::Refusal,
+    session::Switch,
 };
 
-impl Hall {
-    pub fn add_assignment(&mut self, plan: Plan) -> Result<AssignmentId, Refusal> {
-        let in_use: Vec<AssignmentId> = self.rooms.iter().filter_map(RoomState::assigned).collect();
-        self.course.assignments.add(plan, &in_use)
-    }
+pub fn add_assignment(hall: &mut Hall, plan: Plan) -> Result<AssignmentId, Refusal> {
+    let in_use: Vec<AssignmentId> = hall.rooms.iter().filter_map(RoomState::assigned).collect();
+    hall.course.assignments.add(plan, &in_use)
+}
 
-    pub fn assign(&mut self, room: RoomId, id: Option<AssignmentId>) {
-        self.room(room).assign(id);
-        self.enforce_switches();
-    }
+pub fn assign(hall: &mut Hall, room: RoomId, id: Option<AssignmentId>) {
+    teaching::assign(&mut hall.room(room), id);
+    enforce_switches(hall);
+}
 
-    pub fn set_assignment_open(&mut self, id: AssignmentId, is_open: bool) {
-        self.course.assignments.set_open(id, is_open);
-    }
+pub fn set_assignment_open(hall: &mut Hall, id: AssignmentId, is_open: bool) {
+    hall.course.assignments.set_open(id, is_open);
+}
 
-    pub fn set_title(&mut self, id: AssignmentId, title: Arc<str>) -> Result<(), Refusal> {
-        self.course.assignments.set_title(id, title)
-    }
+pub fn set_title(hall: &mut Hall, id: AssignmentId, title: Arc<str>) -> Result<(), Refusal> {
+    hall.course.assignments.set_title(id, title)
+}
 
-    pub fn delete_assignment(&mut self, id: AssignmentId) {
-        for room in self.rooms.ids() {
-            if self.rooms.get(room).assigned() == Some(id) {
-                self.assign(room, None);
-            }
+pub fn delete_assignment(hall: &mut Hall, id: AssignmentId) {
+    for room in hall.rooms.ids() {
+        if hall.rooms.get(room).assigned() == Some(id) {
+            assign(hall, room, None);
         }
-        self.course.assignments.delete(id);
     }
+    hall.course.assignments.delete(id);
+}
 
-    pub fn set_switch(&mut self, room: RoomId, switch: Switch, on: bool) {
-        self.room(room).set_switch(switch, on);
-        self.enforce_switches();
-    }
+pub fn set_switch(hall: &mut Hall, room: RoomId, switch: Switch, on: bool) {
+    teaching::set_switch(&mut hall.room(room), switch, on);
+    enforce_switches(hall);
+}
 
-    /// A room's `hints off` holds for its assigned boards in every room.
-    pub(super) fn enforce_switches(&mut self) {
-        let without_hints = self.rooms.iter().filter(|room| !room.switches().is_on(Switch::Hints));
-        self.course.assignments.forbid_help_with(without_hints.filter_map(RoomState::assigned).collect());
-        for room in self.rooms.ids() {
-            self.room(room).enforce_switches();
-        }
+/// Applies the switches everywhere, since a room's `hints off` holds for its assigned boards in every room.
+pub fn enforce_switches(hall: &mut Hall) {
+    let without_hints = hall.rooms.iter().filter(|room| !room.switches().is_on(Switch::Hints));
+    hall.course.assignments.forbid_help_with(without_hints.filter_map(RoomState::assigned).collect());
+    for room in hall.rooms.ids() {
+        teaching::enforce_switches(&mut hall.room(room));
     }
 }

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::{Cost, RaceRecord, Wakeup, people::connections::Connections};
 use crate::{
-    game::{BotGroupId, ConnectionId, GameId, GameRecord, QuotaOwner, RaceId, RoomId, Time},
+    game::{
+        BotGroupId, ConnectionId, GameId, GameRecord, IllegalMoves, QuotaOwner, RaceId, RoomId, Snapshot,
+        Time,
+    },
     puzzle::{Board, Dice},
 };
 
@@ -24,7 +27,7 @@ pub enum Finished {
     Race(Box<RaceRecord>),
 }
 
-/// Whose par is being searched for.
+/// The game or the race whose par is being searched for.
 #[derive(Debug, Clone, Copy)]
 pub enum Subject {
     Game(GameId),
@@ -35,14 +38,14 @@ pub enum Subject {
 #[derive(Debug)]
 pub enum Effect {
     Wake(Arc<Wakeup>),
-    /// The same for a crowd whose news can wait a moment, such as a race's standings.
+    /// Wake a crowd whose news can wait a moment, such as a race's standings.
     WakeInTurn(Vec<Arc<Wakeup>>),
     /// Wake the watchers of a game that has changed.
     ShowMove(Vec<Arc<Wakeup>>),
     /// Start the task that moves these bots.
     RunBots(RoomId, BotGroupId, Arc<Wakeup>),
     FindPar(RoomId, Subject, Box<Board>, QuotaOwner),
-    /// They may have missed a warning.
+    /// Repeat the warnings that a new teacher may have missed.
     TeacherArrived(ConnectionId),
     Log(String),
 }
@@ -50,15 +53,17 @@ pub enum Effect {
 #[derive(Debug)]
 pub struct Common {
     pub real: Time,
-    /// For the dates that are stored.
+    /// Dates that are stored are taken from this.
     pub unix_time: i64,
     pub dice: Dice,
     pub last_game: u64,
     pub last_race: u64,
     last_bot_group: u64,
     pub effects: Vec<Effect>,
-    /// For the store.
+    /// These wait for the store.
     pub outcomes: Vec<Finished>,
+    /// In a hall that grades a bot, the attempts that have ended wait here for the grader.
+    pub ended_attempts: Vec<(Arc<Snapshot>, IllegalMoves)>,
     /// Private races whose one person has gone. Ending one moves people, so it waits until this move is done.
     pub deserted_races: Vec<(RoomId, RaceId)>,
 }
@@ -74,6 +79,7 @@ impl Common {
             last_bot_group: 0,
             effects: Vec::new(),
             outcomes: Vec::new(),
+            ended_attempts: Vec::new(),
             deserted_races: Vec::new(),
         }
     }

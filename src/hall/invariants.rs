@@ -1,6 +1,7 @@
 //! What must hold between any two commands. The property test checks it after each.
 
-use super::{Activity, Hall, Member, People, Phase, RoomState, RoomView, Target, bots::Role};
+use super::{Hall, Member, People, RoomState, RoomView, bots::Role};
+use crate::session::{Activity, Phase, Target};
 
 pub fn assert_invariants(hall: &Hall) {
     let People { members, names, connections } = &hall.people;

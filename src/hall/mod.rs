@@ -1,56 +1,58 @@
-//! The hall: a course that lasts all term, the people who are there, and the rooms that they are in.
+//! What all connections share: a course that lasts all term, the people who are there, and the rooms that they are in.
 //!
-//! Most verbs are a [`Room`]'s. [`Hall`] has those that cross rooms, in a file for each topic. Others may
-//! read a part, and change it only through a verb.
+//! The folders hold the data. What happens within one room is in [`actions`], whose functions take a [`Room`]. What
+//! crosses rooms is in the public modules beside this file, whose functions take the whole [`Hall`].
 //!
 //! Nothing here waits or does I/O. What must happen outside is queued as an [`Effect`].
 
 mod bots;
-mod common;
 mod games;
+mod news;
 mod people;
 mod races;
 mod rooms;
 mod spectators;
 
-mod arrivals;
-mod assigning;
-mod desks;
-mod limits;
-mod logins;
-mod moderation;
-mod moving;
-mod progress;
-mod questions;
-mod saving;
+pub mod actions;
+pub mod arrivals;
+pub mod assigning;
+pub mod departures;
+pub mod desks;
+pub mod limits;
+pub mod logins;
+pub mod moderation;
+pub mod moving;
+pub mod naming;
+pub mod saving;
 
-mod activity;
+mod common;
 #[cfg(test)]
 pub mod invariants;
-mod news;
-mod policy;
+mod progress;
 mod race_rules;
+mod room;
 mod saved;
 mod scene;
-mod switches;
+mod start_request;
 mod wakeup;
+mod whereabouts;
 
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use self::common::Common;
 use crate::{
     course::{Assignments, Course},
-    game::{AddressHash, ConnectionId, Now, Player, PlayerId, RoomId, Time},
+    game::{AddressHash, ConnectionId, GameState, IllegalMoves, Now, Player, PlayerId, RoomId, Time},
     puzzle::{Dice, Seed},
+    session::{Activity, Switches},
 };
 
-pub use activity::{Activity, Place, StartRequest, Target, Whereabouts};
-pub use bots::{BotControl, BotTask, BotTurn, Controls, MAX_STEPS};
+pub use bots::{BotControl, BotTask, BotTurn, MAX_STEPS};
+use common::Common;
 pub use common::{Effect, Finished, Numbers, Subject};
 pub use news::{
-    ClassCounts, Event, Frame, Introduction, News, Notice, Phase, Projection, RaceHead, RaceKind, RaceRecord,
+    ClassCounts, Event, Frame, Introduction, News, Notice, Projection, RaceHead, RaceKind, RaceRecord,
     RaceView, Speech, Stage, Standing, WallView,
 };
 pub use people::{
@@ -59,16 +61,17 @@ pub use people::{
     members::{Member, Naming, SavedMember},
     names::{MAX_NAME_CHARS, Name, Names},
 };
-pub use policy::{Act, Rank, Situation};
-pub use progress::Progress;
+pub use progress::{Class, Progress};
 pub use race_rules::RaceRules;
 pub use races::{Help, MAX_RACERS, Race, no_race};
-pub use rooms::{Announcement, RaceFacts, Room, RoomState, RoomView, Rooms, SavedRoom};
+pub use room::Room;
+pub use rooms::{Announcement, RoomState, RoomView, Rooms, SavedRoom};
 pub use saved::{Changes, Lesson, Saved};
 pub use scene::{Account, Overview, Scene};
 pub use spectators::Pace;
-pub use switches::{Switch, Switches};
+pub use start_request::StartRequest;
 pub use wakeup::{Farewell, WakeReason, Wakeup};
+pub use whereabouts::Whereabouts;
 
 /// How often [`Hall::tick`] should run.
 pub const TICK: Duration = Duration::from_millis(250);
@@ -83,10 +86,10 @@ pub struct Settings {
     /// How long a member is kept after their connection has dropped.
     pub hold: Duration,
     pub teacher_key: Option<String>,
-    /// As they stand until a teacher sets them.
+    /// The switches start like this in every room.
     pub switches: Switches,
-    /// The assigned board is the only one to be had, as when grading.
-    pub only_assigned: bool,
+    /// A hall that grades a bot deals only the assigned board, and has no undo.
+    pub is_grading: bool,
 }
 
 #[derive(Debug)]
@@ -99,7 +102,7 @@ pub struct Hall {
     common: Common,
     /// See [`Lesson::salt`].
     salt: u64,
-    /// These two wait for [`Self::take_changes`].
+    /// This field and the next wait for [`saving::take_changes`].
     renamed: FxHashMap<PlayerId, Player>,
     unranked: FxHashMap<AddressHash, u64>,
     closed: bool,
@@ -124,11 +127,11 @@ impl Hall {
             settings,
         };
         hall.rooms.insert(RoomState::new(SavedRoom::default(), hall.settings.switches, Time::ZERO));
-        hall.update_roster(saved.roster);
+        logins::update_roster(&mut hall, saved.roster);
         if let Some(lesson) = saved.lesson {
-            hall.restore(lesson);
-            hall.remove_dropped();
-            hall.enforce_switches();
+            saving::restore(&mut hall, lesson);
+            logins::remove_dropped(&mut hall);
+            assigning::enforce_switches(&mut hall);
         }
         hall
     }
@@ -150,7 +153,9 @@ impl Hall {
     }
 
     pub fn room(&mut self, id: RoomId) -> Room<'_> {
-        Room::new(self.rooms.get_mut(id), &mut self.course, &mut self.people, &mut self.common)
+        let Self { rooms, course, people, common, settings, .. } = self;
+        let (state, names) = rooms.get_mut(id);
+        Room { state, course, people, common, names, settings }
     }
 
     pub fn room_of(&mut self, connection: ConnectionId) -> Room<'_> {
@@ -159,6 +164,16 @@ impl Hall {
 
     pub fn view(&self, room: RoomId) -> RoomView<'_> {
         self.rooms.get(room).view(&self.people, self.common.real)
+    }
+
+    pub fn class(&self, room: RoomId) -> Class<'_> {
+        let Self { rooms, course, people, common, .. } = self;
+        Class { room: rooms.get(room), names: &rooms.names, course, people, real: common.real }
+    }
+
+    /// Gives what a connection's member is doing, or what a wall is watching.
+    pub fn activity_on(&self, id: ConnectionId) -> Activity {
+        self.rooms.get(self.people.room_of(id)).activity_on(&self.people, id)
     }
 
     pub fn real_time(&self) -> Time {
@@ -177,7 +192,7 @@ impl Hall {
         self.common.unix_time = unix_time;
     }
 
-    /// For dice that will be rolled outside the lock.
+    /// Gives a seed for dice that will be rolled outside the lock.
     pub fn seed(&mut self) -> Seed {
         self.common.dice.seed()
     }
@@ -186,10 +201,10 @@ impl Hall {
         self.common.log(&mut self.people.connections, line);
     }
 
-    /// Finishes what the last verbs have left, and returns the work for the server.
+    /// Finishes what the last actions have left, and returns the work for the server.
     pub fn settle(&mut self) -> Vec<Effect> {
         while let Some((room, race)) = self.common.deserted_races.pop() {
-            self.room(room).end_race(race);
+            actions::racing::end_race(&mut self.room(room), race);
         }
         self.common.effects.extend(self.people.connections.take_wakeups().into_iter().map(Effect::Wake));
         std::mem::take(&mut self.common.effects)
@@ -202,15 +217,24 @@ impl Hall {
         }
         let now = self.now_in(room).lesson;
         for member in self.people.members.away_longer_than(room, self.settings.hold, now) {
-            self.remove(member, Farewell::Quit);
+            departures::remove_member(self, member, Farewell::Quit);
         }
-        self.close_desk_if_unused(room);
-        self.room(room).tick();
-        self.refresh_projector(room);
+        desks::close_desk_if_unused(self, room);
+        actions::ticking::tick(&mut self.room(room));
     }
 
-    pub fn set_again(&mut self, member: PlayerId, again: StartRequest) {
-        self.people.members.set_again(member, again);
+    /// Lists the attempts at an assigned board, first those that have ended. Only a hall that grades a bot keeps those.
+    pub fn attempts(&self) -> Vec<(&GameState, &IllegalMoves)> {
+        let mut attempts = Vec::new();
+        for (last, illegal_moves) in &self.common.ended_attempts {
+            attempts.push((&***last, illegal_moves));
+        }
+        for game in self.rooms.iter().flat_map(|room| room.games.newest_first()) {
+            if self.course.assignments.is_attempt(game.state().id) {
+                attempts.push((game.state(), &game.illegal_moves));
+            }
+        }
+        attempts
     }
 
     pub fn notify(&mut self, id: ConnectionId, notice: Notice) {

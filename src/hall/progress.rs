@@ -6,10 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{ClassCounts, Hall, Member, Stage, Whereabouts};
+use super::{ClassCounts, Member, People, RoomState, Stage, Whereabouts, rooms::RoomNames};
 use crate::{
-    course::{Assignment, Record, Student},
-    game::{Person, Player, QuotaOwner, RoomId},
+    course::{Assignment, Course, Record, Student},
+    game::{Person, Player, QuotaOwner, RoomId, Time},
 };
 
 #[derive(Debug, Clone)]
@@ -18,14 +18,14 @@ pub struct Progress {
     pub name: Arc<str>,
     pub bot: bool,
     pub quota_owner: QuotaOwner,
-    /// `None` for a guest.
+    /// A guest has no section.
     pub section: Option<Arc<str>>,
     pub whereabouts: Whereabouts,
     pub muted: bool,
     pub stage: Stage,
-    /// A count of boards.
+    /// The number of boards solved.
     pub solved: usize,
-    /// Over all boards: those of the best win, or else of the latest attempt.
+    /// The sum over all boards of the best win's moves, or else of the latest attempt's.
     pub moves: u64,
     pub assisted: bool,
 }
@@ -35,7 +35,7 @@ impl Progress {
         Stage::ALL.map(|stage| (stage, class.iter().filter(|entry| entry.stage == stage).count()))
     }
 
-    /// Among the entries of one address, who is listed if not all can be.
+    /// Ranks the entries of one address, in case not all of them can be listed.
     pub fn claim_to_be_listed(&self) -> impl Ord + use<> {
         (self.solved > 0, self.moves > 0, Reverse(self.whereabouts))
     }
@@ -53,30 +53,34 @@ impl Progress {
     }
 }
 
-impl Hall {
-    /// Brings a room's wall displays up to date.
-    pub fn refresh_projector(&mut self, room: RoomId) {
-        let state = self.rooms.get(room);
-        if !state.watchers.keeps_projector_up() {
-            return;
-        }
-        let class = state.assignment(&self.course).and_then(|assignment| {
-            let mut class = self.those_who_came(room, Some(assignment));
-            class.retain(|entry| entry.whereabouts != Whereabouts::Kicked);
-            Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
-        });
-        self.room(room).refresh_projector(class);
+/// The people who belong to one room.
+#[derive(Clone, Copy)]
+pub struct Class<'a> {
+    pub(super) room: &'a RoomState,
+    pub(super) names: &'a RoomNames,
+    pub(super) course: &'a Course,
+    pub(super) people: &'a People,
+    pub(super) real: Time,
+}
+
+impl Class<'_> {
+    /// Counts those who came by how far they have got, for the wall.
+    pub fn counts(self, assignment: &Assignment) -> Option<ClassCounts> {
+        let mut class = self.those_who_came(Some(assignment));
+        class.retain(|entry| entry.whereabouts != Whereabouts::Kicked);
+        Some(ClassCounts { task: assignment.task_for(None)?, counts: Progress::counts(&class) })
     }
 
-    /// Those who came, and the rest of the room's own students. Those who need help are first.
+    /// Lists those who came, and the rest of the room's own students. Those who need help are first.
     /// Without an assignment, nobody has started.
-    pub fn progress(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
-        let mut class = self.those_who_came(room, assignment);
-        for student in self.course.roster.in_sections(|section| self.rooms.home_of(section) == room) {
+    pub fn progress(self, assignment: Option<&Assignment>) -> Vec<Progress> {
+        let room = self.room.id();
+        let mut class = self.those_who_came(assignment);
+        for student in self.course.roster.in_sections(|section| self.names.home_of(section) == room) {
             let is_listed = record_of(assignment, Person::Student(student.number))
                 .is_some_and(|record| self.room_of_record(record) == room);
             if !is_listed && self.people.members.of_student(student.number).is_none() {
-                class.push(self.student_entry(room, assignment, student));
+                class.push(self.student_entry(assignment, student));
             }
         }
         class.sort_by_key(|entry| {
@@ -91,13 +95,13 @@ impl Hall {
         class
     }
 
-    fn room_of_record(&self, record: &Record) -> RoomId {
-        self.rooms.with_key(&record.room).unwrap_or(RoomId::MAIN)
+    fn room_of_record(self, record: &Record) -> RoomId {
+        self.names.with_key(&record.room).unwrap_or(RoomId::MAIN)
     }
 
-    /// Those who are in the room, and those who last worked on the assignment in it and have left the hall.
-    fn those_who_came(&self, room: RoomId, assignment: Option<&Assignment>) -> Vec<Progress> {
-        let members = &self.people.members;
+    /// Lists those who are in the room, and those who last worked on the assignment in it and have left the hall.
+    fn those_who_came(self, assignment: Option<&Assignment>) -> Vec<Progress> {
+        let (room, members) = (self.room.id(), &self.people.members);
         let mut students = Vec::new();
         let mut guests = Vec::new();
         for member in members.in_room(room) {
@@ -109,7 +113,7 @@ impl Hall {
                 None => {}
             }
         }
-        let key = self.rooms.get(room).key();
+        let key = self.room.key();
         for (person, record) in assignment.into_iter().flat_map(Assignment::records) {
             let is_ours =
                 record.room == *key || (room == RoomId::MAIN && self.room_of_record(record) == room);
@@ -129,14 +133,14 @@ impl Hall {
             .filter_map(|student| self.course.roster.get(student))
             .filter(|student| !student.dropped);
         let mut class: Vec<Progress> =
-            students.map(|student| self.student_entry(room, assignment, student)).collect();
-        class.extend(self.guest_entries(room, assignment, guests));
+            students.map(|student| self.student_entry(assignment, student)).collect();
+        class.extend(self.guest_entries(assignment, guests));
         class
     }
 
-    fn student_entry(&self, room: RoomId, assignment: Option<&Assignment>, student: &Student) -> Progress {
+    fn student_entry(self, assignment: Option<&Assignment>, student: &Student) -> Progress {
         let member = self.people.members.of_student(student.number);
-        let entry = self.entry(room, assignment, Person::Student(student.number), member);
+        let entry = self.entry(assignment, Person::Student(student.number), member);
         Progress {
             name: student.player.clone(),
             quota_owner: QuotaOwner::Student(student.number),
@@ -148,18 +152,13 @@ impl Hall {
     }
 
     /// A guest who has come again under the same name has one entry, with the better of their records.
-    fn guest_entries(
-        &self,
-        room: RoomId,
-        assignment: Option<&Assignment>,
-        mut guests: Vec<&Player>,
-    ) -> Vec<Progress> {
+    fn guest_entries(self, assignment: Option<&Assignment>, mut guests: Vec<&Player>) -> Vec<Progress> {
         guests.retain(|guest| guest.quota_owner() != QuotaOwner::Teacher);
         guests.sort_unstable_by_key(|guest| guest.id);
         let mut entries: Vec<Progress> = Vec::new();
         let mut places: HashMap<_, usize> = HashMap::new();
         for guest in guests {
-            let entry = self.entry(room, assignment, guest.person(), self.people.members.get(guest.id));
+            let entry = self.entry(assignment, guest.person(), self.people.members.get(guest.id));
             let entry = Progress {
                 name: guest.name(),
                 bot: guest.is_bot(),
@@ -177,18 +176,12 @@ impl Hall {
         entries
     }
 
-    /// Without the facts about who they are.
-    fn entry(
-        &self,
-        room: RoomId,
-        assignment: Option<&Assignment>,
-        person: Person,
-        member: Option<&Member>,
-    ) -> Progress {
+    /// Makes an entry in which the caller fills in who the person is.
+    fn entry(self, assignment: Option<&Assignment>, person: Person, member: Option<&Member>) -> Progress {
         let record = record_of(assignment, person);
-        let stage = assignment
-            .zip(record)
-            .map(|(assignment, record)| Stage::of(assignment, record, member.is_some(), self.view(room)));
+        let stage = assignment.zip(record).map(|(assignment, record)| {
+            Stage::of(assignment, record, member.is_some(), self.room.view(self.people, self.real))
+        });
         Progress {
             person,
             name: Arc::default(),

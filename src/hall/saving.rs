@@ -1,72 +1,74 @@
-//! Handing changes to the store, carrying on with a stored lesson, and stopping.
+//! Hands changes to the store, carries on with a stored lesson, and stops the hall.
 
-use super::{Changes, Farewell, Finished, Hall, Lesson, Numbers, RoomState, SavedMember};
+use super::{
+    Changes, Farewell, Finished, Hall, Lesson, Numbers, RoomState, SavedMember,
+    actions::{playing, ticking},
+    departures,
+};
 
-impl Hall {
-    /// All that must be saved since the last call. It costs in proportion to what has changed.
-    pub fn take_changes(&mut self) -> Changes {
-        let mut changes = Changes {
-            real: self.common.real,
-            numbers: Numbers {
-                game: self.common.last_game,
-                race: self.common.last_race,
-                player: self.people.names.last_number(),
-                assignment: self.course.assignments.last_number(),
-            },
-            salt: self.salt,
-            roster: self.course.roster.revision(),
-            is_timing: self.people.members.away_count() > 0,
-            rooms: self.rooms.take_unsaved(),
-            plans: self.course.assignments.take_unsaved_plans(),
-            students: self.course.roster.take_unsaved(),
-            unranked: std::mem::take(&mut self.unranked),
-            records: self.course.assignments.take_unsaved_records(),
-            members: self.people.members.take_unsaved(),
-            renamed: std::mem::take(&mut self.renamed),
-            outcomes: std::mem::take(&mut self.common.outcomes),
-            visits: self.course.roster.take_visits(),
-            ..Changes::default()
-        };
-        for room in self.rooms.iter_mut() {
-            changes.is_timing |= room.games.len() > 0;
-            changes.games.extend(room.games.take_unsaved());
-            changes.races.extend(room.races.take_unsaved());
-        }
-        changes
+/// Takes all that must be saved since the last call, at a cost in proportion to what has changed.
+pub fn take_changes(hall: &mut Hall) -> Changes {
+    let mut changes = Changes {
+        real: hall.common.real,
+        numbers: Numbers {
+            game: hall.common.last_game,
+            race: hall.common.last_race,
+            player: hall.people.names.last_number(),
+            assignment: hall.course.assignments.last_number(),
+        },
+        salt: hall.salt,
+        roster: hall.course.roster.revision(),
+        is_timing: hall.people.members.away_count() > 0,
+        rooms: hall.rooms.take_unsaved(),
+        plans: hall.course.assignments.take_unsaved_plans(),
+        students: hall.course.roster.take_unsaved(),
+        unranked: std::mem::take(&mut hall.unranked),
+        records: hall.course.assignments.take_unsaved_records(),
+        members: hall.people.members.take_unsaved(),
+        renamed: std::mem::take(&mut hall.renamed),
+        outcomes: std::mem::take(&mut hall.common.outcomes),
+        visits: hall.course.roster.take_visits(),
+        ..Changes::default()
+    };
+    for room in hall.rooms.iter_mut() {
+        changes.is_timing |= room.games.len() > 0;
+        changes.games.extend(room.games.take_unsaved());
+        changes.races.extend(room.races.take_unsaved());
     }
+    changes
+}
 
-    /// Carries on with a lesson, in a hall that is still empty. Everyone in it is away until they resume.
-    pub(super) fn restore(&mut self, lesson: Lesson) {
-        self.salt = lesson.salt;
-        self.common.real = lesson.real;
-        for room in lesson.rooms {
-            self.rooms.insert(RoomState::new(room, self.settings.switches, lesson.real));
-        }
-        // Of two who go by one name, the newer most likely took it from the other after an earlier restart.
-        for member in lesson.members.into_iter().rev() {
-            let room = self.rooms.get(member.room).id();
-            self.people.names.reclaim(&member.player);
-            self.people.members.restore(SavedMember { room, ..member }, self.now_in(room).lesson);
-        }
-        for record in lesson.games {
-            self.room(record.game.room).restore_game(record);
-        }
+/// Carries on with a lesson, in a hall that is still empty. Everyone in it is away until they resume.
+pub fn restore(hall: &mut Hall, lesson: Lesson) {
+    hall.salt = lesson.salt;
+    hall.common.real = lesson.real;
+    for room in lesson.rooms {
+        hall.rooms.insert(RoomState::new(room, hall.settings.switches, lesson.real));
     }
+    // Of two who go by one name, the newer most likely took it from the other after an earlier restart.
+    for member in lesson.members.into_iter().rev() {
+        let room = hall.rooms.get(member.room).id();
+        hall.people.names.reclaim(&member.player);
+        hall.people.members.restore(SavedMember { room, ..member }, hall.now_in(room).lesson);
+    }
+    for record in lesson.games {
+        playing::restore_game(&mut hall.room(record.game.room), record);
+    }
+}
 
-    /// Ends the races, sends the bots away and says goodbye to everyone. Members and their games stay
-    /// as they are for a restart, and until they are resumed the games count as abandoned.
-    pub fn close(&mut self) {
-        if std::mem::replace(&mut self.closed, true) {
-            return;
-        }
-        self.people.members.note_races_cut_off();
-        for room in self.rooms.ids() {
-            self.room(room).end_races_and_bots();
-            let cut_off = self.rooms.get(room).games.as_if_abandoned(self.now_in(room));
-            self.common.outcomes.extend(cut_off.map(|game| Finished::Game(Box::new(game))));
-        }
-        for connection in self.people.connections.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            self.hang_up(connection, Farewell::Shutdown);
-        }
+/// Ends the races, sends the bots away and says goodbye to everyone. Members and their games stay
+/// as they are for a restart, and until they are resumed the games count as abandoned.
+pub fn close(hall: &mut Hall) {
+    if std::mem::replace(&mut hall.closed, true) {
+        return;
+    }
+    hall.people.members.note_races_cut_off();
+    for room in hall.rooms.ids() {
+        ticking::end_races_and_bots(&mut hall.room(room));
+        let cut_off = hall.rooms.get(room).games.as_if_abandoned(hall.now_in(room));
+        hall.common.outcomes.extend(cut_off.map(|game| Finished::Game(Box::new(game))));
+    }
+    for connection in hall.people.connections.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+        departures::close_connection(hall, connection, Farewell::Shutdown);
     }
 }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{
-    Act, Controls, Introduction, Place, RaceView, RoomView, Situation, WallView, spectators::Watchers,
-};
+use super::{Introduction, RaceView, RoomView, WallView, spectators::Watchers};
 use crate::{
     course::{AssignedBoard, Task},
     game::{ConnectionId, PlayerId, Snapshot},
+    session::{Act, Controls, Place, Situation},
 };
 
 const RACES_SHOWN: usize = 5;
@@ -44,7 +43,7 @@ impl Overview {
 pub enum Account {
     /// There is no class list.
     Open,
-    /// A login would bring their game and their work with it.
+    /// `has_work` says whether a login would bring a game or a record with it.
     Guest {
         has_work: bool,
     },
@@ -70,18 +69,18 @@ pub struct Scene {
     pub race: Option<RaceView>,
     pub wall: Option<Arc<WallView>>,
     pub overview: Option<Overview>,
-    /// Set while the member watches bots that they control.
+    /// This is set while the member watches bots that they control.
     pub controls: Option<Controls>,
     /// What to expect of those bots, at their speed now.
     pub outlook: Vec<Introduction>,
     pub offers: Vec<Act>,
-    /// These two are only for a reply.
+    /// This field and the next are filled only for a reply.
     pub assigned_board: Option<AssignedBoard>,
     pub account: Option<Account>,
 }
 
 impl Scene {
-    /// Without the lobby's overview, and with a race as of the last tick.
+    /// Makes a scene that lacks the lobby's overview, and has any race as of the last tick.
     pub(super) fn of(
         connection: ConnectionId,
         viewer: Option<PlayerId>,

@@ -45,6 +45,11 @@ impl Wakeup {
         self.waker.wake();
     }
 
+    /// Waits for the next wake. Dropping the future loses none.
+    pub fn woken(&self) -> impl Future<Output = WakeReason> {
+        std::future::poll_fn(|context| self.poll_woken(context))
+    }
+
     pub fn poll_woken(&self, context: &mut Context<'_>) -> Poll<WakeReason> {
         self.waker.register(context.waker());
         match self.woken.swap(0, Ordering::AcqRel) {

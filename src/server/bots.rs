@@ -1,6 +1,6 @@
 //! The task behind each group of house bots: it thinks outside the lock, and moves when the hall says.
 
-use std::{future::poll_fn, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use super::{Shared, jobs};
 use crate::{
     bot::strategy::{Chooser, Play, Speed},
     game::{BotGroupId, GameId, RoomId},
-    hall::{BotControl, BotTask, BotTurn, Wakeup},
+    hall::{BotControl, BotTask, BotTurn, Wakeup, actions::house_bots, limits},
     puzzle::{Budget, Dice, MoveWord, Request},
 };
 
@@ -16,20 +16,21 @@ const REHEARSAL_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: Arc<Wakeup>) {
     let mut dice = Dice::new(shared.with_hall(|hall| hall.seed()));
-    let mut minds: FxHashMap<GameId, Chooser> = FxHashMap::default();
-    let woken = || poll_fn(|context| wakeup.poll_woken(context));
+    let mut choosers: FxHashMap<GameId, Chooser> = FxHashMap::default();
     loop {
-        match shared.with_hall(|hall| hall.bot_task(room, group)) {
+        match shared.with_hall(|hall| limits::next_bot_task(hall, room, group)) {
             BotTask::Dismissed => return,
-            BotTask::Wait(None) => _ = woken().await,
-            BotTask::Wait(Some(until)) => drop(tokio::time::timeout_at(shared.instant(until), woken()).await),
+            BotTask::Wait(None) => _ = wakeup.woken().await,
+            BotTask::Wait(Some(until)) => {
+                drop(tokio::time::timeout_at(shared.instant(until), wakeup.woken()).await)
+            }
             BotTask::Deal(strategy) => {
                 if let Ok(deal) =
                     Request::from(strategy.show_piece()).deal(dice.seed(), &mut Budget::glance())
                 {
-                    shared.with_hall(|hall| hall.room(room).deal_to_resident(group, deal));
+                    shared.with_hall(|hall| house_bots::deal_to_resident(&mut hall.room(room), group, deal));
                 }
-                shared.with_hall(|hall| hall.room(room).wake_bots(group, None));
+                shared.with_hall(|hall| house_bots::wake_bots(&mut hall.room(room), group, None));
             }
             BotTask::Rehearse(BotTurn { strategy, game, .. }) => {
                 let quota_owner = game.mover.quota_owner();
@@ -39,26 +40,28 @@ pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: A
                     .worker
                     .run(quota_owner, REHEARSAL_TIME, move |budget| strategy.rehearse(board, par, budget));
                 let speed = fair.await.unwrap_or(Speed::DEFAULT);
-                shared.with_hall(|hall| hall.room(room).wake_bots(group, Some(BotControl::Speed(speed))));
+                shared.with_hall(|hall| {
+                    house_bots::wake_bots(&mut hall.room(room), group, Some(BotControl::Speed(speed)))
+                });
             }
             BotTask::Move(count, bot_turns) => {
-                minds.retain(|&game, _| bot_turns.iter().any(|bot_turn| bot_turn.game.id == game));
+                choosers.retain(|&game, _| bot_turns.iter().any(|bot_turn| bot_turn.game.id == game));
                 let mut choices = Vec::new();
                 for bot_turn in bot_turns {
-                    let mind =
-                        minds.entry(bot_turn.game.id).or_insert_with(|| Chooser::new(bot_turn.strategy));
+                    let chooser =
+                        choosers.entry(bot_turn.game.id).or_insert_with(|| Chooser::new(bot_turn.strategy));
                     // New orders cut a search short, and nobody moves without the others.
                     tokio::select! {
                         biased;
-                        play = choose(&shared, mind, &bot_turn, &mut dice) => choices.push((bot_turn, play)),
-                        _ = woken() => {
+                        play = choose(&shared, chooser, &bot_turn, &mut dice) => choices.push((bot_turn, play)),
+                        _ = wakeup.woken() => {
                             choices.clear();
                             break;
                         }
                     }
                 }
                 if !choices.is_empty() {
-                    shared.with_hall(|hall| hall.make_moves(room, group, count, choices));
+                    shared.with_hall(|hall| limits::apply_bot_turns(hall, room, group, count, choices));
                 }
                 tokio::task::yield_now().await;
             }
@@ -66,19 +69,19 @@ pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: A
     }
 }
 
-async fn choose(shared: &Shared, mind: &mut Chooser, bot_turn: &BotTurn, dice: &mut Dice) -> Play {
+async fn choose(shared: &Shared, chooser: &mut Chooser, bot_turn: &BotTurn, dice: &mut Dice) -> Play {
     let board = bot_turn.game.board;
     let count = bot_turn.count;
     if let Some(search) = bot_turn.game.thinking() {
-        return mind.think(search.method, board, count, bot_turn.shows);
+        return chooser.think(search.method, board, count, bot_turn.shows);
     }
-    let mut moves = mind.line(board, count, dice);
+    let mut moves = chooser.line(board, count, dice);
     if moves.is_empty()
         && count > 0
         && let Some(solution) = jobs::search(shared, bot_turn.game.mover.quota_owner(), board).await
     {
-        mind.learn(board, solution);
-        moves = mind.line(board, count, dice);
+        chooser.learn(board, solution);
+        moves = chooser.line(board, count, dice);
     }
     Play::Moves(moves.into_iter().map(MoveWord::Exact).collect())
 }

@@ -7,7 +7,7 @@ use crate::{
     commands::{Done, DownloadLink, Job},
     course::Token,
     game::{ConnectionId, QuotaOwner, RoomId},
-    hall::{Cost, Subject},
+    hall::{Cost, Subject, actions::games},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Budget, Deal, Dice, Request, Seed, Solution},
 };
@@ -15,14 +15,14 @@ use crate::{
 const DEAL_TIME: Duration = Duration::from_secs(15);
 /// After this, a solution that is not proven shortest will do.
 const PROOF_TIME: Duration = Duration::from_secs(4);
-/// For that one, even if a whole class asks at once.
+/// This is enough for an unproven solution even if a whole class asks at once.
 const ANY_SOLUTION_TIME: Duration = Duration::from_secs(60);
 const QUERY_TIME: Duration = Duration::from_secs(10);
 
 pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Result<Done, Refusal> {
     let charge = || {
         shared.with_hall(|hall| {
-            hall.charge(connection, Cost::Search)?;
+            hall.room_of(connection).charge(connection, Cost::Search)?;
             hall.people()
                 .connections
                 .get(connection)
@@ -69,7 +69,7 @@ fn busy(what: &str) -> Refusal {
     ErrorCode::Busy.because(format!("The hall could not {what} in time. Try again in a moment."))
 }
 
-/// `charge` is called only if it takes a search.
+/// Deals a board, and calls `charge` only if that takes a search.
 pub async fn deal(
     shared: &Shared,
     request: Request,
@@ -84,7 +84,7 @@ pub async fn deal(
     dealt.ok_or_else(|| busy("deal that board"))
 }
 
-/// `None` for a dead end, or if the worker is swamped.
+/// Solves a board. Returns `None` for a dead end, or if the worker is swamped.
 pub async fn search(shared: &Shared, quota_owner: QuotaOwner, board: Board) -> Option<Solution> {
     match shared.worker.run(quota_owner, PROOF_TIME, move |budget| board.search(budget)).await {
         Some(solution) => solution,
@@ -94,13 +94,13 @@ pub async fn search(shared: &Shared, quota_owner: QuotaOwner, board: Board) -> O
     }
 }
 
-/// The game goes on meanwhile, and the search stops if it ends.
+/// Searches for a board's par while its game goes on, and stops if the game ends.
 pub fn find_par(shared: &Arc<Shared>, room: RoomId, subject: Subject, board: Board, quota_owner: QuotaOwner) {
     let finder = shared.clone();
     let asker = shared.clone();
     let attempt = move |budget: &mut Budget| {
         if let Some(par) = board.par(budget)? {
-            finder.with_hall(|hall| hall.room(room).set_par(subject, board, par));
+            finder.with_hall(|hall| games::set_par(&mut hall.room(room), subject, board, par));
         }
         Ok(())
     };

@@ -2,8 +2,8 @@
 
 mod bots;
 pub mod config;
+mod connection;
 mod download_tokens;
-mod driver;
 pub mod jobs;
 pub mod listener;
 mod tcp;
@@ -25,20 +25,21 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     game::Time,
-    hall::{Effect, Hall, TICK, WakeReason, Wakeup},
+    hall::{Effect, Hall, TICK, WakeReason, Wakeup, logins, saving},
     store::{self, Store},
 };
 
+pub use connection::{JoinOptions, serve_connection};
 use download_tokens::DownloadTokens;
-pub use driver::{JoinOptions, drive};
 pub use tcp::accept_terminals;
-pub use transport::{Received, Transport};
+pub use transport::{Received, RemoteTerminal, Transport};
 use vanished::Peers;
 pub use vanished::drop_vanished;
 pub use warnings::Warnings;
 pub use worker::Worker;
 
-const MOST_TURNS: usize = 80;
+/// A crowd is woken in at most this many batches, a millisecond apart.
+const MAX_WAKE_BATCHES: usize = 80;
 
 /// What every task shares.
 pub struct Shared {
@@ -88,12 +89,12 @@ impl Shared {
         })
     }
 
-    /// The only way into the hall. What it asks for is done after the lock is released.
+    /// Runs `work` under the hall's lock, and carries out its effects after the lock is released.
     pub fn with_hall<T>(self: &Arc<Self>, work: impl FnOnce(&mut Hall) -> T) -> T {
         self.with_hall_for(None, work)
     }
 
-    /// What is logged is laid to `peer`.
+    /// Does the same, and puts the address of `peer` on what is logged.
     fn with_hall_for<T>(self: &Arc<Self>, peer: Option<SocketAddr>, work: impl FnOnce(&mut Hall) -> T) -> T {
         // One task's panic must not close the hall for everyone else.
         let mut hall = self.hall.lock().unwrap_or_else(PoisonError::into_inner);
@@ -129,7 +130,7 @@ impl Shared {
                 }
             }
             Effect::Log(line) => {
-                // Made for the one line, since a span kept for every connection would be much of its memory.
+                // The span is made for the one line, since a span kept for every connection would be much of its memory.
                 let _span = peer.map(|peer| tracing::info_span!("connection", %peer).entered());
                 tracing::info!("{line}");
             }
@@ -142,10 +143,10 @@ impl Shared {
 
     /// Hands the hall's changes to the store. The lock keeps them in order, and the store only queues them.
     pub fn save(self: &Arc<Self>) {
-        self.with_hall(|hall| self.store.save(hall.take_changes()));
+        self.with_hall(|hall| self.store.save(saving::take_changes(hall)));
     }
 
-    /// `None` if the address has all the connections that it may have.
+    /// Counts a connection from `address`, or returns `None` if it has all that it may have.
     pub fn admit(self: &Arc<Self>, address: IpAddr) -> Option<Admission> {
         if self.max_per_address == 0 {
             return Some(Admission(None));
@@ -176,7 +177,7 @@ impl Shared {
                     hall.notify_teachers(&notice);
                 }
                 if let Some(roster) = self.store.take_new_roster() {
-                    hall.update_roster(roster);
+                    logins::update_roster(hall, roster);
                 }
             });
             told = warnings;
@@ -188,9 +189,9 @@ impl Shared {
     }
 }
 
-/// A few at a time, and all within a tick, so that a reply never waits behind the whole crowd.
+/// Wakes a crowd a few at a time and within one tick, so that a reply never waits behind the whole crowd.
 async fn wake_in_turn(crowd: Vec<Arc<Wakeup>>) {
-    for few in crowd.chunks(crowd.len().div_ceil(MOST_TURNS).max(4)) {
+    for few in crowd.chunks(crowd.len().div_ceil(MAX_WAKE_BATCHES).max(4)) {
         for wakeup in few {
             wakeup.wake(WakeReason::Anything);
         }

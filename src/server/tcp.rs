@@ -16,7 +16,7 @@ use tokio::{
 };
 use tokio_util::codec::Decoder;
 
-use super::{JoinOptions, Received, Shared, Transport, drive, listener};
+use super::{JoinOptions, Received, RemoteTerminal, Shared, Transport, listener, serve_connection};
 use crate::{server::telnet::TelnetCodec, view::Output};
 
 const READ_BYTES: usize = 2048;
@@ -24,7 +24,7 @@ const READ_BYTES: usize = 2048;
 struct Tcp {
     stream: TcpStream,
     codec: TelnetCodec,
-    /// It holds no memory while empty, since there may be ten thousand connections that say nothing.
+    /// The buffer holds no memory while empty, since there may be ten thousand connections that say nothing.
     unread: BytesMut,
     last_read: LastRead,
 }
@@ -42,7 +42,7 @@ pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
         listener::limit_send_buffer(&SockRef::from(&stream));
         let transport =
             Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
-        shared.tasks.spawn(drive(shared.clone(), transport, peer, &JoinOptions::default()));
+        shared.tasks.spawn(serve_connection(shared.clone(), transport, peer, &JoinOptions::default()));
     }
 }
 
@@ -111,7 +111,7 @@ impl Transport for Tcp {
         Poll::Ready(Ok(()))
     }
 
-    fn terminal(&mut self) -> Option<&mut TelnetCodec> {
+    fn terminal(&mut self) -> Option<&mut dyn RemoteTerminal> {
         Some(&mut self.codec)
     }
 

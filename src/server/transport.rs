@@ -1,18 +1,15 @@
-//! What the driver needs from a connection, be it a socket or a WebSocket.
+//! What a connection's loop needs from the socket under it. A new way in implements these two traits.
 
 use std::{
     io,
     task::{Context, Poll},
 };
 
-use crate::{
-    server::telnet::{Input, TelnetCodec},
-    view::Output,
-};
+use crate::{server::telnet::Input, view::Output};
 
 pub enum Received {
     Input(Input),
-    /// What there is to send should go before more is read.
+    /// No more input is likely to be waiting, so the replies should be sent before the next read.
     Lull,
     /// The other side has sent all that it will, and may still be listening.
     End,
@@ -22,12 +19,29 @@ pub enum Received {
 pub trait Transport: Send {
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Received>;
 
-    /// Ready when `output` is empty. Whatever is not sent stays in it, so nothing is lost by giving up.
+    /// Sends `output`, and is ready when that is empty. What is not sent stays in it, so giving up loses nothing.
     fn poll_send(&mut self, context: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>>;
 
-    /// `None` where there is no terminal, and so only JSON.
-    fn terminal(&mut self) -> Option<&mut TelnetCodec>;
+    /// Gives the terminal at the other end. A transport without one speaks only JSON.
+    fn terminal(&mut self) -> Option<&mut dyn RemoteTerminal> {
+        None
+    }
 
     /// Ends the connection so that what was sent arrives. The caller sets the deadline.
     fn close(&mut self) -> impl Future<Output = ()> + Send;
+}
+
+/// The controls of a student's terminal that the live screen needs.
+pub trait RemoteTerminal {
+    /// Returns the bytes that ask for each key at once, or `None` if this client can only send whole lines.
+    fn ask_for_keys(&mut self) -> Option<Vec<u8>>;
+
+    /// Returns the bytes that put the client back in line mode, if it left it.
+    fn give_back_keys(&mut self) -> Vec<u8>;
+
+    /// Returns the columns and rows that the client last reported.
+    fn window(&self) -> Option<(u16, u16)>;
+
+    /// Returns the line that is being typed.
+    fn typed(&self) -> String;
 }

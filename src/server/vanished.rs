@@ -13,7 +13,10 @@ use std::{
 };
 
 use super::Shared;
-use crate::{game::ConnectionId, hall::Farewell};
+use crate::{
+    game::ConnectionId,
+    hall::{Farewell, departures},
+};
 
 const TABLES: [&str; 2] = ["/proc/net/tcp", "/proc/net/tcp6"];
 const SWEEP: Duration = Duration::from_secs(10);
@@ -68,7 +71,7 @@ pub async fn drop_vanished(shared: Arc<Shared>) {
         let gone = shared.peers.note(&tokio::task::spawn_blocking(read).await.unwrap_or_default());
         shared.with_hall(|hall| {
             for connection in gone {
-                hall.drop_connection(connection, Farewell::Silent);
+                departures::drop_connection(hall, connection, Farewell::Silent);
             }
             shared.peers.lock().retain(|_, peer| hall.people().connections.get(peer.connection).is_some());
         });

@@ -6,7 +6,8 @@ use super::rows;
 use crate::{
     course::AssignmentId,
     game::{LessonClock, PlayerId, RoomId, Time},
-    hall::{Announcement, Projection, SavedMember, SavedRoom, Switch},
+    hall::{Announcement, Projection, SavedMember, SavedRoom},
+    session::Switch,
     text,
 };
 

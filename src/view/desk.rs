@@ -5,11 +5,9 @@ use std::sync::Arc;
 use crate::{
     commands::MAX_CLASS_LISTED,
     game::{ConnectionId, Now, Person, Player, RoomId, Snapshot, shares},
-    hall::{
-        Activity, Hall, Member, Progress, Projection, RaceHead, RoomState, Speech, Stage, Switch, Target,
-        Whereabouts,
-    },
+    hall::{Hall, Member, Progress, Projection, RaceHead, RoomState, Speech, Stage, Whereabouts},
     protocol::desk::{AssignmentEntry, Attendee, ChatLine, Demonstration, Lesson, WallState, Who},
+    session::{Activity, Switch, Target},
 };
 
 /// Copied under the hall's lock, and rendered outside it.
@@ -83,7 +81,7 @@ fn people(
 ) -> Vec<Attendee> {
     let room = hall.rooms().get(id);
     let members = &hall.people().members;
-    let mut class = hall.progress(id, room.assignment(hall.course()));
+    let mut class = hall.class(id).progress(room.assignment(hall.course()));
     shares::fit(&mut class, MAX_CLASS_LISTED, |entry| (entry.quota_owner, entry.claim_to_be_listed()));
     let racers = race.iter().flat_map(|race| &race.standings).map(|standing| &standing.player);
     let mut racers: rustc_hash::FxHashMap<Person, &Player> =

@@ -3,7 +3,8 @@
 use super::searches;
 use crate::{
     game::Status,
-    hall::{Phase, RaceHead, RaceKind, RaceView, Standing},
+    hall::{RaceHead, RaceKind, RaceView, Standing},
+    session::Phase,
     text,
 };
 

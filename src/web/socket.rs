@@ -1,4 +1,4 @@
-//! The WebSocket, as one more transport for the same driver.
+//! The WebSocket, as one more transport for the same serve_connectionr.
 
 use std::{
     io,
@@ -26,10 +26,7 @@ use tungstenite::{Error, error::ProtocolError};
 use super::{Site, guard, parameter};
 use crate::{
     protocol::MAX_LINE_BYTES,
-    server::{
-        JoinOptions, Received, Transport, drive, listener,
-        telnet::{Input, TelnetCodec},
-    },
+    server::{JoinOptions, Received, Transport, listener, serve_connection, telnet::Input},
     view::Output,
 };
 
@@ -114,7 +111,7 @@ pub async fn upgrade(
                 has_heard_close: false,
                 fault: None,
             };
-            site.shared.tasks.track_future(drive(site.shared.clone(), socket, peer, &options))
+            site.shared.tasks.track_future(serve_connection(site.shared.clone(), socket, peer, &options))
         })
 }
 
@@ -177,10 +174,6 @@ impl Transport for Socket {
             self.has_unflushed = false;
         }
         Poll::Ready(Ok(()))
-    }
-
-    fn terminal(&mut self) -> Option<&mut TelnetCodec> {
-        None
     }
 
     async fn close(&mut self) {

@@ -13,10 +13,13 @@ use crate::{
     commands::{self, Context, Dialect, Done, DownloadLink, Job, Line, Outcome},
     game::{GameId, GameRecord, PlayerId, RoomId, Time},
     hall::{
-        self, BotControl, BotTask, Effect, Farewell, Hall, Link, RoomState, Saved, Settings, Switches, TICK,
+        self, BotControl, BotTask, Effect, Farewell, Hall, Link, RoomState, Saved, Settings, TICK,
         WakeReason,
+        actions::{feeds, house_bots, scenes},
+        arrivals, departures, desks, limits, logins, saving,
     },
     puzzle::{Board, Budget, Dice, MoveWord},
+    session::Switches,
     store::{Export, IntakeOptions, tests::TestStore},
     view::{Output, Screen, View, desk::DeskScene},
 };
@@ -57,7 +60,7 @@ impl TestHall {
             hold: Duration::from_secs(600),
             teacher_key: Some(KEY.into()),
             switches: Switches::default(),
-            only_assigned: false,
+            is_grading: false,
         };
         change(&mut settings);
         Self {
@@ -82,7 +85,7 @@ impl TestHall {
 
     /// Writes the hall's changes to the real tables.
     pub fn save(&mut self) -> &mut TestStore {
-        let changes = self.core.take_changes();
+        let changes = saving::take_changes(&mut self.core);
         for outcome in &changes.outcomes {
             if let hall::Finished::Game(record) = outcome {
                 self.stored.push(GameRecord::clone(record));
@@ -118,7 +121,7 @@ impl TestHall {
     pub fn enrol_with(&mut self, list: &str, options: &IntakeOptions) -> Vec<String> {
         let roster = self.save().take_in(list, options).unwrap();
         let logins = roster.students.iter().map(|student| format!("login {}", student.code)).collect();
-        self.core.update_roster(roster);
+        logins::update_roster(&mut self.core, roster);
         logins
     }
 
@@ -142,7 +145,7 @@ impl TestHall {
     }
 
     pub fn wall(&mut self) -> Guest {
-        let link = self.core.arrive("127.0.0.1", true, "").unwrap();
+        let link = arrivals::arrive(&mut self.core, "127.0.0.1", true, "").unwrap();
         let mut wall = Guest { link, token: String::new(), view: View::Json, wake_at: None };
         self.ok(&mut wall, "watch all");
         wall
@@ -156,7 +159,7 @@ impl TestHall {
     }
 
     pub fn arrive_from(&mut self, address: &str) -> Guest {
-        let link = self.core.arrive(address, false, "").unwrap();
+        let link = arrivals::arrive(&mut self.core, address, false, "").unwrap();
         let token = self.core.people().member_on(link.id).unwrap().token().to_string();
         Guest { link, token, view: View::Json, wake_at: None }
     }
@@ -195,7 +198,7 @@ impl TestHall {
 
     /// What the desk of `main` is answered, and what it shows a tick later.
     pub fn at_desk(&mut self, action: Value) -> (Value, DeskScene) {
-        let link = self.core.use_desk(RoomId::MAIN).unwrap();
+        let link = desks::use_desk(&mut self.core, RoomId::MAIN).unwrap();
         let outcome = commands::act_at_desk(&mut self.core, &link, serde_json::from_value(action).unwrap());
         let mut desk = Guest { link, token: String::new(), view: View::Json, wake_at: None };
         let reply = serde_json::from_str(&self.reply(&mut desk, Dialect::WebSocket, outcome)).unwrap();
@@ -254,11 +257,12 @@ impl TestHall {
         if woken == task::Poll::Ready(WakeReason::Move)
             && !is_timed
             && let Some(board) =
-                self.core.room_of(guest.link.id).collect_move(guest.link.id, &guest.view.pace())
+                feeds::collect_move(&mut self.core.room_of(guest.link.id), guest.link.id, &guest.view.pace())
         {
             guest.view.events([board], &self.context(guest), &mut out);
         } else if (woken.is_ready() || is_timed) && guest.link.wakeup.farewell().is_none() {
-            let news = self.core.room_of(guest.link.id).collect(guest.link.id, &guest.view.pace());
+            let news =
+                feeds::collect(&mut self.core.room_of(guest.link.id), guest.link.id, &guest.view.pace());
             guest.wake_at = news.wake_at;
             guest.view.events(news.events, &self.context(guest), &mut out);
             self.settle();
@@ -270,7 +274,12 @@ impl TestHall {
     pub fn draw(&mut self, guest: &Guest, screen: &mut Screen) {
         let mut out = Output::default();
         screen.terminal.forget();
-        screen.draw(&self.core.scene(guest.link.id), &self.context(guest), "", &mut out);
+        screen.draw(
+            &scenes::scene(&self.core.room_of(guest.link.id), guest.link.id),
+            &self.context(guest),
+            "",
+            &mut out,
+        );
         let (rows, cols) = (screen.terminal.rows as u16, screen.terminal.cols as u16);
         let mut terminal = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
         terminal.process(text(out).as_bytes());
@@ -328,7 +337,7 @@ impl TestHall {
 
     pub fn drop_connection(&mut self, guest: &Guest) {
         if guest.link.wakeup.farewell().is_none() {
-            self.core.drop_connection(guest.link.id, Farewell::Quit);
+            departures::drop_connection(&mut self.core, guest.link.id, Farewell::Quit);
         }
         self.settle();
     }
@@ -356,14 +365,18 @@ impl TestHall {
         let groups =
             self.core.rooms().iter().flat_map(|room| room.bots.iter().map(|(id, _)| (room.id(), id)));
         for (room, group) in groups.collect::<Vec<_>>() {
-            match self.core.bot_task(room, group) {
+            match limits::next_bot_task(&mut self.core, room, group) {
                 BotTask::Move(count, bot_turns) => {
                     let plays = bot_turns.into_iter().map(|bot_turn| self.play(bot_turn)).collect();
-                    self.core.make_moves(room, group, count, plays);
+                    limits::apply_bot_turns(&mut self.core, room, group, count, plays);
                 }
                 BotTask::Rehearse(hall::BotTurn { strategy, game, .. }) => {
                     let speed = Budget::unlimited(|budget| strategy.rehearse(game.board, game.par, budget));
-                    self.core.room(room).wake_bots(group, Some(BotControl::Speed(speed.unwrap())));
+                    house_bots::wake_bots(
+                        &mut self.core.room(room),
+                        group,
+                        Some(BotControl::Speed(speed.unwrap())),
+                    );
                 }
                 BotTask::Dismissed | BotTask::Wait(_) | BotTask::Deal(_) => {}
             }

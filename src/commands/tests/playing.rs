@@ -1,7 +1,11 @@
 use serde_json::json;
 
 use super::harness::{TestHall, column};
-use crate::{commands::table::COMMANDS, hall::Farewell, view::View};
+use crate::{
+    commands::table::COMMANDS,
+    hall::{Farewell, arrivals},
+    view::View,
+};
 
 #[test]
 fn the_eight_puzzle_has_the_classic_look() {
@@ -231,7 +235,7 @@ fn a_full_hall_drops_the_oldest_connection_that_never_spoke() {
     let _newcomer = hall.guest(&["name newcomer"]);
     assert_eq!(silent.link.wakeup.farewell(), Some(Farewell::Full));
     hall.ok(&mut later, "name later");
-    assert_eq!(hall.core.arrive("127.0.0.1", false, "").err(), Some(Farewell::Full));
+    assert_eq!(arrivals::arrive(&mut hall.core, "127.0.0.1", false, "").err(), Some(Farewell::Full));
     assert_eq!(
         column(&hall.ok(&mut talker, "who")["players"], "name"),
         json!(["talker", "later", "newcomer"])

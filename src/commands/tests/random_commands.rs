@@ -6,7 +6,8 @@ use super::harness::{Guest, TestHall};
 use crate::{
     commands::{Line, ScreenOptions},
     game::{Game, RoomId, Time},
-    hall::{Activity, Hall, Member, Switch, invariants},
+    hall::{Hall, Member, assigning, invariants, saving},
+    session::{Activity, Switch},
     testing::seeded,
     view::{Screen, View},
 };
@@ -186,7 +187,7 @@ proptest! {
                     let inside = |guest: &Guest| hall.core.people().member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
                     let returning: Vec<_> = guests.iter().map(inside).collect();
                     if clean {
-                        hall.core.close();
+                        saving::close(&mut hall.core);
                     }
                     let before = lasting(&hall.core);
                     hall.restart(5);
@@ -227,7 +228,7 @@ proptest! {
         }
         guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));
         for room in hall.core.rooms().ids() {
-            hall.core.set_switch(room, Switch::Play, true);
+            assigning::set_switch(&mut hall.core, room, Switch::Play, true);
         }
         hall.pass(700.0);
         invariants::assert_empty(&hall.core);

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::harness::{TestHall, column};
+use crate::hall::saving;
 
 #[test]
 fn a_game_has_one_row_whatever_happens_to_the_server() {
@@ -12,7 +13,7 @@ fn a_game_has_one_row_whatever_happens_to_the_server() {
     assert_eq!(statuses(&mut hall), [json!([]), json!(["playing"])]);
     hall.restart(0);
     assert_eq!(statuses(&mut hall), [json!([]), json!(["playing"])]);
-    hall.core.close();
+    saving::close(&mut hall.core);
     hall.restart(0);
     assert_eq!(statuses(&mut hall), [json!(["abandoned"]), json!(["abandoned"])]);
     let mut ada = hall.resume(&ada);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::harness::{Guest, TestHall, column};
-use crate::view::View;
+use crate::{hall::saving, view::View};
 
 const LIST: &str = "name,id,section\nAda,1,Tuesday\nBob,2,Tuesday\nCy,3,Thursday\nDi,4,Friday";
 
@@ -137,7 +137,7 @@ fn a_restart_keeps_what_was_put_up_and_tells_of_the_race_that_it_ended() {
         }
         hall.pass(4.0);
         if is_clean {
-            hall.core.close();
+            saving::close(&mut hall.core);
         }
         hall.restart(0);
         for mut back in [hall.resume(&ada), hall.guest(&[&logins[1]]), hall.resume(&teacher)] {

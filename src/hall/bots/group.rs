@@ -2,12 +2,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Controls, Due, Pacing};
+use super::{Due, Pacing};
 use crate::{
     bot::strategy::{Shows, Speed, Strategy},
     game::{GameId, GameState, MoveLog, Now, Player, PlayerId, QuotaOwner, RaceId, Snapshot, Step, Time},
-    hall::{Notice, Place, Target, Wakeup, games::Games, races::Scoreboard},
+    hall::{Notice, Wakeup, games::Games, races::Scoreboard},
     puzzle::search::SearchEnd,
+    session::{Controls, Place, Target},
 };
 
 const BETWEEN_GAMES: Duration = Duration::from_secs(3);

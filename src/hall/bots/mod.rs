@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub use group::{BotGroup, BotTask, BotTurn, HouseBot, Next, Role};
-pub use pacing::{BotControl, Controls, MAX_STEPS};
+pub use pacing::{BotControl, MAX_STEPS};
 use pacing::{Due, Pacing};
 
 #[derive(Debug, Default)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{bot::strategy::Speed, game::Time};
+use crate::{bot::strategy::Speed, game::Time, session::Controls};
 
 /// Faster bots make several moves at once, since no view shows more frames than this allows.
 const SHORTEST_WAIT: Duration = Duration::from_millis(20);
@@ -16,12 +16,6 @@ pub enum BotControl {
     Pause,
     Step(usize),
     Go,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Controls {
-    pub speed: Speed,
-    pub paused: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]

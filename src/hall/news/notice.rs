@@ -6,8 +6,8 @@ use crate::{
     bot::strategy::{Speed, Strategy},
     course::Task,
     game::{Player, RaceId},
-    hall::Switch,
     puzzle::{Board, Shape, search::Report},
+    session::Switch,
     text::Wording,
 };
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     game::{Clock, GameId, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
     puzzle::{Board, Shape, search::Report},
+    session::Phase,
 };
 
 const TOP: usize = 10;
@@ -35,25 +36,6 @@ impl RaceKind {
         match self {
             Self::Race => false,
             Self::Versus | Self::Compare => true,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    Open,
-    Countdown,
-    Running,
-    Finished,
-}
-
-impl Phase {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Countdown => "countdown",
-            Self::Running => "running",
-            Self::Finished => "finished",
         }
     }
 }

@@ -8,7 +8,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::skeleton;
 
 use crate::{
-    game::{Nature, Origin, Player, PlayerId, StudentId},
+    game::{NameWriter, Nature, Origin, Player, PlayerId, StudentId},
     protocol::{ErrorCode, Refusal},
     puzzle::Dice,
     text,
@@ -108,6 +108,7 @@ fn look(text: &str) -> String {
 
 #[derive(Debug, Default)]
 pub struct Names {
+    writer: NameWriter,
     /// Each name is here under each of its keys.
     holders: HashMap<Box<str>, Player>,
     reserved: HashMap<Box<str>, StudentId>,
@@ -197,8 +198,13 @@ impl Names {
 
     pub fn rename(&mut self, player: &Player, name: &Name) {
         self.release(player);
-        player.set_name(name.text.clone());
+        self.relabel(player, name.text.clone());
         self.hold(player, name);
+    }
+
+    /// Changes the name that a player shows, without reserving it. No other code can write a name.
+    pub fn relabel(&mut self, player: &Player, name: Arc<str>) {
+        self.writer.set_name(player, name);
     }
 
     fn first_free(&self, mut candidate: impl FnMut(usize) -> String) -> Name {

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::{Phase, Race, Standing};
+use super::{Race, Standing};
 use crate::{
     game::{Now, Player, PlayerId},
     hall::{
         Member,
         people::{connections::Connections, members::Members},
     },
+    session::Phase,
 };
 
 /// How long a race waits when all its people have dropped at once, as when the Wi-Fi restarts.

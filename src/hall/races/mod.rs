@@ -10,11 +10,12 @@ use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Phase, RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, games::Games};
+use super::{RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, games::Games};
 use crate::{
     game::{Player, PlayerId, QuotaOwner, RaceId, shares::Shares},
     protocol::{ErrorCode, Refusal},
     puzzle::Board,
+    session::Phase,
 };
 
 pub use hosting::Attendance;

@@ -11,9 +11,10 @@ use super::{Scoreboard, Terms};
 use crate::{
     bot::strategy::{Speed, Strategy},
     game::{Clock, Now, Player, PlayerId, QuotaOwner, RaceId, Time, shares::Shares},
-    hall::{Phase, RaceKind, RaceRules, StartRequest},
+    hall::{RaceKind, RaceRules, StartRequest},
     protocol::{ErrorCode, Refusal},
     puzzle::Deal,
+    session::Phase,
     text::advised,
 };
 

@@ -9,11 +9,12 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Phase, RaceHead, RaceKind, RaceRecord, RaceView, Standing};
+use super::{RaceHead, RaceKind, RaceRecord, RaceView, Standing};
 use crate::{
     game::{Clock, GameId, GameState, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
     hall::games::Games,
     puzzle::{Board, Deal},
+    session::Phase,
 };
 
 /// What is settled when a scoreboard is opened.

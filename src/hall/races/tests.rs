@@ -2,11 +2,9 @@ use super::*;
 use crate::{
     course::Token,
     game::{ConnectionId, Game, PlayerId, Time},
-    hall::{
-        Activity,
-        people::{connections::Connections, members::Members},
-    },
+    hall::people::{connections::Connections, members::Members},
     puzzle::{Dice, Shape},
+    session::Activity,
     testing::{at, person, played, six_lights},
 };
 

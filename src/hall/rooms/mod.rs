@@ -1,24 +1,19 @@
 //! The rooms, and what is live in each. No room reads or changes another.
 
 mod chat;
+mod names;
 mod state;
 mod stuck;
-mod tally;
-mod verbs;
 mod view;
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::collections::BTreeMap;
 
 use super::bots::limits::AllGroups;
-use crate::{course::sections_in, game::RoomId};
+use crate::game::RoomId;
 
+pub use names::RoomNames;
 pub use state::{Announcement, RoomState, SavedRoom};
-pub use tally::GradedPlay;
-pub use verbs::Room;
-pub use view::{RaceFacts, RoomView};
+pub use view::{Channel, RoomView};
 
 /// With `main`.
 pub const MAX_ROOMS: usize = 200;
@@ -27,7 +22,7 @@ pub const MAX_ROOMS: usize = 200;
 pub struct Rooms {
     main: RoomState,
     others: BTreeMap<RoomId, RoomState>,
-    by_key: HashMap<Arc<str>, RoomId>,
+    pub names: RoomNames,
     last_number: u64,
     /// One has been opened or closed.
     is_unsaved: bool,
@@ -39,8 +34,9 @@ impl Rooms {
         self.others.get(&id).unwrap_or(&self.main)
     }
 
-    pub fn get_mut(&mut self, id: RoomId) -> &mut RoomState {
-        self.others.get_mut(&id).unwrap_or(&mut self.main)
+    /// Gives one room to change, with the names of all.
+    pub fn get_mut(&mut self, id: RoomId) -> (&mut RoomState, &RoomNames) {
+        (self.others.get_mut(&id).unwrap_or(&mut self.main), &self.names)
     }
 
     /// In the order in which they were opened.
@@ -60,20 +56,6 @@ impl Rooms {
         1 + self.others.len()
     }
 
-    pub fn named(&self, name: &str) -> Option<RoomId> {
-        self.with_key(&state::key_of(name))
-    }
-
-    pub fn with_key(&self, key: &str) -> Option<RoomId> {
-        self.by_key.get(key).copied()
-    }
-
-    /// Gives the room that is named as one of a student's sections, or else `main`.
-    pub fn home_of(&self, section: &str) -> RoomId {
-        let room = sections_in(section).into_iter().find_map(|section| self.named(section));
-        room.unwrap_or(RoomId::MAIN)
-    }
-
     /// The number for a room that is about to open.
     pub fn next_number(&mut self) -> RoomId {
         self.is_unsaved = true;
@@ -84,7 +66,7 @@ impl Rooms {
     pub fn remove(&mut self, id: RoomId) {
         let Some(closed) = self.others.remove(&id) else { return };
         self.is_unsaved = true;
-        self.by_key.remove(closed.key());
+        self.names.remove(&closed);
         self.main.watchers.absorb(&closed.watchers);
         self.main.games.absorb(closed.games);
         self.main.races.absorb(closed.races);
@@ -100,7 +82,7 @@ impl Rooms {
 
     pub fn insert(&mut self, room: RoomState) {
         self.last_number = self.last_number.max(room.id().0);
-        self.by_key.insert(room.key().clone(), room.id());
+        self.names.insert(&room);
         if room.id() == RoomId::MAIN {
             self.main = room;
         } else {

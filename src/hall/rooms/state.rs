@@ -2,22 +2,27 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{GradedPlay, RoomView, chat::ChatLog};
+use super::{RoomView, chat::ChatLog};
 use crate::{
     course::{Assignment, AssignmentId, Course},
-    game::{ConnectionId, LessonClock, Now, Person, RoomId, Time},
+    game::{ConnectionId, LessonClock, Now, Person, RaceId, RoomId, Time},
     hall::{
-        Activity, Projection, Switch, Switches, bots::Bots, games::Games, people::People, races::Races,
+        Projection,
+        bots::Bots,
+        games::Games,
+        people::People,
+        races::{Races, Scoreboard},
         spectators::Watchers,
     },
     puzzle::Board,
+    session::{Activity, Switch, Switches},
     text,
 };
 
 #[derive(Debug, Clone)]
 pub struct Announcement {
     pub text: Arc<str>,
-    /// On the real clock.
+    /// The time is on the real clock.
     pub at: Time,
 }
 
@@ -27,11 +32,11 @@ pub struct SavedRoom {
     pub id: RoomId,
     pub name: Arc<str>,
     pub clock: LessonClock,
-    /// Only those that a teacher has set. The config decides the rest.
+    /// These are the switches that a teacher has set. The config decides the rest.
     pub switches: BTreeMap<Switch, bool>,
     pub assigned: Option<AssignmentId>,
     pub projection: Projection,
-    /// The last one.
+    /// Only the last announcement is kept.
     pub announcement: Option<Announcement>,
 }
 
@@ -52,7 +57,7 @@ impl Default for SavedRoom {
 #[derive(Debug, Default)]
 pub struct RoomState {
     saved: SavedRoom,
-    /// The name, folded.
+    /// The name as [`key_of`] gives it.
     key: Arc<str>,
     is_unsaved: bool,
     switches: Switches,
@@ -61,11 +66,9 @@ pub struct RoomState {
     pub bots: Bots,
     pub watchers: Watchers,
     pub chat: ChatLog,
-    /// Of the attempts at an assigned board that have ended.
-    pub tally: GradedPlay,
 }
 
-/// The form in which the names of rooms and sections are compared.
+/// Gives the form in which the names of rooms and sections are compared.
 pub fn key_of(name: &str) -> String {
     text::fold(text::unquoted(name))
 }
@@ -101,7 +104,7 @@ impl RoomState {
         &self.key
     }
 
-    /// The last one, if it is younger than this.
+    /// Gives the last announcement, if it is younger than `age`.
     pub fn announcement_within(&self, age: Time, real: Time) -> Option<&Arc<str>> {
         let announcement = self.saved.announcement.as_ref()?;
         if real < announcement.at + age { Some(&announcement.text) } else { None }
@@ -115,8 +118,8 @@ impl RoomState {
         self.switches
     }
 
-    /// Returns whether that is a change.
-    pub(super) fn set_switch(&mut self, switch: Switch, on: bool, real: Time) -> bool {
+    /// Sets a switch, and returns whether that changed it.
+    pub(in crate::hall) fn set_switch(&mut self, switch: Switch, on: bool, real: Time) -> bool {
         let is_change = self.switches.is_on(switch) != on;
         self.switches.set(switch, on);
         let is_paused = !self.switches.is_on(Switch::Play);
@@ -139,12 +142,20 @@ impl RoomState {
         self.assignment(course).is_some_and(|assignment| assignment.has_board(board, person))
     }
 
+    /// Gives the scoreboard of a race or of a comparison.
+    pub fn scoreboard_mut(&mut self, id: RaceId) -> Option<&mut Scoreboard> {
+        match self.races.get_mut(id) {
+            Some(race) => Some(race.scoreboard_mut()),
+            None => self.bots.comparison_mut(id),
+        }
+    }
+
     pub fn saved(&self) -> &SavedRoom {
         &self.saved
     }
 
-    /// For a change that must be saved.
-    pub(super) fn change(&mut self) -> &mut SavedRoom {
+    /// Gives the saved part of the room for changing, and marks it to be saved.
+    pub(in crate::hall) fn change(&mut self) -> &mut SavedRoom {
         self.is_unsaved = true;
         &mut self.saved
     }
@@ -158,7 +169,7 @@ impl RoomState {
         RoomView { id: self.id(), members: &people.members, games, races, bots, now: self.now(real) }
     }
 
-    /// The watchers, with all that they read.
+    /// Gives the watchers for changing, with a view of all that they read.
     pub fn watchers_and_view<'a>(
         &'a mut self,
         people: &'a People,
@@ -169,7 +180,7 @@ impl RoomState {
         (watchers, RoomView { id: saved.id, members: &people.members, games, races, bots, now })
     }
 
-    /// What a connection's member is doing, or what a wall is watching.
+    /// Gives what a connection's member is doing, or what a wall is watching.
     pub fn activity_on(&self, people: &People, id: ConnectionId) -> Activity {
         match people.member_on(id) {
             Some(member) => member.activity(),

@@ -3,13 +3,14 @@
 use crate::{
     game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId},
     hall::{
-        Activity, Member, Phase, RaceView, Subject, Target,
+        Member, RaceView, Subject,
         bots::Bots,
         games::Games,
         people::members::Members,
         races::{Race, Races, Scoreboard},
     },
     puzzle::Board,
+    session::{Activity, RaceFacts, Target},
 };
 
 #[derive(Clone, Copy)]
@@ -22,17 +23,7 @@ pub struct RoomView<'a> {
     pub now: Now,
 }
 
-/// The race that an act is about.
-#[derive(Debug, Clone, Copy)]
-pub struct RaceFacts {
-    pub phase: Phase,
-    pub open_to_all: bool,
-    pub is_contest: bool,
-    pub by_teacher: bool,
-    pub hosted_by_asker: bool,
-}
-
-/// Who hears whom.
+/// A place whose members hear each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Channel {
     Lobby,
@@ -41,23 +32,23 @@ pub enum Channel {
 }
 
 impl<'a> RoomView<'a> {
-    /// Only one who is in this room.
+    /// Finds a member who is in this room.
     pub fn member(self, id: PlayerId) -> Option<&'a Member> {
         self.members.get(id).filter(|member| member.room() == self.id)
     }
 
-    /// Of a race or of a comparison.
+    /// Gives the scoreboard of a race or of a comparison.
     pub fn scoreboard(self, id: RaceId) -> Option<&'a Scoreboard> {
         self.races.get(id).map(Race::scoreboard).or_else(|| self.bots.comparison(id))
     }
 
-    /// As it stands, for a reply.
+    /// Gives a race as it stands now, for a reply.
     pub fn race_view(self, id: RaceId, viewer: Option<PlayerId>) -> Option<RaceView> {
         let scoreboard = self.scoreboard(id)?;
         Some(scoreboard.view(scoreboard.current(), viewer, self.games))
     }
 
-    /// As of the last tick, which costs nothing to work out.
+    /// Gives a race as of the last tick, which costs nothing to work out.
     pub fn published_race_view(self, id: RaceId, viewer: Option<PlayerId>) -> Option<RaceView> {
         let scoreboard = self.scoreboard(id)?;
         Some(scoreboard.view(scoreboard.published(), viewer, self.games))
@@ -104,7 +95,7 @@ impl<'a> RoomView<'a> {
         })
     }
 
-    /// Those that a wall or the tour may choose. Nobody gets help without having asked to watch it.
+    /// Lists the games that a wall or the tour may choose. Nobody gets help without having asked to watch it.
     pub fn games_to_feature(self) -> impl Iterator<Item = &'a Game> {
         self.visible_games(None).filter(|game| !game.state().gives_away)
     }

@@ -7,7 +7,8 @@ use std::{sync::Arc, time::Duration};
 use super::{Audiences, Tour, WallView};
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Snapshot, Status, Time},
-    hall::{Event, News, Notice, Phase, RaceHead, RaceView, RoomView, Target, Wakeup, races::Scoreboard},
+    hall::{Event, News, Notice, RaceHead, RaceView, RoomView, Wakeup, races::Scoreboard},
+    session::{Phase, Target},
 };
 
 /// With a frame every tick, the wall sends 100 boards a second at most.

@@ -13,10 +13,13 @@ use std::{collections::BTreeSet, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    ClassCounts, Event, News, Projection, RaceHead, RoomView, Target, Wakeup, WallView, games::Games,
+    ClassCounts, Event, News, Projection, RaceHead, RoomView, Wakeup, WallView, games::Games,
     people::connections::Connection,
 };
-use crate::game::{ConnectionId, GameId, Player, PlayerId, Snapshot, Time};
+use crate::{
+    game::{ConnectionId, GameId, Player, PlayerId, Snapshot, Time},
+    session::Target,
+};
 
 use audiences::Audiences;
 pub use feed::Pace;

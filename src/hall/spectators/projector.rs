@@ -5,7 +5,8 @@ use std::{sync::Arc, time::Duration};
 use super::wall::{self, PLACES, Wall};
 use crate::{
     game::{GameId, Player, QuotaOwner, Snapshot, Time, shares},
-    hall::{Activity, ClassCounts, Frame, Phase, Projection, RaceHead, RoomView, Target, WallView},
+    hall::{ClassCounts, Frame, Projection, RaceHead, RoomView, WallView},
+    session::{Activity, Phase, Target},
 };
 
 const PAGE_TIME: Duration = Duration::from_secs(10);

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     game::{Game, GameState, Player, PlayerId, Snapshot, Time, shares},
-    hall::{Phase, RaceHead, RoomView, WallView},
+    hall::{RaceHead, RoomView, WallView},
+    session::Phase,
 };
 
 pub const PLACES: usize = 60;

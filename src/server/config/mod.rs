@@ -14,8 +14,8 @@ use std::{
 };
 
 use crate::{
-    hall::{Switch, Switches},
     puzzle::Seed,
+    session::{Switch, Switches},
     text,
 };
 
@@ -90,7 +90,7 @@ pub struct Config {
     pub(crate) switches: Switches,
     /// These have no key. The first starts a new lesson, and the others are for grading.
     pub(crate) fresh: bool,
-    pub(crate) only_assigned: bool,
+    pub(crate) is_grading: bool,
     pub(crate) seed: Option<Seed>,
 }
 
@@ -111,7 +111,7 @@ impl Default for Config {
             resume: Duration::from_secs(600),
             switches: Switches::default(),
             fresh: false,
-            only_assigned: false,
+            is_grading: false,
             seed: None,
         }
     }

@@ -8,6 +8,7 @@ mod tests;
 use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
+use super::RemoteTerminal;
 use crate::puzzle::Direction;
 
 use editor::Editor;
@@ -55,32 +56,9 @@ pub struct TelnetCodec {
 }
 
 impl TelnetCodec {
-    /// The negotiation that asks for keys at once. Netcat would print it as junk, so it gets `None`.
-    pub fn ask_for_keys(&mut self) -> Option<Vec<u8>> {
-        if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
-            return None;
-        }
-        Some(self.telnet.options.ask_for_keys())
-    }
-
     /// False once a client that has never negotiated ends a line as netcat does.
     pub fn may_be_telnet(&self) -> bool {
         self.telnet.has_spoken() || !self.editor.ended_with_bare_lf()
-    }
-
-    /// The negotiation that puts the client back in line mode, if it left it.
-    pub fn give_back_keys(&mut self) -> Vec<u8> {
-        self.telnet.options.give_back_keys()
-    }
-
-    /// The last window size that the client reported.
-    pub fn window(&self) -> Option<(u16, u16)> {
-        self.telnet.window
-    }
-
-    /// The unfinished line.
-    pub fn typed(&self) -> String {
-        self.editor.typed()
     }
 
     fn feed(&mut self, byte: u8) -> Option<Input> {
@@ -98,6 +76,28 @@ impl TelnetCodec {
                 Some(input)
             }
         }
+    }
+}
+
+impl RemoteTerminal for TelnetCodec {
+    fn ask_for_keys(&mut self) -> Option<Vec<u8>> {
+        // Netcat would print the negotiation as junk.
+        if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
+            return None;
+        }
+        Some(self.telnet.options.ask_for_keys())
+    }
+
+    fn give_back_keys(&mut self) -> Vec<u8> {
+        self.telnet.options.give_back_keys()
+    }
+
+    fn window(&self) -> Option<(u16, u16)> {
+        self.telnet.window
+    }
+
+    fn typed(&self) -> String {
+        self.editor.typed()
     }
 }
 

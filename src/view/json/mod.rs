@@ -15,8 +15,9 @@ use crate::{
     commands::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
     course::{Task, Token},
     game::{GameState, Now, Snapshot},
-    hall::{Account, Act, Event, Frame, Introduction, Notice, Place, Scene, Switch, Whereabouts},
+    hall::{Account, Event, Frame, Introduction, Notice, Scene, Whereabouts},
     protocol::{self, Answer, Failure, Message, Refusal},
+    session::{Act, Place, Switch},
     text::Wording,
 };
 

@@ -4,7 +4,8 @@ use super::Page;
 use crate::{
     commands::{Help, Listed, ListedAssignment, ListedRoom, Listing},
     game::{GameState, Now},
-    hall::{Notice, Overview, Place, Switch, Switches, WallView, Whereabouts},
+    hall::{Notice, Overview, WallView, Whereabouts},
+    session::{Place, Switch, Switches},
     text,
     view::{notices, race_words::race_summary},
 };

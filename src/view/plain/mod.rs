@@ -11,9 +11,10 @@ use super::{Output, notices};
 use crate::{
     commands::{Body, Context, Reply},
     game::{GameState, PlayerId, RaceId, Snapshot, Time},
-    hall::{Event, Notice, Phase, Place, RaceKind, RaceView, Scene, Speech, Switch},
+    hall::{Event, Notice, RaceKind, RaceView, Scene, Speech},
     protocol::Refusal,
     puzzle::Kind,
+    session::{Phase, Place, Switch},
     text::Page,
 };
 

@@ -3,7 +3,8 @@
 use super::{Page, has_a_search, states};
 use crate::{
     game::Now,
-    hall::{Phase, RaceView, Standing},
+    hall::{RaceView, Standing},
+    session::Phase,
     text,
     view::race_words::{race_summary, race_title, stage},
 };

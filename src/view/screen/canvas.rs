@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     game::{Now, PlayerId, Snapshot},
-    hall::{Overview, Phase, Place, RaceView, Scene, Standing, Switch},
+    hall::{Overview, RaceView, Scene, Standing},
+    session::{Phase, Place, Switch},
     text::{self, Page},
     view::{plain, race_words, searches},
 };

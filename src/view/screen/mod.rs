@@ -15,9 +15,10 @@ use super::Output;
 use crate::{
     commands::{Body, Context, Reply, ScreenOptions, is_secret_command},
     game::{GameId, Now, PlayerId, Snapshot, Time},
-    hall::{Act, Event, Notice, Phase, Place, Scene},
+    hall::{Event, Notice, Scene},
     protocol::Refusal,
     puzzle::{Direction, Kind, Move, MoveWord, Shape},
+    session::{Act, Phase, Place},
     text::{self, Page, pad},
 };
 

@@ -9,6 +9,7 @@ use super::{Answered, Problem, Site, parameter};
 use crate::{
     commands::{self, Body, Dialect, Outcome},
     game::QuotaOwner,
+    hall::desks,
     protocol::desk::{Action, BoardPreview, Receipt},
     server::jobs,
 };
@@ -22,7 +23,7 @@ pub async fn act(
     let room = parameter(query.as_deref(), "room").unwrap_or_default();
     let closed = || Problem::bad("That room has closed.");
     let begun = shared.with_hall(|hall| {
-        let desk = hall.use_desk(hall.rooms().named(&room)?)?;
+        let desk = desks::use_desk(hall, hall.rooms().names.named(&room)?)?;
         Some((commands::act_at_desk(hall, &desk, action), desk))
     });
     let (mut outcome, desk) = begun.ok_or_else(closed)?;

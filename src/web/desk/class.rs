@@ -11,6 +11,7 @@ use super::{Answered, Site, encoding_hint, off_the_runtime, upload};
 use crate::{
     course::{Student, sections_in},
     game::StudentId,
+    hall::logins,
     protocol::desk::{Enrolment, ListChanges, ListColumns, ListOptions, Receipt, StudentEntry},
     puzzle::Dice,
     sheets::{
@@ -43,7 +44,7 @@ pub async fn set_enrolment(
 ) -> Answered<Json<Receipt>> {
     site.shared.save();
     let roster = site.shared.store.set_dropped(StudentId(enrolment.student), enrolment.dropped).await?;
-    site.shared.with_hall(|hall| hall.update_roster(roster));
+    site.shared.with_hall(|hall| logins::update_roster(hall, roster));
     Ok(Json(Receipt::default()))
 }
 
@@ -86,7 +87,7 @@ pub async fn take_list(
     shared.save();
     let intake = if options.apply {
         let (intake, roster) = shared.store.take_in_list(list.entries, how, dice).await?;
-        shared.with_hall(|hall| hall.update_roster(roster));
+        shared.with_hall(|hall| logins::update_roster(hall, roster));
         intake
     } else {
         shared.store.try_list(list.entries, how, dice).await?

@@ -21,7 +21,7 @@ use tokio::{
 use super::{Answered, Problem, Site, parameter, signing_in::SignIn};
 use crate::{
     game::{GameId, RoomId},
-    hall::{RaceHead, RaceView, TICK},
+    hall::{RaceHead, RaceView, TICK, desks},
     protocol::desk::{DeskPush, Lesson},
     server::{Warnings, listener},
     store::unix_time,
@@ -48,7 +48,7 @@ pub async fn upgrade(
     let name = parameter(query.as_deref(), "room").unwrap_or_default();
     let request = request.protocols([PROTOCOL]).read_buffer_size(MAX_INCOMING).max_message_size(MAX_INCOMING);
     Ok(request.max_frame_size(MAX_INCOMING).on_upgrade(move |socket| async move {
-        let room = site.shared.with_hall(|hall| hall.rooms().named(&name));
+        let room = site.shared.with_hall(|hall| hall.rooms().names.named(&name));
         let page = Page { site: site.clone(), sign_in, room, sent: Sent::default() };
         site.shared.stopping.run_until_cancelled(page.serve(socket)).await;
         drop(permit);
@@ -119,7 +119,7 @@ impl Page {
             let room =
                 self.room.filter(|&room| hall.rooms().get(room).id() == room).ok_or(DeskPush::NoRoom)?;
             // A hall that is stopping will be back, so the page is told nothing.
-            let desk = hall.use_desk(room).ok_or(DeskPush::Beat)?;
+            let desk = desks::use_desk(hall, room).ok_or(DeskPush::Beat)?;
             Ok(DeskScene::of(hall, desk.id, self.sent.said))
         })?;
         for notice in Warnings::of(&shared.store).news_since(&Warnings::default()) {

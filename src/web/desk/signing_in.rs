@@ -12,7 +12,7 @@ use axum::{
 
 use super::{Answered, Problem, Site, off_the_runtime};
 use crate::{
-    hall::Cost,
+    hall::{Cost, logins},
     protocol::desk::{Receipt, SignInProof},
     store::unix_time,
     text,
@@ -80,9 +80,9 @@ async fn is_the_key(site: &Site, offered: &str) -> bool {
         .with_hall(|hall| hall.people().connections.shared_guess_delay(Cost::WrongKey, hall.real_time()));
     tokio::time::sleep(delay).await;
     shared.with_hall(|hall| {
-        let is_right = hall.is_teacher_key(offered);
+        let is_right = logins::is_teacher_key(hall, offered);
         if !is_right {
-            hall.note_wrong_key_at_desk();
+            logins::note_wrong_key_at_desk(hall);
         }
         is_right
     })

@@ -14,7 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     course::Token,
     game::{ConnectionId, Player, PlayerId, RaceId, RoomId, StudentId, Time},
-    hall::{Activity, RaceView, StartRequest, Whereabouts},
+    hall::{RaceView, StartRequest, Whereabouts},
+    session::Activity,
 };
 
 use away::{Away, EvictionRank};

@@ -1,0 +1,237 @@
+//! Opening, joining and hosting races.
+
+use super::{Asker, Body, Handled, Reply, arguments, bots, general, help, hints, job::Purpose, starting};
+use crate::{
+    bot::strategy::{Speed, Strategy},
+    course::Course,
+    game::RaceId,
+    hall::{
+        Cost, Hall, Race, RaceRules, Room, RoomState, RoomView, StartRequest,
+        actions::{self, scenes, sessions},
+        limits, no_race,
+    },
+    protocol::{ErrorCode, Refusal},
+    puzzle::Deal,
+    session::{Act, Activity, SessionEvent, Situation, Switch},
+    text::{Wording, advised},
+};
+
+pub fn likeliest_race(state: &RoomState) -> Result<RaceId, Refusal> {
+    let none =
+        || ErrorCode::NotFound.because(advised("No race is open.", "To open one, type race and a puzzle."));
+    state.races.joinable().first().map(|race| race.id()).ok_or_else(none)
+}
+
+pub fn find_race(state: &RoomState, id: RaceId) -> Result<&Race, Refusal> {
+    state.races.get(id).ok_or_else(|| no_race(id))
+}
+
+/// Asks the policy about a race that need not be the one in view.
+fn check_allowed_in(view: RoomView, asker: &Asker, id: RaceId, act: Act) -> Result<(), Refusal> {
+    let facts = view.race_facts(id, Some(asker.player()?.id)).ok_or_else(|| no_race(id))?;
+    Situation { race: Some(facts), ..asker.situation }.allows(act)
+}
+
+pub fn join(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
+    if let Activity::Racing(own, None) = asker.situation.activity
+        && race.is_none_or(|race| race == own)
+    {
+        return Ok(general::look(room, asker).with("You are in this race already."));
+    }
+    Situation { race: None, ..asker.situation }.allows(Act::Join)?;
+    let id = match race {
+        Some(id) => id,
+        None => likeliest_race(room.state())?,
+    };
+    let scoreboard = room.view().scoreboard(id).ok_or_else(|| no_race(id))?;
+    if find_race(room.state(), id).map_or(true, |race| race.rules().private) {
+        let kind = scoreboard.kind().name();
+        return ErrorCode::Forbidden.refuse(advised(
+            format!("That is a private {kind}."),
+            format!("To see it, type: watch race {id}"),
+        ));
+    }
+    let board = scoreboard.deal().board;
+    check_allowed_in(room.view(), asker, id, Act::Join)?;
+    room.charge(asker.connection, Cost::Game)?;
+    let me = asker.player()?;
+    actions::racing::join_race(room, id, &me)?;
+    Ok(general::look(room, asker).with(help::rules(&board)))
+}
+
+/// The race that a host's command is about, if they may do this in it.
+pub fn hosted_race(room: &Room, asker: &Asker, named: Option<RaceId>, act: Act) -> Result<RaceId, Refusal> {
+    let me = asker.player()?.id;
+    let hosted = || room.state().races.iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
+    // A teacher ends a student's race only by naming or watching it.
+    let any = || match act {
+        _ if !asker.situation.is_teacher() => None,
+        Act::End | Act::Next => room.state().races.class_race().map(Race::id),
+        _ => likeliest_race(room.state()).ok(),
+    };
+    let none = || {
+        ErrorCode::NotNow
+            .because(advised("You are not hosting a race.", "To open one, type race and a puzzle."))
+    };
+    let id = named.or(asker.situation.activity.race()).or_else(hosted).or_else(any).ok_or_else(none)?;
+    check_allowed_in(room.view(), asker, id, act)?;
+    Ok(id)
+}
+
+/// The race as it stands, also for a teacher who is elsewhere.
+pub fn race_reply(room: &mut Room, asker: &Asker, id: RaceId, note: impl Into<Wording>) -> Handled {
+    let mut scene = scenes::scene(room, asker.connection);
+    scene.race = room.view().race_view(id, Some(asker.player()?.id));
+    Ok(Body::Adjusted(Box::new(scene)).with(note))
+}
+
+pub fn add_bot(
+    hall: &mut Hall,
+    asker: &Asker,
+    race: Option<RaceId>,
+    strategy: Strategy,
+    speed: Speed,
+) -> Handled {
+    let id = hosted_race(&hall.room(asker.room), asker, race, Act::Add)?;
+    asker.situation.allows_bots(&[strategy])?;
+    let race = find_race(hall.rooms().get(asker.room), id)?;
+    race.check_room_for_bot()?;
+    let board = race.scoreboard().deal().board;
+    let strategy = arguments::suited(strategy, board.shape())?;
+    if strategy.shows_the_way() {
+        hints::check_not_guarded(hall.course(), asker, &board)?;
+    }
+    let help = hints::help_request(hall.rooms().get(asker.room), hall.course(), asker, &board, &board, true)?;
+    if strategy.shows_the_way() && limits::races_guarding(hall, help).any(|other| other.id() != id) {
+        hints::check_help_allowed(hall, asker, &board, &board, true)?;
+    }
+    hall.room(asker.room).charge(asker.connection, Cost::Bot)?;
+    limits::make_room_for_bots(hall, &asker.player()?, 1)?;
+    let me = asker.player()?;
+    actions::racing::add_race_bot(&mut hall.room(asker.room), id, &me, strategy, speed);
+    race_reply(
+        &mut hall.room(asker.room),
+        asker,
+        id,
+        Wording::from(format!("Added: {strategy}")).and(strategy.describe(&board, None, speed)),
+    )
+}
+
+pub fn start_race(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
+    let id = hosted_race(room, asker, race, Act::Start)?;
+    let scoreboard = find_race(room.state(), id)?.scoreboard();
+    if scoreboard.len() == 0 {
+        return ErrorCode::NotNow.refuse(advised("Nobody has joined yet.", "Wait, or type add for a bot."));
+    }
+    if room.view().now.is_stopped(find_race(room.state(), id)?.rightful_clock()) {
+        return ErrorCode::NotNow.refuse(advised("Play is paused.", "First type: set play on"));
+    }
+    actions::racing::start_countdown(room, id);
+    race_reply(room, asker, id, format!("Starting race {id}."))
+}
+
+pub fn skip_round(room: &mut Room, asker: &Asker) -> Handled {
+    asker.may(Act::Skip)?;
+    if asker.situation.activity.race().is_some() {
+        let me = asker.player()?.id;
+        sessions::send(room, me, SessionEvent::SitOutRound);
+    }
+    Ok(general::look(room, asker).with("You have given up this round. You are still in for the next."))
+}
+
+pub fn note_crash(room: &mut Room, asker: &Asker) -> Handled {
+    let me = asker.player()?;
+    let (Activity::Racing(race, Some(_)), true) = (asker.situation.activity, me.is_bot()) else {
+        return ErrorCode::NotNow.refuse("That is for a program that has a board in a race.");
+    };
+    actions::racing::note_crash(room, me.id, race);
+    Ok(Reply::note("The standings now say that you crashed.").into())
+}
+
+pub fn next_round(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
+    let id = hosted_race(room, asker, race, Act::Next)?;
+    actions::racing::end_round(room, id);
+    race_reply(room, asker, id, "You ended the round.")
+}
+
+pub fn end_race(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
+    let id = hosted_race(room, asker, race, Act::End)?;
+    actions::racing::end_race(room, id);
+    Ok(Reply::note(format!("You ended race {id}.")).into())
+}
+
+pub fn open_race(
+    hall: &mut Hall,
+    asker: &Asker,
+    rules: &RaceRules,
+    deal: Deal,
+    later: &[Deal],
+    rematch_of: Option<RaceId>,
+) -> Handled {
+    check_winnable(hall.course(), asker, &deal)?;
+    // Someone else may have asked for the same rematch while this board was being dealt.
+    if let Some(rematch) =
+        rematch_of.and_then(|last| rematch_to_join(hall.rooms().get(asker.room), rules, last))
+    {
+        return join(&mut hall.room(asker.room), asker, Some(rematch));
+    }
+    if rules.strategies().into_iter().any(Strategy::shows_the_way) {
+        // A whole class may each play the solver on one handout's board.
+        hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh || rules.private)?;
+    }
+    let me = asker.player()?;
+    limits::make_room_for_race(hall, &me, rules.bots.len())?;
+
+    actions::racing::open_race(&mut hall.room(asker.room), &me, rules, deal, later, rematch_of);
+    let note = if rules.private {
+        let bots =
+            rules.bots.iter().map(|&(strategy, speed)| bots::describe(strategy, speed, &deal.board, None));
+        Wording::lines(bots.chain([help::rules(&deal.board)]))
+    } else if asker.situation.is_teacher() {
+        Wording::advice("Type gather to bring everyone in, add for a bot, and start when ready.")
+    } else {
+        Wording::advice("Others type join. You type add for a bot, and start when ready.")
+    };
+    Ok(Body::Scene(general::newest_scene(&mut hall.room(asker.room), asker)).with(note))
+}
+
+/// All of a contest's boards are dealt before it opens, so that no round waits for one.
+pub fn add_round(
+    hall: &mut Hall,
+    asker: &Asker,
+    what: StartRequest,
+    mut deals: Vec<Deal>,
+    deal: Deal,
+) -> Handled {
+    starting::check_may_start(asker, &what)?;
+    check_winnable(hall.course(), asker, &deal)?;
+    let StartRequest::Race(rules, rematch_of) = &what else {
+        return starting::begin(hall, asker, what, deal);
+    };
+    deals.push(deal);
+    if deals.len() == rules.rounds {
+        return open_race(hall, asker, rules, deals[0], &deals[1..], *rematch_of);
+    }
+    let mut request = rules.request.clone();
+    request.seed = request.seed.map(|seed| format!("{seed}-{}", deals.len() + 1));
+    Ok(starting::deal_job(&mut hall.room(asker.room), request, Purpose::Round(what, deals)))
+}
+
+/// A host who sat the race out opens a rematch of their own. Everyone else joins one, the teacher's first.
+pub fn rematch_to_join(state: &RoomState, rules: &RaceRules, last: RaceId) -> Option<RaceId> {
+    if rules.private || rules.host_only {
+        return None;
+    }
+    let rematches = state.races.iter().filter(|race| race.rematch_of() == Some(last));
+    rematches.max_by_key(|race| race.is_teachers()).map(Race::id)
+}
+
+pub fn check_winnable(course: &Course, asker: &Asker, deal: &Deal) -> Result<(), Refusal> {
+    bots::check_unsolved(deal)?;
+    let Some(reason) = deal.board.dead_end() else { return Ok(()) };
+    let has_hints =
+        asker.situation.switches.is_on(Switch::Hints) && !course.assignments.forbids_help(&deal.board);
+    let reason = if has_hints { &reason } else { "" };
+    ErrorCode::BadArgument
+        .refuse(format!("That board is a dead end, so nobody could win. {reason}").trim_end())
+}

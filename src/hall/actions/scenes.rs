@@ -1,0 +1,84 @@
+//! Works out what one connection may do, and all that it can see.
+
+use super::feeds;
+use crate::{
+    game::{ConnectionId, Person, Player, RoomId},
+    hall::{ANNOUNCEMENT_LASTS, Account, Member, Naming, Overview, Room, Scene},
+    session::{Place, Rank, Situation},
+};
+
+/// Gathers what the policy needs to know about a connection.
+pub fn situation(room: &Room, id: ConnectionId) -> Situation {
+    let (state, view) = (&*room.state, room.view());
+    let member = room.people.member_on(id);
+    let activity = member.map_or_else(|| room.activity_on(id), Member::activity);
+    let controlled = member.and_then(|member| view.controlled_bots(member, state.watchers.toured()));
+    Situation {
+        rank: match member {
+            None => Rank::Wall,
+            Some(_) if room.people.connections.is_teacher(id) => Rank::Teacher,
+            Some(_) => Rank::Student,
+        },
+        activity,
+        switches: state.switches(),
+        is_grading: room.settings.is_grading,
+        muted: member.is_some_and(Member::is_muted),
+        name_fixed: member.is_some_and(|member| member.naming() == Naming::Fixed),
+        owns_a_game: member.is_some_and(|member| state.games.current_of(member.id()).is_some()),
+        has_started_something: member.is_some_and(|member| member.again().is_some()),
+        race: activity.race().and_then(|race| view.race_facts(race, member.map(Member::id))),
+        controls: controlled.and_then(|group| state.bots.get(group)).map(|group| group.controls()),
+    }
+}
+
+/// Gives what a connection has been sent so far, for the live screen to draw.
+pub fn scene(room: &Room, id: ConnectionId) -> Scene {
+    let viewer = room.people.connections.member_of(id);
+    let mut scene = Scene::of(id, viewer, &situation(room, id), &room.state.watchers, room.view());
+    if scene.place == Place::Lobby {
+        scene.overview = Some(lobby_overview(room, id));
+    }
+    scene
+}
+
+fn lobby_overview(room: &Room, id: ConnectionId) -> Overview {
+    let viewer = room.people.member_on(id).map(Member::player);
+    let person = viewer.map(Player::person);
+    let open = room.course.assignments.playable(None).filter(|open| Some(open.id()) != room.state.assigned());
+    let student = viewer.and_then(|viewer| room.course.roster.get(viewer.student()?));
+    let home = student.and_then(|student| room.names.of_section(&student.section));
+    Overview {
+        assigned: room.state.assignment(room.course).and_then(|assignment| assignment.task_for(person)),
+        open: open.filter_map(|open| open.task_for(person)).filter(|task| task.done < task.boards).collect(),
+        own_room: home
+            .filter(|(home, _)| ![RoomId::MAIN, room.id()].contains(home))
+            .map(|(_, name)| name.clone()),
+        announcement: room.state.announcement_within(ANNOUNCEMENT_LASTS, room.common.real).cloned(),
+        ..Overview::of(
+            room.view(),
+            viewer.map(|viewer| viewer.id),
+            room.people.connections.count_in(room.id()),
+        )
+    }
+}
+
+/// Gives the newest of everything in view, for a reply. The boards in it are not pushed again.
+pub fn newest_scene(room: &mut Room, id: ConnectionId) -> Scene {
+    feeds::catch_up(room, id);
+    let mut scene = scene(room, id);
+    if let Some(race) = room.activity_on(id).race() {
+        scene.race = room.view().race_view(race, room.people.connections.member_of(id));
+    }
+    if let Some(member) = room.people.member_on(id) {
+        let person = member.player().person();
+        let game = room.state.games.current_of(member.id());
+        scene.assigned_board = game.and_then(|game| room.course.assignments.assigned_board(game));
+        let has_a_record = || room.course.assignments.iter().any(|it| it.record(person).is_some());
+        scene.account = Some(match person {
+            Person::Student(_) => Account::Student,
+            Person::Guest(_) if room.course.roster.is_empty() => Account::Open,
+            Person::Guest(_) => Account::Guest { has_work: game.is_some() || has_a_record() },
+        });
+    }
+    scene
+}

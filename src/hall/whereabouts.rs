@@ -1,0 +1,29 @@
+//! Where somebody is, as the teacher is told it.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Whereabouts {
+    Here,
+    /// They wait at a closed door.
+    Outside,
+    /// They have lost the connection, and may resume.
+    Away,
+    /// They took part, and have gone.
+    Left,
+    /// A teacher has stopped this student's code.
+    Kicked,
+    /// This student is not in the hall, and has not taken part.
+    Absent,
+}
+
+impl Whereabouts {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Here => "here",
+            Self::Outside => "outside",
+            Self::Away => "away",
+            Self::Left => "left",
+            Self::Kicked => "kicked",
+            Self::Absent => "absent",
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What each kind of input does, and how the live screen is put up and taken down.
+
+use bytes::{Buf, Bytes};
+
+use super::Connection;
+use crate::{
+    commands::{Line, ScreenOptions},
+    game::Time,
+    hall::{Farewell, Scene, WakeReason, departures},
+    puzzle::Direction,
+    server::{
+        Transport,
+        telnet::{Input, TIMING_MARK},
+    },
+    view::{Screen, View},
+};
+
+/// A redraw costs about as much as this many moves.
+const KEY_WEIGHT: usize = 32;
+const WRONG_PORT: &str =
+    "\r\nThis is Puzzlehall's port for telnet and netcat. A browser needs its web port.\r\n";
+
+impl<T: Transport> Connection<T> {
+    pub(super) fn take_input(&mut self, input: Input) {
+        match input {
+            Input::Line(text) => {
+                self.with_screen(Screen::line_entered);
+                self.spent += text.len() / 8;
+                match Line::parse(&text) {
+                    Some(line) => return self.take_line(line),
+                    None => self.prompt(),
+                }
+            }
+            Input::TooLong => self.take_line(Line::too_long()),
+            Input::Arrow(direction) => self.take_key(Some(direction)),
+            Input::Space => self.take_key(None),
+            Input::Edited => self.with_screen(|_| ()),
+            Input::Redraw => self.with_screen(|screen| screen.terminal.forget()),
+            Input::Interrupt => self.interrupt(),
+            Input::Quit => self.dismiss(""),
+            Input::Foreign => self.dismiss(WRONG_PORT),
+            Input::Answer(negotiation) => self.output.push(negotiation),
+            Input::TimingMark => self.answer_timing_mark(),
+            Input::KeysAtOnce(keys) => self.with_screen(|screen| screen.set_keys(keys)),
+            Input::Window(cols, rows) => self.with_screen(|screen| screen.terminal.resize(cols, rows)),
+            Input::OldTerminal => self.with_screen(Screen::note_old_terminal),
+        }
+        self.spent += KEY_WEIGHT;
+    }
+
+    fn with_screen(&mut self, change: impl FnOnce(&mut Screen)) {
+        if let View::Screen(screen) = &mut self.view {
+            change(screen);
+            self.due = Some(WakeReason::Anything);
+        }
+    }
+
+    fn take_key(&mut self, arrow: Option<Direction>) {
+        let View::Screen(screen) = &mut self.view else { return };
+        self.due = Some(WakeReason::Anything);
+        if let Some(word) = screen.key(arrow, self.context.playing) {
+            self.take_line(Line::key(word));
+        }
+    }
+
+    fn dismiss(&mut self, last_words: &'static str) {
+        if matches!(self.view, View::Plain(_)) {
+            self.output.push(if last_words.is_empty() { "\r\n" } else { last_words });
+        }
+        self.presence
+            .shared
+            .with_hall(|hall| departures::dismiss_connection(hall, self.presence.link.id, Farewell::Quit));
+    }
+
+    /// Answers Ctrl-C. A program is not answered, since it expects one reply for each line.
+    fn interrupt(&mut self) {
+        if matches!(self.view, View::Json) {
+            return;
+        }
+        let earlier = std::mem::take(&mut self.output);
+        self.with_screen(Screen::line_entered);
+        if matches!(self.view, View::Plain(_)) {
+            self.output.push("\r\n");
+        }
+        self.take_line(Line::interrupt());
+        self.interrupt_reply = self.output.copy_to_bytes(self.output.remaining());
+        self.output = earlier;
+        self.output.push(self.interrupt_reply.clone());
+    }
+
+    fn answer_timing_mark(&mut self) {
+        self.output.push(TIMING_MARK);
+        self.with_screen(|screen| screen.terminal.forget());
+        match std::mem::take(&mut self.interrupt_reply) {
+            discarded if !discarded.is_empty() => self.output.push(discarded),
+            _ if matches!(self.view, View::Plain(_)) => {
+                self.output.push("\r\n");
+                self.prompt();
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn open_screen(&mut self, options: ScreenOptions) {
+        if let (false, Some(terminal)) = (matches!(self.view, View::Screen(_)), self.transport.terminal()) {
+            let negotiation = terminal.ask_for_keys();
+            let mut screen = Screen::new(negotiation.is_some(), self.context.now.real);
+            if let Some((cols, rows)) = terminal.window() {
+                screen.terminal.resize(cols, rows);
+            }
+            // A client that does not know telnet has printed the negotiation, so its line is wiped.
+            if let Some(asking) = negotiation {
+                self.output.push([&asking[..], b"\r\x1b[K"].concat());
+            }
+            self.view = View::Screen(Box::new(screen));
+        }
+        self.with_screen(|screen| screen.configure(options));
+    }
+
+    pub(super) fn draw_screen(&mut self, scene: &Scene) -> Option<Time> {
+        let View::Screen(screen) = &mut self.view else { return None };
+        screen.draw(scene, &self.context, &self.transport.terminal()?.typed(), &mut self.output)
+    }
+
+    pub(super) fn close_screen(&mut self) {
+        if let (View::Screen(screen), Some(terminal)) = (&mut self.view, self.transport.terminal()) {
+            screen.terminal.close(&mut self.output);
+            self.output.push(Bytes::from(terminal.give_back_keys()));
+            self.view = View::Plain(Default::default());
+        }
+    }
+}
