@@ -20,7 +20,7 @@ use crate::{
 
 const MAX_CHAT_CHARS: usize = 200;
 pub const MAX_COMPARED: usize = 6;
-/// Small enough for breadth-first search in a lecture.
+/// The par of the sliding puzzle that bots get by default, small enough for breadth-first search in a lecture.
 const PAR_TO_WATCH: u32 = 12;
 const MAX_ROUNDS: usize = RaceRules::MAX_ROUNDS;
 const MAX_RACE_SECONDS: u64 = RaceRules::MAX_SECONDS;
@@ -39,7 +39,7 @@ impl Words {
         Self(text::fold(rest).split_whitespace().map(String::from).collect())
     }
 
-    /// The word after `seed` is never an option.
+    /// Finds an option among the words. The word after `seed` is never an option.
     fn position(&self, word: &str) -> Option<usize> {
         (0..self.0.len()).find(|&index| self.0[index] == word && (index == 0 || self.0[index - 1] != "seed"))
     }
@@ -48,13 +48,13 @@ impl Words {
         self.position(word).map(|index| self.0.remove(index)).is_some()
     }
 
-    /// The word after `word`, which is empty if there is none.
+    /// Removes the option `word` and returns the word after it, which is empty if there is none.
     fn value(&mut self, word: &str) -> Option<String> {
         let index = self.position(word)?;
         Some(self.0.drain(index..self.0.len().min(index + 2)).nth(1).unwrap_or_default())
     }
 
-    /// Every kind of bot that is named, in order. Commas may stand between them.
+    /// Removes and returns every kind of bot that is named, in order. Commas may stand between them.
     fn strategies(&mut self) -> Vec<Strategy> {
         let mut strategies = Vec::new();
         let mut rest = Vec::<String>::new();
@@ -98,7 +98,7 @@ impl Words {
         })
     }
 
-    /// With no puzzle named, that is a short row of lights, unless one of the bots can only slide tiles.
+    /// Reads the puzzle for these bots. The default is a short row of lights, unless a bot can only slide tiles.
     fn puzzle_for(self, bots: &[Strategy]) -> Result<Request, Refusal> {
         let is_for_tiles = bots.iter().any(|bot| bot.on(Kind::Lights).is_err());
         if is_for_tiles && self.0.is_empty() {
@@ -109,7 +109,8 @@ impl Words {
         self.puzzle(if is_for_tiles { Shape::SLIDE } else { Shape::DEMO }, &options)
     }
 
-    /// With no puzzle named, a board that is not over before anyone has looked.
+    /// Reads the puzzle for bots that are watched. The default is hard, so that it is not over before anyone has
+    /// looked.
     fn puzzle_to_watch(self, bots: &[Strategy]) -> Result<Request, Refusal> {
         let is_unnamed = self.0.is_empty();
         let mut request = self.puzzle_for(bots)?;
@@ -119,7 +120,7 @@ impl Words {
         Ok(request)
     }
 
-    /// For commands that take a bot and nothing else.
+    /// Reads a bot and its speed, and refuses any other word.
     fn only_bot(mut self) -> Result<(Strategy, Option<Speed>), Refusal> {
         let bot = self.bot()?;
         match self.0.first() {
@@ -132,12 +133,12 @@ impl Words {
     }
 }
 
-/// The bot as it plays this puzzle.
+/// Adapts a strategy to this kind of puzzle, or refuses if it cannot play it.
 pub fn suited(strategy: Strategy, shape: Shape) -> Result<Strategy, Refusal> {
     strategy.on(shape.kind).or_else(bad)
 }
 
-/// A board in a box of its own, where its rows may be on lines of their own.
+/// Reads a board typed into a text box, where each row may be on a line of its own.
 pub fn board_request(typed: &str) -> Result<Request, Refusal> {
     match board_words(typed) {
         words if words.is_empty() => bad("Choose a board, or type one."),
@@ -269,7 +270,7 @@ pub fn add(rest: &str) -> Read {
         .map(|(strategy, speed)| Command::Add(strategy, speed.unwrap_or(strategy.race_speed())))
 }
 
-/// A game's or a race's number.
+/// Reads a game's or a race's number.
 pub fn number(word: &str) -> Option<u64> {
     text::fold(word)
         .trim_start_matches("race ")

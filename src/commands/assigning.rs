@@ -14,7 +14,7 @@ const MAX_TITLE_CHARS: usize = 60;
 pub enum Assign {
     Off,
     New(Draft),
-    /// Words that are no puzzle, and why not, in case they are no title either.
+    /// Words that are not a puzzle, and so may be a stored title. The refusal is given if no assignment has that title.
     Stored(String, Refusal),
 }
 
@@ -50,7 +50,7 @@ pub fn read(rest: &str) -> Result<Assign, Refusal> {
     }
 }
 
-/// The word after `seed` is always the seed.
+/// Reads a new assignment's puzzles, `each` and title. The word after `seed` is always the seed.
 pub fn draft(line: &str) -> Result<Draft, Refusal> {
     let mut words = line.split(' ');
     let mut puzzles = Vec::new();
@@ -79,7 +79,7 @@ pub fn draft(line: &str) -> Result<Draft, Refusal> {
     Ok(Draft { title, words: puzzles.join(" + "), requests, each, dealt: Vec::new() })
 }
 
-/// The assignment that is named, and what to do to it.
+/// Reads which assignment is named, and what to do to it.
 pub fn read_change(rest: &str) -> Result<(String, AssignmentChange), Refusal> {
     let (verb, rest) = rest.split_once(' ').unwrap_or((rest, ""));
     let (which, change) = match (text::fold(verb).as_str(), rest.split_once(' ')) {
@@ -99,7 +99,7 @@ pub fn title(typed: &str) -> Result<Arc<str>, Refusal> {
     check_title(title).map(|()| title.into())
 }
 
-/// `assign TITLE` and `play TITLE` must mean the title and nothing else.
+/// Refuses a title of the wrong length, or one that `assign TITLE` or `play TITLE` would read as something else.
 fn check_title(title: &str) -> Result<(), Refusal> {
     if !(1..=MAX_TITLE_CHARS).contains(&title.chars().count()) {
         return ErrorCode::BadArgument.refuse(format!("A title has 1 to {MAX_TITLE_CHARS} characters."));

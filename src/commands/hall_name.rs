@@ -1,4 +1,4 @@
-//! From a name on a class list to a name in the hall.
+//! Turns a name on a class list into a name in the hall.
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -9,7 +9,7 @@ use crate::{
     text,
 };
 
-/// With the given name first, and only what a name in the hall may have.
+/// Splits a name into words, given name first, and drops the characters that a name in the hall may not have.
 fn words(name: &str) -> Vec<String> {
     let in_order = match name.split_once(',') {
         Some((family, given)) => format!("{given} {family}"),
@@ -20,12 +20,12 @@ fn words(name: &str) -> Vec<String> {
     words.filter(|word| word.contains(char::is_alphanumeric)).collect()
 }
 
-/// The same for `Lee, Sam` and `sam lee`.
+/// Returns a key for comparing names, which is the same for `Lee, Sam` and `sam lee`.
 pub fn name_key(name: &str) -> String {
     text::fold(&words(name).join(" "))
 }
 
-/// The author's name and `-bot`, shortened to fit, and from the second on with this number.
+/// Names a bot after its author, shortened to fit and ending in `-bot`. A `number` above 1 is included.
 pub fn bot_name(author: &str, number: usize) -> String {
     let ending = if number > 1 { format!("-{number}-bot") } else { "-bot".into() };
     let words = words(&author.replace(['_', '.'], " "));
@@ -40,7 +40,7 @@ pub fn bot_name(author: &str, number: usize) -> String {
     format!("{}{ending}", stem.trim_end_matches('-'))
 }
 
-/// As much of the name as fits, with a number if somebody has it already.
+/// Makes a free hall name from as much of the name as fits, with a number if somebody has it already.
 pub fn hall_name(name: &str, taken: &Names, dice: &mut Dice) -> Name {
     let words = words(name);
     let first = words.first().map_or("", String::as_str);

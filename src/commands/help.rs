@@ -9,7 +9,7 @@ use crate::{
     text::{self, Wording, advised},
 };
 
-/// Paragraphs, with a two-column table after the first.
+/// A help text: a paragraph, a two-column table, and another paragraph.
 #[derive(Debug, Default)]
 pub struct Help {
     pub before: String,
@@ -45,7 +45,7 @@ fn in_group(group: Group) -> Vec<&'static str> {
     COMMANDS.iter().filter(|spec| spec.group == group).map(|spec| spec.name).collect()
 }
 
-/// How a puzzle is played, in two sentences.
+/// Explains how a puzzle is played, in two sentences.
 pub fn rules(board: &Board) -> Wording {
     let shape = board.shape();
     let aim = match (shape.kind, board.goal_word().as_str()) {
@@ -65,7 +65,7 @@ pub fn rules(board: &Board) -> Wording {
     advised(aim, how)
 }
 
-/// What the policy offers here, and then the commands that are always allowed and suit the place.
+/// Returns help for the reader's place: the actions on offer, then the always-allowed commands that suit it.
 pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
     let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
         (Place::Outside, _) => ("The door is closed.".into(), &["login", "resume", "teacher", "quit"]),

@@ -1,4 +1,4 @@
-//! Reads a line. That needs no lock and no knowledge of who sent it.
+//! Parses a typed line, which needs no lock and no knowledge of who sent it.
 
 use super::{
     command::{Bare, Command},
@@ -10,14 +10,14 @@ use crate::{
     text,
 };
 
-/// A line that has been read.
+/// A parsed line: its command, or the reason for refusing it.
 pub struct Line {
     pub(super) spec: Option<&'static Spec>,
     pub(super) command: Result<Command, Refusal>,
 }
 
 impl Line {
-    /// `None` if there is nothing on the line.
+    /// Parses a line, or returns `None` if it is blank.
     pub fn parse(raw: &str) -> Option<Self> {
         let cleaned = text::clean(raw);
         let (word, rest) = cleaned.split_once(' ').unwrap_or((&cleaned, ""));
@@ -63,12 +63,12 @@ impl Line {
         Self { spec: table::find("look"), command: Ok(Command::Look) }
     }
 
-    /// A key that makes a move.
+    /// Makes the line for a key press that is a move.
     pub fn key(word: MoveWord) -> Self {
         Command::Moves(vec![word], None).into()
     }
 
-    /// Roughly what the line costs to carry out and answer, in moves.
+    /// Estimates what the line costs to carry out and answer, in moves.
     pub fn weight(&self) -> usize {
         match &self.command {
             Ok(Command::Moves(words, _)) => 8 + words.len(),

@@ -12,7 +12,7 @@ const RESERVED: &str = "\
     resume teacher announce assign progress gather kick mute unmute rename set download all hall server \
     random greedy solver";
 
-/// A valid name that is not taken for a command or a kind of bot.
+/// Parses a name, and refuses one that could be mistaken for a reserved word.
 pub fn free_word(typed: &str) -> Result<Name, Refusal> {
     let name = Name::parse(typed)?;
     match RESERVED.split(' ').find(|word| name.resembles(word)) {

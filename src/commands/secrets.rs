@@ -4,7 +4,7 @@
 
 use crate::{course::Token, text};
 
-/// `own` are the speaker's secrets, which need not have a code's shape.
+/// Returns whether the text holds something shaped like a code, or one of the speaker's `own` secrets of any shape.
 pub fn has_secret(typed: &str, own: &[String]) -> bool {
     let folded = text::fold(typed);
     let runs = runs_of(&folded);
@@ -16,7 +16,7 @@ fn runs_of(text: &str) -> Vec<&str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()).collect()
 }
 
-/// Whether some runs in a row make up the secret, however it was spaced.
+/// Returns whether consecutive runs of letters and digits make up the secret, however it was spaced.
 fn spells(runs: &[&str], secret: &str) -> bool {
     for start in 0..runs.len() {
         let mut left = secret;
@@ -34,7 +34,7 @@ fn spells(runs: &[&str], secret: &str) -> bool {
 fn has_code_shape(folded: &str, runs: &[&str]) -> bool {
     let has_digit = |letters: &str| letters.contains(|c: char| c.is_ascii_digit());
     let are_fours = |groups: &[&str]| groups.iter().all(|group| group.len() == 4 && group.is_ascii());
-    // With its dashes it is a code even if it is mistyped. Without them, it could be three short words.
+    // A word with a code's dashes counts even if mistyped. Undashed text must be a valid code, as it could be words.
     let is_dashed = |word: &str| {
         let groups: Vec<&str> = word.split('-').collect();
         groups.windows(3).any(|groups| are_fours(groups) && has_digit(&groups.concat()))

@@ -23,9 +23,9 @@ pub enum Group {
     Bots,
     Host,
     Records,
-    /// Students are not told of these until there is a second room.
+    /// Students are not told of these commands until there is a second room.
     Rooms,
-    /// Forbidden to everyone else.
+    /// These commands are forbidden to everyone but a teacher.
     Teacher,
 }
 
@@ -37,7 +37,7 @@ enum Arguments {
 pub struct Spec {
     pub name: &'static str,
     pub group: Group,
-    /// What follows the name.
+    /// The arguments that follow the name, as help shows them.
     pub usage: &'static str,
     pub summary: &'static str,
     pub example: &'static str,
@@ -133,7 +133,7 @@ pub static COMMANDS: &[Spec] = {
     ]
 };
 
-/// `word` is folded. A leading slash, as chat programs want, is forgiven, and so are the words that beginners try.
+/// Finds the command for a folded word. A leading slash is accepted, and so are the synonyms that beginners try.
 pub fn find(word: &str) -> Option<&'static Spec> {
     let name = match word.strip_prefix('/').unwrap_or(word) {
         "?" | "rules" | "commands" => "help",
@@ -154,7 +154,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|spec| spec.name)
 }
 
-/// What a typo may be corrected to. Nobody but a teacher is pointed at a teacher's command.
+/// Returns the names that a typo may be corrected to. Nobody but a teacher is pointed at a teacher's command.
 pub fn names_for(teacher: bool) -> impl Iterator<Item = &'static str> {
     COMMANDS
         .iter()
@@ -162,7 +162,7 @@ pub fn names_for(teacher: bool) -> impl Iterator<Item = &'static str> {
         .map(|spec| spec.name)
 }
 
-/// Whether what follows this word may be a key, a token or a code, even if the word is mistyped.
+/// Returns whether what follows this word may be a key, a token or a code, even if the word is mistyped.
 pub fn is_secret_command(word: &str) -> bool {
     text::nearest(&text::fold(word), ["teacher", "resume", "login"]).is_some()
 }

@@ -9,19 +9,20 @@ use crate::{
 
 #[derive(Debug, Clone)]
 pub struct RaceRules {
-    /// Nobody else may join. So it starts at once, lasts as long as its one person is kept, and ends with their game.
+    /// Whether nobody else may join. A private race starts at once, lasts as long as its one person is kept, and ends
+    /// with their game.
     pub private: bool,
     pub request: Request,
     pub fewest: bool,
     pub blind: bool,
     pub host_only: bool,
-    /// For each round.
+    /// The time limit of each round.
     pub time_limit: Duration,
-    /// A race of more than one is a contest.
+    /// The number of rounds. A race of more than one is a contest.
     pub rounds: usize,
-    /// The most moves a second.
+    /// The most moves a second that a racer may make.
     pub pace: Option<f64>,
-    /// The house bots in it.
+    /// The house bots that take part.
     pub bots: Vec<(Strategy, Speed)>,
 }
 

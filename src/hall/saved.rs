@@ -18,17 +18,17 @@ pub struct Changes {
     pub salt: u64,
     /// The revision of the roster that the hall has.
     pub roster: u64,
-    /// Whether a clock is running that someone would miss.
+    /// Whether a game or an absent member is being timed, in which case the store saves the clock more often.
     pub is_timing: bool,
-    /// All of them, if any has changed.
+    /// Every room, if any room has changed.
     pub rooms: Option<Vec<SavedRoom>>,
-    /// In order, so that a plan which gave way is deleted before the newer one is written.
+    /// The changed plans in order of id, so that a displaced plan is deleted before the newer one is written.
     pub plans: BTreeMap<AssignmentId, Option<Plan>>,
     pub records: FxHashMap<(AssignmentId, Person), Option<Record>>,
     pub students: FxHashMap<StudentId, Student>,
-    /// Who has come, and at which Unix time.
+    /// The students who have come, each with the Unix time of the visit.
     pub visits: FxHashSet<(StudentId, i64)>,
-    /// Guests' games from these addresses, up to these numbers, leave the top list.
+    /// The addresses whose guests' games leave the top list, each with the last game number affected.
     pub unranked: FxHashMap<AddressHash, u64>,
     pub members: FxHashMap<PlayerId, Option<SavedMember>>,
     pub renamed: FxHashMap<PlayerId, Player>,
@@ -38,7 +38,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Whether nothing but the clock has moved.
+    /// Returns whether nothing but the clock has moved.
     pub fn is_empty(&self) -> bool {
         self.rooms.is_none()
             && self.plans.is_empty()
@@ -67,10 +67,10 @@ pub struct Saved {
 #[derive(Debug, Default)]
 pub struct Lesson {
     pub real: Time,
-    /// Turns addresses into hashes. Once the lesson is over it is gone, and so nothing leads back to them.
+    /// The salt with which addresses are hashed. It is discarded with the lesson, so no hash can be traced afterwards.
     pub salt: u64,
     pub rooms: Vec<SavedRoom>,
-    /// Both oldest first.
+    /// The members, oldest first. The games are in that order too.
     pub members: Vec<SavedMember>,
     pub games: Vec<GameRecord>,
 }

@@ -36,7 +36,7 @@ impl Switch {
         Self::ALL.into_iter().find(|switch| switch.name() == name)
     }
 
-    /// What students are told when it changes, and when it stops them.
+    /// Returns what students are told when the switch changes, and when it stops them.
     pub fn explain(self, on: bool) -> Wording {
         let what = match (self, on) {
             (Self::Play, false) => {
@@ -57,7 +57,7 @@ impl Switch {
     }
 }
 
-/// All on by default.
+/// The state of every switch. All are on by default.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Switches {
     off: [bool; Switch::ALL.len()],
@@ -72,7 +72,7 @@ impl Switches {
         self.off[switch as usize] = !on;
     }
 
-    /// The one rule both refuses a student's new bots and stops those that are running.
+    /// Returns the switch, if any, that forbids a student these bots. New and running bots follow this one rule.
     pub fn against_bots(self, bots: &[Strategy]) -> Option<Switch> {
         if !bots.is_empty() && !self.is_on(Switch::Bots) {
             Some(Switch::Bots)

@@ -18,20 +18,20 @@ pub enum Farewell {
     /// Another connection took the seat with its token.
     Resumed,
     Full,
-    /// Its computer has stopped answering.
+    /// The client's computer has stopped answering.
     Silent,
     Shutdown,
 }
 
-/// What a wakeup is for. The greater covers the lesser.
+/// The reason for waking a task. A greater reason includes the lesser.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WakeReason {
-    /// Only that a game in view has changed.
+    /// A game in view has changed, and nothing else has.
     Move = 1,
     Anything = 2,
 }
 
-/// One for each connection and each group of bots. Wakes that come before the task looks count as one.
+/// The signal that wakes a connection's or a bot group's task. Wakes that come before the task looks count as one.
 #[derive(Debug, Default)]
 pub struct Wakeup {
     woken: AtomicU8,
@@ -54,7 +54,7 @@ impl Wakeup {
         }
     }
 
-    /// Set once the connection has been dismissed.
+    /// Returns why the connection was dismissed, or `None` while it is open.
     pub fn farewell(&self) -> Option<Farewell> {
         self.farewell.get().copied()
     }

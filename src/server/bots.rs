@@ -47,7 +47,8 @@ pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: A
                 for bot_turn in bot_turns {
                     let mind =
                         minds.entry(bot_turn.game.id).or_insert_with(|| Chooser::new(bot_turn.strategy));
-                    // New orders cut a search short, and nobody moves without the others.
+                    // A wake, such as a change of controls, cuts the search short. All choices are dropped to keep the
+                    // bots in step.
                     tokio::select! {
                         biased;
                         play = choose(&shared, mind, &bot_turn, &mut dice) => choices.push((bot_turn, play)),

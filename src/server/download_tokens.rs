@@ -1,4 +1,4 @@
-//! One-time tokens, which a teacher's browser trades for a file. So the key is never in a URL.
+//! One-time tokens that a teacher's browser trades for a file, so that the teacher key is never in a URL.
 
 use std::{
     collections::VecDeque,

@@ -29,7 +29,7 @@ struct Task {
     wanted: Box<dyn Fn() -> bool + Send>,
 }
 
-/// One quota owner's tasks run in this order: short slices first, and of those, work that someone waits for.
+/// The order of one quota owner's tasks: short slices first, and among those, work that someone waits for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Priority {
     is_long: bool,
@@ -43,7 +43,7 @@ impl Priority {
     }
 }
 
-/// The lowest runs next.
+/// The order of tasks across quota owners. The task with the lowest rank runs next.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     /// A long search that nobody waits for goes after all else, whoever it is for.
@@ -58,7 +58,7 @@ struct Rank {
 struct Backlog {
     queues: BTreeMap<Priority, VecDeque<Task>>,
     running: usize,
-    /// A guest's time counts four times a student's, and a teacher's not at all.
+    /// The weighted time used so far. A guest's time counts four times a student's, and a teacher's not at all.
     time_used: Duration,
 }
 
@@ -94,9 +94,9 @@ impl Backlogs {
         self.by_owner.iter().filter_map(rank).min()
     }
 
-    /// Returns a task that had to give way, to be dropped outside the lock.
+    /// Queues a task. Returns one that had to give way in a full queue, to be dropped outside the lock.
     fn push(&mut self, quota_owner: QuotaOwner, priority: Priority, task: Task) -> Option<Task> {
-        // A newcomer starts level with the others. From nothing, it would keep them all waiting.
+        // A newcomer starts level with the others, since starting from zero would let it keep them all waiting.
         let level =
             self.by_owner.values().map(|backlog| backlog.time_used).filter(|used| !used.is_zero()).min();
         let time_used = level
@@ -137,7 +137,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Takes half the cores, and leaves the rest to the connections. Nobody ever waits for these threads to end.
+    /// Starts search threads on half the cores, four at most. Nobody ever waits for these threads to end.
     pub fn start() -> std::io::Result<Arc<Self>> {
         let worker = Arc::new(Self::default());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -180,7 +180,7 @@ impl Worker {
         self.work.notify_one();
     }
 
-    /// `None` if the work was not done within `limit`. Dropping the future cancels it.
+    /// Runs `work` and returns its result, or `None` if it was not done within `limit`. Dropping the future cancels it.
     pub async fn run<T: Send + 'static>(
         &self,
         quota_owner: QuotaOwner,

@@ -1,4 +1,4 @@
-//! Whoever holds the most gives way. Each flood comes from one other address.
+//! Tests that whoever holds the most gives way. Each flood comes from one other address.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use crate::hall::Farewell;
 
 const FLOOD: &str = "127.0.0.2";
 
-/// So many connections, each of which sends these lines whatever the answer.
+/// Opens this many connections, each of which sends these lines whatever the answer.
 fn flood(hall: &mut TestHall, connections: usize, lines: &[&str]) -> Vec<Guest> {
     let connect = |_| {
         let mut guest = hall.arrive_from(FLOOD);

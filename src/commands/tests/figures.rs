@@ -1,4 +1,4 @@
-//! What the teacher is told must be true.
+//! Tests that the figures shown to the teacher are true.
 
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ fn assigned() -> (TestHall, Guest) {
     (hall, teacher)
 }
 
-/// The status, moves and help of the student who needs the teacher most.
+/// Returns the status, moves and help of the student who needs the teacher most.
 fn first_entry(hall: &mut TestHall, teacher: &mut Guest) -> Value {
     let entry = &hall.ok(teacher, "progress")["players"][0];
     json!([entry["status"], entry["moves"], entry["assisted"]])

@@ -28,7 +28,7 @@ pub struct TestHall {
     pub core: Hall,
     unix_time: i64,
     stored: Vec<GameRecord>,
-    /// Made at the first save, since most tests need none.
+    /// The store, which is made at the first save since most tests need none.
     store: Option<TestStore>,
     pub key_waits: Vec<Duration>,
     dice: Dice,
@@ -93,7 +93,7 @@ impl TestHall {
         store
     }
 
-    /// Every game that has been handed to the store.
+    /// Saves, and returns every game that has been handed to the store.
     pub fn stored(&mut self) -> &[GameRecord] {
         self.save();
         &self.stored
@@ -103,7 +103,7 @@ impl TestHall {
         self.save().export(Export { all, ..Export::default() })
     }
 
-    /// A new hall on what has been saved, this many seconds later. Without a `close` before it, that is a crash.
+    /// Starts a new hall from what has been saved, `later` seconds on. Without a `close` first, this simulates a crash.
     pub fn restart(&mut self, later: i64) {
         let saved = self.save().reopen(later);
         self.core = Hall::new(self.core.settings().clone(), saved, Dice::new(self.dice.seed()));
@@ -122,7 +122,7 @@ impl TestHall {
         logins
     }
 
-    /// A teacher who has sent these lines, with success.
+    /// Connects a teacher who sends these lines, each of which must succeed.
     pub fn teacher_who(&mut self, lines: &[&str]) -> Guest {
         let mut teacher = self.teacher();
         for line in lines {
@@ -131,12 +131,12 @@ impl TestHall {
         teacher
     }
 
-    /// The kinds of the notices that have come.
+    /// Returns the kinds of the notices that have been pushed to the guest.
     pub fn notices(&mut self, guest: &mut Guest) -> Vec<String> {
         self.pushes(guest).iter().filter_map(|push| push["kind"].as_str().map(String::from)).collect()
     }
 
-    /// Everyone comes from one address, as behind a school's router, unless a test says otherwise.
+    /// Connects a guest from the default address, which all guests share as they would behind a school's router.
     pub fn arrive(&mut self) -> Guest {
         self.arrive_from("127.0.0.1")
     }
@@ -161,12 +161,12 @@ impl TestHall {
         Guest { link, token, view: View::Json, wake_at: None }
     }
 
-    /// A new connection for an earlier guest.
+    /// Opens a new connection that resumes an earlier guest.
     pub fn resume(&mut self, earlier: &Guest) -> Guest {
         Guest { token: earlier.token.clone(), ..self.guest(&[&format!("resume {}", earlier.token)]) }
     }
 
-    /// A guest who has already sent these lines, with success.
+    /// Connects a guest who sends these lines, each of which must succeed.
     pub fn guest(&mut self, lines: &[&str]) -> Guest {
         self.guest_from("127.0.0.1", lines)
     }
@@ -185,7 +185,7 @@ impl TestHall {
         teacher
     }
 
-    /// The reply as the guest's view writes it.
+    /// Sends a line, and returns the reply as the guest's view writes it.
     pub fn send(&mut self, guest: &mut Guest, line: &str) -> String {
         let dialect = if matches!(guest.view, View::Json) { Dialect::Json } else { Dialect::Text };
         let Some(line) = Line::parse(line) else { return String::new() };
@@ -193,7 +193,7 @@ impl TestHall {
         self.reply(guest, dialect, outcome)
     }
 
-    /// What the desk of `main` is answered, and what it shows a tick later.
+    /// Performs an action at the desk of `main`. Returns the reply, and what the desk shows a tick later.
     pub fn at_desk(&mut self, action: Value) -> (Value, DeskScene) {
         let link = self.core.use_desk(RoomId::MAIN).unwrap();
         let outcome = commands::act_at_desk(&mut self.core, &link, serde_json::from_value(action).unwrap());
@@ -246,7 +246,7 @@ impl TestHall {
         reply
     }
 
-    /// Like a real connection, a guest looks only when rung or when its timer is due.
+    /// Returns what is pushed to the guest. Like a real connection, it looks only when woken or when its timer is due.
     pub fn pushed(&mut self, guest: &mut Guest) -> String {
         let mut out = Output::default();
         let woken = guest.link.wakeup.poll_woken(&mut task::Context::from_waker(Waker::noop()));
@@ -283,7 +283,7 @@ impl TestHall {
         self.pushed(guest).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// The `game` or `race` of each push of that type, over a stretch of time.
+    /// Lets `seconds` pass, and returns the payload of each push of type `kind`.
     pub fn follow(&mut self, guest: &mut Guest, kind: &str, seconds: f64) -> Vec<Value> {
         let mut pushes = self.pushes(guest);
         for _ in 0..(seconds / STEP.as_secs_f64()).round() as u32 {
@@ -405,7 +405,7 @@ impl TestHall {
     }
 }
 
-/// One field of each object in a list.
+/// Returns one field of each object in a list.
 pub fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
 }

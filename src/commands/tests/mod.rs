@@ -1,4 +1,4 @@
-//! The hall without sockets, on a clock that the test turns.
+//! Tests of the hall without sockets, on a clock that the test advances.
 
 mod assignments;
 mod classroom;

@@ -71,7 +71,7 @@ fn beyond_sixty_players_the_wall_pages_through_them_all() {
     assert_eq!(seen.len(), 100);
 }
 
-/// A class race on one light that the racers win in turn, each this many seconds after the last.
+/// Runs a class race on one light. The racers win in turn, each its gap in seconds after the last.
 fn run_race(hall: &mut TestHall, teacher: &mut Guest, racers: &mut [Guest], gaps: &[f64]) {
     for line in ["race lights:0 host-only", "gather", "start"] {
         hall.ok(teacher, line);

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::harness::{Guest, TestHall, column};
 use crate::view::View;
 
-/// A running race of these players, the first as host.
+/// Starts a race of these players, with the first as host.
 fn race<const N: usize>(hall: &mut TestHall, rules: &str, names: [&str; N]) -> [Guest; N] {
     let mut guests = names.map(|name| hall.guest(&[&format!("name {name}")]));
     hall.ok(&mut guests[0], &format!("race {rules}"));

@@ -53,7 +53,7 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
-/// All that a restart must bring back, as text.
+/// Describes, as text, everything that a restart must bring back.
 fn lasting(core: &Hall) -> Vec<String> {
     let mut facts = Vec::new();
     for room in core.rooms().iter() {
@@ -107,10 +107,10 @@ fn lasting(core: &Hall) -> Vec<String> {
     facts
 }
 
-/// These move people between rooms, or are about a person, an assignment or a ban that all rooms share.
+/// The commands that may affect other rooms: they move people, or concern a shared person, assignment or ban.
 const HALL_WIDE: [&str; 6] = ["room ", "kick", "mute", "rename", "assign", "set hints"];
 
-/// All that is live in every room but one.
+/// Describes, as text, the live state of every room except `own`.
 fn live_outside(core: &Hall, own: RoomId) -> Vec<String> {
     let mut facts = Vec::new();
     for room in core.rooms().iter().filter(|room| room.id() != own) {
@@ -195,7 +195,7 @@ proptest! {
                     prop_assert_eq!(after.len(), before.len());
                     guests = (0..GUESTS).map(|_| hall.arrive()).collect();
                     wall = hall.wall();
-                    // The last one comes back without the token.
+                    // The last guest comes back without the token.
                     for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
                         if let Some(token) = token {
                             hall.ok(guest, &format!("resume {token}"));
@@ -210,7 +210,7 @@ proptest! {
                 if !tokens.contains(&guest.token) {
                     tokens.push(guest.token.clone());
                 }
-                // One reads plain text, and one never reads at all.
+                // One guest reads plain text, and another never reads at all.
                 match index {
                     0 => guest.view = View::Plain(Default::default()),
                     1 => continue,
@@ -219,7 +219,7 @@ proptest! {
                 hall.pushed(guest);
             }
             hall.pushed(&mut wall);
-            // Each is shown to everyone in turn, so it is also drawn over whatever came before.
+            // Each screen shows every guest in turn, so a scene is also drawn over whatever came before.
             for (index, screen) in screens.iter_mut().enumerate() {
                 hall.draw(&guests[(number + index) % GUESTS], screen);
             }

@@ -1,4 +1,4 @@
-//! Sections that meet at once.
+//! Tests of rooms, in which several sections meet at once.
 
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-//! What one set of controls drives: one bot, several in step, or a stored game.
+//! A bot group is what one set of controls drives: one bot, several bots in step, or a replay.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,28 +11,28 @@ use crate::{
 };
 
 const BETWEEN_GAMES: Duration = Duration::from_secs(3);
-/// How often a group that is held up looks again.
+/// How often a group that is held up checks whether it may go on.
 const RECHECK: Duration = Duration::from_millis(500);
-/// Up to this many expansions a second can be followed one by one.
+/// The most expansions a second at which watchers are shown every step of a search.
 const SLOW: f64 = 10.0;
 const REPLAY_BATCH: usize = 2000;
 
 #[derive(Debug)]
 pub enum Role {
-    /// Plays one game, for as long as someone watches.
+    /// The bot plays one game, for as long as someone watches.
     Demo,
-    /// The same, on its owner's board, which goes back to the owner if the bot stops.
+    /// The bot plays its owner's board, which goes back to the owner if the bot stops.
     Takeover,
-    /// Several bots on one board, in step.
+    /// Several bots play one board, in step.
     Comparison(Box<Scoreboard>),
-    /// Plays a stored game's log back.
+    /// The group plays a stored game's log back.
     Replay {
         game: GameId,
         log: MoveLog,
         next: usize,
     },
     Racer(RaceId),
-    /// Plays game after game.
+    /// The server's own bot plays game after game.
     Resident,
 }
 
@@ -40,11 +40,11 @@ pub enum Role {
 pub struct HouseBot {
     pub player: Player,
     pub strategy: Strategy,
-    /// The memory that its search holds.
+    /// The bytes of memory that the bot's search holds.
     pub bytes: usize,
 }
 
-/// One bot's board, to choose moves for.
+/// A request to choose one bot's next moves.
 #[derive(Debug)]
 pub struct BotTurn {
     pub bot: PlayerId,
@@ -59,29 +59,29 @@ pub struct BotTurn {
 #[derive(Debug)]
 pub enum BotTask {
     Dismissed,
-    /// Until then, or until the task is woken.
+    /// The task waits until this time, if there is one, or until it is woken.
     Wait(Option<Time>),
-    /// Play each turn. The group takes this many steps, though a searcher that is done may make fewer moves.
+    /// The task plays each turn. The group takes this many steps, though a searcher that is done may make fewer moves.
     Move(usize, Vec<BotTurn>),
-    /// Work out a fair speed for a searcher in a race.
+    /// The task works out a fair speed for a searcher in a race.
     Rehearse(BotTurn),
     /// A resident needs a new board.
     Deal(Strategy),
 }
 
-/// What a group needs next, of its task or of the hall.
+/// A group's next step, which either its task or the hall carries out.
 #[derive(Debug)]
 pub enum Next {
     Task(BotTask),
     PlayBack(GameId, Vec<Step>),
-    /// It has no more to do. Its watchers may be owed a reason.
+    /// The group is finished. The notice, if there is one, tells its watchers why.
     Retire(Option<Notice>),
 }
 
 #[derive(Debug)]
 pub struct BotGroup {
     pub(super) role: Role,
-    /// `None` for residents.
+    /// The player who started the group, or `None` for a resident bot.
     starter: Option<Player>,
     /// A teacher's group heeds neither the pause nor the switches.
     by_teacher: bool,
@@ -108,7 +108,7 @@ impl BotGroup {
         self.starter.as_ref()
     }
 
-    /// Whoever may control it. Bots that race people take no orders.
+    /// Returns the player who may control the group. Nobody controls a bot in a race.
     pub fn owner(&self) -> Option<&Player> {
         if matches!(self.role, Role::Racer(_)) { None } else { self.starter() }
     }
@@ -117,7 +117,7 @@ impl BotGroup {
         self.by_teacher
     }
 
-    /// Whose share of the hall's bots it is. Residents are the server's own.
+    /// Returns whose quota of bots the group counts against, or `None` for the server's own resident bots.
     pub fn quota_owner(&self) -> Option<QuotaOwner> {
         if self.by_teacher { Some(QuotaOwner::Teacher) } else { self.starter().map(Player::quota_owner) }
     }
@@ -150,7 +150,7 @@ impl BotGroup {
         self.is_replay() || self.bots.iter().any(|bot| bot.strategy.shows_the_way())
     }
 
-    /// Its games that are still in play.
+    /// Returns the group's games that are still in play.
     pub fn games<'a>(&self, games: &'a Games) -> Vec<&'a GameState> {
         match self.role {
             Role::Replay { game, .. } => games.state(game).into_iter().collect(),
@@ -160,7 +160,7 @@ impl BotGroup {
         }
     }
 
-    /// Where `who` lists one of its bots.
+    /// Returns the place under which `who` lists one of the group's bots.
     pub fn place_of(&self, bot: &HouseBot, games: &Games) -> Place {
         match games.latest_of(bot.player.id) {
             Some(game) if !game.is_over() => Place::Playing,
@@ -170,7 +170,7 @@ impl BotGroup {
         }
     }
 
-    /// The ways of watching this group, other than by its own number.
+    /// Returns the targets by which this group can be watched, other than its own number.
     pub fn targets(&self, games: &Games) -> Vec<Target> {
         let mut targets: Vec<Target> = self.bots.iter().map(|bot| Target::Player(bot.player.id)).collect();
         targets.extend(self.games(games).iter().map(|game| Target::Game(game.id)));
@@ -271,7 +271,7 @@ impl BotGroup {
         bot_turns
     }
 
-    /// A searcher that has found its way plays it slowly enough to be watched, however fast it thought.
+    /// Caps a searcher's moves once it has found a solution, so that it plays slowly enough to be watched.
     fn most_moves(&self, game: &GameState, now: Now) -> usize {
         let Some(SearchEnd::Found(moves)) = game.search.as_ref().and_then(|search| search.ending) else {
             return usize::MAX;

@@ -17,18 +17,19 @@ const MAX_GROUPS: usize = 1000;
 /// Groups at full speed take turns of this length, so together they use the same small share of a core.
 const TURN: Duration = Duration::from_millis(1);
 const MAX_BYTES: usize = 250_000_000;
-/// Past this, only the largest few of the searches at full speed go on. They soon end, and free what they hold.
+/// Above this much search memory, only the few largest full-speed searches go on, so that they end and free theirs.
 const TIGHT_BYTES: usize = 100_000_000;
 const FEW: usize = 4;
 /// A search this small never waits.
 const SMALL_BYTES: usize = 100_000;
 pub const WAIT_FOR_MEMORY: Duration = Duration::from_millis(100);
 
-/// Every group in the hall.
+/// An iterator over every bot group in the hall.
 pub trait AllGroups<'a>: Iterator<Item = (BotGroupId, &'a BotGroup)> + Clone {}
 impl<'a, T: Iterator<Item = (BotGroupId, &'a BotGroup)> + Clone> AllGroups<'a> for T {}
 
-/// The groups that must go so that `starter` can have `count` more. Behind one address, whoever has most goes first.
+/// Returns the groups that must stop so that `starter` can have `count` more. At one address, the member who has most
+/// loses one first.
 pub fn groups_to_give_way<'a>(
     all: impl AllGroups<'a>,
     starter: &Player,
@@ -62,7 +63,8 @@ pub fn groups_to_give_way<'a>(
     Ok(displaced)
 }
 
-/// The least time between two of a group's moves. `None` while it must wait for memory, of which searches hold `bytes`.
+/// Returns the least time between two of a group's moves, or `None` while it must wait for memory. `bytes` is the
+/// memory that all searches hold.
 pub fn turn_of<'a>(group: &BotGroup, all: impl AllGroups<'a>, bytes: usize) -> Option<Duration> {
     if !group.pacing.is_flat_out() {
         return Some(Duration::ZERO);
@@ -84,7 +86,7 @@ pub fn turn_of<'a>(group: &BotGroup, all: impl AllGroups<'a>, bytes: usize) -> O
     Some(TURN * bots.max(1) as u32)
 }
 
-/// While searches hold too much: the largest group of whoever holds the most.
+/// Returns the group to stop when searches hold too much memory: the largest of the owner with the weakest claim.
 pub fn crowded_out<'a>(all: impl AllGroups<'a>, bytes: usize) -> Option<BotGroupId> {
     if bytes <= MAX_BYTES {
         return None;

@@ -1,4 +1,4 @@
-//! House bots, comparisons and replays. They have names and games, but are no members.
+//! House bots, comparisons and replays. They have names and games, but are not members.
 //!
 //! The hall keeps a group's time and says when to move. The group's task chooses the moves, outside the lock.
 
@@ -107,7 +107,7 @@ impl Bots {
         Some(group.wakeup())
     }
 
-    /// `is_raced` says that it would show the way on the board of a race, and so must wait.
+    /// Returns a group's next step. `is_raced` means that the group would give away a race's board, and so must wait.
     pub fn next(&mut self, id: BotGroupId, turn: Duration, is_raced: bool, games: &Games, now: Now) -> Next {
         match self.groups.get_mut(&id) {
             Some(group) => group.next(turn, is_raced, games, now),
@@ -119,7 +119,7 @@ impl Bots {
         self.search_bytes
     }
 
-    /// Whether moves that were ordered may still be made.
+    /// Uses up `count` moves that the group was told to make, and returns whether they may still be made.
     pub fn take_moves(&mut self, id: BotGroupId, count: usize) -> bool {
         self.groups.get_mut(&id).is_some_and(|group| group.pacing.take_moves(count))
     }
@@ -129,14 +129,14 @@ impl Bots {
         Some((group, group.bots().iter().find(|bot| bot.player.id == id)?))
     }
 
-    /// Whether this is a house bot that shows the way, and that a student started.
+    /// Returns whether the player is a house bot that reveals a solution and that a student started.
     pub fn is_students_solver(&self, id: PlayerId) -> bool {
         self.bot(id).is_some_and(|(group, bot)| {
             bot.strategy.shows_the_way() && group.starter().is_some() && !group.is_teachers()
         })
     }
 
-    /// What watchers see before its first step, if this player is a searcher.
+    /// Returns the report that watchers see before a search's first step, if this player is a searcher.
     pub fn first_report(&self, player: PlayerId, board: Board) -> Option<Report> {
         Some(hall_search(self.bot(player)?.1.strategy.method()?, board).report().clone())
     }
@@ -150,7 +150,7 @@ impl Bots {
         }
     }
 
-    /// The house bot that plays this game, if one does and can win.
+    /// Describes the house bot that plays this game, if there is one and the game can still be won.
     pub fn introduce(&self, game: &GameState) -> Option<Introduction> {
         if !game.solvable || game.replay_of.is_some() || game.is_over() {
             return None;

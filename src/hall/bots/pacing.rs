@@ -6,7 +6,7 @@ use crate::{bot::strategy::Speed, game::Time};
 
 /// Faster bots make several moves at once, since no view shows more frames than this allows.
 const SHORTEST_WAIT: Duration = Duration::from_millis(20);
-/// Steps asked for and not yet made.
+/// The most single steps that may be waiting to be made.
 pub const MAX_STEPS: usize = 1000;
 
 /// What the owner of a group can tell it.
@@ -28,7 +28,7 @@ pub struct Controls {
 pub enum Due {
     Moves(usize),
     At(Time),
-    /// Not until it is controlled.
+    /// No move is due until the group's controls change.
     Never,
 }
 
@@ -38,7 +38,7 @@ pub struct Pacing {
     /// Single moves asked for while paused.
     steps: usize,
     last_move: Time,
-    /// Moving too fast to be given every move that it is due.
+    /// Whether the group is so fast that a full batch of moves was due at its last turn.
     flat_out: bool,
 }
 
@@ -59,7 +59,7 @@ impl Pacing {
         self.flat_out
     }
 
-    /// The next move is timed from now.
+    /// Times the next move from `now`.
     pub fn restart(&mut self, now: Time) {
         self.last_move = now;
         self.flat_out = false;
@@ -79,7 +79,7 @@ impl Pacing {
         }
     }
 
-    /// At most `batch` moves, and none until `turn` has passed since the last.
+    /// Returns the moves that are due: at most `batch`, and none until `turn` has passed since the last move.
     pub fn due(&mut self, batch: usize, turn: Duration, now: Time) -> Due {
         if self.controls.paused {
             return if self.steps > 0 { Due::Moves(self.steps.min(batch)) } else { Due::Never };
@@ -103,7 +103,7 @@ impl Pacing {
         Due::Moves((due as usize).min(batch))
     }
 
-    /// Whether moves that were due may still be made. A pause since then holds them back.
+    /// Uses up `count` due moves. Returns false if a pause has come since they were due, which holds them back.
     pub fn take_moves(&mut self, count: usize) -> bool {
         if self.controls.paused && count > self.steps {
             return false;

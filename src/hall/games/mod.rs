@@ -32,13 +32,13 @@ pub struct EndedGame {
 #[derive(Debug, Default)]
 pub struct Games {
     games: BTreeMap<GameId, Box<Game>>,
-    /// Any snapshot of the last game that each player sat down to, for followers to find.
+    /// A snapshot, possibly stale, of each player's latest game, by which their followers find it.
     latest: FxHashMap<PlayerId, Arc<Snapshot>>,
     totals: Totals,
     unsaved: FxHashSet<GameId>,
 }
 
-/// House bots and replays do not come back after a restart.
+/// Returns whether a game must survive a restart. Replays and house bots' games do not.
 fn is_saved(game: &GameState) -> bool {
     game.replay_of.is_none() && !game.owner.is_house_bot()
 }
@@ -68,17 +68,17 @@ impl Games {
         self.games.values().rev().map(Box::as_ref)
     }
 
-    /// The newest snapshot of the same game, even after it has ended.
+    /// Returns the newest snapshot of the same game, even after it has ended.
     pub fn newest(&self, earlier: &Arc<Snapshot>) -> Arc<Snapshot> {
         earlier.ending().or_else(|| self.snapshot(earlier.id)).unwrap_or_else(|| earlier.clone())
     }
 
-    /// The player's last game, whether or not it has ended.
+    /// Returns the player's last game, whether or not it has ended.
     pub fn latest_of(&self, player: PlayerId) -> Option<Arc<Snapshot>> {
         self.latest.get(&player).map(|latest| self.newest(latest))
     }
 
-    /// The player's last game, if it is still in play.
+    /// Returns the player's last game, if it is still in play.
     pub fn current_of(&self, player: PlayerId) -> Option<&GameState> {
         self.state(self.latest.get(&player)?.id)
     }
@@ -104,7 +104,7 @@ impl Games {
         }
     }
 
-    /// Returns what `change` returns, and whether watchers must be sent the game.
+    /// Applies `change` to a game. Returns its result, and whether watchers must be sent the game again.
     pub fn change<T>(&mut self, id: GameId, change: impl FnOnce(&mut Game) -> T) -> Option<(T, bool)> {
         let game = self.games.get_mut(&id)?;
         let GameState { version, moves, .. } = *game.state();
@@ -137,7 +137,7 @@ impl Games {
         }
     }
 
-    /// Makes news of a player's last game, which was rendered with their old name. Returns it if it is in play.
+    /// Has a renamed player's last game rendered and sent again. Returns the game's id if it is still in play.
     pub fn redraw_for(&mut self, player: PlayerId) -> Option<GameId> {
         let latest = self.latest.get_mut(&player)?;
         if let Some(ending) = latest.ending() {
@@ -153,7 +153,7 @@ impl Games {
         }
     }
 
-    /// Settles in which games the reason for a dead end is shown.
+    /// Sets, for every game, whether the reason for a dead end is shown.
     pub fn give_reasons(&mut self, is_allowed: impl Fn(&GameState) -> bool) {
         for game in self.games.values_mut() {
             game.amend().gives_reason = is_allowed(game.state());
@@ -189,13 +189,13 @@ impl Games {
         self.latest.remove(&player);
     }
 
-    /// The games that have changed since the last call, with `None` for one that has ended.
+    /// Takes the games that have changed since the last call. `None` stands for one that has ended.
     pub fn take_unsaved(&mut self) -> FxHashMap<GameId, Option<GameRecord>> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().map(|id| (id, self.get(id).map(Game::record))).collect()
     }
 
-    /// What each game would be stored as if it were given up now.
+    /// Returns the record that each game worth storing would have if it were given up now.
     pub fn as_if_abandoned(&self, now: Now) -> impl Iterator<Item = GameRecord> {
         let touched = self.games.values().filter(|game| game.state().is_worth_storing());
         touched.map(move |game| Game::carry_on(game.record()).end(now).1)

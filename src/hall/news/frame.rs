@@ -8,16 +8,16 @@ use crate::{course::Task, game::Player, puzzle::Board};
 pub enum Projection {
     #[default]
     All,
-    /// Counts without names, since anyone can open a wall.
+    /// The wall shows the class's progress as counts without names, since anyone can open a wall.
     Progress,
-    /// From game to game.
+    /// The wall follows this player from game to game.
     Player(Player),
-    /// Whatever this teacher is playing or watching.
+    /// The wall shows whatever this teacher is playing or watching.
     Teacher(Player),
 }
 
 impl Projection {
-    /// The word after `project`, with `player` for a name.
+    /// Returns the word that follows `project`, with `player` standing for any name.
     pub fn name(&self) -> &'static str {
         match self {
             Self::All => "all",
@@ -35,7 +35,7 @@ impl Projection {
     }
 }
 
-/// In the order in which students need the teacher.
+/// A student's progress on an assignment, ordered with those who need the teacher most first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Stuck,
@@ -71,15 +71,15 @@ pub struct Frame {
     /// The name of the one player who is shown.
     pub player: Option<Arc<str>>,
     pub paused: bool,
-    /// How many have come, without the teachers.
+    /// The number of members in the room, not counting teachers.
     pub here: usize,
-    /// The latest of them who have yet to play, newest last.
+    /// The names of members who have yet to play, newest last.
     pub arrivals: Vec<Arc<str>>,
     pub class: Option<ClassCounts>,
-    /// These two are for what the teacher demonstrates.
+    /// Whether the bots that the teacher demonstrates are paused. `explained` is the board the teacher has explained.
     pub are_bots_paused: bool,
     pub explained: Option<Board>,
-    /// From 0.
+    /// The page on show, counted from 0.
     pub page: usize,
     pub pages: usize,
 }

@@ -40,18 +40,18 @@ pub enum Notice {
     /// The replay stops short, because the game was longer than its log.
     ReplayCut,
     NothingToWatch,
-    /// For teachers, with the cause.
+    /// Teachers are told that saving has failed, and why.
     NotSaving(Arc<str>),
     SavingAgain,
-    /// For teachers: the store is full, and people's results are being deleted.
+    /// Teachers are told that the store is full, and that people's results are being deleted.
     Pruning,
     /// The reader has lost a place in a full race.
     Displaced(RaceId),
     /// The room of the reader's section has opened, and they were brought there.
     BroughtTo(Arc<str>),
-    /// The same, but they were busy.
+    /// The room of the reader's section has opened, but they were busy and so were not moved.
     RoomOpened(Arc<str>),
-    /// The reader has been moved to `main`.
+    /// The reader's room has closed, and they have been moved to `main`.
     RoomClosed(Arc<str>),
     /// A restart has ended the reader's race.
     RaceCutOff(RaceId),
@@ -59,14 +59,14 @@ pub enum Notice {
     CountsAsHelp(Player),
 }
 
-/// A house bot, and what it is up against.
+/// The description of a house bot and its board that a new watcher is given.
 #[derive(Debug)]
 pub struct Introduction {
     pub bot: Player,
     pub strategy: Strategy,
     pub speed: Speed,
     pub board: Board,
-    /// Known only before the first move.
+    /// The board's par, which is given only while the board is at its start.
     pub par: Option<u32>,
 }
 

@@ -10,10 +10,10 @@ use crate::{
 };
 
 const TOP: usize = 10;
-/// A wall shows every place of a class.
+/// The most places that a wall display shows, which is enough for a whole class.
 const ON_A_WALL: usize = 300;
 
-/// What clients call it. The hall's rules do not depend on this.
+/// The kind of race, as clients name it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RaceKind {
     Race,
@@ -30,7 +30,7 @@ impl RaceKind {
         }
     }
 
-    /// Whether every board is shown at once, and not only the leader's.
+    /// Returns whether every board is shown at once, and not only the leader's.
     pub fn is_side_by_side(self) -> bool {
         match self {
             Self::Race => false,
@@ -60,22 +60,22 @@ impl Phase {
 
 #[derive(Debug, Clone)]
 pub struct Standing {
-    /// Those whose shown results are equal have the same.
+    /// The racer's place, from 1. Racers whose shown results are equal share a place.
     pub place: usize,
     pub player: Player,
     pub game: Option<GameId>,
-    /// In this round. `None` before its start.
+    /// The status of the racer's game in this round, or `None` before the round starts.
     pub status: Option<Status>,
     /// The boards solved, over all rounds.
     pub solved: usize,
-    /// On this board, and on those solved in earlier rounds.
+    /// The moves made on this board and on the boards solved in earlier rounds.
     pub moves: u64,
-    /// From 0 to 100.
+    /// How much of the way to the goal the racer has come, from 0 to 100.
     pub progress: u8,
-    /// From the start to the win, added up over the boards solved.
+    /// The time from start to win, added up over the boards solved.
     pub time: Option<Duration>,
     pub search: Option<Arc<Report>>,
-    /// A program that has said so, in any round.
+    /// Whether the racer is a program that has reported a crash in any round.
     pub has_crashed: bool,
 }
 
@@ -84,7 +84,7 @@ impl Standing {
         self.status.is_some_and(|status| status != Status::Playing)
     }
 
-    /// All that is shown of a result. Time counts in whole seconds, since less is noise between programs.
+    /// Returns the shown result, for finding ties. Time counts in whole seconds, since less is noise between programs.
     pub(in crate::hall) fn shown_result(&self) -> impl Hash + Eq + use<> {
         let search = self.search.as_ref().map(|search| (search.expanded, search.has_failed()));
         (self.solved, self.moves, self.time.map(|time| time.as_secs()), self.progress, search)
@@ -102,7 +102,7 @@ pub struct RaceHead {
     pub shape: Shape,
     pub goal: Board,
     pub fewest: bool,
-    /// Ranked by boards expanded, before all else.
+    /// Whether the racers are ranked by boards expanded before all else.
     pub by_expanded: bool,
     pub blind: bool,
     pub par: Option<u32>,
@@ -135,7 +135,7 @@ impl RaceHead {
         self.host.id == player || self.indexes.contains_key(&player)
     }
 
-    /// The ranking as if some had never been in it.
+    /// Returns the ranking as if the players who match `is_gone` had never been in it.
     pub fn without(&self, is_gone: impl Fn(&Player) -> bool) -> Self {
         let mut standings: Vec<Standing> = Vec::new();
         let mut last_place = 0;
@@ -176,7 +176,7 @@ pub struct RaceView {
     pub own: Option<Standing>,
     /// Every racer's board, where they are shown side by side.
     pub boards: Vec<Arc<Snapshot>>,
-    /// How many places it has room for.
+    /// The most places that this view shows.
     pub room: usize,
 }
 
@@ -187,12 +187,12 @@ impl From<Arc<RaceHead>> for RaceView {
 }
 
 impl RaceView {
-    /// For a wall display or a desk.
+    /// Makes a view with room for a whole class's places, as a wall display or a desk needs.
     pub fn whole(head: Arc<RaceHead>) -> Self {
         Self { room: ON_A_WALL, ..head.into() }
     }
 
-    /// The first `most` places that there is room for, and the viewer's own if it is further down.
+    /// Returns the top places, up to `most` and the view's limit, and the viewer's own if it is further down.
     pub fn standings(&self, most: usize) -> impl Iterator<Item = &Standing> {
         let shown = most.min(self.room);
         let is_further_down =

@@ -8,21 +8,21 @@ use crate::game::Snapshot;
 #[derive(Debug, Clone, Default)]
 pub struct WallView {
     pub boards: Vec<Arc<Snapshot>>,
-    /// The games in play, on the wall or not.
+    /// The number of games in play, on the wall or not.
     pub total: usize,
     pub race: Option<Arc<RaceHead>>,
-    /// Only for a wall display.
+    /// What is shown around the boards. Only a wall display has a frame.
     pub frame: Option<Frame>,
 }
 
 impl WallView {
-    /// A wall display has every place.
+    /// Returns the race on the wall: every place for a wall display, and the top places for anyone else.
     pub fn race_view(&self) -> Option<RaceView> {
         let head = self.race.clone()?;
         Some(if self.frame.is_some() { RaceView::whole(head) } else { head.into() })
     }
 
-    /// Whether both show the same games and race, however those stand.
+    /// Returns whether both walls show the same games and race, regardless of the moves made in them.
     pub fn is_arranged_like(&self, other: &Self) -> bool {
         let outline = |wall: &Self| (wall.total, wall.race.as_ref().map(|race| race.id));
         outline(self) == outline(other)

@@ -1,4 +1,4 @@
-//! Who is there, and in which room.
+//! The hall's members, their names and their connections.
 
 pub mod connections;
 pub mod members;
@@ -17,7 +17,7 @@ use crate::{
     text::advised,
 };
 
-/// Whom a teacher has named.
+/// The person or bot that a teacher's command names.
 #[derive(Debug, Clone)]
 pub enum Named {
     /// A member or a house bot.
@@ -27,7 +27,7 @@ pub enum Named {
 }
 
 impl Named {
-    /// A student is a new player each time that they come.
+    /// Returns whether this names `player`. Students match by student id, since each visit makes a new player.
     pub fn is(&self, player: &Player) -> bool {
         match (self.student(), self) {
             (None, Self::Player(named)) => named == player,
@@ -63,12 +63,12 @@ impl People {
         self.members.get(player).is_some() && !self.is_teacher(player)
     }
 
-    /// Those who are connected, past the door, and no teacher.
+    /// Returns the room's members who are connected and past the door, except teachers.
     pub fn students_in(&self, room: RoomId) -> impl Iterator<Item = &Member> {
         self.members.in_room(room).filter(|member| member.is_inside() && !self.is_teacher(member.id()))
     }
 
-    /// Those who are here, away or outside the door.
+    /// Returns the guests from this address, whether they are here, away or outside the door.
     pub fn guests_at(&self, address: AddressHash) -> Vec<PlayerId> {
         let guests =
             self.members.iter().filter(|member| member.player().quota_owner() == QuotaOwner::Guest(address));
@@ -106,7 +106,7 @@ impl People {
         }
     }
 
-    /// A member who is away misses it.
+    /// Sends an event to a member. A member who is away misses it.
     pub fn tell(&mut self, member: PlayerId, event: Event) {
         if let Some(connection) = self.members.connection_of(member) {
             self.connections.tell(connection, event);

@@ -76,12 +76,12 @@ impl Name {
         Self { text: text.into(), keys: keys.map(String::into_boxed_str) }
     }
 
-    /// Whether some part of this looks like a word in lower-case ASCII.
+    /// Returns whether part of the name looks like `word`, which must be lower-case ASCII.
     pub fn contains(&self, word: &str) -> bool {
         self.keys.iter().any(|key| key.replace(['-', '_', '\''], "").contains(word))
     }
 
-    /// Whether this could be taken for a word in lower-case ASCII.
+    /// Returns whether the name could be mistaken for `word`, which must be lower-case ASCII.
     pub fn resembles(&self, word: &str) -> bool {
         // In capitals, an I is read as itself: ALI is no attempt at `all`.
         let capitals = self.text.bytes().all(|byte| byte.is_ascii_uppercase());
@@ -92,7 +92,8 @@ impl Name {
     }
 }
 
-/// With the Latin letters that other scripts and digits pass for. Latin letters stay, or `m` would meet `rn`.
+/// Replaces digits and foreign letters with the Latin letters that they resemble. Latin letters stay as they are, or
+/// `m` would collide with `rn`.
 fn look(text: &str) -> String {
     let mut look = String::new();
     for c in text.chars() {
@@ -108,7 +109,7 @@ fn look(text: &str) -> String {
 
 #[derive(Debug, Default)]
 pub struct Names {
-    /// Each name is here under each of its keys.
+    /// The player who has each name, listed under each of the name's keys.
     holders: HashMap<Box<str>, Player>,
     reserved: HashMap<Box<str>, StudentId>,
     reservations: HashMap<StudentId, Name>,
@@ -124,7 +125,7 @@ impl Names {
         self.last_number
     }
 
-    /// A new player, under a name that is free.
+    /// Creates a player with the next id. The caller must have checked that the name is free.
     pub fn enrol(&mut self, name: &Name, nature: Nature, origin: Origin) -> Player {
         self.last_number += 1;
         let player = Player::new(PlayerId(self.last_number), name.text.clone(), nature, origin);
@@ -138,7 +139,7 @@ impl Names {
         }
     }
 
-    /// Everyone who has this name or one that looks like it.
+    /// Returns everyone who has this name or one that looks like it.
     pub fn holders(&self, name: &Name) -> impl Iterator<Item = &Player> {
         name.keys.iter().filter_map(|key| self.holders.get(key))
     }
@@ -158,7 +159,7 @@ impl Names {
         }
     }
 
-    /// The students for whom this name, or one that looks like it, is kept.
+    /// Returns the students for whom this name, or one that looks like it, is reserved.
     pub fn reserved_for(&self, name: &Name) -> impl Iterator<Item = StudentId> {
         name.keys.iter().filter_map(|key| self.reserved.get(key)).copied()
     }
@@ -175,7 +176,7 @@ impl Names {
         self.holders(&Name::new(&Name::tidy(typed))).next().cloned()
     }
 
-    /// Takes the name that a player already goes by. False if somebody else has it now.
+    /// Registers the name that a player already goes by. Returns false if it is now somebody else's.
     pub fn reclaim(&mut self, player: &Player) -> bool {
         let name = Name::new(&player.name());
         let is_free = self.holders(&name).all(|holder| holder == player)
@@ -224,7 +225,8 @@ impl Names {
         })
     }
 
-    /// `stem-N`, from `lowest` on. Low numbers are friendlier, but trying each in turn is slow in a crowd.
+    /// Returns a free name `stem-N`, with N from `lowest` up. Low numbers are friendlier, but from 10 on they are drawn
+    /// at random, since trying each in turn is slow in a crowd.
     pub fn numbered(&self, stem: &str, lowest: usize, dice: &mut Dice) -> Name {
         self.first_free(|attempt| {
             let in_turn = lowest + attempt;

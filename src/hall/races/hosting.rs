@@ -28,7 +28,7 @@ enum Claim {
     Program,
 }
 
-/// Who is there, as far as a race cares.
+/// The members and connections, from which a race learns who is still there.
 #[derive(Clone, Copy)]
 pub struct Attendance<'a> {
     pub members: &'a Members,
@@ -40,7 +40,8 @@ impl Attendance<'_> {
         self.members.connection_of(member).is_some()
     }
 
-    /// A teacher hosts from anywhere. Anyone else must be in the race's room, and a teacher's race is not for them.
+    /// Returns a member's right to host. A teacher may host from anywhere. Anyone else must be in the race's room, and
+    /// cannot take over a teacher's race.
     fn claim(self, race: &Race, member: PlayerId) -> Option<Claim> {
         let member = self.members.get(member)?;
         let teacher = self.connections.is_teacher(member.connection()?);
@@ -60,7 +61,7 @@ impl Attendance<'_> {
         self.claim(race, race.scoreboard().host().id).is_some()
     }
 
-    /// Someone in the room with a stronger claim than the host has.
+    /// Returns the member who should take over as host, if one in the race has a stronger claim than the host.
     pub fn heir(self, race: &Race) -> Option<Player> {
         let hosts = self.claim(race, race.scoreboard().host().id);
         if race.rules().private || hosts == Some(Claim::Opener) {
@@ -74,7 +75,7 @@ impl Attendance<'_> {
         self.members.get(heir).map(Member::player).cloned()
     }
 
-    /// How much longer the race should last as things stand. `None` while it has a reason to go on.
+    /// Returns how long the race may stay idle before it ends, or `None` while it has a reason to go on.
     pub fn patience(self, race: &Race, now: Now) -> Option<Duration> {
         match race.phase() {
             Phase::Open if self.has_host(race) => None,

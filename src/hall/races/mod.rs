@@ -23,13 +23,13 @@ pub use scoreboard::{Scoreboard, Terms};
 
 const MAX_RACES: usize = 1000;
 
-/// Help that somebody would get.
+/// A request for help with a board, which a race on that board may forbid.
 #[derive(Clone, Copy)]
 pub struct Help<'a> {
     pub board: &'a Board,
-    /// The board was dealt, or come to, and not asked for.
+    /// Whether the board was dealt or reached in play, rather than asked for.
     pub by_chance: bool,
-    /// It is for a teacher, or on a board that the teacher has assigned. A student's race gives way to that.
+    /// Whether the help is for a teacher or on an assigned board. A student's race cannot forbid such help.
     pub teachers: bool,
 }
 
@@ -51,7 +51,7 @@ pub fn no_race(id: RaceId) -> Refusal {
     ErrorCode::NotFound.because(format!("There is no race {id}. The lobby shows the open ones."))
 }
 
-/// The race that must end so that this quota owner can open one, if any must. The limit is for all rooms together.
+/// Returns the race, if any, that must end so that `opener` can open one. The limit is for all rooms together.
 pub fn race_to_give_way<'a>(
     all: impl Iterator<Item = &'a Race>,
     opener: QuotaOwner,
@@ -79,7 +79,7 @@ impl Races {
         self.races.get_mut(&id)
     }
 
-    /// Oldest first.
+    /// Iterates over the races, oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Race> {
         self.races.values()
     }
@@ -92,7 +92,7 @@ impl Races {
         self.iter().filter(|race| race.quota_owner() == quota_owner).map(Race::id).collect()
     }
 
-    /// The newest that a teacher has opened for the room.
+    /// Returns the newest race that a teacher has opened for the room.
     pub fn class_race(&self) -> Option<&Race> {
         self.iter().rfind(|race| race.is_for_the_class())
     }
@@ -105,7 +105,7 @@ impl Races {
         self.podium = podium;
     }
 
-    /// The class's race as of the last tick, or else its podium.
+    /// Returns the standings of the class's race as of the last tick, or else its podium.
     pub fn class_standings(&self) -> Option<Arc<RaceHead>> {
         match self.class_race() {
             Some(race) => Some(race.scoreboard().published()),
@@ -113,13 +113,13 @@ impl Races {
         }
     }
 
-    /// Everyone who has a place in a race or on the podium, whether or not they are still in the hall.
+    /// Returns everyone who has a place in a race or on the podium, whether or not they are still in the hall.
     pub fn ranked(&self) -> impl Iterator<Item = &Player> {
         let racing = self.iter().flat_map(|race| race.scoreboard().racers());
         racing.chain(self.podium.iter().flat_map(|podium| &podium.head.standings)).map(|racer| &racer.player)
     }
 
-    /// Makes news of every ranking that has this player's name in it.
+    /// Has every ranking that shows this player's name sent again.
     pub fn show_anew(&mut self, player: PlayerId) {
         for scoreboard in self.races.values_mut().map(Race::scoreboard_mut) {
             if scoreboard.has(player) || scoreboard.host().id == player {
@@ -131,7 +131,7 @@ impl Races {
         }
     }
 
-    /// Takes those who were kicked out of every ranking.
+    /// Removes kicked players from every ranking.
     pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
         for race in self.races.values_mut() {
             let players = race.scoreboard().racers().map(|racer| &racer.player);
@@ -156,17 +156,17 @@ impl Races {
         Some(race)
     }
 
-    /// The teacher's first, then those that have not started, then the newest.
+    /// Returns the public races: the teacher's first, then those that have not started, then the newest.
     pub fn joinable(&self) -> Vec<&Race> {
         let mut races: Vec<&Race> = self.iter().filter(|race| !race.rules().private).collect();
         races.sort_by_key(|race| Reverse((race.is_teachers(), race.phase() == Phase::Open, race.id())));
         races
     }
 
-    /// The races under way in which help with this board would be help.
+    /// Returns the races under way in which help with this board would give a racer an advantage.
     ///
-    /// A private race guards only its first board, and only against someone who asked for it: a class
-    /// of duels holds most boards of a short row `by_chance`.
+    /// A private race guards only its first board, and only against someone who asked for that board. Otherwise a class
+    /// playing `versus` on short rows would block help with most boards of that size.
     pub fn guarding(&self, help: Help, games: &Games) -> impl Iterator<Item = &Race> {
         let Help { board, by_chance, teachers } = help;
         self.iter().filter(move |race| {
@@ -195,7 +195,7 @@ impl Races {
         self.unsaved.extend(closed.unsaved);
     }
 
-    /// The running races that have changed since the last call, with `None` for one that has ended.
+    /// Takes the running races that have changed since the last call. `None` stands for one that has ended.
     pub fn take_unsaved(&mut self) -> FxHashMap<RaceId, Option<RaceRecord>> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().map(|id| (id, self.get(id).and_then(|race| race.scoreboard().record()))).collect()

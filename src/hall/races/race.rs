@@ -22,7 +22,7 @@ const OPEN_FOR: Duration = Duration::from_secs(3600);
 pub const MAX_RACERS: usize = 1000;
 const MAX_BOTS: usize = 50;
 
-/// Who opens a race, and as what.
+/// The player who opens a race, whether as a teacher, and whether as a rematch.
 pub struct Opener {
     pub player: Player,
     pub teacher: bool,
@@ -44,12 +44,12 @@ pub struct Race {
     sure_finishers: Vec<PlayerId>,
     /// The second of the countdown that was last announced.
     counted: Option<u64>,
-    /// Since when nobody has had a reason to keep it going.
+    /// The time since which the race has had no reason to go on.
     idle_since: Option<Time>,
 }
 
 impl Race {
-    /// Its house bots are added afterwards.
+    /// Creates a race without its house bots, which the caller adds afterwards.
     pub fn new(id: RaceId, rules: &RaceRules, deal: Deal, later: &[Deal], opener: Opener, now: Now) -> Self {
         let kind = if rules.private { RaceKind::Versus } else { RaceKind::Race };
         let terms = Terms {
@@ -101,7 +101,7 @@ impl Race {
         self.opener.id
     }
 
-    /// Whose share of the hall's races it is.
+    /// Returns whose quota of races this race counts against.
     pub fn quota_owner(&self) -> QuotaOwner {
         if self.by_teacher { QuotaOwner::Teacher } else { self.opener.quota_owner() }
     }
@@ -110,7 +110,7 @@ impl Race {
         self.by_teacher
     }
 
-    /// One that a teacher has opened for the room.
+    /// Returns whether a teacher has opened this race for the whole room.
     pub fn is_for_the_class(&self) -> bool {
         self.by_teacher && !self.rules.private
     }
@@ -127,7 +127,7 @@ impl Race {
         self.sure_finishers.contains(&bot)
     }
 
-    /// Only the one who opened the race sits out its rematch.
+    /// Returns the member's request for a rematch. `host-only` carries over only for the member who opened the race.
     pub fn rematch_for(&self, member: PlayerId) -> StartRequest {
         let mut rules = self.rules.clone();
         if rules.host_only && member != self.opener.id {
@@ -136,7 +136,7 @@ impl Race {
         StartRequest::Race(rules, Some(self.id()))
     }
 
-    /// Returns the racer who gave way, if the race was full.
+    /// Adds a racer. Returns the racer who was displaced, if the race was full.
     pub fn admit(&mut self, player: Player) -> Result<Option<PlayerId>, Refusal> {
         if self.scoreboard.awaits(player.id) && self.scoreboard.round() > 1 {
             return Ok(None);
@@ -158,7 +158,8 @@ impl Race {
         Ok(displaced)
     }
 
-    /// Behind one address, those who have left the race go first, and then the latest who has not moved.
+    /// Chooses the racer whom a newcomer displaces. At one address, racers who gave up go first, and then the latest
+    /// arrival who has not moved.
     fn weaker_than(&self, newcomer: &Player) -> Option<PlayerId> {
         let mut shares = Shares::default();
         for racer in self.scoreboard.racers().filter(|racer| !racer.player.is_house_bot()) {
@@ -192,7 +193,7 @@ impl Race {
         self.present.insert(member);
     }
 
-    /// Before the start a leaver is struck off. Afterwards they are ranked as unfinished.
+    /// Records that a player has left. Before the start they are removed, and afterwards they rank as unfinished.
     pub fn note_left(&mut self, player: PlayerId) {
         self.present.remove(&player);
         if self.phase() != Phase::Running && self.scoreboard.round() == 1 {
@@ -200,7 +201,7 @@ impl Race {
         }
     }
 
-    /// A teacher's race goes on in a pause, for as long as no student is in it.
+    /// Returns the clock that the race should run on. A teacher's race ignores a pause while no student is in it.
     pub fn rightful_clock(&self) -> Clock {
         let is_student =
             |player: &Player| !player.is_house_bot() && player.quota_owner() != QuotaOwner::Teacher;
@@ -214,7 +215,7 @@ impl Race {
         self.idle_since = None;
     }
 
-    /// The games of this one have ended.
+    /// Starts the countdown of the next round, if there is one. The current round's games must have ended.
     pub fn go_to_next_round(&mut self, now: Now) {
         if let Some(deal) = self.later.pop_front() {
             self.scoreboard.next_round(deal);
@@ -222,13 +223,13 @@ impl Race {
         }
     }
 
-    /// The racers who are there to be dealt a board.
+    /// Returns the racers to deal a board to: the house bots and the members who are present.
     pub fn starters(&self) -> Vec<Player> {
         let racers = self.scoreboard.racers().map(|racer| &racer.player);
         racers.filter(|player| player.is_house_bot() || self.present.contains(&player.id)).cloned().collect()
     }
 
-    /// Each new second of the countdown is news.
+    /// Refreshes the scoreboard whenever the countdown reaches a new second, so that each second is sent.
     pub fn count_down(&mut self, now: Now) {
         let seconds_left = self.scoreboard.current().seconds_left(now);
         if std::mem::replace(&mut self.counted, seconds_left) != seconds_left {
@@ -241,7 +242,7 @@ impl Race {
         self.scoreboard.count_all_as_absent();
     }
 
-    /// Whether it has now gone without a reason to go on for as long as `patience` allows.
+    /// Returns whether the race has been idle for as long as `patience`. A `patience` of `None` resets the idle time.
     pub fn runs_out_of(&mut self, patience: Option<Duration>, now: Now) -> bool {
         let Some(patience) = patience else {
             self.idle_since = None;

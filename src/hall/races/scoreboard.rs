@@ -16,7 +16,7 @@ use crate::{
     puzzle::{Board, Deal},
 };
 
-/// What is settled when a scoreboard is opened.
+/// The settings that are fixed when a scoreboard is opened.
 #[derive(Debug, Clone, Copy)]
 pub struct Terms {
     pub id: RaceId,
@@ -28,7 +28,7 @@ pub struct Terms {
     pub pace: Option<f64>,
 }
 
-/// The boards that a racer has solved.
+/// A racer's totals over the boards that they have solved.
 #[derive(Debug, Clone, Copy, Default)]
 struct Wins {
     count: usize,
@@ -39,17 +39,17 @@ struct Wins {
 #[derive(Debug)]
 struct Racer {
     standing: Standing,
-    /// In the rounds before this one, and with this one.
+    /// The wins of earlier rounds. `wins` includes the current round too.
     earlier: Wins,
     wins: Wins,
-    /// Any snapshot of the racer's game.
+    /// A snapshot, possibly stale, of the racer's game in this round.
     game: Option<Arc<Snapshot>>,
     remoteness: u32,
-    /// Of two who stand equal, the one who got there first leads.
+    /// When the racer's move count last changed. This breaks ties in favour of whoever got there first.
     last_change: u64,
 }
 
-/// The best first.
+/// The search effort by which a comparison ranks its bots, ordered best first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Effort {
     Expanded(u64),
@@ -69,9 +69,9 @@ pub struct Scoreboard {
     deadline: Time,
     racers: BTreeMap<PlayerId, Racer>,
     changes: u64,
-    /// Made when someone asks, and dropped at the next change. There is no other way to a ranking.
+    /// The cached ranking, which is computed on demand and dropped at the next change.
     current: OnceLock<Arc<RaceHead>>,
-    /// What watchers are sent until the next tick.
+    /// The ranking that watchers are sent until the next tick.
     published: Option<Arc<RaceHead>>,
 }
 
@@ -117,7 +117,7 @@ impl Scoreboard {
         self.terms.rounds
     }
 
-    /// Whether this is a racer who has not been dealt this round's board.
+    /// Returns whether the player is a racer who has not been dealt this round's board.
     pub fn awaits(&self, player: PlayerId) -> bool {
         self.racers.get(&player).is_some_and(|racer| racer.game.is_none())
     }
@@ -142,7 +142,7 @@ impl Scoreboard {
         self.racers.contains_key(&player)
     }
 
-    /// In no order of merit, and without places: [`Self::current`] has those.
+    /// Iterates over the racers unranked and without places. [`Self::current`] has the ranking.
     pub fn racers(&self) -> impl Iterator<Item = &Standing> {
         self.racers.values().map(|racer| &racer.standing)
     }
@@ -151,7 +151,7 @@ impl Scoreboard {
         self.racers().filter_map(|racer| racer.game).collect()
     }
 
-    /// In an order that does not change.
+    /// Returns the newest snapshot of each racer's game, in an order that does not change.
     pub fn boards(&self, games: &Games) -> Vec<Arc<Snapshot>> {
         self.racers.values().filter_map(|racer| racer.game.as_ref()).map(|game| games.newest(game)).collect()
     }
@@ -166,7 +166,7 @@ impl Scoreboard {
         self.terms.blind || (still_racing && !self.terms.kind.is_side_by_side())
     }
 
-    /// Something that is shown has changed.
+    /// Drops the cached ranking, because something that it shows has changed.
     pub fn touch(&mut self) {
         self.changes += 1;
         self.current.take();
@@ -205,7 +205,7 @@ impl Scoreboard {
         }
     }
 
-    /// Until they are dealt a board, so that no round waits for someone who has left.
+    /// Marks every racer as having given up until they are dealt a board, so that no round waits for a leaver.
     pub fn count_all_as_absent(&mut self) {
         for racer in self.racers.values_mut() {
             racer.standing.status = Some(Status::Abandoned);
@@ -268,7 +268,7 @@ impl Scoreboard {
         }
     }
 
-    /// A racer's game has started, changed or ended.
+    /// Updates a racer's standing after their game has started, changed or ended.
     pub fn note(&mut self, game: &Arc<Snapshot>) {
         self.touch();
         let Some(racer) = self.racers.get_mut(&game.owner.id) else { return };
@@ -292,17 +292,17 @@ impl Scoreboard {
         }
     }
 
-    /// The ranking as it stands.
+    /// Returns the up-to-date ranking.
     pub fn current(&self) -> Arc<RaceHead> {
         self.current.get_or_init(|| Arc::new(self.rank())).clone()
     }
 
-    /// The ranking as of the last tick.
+    /// Returns the ranking as of the last tick.
     pub fn published(&self) -> Arc<RaceHead> {
         self.published.clone().unwrap_or_else(|| self.current())
     }
 
-    /// Returns whether there is news for those who follow it.
+    /// Makes the current ranking the one that watchers are sent, and returns whether it has changed.
     pub fn publish(&mut self) -> bool {
         let current = self.current();
         let is_news = self.published.as_ref().is_none_or(|published| !Arc::ptr_eq(published, &current));
@@ -318,7 +318,7 @@ impl Scoreboard {
         }
     }
 
-    /// `None` if no board was ever dealt.
+    /// Returns the record to store, or `None` if no board was ever dealt.
     pub fn record(&self) -> Option<RaceRecord> {
         if !self.has_dealt() && self.round == 1 {
             return None;
@@ -330,7 +330,8 @@ impl Scoreboard {
         self.racers().any(|racer| racer.game.is_some())
     }
 
-    /// By boards solved, then by their time or moves, then by how close the rest are. A comparison has its searchers first.
+    /// Ranks the racers by boards solved, then by moves or time, then by how close they are to the goal. A comparison
+    /// of searchers ranks by boards expanded before all else.
     fn rank(&self) -> RaceHead {
         let Terms { id, kind, by_teacher, fewest, blind, rounds, pace } = self.terms;
         let mut ranked: Vec<&Racer> = self.racers.values().collect();
@@ -371,7 +372,8 @@ impl Scoreboard {
     }
 }
 
-/// Those whose shown results are equal share the place of the first of them. Before the end, only a win is a result.
+/// Numbers the places, giving racers whose shown results are equal the same one. Until the race is over, a place is
+/// shared only by racers who have solved a board.
 fn with_places(ranked: Vec<&Racer>, is_over: bool) -> Vec<Standing> {
     let mut groups: Vec<Vec<&Standing>> = Vec::new();
     let mut group_of_result = FxHashMap::default();

@@ -9,7 +9,7 @@ const KEPT: usize = 200;
 #[derive(Debug, Default)]
 pub struct ChatLog {
     lines: VecDeque<Arc<Speech>>,
-    /// With those that are no longer kept.
+    /// The number of lines ever added, including those that are no longer kept.
     total: usize,
 }
 
@@ -26,7 +26,7 @@ impl ChatLog {
         self.total
     }
 
-    /// What has been said since there were `total` lines.
+    /// Returns the lines added since the log's total was `total`.
     pub fn since(&self, total: usize) -> impl Iterator<Item = &Arc<Speech>> {
         let new = self.total.saturating_sub(total);
         self.lines.iter().skip(self.lines.len().saturating_sub(new))

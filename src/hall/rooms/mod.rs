@@ -20,7 +20,7 @@ pub use tally::GradedPlay;
 pub use verbs::Room;
 pub use view::{RaceFacts, RoomView};
 
-/// With `main`.
+/// The most rooms that may be open, counting `main`.
 pub const MAX_ROOMS: usize = 200;
 
 #[derive(Debug, Default)]
@@ -29,12 +29,12 @@ pub struct Rooms {
     others: BTreeMap<RoomId, RoomState>,
     by_key: HashMap<Arc<str>, RoomId>,
     last_number: u64,
-    /// One has been opened or closed.
+    /// Whether a room has been opened or closed since the last save.
     is_unsaved: bool,
 }
 
 impl Rooms {
-    /// A room that has closed leads to `main`, as its people did.
+    /// Returns a room. The id of a closed room gives `main`, where its people were moved.
     pub fn get(&self, id: RoomId) -> &RoomState {
         self.others.get(&id).unwrap_or(&self.main)
     }
@@ -43,7 +43,7 @@ impl Rooms {
         self.others.get_mut(&id).unwrap_or(&mut self.main)
     }
 
-    /// In the order in which they were opened.
+    /// Iterates over the rooms in the order in which they were opened.
     pub fn iter(&self) -> impl Iterator<Item = &RoomState> + Clone {
         [&self.main].into_iter().chain(self.others.values())
     }
@@ -74,13 +74,13 @@ impl Rooms {
         room.unwrap_or(RoomId::MAIN)
     }
 
-    /// The number for a room that is about to open.
+    /// Returns the number for a room that is about to open.
     pub fn next_number(&mut self) -> RoomId {
         self.is_unsaved = true;
         RoomId(self.last_number + 1)
     }
 
-    /// Of a room that has nobody and nothing in it.
+    /// Removes a room, which must be empty. `main` takes over its totals and unsaved endings.
     pub fn remove(&mut self, id: RoomId) {
         let Some(closed) = self.others.remove(&id) else { return };
         self.is_unsaved = true;
@@ -108,7 +108,7 @@ impl Rooms {
         }
     }
 
-    /// All of them, if any has changed since the last call.
+    /// Returns every room to save, if any has changed since the last call.
     pub fn take_unsaved(&mut self) -> Option<Vec<SavedRoom>> {
         let mut has_changed = std::mem::take(&mut self.is_unsaved);
         for room in self.iter_mut() {

@@ -12,7 +12,7 @@ use crate::{
 const STUCK_AFTER: Duration = Duration::from_secs(60);
 
 impl Stage {
-    /// `is_present` is for one who is in this room, or may resume in it.
+    /// Works out somebody's stage on an assignment. `is_present` means that they are in this room or may resume in it.
     pub fn of(assignment: &Assignment, record: &Record, is_present: bool, view: RoomView) -> Self {
         if assignment.is_finished(record) && record.solved() > 0 {
             return Self::Solved;

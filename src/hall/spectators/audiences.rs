@@ -18,7 +18,7 @@ const NEWS_GAP: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Default)]
 struct Audience {
-    /// In the order in which they came, which is also how their memory lies.
+    /// The viewers in order of arrival, which tends to be their order in memory too.
     viewers: BTreeMap<ConnectionId, Viewer>,
     has_waiting: bool,
 }
@@ -26,11 +26,11 @@ struct Audience {
 #[derive(Debug)]
 struct Viewer {
     wakeup: Arc<Wakeup>,
-    /// Has the newest board. Only those are woken by a move, so a burst of moves costs one wake each.
+    /// Whether the viewer has the newest board. A move wakes only such viewers, so a burst costs one wake each.
     is_waiting: bool,
 }
 
-/// What a player last heard of their watchers.
+/// The number of watchers that a player was last told, and when they may be told again.
 #[derive(Debug, Default)]
 struct Told {
     watchers: usize,
@@ -54,7 +54,7 @@ impl Audiences {
         self.by_game.get(&game).map_or(0, |audience| audience.viewers.len())
     }
 
-    /// Does nothing for one who is in the audience already.
+    /// Adds a viewer to a game's audience, unless they are in it already.
     pub fn join(&mut self, game: GameId, viewer: ConnectionId, wakeup: &Arc<Wakeup>) {
         if let Entry::Vacant(place) = self.by_game.entry(game).or_default().viewers.entry(viewer) {
             place.insert(Viewer { wakeup: wakeup.clone(), is_waiting: false });
@@ -62,7 +62,7 @@ impl Audiences {
         }
     }
 
-    /// The viewer has the newest board, and wants to be woken for the next.
+    /// Records that the viewer has the newest board, and must be woken for the next.
     pub fn wait(&mut self, game: GameId, viewer: ConnectionId) {
         if let Some(audience) = self.by_game.get_mut(&game)
             && let Some(viewer) = audience.viewers.get_mut(&viewer)
@@ -72,14 +72,14 @@ impl Audiences {
         }
     }
 
-    /// False if the game has ended, or was not in view.
+    /// Removes a viewer from a game's audience. Returns false if the game has ended or was not in their view.
     pub fn leave(&mut self, game: GameId, viewer: ConnectionId) -> bool {
         let Some(audience) = self.by_game.get_mut(&game) else { return false };
         self.changed.insert(game);
         audience.viewers.remove(&viewer).is_some()
     }
 
-    /// The tasks to wake for a game that has changed.
+    /// Returns the tasks to wake for a game that has changed.
     pub fn wake(&mut self, game: GameId) -> Vec<Arc<Wakeup>> {
         let mut wakeups = Vec::new();
         if let Some(audience) = self.by_game.get_mut(&game)
@@ -102,7 +102,8 @@ impl Audiences {
         self.told.remove(&player);
     }
 
-    /// A new game starts with the player's followers. That the last one's other watchers are gone is no news.
+    /// Lowers the count that a player was told to their followers, so that losing the last game's other watchers is not
+    /// announced.
     pub fn note_new_game(&mut self, player: PlayerId, followers: usize) {
         if let Some(told) = self.told.get_mut(&player) {
             told.watchers = told.watchers.min(followers);
@@ -113,7 +114,7 @@ impl Audiences {
         self.changed.iter().map(|&game| (game, self.size(game)))
     }
 
-    /// The players who are due to hear how many are watching them.
+    /// Takes the players who are due to be told how many are watching them, each with that number.
     pub fn take_news(&mut self, games: &Games, now: Time) -> Vec<(PlayerId, usize)> {
         let mut news = Vec::new();
         for id in std::mem::take(&mut self.changed) {

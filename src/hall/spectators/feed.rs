@@ -12,9 +12,9 @@ use crate::{
 
 /// With a frame every tick, the wall sends 100 boards a second at most.
 const WALL_BOARDS_PER_FRAME: usize = 25;
-/// How long a race's watcher stays with one board, however the lead changes.
+/// The least time that a race's watcher stays with one board, however the lead changes.
 const STAY: Duration = Duration::from_secs(3);
-/// Enough for a lead that changes as often as it may, for ten minutes.
+/// The most games kept for a late ending. This covers ten minutes in which the lead changes as often as it may.
 const MAX_PASSED_OVER: usize = 200;
 
 /// The least time between two pushes of a kind. Each view has its own.
@@ -22,7 +22,8 @@ const MAX_PASSED_OVER: usize = 200;
 pub struct Pace {
     pub board: Duration,
     pub wall: Duration,
-    /// For standings, while playing and otherwise. A race's change of phase is never held back.
+    /// The gap between standings while the viewer is playing; `standings` is the gap otherwise. A race's change of
+    /// phase is never held back.
     pub racing: Duration,
     pub standings: Duration,
     /// Whether the lobby is redrawn as it changes.
@@ -35,7 +36,7 @@ pub struct Pace {
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub view: RoomView<'a>,
-    /// The projector's, for a wall display.
+    /// The wall that this connection would see, which is the projector's for a wall display.
     pub wall: &'a Arc<WallView>,
     pub tour: &'a Tour,
 }
@@ -51,7 +52,7 @@ pub struct Feed {
     connection: ConnectionId,
     viewer: Option<PlayerId>,
     wakeup: Arc<Wakeup>,
-    /// `None` while only the last boards of an earlier target are left to send.
+    /// What the connection watches, or `None` while only the last boards of an earlier target are left to send.
     target: Option<Target>,
     /// The last snapshot sent of each game in view.
     shown: Vec<Arc<Snapshot>>,
@@ -60,11 +61,11 @@ pub struct Feed {
     race: Option<SentRace>,
     /// Games that left the view before they ended.
     passed_over: Vec<Arc<Snapshot>>,
-    /// A followed player's games up to this one are not news.
+    /// The newest game seen so far. A followed player's games up to this one are not brought into view again.
     newest_seen: GameId,
     changed_game: Time,
     next_frame: Time,
-    /// The target has gone, which is said after its last boards.
+    /// Whether the target has gone, which the viewer is told after its last boards.
     ran_out: bool,
 }
 
@@ -95,7 +96,7 @@ impl Feed {
         &self.shown
     }
 
-    /// A game that a followed player ended before now is no news.
+    /// Changes what the feed watches. A game that a followed player has already ended is not shown.
     pub fn turn_to(&mut self, target: Option<Target>, view: RoomView) {
         self.target = target;
         if let Some(Target::Player(player)) = target
@@ -105,7 +106,7 @@ impl Feed {
         }
     }
 
-    /// What is left to send goes at once, so that it comes before what follows it.
+    /// Makes the next frame due at once, so that pending boards are sent ahead of later events.
     pub fn hurry(&mut self) {
         self.next_frame = Time::ZERO;
     }
@@ -131,7 +132,7 @@ impl Feed {
         }
     }
 
-    /// The race that this connection is in, is watching, or sees on the wall.
+    /// Returns the race that this connection is in, is watching, or sees on the wall.
     fn race_in_view(&self, sources: Sources) -> Option<RaceView> {
         match self.target? {
             Target::Wall | Target::Projector => sources.wall.race_view(),
@@ -162,7 +163,7 @@ impl Feed {
         news.events.push(Event::Race(Box::new(view)));
     }
 
-    /// Returns how many boards were skipped because a newer one was ready.
+    /// Adds the boards that are due to `news`. Returns how many were skipped because a newer one was ready.
     pub fn collect_boards(
         &mut self,
         sources: Sources,
@@ -221,7 +222,8 @@ impl Feed {
         skipped
     }
 
-    /// The newest board, and how many were skipped, if the game in view goes on and so there is nothing to choose.
+    /// Takes the fast path for a move in the one game in view, returning its newest board and how many were skipped.
+    /// Returns `None` if no frame is due or the boards must be chosen afresh.
     pub fn next_move(
         &mut self,
         view: RoomView,
@@ -255,7 +257,7 @@ impl Feed {
         Some((sent.clone(), skipped))
     }
 
-    /// The stalest go first, and the rest keep what they were last sent until the next frame.
+    /// Limits a frame to its stalest boards. The others stay as they were last sent until the next frame.
     fn put_off_surplus(&self, changed: &mut Vec<Arc<Snapshot>>, wanted: &mut Vec<Arc<Snapshot>>) {
         changed.sort_by_key(|board| self.sent(board.id).map(|sent| sent.changed));
         for late in changed.split_off(WALL_BOARDS_PER_FRAME) {
@@ -289,7 +291,7 @@ impl Feed {
         view.scoreboard(race).is_some_and(|scoreboard| scoreboard.kind().is_side_by_side())
     }
 
-    /// The boards that should be in view now.
+    /// Returns the boards that should be in view now.
     fn wanted(&self, sources: Sources) -> Vec<Arc<Snapshot>> {
         let Sources { view, wall, tour } = sources;
         let last_ending = || self.shown.first()?.ending();
@@ -316,7 +318,7 @@ impl Feed {
         board.into_iter().collect()
     }
 
-    /// Everyone else's board where they stand side by side, and otherwise the leader's.
+    /// Returns the boards of a race to show: everyone else's if they stand side by side, and otherwise the leader's.
     fn wanted_of_race(&self, scoreboard: &Scoreboard, view: RoomView) -> Vec<Arc<Snapshot>> {
         if scoreboard.kind().is_side_by_side() {
             let mut boards = scoreboard.boards(view.games);
@@ -342,7 +344,7 @@ impl Feed {
         leader.map(|(_, game)| game.snapshot()).into_iter().collect()
     }
 
-    /// The last boards, not yet sent, of games that are leaving the view.
+    /// Returns the final boards, not yet sent, of games that are leaving the view.
     fn endings(&self, staying: &[Arc<Snapshot>]) -> Vec<Arc<Snapshot>> {
         let leaving = self.shown.iter().filter(|shown| !shown.is_over() && !has(staying, shown.id));
         leaving.filter_map(Snapshot::ending).collect()

@@ -35,7 +35,7 @@ pub struct Watchers {
     wall: Wall,
     projector: Projector,
     tour: Tour,
-    /// Those whose lobby is redrawn every second.
+    /// The connections whose lobby is redrawn every second.
     in_live_lobby: BTreeSet<ConnectionId>,
     next_lobby_redraw: Time,
     frames_skipped: u64,
@@ -46,7 +46,7 @@ impl Watchers {
         self.frames_skipped
     }
 
-    /// Takes over the count of a room that has closed.
+    /// Takes over the count of skipped frames from a room that has closed.
     pub fn absorb(&mut self, closed: &Self) {
         self.frames_skipped += closed.frames_skipped;
     }
@@ -67,7 +67,8 @@ impl Watchers {
         self.following.contains_key(&target)
     }
 
-    /// How a demonstration ended is known only to the projector, and a wall that is reloaded must still show it.
+    /// Returns whether the projector must be kept up to date. A teacher's demonstration needs that even with no
+    /// viewers, since a reloaded wall must still show how it ended.
     pub fn keeps_projector_up(&self) -> bool {
         self.is_followed(Target::Projector) || matches!(self.projection(), Projection::Teacher(_))
     }
@@ -76,7 +77,7 @@ impl Watchers {
         self.audiences.viewers(game)
     }
 
-    /// The boards that a connection was last sent. They are for drawing, and no rule reads them.
+    /// Returns the boards that a connection was last sent. They are for drawing, and no rule reads them.
     pub fn shown_to(&self, id: ConnectionId) -> &[Arc<Snapshot>] {
         self.feeds.get(&id).map_or(&[], |feed| feed.shown())
     }
@@ -102,7 +103,8 @@ impl Watchers {
         self.tour.game().map(|game| game.id)
     }
 
-    /// The last boards of what the connection had in view still reach it, unless [`Self::forget`] comes first.
+    /// Changes what a connection watches. Its old target's last boards still reach it, unless [`Self::forget`] comes
+    /// first.
     pub fn turn(
         &mut self,
         id: ConnectionId,
@@ -116,7 +118,7 @@ impl Watchers {
         }
         self.unfollow(id, before);
         if let Some(target) = target {
-            // Neither is kept up while nobody watches it.
+            // The wall, the projector and the tour go stale while nobody watches, so the first viewer restarts them.
             if target == Target::Wall && !self.is_followed(target) {
                 self.wall.refresh(view);
             } else if target == Target::Projector && !self.is_followed(target) {
@@ -148,7 +150,7 @@ impl Watchers {
         }
     }
 
-    /// The connection is to hear, after the last boards, that there is no more to watch.
+    /// Arranges for the connection to be told, after the last boards, that there is no more to watch.
     pub fn run_out(&mut self, id: ConnectionId) {
         if let Some(feed) = self.feeds.get_mut(&id) {
             feed.run_out();
@@ -196,7 +198,7 @@ impl Watchers {
         feed.catch_up(Sources { view, wall, tour: &self.tour }, &mut self.audiences)
     }
 
-    /// The tasks to wake for a game that has changed.
+    /// Returns the tasks to wake for a game that has changed.
     pub fn wake_audience(&mut self, game: GameId) -> Vec<Arc<Wakeup>> {
         self.audiences.wake(game)
     }
@@ -223,13 +225,13 @@ impl Watchers {
         self.projector.wall_mut().take_down_podium();
     }
 
-    /// For a player's new name. Returns the connections to wake.
+    /// Redraws a renamed player on both walls. Returns the connections to wake.
     pub fn show_anew(&mut self, player: PlayerId) -> Vec<ConnectionId> {
         let has_changed = self.wall.show_anew(player) | self.projector.wall_mut().show_anew(player);
         if has_changed { self.on_a_wall() } else { Vec::new() }
     }
 
-    /// Returns the connections to wake.
+    /// Removes kicked players from both walls. Returns the connections to wake.
     pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) -> Vec<ConnectionId> {
         self.wall.strike_off(&is_kicked);
         self.projector.wall_mut().strike_off(&is_kicked);
@@ -240,7 +242,7 @@ impl Watchers {
         self.following(Target::Wall).chain(self.following(Target::Projector)).collect()
     }
 
-    /// Everyone whose board or place is on a wall.
+    /// Returns everyone whose board or place is on a wall.
     pub fn on_show(&self) -> impl Iterator<Item = &Player> {
         [self.wall.view(), self.projector.wall().view()].into_iter().flat_map(|wall| {
             let ranked = wall.race.iter().flat_map(|race| &race.standings).map(|standing| &standing.player);
@@ -248,12 +250,12 @@ impl Watchers {
         })
     }
 
-    /// The games whose number of watchers has changed since the last tick, with that number.
+    /// Returns the games whose number of watchers has changed since the last tick, each with that number.
     pub fn changed_counts(&self) -> impl Iterator<Item = (GameId, usize)> {
         self.audiences.changed_counts()
     }
 
-    /// The players who are due to hear how many are watching them.
+    /// Takes the players who are due to be told how many are watching them, each with that number.
     pub fn take_count_news(&mut self, games: &Games, now: Time) -> Vec<(PlayerId, usize)> {
         self.audiences.take_news(games, now)
     }

@@ -16,7 +16,7 @@ const MAX_ARRIVALS: usize = 100;
 pub struct Projector {
     wall: Wall,
     projection: Projection,
-    /// The first page went up then.
+    /// The time at which the first page went up, from which page turns are counted.
     opened: Time,
 }
 
@@ -42,9 +42,9 @@ impl Projector {
         self.opened = now;
     }
 
-    /// Returns whether it looks any different.
+    /// Chooses afresh what the projector shows, and returns whether it looks any different.
     pub fn refresh(&mut self, view: RoomView, toured: Option<GameId>, class: Option<ClassCounts>) -> bool {
-        // A student may have come back in another seat. Anyone else who has gone for good leaves the wall to the class.
+        // A student may have come back as a new player. If anyone else has gone for good, the wall shows the class.
         if let Projection::Player(player) = &mut self.projection
             && let Some(member) = player.student().and_then(|student| view.members.of_student(student))
         {
@@ -127,7 +127,7 @@ impl Projector {
         let watched = || Some(view.game_behind(activity.target()?, toured)?.id);
         match activity.game().or_else(watched) {
             Some(game) => only(view.games.snapshot(game), None, view),
-            // How it ended stays up for the class to talk about.
+            // The ended game or race stays up for the class to talk about.
             None => {
                 let last = self.wall.view();
                 let ended: Vec<_> = last.boards.iter().filter_map(Snapshot::ending).collect();
@@ -142,7 +142,8 @@ impl Projector {
         }
     }
 
-    /// In a race of the teacher's, or of most of the room, only its racers. More than fit are shown a page at a time.
+    /// Chooses the boards of the whole room, a page at a time if they do not fit. During a teacher's race, or one that
+    /// most of the room is in, only the racers' boards are shown.
     fn everyone(&self, view: RoomView, race: Option<Arc<RaceHead>>, frame: &mut Frame) -> WallView {
         let mut games: Vec<_> = view.games_to_feature().collect();
         let under_way =

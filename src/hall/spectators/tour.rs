@@ -7,12 +7,12 @@ use crate::{
     hall::RoomView,
 };
 
-/// How long the tour stays on an ending.
+/// How long the tour keeps showing a game that has ended.
 const LINGER: Duration = Duration::from_millis(1500);
 const STILL_AFTER: Duration = Duration::from_secs(30);
 const GAMES_CONSIDERED: usize = 200;
 
-/// Boards that are moving come before still ones, and then people before bots.
+/// How well a game suits the tour. Moving boards come before still ones, and then people before bots.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Appeal {
     moving: bool,
@@ -25,7 +25,7 @@ fn appeal(game: &GameState, now: Now) -> Appeal {
 
 #[derive(Debug, Default)]
 pub struct Tour {
-    /// Any snapshot of the game.
+    /// A snapshot, possibly stale, of the game on show.
     game: Option<Arc<Snapshot>>,
     move_on_at: Option<Time>,
 }
@@ -35,7 +35,7 @@ impl Tour {
         self.game.as_ref()
     }
 
-    /// Moves on after an ending, from a player who has dropped, or to a game of more appeal. Returns whether it did.
+    /// Switches games after an ending, when the player has dropped, or for one of more appeal. Returns whether it did.
     pub fn advance(&mut self, view: RoomView) -> bool {
         let now = view.now;
         let shown = self.game.as_ref().map(|game| view.games.newest(game));

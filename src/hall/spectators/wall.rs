@@ -13,10 +13,10 @@ pub const PLACES: usize = 60;
 /// How long an ended game stays up.
 const GAME_LINGER: Duration = Duration::from_secs(10);
 const PODIUM_LINGER: Duration = Duration::from_secs(45);
-/// On a full wall, a game this still gives way to one that moves.
+/// On a full wall, a game that has been idle this long gives way to one that moves.
 const IDLE_AFTER: Duration = Duration::from_secs(60);
 
-/// The last race shown, for a while after it has finished.
+/// The last race shown, which stays up for a while after it has finished.
 #[derive(Debug)]
 struct Finished {
     race: Arc<RaceHead>,
@@ -34,7 +34,7 @@ impl Wall {
         &self.view
     }
 
-    /// A wall that nobody watches is not kept up.
+    /// Empties the wall, which is not kept up to date while nobody watches it.
     pub fn clear(&mut self) {
         self.view = Arc::default();
     }
@@ -47,7 +47,8 @@ impl Wall {
         self.podium = None;
     }
 
-    /// For what has ended, and so would never be chosen afresh. Returns whether the wall looks any different.
+    /// Redraws a renamed player's ended games and podium, which a refresh would leave as they are. Returns whether any
+    /// board changed.
     pub fn show_anew(&mut self, player: PlayerId) -> bool {
         if let Some(podium) = self.podium.as_mut().filter(|podium| podium.race.shows(player)) {
             podium.race = Arc::new(RaceHead::clone(&podium.race));
@@ -73,7 +74,7 @@ impl Wall {
         self.view = Arc::new(view);
     }
 
-    /// Chooses among all the games. Returns whether it looks any different.
+    /// Chooses the boards afresh among all the games, and returns whether the wall looks any different.
     pub fn refresh(&mut self, view: RoomView) -> bool {
         let chosen = self.choose(view.games_to_feature().collect(), self.featured_race(view), view);
         self.show(chosen, view.now.real)
@@ -94,7 +95,7 @@ impl Wall {
         }
     }
 
-    /// The teacher's race, or else the biggest. A podium gives way only to the teacher or to a race under way.
+    /// Returns the teacher's race, or else the biggest. A podium gives way only to a teacher's race or one under way.
     pub fn featured_race(&self, view: RoomView) -> Option<Arc<RaceHead>> {
         let races = view.races.iter().filter(|race| !race.rules().private);
         let best = races
@@ -133,7 +134,7 @@ impl Wall {
     }
 }
 
-/// An ended game stays up while there is room, until its player starts another.
+/// Adds ended games to the wall while there is room, except those whose player already has a board on it.
 fn add_endings(boards: &mut Vec<Arc<Snapshot>>, endings: impl Iterator<Item = Arc<Snapshot>>) {
     for ended in endings {
         if boards.len() < PLACES && !boards.iter().any(|board| board.mover == ended.mover) {
@@ -146,7 +147,7 @@ fn is_moving(game: &GameState, view: RoomView) -> bool {
     game.last.is_some() && game.idle(view.now) < IDLE_AFTER
 }
 
-/// Each page has the strongest claims among the games that are on no earlier one.
+/// Returns one page of boards: the games with the strongest claims among those on no earlier page.
 pub fn page(mut games: Vec<&Game>, number: usize, view: RoomView) -> Vec<Arc<Snapshot>> {
     let share = |game: &&Game| {
         (game.state().owner.quota_owner(), (is_moving(game.state(), view), Reverse(game.state().mover.id)))

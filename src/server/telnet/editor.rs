@@ -10,13 +10,13 @@ enum Escape {
     #[default]
     None,
     Started,
-    /// `ESC [` or `ESC O`: runs to a final letter.
+    /// `ESC [` or `ESC O` has begun a sequence that runs to a final letter.
     Control,
-    /// `ESC [ [`: the Linux console's F1 to F5, which have one more letter.
+    /// `ESC [ [` has begun one of the Linux console's F1 to F5, which have one more letter.
     Function,
-    /// `ESC (` and its like: runs to any final character.
+    /// `ESC (` or a similar pair has begun a sequence that runs to any final character.
     Short,
-    /// A window title or the like: runs to BEL or to the next escape.
+    /// A string such as a window title has begun, and runs to BEL or to the next escape.
     Text,
 }
 
@@ -49,7 +49,7 @@ impl Editor {
         std::mem::take(&mut self.edited)
     }
 
-    /// `keys` says that keys act at once, and that we echo.
+    /// Takes one typed byte, and returns any input that it completes. `keys` means that keys act at once and we echo.
     #[inline]
     pub fn feed(&mut self, byte: u8, keys: bool) -> Option<Input> {
         if std::mem::replace(&mut self.after_cr, byte == b'\r') && matches!(byte, b'\n' | 0) {
@@ -149,13 +149,14 @@ impl Editor {
         Some(Input::Line(String::from_utf8_lossy(&line).into_owned()))
     }
 
-    /// The last line of piped input often has no line end.
+    /// Ends the unfinished line when input ends, since the last line of piped input often has no line end.
     pub fn finish(&mut self) -> Option<Input> {
         if self.line.is_empty() { None } else { self.end_line() }
     }
 
-    /// Any web page can make a browser send a request here, with commands in its body. A long address
-    /// pushes the version off the line, so the method and the slash must be enough.
+    /// Returns whether the first line is HTTP or SSH. Any web page can make a browser send a request here, with
+    /// commands in its body. A long address pushes the version off the line, so the method and the slash must be
+    /// enough.
     fn opens_another_protocol(&mut self, line: &[u8]) -> bool {
         const METHODS: [&str; 9] =
             ["GET", "POST", "PUT", "HEAD", "OPTIONS", "DELETE", "PATCH", "CONNECT", "PRI"];

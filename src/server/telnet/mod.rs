@@ -17,18 +17,18 @@ use telnet::{Parsed, Telnet};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Input {
     Line(String),
-    /// Comes once, as soon as the line passes the limit. The rest of it is dropped.
+    /// The line has passed the length limit. This is reported once, and the rest of the line is dropped.
     TooLong,
-    /// Only while keys act at once.
+    /// An arrow key was pressed. Arrows and `Space` are reported only while keys act at once.
     Arrow(Direction),
     Space,
     /// The unfinished line changed, and it is our job to show it.
     Edited,
-    /// Ctrl-L.
+    /// The user pressed Ctrl-L.
     Redraw,
-    /// Ctrl-C.
+    /// The user pressed Ctrl-C.
     Interrupt,
-    /// Ctrl-D on an empty line.
+    /// The user pressed Ctrl-D on an empty line.
     Quit,
     /// Negotiation that must be sent back.
     Answer(Vec<u8>),
@@ -36,7 +36,7 @@ pub enum Input {
     TimingMark,
     /// Whether the client has agreed to send each key and leave echoing to us.
     KeysAtOnce(bool),
-    /// Columns and rows.
+    /// The client has reported its window size, as columns and rows.
     Window(u16, u16),
     /// The terminal's type suggests that it lacks UTF-8.
     OldTerminal,
@@ -55,7 +55,7 @@ pub struct TelnetCodec {
 }
 
 impl TelnetCodec {
-    /// The negotiation that asks for keys at once. Netcat would print it as junk, so it gets `None`.
+    /// Returns the negotiation that asks for keys at once, or `None` for netcat, which would print it as junk.
     pub fn ask_for_keys(&mut self) -> Option<Vec<u8>> {
         if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
             return None;
@@ -63,22 +63,22 @@ impl TelnetCodec {
         Some(self.telnet.options.ask_for_keys())
     }
 
-    /// False once a client that has never negotiated ends a line as netcat does.
+    /// Returns false once a client that has never negotiated ends a line as netcat does.
     pub fn may_be_telnet(&self) -> bool {
         self.telnet.has_spoken() || !self.editor.ended_with_bare_lf()
     }
 
-    /// The negotiation that puts the client back in line mode, if it left it.
+    /// Returns the negotiation that puts the client back in line mode, if it left it.
     pub fn give_back_keys(&mut self) -> Vec<u8> {
         self.telnet.options.give_back_keys()
     }
 
-    /// The last window size that the client reported.
+    /// Returns the last window size that the client reported.
     pub fn window(&self) -> Option<(u16, u16)> {
         self.telnet.window
     }
 
-    /// The unfinished line.
+    /// Returns the unfinished line.
     pub fn typed(&self) -> String {
         self.editor.typed()
     }

@@ -1,4 +1,4 @@
-//! Rate limits on what costs other people something.
+//! Rate limits on actions that cost other people something, for each connection and for the whole hall.
 
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
@@ -9,7 +9,7 @@ use crate::{
     protocol::{ErrorCode, Refusal},
 };
 
-/// A connection that owes no more uses than this is no flood.
+/// A connection with at most this many uses still to pay off does not count as a heavy user.
 const LIGHT_USE: u32 = 3;
 /// Each recent wrong guess makes every answer wait this much longer.
 const DELAY_PER_GUESS: Duration = Duration::from_millis(150);
@@ -30,7 +30,7 @@ pub enum Cost {
     LogLine,
 }
 
-/// So many at once, and one more after every interval.
+/// A rate limit that allows `burst` uses at once, and one more after every `interval`.
 #[derive(Clone, Copy)]
 struct Rate {
     burst: u32,
@@ -55,7 +55,7 @@ impl Cost {
         }
     }
 
-    /// What a class does has room for 300 people to do it twice in a row.
+    /// Returns the limit for the whole hall. Everyday actions leave room for 300 people to do them twice in a row.
     fn for_the_hall(self) -> Rate {
         match self {
             Self::Chat => rate(800, 20.0),
@@ -71,7 +71,7 @@ impl Cost {
     }
 }
 
-/// For each cost that has been met, the time by which all past uses will have been paid off.
+/// The time by which all past uses will have been paid off, for each kind of cost charged so far.
 #[derive(Debug, Default)]
 pub struct Allowance(Vec<(Cost, Time)>);
 
@@ -89,7 +89,7 @@ impl Allowance {
     }
 }
 
-/// Who spends. Behind one address, heavy users give way first and newcomers next.
+/// The class of a connection that is charged. At one address, heavy users give way first and newcomers next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Spender {
     Heavy,
@@ -97,7 +97,7 @@ enum Spender {
     Settled,
 }
 
-/// Among equals the newest gives way, so asking again displaces nothing.
+/// The rank of one use. Among equal spenders the newest use gives way, so asking again displaces nothing.
 type Use = (Spender, Reverse<u64>);
 
 /// The uses of one cost that the hall has yet to pay off. Each holds a place in its allowance.
@@ -132,7 +132,7 @@ pub struct SharedAllowance {
 }
 
 impl SharedAllowance {
-    /// Charges the hall alone, if there is room.
+    /// Charges one use to the hall alone, and returns false if its allowance is used up.
     pub fn allows(&mut self, cost: Cost, now: Time) -> bool {
         let rate = cost.for_the_hall();
         if self.total.owed(cost, rate, now) >= rate.burst {
@@ -179,8 +179,8 @@ impl SharedAllowance {
         Ok(())
     }
 
-    /// How long the answer to a key or a code must wait, right or wrong. The wait grows with recent
-    /// wrong guesses from anyone but has a cap, so guessing slows down and nobody is locked out.
+    /// Returns how long the answer to a key or a code must wait, right or wrong. The wait grows with recent wrong
+    /// guesses from anyone but has a cap, so guessing slows down and nobody is locked out.
     pub fn guess_delay(&self, own: &Allowance, wrong: Cost, now: Time) -> Result<Duration, Refusal> {
         if own.owed(wrong, wrong.for_one(), now) >= wrong.for_one().burst {
             return ErrorCode::TooFast.refuse("Too many wrong tries. Wait ten seconds.");

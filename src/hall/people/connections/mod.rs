@@ -1,4 +1,4 @@
-//! Who is on the line: how to wake them, what waits for them, what they may spend, and a teacher's rights.
+//! The open connections: how to wake each, its pending messages, its rate limits, and whether it is a teacher's.
 //!
 //! Nothing here is saved. A wall display is only a connection, with no member behind it.
 
@@ -24,39 +24,39 @@ use crate::{
 pub use allowances::Cost;
 use allowances::{Allowance, SharedAllowance};
 
-/// Chat and notices that wait for a connection that is not reading.
+/// The most chat lines and notices that are queued for a connection that is not reading.
 const INBOX: usize = 64;
-/// A younger connection may be the same person, back for a fresh allowance.
+/// A connection younger than this counts as a newcomer, since it may be somebody back for a fresh allowance.
 const SETTLED_AFTER: Duration = Duration::from_secs(10);
 
-/// How long a question to the teacher stays open.
+/// How long a teacher has to confirm an irreversible action.
 const CONFIRM_WITHIN: Duration = Duration::from_secs(60);
 
 /// What a connection would lose by giving way to another from its address.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EvictionRank {
-    /// It waits at a closed door.
+    /// The connection is waiting at a closed door.
     Outside,
-    /// It has sent no command.
+    /// The connection has sent no command.
     Silent,
     Active,
 }
 
-/// What a teacher must ask for twice.
+/// An action that a teacher must confirm by asking for it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Irreversible {
     ClearOut(AddressHash),
     Delete(AssignmentId),
 }
 
-/// A task's hold on its connection. It is void once its wakeup has a farewell.
+/// A task's handle to its connection. The handle is void once its wakeup has a farewell.
 #[derive(Debug, Clone)]
 pub struct Link {
     pub id: ConnectionId,
     pub wakeup: Arc<Wakeup>,
 }
 
-/// What waits for a connection. Only the inbox may lose things.
+/// The messages that wait for a connection. The inbox may drop some, but a dealt game or a result is kept.
 #[derive(Debug, Default)]
 pub struct Mail {
     pub inbox: VecDeque<Event>,
@@ -68,7 +68,7 @@ pub struct Mail {
 #[derive(Debug)]
 pub struct Connection {
     wakeup: Arc<Wakeup>,
-    /// `None` for a wall.
+    /// The member on this connection, or `None` for a wall display.
     member: Option<PlayerId>,
     room: RoomId,
     address: AddressHash,
@@ -112,7 +112,7 @@ impl Connection {
 #[derive(Debug, Default)]
 pub struct Connections {
     connections: FxHashMap<ConnectionId, Box<Connection>>,
-    /// No set is empty.
+    /// The connections in each room. A room without any has no entry.
     by_room: FxHashMap<RoomId, BTreeSet<ConnectionId>>,
     shares: Shares<(EvictionRank, ConnectionId)>,
     /// What each teacher has asked for once, and until when that can be confirmed.
@@ -164,7 +164,8 @@ impl Connections {
         self.get(id).is_some_and(Connection::is_teacher)
     }
 
-    /// For a full hall: who goes so that a newcomer can come. One guest always can, as that may be the teacher.
+    /// Chooses the connection that a full hall must close to admit a newcomer. A hall without guests admits one without
+    /// closing any, since that guest may be the teacher.
     pub fn make_room(
         &mut self,
         address: AddressHash,
@@ -216,7 +217,7 @@ impl Connections {
         }
     }
 
-    /// `quota_owner` is `None` to keep the one that it has.
+    /// Changes a connection's eviction rank, and also its quota owner if one is given.
     fn move_share(&mut self, id: ConnectionId, quota_owner: Option<QuotaOwner>, eviction_rank: EvictionRank) {
         let Some(connection) = self.connections.get_mut(&id) else { return };
         let quota_owner = quota_owner.unwrap_or(connection.quota_owner);
@@ -232,7 +233,7 @@ impl Connections {
         self.move_share(id, None, eviction_rank);
     }
 
-    /// The connection is now this player's, who is no teacher. The mail that it had does not carry over.
+    /// Assigns the connection to this player, dropping its pending mail and any teacher's rights.
     pub fn hand_to(&mut self, id: ConnectionId, player: &Player) {
         if let Some(connection) = self.connections.get_mut(&id) {
             let quota_owner =
@@ -247,7 +248,7 @@ impl Connections {
         self.move_share(id, Some(QuotaOwner::Teacher), EvictionRank::Active);
     }
 
-    /// True the second time in a row that a connection asks for the same.
+    /// Returns true if the connection has just asked for the same action, and otherwise remembers this request.
     pub fn confirms(&mut self, id: ConnectionId, what: Irreversible, now: Time) -> bool {
         let is_second = self.asked.remove(&id).is_some_and(|(asked, until)| asked == what && now < until);
         if !is_second {
@@ -267,14 +268,14 @@ impl Connections {
         self.post(id);
     }
 
-    /// The mail of a connection that is woken to read it.
+    /// Schedules a connection to be woken, and returns its mail for the caller to add to.
     fn post(&mut self, id: ConnectionId) -> Option<&mut Mail> {
         let connection = self.connections.get_mut(&id)?;
         self.to_wake.push(connection.wakeup.clone());
         Some(&mut connection.mail)
     }
 
-    /// A full inbox loses its oldest chat, or else its oldest notice.
+    /// Queues an event for a connection. A full inbox loses its oldest chat, or else its oldest notice.
     pub fn tell(&mut self, id: ConnectionId, event: Event) {
         let Some(Mail { inbox, .. }) = self.post(id) else { return };
         if inbox.len() >= INBOX {
@@ -300,12 +301,12 @@ impl Connections {
         self.connections.get_mut(&id).map(|connection| std::mem::take(&mut connection.mail))
     }
 
-    /// The tasks to wake once the hall is unlocked.
+    /// Takes the tasks that must be woken once the hall is unlocked.
     pub fn take_wakeups(&mut self) -> Vec<Arc<Wakeup>> {
         std::mem::take(&mut self.to_wake)
     }
 
-    /// A teacher is never refused.
+    /// Charges one use to the connection's rate limit and the hall's. A teacher is never refused.
     pub fn charge(&mut self, id: ConnectionId, cost: Cost, now: Time) -> Result<(), Refusal> {
         match self.connections.get_mut(&id) {
             Some(connection) if !connection.is_teacher() => {
@@ -316,12 +317,12 @@ impl Connections {
         }
     }
 
-    /// For what no one connection pays for.
+    /// Charges the hall for a use that belongs to no single connection, and returns whether it is allowed.
     pub fn hall_allows(&mut self, cost: Cost, now: Time) -> bool {
         self.shared.allows(cost, now)
     }
 
-    /// For a key that comes by no connection of the hall's.
+    /// Returns the delay for a guess that arrives without a hall connection, such as a sign-in at the desk.
     pub fn shared_guess_delay(&self, wrong: Cost, now: Time) -> Duration {
         self.shared.guess_delay(&Allowance::default(), wrong, now).unwrap_or_default()
     }

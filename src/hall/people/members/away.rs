@@ -10,9 +10,9 @@ const MAX_AWAY: usize = 3000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EvictionRank {
     Nothing,
-    /// A name, a game or a place in a race.
+    /// The member would lose a chosen name, a game or a place in a race.
     Something,
-    /// The same, after having been here for a while.
+    /// The member has something to lose, and had been connected for a while.
     Settled,
 }
 
@@ -45,7 +45,7 @@ impl Away {
         }
     }
 
-    /// The one who must go, if there are too many.
+    /// Returns the member to forget, if too many are away.
     pub fn surplus(&self) -> Option<PlayerId> {
         if self.len() <= MAX_AWAY {
             return None;

@@ -22,7 +22,7 @@ use away::{Away, EvictionRank};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
     Here(ConnectionId),
-    /// Since this time on their room's lesson clock.
+    /// The member has had no connection since this time on their room's lesson clock.
     Away(Time),
 }
 
@@ -30,11 +30,11 @@ pub enum Presence {
 pub enum Naming {
     Generated,
     Chosen,
-    /// A teacher or the roster chose it, and it stays that way.
+    /// A teacher or the roster chose the name, and the member cannot change it.
     Fixed,
 }
 
-/// All of a member that survives a restart.
+/// The part of a member that survives a restart.
 #[derive(Debug, Clone)]
 pub struct SavedMember {
     pub player: Player,
@@ -43,7 +43,7 @@ pub struct SavedMember {
     pub naming: Naming,
     pub muted: bool,
     pub away_since: Option<Time>,
-    /// The race that a restart would end for them.
+    /// The member's race, which a restart would cut off.
     pub race: Option<RaceId>,
 }
 
@@ -59,9 +59,9 @@ pub struct Member {
     from_earlier_run: bool,
     is_saved: bool,
     again: Option<Box<StartRequest>>,
-    /// The end of a race that came while the member was away.
+    /// The result of a race that ended while the member was away.
     missed_result: Option<Box<RaceView>>,
-    /// A race that a restart ended, of which they have yet to hear.
+    /// A race that a restart ended, which the member has not been told about yet.
     cut_off_race: Option<RaceId>,
 }
 
@@ -112,7 +112,7 @@ impl Member {
         }
     }
 
-    /// Connected, and past the door.
+    /// Returns whether the member is connected and past the door.
     pub fn is_inside(&self) -> bool {
         self.connection().is_some() && self.activity != Activity::Outside
     }
@@ -125,12 +125,12 @@ impl Member {
         }
     }
 
-    /// A restart frees a guest's name, since they may be back without the token.
+    /// Returns whether others may take this name. A restart frees a guest's, who may come back without the token.
     pub fn yields_name(&self) -> bool {
         self.from_earlier_run && self.player.student().is_none()
     }
 
-    /// Has not been here since the server started.
+    /// Returns whether the member was restored at startup and has not connected since.
     pub fn is_from_earlier_run(&self) -> bool {
         self.from_earlier_run
     }
@@ -139,7 +139,7 @@ impl Member {
         self.cut_off_race
     }
 
-    /// Someone outside the door has nothing to come back to.
+    /// Returns what to save of the member. Someone outside the door has nothing to come back to, and is not saved.
     fn saved(&self) -> Option<SavedMember> {
         if !self.is_saved || self.activity == Activity::Outside {
             return None;
@@ -171,7 +171,7 @@ impl Members {
         self.members.get(&id).map(Box::as_ref)
     }
 
-    /// In the order of their first arrival.
+    /// Iterates over the members in the order of their first arrival.
     pub fn iter(&self) -> impl Iterator<Item = &Member> {
         self.members.values().map(Box::as_ref)
     }
@@ -201,7 +201,7 @@ impl Members {
         self.away.len()
     }
 
-    /// For a change that must be saved.
+    /// Returns a member to change, and marks them as needing to be saved.
     fn change(&mut self, id: PlayerId) -> Option<&mut Member> {
         let member = self.members.get_mut(&id)?;
         self.unsaved.insert(id);
@@ -251,7 +251,7 @@ impl Members {
         self.insert(new, Presence::Here(connection), activity);
     }
 
-    /// Whoever was connected when the server stopped is away from `now`.
+    /// Restores a saved member as away. One who was connected when the server stopped counts as away from `now`.
     pub fn restore(&mut self, saved: SavedMember, now: Time) {
         let since = saved.away_since.unwrap_or(now);
         self.away.insert(
@@ -280,7 +280,7 @@ impl Members {
         Some(member.player)
     }
 
-    /// Returns what the member was doing. Only `Room::set_activity` calls this.
+    /// Returns the member's previous activity. `Room::set_activity` must be the only caller.
     pub fn set_activity(&mut self, id: PlayerId, activity: Activity) -> Option<Activity> {
         let before = std::mem::replace(&mut self.members.get_mut(&id)?.activity, activity);
         if before == Activity::Outside || before.race() != activity.race() {
@@ -305,7 +305,7 @@ impl Members {
         self.away.surplus()
     }
 
-    /// Gives a member a connection. Returns the result of a race that they have yet to hear.
+    /// Gives a member a connection. Returns the result of a race that ended while they were away.
     pub fn attach(&mut self, id: PlayerId, connection: ConnectionId) -> Option<Box<RaceView>> {
         let member = self.change(id)?;
         let before = std::mem::replace(&mut member.presence, Presence::Here(connection));
@@ -319,7 +319,7 @@ impl Members {
         missed
     }
 
-    /// One who is away starts their wait afresh, at `now` on the new room's clock.
+    /// Moves a member to another room. One who is away starts their wait afresh, at `now` on the new room's clock.
     pub fn set_room(&mut self, id: PlayerId, room: RoomId, now: Time) {
         let Some(member) = self.change(id) else { return };
         let before = std::mem::replace(&mut member.room, room);
@@ -332,7 +332,7 @@ impl Members {
         }
     }
 
-    /// The server is stopping, which is about to end every race.
+    /// Records each member's race as cut off, before the stopping server ends every race.
     pub fn note_races_cut_off(&mut self) {
         for member in self.members.values_mut() {
             member.cut_off_race = member.cut_off_race.or(member.activity.race());
@@ -350,7 +350,7 @@ impl Members {
         self.tokens.insert(token, id);
     }
 
-    /// The member's player has become a student, and has that student's name.
+    /// Records that the member has logged in as a student, which fixes their name.
     pub fn note_login(&mut self, id: PlayerId) {
         let Some(member) = self.change(id) else { return };
         member.naming = Naming::Fixed;
@@ -358,7 +358,7 @@ impl Members {
         self.students.extend(student.map(|student| (student, id)));
     }
 
-    /// For a member that nobody could resume.
+    /// Excludes a member from saving, because nobody could resume them after a restart.
     pub fn never_save(&mut self, id: PlayerId) {
         if let Some(member) = self.change(id) {
             member.is_saved = false;
@@ -395,7 +395,7 @@ impl Members {
         }
     }
 
-    /// Those who have changed since the last call, with `None` for one who has gone.
+    /// Takes the members who have changed since the last call. `None` stands for one to delete from the store.
     pub fn take_unsaved(&mut self) -> FxHashMap<PlayerId, Option<SavedMember>> {
         let unsaved = std::mem::take(&mut self.unsaved);
         unsaved.into_iter().map(|id| (id, self.get(id).and_then(Member::saved))).collect()

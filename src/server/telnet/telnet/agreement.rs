@@ -7,7 +7,7 @@ pub enum Agreement {
     #[default]
     No,
     Yes,
-    /// We have asked for it to be `on`, or off. If we have changed our mind since, the opposite is asked next.
+    /// We have asked to turn the option on or off. If we have changed our mind since, the opposite is asked next.
     Asked {
         on: bool,
         then_opposite: bool,
@@ -23,7 +23,7 @@ pub enum Say {
 }
 
 impl Agreement {
-    /// We want the option on, or off.
+    /// Records that we want the option on or off, and returns what to tell the other side.
     pub fn want(&mut self, wanted: bool) -> Say {
         match (*self, wanted) {
             (Self::No, true) | (Self::Yes, false) => self.ask(wanted),
@@ -35,7 +35,7 @@ impl Agreement {
         }
     }
 
-    /// The other side says WILL or DO. `is_welcome` decides an offer that we did not ask for.
+    /// Handles the other side's WILL or DO. `is_welcome` decides an offer that we did not ask for.
     pub fn hear_on(&mut self, is_welcome: bool) -> Say {
         match *self {
             Self::No if is_welcome => {
@@ -52,7 +52,7 @@ impl Agreement {
         }
     }
 
-    /// The other side says WONT or DONT.
+    /// Handles the other side's WONT or DONT.
     pub fn hear_off(&mut self) -> Say {
         match *self {
             Self::Yes => {
@@ -81,7 +81,7 @@ mod tests {
 
     use super::*;
 
-    /// Each step is ours to want on or off, or lets one message through to a client that agrees to every change.
+    /// In each step we want the option on or off, or one message reaches a client that agrees to every change.
     #[test]
     fn any_order_of_wishes_and_answers_settles_on_the_last_wish() {
         const STEPS: u32 = 8;

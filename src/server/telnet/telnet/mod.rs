@@ -20,10 +20,10 @@ const SUB_END: u8 = 240;
 const END_OF_FILE: u8 = 236;
 
 const TIMING_MARK: u8 = 6;
-/// The option's code, and two bytes each for the columns and the rows.
+/// The length of a window size report: the option's code, and two bytes each for the columns and the rows.
 const WINDOW_BYTES: usize = 5;
 const MAX_SUBNEGOTIATION: usize = 256;
-/// Windows telnet calls itself ANSI.
+/// The terminal types that probably lack UTF-8. Windows telnet calls itself ANSI.
 const OLD_TERMINALS: [&str; 6] = ["ansi", "dumb", "vt52", "vt100", "vt102", "vtnt"];
 
 pub enum Parsed {
@@ -97,7 +97,7 @@ impl Telnet {
         Parsed::Nothing
     }
 
-    /// A window's size has a fixed length, so it can be read even from a client that does not double a 255 in it.
+    /// Reads one byte of a window size. Its length is fixed, so a client that does not double a 255 is understood too.
     fn feed_window(&mut self, stage: DecoderState, byte: u8) -> Parsed {
         let is_whole = self.sub.len() >= WINDOW_BYTES;
         match (stage == DecoderState::SubCommand, byte) {

@@ -9,7 +9,7 @@ pub const TERMINAL_TYPE: u8 = 24;
 pub const WINDOW_SIZE: u8 = 31;
 const SEND_IT: u8 = 1;
 
-/// Who does what an option says.
+/// The end of the connection that carries out an option.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Side {
     Hall,
@@ -26,7 +26,7 @@ const HALL_ECHOES: Switch = Switch { side: Side::Hall, code: 1 };
 const NO_GO_AHEAD: Switch = Switch { side: Side::Hall, code: 3 };
 const SENDS_WINDOW: Switch = Switch { side: Side::Client, code: WINDOW_SIZE };
 const SENDS_TYPE: Switch = Switch { side: Side::Client, code: TERMINAL_TYPE };
-/// Without it, Apple's telnet strips the eighth bit of all that is typed.
+/// Binary mode keeps Apple's telnet from stripping the eighth bit of all that is typed.
 const SENDS_BINARY: Switch = Switch { side: Side::Client, code: 0 };
 const KNOWN: [Switch; 5] = [HALL_ECHOES, NO_GO_AHEAD, SENDS_WINDOW, SENDS_TYPE, SENDS_BINARY];
 
@@ -44,7 +44,7 @@ impl Switch {
 
 #[derive(Debug, Default)]
 pub struct Options {
-    /// In the order of [`KNOWN`].
+    /// The state of each option, in the order of [`KNOWN`].
     agreements: [Agreement; KNOWN.len()],
     wants_keys: bool,
     has_negotiated: bool,
@@ -53,7 +53,7 @@ pub struct Options {
 /// What follows from one WILL, WONT, DO or DONT.
 pub struct Negotiated {
     pub answer: Vec<u8>,
-    /// Whether keys act at once, if this has decided it.
+    /// Whether keys act at once, if this negotiation has decided it.
     pub keys: Option<bool>,
 }
 
@@ -91,7 +91,7 @@ impl Options {
         if switch == SENDS_TYPE && settled == Some(true) {
             answer.extend([IAC, SUB, TERMINAL_TYPE, SEND_IT, IAC, SUB_END]);
         }
-        // Only now is the client known to be telnet, and not a netcat that would print this.
+        // The client has now shown that it is telnet, and not a netcat that would print this request.
         if !std::mem::replace(&mut self.has_negotiated, true) && switch != SENDS_BINARY {
             answer.extend(self.want(SENDS_BINARY, true));
         }
