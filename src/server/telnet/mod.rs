@@ -18,18 +18,18 @@ use telnet::{Parsed, Telnet};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Input {
     Line(String),
-    /// Comes once, as soon as the line passes the limit. The rest of it is dropped.
+    /// The line has passed the length limit. This is reported once, and the rest of the line is dropped.
     TooLong,
-    /// Only while keys act at once.
+    /// An arrow key was pressed. Arrows and `Space` are reported only while keys act at once.
     Arrow(Direction),
     Space,
     /// The unfinished line changed, and it is our job to show it.
     Edited,
-    /// Ctrl-L.
+    /// The user pressed Ctrl-L.
     Redraw,
-    /// Ctrl-C.
+    /// The user pressed Ctrl-C.
     Interrupt,
-    /// Ctrl-D on an empty line.
+    /// The user pressed Ctrl-D on an empty line.
     Quit,
     /// Negotiation that must be sent back.
     Answer(Vec<u8>),
@@ -37,7 +37,7 @@ pub enum Input {
     TimingMark,
     /// Whether the client has agreed to send each key and leave echoing to us.
     KeysAtOnce(bool),
-    /// Columns and rows.
+    /// The client has reported its window size, as columns and rows.
     Window(u16, u16),
     /// The terminal's type suggests that it lacks UTF-8.
     OldTerminal,
@@ -56,7 +56,7 @@ pub struct TelnetCodec {
 }
 
 impl TelnetCodec {
-    /// False once a client that has never negotiated ends a line as netcat does.
+    /// Returns false once a client that has never negotiated ends a line as netcat does.
     pub fn may_be_telnet(&self) -> bool {
         self.telnet.has_spoken() || !self.editor.ended_with_bare_lf()
     }
