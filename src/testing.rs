@@ -1,4 +1,4 @@
-//! Shared by the unit tests.
+//! Fixtures that the unit tests share.
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -8,7 +8,7 @@ use crate::{
     puzzle::{Deal, Dice, MoveWord},
 };
 
-/// Property tests try the same cases on every run.
+/// Makes a property test try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2323), failure_persistence: None, ..Config::default() }
 }
@@ -17,12 +17,12 @@ pub fn person(id: u64) -> Player {
     Player::new(PlayerId(id), format!("p{id}"), Nature::Person, Origin::default())
 }
 
-/// Six lights with par 2: press 1 and 4.
+/// Returns a row of six lights with par 2, which pressing 1 and 4 solves.
 pub fn six_lights() -> Deal {
     Deal::given("lights:000000".parse().unwrap())
 }
 
-/// Player `id`'s game of [`six_lights`], after these moves at this second.
+/// Returns player `id`'s game of [`six_lights`], after these moves at this second.
 pub fn played(id: u64, moves: &str, second: u64) -> GameState {
     let start = GameState::new(GameId(id), person(id), six_lights(), Clock::Lesson, Now::default());
     let mut game = Game::new(start);

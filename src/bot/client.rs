@@ -22,7 +22,7 @@ const RETRY: Duration = Duration::from_millis(100);
 const LOOK_FOR_RACES: Duration = Duration::from_millis(250);
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
-/// Lines a second, at speeds that need several moves a line.
+/// The most lines that the bot sends in a second. A faster bot puts several moves on each line.
 const LINE_RATE: f64 = 50.0;
 
 #[derive(Debug, Clone)]
@@ -39,9 +39,9 @@ pub struct Bot {
     pub client: Client,
     pub options: BotOptions,
     dice: Dice,
-    /// Races up to this one have been tried.
+    /// The id of the newest race that the bot has tried to join.
     last_race: u64,
-    /// The race that it is in, as it stood at the start of this round.
+    /// The race that the bot is in, as it stood at the start of this round.
     race: Option<Race>,
 }
 
@@ -50,7 +50,7 @@ impl Bot {
         Self { client, options, dice: Dice::new(rand::rng().random()), last_race: 0, race: None }
     }
 
-    /// Waits out the hall's rate limits.
+    /// Sends a command, and sends it again for as long as the hall answers that it is busy or that the bot is too fast.
     pub async fn patiently(&mut self, line: &str) -> Result<Answer, ClientError> {
         loop {
             match self.client.command(line).await {
@@ -69,7 +69,7 @@ impl Bot {
         if self.options.race { self.enter_race(get_ready).await } else { self.deal().await }
     }
 
-    /// The next board of a contest, if it has one more.
+    /// Waits for the board of the race's next round. Returns `None` if the race has no more rounds for this bot.
     pub async fn next_round(
         &mut self,
         last: &Game,
@@ -79,7 +79,7 @@ impl Bot {
             return Ok(None);
         };
         let here = self.client.command("look").await?;
-        // What was pushed before that answer is older than it.
+        // Messages that were pushed before this answer are out of date.
         self.client.pushes.clear();
         self.race = here.race.filter(|race| race.id == id);
         match here.game.filter(|game| game.player == self.client.name() && game.id > last.id) {
@@ -100,13 +100,13 @@ impl Bot {
 
     pub async fn report_crash(&mut self) -> Result<(), ClientError> {
         match self.client.command("crashed").await {
-            // It is in no race, or the hall is of an earlier release.
+            // The hall refuses the report if the bot is in no race.
             Ok(_) | Err(ClientError::Refused(_)) => Ok(()),
             Err(error) => Err(error),
         }
     }
 
-    /// Waits out the teacher's pause. `None` if the line is refused for another reason.
+    /// Sends a command, and waits out the teacher's pause. Returns `None` if it is refused for another reason.
     async fn unless_paused(&mut self, line: &str) -> Result<Option<Answer>, ClientError> {
         loop {
             match self.client.command(line).await {
@@ -120,7 +120,8 @@ impl Bot {
         }
     }
 
-    /// Sends moves when the speed allows. False if the round has ended, or the teacher has moved us to another race.
+    /// Sends moves when the speed allows.
+    /// Returns false if the round has ended, or the teacher has moved the bot to another race.
     pub async fn send_in_time(
         &mut self,
         moves: &[Move],
@@ -141,7 +142,7 @@ impl Bot {
         Ok(true)
     }
 
-    /// Plays by its own strategy. `game` is left as it last stood, even if the connection is lost.
+    /// Plays the game by the bot's strategy. `game` is left as it last stood, even if the connection is lost.
     pub async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
         let mut mind = Chooser::new(self.options.strategy);
         let max_moves = self.options.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
@@ -198,7 +199,7 @@ impl Bot {
         Ok(Some(speed.for_playing(moves)))
     }
 
-    /// Lets a slow bot hear at once that its round or its connection has ended.
+    /// Waits until the round or the connection ends, so that a slow bot notices that between two moves.
     pub async fn end_of_round(&mut self, id: Option<u64>) -> Result<(), ClientError> {
         loop {
             if let Message::Race { race } = self.client.next_push().await?
@@ -274,7 +275,7 @@ impl Bot {
         }
     }
 
-    /// `None` if the race will not start.
+    /// Waits for the race to deal the bot a board. Returns `None` if the race will not start.
     async fn await_start(
         &mut self,
         id: u64,
@@ -295,7 +296,7 @@ impl Bot {
                 Message::Race { race } if race.id > id || (race.id == id && race.status == "finished") => {
                     return Ok(None);
                 }
-                // Nobody would ever start it, so the role is passed on.
+                // A bot never starts a race, so one that has become the host leaves and passes the role on.
                 Message::Race { race }
                     if race.id == id && race.status == "open" && race.host == self.client.name() =>
                 {

@@ -8,14 +8,14 @@ use yore::{CodePage, code_pages};
 
 use crate::text;
 
-/// The detector is slow, and has seen enough after this much.
+/// The most bytes that the detector reads past the first that is not ASCII. It is slow, and needs no more.
 const SAMPLE_BYTES: usize = 256 << 10;
-/// A computer without a locale speaks American English.
+/// The country that is assumed when the locale names none.
 const DEFAULT_COUNTRY: &str = "us";
 
 type DosPage = &'static (dyn CodePage + Sync);
 
-/// Each DOS code page, after the encodings that the detector expects in the countries that use it.
+/// The DOS code pages. Each row starts with the encodings that the detector expects in the countries that use the page.
 const DOS_PAGES: [(&[&str], &str, DosPage); 6] = [
     (&["windows-1252"], "cp850", &code_pages::CP850),
     (&[], "cp437", &code_pages::CP437),
@@ -37,7 +37,7 @@ impl Encoding {
         matches!(self, Self::Standard(encoding) if [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding))
     }
 
-    /// A byte order mark stays in the text, and bytes that mean nothing become U+FFFD.
+    /// Decodes the bytes. A byte order mark stays in the text, and invalid bytes become U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> String {
         match self {
             Self::Standard(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
@@ -45,7 +45,7 @@ impl Encoding {
         }
     }
 
-    /// Gives `None` if the text has a character that this encoding lacks.
+    /// Encodes the text, or returns `None` if it has a character that this encoding lacks.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         match self {
             Self::Standard(encoding) if encoding == UTF_16LE => {
@@ -62,7 +62,7 @@ impl Encoding {
         }
     }
 
-    /// Tells the teacher what was guessed, with a name by which they can judge the guess.
+    /// Tells the teacher which encoding was guessed, with a sample by which they can judge the guess.
     pub fn explain(self, sample: &str) -> text::Wording {
         text::advised(
             format!("It is not Unicode, and was read as {self}, which gives \"{}\".", text::shorten(sample)),
@@ -116,7 +116,8 @@ impl EncodingHint {
         if guess.is_unicode() { guess } else { self.chosen.unwrap_or(guess) }
     }
 
-    /// The detector knows no DOS code page, but only those have their accented letters in this range of bytes.
+    /// Guesses the encoding of the names in a zip. The detector knows no DOS code page, so bytes 0x80 to 0xa5, where
+    /// only those pages have accented letters, decide.
     pub fn encoding_of_zip_names(&self, names: &[u8]) -> Encoding {
         let detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         let usual = detector.guess(Some(self.country().as_bytes()), Utf8Detection::Deny);
@@ -129,7 +130,7 @@ impl EncodingHint {
         self.encoding_of(names)
     }
 
-    /// Gives two letters in lower case, since the detector panics at anything else.
+    /// Returns the locale's country as two letters in lower case, since the detector panics at anything else.
     fn country(&self) -> String {
         let locale = self.locale.clone().or_else(sys_locale::get_locale).unwrap_or_default();
         let mut parts = locale.split(['-', '_', '.', '@']).skip(1);

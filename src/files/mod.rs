@@ -1,4 +1,4 @@
-//! Reads the files that people hand in, and replaces theirs only with whole ones.
+//! Reads the files that people hand in, and writes files so that an old one is never replaced by half a new one.
 
 mod encoding;
 mod new_file;

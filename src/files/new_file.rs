@@ -9,10 +9,11 @@ use std::{
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, SpooledTempFile};
 
-/// More than this waits in a temporary file.
+/// The most bytes that are buffered in memory. Longer contents wait in a temporary file.
 pub const BYTES_IN_MEMORY: usize = 8 << 20;
 const MAX_COPIES: usize = 1000;
 
+/// A file being written.
 /// Nothing shows on the disk before [`save`](Self::save), so a command that is stopped leaves no trace.
 pub struct NewFile {
     path: PathBuf,
@@ -20,7 +21,7 @@ pub struct NewFile {
 }
 
 impl NewFile {
-    /// Fails at once where it could not be saved, so that a long run does not end in finding that out.
+    /// Starts a file, and fails at once if it could not be saved at `path`, so that a long run is not wasted.
     pub fn at(path: &Path) -> Result<Self> {
         let file = Self { path: path.into(), contents: SpooledTempFile::new(BYTES_IN_MEMORY) };
         if !file.is_a_device() {
@@ -34,7 +35,7 @@ impl NewFile {
         self.save()
     }
 
-    /// Saves these bytes. If the file has others, they are first copied to a new file beside it, whose path is given.
+    /// Saves these bytes. An old file with other contents is first copied beside it, and the copy's path is returned.
     pub fn save_keeping_the_old(self, bytes: &[u8]) -> Result<Option<PathBuf>> {
         let mut copy = None;
         if !self.is_a_device() && self.path.exists() && self.differs_from(bytes) {
@@ -51,7 +52,7 @@ impl NewFile {
         Ok(copy)
     }
 
-    /// An empty file has nothing to lose, and one that cannot be read may have anything.
+    /// Whether saving would lose the old contents. An empty file has none, and an unreadable one may have any.
     fn differs_from(&self, bytes: &[u8]) -> bool {
         match fs::metadata(&self.path).map(|old| old.len()) {
             Ok(0) => false,
@@ -77,18 +78,18 @@ impl NewFile {
         Ok(())
     }
 
-    /// Such as a pipe or `/dev/stdout`, which can only be written to, even where it leads to a file.
+    /// Whether the path is a pipe or a device such as `/dev/stdout`, which must be written to and never replaced.
     fn is_a_device(&self) -> bool {
         self.path.parent().is_some_and(|folder| ["/dev", "/dev/fd"].map(Path::new).contains(&folder))
             || fs::metadata(&self.path).is_ok_and(|old| !old.is_file() && !old.is_dir())
     }
 
-    /// A link stays, and what it leads to is replaced.
+    /// Returns the path with links resolved, so that a link stays and the file behind it is replaced.
     fn target(&self) -> PathBuf {
         fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())
     }
 
-    /// Beside the target, since a file can be renamed only within one disk.
+    /// Creates a temporary file beside the target, since a file can be renamed only within one disk.
     fn draft(&self) -> io::Result<NamedTempFile> {
         let target = std::path::absolute(self.target())?;
         let folder = target.parent().unwrap_or(&target);

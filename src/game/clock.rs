@@ -5,12 +5,12 @@ use std::time::Duration;
 /// The time since the lesson began. It stands still while the server is down.
 pub type Time = Duration;
 
-/// The reading that a game or a race is timed by.
+/// The clock that a game or a race is timed by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
-    /// Stops while the teacher has paused play.
+    /// The clock that stops while the teacher has paused play.
     Lesson,
-    /// For what goes on in a pause, such as the teacher's demonstration.
+    /// The clock that always runs, for what goes on in a pause, such as the teacher's demonstration.
     Real,
 }
 
@@ -33,7 +33,7 @@ impl Now {
         self.paused && clock == Clock::Lesson
     }
 
-    /// The time on one clock that is as far from now as `time` is on another.
+    /// Converts `time` from one clock to another, keeping its distance from now.
     pub fn translate(self, time: Time, from: Clock, to: Clock) -> Time {
         (time + self.on(to)).saturating_sub(self.on(from))
     }
@@ -42,7 +42,7 @@ impl Now {
 /// A room's lesson clock. It is worked out from the real time, so that rooms cost nothing as time passes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct LessonClock {
-    /// The length of the pauses that are over.
+    /// The total length of the pauses that are over.
     pub behind: Duration,
     pub paused_since: Option<Time>,
 }

@@ -17,7 +17,7 @@ pub enum Step {
 #[derive(Debug, Clone, Default)]
 pub struct MoveLog {
     pub bytes: Vec<u8>,
-    /// The game went on past [`Self::CAPACITY`].
+    /// Whether the game went on past [`Self::CAPACITY`].
     pub truncated: bool,
 }
 

@@ -1,4 +1,4 @@
-//! One board in play: its moves, its clock and its marks.
+//! One board in play: its moves, its clock and its player.
 
 mod clock;
 mod log;
@@ -39,7 +39,7 @@ macro_rules! number {
 number!(GameId, PlayerId, RaceId, BotGroupId, ConnectionId, StudentId, RoomId);
 
 impl RoomId {
-    /// Where everyone starts. It is always open.
+    /// The room in which everyone starts. It is always open.
     pub const MAIN: Self = Self(0);
 }
 
@@ -73,7 +73,7 @@ pub enum Action {
 pub struct GameState {
     pub id: GameId,
     pub room: RoomId,
-    /// Whose record the game goes on. It never changes.
+    /// The player on whose record the game goes. The owner never changes.
     pub owner: Player,
     /// Who makes the moves: the owner, or a bot that has taken over.
     pub mover: Player,
@@ -83,7 +83,7 @@ pub struct GameState {
     pub par: Option<u32>,
     pub moves: u64,
     pub assisted: bool,
-    /// A first attempt at a dealt, unseeded board. Only those count for the top list.
+    /// Whether this is a first attempt at a dealt, unseeded board. Only those count for the top list.
     pub fresh: bool,
     pub status: Status,
     pub last: Option<Action>,
@@ -91,20 +91,20 @@ pub struct GameState {
     pub pace: Option<Pace>,
     /// The stored game that this one plays back.
     pub replay_of: Option<GameId>,
-    /// How far the search of a bot that is moving in it has got.
+    /// The progress of the search, if the mover is a bot that searches.
     pub search: Option<Arc<Report>>,
     /// Whether the reason for a dead end may be shown. It may not while hints are off.
     pub gives_reason: bool,
-    /// A student's bot is showing the way on an assigned board, so to watch it is to get help.
+    /// Whether a student's bot is showing the way on an assigned board, so that watching the game counts as help.
     pub gives_away: bool,
-    /// The number of moves at which it was last explained.
+    /// The value of `moves` when the board was last explained.
     pub explained_at: Option<u64>,
     pub clock: Clock,
     pub started: Time,
     /// When the board last changed, or the game ended.
     pub changed: Time,
     pub watchers: usize,
-    /// Rises with every change that watchers must be sent.
+    /// A counter that rises with every change that watchers must be sent.
     pub version: u64,
 }
 
@@ -143,12 +143,12 @@ impl GameState {
         self.status != Status::Playing
     }
 
-    /// The search, while it is still going on.
+    /// Returns the bot's search, while it is still going on.
     pub fn thinking(&self) -> Option<&Report> {
         self.search.as_deref().filter(|search| !search.is_done())
     }
 
-    /// The board to draw: the one that a search is looking at, and otherwise the game's own.
+    /// Returns the board to draw: the one that a search is looking at, and otherwise the game's own.
     pub fn board_in_view(&self) -> &Board {
         self.thinking().filter(|_| !self.is_over()).map_or(&self.board, |search| &search.board)
     }
@@ -161,12 +161,12 @@ impl GameState {
         if self.is_over() { self.duration() } else { now.on(self.clock).saturating_sub(self.started) }
     }
 
-    /// How many moves its pace allows at this moment.
+    /// Returns how many moves the game's pace allows at this moment.
     pub fn moves_allowed(&self, now: Now) -> usize {
         self.pace.map_or(usize::MAX, |pace| pace.moves_allowed(self.elapsed(now)))
     }
 
-    /// From the start to the last change, which for an ended game is its end.
+    /// Returns the time from the start to the last change, which for an ended game is its end.
     pub fn duration(&self) -> Duration {
         self.changed.saturating_sub(self.started)
     }
@@ -175,19 +175,19 @@ impl GameState {
         now.on(self.clock).saturating_sub(self.changed)
     }
 
-    /// Moves it to another clock, with the time that it has taken so far.
+    /// Moves the game to another clock, and keeps the time that it has taken so far.
     pub fn retime(&mut self, clock: Clock, now: Now) {
         self.started = now.translate(self.started, self.clock, clock);
         self.changed = now.translate(self.changed, self.clock, clock);
         self.clock = clock;
     }
 
-    /// A game that was left untouched is no result.
+    /// Whether the game belongs in the records. A replay does not, nor does a game that was left untouched.
     pub fn is_worth_storing(&self) -> bool {
         self.replay_of.is_none() && (self.status == Status::Solved || self.last.is_some())
     }
 
-    /// The number that people know the game by.
+    /// Returns the number that people know the game by. A replay has the number of the game that it plays back.
     pub fn number(&self) -> GameId {
         self.replay_of.unwrap_or(self.id)
     }
@@ -200,11 +200,11 @@ pub struct GameRecord {
     pub log: MoveLog,
 }
 
-/// For grading.
+/// A tally of the illegal moves in a game, which the grader reports.
 #[derive(Debug, Clone, Default)]
 pub struct IllegalMoves {
     pub count: u64,
-    /// The first, with the board and the reason.
+    /// The first illegal move, with the board and the reason.
     pub sample: Option<Box<str>>,
 }
 
@@ -225,7 +225,7 @@ impl IllegalMoves {
 pub struct Game {
     state: GameState,
     log: MoveLog,
-    /// Made when someone asks, and dropped at the next change.
+    /// The cached snapshot, which is made on request and dropped at the next change.
     snapshot: OnceLock<Arc<Snapshot>>,
     ending: Arc<OnceLock<Arc<Snapshot>>>,
     pub illegal_moves: IllegalMoves,
@@ -261,19 +261,19 @@ impl Game {
         self.snapshot.get_or_init(|| Snapshot::new(self.state.clone(), self.ending.clone())).clone()
     }
 
-    /// For a change that need not be sent until the next move.
+    /// Returns the state for a change that watchers need not be sent until the next move.
     pub fn amend(&mut self) -> &mut GameState {
         self.snapshot.take();
         &mut self.state
     }
 
-    /// For a change that watchers must be sent.
+    /// Returns the state for a change that watchers must be sent.
     pub fn revise(&mut self) -> &mut GameState {
         self.state.version += 1;
         self.amend()
     }
 
-    /// Makes moves until the win or the first illegal one, whose place in `words` is the error.
+    /// Makes moves until the game is won or a move is illegal. The error has that move's index in `words`.
     pub fn play(
         &mut self,
         words: &[MoveWord],
@@ -294,7 +294,7 @@ impl Game {
         Ok(())
     }
 
-    /// Takes a step whose outcome is already known. False if it is illegal, as in a damaged log.
+    /// Takes a step whose outcome is already known. Returns false if it is illegal, as in a damaged log.
     pub fn take(&mut self, step: Step, now: Now) -> bool {
         if matches!(step, Step::Moved(mv) | Step::Missed(mv) if !self.state.board.is_legal(mv)) {
             return false;

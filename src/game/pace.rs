@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-/// A move that is made this much after its time does not put off the next. Timers are no more exact.
+/// A move may be this late without delaying the next one, since timers are no more exact.
 const SLACK: Duration = Duration::from_millis(20);
 
-/// Its times are on the game's own clock, from its start.
+/// A limit on moves per second. Its times are on the game's own clock, from its start.
 #[derive(Debug, Clone, Copy)]
 pub struct Pace {
     gap: Duration,
@@ -18,7 +18,7 @@ impl Pace {
         Self { gap, next_move: gap }
     }
 
-    /// Time that was not used for moves is not saved up.
+    /// Returns when the next move is due. Time that was not used for moves is not saved up.
     fn due(self, elapsed: Duration) -> Duration {
         self.next_move.max(elapsed.saturating_sub(SLACK))
     }

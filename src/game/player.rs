@@ -1,4 +1,4 @@
-//! Whoever plays: a number that never changes, and a name that may.
+//! A player's identity: a number that never changes, and a name that may.
 
 use std::{
     fmt,
@@ -16,20 +16,20 @@ pub enum Nature {
     HouseBot,
 }
 
-/// Stands for a network address during one lesson. The address cannot be told from it afterwards.
+/// A hash that stands for a network address during one lesson. The address cannot be told from it afterwards.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddressHash(pub u64);
 
-/// Where a player comes from. A house bot has its starter's.
+/// Where a player comes from. A house bot has the origin of whoever started it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Origin {
     pub address: AddressHash,
     pub student: Option<StudentId>,
-    /// Has given the key. This only puts them first in line: the rights are the connection's.
+    /// Whether the player has entered the teacher key. This only gives precedence: rights belong to the connection.
     pub teacher: bool,
 }
 
-/// Whose share of a limit something counts against.
+/// The party whose share of a limit something counts against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum QuotaOwner {
     Guest(AddressHash),
@@ -38,7 +38,7 @@ pub enum QuotaOwner {
 }
 
 impl QuotaOwner {
-    /// The lowest gives way first.
+    /// Returns the owner's rank. The lowest rank gives way first when a limit is reached.
     pub fn precedence(self) -> u8 {
         match self {
             Self::Guest(_) => 0,
@@ -48,7 +48,7 @@ impl QuotaOwner {
     }
 }
 
-/// Whose record something goes on. A student is one person in every lesson, and a guest for one seat.
+/// The person on whose record a result goes. A student stays the same in every lesson, and a guest lasts for one seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Person {
     Student(StudentId),
@@ -107,7 +107,7 @@ impl Player {
         self.student().map_or(Person::Guest(self.id), Person::Student)
     }
 
-    /// The same for a guest who comes back in one lesson, without their token, and takes their name again.
+    /// Returns a key that recognizes a guest who comes back in the same lesson without a token, under the same name.
     pub fn guest_key(&self) -> (String, AddressHash) {
         (text::fold(&self.name()), self.origin().address)
     }
@@ -139,7 +139,7 @@ impl PartialEq for Player {
     }
 }
 
-/// The name, with the mark that a bot carries wherever it appears.
+/// Writes the name, with the mark that a bot carries wherever it appears.
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.name(), if self.is_bot() { " (bot)" } else { "" })

@@ -18,7 +18,7 @@ pub type Drawing = Arc<[String]>;
 pub struct Snapshot {
     state: GameState,
     ending: Arc<OnceLock<Arc<Snapshot>>>,
-    /// The views fill these on first use, so that a move is rendered once however many watch.
+    /// The views fill `json` and `plain` on first use, so that a move is rendered once however many watch.
     pub json: OnceLock<Bytes>,
     pub plain: OnceLock<Bytes>,
     drawings: Mutex<Vec<(u32, Drawing)>>,
@@ -30,17 +30,17 @@ impl Snapshot {
         Arc::new(Self { state, ending, json, plain, drawings })
     }
 
-    /// The game's last snapshot, once it has ended.
+    /// Returns the game's last snapshot, once it has ended.
     pub fn ending(self: &Arc<Self>) -> Option<Arc<Self>> {
         if self.is_over() { Some(self.clone()) } else { self.ending.get().cloned() }
     }
 
-    /// The same as a later version, of which nothing has been rendered.
+    /// Returns a copy with the next version number and no cached renderings.
     pub fn revised(&self) -> Arc<Self> {
         Self::new(GameState { version: self.version + 1, ..self.state.clone() }, self.ending.clone())
     }
 
-    /// The board in the style that `style` stands for, drawn only if nobody has yet.
+    /// Returns the board as drawn in `style`, and calls `draw` only if that drawing is not cached.
     pub fn drawing(&self, style: u32, draw: impl FnOnce() -> Vec<String>) -> Drawing {
         let mut drawings = self.drawings.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, drawing)) = drawings.iter().find(|drawn| drawn.0 == style) {

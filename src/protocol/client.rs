@@ -21,7 +21,7 @@ const REPLY_TIME: Duration = Duration::from_secs(60);
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ClientError {
-    /// The server refused it. The connection goes on.
+    /// The server refused the command. The connection goes on.
     #[error(transparent)]
     Refused(Box<Failure>),
     /// The server closed the connection, with these last words.
@@ -65,12 +65,12 @@ impl Client {
         }
     }
 
-    /// The name that others see, as last heard from the server.
+    /// Returns the name that others see, as last heard from the server.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What `resume` takes after a lost connection.
+    /// Returns the token that `resume` takes after a lost connection.
     pub fn token(&self) -> &str {
         &self.token
     }
@@ -115,7 +115,7 @@ impl Client {
         self.lines.get_mut().write_all(format!("{line}\n").as_bytes()).await
     }
 
-    /// Skips plain text, which is the welcome or the reason for being turned away.
+    /// Reads the next message. Plain text, which is the welcome or the reason for being turned away, is skipped.
     async fn receive(&mut self) -> Result<Message, ClientError> {
         let mut last_words = "the server closed the connection".to_owned();
         while let Some(line) = self.lines.next().await.transpose().map_err(io::Error::other)? {

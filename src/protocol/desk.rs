@@ -20,20 +20,20 @@ pub enum Who {
 #[serde(rename_all = "kebab-case")]
 pub enum SignInProof {
     Key(String),
-    /// From the link that `serve` prints or opens.
+    /// The secret from the link that `serve` prints or opens.
     Link(String),
 }
 
-/// What a request that changes something answers, and what any that fails does.
+/// The answer to a request that changes something, and to any request that fails.
 #[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Receipt {
     pub message: String,
-    /// A sign-in, or somebody's new code.
+    /// The token of a sign-in, or somebody's new code.
     pub secret: Option<String>,
 }
 
-/// A board is written as after `play`.
+/// Something that the teacher does at the desk. Boards are written as they are after `play`.
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "do", rename_all = "kebab-case")]
@@ -75,7 +75,7 @@ pub enum Action {
         rules: RaceChoice,
     },
     OpenRematch,
-    /// Into the class's race.
+    /// Gathers people into the class's race.
     Gather {
         only: Option<Vec<Who>>,
     },
@@ -93,7 +93,7 @@ pub enum Action {
     EndRace {
         race: u64,
     },
-    /// Bots that are `held` wait for the first step.
+    /// Starts a demonstration. Bots that are `held` wait for the first step.
     Demonstrate {
         bots: Vec<String>,
         board: String,
@@ -145,7 +145,8 @@ pub struct RaceChoice {
     pub pace: Option<f64>,
 }
 
-/// The boards that a lesson names come before it, as the JSON protocol's `board` messages.
+/// A message that the server pushes to the desk.
+/// The boards that a lesson names are sent before it, as the JSON protocol's `board` messages.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "kebab-case")]
@@ -162,11 +163,11 @@ pub enum DeskPush {
     /// The room has closed, or was never open.
     NoRoom,
     SignedOut,
-    /// Nothing has changed, and the line is alive.
+    /// A heartbeat: nothing has changed, and the connection is alive.
     Beat,
 }
 
-/// All that is live in a room, but for its boards, its race and its chat.
+/// The live state of a room, except for its boards, its race and its chat.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lesson {
@@ -175,9 +176,9 @@ pub struct Lesson {
     pub switches: BTreeMap<String, bool>,
     pub assigned: Option<u64>,
     pub assignments: Vec<AssignmentEntry>,
-    /// Those who need help are first.
+    /// The people in the room, with those who need help first.
     pub people: Vec<Attendee>,
-    /// Rises with every change to the class list.
+    /// A counter that rises with every change to the class list.
     pub roster: u64,
     pub wall: WallState,
     pub demonstration: Option<Demonstration>,
@@ -200,22 +201,22 @@ pub struct Attendee {
     pub who: Who,
     pub name: String,
     pub bot: bool,
-    /// As in `progress`.
+    /// Where the person is, in the word that `progress` uses.
     pub whereabouts: String,
     pub stage: String,
     pub solved: usize,
     pub assisted: bool,
     pub muted: bool,
-    /// Their last game, whether or not it has ended.
+    /// The person's last game, whether or not it has ended.
     pub game: Option<u64>,
-    /// Whether they have a place in the class's race, or on its podium.
+    /// Whether the person has a place in the class's race, or on its podium.
     pub is_racer: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WallState {
-    /// `all`, `progress`, `player` or `me`.
+    /// What the wall shows: `all`, `progress`, `player` or `me`.
     pub showing: String,
     pub player: Option<String>,
     /// How many walls are open.
@@ -226,7 +227,7 @@ pub struct WallState {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Demonstration {
     pub games: Vec<u64>,
-    /// `None` if no bot is playing.
+    /// The speed of the bots, or `None` if no bot is playing.
     pub speed: Option<String>,
     pub paused: bool,
 }
@@ -260,7 +261,7 @@ pub struct StudentEntry {
     pub id: String,
     pub name: String,
     pub section: String,
-    /// `section` and each section that it names.
+    /// The whole text of `section`, and each section that it names.
     pub sections: Vec<String>,
     pub player: String,
     pub kicked: bool,
@@ -278,7 +279,7 @@ pub struct Enrolment {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TextOptions {
-    /// `None` leaves the encoding to be guessed.
+    /// The name of the encoding, or `None` to have it guessed.
     pub encoding: Option<String>,
     /// The browser's locale, whose country guides the guess.
     pub locale: Option<String>,
@@ -288,9 +289,9 @@ pub struct TextOptions {
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ListOptions {
-    /// False only shows what would change.
+    /// Whether to change the roster. Otherwise the answer only shows what would change.
     pub apply: bool,
-    /// `None` leaves them to be recognized.
+    /// The columns to read, or `None` to have them recognized.
     pub columns: Option<ListColumns>,
     pub section: String,
     pub drop_missing: bool,
@@ -299,24 +300,24 @@ pub struct ListOptions {
     pub text: TextOptions,
 }
 
-/// Headings. An empty one is ignored.
+/// The headings of the columns to read from a class list. An empty heading is ignored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ListColumns {
     pub name: Vec<String>,
     pub id: String,
     pub section: String,
-    /// The headings are no headings, but the first student.
+    /// Whether the first row is a student and not a row of headings.
     pub no_header: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ListChanges {
-    /// The columns to choose from, and those that were used.
+    /// The headings to choose from. `columns` has those that were used.
     pub headings: Vec<String>,
     pub columns: Option<ListColumns>,
-    /// Why the list cannot be read like this. The rest is then empty.
+    /// Why the list cannot be read with these options. The fields below are then empty.
     pub problem: Option<String>,
     pub reading: String,
     /// Which encoding was taken, if the file is not Unicode.
@@ -326,9 +327,9 @@ pub struct ListChanges {
     pub changed: Vec<String>,
     pub returned: Vec<String>,
     pub missing: Vec<String>,
-    /// Known ids whose new name has no word in common with the old.
+    /// The students whose id is known, but whose new name has no word in common with the old.
     pub strangers: Vec<String>,
-    /// New students who have the name of one from before.
+    /// How many new students have the name of a student who was already listed.
     pub namesakes: usize,
 }
 
@@ -344,7 +345,7 @@ pub struct Results {
 pub struct ResultColumn {
     pub assignment: u64,
     pub name: String,
-    /// Its boards, without the dead ends.
+    /// How many boards the assignment has, without the dead ends.
     pub out_of: usize,
     pub records: usize,
 }
@@ -352,15 +353,15 @@ pub struct ResultColumn {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ResultRow {
-    /// These three are empty for a guest.
+    /// The student's id. A guest has an empty `id`, `name` and `section`.
     pub id: String,
     pub name: String,
     pub section: String,
-    /// `section` and each section that it names.
+    /// The whole text of `section`, and each section that it names.
     pub sections: Vec<String>,
     pub player: String,
     pub days: usize,
-    /// For each column. `None` if they have not touched it.
+    /// The boards solved in each column's assignment, or `None` if the person has not touched it.
     pub solved: Vec<Option<usize>>,
 }
 
@@ -379,11 +380,11 @@ pub enum FileChoice {
 pub struct GradebookOptions {
     pub section: Option<String>,
     pub assignment: u64,
-    /// `None` for the one that has the assignment's title, or else a new one.
+    /// The column to fill. `None` means the one that has the assignment's title, or else a new one.
     pub column: Option<String>,
-    /// The points for all boards. `None` gives one for each.
+    /// The points for solving all boards. `None` gives one point for each board.
     pub out_of: Option<f64>,
-    /// A student who has another id in the export is matched by name.
+    /// Whether a student who has another id in the export is matched by name.
     #[serde(default)]
     pub by_name: bool,
     #[serde(default)]
@@ -398,7 +399,7 @@ pub struct GradebookPreview {
     pub column: Option<String>,
     /// Which encoding was taken, if the file is not Unicode.
     pub encoding_note: Option<String>,
-    /// Why nothing can be filled like this. The rest is then empty.
+    /// Why nothing can be filled with these options. The fields below are then empty.
     pub problem: Option<String>,
     pub summary: String,
     pub notes: Vec<GradebookNote>,

@@ -26,14 +26,14 @@ pub const MAX_LINE_BYTES: usize = 4096;
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Message {
-    /// Answers `json`.
+    /// The answer to `json`.
     #[non_exhaustive]
     Hello {
-        /// See [`VERSION`].
+        /// The version of the protocol: see [`VERSION`].
         protocol: u32,
         /// The name that others know this connection by.
         name: String,
-        /// Brings the seat back with `resume`.
+        /// The token that brings the seat back with `resume`.
         token: String,
         /// The room that this connection is in.
         #[serde(default)]
@@ -58,13 +58,13 @@ pub enum Message {
     /// Games or a race joined or left the wall that `watch all` shows.
     #[non_exhaustive]
     Wall {
-        /// The numbers of the games now on it.
+        /// The numbers of the games now on the wall.
         games: Vec<u64>,
-        /// The games in play, on the wall or not.
+        /// How many games are in play, on the wall or not.
         total: usize,
         /// The race that the wall follows.
         race: Option<u64>,
-        /// Only on `/ws?wall`.
+        /// What a wall display shows around its boards. It is sent only on `/ws?wall`.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         projector: Option<Box<Projector>>,
@@ -95,7 +95,7 @@ pub enum Message {
         /// What kind of news it is, such as `announcement`, `switch` or `race-opened`.
         #[serde(default)]
         kind: String,
-        /// The same as `text`, less any advice on what to type.
+        /// The news in `text`, without any advice on what to type.
         #[serde(default)]
         news: String,
         /// The room that you are in now.
@@ -105,7 +105,7 @@ pub enum Message {
     /// The connection is about to close.
     #[non_exhaustive]
     Bye {
-        /// One of `quit`, `kicked`, `resumed`, `full` and `shutdown`.
+        /// Why the connection closes: `quit`, `kicked`, `resumed`, `full` or `shutdown`.
         reason: String,
         /// The reason in a sentence.
         text: String,
@@ -163,7 +163,7 @@ sparse! {
         assigned: String,
         /// The speed of the bots that you control: moves a second, or `max`.
         speed: String,
-        /// Whether those bots are paused.
+        /// Whether the bots that you control are paused.
         paused: bool,
         /// How many students are at each stage of the assigned puzzle.
         counts: std::collections::BTreeMap<String, usize>,
@@ -179,11 +179,11 @@ sparse! {
         title: String,
         /// How many boards the assignment has.
         boards: usize,
-        /// How many of them you have solved.
+        /// How many of the assignment's boards you have solved.
         solved: usize,
         /// The message without its advice on what to type, if it has any.
         news: String,
-        /// Present while the teacher has paused play.
+        /// Whether the teacher has paused play. The field is absent unless it is true.
         play_paused: bool,
         /// What to expect of the bots that you control, at their speed now.
         outlook: String,
@@ -203,11 +203,12 @@ sparse! {
         announcement: String,
         /// The message of `explain`, in parts.
         explanation: Vec<ExplanationPart>,
-        /// Present if your game counts for an assignment.
+        /// Your game's place in an assignment, if it counts for one.
         assigned_board: AssignedBoard,
-        /// `student`, `guest` in a hall that has a class list, or else `open`.
+        /// Your kind of account: `student`, `guest` in a hall that has a class list, or else `open`.
         account: String,
-        /// Present for a guest whose game or work a login would put on the student's record.
+        /// Whether you are a guest whose game or work a login would put on the student's record.
+        /// The field is absent unless it is true.
         has_work: bool,
     }
 }
@@ -218,9 +219,9 @@ sparse! {
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {
-    /// For programs.
+    /// The kind of refusal, for programs to act on.
     pub code: ErrorCode,
-    /// For people.
+    /// The reason in words, for people to read.
     pub message: String,
     /// The message without its advice on what to type, if it has any.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -250,7 +251,7 @@ pub enum ErrorCode {
     NotFound,
     /// The name, or one that looks like it, is in use or reserved.
     NameTaken,
-    /// Only a teacher or host may, or the teacher has switched it off.
+    /// The command is for a teacher or a host, or the teacher has switched it off.
     Forbidden,
     /// The line or the chat message is too long.
     TooLong,
@@ -269,13 +270,13 @@ pub enum ErrorCode {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Game {
-    /// Unique, also across restarts.
+    /// The game's number, which is unique even across restarts.
     pub id: u64,
     /// Who makes the moves.
     pub player: String,
-    /// Whether that is a bot.
+    /// Whether the player is a bot.
     pub bot: bool,
-    /// `lights` or `slide`.
+    /// The kind of puzzle: `lights` or `slide`.
     pub puzzle: String,
     /// The code of the first board.
     pub start: String,
@@ -289,11 +290,11 @@ pub struct Game {
     pub moves: u64,
     /// The proven fewest moves from the first board.
     pub par: Option<u32>,
-    /// False for a dead end.
+    /// Whether the goal can be reached. It is false for a dead end.
     pub solvable: bool,
     /// Whether undo, a hint, a solution or a takeover was used.
     pub assisted: bool,
-    /// `playing`, `solved` or `abandoned`.
+    /// How the game stands: `playing`, `solved` or `abandoned`.
     pub status: String,
     /// The last move, or `undo` or `restart`.
     pub last: Option<String>,
@@ -305,11 +306,11 @@ pub struct Game {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub race: Option<u64>,
-    /// In the reply to `games`: seconds since the last move.
+    /// The seconds since the last move. Only the reply to `games` has this field.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub idle: Option<u64>,
-    /// In the reply to `top`: the size and difficulty that the game is ranked in.
+    /// The size and difficulty that the game is ranked in. Only the reply to `top` has this field.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub group: Option<String>,
@@ -317,7 +318,8 @@ pub struct Game {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub replay: bool,
-    /// Whether it is a first attempt at a dealt, unseeded board, which the top list asks for. Lists of past games leave it out.
+    /// Whether the game is a first attempt at a dealt, unseeded board, which the top list asks for.
+    /// Lists of past games leave it out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub fresh: bool,
@@ -325,13 +327,13 @@ pub struct Game {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub dead_end: Option<String>,
-    /// Whether the teacher's pause has stopped its clock.
+    /// Whether the teacher's pause has stopped the game's clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub frozen: bool,
     /// The board that wins, row by row.
     pub goal: Vec<Vec<u8>>,
-    /// Present while a bot that searches is moving in it.
+    /// The progress of the search, while a bot that searches is making the moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub search: Option<Box<Search>>,
@@ -361,13 +363,13 @@ pub struct ExplanationPart {
 pub struct AssignedBoard {
     /// The assignment's id.
     pub assignment: u64,
-    /// Its title, or what stands for one.
+    /// The assignment's title, or the name that stands in for a missing one.
     pub name: String,
-    /// Which of its boards this is, from 1.
+    /// Which of the assignment's boards this is, from 1.
     pub board: usize,
-    /// How many it has.
+    /// How many boards the assignment has.
     pub boards: usize,
-    /// How many of the others you have yet to do.
+    /// How many of the assignment's other boards you have yet to do.
     pub left: usize,
 }
 
@@ -377,35 +379,36 @@ pub struct AssignedBoard {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Player {
-    /// Unique in the hall.
+    /// The player's name, which is unique in the hall.
     pub name: String,
     /// Whether this is a bot.
     pub bot: bool,
     /// Whether the teacher key was entered.
     pub teacher: bool,
-    /// For `who`, the place. For `progress`: `solved`, `playing`, `stuck` or `not-started`.
+    /// The player's place, in the reply to `who`.
+    /// The reply to `progress` has `solved`, `playing`, `stuck` or `not-started` instead.
     pub status: String,
-    /// For `progress`: moves made on the assigned board.
+    /// The moves made on the assigned board, in the reply to `progress`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub moves: Option<u64>,
-    /// For `progress`: whether help was used.
+    /// Whether help was used, in the reply to `progress`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub assisted: Option<bool>,
-    /// For `progress`: how many of the boards are solved.
+    /// How many of the assigned boards are solved, in the reply to `progress`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub solved: Option<usize>,
-    /// For a teacher: whether they are connected and past the door.
+    /// Whether the player is connected and has been let in. Only a teacher is told.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub here: Option<bool>,
-    /// For a teacher: `here`, `outside`, `away`, `left`, `kicked` or `absent`.
+    /// Where the player is: `here`, `outside`, `away`, `left`, `kicked` or `absent`. Only a teacher is told.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub whereabouts: Option<String>,
-    /// For a teacher: whether they are muted.
+    /// Whether the player is muted. Only a teacher is told.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub muted: Option<bool>,
@@ -421,7 +424,7 @@ pub struct Player {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Projector {
-    /// `all`, `progress`, `player` or `me`.
+    /// What the wall shows: `all`, `progress`, `player` or `me`.
     pub showing: String,
     /// The player who is shown.
     pub player: Option<String>,
@@ -431,7 +434,7 @@ pub struct Projector {
     pub assigned: Option<String>,
     /// The assignment's title.
     pub title: Option<String>,
-    /// How many of those who have come are at each stage of it.
+    /// How many of the people who have come are at each stage of the assignment.
     pub counts: Option<std::collections::BTreeMap<String, usize>>,
     /// Which page of the boards is up, from 1.
     pub page: usize,
@@ -439,11 +442,11 @@ pub struct Projector {
     pub pages: usize,
     /// How many people are in the room, without its teachers.
     pub here: usize,
-    /// Up to 100 of them who have yet to play, newest last.
+    /// The names of up to 100 people in the room who have yet to play, newest last.
     pub arrivals: Vec<String>,
     /// Whether the teacher has paused the bots that are shown.
     pub bots_paused: bool,
-    /// What the teacher has had explained of the board that is shown.
+    /// The explanation of the board that is shown, if the teacher has asked for one.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub explanation: Option<Vec<ExplanationPart>>,
@@ -455,9 +458,9 @@ pub struct Projector {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Room {
-    /// What follows `room`.
+    /// The room's name, as it is typed after `room`.
     pub name: String,
-    /// How many people are in it.
+    /// How many people are in the room.
     pub here: usize,
 }
 
@@ -467,16 +470,16 @@ pub struct Room {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Assignment {
-    /// Never used again for another.
+    /// The assignment's number, which is never used again for another.
     pub id: u64,
-    /// What follows `play`. Without one, `assignment` and the id do.
+    /// The title, as it is typed after `play`. An assignment without one is played by `assignment` and its id.
     pub title: Option<String>,
-    /// How many boards it has.
+    /// How many boards the assignment has.
     pub boards: usize,
-    /// Whether it can be played at any time, and in any room.
+    /// Whether the assignment can be played at any time, and in any room.
     pub open: bool,
     /// How many of the boards you have solved.
     pub solved: usize,
-    /// The same, with the dead ends that you have been dealt.
+    /// How many of the boards you have solved, plus the dead ends that you have been dealt.
     pub done: usize,
 }

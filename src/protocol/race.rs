@@ -8,21 +8,21 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Race {
-    /// Unique, also across restarts.
+    /// The race's number, which is unique even across restarts.
     pub id: u64,
-    /// `race`, `versus` or `compare`.
+    /// The kind of race: `race`, `versus` or `compare`.
     pub kind: String,
-    /// Who may start and end it.
+    /// The name of the player who may start and end the race.
     pub host: String,
-    /// `open`, `countdown`, `running` or `finished`.
+    /// The race's stage: `open`, `countdown`, `running` or `finished`.
     pub status: String,
     /// The puzzle and size, such as `slide 3x3`.
     pub puzzle: String,
-    /// Ranked by moves, not by time.
+    /// Whether racers are ranked by moves, not by time.
     pub fewest: bool,
-    /// Watchers see no boards.
+    /// Whether the boards are hidden from watchers.
     pub blind: bool,
-    /// Known once the race runs, if it is proven.
+    /// The fewest moves that solve the board, once the race runs and if that is proven.
     pub par: Option<u32>,
     /// Whole seconds until the start, or until the time limit.
     pub seconds_left: Option<u64>,
@@ -32,7 +32,7 @@ pub struct Race {
     pub solved: usize,
     /// The top ten and you, in order. A wall display gets up to 300.
     pub standings: Vec<Standing>,
-    /// Whether the teacher's pause has stopped its clock.
+    /// Whether the teacher's pause has stopped the race's clock.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub frozen: bool,
@@ -46,13 +46,13 @@ pub struct Race {
     pub pace: Option<f64>,
     /// The board that wins, row by row.
     pub goal: Vec<Vec<u8>>,
-    /// Whether a teacher opened it.
+    /// Whether a teacher opened the race.
     pub by_teacher: bool,
-    /// What to call it, for people.
+    /// The race's heading, for people to read.
     pub heading: String,
-    /// Who wins, for people.
+    /// The rule that decides who wins, for people to read.
     pub rule: String,
-    /// How it stands, for people.
+    /// How the race stands, for people to read.
     pub state: String,
 }
 
@@ -62,21 +62,21 @@ pub struct Race {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Standing {
-    /// From 1. Those whose shown results are equal share one.
+    /// The racer's rank, from 1. Racers whose shown results are equal share a rank.
     pub place: usize,
     /// The racer's name.
     pub player: String,
-    /// Whether that is a bot.
+    /// Whether the racer is a bot.
     pub bot: bool,
     /// Moves made on this board, and on those solved in earlier rounds.
     pub moves: u64,
-    /// `waiting`, `playing`, `solved` or `abandoned`.
+    /// How the racer stands: `waiting`, `playing`, `solved` or `abandoned`.
     pub status: String,
     /// How much of the way to the goal is done, from 0 to 100.
     pub progress: u8,
-    /// From the start to the win, added up over the boards solved.
+    /// The time from the start to the win, added up over the boards solved.
     pub seconds: Option<f64>,
-    /// For a bot that searches: the boards that it has expanded.
+    /// How many boards the racer has expanded, if it is a bot that searches.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub expanded: Option<u64>,

@@ -8,51 +8,51 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Search {
-    /// Such as `bfs` or `astar-manhattan`.
+    /// The kind of search, such as `bfs` or `astar-manhattan`.
     pub kind: String,
-    /// The boards whose successors were begun.
+    /// How many boards the search has begun to generate successors of.
     pub expanded: u64,
-    /// The successors made, repeats included.
+    /// How many successors the search has generated, repeats included.
     pub generated: u64,
-    /// The boards in its queue, or on its path if it has no queue.
+    /// How many boards are in the search's queue, or on its path if it has no queue.
     pub frontier: usize,
-    /// Whether it has ended, with or without a solution.
+    /// Whether the search has ended, with or without a solution.
     pub done: bool,
-    /// The code of the board that it expanded last.
+    /// The code of the board that was expanded last.
     pub board: String,
-    /// That board, row by row.
+    /// The board that was expanded last, row by row.
     pub cells: Vec<Vec<u8>>,
-    /// The moves from the start to that board.
+    /// The moves from the start to the board that was expanded last.
     pub g: u32,
-    /// The estimate of the moves left from it. A blind search has 0.
+    /// The estimate of the moves left from the board that was expanded last. A blind search has 0.
     pub h: u32,
-    /// What the search goes by: g + h, or for `best-first` h alone.
+    /// The value by which the search ranks boards: g + h, or for `best-first` h alone.
     pub f: u32,
-    /// For iterative deepening: the highest f in this round.
+    /// The highest f that this round of iterative deepening allows.
     pub limit: Option<u32>,
     /// The boards expanded in each band of depths, from 0.
     pub depths: Vec<u64>,
     /// How many depths a band has. That is 1 until the search goes deeper than 31.
     pub depths_per_band: u32,
-    /// Once it is done: `found`, `dead-end` or `out-of-memory`.
+    /// How the search ended, once it has: `found`, `dead-end` or `out-of-memory`.
     pub outcome: Option<String>,
-    /// The same in words, to follow the bot's name.
+    /// The outcome in words, written to follow the bot's name.
     pub verdict: Option<String>,
-    /// Its name as a textbook has it.
+    /// The search's name as a textbook has it.
     pub title: String,
-    /// While it is paused or slow: the first twelve successors of the board that it expanded last.
+    /// The first twelve successors of the board that was expanded last, while the search is paused or slow.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub successors: Option<Vec<SearchNode>>,
-    /// While it is paused or slow: the next five boards that wait, in order.
+    /// The next five boards to be expanded, in order, while the search is paused or slow.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub next: Option<Vec<SearchNode>>,
-    /// Once it has found a way, outside a race: the boards after its first 40 moves.
+    /// The boards after each of the solution's first 40 moves, once it is found. A race leaves them out.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub path: Option<Vec<SearchNode>>,
-    /// How many moves the way has that it has found.
+    /// How many moves the solution has.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub path_moves: Option<usize>,
@@ -64,19 +64,19 @@ pub struct Search {
 #[serde(default)]
 #[non_exhaustive]
 pub struct SearchNode {
-    /// Row by row.
+    /// The board, row by row.
     pub cells: Vec<Vec<u8>>,
     /// The moves from the start.
     pub g: u32,
     /// The estimate of the moves left. On a path it is the moves that are left.
     pub h: u32,
-    /// What the search goes by.
+    /// The value by which the search ranks the board.
     pub f: u32,
-    /// For a successor, and on a path: the move that leads to it.
+    /// The move that leads to this board, if it is a successor or on a path.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub last: Option<String>,
-    /// For a successor: false if it has been seen before, or is over the limit.
+    /// Whether the search keeps this successor. It drops one that it has seen before, or that is over the limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub kept: Option<bool>,

@@ -1,4 +1,4 @@
-//! The pages' types are generated from these.
+//! Generates the pages' TypeScript types from the protocol's, and checks that the stored file is current.
 
 use std::fs;
 
@@ -13,7 +13,7 @@ macro_rules! declarations {
     ($config:expr; $($name:ty),*) => { [$(<$name>::decl($config)),*] };
 }
 
-/// On one line, and without the comments that the Rust types have.
+/// Puts a declaration on one line without the comments that the Rust types have.
 fn bare(declaration: &str) -> String {
     let code = declaration.split("/**").map(|piece| piece.rsplit("*/").next().unwrap());
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")

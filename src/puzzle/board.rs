@@ -10,7 +10,7 @@ use crate::text;
 
 /// A position in Lights-On or the sliding puzzle, with the goal that it must reach.
 ///
-/// It prints as its code, and parses from a code or from a board as people type it.
+/// A board prints as its code, and parses from a code or from a board as people type it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board(pub(super) Variant);
 
@@ -43,7 +43,7 @@ impl From<Slide> for Board {
 }
 
 impl Kind {
-    /// The puzzle that cells were meant for, where nothing names it.
+    /// Guesses the puzzle that cells were meant for, where nothing names it.
     pub(super) fn of(cells: &Cells) -> Result<Self, Misread> {
         match Self::ALL.into_iter().find(|kind| kind.resembles(cells)) {
             Some(kind) => Ok(kind),
@@ -60,19 +60,19 @@ impl Kind {
 }
 
 impl Shape {
-    /// The usual goal: every light on, or the tiles in order with the blank last.
+    /// Returns the usual goal: every light on, or the tiles in order with the blank last.
     pub fn goal(self) -> Board {
         Board::solved(self, &Named::usual(self.kind).cells(self.size))
     }
 }
 
 impl Board {
-    /// The numbers on the board, row by row. A light is 1 or 0, and the blank is 0.
+    /// Returns the numbers on the board, row by row. A light is 1 or 0, and the blank is 0.
     pub fn cells(&self) -> Vec<Vec<u8>> {
         self.flat_cells().chunks(self.shape().size.cols.into()).map(<[u8]>::to_vec).collect()
     }
 
-    /// The board that wins.
+    /// Returns the board that wins.
     pub fn goal(&self) -> Self {
         on_puzzle!(&self.0, puzzle => puzzle.goal().into())
     }
@@ -88,17 +88,17 @@ impl Board {
         on_puzzle!(&self.0, puzzle => puzzle.is_solvable())
     }
 
-    /// Why the goal cannot be reached, in a sentence, if it cannot.
+    /// Says in a sentence why the goal cannot be reached, or returns `None` if it can.
     pub fn dead_end(&self) -> Option<String> {
         on_puzzle!(&self.0, puzzle => puzzle.dead_end())
     }
 
-    /// The moves that can be made now.
+    /// Returns the moves that can be made now.
     pub fn legal_moves(&self) -> Vec<Move> {
         (0..self.move_range()).map(Move).filter(|&mv| self.is_legal(mv)).collect()
     }
 
-    /// The board after a move, or `None` if the move is illegal. A tossed coin flips its light.
+    /// Returns the board after a move, or `None` if the move is illegal. A tossed coin flips its light.
     pub fn after(&self, mv: Move) -> Option<Self> {
         if !self.is_legal(mv) {
             return None;
@@ -113,12 +113,12 @@ impl Board {
         self.read_move(&MoveWord::read(&text::fold(word)))
     }
 
-    /// A move as the protocol writes it.
+    /// Returns a move's name as the protocol writes it.
     pub fn move_name(&self, mv: Move) -> String {
         on_puzzle!(&self.0, puzzle => puzzle.move_name(mv))
     }
 
-    /// Several moves as the protocol writes them.
+    /// Returns the names of several moves as the protocol writes them.
     pub fn move_names(&self, moves: &[Move]) -> Vec<String> {
         moves.iter().map(|&mv| self.move_name(mv)).collect()
     }
@@ -135,7 +135,7 @@ impl Board {
         (0..self.shape().size.cells()).map(|index| self.cell(index)).collect()
     }
 
-    /// The board whose goal is these cells, and that stands at it. They are a whole, valid set.
+    /// Returns the solved board whose goal is these cells, which must be complete and valid.
     pub(crate) fn solved(shape: Shape, cells: &[u8]) -> Self {
         match shape.kind {
             Kind::Lights => Lights::solved(shape, cells).into(),
@@ -143,7 +143,7 @@ impl Board {
         }
     }
 
-    /// A board with the usual goal. `size` folds a flat list into rows.
+    /// Reads cells as a board with the usual goal. `size` folds a flat list into rows.
     pub(super) fn read(
         cells: &Cells,
         kind: Option<Kind>,
@@ -157,12 +157,12 @@ impl Board {
         Ok(shape.goal().with_cells(&numbers))
     }
 
-    /// Another board with the same goal. The cells are a whole, valid set.
+    /// Returns a board with the same goal and these cells, which must be complete and valid.
     pub(crate) fn with_cells(&self, cells: &[u8]) -> Self {
         on_puzzle!(&self.0, puzzle => puzzle.with_cells(cells).into())
     }
 
-    /// The same cells, with the goal of another board of this shape.
+    /// Returns a board with the same cells, and with the goal of another board of this shape.
     pub(crate) fn towards(&self, other: &Self) -> Self {
         other.with_cells(&self.flat_cells())
     }
@@ -190,7 +190,7 @@ impl Board {
         on_puzzle!(&self.0, puzzle => puzzle.is_legal(mv))
     }
 
-    /// The caller has checked that the move is legal.
+    /// Makes a move, which the caller has checked to be legal.
     #[inline]
     pub(crate) fn apply(&mut self, mv: Move) {
         on_puzzle!(&mut self.0, puzzle => puzzle.apply(mv));
@@ -231,7 +231,7 @@ impl Board {
         on_puzzle!(&self.0, puzzle => puzzle.solvable_boards())
     }
 
-    /// The moves left where that is known without a search, and otherwise how far off the board looks.
+    /// Returns the moves left where that is known without a search, and otherwise how far off the board looks.
     pub(crate) fn remoteness(&self) -> u32 {
         match &self.0 {
             Variant::Lights(lights) => lights.distance(),
@@ -240,7 +240,7 @@ impl Board {
         .unwrap_or_else(|| self.disorder())
     }
 
-    /// `None` for a dead end. The solution is unproven only where no budget would prove one.
+    /// Solves the board, or gives `None` for a dead end. The solution is unproven only where no budget would prove one.
     pub(crate) fn search(&self, budget: &mut Budget) -> Result<Option<Solution>, Exhausted> {
         if !self.is_solvable() {
             return Ok(None);
@@ -252,7 +252,7 @@ impl Board {
         }
     }
 
-    /// `None` for a dead end, and where no budget would prove it.
+    /// Finds the fewest moves, or gives `None` for a dead end and where no budget would prove them.
     pub(crate) fn par(&self, budget: &mut Budget) -> Result<Option<u32>, Exhausted> {
         if !self.is_solvable() {
             return Ok(None);
@@ -263,7 +263,7 @@ impl Board {
         }
     }
 
-    /// Par, if finding it takes next to no time.
+    /// Returns par, if finding it takes next to no time.
     pub(crate) fn par_at_a_glance(&self) -> Option<u32> {
         self.par(&mut Budget::glance()).ok()?
     }

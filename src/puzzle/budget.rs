@@ -1,8 +1,8 @@
 //! Bounds on how long a search may run.
 
-/// Steps between two questions to the caller.
+/// How many steps a search takes before it asks again whether to go on.
 const STEPS_PER_CHECK: u32 = 4096;
-/// About a tenth of a millisecond.
+/// The steps in a glance, which take about a tenth of a millisecond.
 const GLANCE_STEPS: u32 = 5000;
 
 /// Why a search gave up.
@@ -14,14 +14,14 @@ pub(crate) enum Exhausted {
     Hopeless,
 }
 
-/// Counts a search's steps, and now and then asks its owner whether to go on.
+/// A counter of a search's steps, which now and then asks its owner whether to go on.
 pub(crate) struct Budget<'a> {
     steps: u32,
     keep_going: Option<&'a mut dyn FnMut() -> bool>,
 }
 
 impl<'a> Budget<'a> {
-    /// Little enough to spend while a connection waits. It builds no large table.
+    /// Returns a budget that is small enough to spend while a connection waits. It allows no large table to be built.
     pub fn glance() -> Self {
         Self { steps: GLANCE_STEPS, keep_going: None }
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::{Board, Kind, Rule, Shape};
 
 impl Board {
-    /// The cells as a code has them.
+    /// Writes the cells as a code has them.
     pub(crate) fn cells_text(&self) -> String {
         let Shape { kind, size, .. } = self.shape();
         let mut text = String::new();
@@ -21,7 +21,7 @@ impl Board {
         text
     }
 
-    /// `None` for anything but an exact code. A term's records hold hundreds of thousands, so this guesses nothing.
+    /// Reads an exact code and nothing else. It skips all guessing, since a term's records hold hundreds of thousands.
     pub(super) fn from_code(code: &str) -> Option<Self> {
         let (name, cells) = code.split_once(':')?;
         let (kind, rule) = Kind::with_rule(name)?;

@@ -7,7 +7,7 @@ use super::{Board, Budget, Dice, Exhausted, Request, Seed};
 pub(crate) struct Deal {
     pub board: Board,
     pub par: Option<u32>,
-    /// Dealt by chance, so that nobody can have practised it, and with the usual goal.
+    /// Whether the board has the usual goal and was dealt by chance, so that nobody can have practised it.
     pub fresh: bool,
 }
 
@@ -18,7 +18,7 @@ impl Deal {
 }
 
 impl Request {
-    /// The same `seed` gives the same deal, so a deal that ran out of budget can be tried again.
+    /// Deals a board. The same `seed` gives the same deal, so a deal that ran out of budget can be tried again.
     pub fn deal(&self, seed: Seed, budget: &mut Budget) -> Result<Deal, Exhausted> {
         if let Some(board) = &self.board {
             return Ok(Deal::given(**board));

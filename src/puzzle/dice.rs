@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng, rngs::ChaCha8Rng};
 #[derive(Debug)]
 pub(crate) struct Dice(ChaCha8Rng);
 
-/// Enough to make the same dice again.
+/// The bytes from which the same dice can be made again.
 pub(crate) type Seed = [u8; 32];
 
 impl Dice {
@@ -26,7 +26,7 @@ impl Dice {
         Self::new(seed)
     }
 
-    /// A seed for dice that will be rolled elsewhere.
+    /// Draws a seed for dice that will be rolled elsewhere.
     pub fn seed(&mut self) -> Seed {
         let mut seed = Seed::default();
         self.0.fill_bytes(&mut seed);
@@ -37,7 +37,7 @@ impl Dice {
         self.0.next_u32() & 1 == 1
     }
 
-    /// Uniform in `0..bound`, or 0 if `bound` is 0.
+    /// Draws a number uniformly from `0..bound`, or 0 if `bound` is 0.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         let last = bound.saturating_sub(1) as u32;
@@ -50,13 +50,13 @@ impl Dice {
         }
     }
 
-    /// A number of `count` random bits.
+    /// Draws a number of `count` random bits.
     pub fn bits(&mut self, count: u32) -> u128 {
         let all = u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64());
         all.checked_shr(128 - count).unwrap_or(0)
     }
 
-    /// An index, each as likely as its weight.
+    /// Draws an index, with a chance in proportion to its weight.
     pub fn weighted(&mut self, weights: &[u128]) -> usize {
         let last = weights.iter().sum::<u128>().saturating_sub(1);
         let mut roll = loop {

@@ -1,4 +1,4 @@
-//! How a goal is asked for among a puzzle's words, and how it is told.
+//! Reads the goal in a puzzle's description, and puts a goal into words.
 
 use std::str::FromStr;
 
@@ -43,14 +43,14 @@ impl Goal {
         }
     }
 
-    /// The rows and columns that a typed goal has, where nothing else gives a size.
+    /// Returns the rows and columns of a typed goal, for a request that gives no other size.
     pub(super) fn size(&self) -> Result<Option<(usize, usize)>, PuzzleError> {
         let Self::Typed(kind, cells) = self else { return Ok(None) };
         let size = Board::read(cells, Some(*kind), Rule::Full, None).map_err(in_the_goal)?.shape().size;
         Ok(Some((size.rows.into(), size.cols.into())))
     }
 
-    /// The solved board of this shape.
+    /// Returns the solved board of this shape.
     pub fn board(&self, shape: Shape) -> Result<Board, PuzzleError> {
         if self.kind() != shape.kind {
             return refuse(other_puzzles_goal(shape.kind));
@@ -85,7 +85,7 @@ impl Shape {
 }
 
 impl Board {
-    /// The word that follows `goal` for this board's goal.
+    /// Returns the word that follows `goal` for this board's goal.
     pub(crate) fn goal_word(&self) -> String {
         match self.shape().named_goals().find(|(_, goal)| *goal == self.goal()) {
             Some((named, _)) => named.name().into(),
@@ -93,7 +93,7 @@ impl Board {
         }
     }
 
-    /// The goal for a sentence: `spiral (1,2,3/8,0,4/7,6,5)`, or `all lights off`.
+    /// Names the goal for use in a sentence: `spiral (1,2,3/8,0,4/7,6,5)`, or `all lights off`.
     pub(crate) fn goal_in_words(&self) -> String {
         let word = self.goal_word();
         let cells = self.goal().cells_text();
@@ -104,14 +104,14 @@ impl Board {
         }
     }
 
-    /// Why the goal can or cannot be reached, worked through.
+    /// Explains step by step why the goal can or cannot be reached.
     pub(crate) fn explain(&self) -> Vec<ExplanationPart> {
         let mut part = self.explain_for_its_goal();
         part.extend(self.other_goals_in_words().map(ExplanationPart::Text));
         part
     }
 
-    /// For a dead end: the named goals that these cells could reach.
+    /// Returns the named goals that these cells could reach, if the board is a dead end.
     pub(crate) fn other_goals(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
         for (named, goal) in self.shape().named_goals() {
@@ -122,7 +122,7 @@ impl Board {
         names
     }
 
-    /// Tells someone who may have a textbook's board with the wrong goal.
+    /// Names the goals that a dead end could reach, for someone who has a textbook's board with the wrong goal.
     pub(crate) fn other_goals_in_words(&self) -> Option<String> {
         let goals: Vec<String> = self.other_goals().iter().map(|name| format!("goal {name}")).collect();
         if goals.is_empty() {

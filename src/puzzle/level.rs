@@ -31,7 +31,7 @@ pub(crate) enum Level {
 }
 
 impl Board {
-    /// The highest par that can be asked for with this board's goal.
+    /// Returns the highest par that can be asked for with this board's goal.
     pub(crate) fn highest_par(&self) -> u32 {
         match &self.0 {
             Variant::Lights(_) => lights::deal::highest_par(self.shape()),
@@ -41,7 +41,7 @@ impl Board {
 }
 
 impl Shape {
-    /// The pars that count as this difficulty: thirds of the range, where the range is known.
+    /// Returns the pars that count as this difficulty: thirds of the range, where the range is known.
     pub fn band(self, difficulty: Difficulty) -> RangeInclusive<u32> {
         let [easiest, middling, hardest] = match self.kind {
             Kind::Slide if !slide::is_tabled(self.size) => slide::deal::LARGE_BANDS,
@@ -60,7 +60,7 @@ impl Shape {
     }
 }
 
-/// None is empty, however small the range.
+/// Splits the pars up to `highest` into three bands. No band is empty, however small the range.
 fn thirds(highest: u32) -> [RangeInclusive<u32>; 3] {
     [0, 1, 2].map(|third| {
         let end = (highest * (third + 1) / 3).max(1);

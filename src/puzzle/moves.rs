@@ -18,7 +18,7 @@ pub struct Solution {
     pub optimal: bool,
 }
 
-/// A way for the blank, or a cursor, to go.
+/// A direction in which the blank or a cursor moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
     Up,
@@ -49,7 +49,7 @@ impl Direction {
         }
     }
 
-    /// How an arrow key travels inside a line: as a private-use character, which cleaning removes from text.
+    /// Returns the private-use character that stands for this arrow key inside a line. Cleaning removes it from text.
     pub fn mark(self) -> char {
         match self {
             Self::Up => '\u{e000}',
@@ -83,12 +83,12 @@ pub(crate) enum MoveWord {
     /// An arrow key: a move in the sliding puzzle, and a slip of the finger elsewhere.
     Arrow(Direction),
     Number(i64),
-    /// `b3`, with the column from 0 and the row from 1.
+    /// A square such as `b3`, with the column from 0 and the row from 1.
     Square {
         col: u8,
         row: u32,
     },
-    /// Chosen by a house bot, so there is nothing to read.
+    /// A move that a house bot chose, which needs no parsing.
     Exact(Move),
     Other(Box<str>),
 }
@@ -107,7 +107,7 @@ impl MoveWord {
         }
     }
 
-    /// The words of a line of moves, which has been folded.
+    /// Reads the words of a line of moves, which has been folded.
     pub fn read_all(line: &str) -> impl Iterator<Item = Self> {
         line.split([' ', ',', ';']).filter(|word| !word.is_empty()).map(Self::read)
     }
@@ -126,12 +126,12 @@ impl MoveWord {
         Some(Self::Square { col: letter - b'a', row: word.get(1..)?.parse().ok()? })
     }
 
-    /// The keys that other games move with.
+    /// Whether the word is `w`, `a` or `s`, which are keys that other games move with.
     pub fn is_gamer_key(&self) -> bool {
         matches!(self, Self::Other(word) if matches!(&**word, "w" | "a" | "s"))
     }
 
-    /// The word, if nobody could have meant it as a move.
+    /// Returns the word, if nobody could have meant it as a move.
     pub fn unknown(&self) -> Option<&str> {
         match self {
             Self::Other(word) if !self.is_gamer_key() && word.parse::<f64>().is_err() => Some(word),

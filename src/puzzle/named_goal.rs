@@ -7,7 +7,7 @@ use super::{Direction, Kind, Size};
 pub(crate) enum Named {
     BlankLast,
     BlankFirst,
-    /// Clockwise from the top left corner, with the blank at the end.
+    /// The tiles run clockwise from the top left corner, with the blank at the end.
     Spiral,
     On,
     Off,

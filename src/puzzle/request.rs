@@ -11,9 +11,9 @@ pub(crate) struct Request {
     pub board: Option<Box<Board>>,
     pub level: Option<Level>,
     pub seed: Option<String>,
-    /// Dead ends may be dealt too.
+    /// Whether dead ends may be dealt too.
     pub any: bool,
-    /// `None` if the words name none.
+    /// The goal that the request names, if it names one.
     pub goal: Option<Box<Board>>,
 }
 
@@ -30,7 +30,7 @@ impl From<Board> for Request {
 }
 
 impl Request {
-    /// The goal that it names, or else the usual one.
+    /// Returns the goal that the request names, or else the usual one.
     pub fn goal(&self) -> Board {
         self.goal.as_deref().map_or_else(|| self.shape.goal(), |goal| *goal)
     }
@@ -44,7 +44,7 @@ impl Request {
         self.check_par()
     }
 
-    /// The pars that a dealt board may have, if the request says.
+    /// Returns the pars that a dealt board may have, if the request says.
     pub fn pars(&self) -> Option<RangeInclusive<u32>> {
         self.level.map(|level| match level {
             Level::Band(difficulty) => self.shape.band(difficulty),

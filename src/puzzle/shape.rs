@@ -37,7 +37,7 @@ impl Kind {
         }
     }
 
-    /// Whether it can be played by another [`Rule`] than the full one.
+    /// Whether the puzzle can be played by a [`Rule`] other than the full one.
     pub fn has_rules(self) -> bool {
         match self {
             Self::Lights => true,
@@ -49,18 +49,18 @@ impl Kind {
 /// What a press does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Rule {
-    /// Toggles the light and its neighbours.
+    /// A press toggles the light and its neighbours.
     Full,
-    /// Toggles only the light.
+    /// A press toggles only the light.
     Single,
-    /// Sets the light at random, which is to toggle it half the time.
+    /// A press sets the light at random, which is to toggle it half the time.
     Coin,
 }
 
 impl Rule {
     const ALL: [Self; 3] = [Self::Full, Self::Single, Self::Coin];
 
-    /// What follows `lights` in a code.
+    /// Returns what follows `lights` in a code.
     pub fn suffix(self) -> &'static str {
         match self {
             Self::Full => "",
@@ -70,7 +70,6 @@ impl Rule {
     }
 }
 
-/// Rows by columns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Size {
     pub rows: u8,
@@ -82,12 +81,12 @@ impl Size {
         usize::from(self.rows) * usize::from(self.cols)
     }
 
-    /// The row and column of a cell.
+    /// Returns the row and column of a cell.
     pub fn locate(self, cell: usize) -> (usize, usize) {
         (cell / usize::from(self.cols), cell % usize::from(self.cols))
     }
 
-    /// The cell next to `cell`, unless that is off the board.
+    /// Returns the cell next to `cell`, unless that is off the board.
     pub fn neighbour(self, cell: usize, direction: Direction) -> Option<usize> {
         let cols = usize::from(self.cols);
         match direction {
@@ -115,7 +114,7 @@ pub(crate) struct Shape {
 impl Shape {
     pub const LIGHTS: Self = Self::row(9);
     pub const SLIDE: Self = Self { kind: Kind::Slide, size: Size { rows: 3, cols: 3 }, rule: Rule::Full };
-    /// Small enough that random play ends within a minute.
+    /// A puzzle so small that random play ends within a minute.
     pub const DEMO: Self = Self::row(6);
 
     const fn row(cols: u8) -> Self {
@@ -134,7 +133,7 @@ impl Shape {
         }
     }
 
-    /// To stand in a sentence.
+    /// Describes the shape for use in a sentence, as in `a row of 9 lights`.
     pub(crate) fn in_words(self) -> String {
         match (self.kind, self.size) {
             (Kind::Lights, Size { rows: 1, cols }) => {
@@ -145,7 +144,7 @@ impl Shape {
         }
     }
 
-    /// The name that people know the puzzle by.
+    /// Returns the name that people know the puzzle by.
     pub fn title(self) -> String {
         match (self.kind, self.size) {
             (Kind::Lights, _) => "Lights-On".into(),
@@ -154,7 +153,7 @@ impl Shape {
     }
 }
 
-/// The words that ask for this shape. Stored results are grouped by them.
+/// Writes the words that ask for this shape. Stored results are grouped by them.
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{} ", self.kind.name(), self.rule.suffix())?;

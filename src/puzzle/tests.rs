@@ -33,7 +33,7 @@ fn par(code: &str) -> u32 {
     solution(&code.parse().unwrap()).par().unwrap()
 }
 
-/// Every board within `depth` moves of the goal, found with the rules alone.
+/// Returns every board within `depth` moves of the goal, found with the rules alone.
 fn distances(words: &str, depth: u32) -> HashMap<Board, u32> {
     let mut layer = vec![request(words).goal()];
     let mut found = HashMap::from([(layer[0], 0)]);
@@ -122,7 +122,7 @@ fn known_boards_have_their_known_par() {
         (request("slide 2x2").goal().highest_par(), request("slide 3x2").goal().highest_par()),
         (6, 21)
     );
-    // The first three of Korf's 100 instances (1985).
+    // These are the first three of Korf's 100 instances (1985).
     assert_eq!(par("slide:13,6,8,12/15,14,0,10/11,7,4,5/9,1,3,2"), 57);
     assert_eq!(par("slide:10,5,1,0/15,9,13,14/2,8,4,7/6,12,11,3"), 55);
     assert_eq!(par("slide:1,15,10,13/0,11,4,7/12,6,5,3/14,8,9,2"), 59);
@@ -367,7 +367,7 @@ fn an_explanation_works_the_board_through() {
     }
 }
 
-/// Handouts depend on these. A failure here means that a release would break them.
+/// Teachers' handouts depend on these boards, so no release may change them.
 #[test]
 fn seed_words_always_deal_the_same_boards() {
     let dice = &mut Dice::from_word("unused");

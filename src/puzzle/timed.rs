@@ -1,4 +1,4 @@
-//! The solvers, with a clock on them.
+//! The solvers, with limits on their time or steps.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use crate::puzzle::{
     search::{MAX_BOARDS, Order, Search},
 };
 
-/// Of a [`Budget`]. That is some 160 million steps.
+/// How many checks of its [`Budget`] the search for par may pass. That is some 160 million steps.
 const PAR_CHECKS: u32 = 40_000;
 
 /// Solves any board, or returns `None` for a dead end.
@@ -21,7 +21,7 @@ pub fn solve(board: &Board, time_limit: Duration) -> Option<Solution> {
     searched.unwrap_or_else(|_| board.unproven_solution())
 }
 
-/// The fewest moves, if that can be proven. It counts steps and not seconds, so every computer finds the same.
+/// Returns the fewest moves, if they can be proven. The limit is in steps, so every computer finds the same.
 pub fn par(board: &Board) -> Option<u32> {
     let mut checks = 0..PAR_CHECKS;
     let shortest = board.search(&mut Budget::asking(&mut || checks.next().is_some())).ok()??;

@@ -16,7 +16,7 @@ const MAX_WORD_CHARS: usize = 48;
 /// One character can normalize to eighteen, and no command has use for more of them than this.
 const MAX_NORMALIZED_CHARS: usize = 128;
 
-/// Characters that take no room, or that reorder the text around them.
+/// Whether a character takes no room, or reorders the text around it.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c,
@@ -46,7 +46,7 @@ pub fn clean(text: &str) -> String {
     cleaned
 }
 
-/// The form in which words are compared: clean, lower case, with wide letters and dashes made plain.
+/// Returns the form in which words are compared: clean, lower case, with wide letters and dashes made plain.
 pub fn fold(text: &str) -> String {
     let cleaned = clean(text);
     if cleaned.is_ascii() || cleaned.chars().filter(|c| !c.is_ascii()).count() > MAX_NORMALIZED_CHARS {
@@ -60,7 +60,7 @@ pub fn fold(text: &str) -> String {
     cleaned.nfkc().flat_map(char::to_lowercase).map(plain).collect()
 }
 
-/// Without the quotation marks that a shell would need around it.
+/// Strips the quotation marks that a shell would need around the text.
 pub fn unquoted(text: &str) -> &str {
     let inside = text
         .strip_prefix(['"', '\'', '\u{201c}'])
@@ -73,12 +73,12 @@ pub fn shorten(text: &str) -> String {
     text.chars().take(MAX_WORD_CHARS).collect()
 }
 
-/// The start of a line that a program printed, with its spaces as they were.
+/// Returns the visible start of a line that a program printed, with its spaces as they were.
 pub fn printable(line: &str, most_chars: usize) -> String {
     line.replace('\t', "    ").chars().filter(|&c| !is_invisible(c)).take(most_chars).collect()
 }
 
-/// A short, harmless copy of someone's input, for an error message.
+/// Returns a short, harmless copy of someone's input, for an error message.
 pub fn quote(text: &str) -> String {
     let cleaned = clean(text).replace(char::REPLACEMENT_CHARACTER, "?");
     let shown: String = cleaned.chars().take(MAX_QUOTED_CHARS).collect();
@@ -86,7 +86,7 @@ pub fn quote(text: &str) -> String {
     format!("\"{shown}{rest}\"")
 }
 
-/// The candidate that `word` is most likely a typo of.
+/// Returns the candidate that `word` is most likely a typo of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let allowed = match word.chars().count() {
         0..=1 | 25.. => return None,
@@ -104,17 +104,17 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|found| found.1)
 }
 
-/// ` Did you mean ...?`, or nothing.
+/// Returns ` Did you mean ...?` with the nearest candidate, or an empty string if none is near.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, candidates).map(|near| format!(" Did you mean {near}?")).unwrap_or_default()
 }
 
-/// `1 move`, `2 moves`.
+/// Writes a number with its noun, as in `1 move` and `2 moves`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// `530,189`.
+/// Writes a number with commas between the thousands, as in `530,189`.
 pub fn grouped(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -122,7 +122,7 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// A span of time in the largest unit that suits it.
+/// Writes a span of time in the largest unit that suits it.
 pub fn span(seconds: f64) -> String {
     const UNITS: [(f64, &str); 4] =
         [(31_557_600.0, "year"), (86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
@@ -130,7 +130,7 @@ pub fn span(seconds: f64) -> String {
     count((seconds / length).round() as u64, unit)
 }
 
-/// `4:07`.
+/// Writes a time as minutes and seconds, as in `4:07`.
 pub fn clock(seconds: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }

@@ -19,7 +19,7 @@ impl Page {
         Self { lines: Vec::new(), width }
     }
 
-    /// Added as it is, however long.
+    /// Adds a line without wrapping it.
     pub fn line(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }
@@ -32,14 +32,14 @@ impl Page {
         self.marked("", "", text);
     }
 
-    /// Every line starts with a mark of ours, so that no text can start a line of its own.
+    /// Wraps text, with `first` before its first line and `rest` before the others, so that it cannot forge a line.
     pub fn marked(&mut self, first: &str, rest: &str, text: &str) {
         let options = textwrap::Options::new(self.width).initial_indent(first).subsequent_indent(rest);
         let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
         self.lines.extend(textwrap::wrap(text, options).into_iter().map(String::from));
     }
 
-    /// Columns as wide as their widest cell. The last one wraps if it must.
+    /// Adds a table whose columns are as wide as their widest cells. The last column wraps if it must.
     pub fn table(&mut self, rows: &[Vec<String>]) {
         let width_of = |column: usize| {
             rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
@@ -57,7 +57,7 @@ impl Page {
         }
     }
 
-    /// Blocks next to each other, or one below the other where they would not fit.
+    /// Sets blocks next to each other, or one below the other where they would not fit.
     pub fn side_by_side(&mut self, blocks: &[Vec<String>]) {
         let column = blocks.iter().flatten().map(|line| line.width()).max().unwrap_or(0) + 3;
         for row in blocks.chunks(((self.width + 3) / column).max(1)) {

@@ -8,7 +8,7 @@ use super::fold;
 const PLAIN_LETTERS: [(char, &str); 8] =
     [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae"), ('œ', "oe")];
 
-/// Without case, accents, punctuation and spaces.
+/// Returns the text without case, accents, punctuation and spaces.
 pub fn plain(text: &str) -> String {
     let mut plain = String::new();
     for c in fold(text).nfd().filter(|c| c.is_alphanumeric() && *c != 'ʼ') {
@@ -20,7 +20,7 @@ pub fn plain(text: &str) -> String {
     plain
 }
 
-/// The [`plain`] words of a name, sorted, so that `Lee, Sam` and `sam-lee` have the same.
+/// Returns the [`plain`] words of a name, sorted, so that `Lee, Sam` and `sam-lee` compare equal.
 pub fn name_words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = fold(name).split([' ', ',', '_', '-', '.']).map(plain).collect();
     words.retain(|word| !word.is_empty());

@@ -5,7 +5,7 @@ use std::fmt;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Wording {
     whole: String,
-    /// `None` if it has no advice.
+    /// The message without its advice, or `None` if it has no advice.
     news: Option<String>,
 }
 
@@ -22,7 +22,7 @@ impl Wording {
         &self.whole
     }
 
-    /// What is left without the advice, if it has any.
+    /// Returns the message without its advice, or `None` if it has no advice.
     pub fn news(&self) -> Option<&str> {
         self.news.as_deref()
     }
@@ -31,12 +31,12 @@ impl Wording {
         self.news().unwrap_or(&self.whole)
     }
 
-    /// With another sentence.
+    /// Appends another sentence.
     pub fn and(self, next: impl Into<Self>) -> Self {
         self.joined(" ", &next.into())
     }
 
-    /// Each on a line of its own.
+    /// Joins messages, each on a line of its own.
     pub fn lines(lines: impl IntoIterator<Item = Self>) -> Self {
         lines.into_iter().fold(Self::default(), |all, line| all.joined("\n", &line))
     }

@@ -11,7 +11,7 @@ use crate::puzzle::{Board, Request};
 const MAX_BOARDS: f64 = 200_000.0;
 const MAX_PASSES: usize = 20_000;
 
-/// Every board that can reach the goal, which is board 0.
+/// The move graph of all boards that can reach the goal. The goal is board 0.
 struct Graph {
     numbers: HashMap<Board, u32>,
     distances: Vec<u32>,
@@ -74,8 +74,8 @@ impl Graph {
     }
 }
 
-/// The mean over the solvable boards that the request deals, or for `fixed` alone.
-/// `None` for a dead end, and where there are too many boards.
+/// Returns the expected moves of random play, from `fixed` or averaged over the solvable boards that the request deals.
+/// The result is `None` for a dead end, and for a puzzle with too many boards.
 pub fn random_moves(request: &Request, fixed: Option<Board>) -> Option<f64> {
     let goal = request.goal();
     if goal.solvable_boards() > MAX_BOARDS {

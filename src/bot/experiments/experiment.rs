@@ -15,7 +15,7 @@ use crate::{
 
 /// A search's budget is counted in checks of some 4,000 boards, since time would not repeat.
 const SEARCH_CHECKS: u32 = 50_000;
-/// The same for the textbook's searches, where `--max-moves` does not say.
+/// The most boards that a textbook search expands, unless `--max-moves` sets another limit.
 const MAX_EXPANDED: u64 = 50_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,10 +26,10 @@ pub struct Counts {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TrialEnd {
-    /// With the moves, and a searcher's counts.
+    /// The board was solved in this many moves. A bot that searches also gives its counts.
     Solved(u64, Option<Counts>),
     DeadEnd,
-    /// Stopped at the move cap, or out of memory.
+    /// The bot reached the move cap, or ran out of memory.
     Capped,
 }
 
@@ -49,7 +49,7 @@ pub struct Experiment<'a> {
     pub max_moves: Option<u64>,
 }
 
-/// One strategy on one size. Means are over the solved games only.
+/// The results of one strategy on one size of board. Means are over the solved games only.
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub puzzle: String,
@@ -70,7 +70,7 @@ pub struct Summary {
     pub par: Option<u32>,
     #[serde(flatten)]
     pub search: Option<SearchSummary>,
-    /// For each solved game: the moves, or the boards that a searcher generated.
+    /// The cost of each solved game: the moves, or the boards that a searcher generated.
     #[serde(skip)]
     pub work: Vec<u64>,
 }
@@ -83,7 +83,7 @@ pub struct SearchSummary {
 }
 
 impl Experiment<'_> {
-    /// High enough to be out of reach where random play can win, and low where it cannot.
+    /// Returns the most moves in one game: out of reach where random play can win, and low where it cannot.
     fn move_cap(&self) -> u64 {
         self.max_moves.unwrap_or(if self.request.shape.goal().solvable_boards() <= 1.1e6 {
             50_000_000
@@ -235,7 +235,7 @@ fn summarize_search(counts: &[Counts], mean_moves: Option<f64>) -> SearchSummary
     }
 }
 
-/// The effective branching factor: the b for which b + b^2 + ... + b^depth is the number of boards generated.
+/// Returns the effective branching factor: the b for which b + b^2 + ... + b^depth equals `generated`.
 fn branching(generated: f64, depth: f64) -> Option<f64> {
     if depth == 0.0 {
         return None;
@@ -266,7 +266,7 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
     Some(values.sum::<f64>() / count as f64)
 }
 
-/// The two-sided 95% point of Student's t: exact for few degrees of freedom, and a series beyond.
+/// Returns the two-sided 95% point of Student's t: exact for few degrees of freedom, and a series beyond.
 fn student_t(freedom: usize) -> f64 {
     let few = [12.706, 4.303, 3.182, 2.776].get(freedom.saturating_sub(1)).copied();
     let freedom = freedom as f64;

@@ -1,4 +1,4 @@
-//! The lab bench, which needs no running hall: experiments and their plots.
+//! Experiments that measure bots without a running hall, and their plots.
 
 pub mod expectation;
 pub mod experiment;

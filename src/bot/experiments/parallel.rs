@@ -7,7 +7,7 @@ use std::sync::{
 
 use rustc_hash::FxHashMap;
 
-/// Does jobs `0..count`, and hands over each result as soon as all those before it have been. It stops at an error.
+/// Runs jobs `0..count`, and delivers their results in that order as soon as it can. An error in delivery stops it.
 pub fn in_order<T: Send, E>(
     count: usize,
     work: impl Fn(usize) -> T + Sync,

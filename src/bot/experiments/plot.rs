@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use super::experiment::Summary;
 use crate::text;
 
-/// They can be told apart with any kind of colour blindness (Okabe and Ito, 2008).
+/// These colours can be told apart with any kind of colour blindness (Okabe and Ito, 2008).
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -17,7 +17,7 @@ const COLOURS: [RGBColor; 7] = [
 ];
 const PERCENTILES: usize = 100;
 
-/// A line for each kind of bot. The work is on a scale of powers of ten.
+/// A chart with a line for each kind of bot, which shows its work on a logarithmic scale.
 pub struct Chart {
     title: String,
     across: &'static str,
@@ -26,7 +26,7 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// The mean work for each size or par of a range. Each summary comes with its place in the range.
+    /// Charts the mean work for each size or par of a range. Each summary comes with its place in the range.
     pub fn of_range(title: String, across: &'static str, summaries: &[(u8, Summary)]) -> Self {
         let mut chart = Self { title, across, up: format!("mean {}", unit(summaries)), lines: Vec::new() };
         for (place, summary) in summaries {
@@ -36,7 +36,7 @@ impl Chart {
         chart
     }
 
-    /// How the work is spread over the games of one puzzle.
+    /// Charts how the work is spread over the games of one puzzle.
     pub fn of_games(title: String, summaries: &[(u8, Summary)]) -> Self {
         let across = "% of the solved games that needed no more";
         let mut chart = Self { title, across, up: unit(summaries).into(), lines: Vec::new() };

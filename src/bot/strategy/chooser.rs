@@ -1,4 +1,4 @@
-//! One bot's mind: how it picks its next moves.
+//! How one bot picks its next moves.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::puzzle::{
     search::{Method, Order, Report, Search},
 };
 
-/// What a search in the hall may hold. All 181,440 boards of the 8-puzzle fit.
+/// The most boards that a search in the hall may hold. All 181,440 boards of the 8-puzzle fit.
 pub const HALL_BOARDS: usize = 200_000;
 
 /// What a house bot does with one turn.
@@ -21,7 +21,7 @@ pub enum Play {
 /// What a searcher lets its watchers see, beyond its counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shows {
-    /// In a race, where its rivals could copy.
+    /// The searcher shows no boards, because its rivals in a race could copy them.
     Nothing,
     Path,
     EveryStep,
@@ -34,7 +34,7 @@ pub fn hall_search(method: Method, board: Board) -> Search {
 #[derive(Debug)]
 pub struct Chooser {
     strategy: Strategy,
-    /// Greedy is making random moves to get out of a rut.
+    /// Whether the greedy bot is making random moves to leave a local minimum.
     escaping: bool,
     plan: Option<Plan>,
     search: Option<Box<Search>>,
@@ -45,7 +45,7 @@ impl Chooser {
         Self { strategy, escaping: false, plan: None, search: None }
     }
 
-    /// A searcher's turn, for as long as the hall has not heard that it is done.
+    /// Advances the bot's search by one turn. The hall calls this until a report says that the search is done.
     pub fn think(&mut self, method: Method, board: Board, expansions: usize, shows: Shows) -> Play {
         let search = self.search.get_or_insert_with(|| Box::new(hall_search(method, board)));
         search.advance(expansions as u64);
@@ -62,7 +62,7 @@ impl Chooser {
         self.plan = Some(Plan::new(board, solution));
     }
 
-    /// `None` when it needs a long search first: see [`Self::learn`].
+    /// Picks the next move. Returns `None` if the bot first needs the result of a long search: see [`Self::learn`].
     #[inline]
     pub fn choose(&mut self, board: &Board, dice: &mut Dice) -> Option<Move> {
         match self.strategy {
@@ -73,7 +73,7 @@ impl Chooser {
         }
     }
 
-    /// Up to `most` moves in a row, ending at a win. Empty when [`Self::choose`] has no answer.
+    /// Picks up to `most` moves in a row, and stops at a win. Returns none if [`Self::choose`] has no answer.
     pub fn line(&mut self, mut board: Board, most: usize, dice: &mut Dice) -> Vec<Move> {
         // A bot that looks at the board must see how each coin fell.
         let most = if board.is_chancy() && self.strategy.looks_at_the_board() { most.min(1) } else { most };
@@ -87,7 +87,7 @@ impl Chooser {
     }
 
     fn greedy_move(&mut self, board: &Board, dice: &mut Dice) -> Move {
-        // An escape may be of any length, so that no rut is too deep to leave.
+        // An escape may be of any length, so that no local minimum is too deep to leave.
         if !self.escaping || dice.below(3) == 0 {
             let scored = |mv| Some((board.after(mv)?.disorder(), mv));
             let mut options: Vec<(u32, Move)> =

@@ -19,7 +19,7 @@ pub use chooser::{Chooser, Play, Shows, hall_search};
 pub use plan::Plan;
 pub use speed::Speed;
 
-/// A rehearsal of iterative deepening stops here.
+/// The most boards that a trial run of a search expands, since iterative deepening never runs out of memory.
 const MAX_REHEARSED: u64 = 2_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -28,12 +28,12 @@ pub enum Strategy {
     Random,
     Greedy,
     Solver,
-    /// Searches in view of its watchers, and then plays what it has found.
+    /// A bot that searches in view of its watchers, and then plays what it has found.
     Search(Method),
 }
 
 impl Strategy {
-    /// Those of `compare` alone and of `serve --bots`.
+    /// The bots that `serve --bots` starts, and that `compare` starts when it names none.
     pub const CLASSIC: [Self; 3] = [Self::Random, Self::Greedy, Self::Solver];
     /// Every bot that is not a search. One that is not listed here cannot be asked for.
     pub const SIMPLE: &[Self] = &[Self::Random, Self::Greedy, Self::Solver];
@@ -42,13 +42,13 @@ impl Strategy {
         Self::SIMPLE.iter().copied().chain(Method::all().into_iter().map(Self::Search)).collect()
     }
 
-    /// `word` is folded.
+    /// Finds the strategy with this name, which must already be folded.
     pub fn named(word: &str) -> Option<Self> {
         let simple = Self::SIMPLE.iter().copied().find(|strategy| strategy.to_string() == word);
         simple.or_else(|| Method::named(word).map(Self::Search))
     }
 
-    /// For `help bot`.
+    /// Returns the strategy's description for `help bot`.
     pub fn summary(self) -> &'static str {
         match self {
             Self::Random => "picks any legal move",
@@ -58,7 +58,7 @@ impl Strategy {
         }
     }
 
-    /// Something that it finishes while a visitor watches.
+    /// Returns a puzzle that this bot finishes while a visitor watches.
     pub fn show_piece(self) -> Shape {
         match self {
             Self::Random | Self::Search(_) => Shape::DEMO,
@@ -81,7 +81,7 @@ impl Strategy {
         }
     }
 
-    /// As it plays this puzzle, or why it cannot.
+    /// Adapts the strategy to this kind of puzzle, or says why it cannot play it.
     pub fn on(self, kind: Kind) -> Result<Self, String> {
         match self.method() {
             Some(method) => Ok(Self::Search(method.on(kind)?)),
@@ -89,7 +89,7 @@ impl Strategy {
         }
     }
 
-    /// Slow enough that a beginner can win.
+    /// Returns the bot's speed in a race, which is slow enough that a beginner can win.
     pub fn race_speed(self) -> Speed {
         match self {
             Self::Random => Speed::PerSecond(1.0),
@@ -99,7 +99,7 @@ impl Strategy {
         }
     }
 
-    /// Whether watching this bot is help with its board.
+    /// Whether someone who watches this bot learns how to solve its board.
     pub fn shows_the_way(self) -> bool {
         match self {
             Self::Random | Self::Greedy => false,
@@ -107,7 +107,7 @@ impl Strategy {
         }
     }
 
-    /// The most that it does in one turn. Greedy weighs every legal move, so it gets fewer.
+    /// Returns the most moves or expansions in one turn in one turn. Greedy weighs every legal move, so it gets fewer.
     pub fn batch(self, board: &Board) -> usize {
         match self {
             Self::Random | Self::Solver => 2000,
@@ -116,7 +116,7 @@ impl Strategy {
         }
     }
 
-    /// Settles [`Speed::Fair`] by running the search once in private.
+    /// Turns [`Speed::Fair`] into a rate, by running the search once unseen to learn its size.
     pub fn rehearse(self, board: Board, par: Option<u32>, budget: &mut Budget) -> Result<Speed, Exhausted> {
         let Some(method) = self.method() else { return Ok(self.race_speed()) };
         let mut search = hall_search(method, board);
@@ -127,7 +127,7 @@ impl Strategy {
         Ok(Speed::fair(search.report().expanded, par))
     }
 
-    /// How this bot chooses, and what to expect of it on this board.
+    /// Says how this bot chooses, and what to expect of it on this board.
     pub fn describe(self, board: &Board, par: Option<u32>, speed: Speed) -> Wording {
         let outlook = self.outlook(board, par, speed);
         let is_long = || (2001.0..1e10).contains(&random_moves_to_win(board));
@@ -197,7 +197,7 @@ fn is_slow_to_watch(method: Method, board: &Board, speed: Speed) -> bool {
         && !method.algorithm.is_informed()
 }
 
-/// A rule of thumb, to two digits: a random walk needs a small multiple of the number of boards.
+/// Estimates the moves to two digits: a random walk needs a small multiple of the number of boards.
 fn random_moves_to_win(board: &Board) -> f64 {
     let per_board = match board.shape().kind {
         Kind::Lights if board.is_chancy() => 2.4,

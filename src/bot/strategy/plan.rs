@@ -2,11 +2,12 @@
 
 use crate::puzzle::{Board, Move, Solution};
 
-/// An unproven one must be kept: searching anew at each move can go in circles.
+/// A solution and a place in it.
+/// A bot must keep an unproven solution, since searching anew at each move can go in circles.
 #[derive(Debug, Clone)]
 pub struct Plan {
     solution: Solution,
-    /// How many of its moves lead to `reached`.
+    /// How many of the solution's moves lead to `reached`.
     made: usize,
     reached: Board,
 }
@@ -16,7 +17,7 @@ impl Plan {
         Self { solution, made: 0, reached: from }
     }
 
-    /// The moves that are left from `board`, if it is anywhere on the way.
+    /// Returns the moves that are left from `board`, if the solution passes through it.
     pub fn moves_from(&mut self, board: &Board) -> Option<&[Move]> {
         let moves = &self.solution.moves;
         while self.reached != *board && self.made < moves.len() {

@@ -6,7 +6,7 @@ use crate::text;
 
 /// A searcher that races people thinks for this long for each move of par. The solver takes five seconds a move.
 const FAIR_SECONDS_PER_MOVE: f64 = 4.5;
-/// What a search has found is played at this many moves a second, or faster if it would take too long.
+/// A searcher plays its solution is played at this many moves a second, or faster if it would take too long.
 const WATCHABLE_RATE: f64 = 2.0;
 const LONGEST_SHOW_SECONDS: f64 = 20.0;
 
@@ -14,21 +14,21 @@ const LONGEST_SHOW_SECONDS: f64 = 20.0;
 pub enum Speed {
     PerSecond(f64),
     Max,
-    /// To suit the board, until [`Self::fair`] or [`Self::for_watching`] has worked that out.
+    /// A speed that should suit the board, and that [`Self::fair`] or [`Self::for_watching`] has yet to work out.
     Fair,
 }
 
 impl Speed {
     pub const DEFAULT: Self = Self::PerSecond(2.0);
 
-    /// So that a search of this size takes about as long as the solver takes to play.
+    /// Returns the speed at which a search of this size takes about as long as the solver takes to play.
     pub fn fair(expanded: u64, par: Option<u32>) -> Self {
         Self::PerSecond(
             expanded.max(1) as f64 / (FAIR_SECONDS_PER_MOVE * f64::from(par.unwrap_or(50).max(1))),
         )
     }
 
-    /// The speed at which a searcher plays a solution of this length.
+    /// Returns the speed at which a searcher plays a solution of this length.
     pub fn for_playing(self, moves: usize) -> Self {
         let watchable = WATCHABLE_RATE.max(moves as f64 / LONGEST_SHOW_SECONDS);
         match self {

@@ -8,11 +8,11 @@ use crate::puzzle::{
 
 const SECONDS: f64 = 30.0;
 const RATES: [f64; 7] = [2.0, 5.0, 10.0, 50.0, 100.0, 1000.0, 10_000.0];
-/// For a board whose par is not known.
+/// The par that is assumed for a board whose par is not known.
 const LONG_PAR: u32 = 40;
 
 impl Speed {
-    /// Settles [`Self::Fair`] outside a race: the slowest round speed at which the show is over in half a minute.
+    /// Turns [`Self::Fair`] into a rate outside a race: the slowest round one that ends the game in half a minute.
     pub fn for_watching(self, bots: &[Strategy], board: &Board, par: Option<u32>) -> Self {
         if self != Self::Fair {
             return self;
@@ -21,14 +21,14 @@ impl Speed {
         let steps = match searches.map(|method| expansions(method, board, par)).reduce(f64::max) {
             Some(longest) => longest,
             None if bots == [Strategy::Random] => random_moves_to_win(board),
-            // The solver's moves are the ones to follow.
+            // The other bots get the slowest rate, so that a watcher can follow the solver's moves.
             None => 0.0,
         };
         RATES.into_iter().find(|rate| steps / rate <= SECONDS).map_or(Self::Max, Self::PerSecond)
     }
 }
 
-/// A rule of thumb, from each search's branching factor on the 8-puzzle.
+/// Estimates how many boards a search expands, from its branching factor on the 8-puzzle.
 fn expansions(method: Method, board: &Board, par: Option<u32>) -> f64 {
     let all = board.solvable_boards().min(HALL_BOARDS as f64);
     let par = f64::from(par.unwrap_or(LONG_PAR));

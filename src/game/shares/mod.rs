@@ -14,12 +14,12 @@ use std::{
 
 use crate::game::QuotaOwner;
 
-/// Of several quota owners, the one for whom this is lowest gives way.
+/// Returns the strength of an owner's claim to `held` items. The owner with the weakest claim gives way.
 pub fn claim(quota_owner: QuotaOwner, held: usize) -> impl Ord {
     (quota_owner.precedence(), Reverse(held))
 }
 
-/// Who holds what of one limited thing. No set is empty.
+/// The keys that each quota owner holds of one limited resource. No set is empty.
 #[derive(Debug)]
 pub struct Shares<K>(BTreeMap<QuotaOwner, BTreeSet<K>>);
 
@@ -46,7 +46,7 @@ impl<K: Ord + Copy> Shares<K> {
         self.0.keys().any(|quota_owner| matches!(quota_owner, QuotaOwner::Guest(_)))
     }
 
-    /// What gives way next.
+    /// Returns the key that gives way next.
     pub fn weakest(&self) -> Option<K> {
         let weakest_of_each = self
             .0
@@ -55,7 +55,7 @@ impl<K: Ord + Copy> Shares<K> {
         weakest_of_each.min().map(|(_, key)| key)
     }
 
-    /// What gives way to a newcomer, or `None` if the newcomer must.
+    /// Returns the key that gives way to a newcomer, or `None` if the newcomer must give way.
     pub fn displaced_by(&mut self, quota_owner: QuotaOwner, key: K) -> Option<K> {
         self.insert(quota_owner, key);
         let weakest = self.weakest();
@@ -74,7 +74,7 @@ impl<K: Ord + Copy> FromIterator<(QuotaOwner, K)> for Shares<K> {
     }
 }
 
-/// Lets all but `room` of the items give way, and keeps the order of the rest.
+/// Keeps the `room` items with the strongest claims, in their order, and drops the rest.
 pub fn fit<T, K: Ord>(items: &mut Vec<T>, room: usize, share: impl Fn(&T) -> (QuotaOwner, K)) {
     if items.len() <= room {
         return;

@@ -4,10 +4,10 @@ use super::lines::{Fault, Line};
 use crate::puzzle::{Board, Cells, Request, Rule, Shape, cells::whole_number};
 
 const MAX_SIDE: usize = 10;
-/// Enough for a size, the rows, and what follows them.
+/// The most lines that the reader looks ahead: enough for a size, the rows, and what follows them.
 pub const MAX_LINES: usize = MAX_SIDE + 2;
 
-/// What lines of bare cells are.
+/// How lines that hold only 0 and 1 are read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Layout {
     /// Each line of 0 and 1 is a row of lights.
@@ -19,7 +19,7 @@ pub enum Layout {
 /// A board, and how many lines it took.
 type Found = Result<(Request, usize), Fault>;
 
-/// A code, a typed board, or a puzzle with a seed word, which makes this an answer key.
+/// Reads a code, a typed board, or a puzzle with a seed word. Seed words let a file serve as an answer key.
 pub fn read_board(text: &str) -> Result<Request, String> {
     let request = Request::parse(text, Shape::LIGHTS).map_err(|error| error.0)?;
     if request.board.is_none() && request.seed.is_none() {
@@ -33,13 +33,13 @@ pub fn read_board(text: &str) -> Result<Request, String> {
 /// The lines that have not been read yet.
 pub struct Ahead<'a> {
     pub first: &'a Line,
-    /// They start with `first`.
+    /// The unread lines, starting with `first`.
     pub lines: &'a [Line],
     pub layout: Layout,
 }
 
 impl Ahead<'_> {
-    /// The first form that the lines have reads them.
+    /// Reads the next board in the first form that fits the lines.
     pub fn board(&self) -> Found {
         let forms = [
             Self::numbered_rows,
@@ -57,7 +57,7 @@ impl Ahead<'_> {
         first.row.len() <= MAX_SIDE && first.row.len() == second.row.len() && are_lights(&self.lines[..2])
     }
 
-    /// The hall prints a grid of lights with a number before each row, and letters below.
+    /// Reads a grid of lights as the hall prints it, with a number before each row, and letters below.
     fn numbered_rows(&self) -> Option<Found> {
         let mut rows = Vec::new();
         for (number, line) in (1..).zip(self.lines) {
@@ -75,7 +75,7 @@ impl Ahead<'_> {
         Some(request.map(|request| (request, rows.len() + usize::from(has_letters))))
     }
 
-    /// The hall prints `0 1 2 ...` under a row of lights.
+    /// Reads a row of lights as the hall prints it, with `0 1 2 ...` below.
     fn row_over_indexes(&self) -> Option<Found> {
         let [above, below, ..] = self.lines else { return None };
         let count = above.row.len();
@@ -88,7 +88,7 @@ impl Ahead<'_> {
         Some(read_line(above).map(|request| (request, 2)))
     }
 
-    /// A block of rows of lights, where grids are asked for.
+    /// Reads a block of rows of lights as one grid, if grids are asked for.
     fn grid_of_lights(&self) -> Option<Found> {
         let rows = block(self.lines);
         if self.layout != Layout::Grids || rows.len() < 2 || !are_lights(rows) {
@@ -97,7 +97,7 @@ impl Ahead<'_> {
         Some(read_rows(rows, None).map(|request| (request, rows.len())))
     }
 
-    /// A line for each row. If they make no board, each may be a board of its own.
+    /// Reads a sliding board with a line for each row. Lines that make no board may each be a board of their own.
     fn rows_of_tiles(&self) -> Option<Found> {
         self.possible_rows().find_map(|rows| Some(Ok((read_rows(rows, None).ok()?, rows.len()))))
     }
@@ -106,13 +106,13 @@ impl Ahead<'_> {
         [block(self.lines), square(self.lines)].into_iter().filter(|rows| rows.len() > 1 && !are_lights(rows))
     }
 
-    /// `3`, `3 3` or `3x3`, and then the cells.
+    /// Reads a size such as `3`, `3 3` or `3x3`, and then the cells below it.
     fn size_over_rows(&self) -> Option<Found> {
         let size = size_in(self.first)?;
         Some(after_size(size, self.first, &self.lines[1..]).map(|(request, used)| (request, 1 + used)))
     }
 
-    /// Whatever could be typed. If that fails and the next line goes on with it, the fault is looked for in both.
+    /// Reads one line as a typed board. If that fails and the next line continues it, the error is sought in the rows.
     fn one_line(&self) -> Found {
         let fault = match read_line(self.first) {
             Ok(request) => return Ok((request, 1)),
@@ -127,13 +127,13 @@ fn are_lights(lines: &[Line]) -> bool {
     lines.iter().all(|line| line.cells.are_binary())
 }
 
-/// The rows at the start of `lines`, up to an empty line.
+/// Returns the rows at the start of `lines`, up to an empty line.
 fn block(lines: &[Line]) -> &[Line] {
     let belongs = |(index, line): &(usize, &Line)| line.is_row() && (*index == 0 || !line.stands_apart);
     &lines[..lines.iter().enumerate().take_while(belongs).count()]
 }
 
-/// As many rows as they are wide, or none. One of the first two may lack its blank.
+/// Returns as many rows as they are wide, or none. One of the first two rows may lack its blank.
 fn square(lines: &[Line]) -> &[Line] {
     let side = lines.iter().take(2).map(|line| line.row.len()).max().unwrap_or(0);
     match lines.get(..side) {
@@ -142,7 +142,7 @@ fn square(lines: &[Line]) -> &[Line] {
     }
 }
 
-/// The rows of one board share no tiles, and whole boards on lines of their own share nearly all.
+/// Whether the second line continues the first. Rows of one board share no tiles, and whole boards share nearly all.
 fn goes_on(lines: &[Line]) -> bool {
     let [first, second, ..] = lines else { return false };
     let shared = first.row.iter().filter(|cell| second.row.contains(cell)).count();
@@ -166,7 +166,7 @@ fn size_in(line: &Line) -> Option<(usize, usize)> {
     }
 }
 
-/// Above a lone row of lights, the size is its length.
+/// Reads the board that follows a size. If a lone row of lights follows, the size is that row's length.
 fn after_size((rows, cols): (usize, usize), size: &Line, below: &[Line]) -> Found {
     if let [row] = block(below)
         && row.cells.are_binary()
@@ -193,7 +193,7 @@ fn after_size((rows, cols): (usize, usize), size: &Line, below: &[Line]) -> Foun
     Ok((read_rows(board, Some((rows, cols)))?, count))
 }
 
-/// `lines` is not empty.
+/// Reads lines as the rows of one board. There must be at least one.
 fn read_rows(lines: &[Line], size: Option<(usize, usize)>) -> Result<Request, Fault> {
     let cells = Cells::of_lines(&lines.iter().map(|line| &line.cells).collect::<Vec<_>>());
     match Board::read(&cells, None, Rule::Full, size) {
@@ -217,7 +217,7 @@ fn read_line(line: &Line) -> Result<Request, Fault> {
     Err(fault)
 }
 
-/// `3 0 1 3 4 2 5 7 8 6`, as it would be typed.
+/// Rewrites a side followed by tiles, such as `3 0 1 3 4 2 5 7 8 6`, as the words that a person would type.
 fn side_before_tiles(row: &[String]) -> Option<String> {
     let (side, tiles) = row.split_first()?;
     let side = side_in(side).filter(|side| side * side == tiles.len())?;

@@ -1,4 +1,4 @@
-//! The lines of a file of boards, without comments and rules. A list over several lines is one line.
+//! The lines of a file of boards, without comments and drawn borders. A list over several lines counts as one line.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,7 @@ use crate::{
     text,
 };
 
-/// Besides separators. A 10x10 board as NumPy saves it has 2,400.
+/// The most bytes in one board, not counting separators. A 10x10 board as NumPy saves it has 2,400.
 const MAX_BOARD_BYTES: usize = 4096;
 const SEPARATORS: [char; 5] = [',', ';', '|', ' ', '\t'];
 const SPREADSHEET_ERRORS: [&str; 7] = ["#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"];
@@ -35,12 +35,13 @@ pub enum Hash {
 
 pub struct Line {
     pub number: usize,
-    /// In lower case, with its spaces as they were.
+    /// The line in lower case, with its spaces as they were.
     pub text: String,
-    /// An empty line, or the end of a drawing, comes before it.
+    /// Whether an empty line, or the end of a drawing, comes before this line.
     pub stands_apart: bool,
     pub cells: Cells,
-    /// Empty unless it is one row with no name. A row without separators is split into its characters.
+    /// The line's cells if it is one row with no name, and else empty.
+    /// A row without separators is split into characters.
     pub row: Vec<String>,
 }
 
@@ -56,19 +57,19 @@ impl Line {
         !self.row.is_empty()
     }
 
-    /// Without what a spreadsheet adds around it.
+    /// Returns the text without the quotes and separators that a spreadsheet adds.
     pub fn trimmed(&self) -> String {
         self.text.replace('"', "").trim_matches(SEPARATORS).into()
     }
 }
 
-/// Reads only as far ahead as it is asked to, so that a fault near the top of a huge file is found at once.
+/// A reader that looks no further ahead than it is asked to, so that an error early in a huge file is found at once.
 pub struct Lines<'a> {
     source: std::str::Lines<'a>,
     number: usize,
     hash: Hash,
     ahead: VecDeque<Line>,
-    /// The first line that lost cells as a comment, with the error that stood in the first of them.
+    /// The first line where a spreadsheet error such as `#N/A` was taken for a comment, and that error.
     pub cut_short: Option<(usize, &'static str)>,
 }
 
@@ -77,7 +78,7 @@ impl<'a> Lines<'a> {
         Self { source: source.lines(), number: 0, hash, ahead: VecDeque::new(), cut_short: None }
     }
 
-    /// The next `count` lines, or as many as there are.
+    /// Returns the next `count` lines, or as many as there are.
     pub fn peek(&mut self, count: usize) -> Result<&[Line], Fault> {
         while self.ahead.len() < count
             && let Some(line) = self.read_line()?
@@ -152,7 +153,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// Like [`text::fold`], but spaces and tabs stay, since they may show where an empty cell is.
+/// Folds a line as [`text::fold`] does, but keeps spaces and tabs, since they may show where an empty cell is.
 fn fold_in_place(line: &str) -> String {
     let mut folded = String::new();
     for piece in line.split_inclusive([' ', '\t']) {
@@ -181,7 +182,7 @@ fn is_rule(line: &str) -> bool {
     line.chars().count() > 2 && line.chars().all(is_drawing)
 }
 
-/// Whether only the ends of these lines part the rows of a list, as in `[1 0` and `0 1]`.
+/// Whether line ends alone separate the rows of a list of these lines part the rows of a list, as in `[1 0` and `0 1]`.
 fn are_rows(parts: &[String]) -> bool {
     let mut widths = Vec::new();
     for part in parts {

@@ -15,11 +15,11 @@ use crate::puzzle::{Board, Budget, Goal, Request};
 #[derive(Debug, Default)]
 pub struct BoardFile {
     pub requests: Vec<Request>,
-    /// Where the file may have been meant in another way.
+    /// Warnings about places where the file may have been meant in another way.
     pub notes: Vec<String>,
 }
 
-/// `goal` is for every board of its puzzle that names none.
+/// Deals the board of each request. `goal` applies to every board of its puzzle that names no goal itself.
 pub fn deal(requests: Vec<Request>, goal: Option<&Goal>) -> Result<Vec<Board>, String> {
     let suits_some =
         goal.is_some_and(|goal| requests.iter().any(|request| request.shape.kind == goal.kind()));
@@ -37,7 +37,7 @@ pub fn deal(requests: Vec<Request>, goal: Option<&Goal>) -> Result<Vec<Board>, S
     Ok(boards)
 }
 
-/// `name` is the file's name, for the error and the notes.
+/// Reads all the boards in `source`. `name` is the file's name, for the error and the notes.
 pub fn read_boards(name: &str, source: &str, layout: Layout) -> Result<BoardFile, String> {
     let mut file = match read_lines(Lines::new(source, Hash::Comment), layout) {
         Ok(file) => file,

@@ -24,13 +24,13 @@ pub fn misread<T>(row: usize, why: impl Into<String>) -> Result<T, Misread> {
     Err(Misread { row, why: why.into() })
 }
 
-/// It has at least one row.
+/// The texts of a board's cells, in one or more rows of equal width.
 pub struct Grid<'a> {
     rows: Vec<Vec<&'a str>>,
 }
 
 impl<'a> Grid<'a> {
-    /// `gap` is the row and column of a cell that was left empty.
+    /// Checks that the rows are equally wide. `gap` is the row and column of a cell that was left empty.
     pub fn new(rows: &'a [Row], gap: Option<(usize, usize)>) -> Result<Self, Misread> {
         let mut rows: Vec<Vec<&str>> = rows.iter().map(Row::texts).collect();
         if let Some((row, column)) = gap {
@@ -49,17 +49,17 @@ impl<'a> Grid<'a> {
         Ok(Self { rows })
     }
 
-    /// Its rows and columns, as it was written.
+    /// Returns the number of rows and columns, as the board was written.
     pub fn size(&self) -> (usize, usize) {
         (self.rows.len(), self.rows[0].len())
     }
 
-    /// Each with its row.
+    /// Returns each cell with the index of its row.
     pub fn cells(&self) -> impl Iterator<Item = (usize, &'a str)> {
         self.rows.iter().enumerate().flat_map(|(row, cells)| cells.iter().map(move |&cell| (row, cell)))
     }
 
-    /// A flat list is folded into rows of the size that is `wanted`.
+    /// Returns the board's shape. A flat list is folded into rows of the size that is `wanted`.
     pub fn shape(&self, kind: Kind, rule: Rule, wanted: Option<(usize, usize)>) -> Result<Shape, Misread> {
         let (height, width) = self.size();
         let (rows, cols) = wanted.unwrap_or((height, width));

@@ -1,7 +1,8 @@
-//! Splits a board's text into cells, for each puzzle to read: `010110`, `413/725/8_6`, `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`.
+//! Splits a board's text into cells, for each puzzle to read.
+//! The text may be `010110`, `413/725/8_6` or `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`.
 //!
 //! Brackets, quotes and separators are punctuation. A row ends at a closing bracket, a `/` or a line's end.
-//! Two other forms are common to all puzzles: [`barred_rows`] and [`unpacked`] ones.
+//! All puzzles also accept rows that end at a bar ([`barred_rows`]) and rows without separators ([`unpacked`]).
 
 mod grid;
 mod row;
@@ -12,7 +13,7 @@ pub(super) use row::{Cell, Row, whole_number};
 const ROW_ENDS: [char; 4] = ['/', ']', ')', '}'];
 const BARS: [char; 3] = [';', '|', '│'];
 
-/// The cells of one board, before it is known of which puzzle.
+/// The cells of one board, before its puzzle is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Cells {
     rows: Vec<Row>,
@@ -20,7 +21,7 @@ pub(crate) struct Cells {
 }
 
 impl Cells {
-    /// `line` is in lower case.
+    /// Splits one line, which must be in lower case, into cells.
     pub fn new(line: &str) -> Self {
         Self { rows: Row::all_in(line, &ROW_ENDS), has_lines: false }
     }
@@ -29,7 +30,7 @@ impl Cells {
         Self { rows: lines.iter().flat_map(|line| line.rows.clone()).collect(), has_lines: lines.len() > 1 }
     }
 
-    /// Only then are spaces as they were written, and may show where an empty cell is.
+    /// Whether the cells came from several lines. Only then do spaces stand as written, and may show an empty cell.
     pub fn has_lines(&self) -> bool {
         self.has_lines
     }
@@ -53,7 +54,8 @@ impl Cells {
     }
 }
 
-/// `4 1 3; 7 2 5; 8 0 6` and `413|725|806`, but not `4;1;3`, where the bars stand between single cells.
+/// Splits rows at bars, as in `4 1 3; 7 2 5; 8 0 6` and `413|725|806`.
+/// Returns `None` for `4;1;3`, where the bars stand between single cells.
 fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
     let barred: Vec<Row> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
     if barred.iter().any(|row| row.cells.len() > 1) {
@@ -66,7 +68,8 @@ fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
     Some(barred)
 }
 
-/// As in `13;14;15;12`. Packed rows, such as `12;30`, have no digit twice unless they are lights.
+/// Whether the words are two-digit tiles, as in `13;14;15;12`.
+/// Packed rows, such as `12;30`, have no digit twice unless they are lights.
 fn are_large_tiles(words: &[&Cell]) -> bool {
     if words.iter().any(|word| word.text.len() != 2) {
         return false;
@@ -76,7 +79,7 @@ fn are_large_tiles(words: &[&Cell]) -> bool {
     has_a_repeat && digits.contains(|digit| matches!(digit, '2'..='9'))
 }
 
-/// Each character is a cell, where rows are written without separators. A space may stand for the blank.
+/// Makes each character a cell, where rows are written without separators. A space may stand for the blank.
 pub(super) fn unpacked(mut rows: Vec<Row>) -> Vec<Row> {
     let words: Vec<&Cell> = rows.iter().flat_map(|row| &row.cells).collect();
     let has_a_space = rows.len() > 1 && words.len() == rows.len() + 1;
@@ -89,7 +92,8 @@ pub(super) fn unpacked(mut rows: Vec<Row>) -> Vec<Row> {
     rows
 }
 
-/// NumPy prints `['1' '5' ' ']`, where only the quotes show the blank. This makes it `'_'`, so that they can go.
+/// Rewrites `' '` as `'_'`, so that quotes can be dropped.
+/// NumPy prints `['1' '5' ' ']`, where only they show the blank.
 pub(super) fn with_quoted_blank_named(text: &str) -> String {
     let pieces: Vec<&str> = text.split('\'').collect();
     let mut named = Vec::new();

@@ -9,7 +9,7 @@ const PADDING: [char; 3] = [' ', '"', '\''];
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Cell {
     pub text: String,
-    /// How many separators come before it in its row. A row without any is parted by its spaces.
+    /// How many separators come before the cell in its row. Spaces count as separators in a row that has no others.
     pub field: usize,
     pub columns: Range<usize>,
 }
@@ -19,13 +19,13 @@ impl Cell {
         whole_number(&self.text)
     }
 
-    /// Whether it may be several cells without separators. No row has two blanks, so `4.0` is not.
+    /// Whether the text may be several cells without separators. `4.0` may not, since no row has two blanks.
     pub fn may_be_packed(&self) -> bool {
         !self.text.contains(".0") && self.text.contains(|c: char| c.is_ascii_digit())
     }
 }
 
-/// It may be written as a float.
+/// Reads a whole number, which may be written as a float.
 pub fn whole_number(cell: &str) -> Option<i64> {
     let number: f64 = cell.parse().ok()?;
     if number.fract() == 0.0 { Some(number as i64) } else { None }
@@ -63,7 +63,7 @@ impl Row {
         Self { text: text.into(), cells }
     }
 
-    /// The parts of `text` that have cells.
+    /// Splits `text` at `ends`, and returns the parts that have cells.
     pub fn all_in(text: &str, ends: &[char]) -> Vec<Self> {
         text.split(ends).map(Self::new).filter(|row| !row.cells.is_empty()).collect()
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Lights, System, ones};
 use crate::puzzle::{Budget, Dice, Exhausted, Move, Puzzle, Rule, Shape};
 
-/// Uniform draws before a par counts as too rare to meet by chance.
+/// How many uniform draws are made before a par counts as too rare to meet by chance.
 const DRAWS: usize = 20_000;
 
 /// Grids whose worst board is below the averaging bound of [`highest_par`], as (short side, long side, par).
@@ -16,6 +16,7 @@ pub fn any(goal: &Lights, dice: &mut Dice) -> Lights {
     Lights { wrong: dice.bits(goal.size.cells() as u32), ..*goal }
 }
 
+/// Returns the highest par that a board of this shape can have.
 /// A light in some quiet pattern is in half of them, so on average over a board's solutions half of
 /// those lights are pressed. The best solution is no worse than that average.
 pub fn highest_par(shape: Shape) -> u32 {
@@ -27,6 +28,7 @@ pub fn highest_par(shape: Shape) -> u32 {
     listed.map_or(shape.size.cells() as u32 - covered.count_ones().div_ceil(2), |grid| grid.2)
 }
 
+/// Deals a board whose par is among `pars`.
 /// Each board has one smallest set of presses, so a uniform set that is kept only if it is that one
 /// gives a uniform board.
 pub fn within(

@@ -9,7 +9,7 @@ use crate::{
     text,
 };
 
-/// Some presses and a constant, added without carry.
+/// A sum of some presses and a constant, modulo 2.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Sum {
     presses: u128,
@@ -59,7 +59,7 @@ impl Lights {
         ]
     }
 
-    /// A row for each light, and whether one of them is impossible.
+    /// Returns a table with a row for each light's equation, and whether the equations contradict each other.
     fn elimination(&self) -> (Vec<Vec<String>>, bool) {
         let mut table = vec![["light", "its equation", "which gives"].map(String::from).to_vec()];
         let mut known: Vec<(u8, Sum)> = Vec::new();
@@ -108,7 +108,7 @@ impl Lights {
         )
     }
 
-    /// `p3` in a row, and `b2` in a grid.
+    /// Names the unknown for a press: `p3` in a row, and `b2` in a grid.
     fn unknown(&self, press: u8) -> String {
         let name = self.move_name(Move(press));
         if self.size.rows == 1 { format!("p{name}") } else { name }

@@ -29,7 +29,7 @@ fn lit(cells: &[u8]) -> u128 {
 }
 
 impl Lights {
-    /// The fewest presses that win.
+    /// Counts the fewest presses that win, or returns `None` for a dead end.
     pub fn distance(&self) -> Option<u32> {
         self.system().fewest_presses(self.wrong).map(u128::count_ones)
     }
@@ -47,7 +47,7 @@ impl Lights {
     }
 }
 
-/// The positions of the ones, lowest first.
+/// Returns the positions of the set bits, lowest first.
 fn ones(mut bits: u128) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         if bits == 0 {

@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub fn resembles(cells: &Cells) -> bool {
-    // No sliding board has so many, so the refusal can name the cell that is no light.
+    // No sliding board is mostly 0 and 1, so such cells are taken for lights, and the error can name the odd one.
     let lights = cells.all().filter(|cell| matches!(cell.text.as_str(), "0" | "1")).count();
     cells.are_binary() || (lights > 2 && 2 * lights > cells.all().count())
 }
@@ -33,7 +33,7 @@ pub fn read(cells: &Cells, rule: Rule, size: Option<(usize, usize)>) -> Result<(
     Ok((shape, lights))
 }
 
-/// As in `010 110`.
+/// Whether one row holds several groups of digits, as in `010 110`.
 fn are_groups(rows: &[Row]) -> bool {
     let [row] = rows else { return false };
     let is_group = |cell: &Cell| cell.text.len() > 1 && cell.text.chars().all(|c| c.is_ascii_digit());

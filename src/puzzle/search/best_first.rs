@@ -9,7 +9,7 @@ use super::{
 pub struct BestFirst<P: Problem> {
     reached: Tree<P::State>,
     queue: Queue,
-    /// Entries in the queue whose board has been queued again.
+    /// How many entries in the queue are out of date, because their board has been queued again.
     outdated: usize,
     counts_g: bool,
 }
@@ -35,7 +35,7 @@ impl<P: Problem> BestFirst<P> {
         self.queue.push(Queued { board, f: if self.counts_g { g + h } else { h }, g });
     }
 
-    /// The board, and its h.
+    /// Takes the best board from the queue, and returns it with its h.
     fn dequeue(&mut self) -> Option<(NodeId, u32)> {
         loop {
             let Queued { board, f, g } = self.queue.pop()?;

@@ -1,7 +1,7 @@
 //! Iterative deepening: search depth first up to a limit, and start again with a higher limit until the goal is found.
 //!
 //! The limit is on g + h. With an estimate that is IDA*, and without one it is a limit on the depth.
-//! It holds only the path that it is on, so it never runs out of memory, and it meets boards over and over.
+//! The search holds only the path that it is on, so it never runs out of memory, and it meets boards over and over.
 
 use super::{Problem, Step, Stepper, Tally};
 use crate::puzzle::Move;
@@ -30,7 +30,7 @@ impl<P: Problem> Deepening<P> {
     }
 }
 
-/// A board that is not the goal needs a move at least, so a blind search expands none that is at its limit.
+/// Returns h, but at least 1: any board but the goal needs a move, so a blind search expands none at its limit.
 fn least_moves_left<P: Problem>(problem: &P, state: P::State) -> u32 {
     problem.estimate(state).max(1)
 }
@@ -80,7 +80,7 @@ impl<P: Problem> Stepper<P> for Deepening<P> {
         self.path.len()
     }
 
-    /// The newest board, and then what it would come back to in this round.
+    /// Lists the newest board, and then the boards that the search would come back to in this round.
     fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)> {
         self.path.iter().enumerate().rev().flat_map(|(depth, frame)| {
             let g = depth as u32;

@@ -57,7 +57,7 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
         self.path.len()
     }
 
-    /// The newest board, and then what it would come back to.
+    /// Lists the newest board, and then the boards that the search would come back to.
     fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)> {
         self.path.iter().rev().flat_map(|frame| {
             let Node { state, g, .. } = self.reached.node(frame.node);

@@ -3,9 +3,9 @@
 use crate::puzzle::{Board, Move};
 
 pub const MAX_NEXT: usize = 5;
-/// A large Lights-On board has up to a hundred.
+/// The most successors that are shown. A large Lights-On board has up to a hundred.
 pub const MAX_SUCCESSORS: usize = 12;
-/// Depth-first search may find a way of 100,000 moves.
+/// The most moves of a solution that are shown. Depth-first search may find one of 100,000 moves.
 pub const MAX_PATH: usize = 40;
 
 #[derive(Debug, Clone)]
@@ -19,16 +19,16 @@ pub struct Candidate {
 pub struct Successor {
     pub mv: Move,
     pub candidate: Candidate,
-    /// False if it has been seen before, or is over the limit.
+    /// Whether the search keeps this successor. It drops one that it has seen before, or that is over the limit.
     pub is_kept: bool,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Detail {
-    /// Of the board that was expanded last.
+    /// The successors of the board that was expanded last.
     pub successors: Vec<Successor>,
     /// The boards that wait, in the order in which they would be taken.
     pub next: Vec<Candidate>,
-    /// The first moves of the way that it has found, each with the board that it leads to.
+    /// The first moves of the solution, each with the board that it leads to.
     pub path: Vec<(Move, Board)>,
 }

@@ -8,7 +8,7 @@ pub struct Lights {
     moves: Vec<Move>,
     /// The lights that each press flips.
     flips: Vec<u128>,
-    /// `None` for a blind search.
+    /// The most lights that one press flips, or `None` for a blind search.
     most_flipped: Option<u32>,
 }
 

@@ -83,7 +83,7 @@ impl Heuristic {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Method {
     pub algorithm: Algorithm,
-    /// `None` for a blind search, and where the puzzle is left to decide.
+    /// The estimate that was asked for. It is `None` for a blind search, and where the puzzle's default applies.
     heuristic: Option<Heuristic>,
 }
 
@@ -100,7 +100,7 @@ impl Method {
         methods
     }
 
-    /// `word` is folded. The textbook's `a*` and `ida*` are read too.
+    /// Finds the method with this name, which must already be folded. The textbook's `a*` and `ida*` are read too.
     pub fn named(word: &str) -> Option<Self> {
         let word = word.replace("a*", "astar").replace("a-star", "astar").replace('_', "-");
         Self::all().into_iter().find(|method| method.to_string() == word)
@@ -118,7 +118,7 @@ impl Method {
         }
     }
 
-    /// With the estimate that it has on this puzzle.
+    /// Returns the method with the estimate that it uses on this puzzle, or says why it does not suit the puzzle.
     pub fn on(self, kind: Kind) -> Result<Self, String> {
         let suited = Self { heuristic: self.heuristic_on(kind), ..self };
         match kind {
@@ -129,7 +129,7 @@ impl Method {
         }
     }
 
-    /// As a textbook has it.
+    /// Returns the method's name as a textbook has it.
     pub fn title(self) -> String {
         let algorithm = match self.algorithm {
             Algorithm::BreadthFirst => "Breadth-first search",
@@ -147,7 +147,7 @@ impl Method {
         }
     }
 
-    /// How it chooses, to follow its name.
+    /// Says how the search chooses, in words that follow its name.
     pub fn describe(self) -> String {
         let how = match self.algorithm {
             Algorithm::BreadthFirst => "expands every board at one depth before the next",

@@ -35,7 +35,7 @@ use tally::Tally;
 pub use tally::{Report, SearchEnd};
 use tiles::{Listed, Packed, Tiles};
 
-/// The most boards that a search holds at the shell, unless it is told otherwise.
+/// The most boards that a search outside the hall holds, unless it is given another limit.
 pub const MAX_BOARDS: usize = 5_000_000;
 
 /// A search of any kind on any board.
@@ -43,7 +43,7 @@ pub struct Search {
     method: Method,
     start: Board,
     max_boards: usize,
-    /// Dropped, with all its boards, as soon as the search ends.
+    /// The running algorithm, which is dropped with all its boards as soon as the search ends.
     engine: Option<Box<dyn Engine>>,
     report: Report,
     path: Vec<Move>,
@@ -129,7 +129,7 @@ impl fmt::Debug for Search {
     }
 }
 
-/// As many expansions as take a fraction of a millisecond on this board.
+/// Returns how many expansions take a fraction of a millisecond on this board.
 pub fn stride(board: &Board) -> usize {
     12_000 / board.shape().size.cells().max(6)
 }

@@ -11,12 +11,12 @@ pub trait Problem: Send + 'static {
 
     fn start(&self) -> Self::State;
     fn is_goal(&self, state: Self::State) -> bool;
-    /// The moves that can be made, in the order in which they are tried.
+    /// Returns the moves that can be made, in the order in which they are tried.
     fn moves(&self, state: Self::State) -> &[Move];
     fn after(&self, state: Self::State, mv: Move) -> Self::State;
-    /// The textbook's h: never more than the moves that are left. Always 0 for a blind search.
+    /// Returns the textbook's h, which is never more than the moves that are left. A blind search always has 0.
     fn estimate(&self, state: Self::State) -> u32;
-    /// The same for a successor of a state whose estimate is known, which can be quicker.
+    /// Returns h for a successor of a state whose h is known, which can be quicker than [`Self::estimate`].
     fn estimate_after(&self, _parent: Self::State, _estimate: u32, child: Self::State) -> u32 {
         self.estimate(child)
     }
@@ -38,15 +38,15 @@ pub enum Step {
 pub trait Stepper<P: Problem>: Send + 'static {
     /// Goes on until it has expanded one more board, holding no more than `max_boards`.
     fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step;
-    /// The boards that wait in its queue, or those on its path if it has no queue.
+    /// Counts the boards in the queue, or those on the path if the algorithm has no queue.
     fn frontier(&self) -> usize;
-    /// The boards that wait, each with its g, in the order in which it would take them.
+    /// Lists the boards that wait, each with its g, in the order in which they would be expanded.
     fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)>;
-    /// Whether it will go on from this successor of the board that it expanded last.
+    /// Whether the search will go on from this successor of the board that it expanded last.
     fn keeps(&self, problem: &P, expanded: (P::State, u32), child: P::State) -> bool;
-    /// Roughly the memory that it holds.
+    /// Estimates the memory that the search holds.
     fn bytes(&self) -> usize;
-    /// How far this round may go, if it works in rounds.
+    /// Returns the limit on f in this round, if the algorithm works in rounds.
     fn limit(&self) -> Option<u32> {
         None
     }

@@ -12,23 +12,23 @@ pub struct Queued {
 
 struct Entry {
     board: NodeId,
-    /// The entry behind it in its bucket, unless it is the last.
+    /// The next entry in the same bucket, unless this one is the last.
     next: u32,
 }
 
 /// Entries with the same f and g, linked from the earliest.
 #[derive(Clone, Copy)]
 struct Bucket {
-    /// Higher is better: f turned upside down, and then g.
+    /// The bucket's priority, highest first: the complement of f in the upper half, and g in the lower.
     rank: u64,
     first: u32,
     last: u32,
 }
 
-/// Few pairs of f and g are waiting at any time, so a bucket for each is quicker than a heap.
+/// A queue with a bucket for each pair of f and g. Few pairs wait at any time, so this is quicker than a heap.
 #[derive(Default)]
 pub struct Queue {
-    /// The best is last. None is empty.
+    /// The buckets in order, with the best last. No bucket is empty.
     buckets: Vec<Bucket>,
     entries: Vec<Entry>,
     len: usize,
@@ -67,7 +67,7 @@ impl Queue {
         }
     }
 
-    /// As [`Self::pop`] would give them.
+    /// Lists the boards in the order in which [`Self::pop`] would return them.
     pub fn in_order(&self) -> impl Iterator<Item = Queued> {
         self.buckets.iter().rev().flat_map(move |&bucket| {
             let behind = move |&entry: &u32| {

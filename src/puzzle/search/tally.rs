@@ -24,7 +24,7 @@ impl Depths {
         (depth >> self.halvings) as usize
     }
 
-    /// With bands twice as wide, until there are no more than `most`.
+    /// Merges the bands in pairs until there are no more than `most`.
     pub fn narrowed(mut self, most: usize) -> Self {
         while self.bands.len() > most.max(1) {
             self.halve();
@@ -67,7 +67,7 @@ impl<State> Tally<State> {
         Self { expanded: 0, generated: 0, largest_frontier: 1, depths: Depths::default(), state: start, g: 0 }
     }
 
-    /// A board's successors are begun.
+    /// Counts a board as expanded, when the search begins on its successors.
     #[inline]
     pub fn expand(&mut self, state: State, g: u32) {
         self.expanded += 1;
@@ -76,7 +76,7 @@ impl<State> Tally<State> {
         self.g = g;
     }
 
-    /// A successor is made, whether or not it has been seen before.
+    /// Counts a successor as generated, whether or not it has been seen before.
     pub fn generate(&mut self) {
         self.generated += 1;
     }
@@ -88,12 +88,12 @@ impl<State> Tally<State> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SearchEnd {
-    /// With the number of moves.
+    /// The search found a solution of this many moves.
     Found(usize),
     Exhausted,
-    /// Iterative deepening on a dead end, which is not begun.
+    /// The search was not begun, because iterative deepening never ends on a dead end.
     Endless,
-    /// With the most boards that it could hold.
+    /// The search needed to hold more boards than this limit.
     OutOfMemory(usize),
     /// Other searches in the hall had a better claim to its memory.
     CrowdedOut,
@@ -119,23 +119,23 @@ pub struct Report {
     pub generated: u64,
     pub frontier: usize,
     pub largest_frontier: usize,
-    /// Roughly the memory that it holds.
+    /// An estimate of the memory that the search holds.
     pub bytes: usize,
     pub start: Board,
-    /// The board that it expanded last.
+    /// The board that was expanded last.
     pub board: Board,
     pub g: u32,
     pub h: u32,
-    /// Of this round of iterative deepening.
+    /// The limit on f in this round of iterative deepening.
     pub limit: Option<u32>,
     pub depths: Depths,
     pub ending: Option<SearchEnd>,
-    /// Only for watchers who can follow it.
+    /// The boards around the current step, which are filled in only for watchers who can follow them.
     pub detail: Option<Arc<Detail>>,
 }
 
 impl Report {
-    /// What the search goes by.
+    /// Returns the value by which the search ranks the board that it expanded last.
     pub fn f(&self) -> u32 {
         self.f_of(self.g, self.h)
     }
@@ -158,7 +158,7 @@ impl Report {
         self.detail = None;
     }
 
-    /// How it ended, to follow the searcher's name.
+    /// Says how the search ended, in words that follow the searcher's name.
     pub fn verdict(&self) -> Option<String> {
         let expanded = text::count(self.expanded, "board");
         Some(match self.ending? {

@@ -31,7 +31,7 @@ fn the_counts_are_those_that_were_computed_elsewhere() {
     }
 }
 
-/// Korf (1985), instance 12. He counts the start too.
+/// The board is instance 12 of Korf (1985), whose count includes the start.
 #[test]
 fn idastar_generates_korfs_number_of_boards() {
     let search = run("idastar-manhattan", "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15 goal blank-first", "ulrd");
@@ -41,9 +41,9 @@ fn idastar_generates_korfs_number_of_boards() {
 #[test]
 fn the_depth_first_searches_count_as_worked_by_hand() {
     // Round 1 makes 101, 100 and 000. Round 2 makes 101, and from it not the start again, but 010 and 110.
-    // It then makes 100, and from it 010 and the goal.
+    // Round 2 then makes 100, and from it 010 and the goal.
     assert_eq!(counts(&run("iddfs", "lights:011", "udlr")), (1 + 3, 3 + 6));
-    // It goes 011, 101, 010, 100, and then past two boards that it has seen to the goal.
+    // The search goes 011, 101, 010, 100, and then past two boards that it has seen to the goal.
     assert_eq!(counts(&run("dfs", "lights:011", "udlr")), (4, 7));
 }
 

@@ -12,11 +12,11 @@ pub trait Cells: Copy + Eq + Hash + Send + 'static {
     fn new(tiles: &[u8]) -> Self;
     fn tile(&self, cell: usize) -> usize;
     fn blank(&self) -> usize;
-    /// The tile in `cell` slides into the blank.
+    /// Returns the tiles after the one in `cell` has slid into the blank.
     fn slid(self, cell: usize) -> Self;
 }
 
-/// Four bits for each cell.
+/// Tiles packed into one word, with four bits for each cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Packed(u64);
 
@@ -44,7 +44,7 @@ impl Cells for Packed {
     }
 }
 
-/// A byte for each cell.
+/// Tiles with a byte for each cell, for boards that are too large to pack.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Listed {
     tiles: [u8; MAX_SIDE * MAX_SIDE],
@@ -77,13 +77,13 @@ pub struct Tiles<C> {
     goal: C,
     size: Size,
     heuristic: Option<Heuristic>,
-    /// For each cell of the blank.
+    /// The legal moves for each cell that the blank may be in.
     moves: Vec<Vec<Move>>,
     /// What each direction adds to the blank's cell.
     steps: [isize; 4],
     /// The row and column of each tile in the goal.
     homes: Vec<(usize, usize)>,
-    /// At `cell * cells + tile`: what that tile adds to the estimate when it is in that cell.
+    /// What a tile in a cell adds to the estimate, indexed by `cell * cells + tile`.
     costs: Vec<u8>,
 }
 
@@ -126,7 +126,7 @@ impl<C: Cells> Tiles<C> {
         by_cell.map(|(cell, costs)| u32::from(costs[tiles.tile(cell)])).sum()
     }
 
-    /// The tiles that are in their own row or column, and must leave it to let others by.
+    /// Counts the tiles that are in their own row or column, and must leave it to let others by.
     fn tiles_in_the_way(&self, tiles: C) -> u32 {
         let (rows, cols) = (usize::from(self.size.rows), usize::from(self.size.cols));
         let home_of = |row: usize, col: usize| match tiles.tile(row * cols + col) {
@@ -146,7 +146,8 @@ impl<C: Cells> Tiles<C> {
     }
 }
 
-/// So that the rest are in rising order. Counting every pair that is out of order would overestimate.
+/// Counts the fewest places to remove so that the rest are in rising order in rising order.
+/// Counting every pair that is out of order would overestimate.
 fn fewest_to_remove(places: impl Iterator<Item = usize>) -> u32 {
     let mut longest_rise_to = [0; MAX_SIDE];
     let mut count = 0;
@@ -181,12 +182,12 @@ impl<C: Cells> Problem for Tiles<C> {
         match self.heuristic {
             None => 0,
             Some(Heuristic::Misplaced | Heuristic::Manhattan) => self.sum_of_costs(tiles),
-            // A step out of the line and a step back in.
+            // Each tile in the way needs a step out of its line and a step back in.
             Some(Heuristic::Conflicts) => self.sum_of_costs(tiles) + 2 * self.tiles_in_the_way(tiles),
         }
     }
 
-    /// Only the tile that has moved changes a sum of costs.
+    /// Updates the sum of costs for the one tile that has moved. Linear conflicts are counted anew.
     #[inline]
     fn estimate_after(&self, parent: C, estimate: u32, child: C) -> u32 {
         if self.heuristic == Some(Heuristic::Conflicts) {

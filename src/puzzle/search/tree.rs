@@ -25,7 +25,7 @@ pub struct Node<State> {
 pub enum Reached {
     New(NodeId),
     Before(NodeId),
-    /// It is new, and there is no room for it.
+    /// The board is new, and there is no room for it.
     Full,
 }
 
@@ -54,7 +54,7 @@ impl<State: Copy + Eq + Hash> Tree<State> {
         self.nodes[id as usize]
     }
 
-    /// The board from which this one was reached. `None` if it has not been, and for the start the start itself.
+    /// Returns the board from which this one was reached, or `None` if it has not been. The start is its own parent.
     pub fn reached_from(&self, state: State) -> Option<State> {
         let id = self.by_state.find(FxBuildHasher.hash_one(state), |&id| self.node(id).state == state)?;
         Some(self.node(self.node(*id).parent).state)
@@ -86,7 +86,7 @@ impl<State: Copy + Eq + Hash> Tree<State> {
         }
     }
 
-    /// The table could grow by itself, but it would read the nodes in no order, which is slow.
+    /// Rebuilds the hash table with more room. It could grow by itself, but would read the nodes out of order, slowly.
     #[cold]
     fn grow(&mut self) {
         let factor = if self.len() < SMALL { 4 } else { 2 };
@@ -98,12 +98,12 @@ impl<State: Copy + Eq + Hash> Tree<State> {
         }
     }
 
-    /// For a board to which a shorter way has been found.
+    /// Gives a board a new parent, when a shorter way to it has been found.
     pub fn reroute(&mut self, id: NodeId, parent: NodeId) {
         self.nodes[id as usize] = Node { parent, g: self.node(parent).g + 1, ..self.node(id) };
     }
 
-    /// The moves are found again from the boards, so that no node need hold one.
+    /// Returns the moves from the start to a board. They are worked out from the boards, so that no node need hold one.
     pub fn path_to(&self, mut id: NodeId, problem: &impl Problem<State = State>) -> Vec<Move> {
         let mut path = Vec::new();
         while id != ROOT {

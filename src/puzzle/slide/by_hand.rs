@@ -33,12 +33,13 @@ pub(super) fn solve(board: Slide) -> Vec<Move> {
     solver.moves
 }
 
-/// A cell's own tile, paired with the cell.
+/// Returns the tile that belongs in a cell, paired with the cell.
 fn home_of(cell: u8) -> (u8, u8) {
     (cell + 1, cell)
 }
 
 impl Solver {
+    /// Brings the tiles of one row or column home.
     /// `inward` is the step from the line's cells into the unfinished board.
     fn finish_line(&mut self, line: &[u8], inward: u8) {
         let [start @ .., second_last, last] = line else { return };

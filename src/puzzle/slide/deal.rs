@@ -7,9 +7,9 @@ use crate::puzzle::{Budget, Dice, Direction, Exhausted, Move, Puzzle, Size};
 
 /// The furthest that a board is dealt by walking away from the goal.
 const LONGEST_WALK: u32 = 30;
-/// Easy, medium and hard, for sizes without a table.
+/// The pars of easy, medium and hard boards, for sizes without a table.
 pub const LARGE_BANDS: [RangeInclusive<u32>; 3] = [1..=15, 16..=LONGEST_WALK, LONGEST_WALK + 1..=u32::MAX];
-/// Shuffles to try before a tabled par counts as rare, and its boards are listed instead.
+/// How many shuffles are tried before a par counts as rare, and its boards are listed from the table instead.
 const SHUFFLES: usize = 2000;
 
 pub fn any(goal: &Slide, dice: &mut Dice) -> Slide {
@@ -27,7 +27,7 @@ fn solvable(goal: &Slide, dice: &mut Dice) -> Slide {
     }
 }
 
-/// Without a table, this is as far as a deal can be proven in a moment.
+/// Returns the highest par that can be dealt. Sizes without a table go only as far as can be proven in a moment.
 pub fn highest_par(goal: &Slide) -> u32 {
     match (goal.size.rows, goal.size.cols) {
         _ if is_tabled(goal.size) => Table::of(goal).highest.into(),
@@ -38,7 +38,7 @@ pub fn highest_par(goal: &Slide) -> u32 {
     }
 }
 
-/// A board, and its par if dealing proved it.
+/// Deals a board whose par is among `pars`, and returns that par too if dealing proved it.
 pub fn within(
     goal: &Slide,
     pars: RangeInclusive<u32>,
@@ -56,7 +56,7 @@ pub fn within(
                 Err(exhausted) => return Err(exhausted),
             }
         },
-        // Every board on a shortest path has a known par. These are not uniform, but they are exact.
+        // Every board on a shortest path has a known par. Such a deal is not uniform, but its par is exact.
         (par, _) => loop {
             let mut board = solvable(goal, dice);
             let solution = board.shortest(budget)?;
@@ -89,6 +89,7 @@ fn from_table(
     Ok(Table::board(goal, rank))
 }
 
+/// Deals a board by walking the blank away from the goal.
 /// Each board has one first shortest solution, so a uniform walk that is kept only if it is that
 /// solution backwards gives a uniform board.
 fn by_walking(
@@ -117,10 +118,10 @@ fn by_walking(
     }
 }
 
-/// Counts the blank's walks that never step straight back.
+/// The counts of the blank's walks that never step straight back.
 struct Walks {
     size: Size,
-    /// At `[length][cell][direction]`: the walks from that cell which do not start in that direction.
+    /// The walks from a cell that do not start in a direction, indexed by `[length][cell][direction]`.
     counts: Vec<Vec<[u128; 4]>>,
 }
 
@@ -136,7 +137,7 @@ impl Walks {
         walks
     }
 
-    /// How many walks of `length` start in each direction.
+    /// Counts the walks of `length` that start in each direction.
     fn choices(&self, length: usize, cell: usize, barred: Option<Direction>) -> [u128; 4] {
         Direction::ALL.map(|way| match self.size.neighbour(cell, way) {
             Some(next) if barred != Some(way) => self.counts[length - 1][next][way.opposite() as usize],

@@ -15,7 +15,7 @@ pub(super) trait Estimator {
 pub(super) struct Taxicab {
     /// Each cell's row and column.
     places: [(u8, u8); MAX_CELLS],
-    /// The same for each tile's home.
+    /// The row and column of each tile's home.
     homes: [(u8, u8); MAX_CELLS],
 }
 

@@ -2,7 +2,7 @@
 
 use crate::puzzle::cells::{Cell, Row};
 
-/// The row and column of the empty cell. `None` if there is none, or its place is in doubt.
+/// Returns the row and column of the empty cell, or `None` if there is none or its place is in doubt.
 ///
 /// Spaces are only kept as they were written in a board that `has_lines`.
 pub fn find(rows: &[Row], size: Option<(usize, usize)>, has_lines: bool) -> Option<(usize, usize)> {
@@ -39,7 +39,7 @@ fn is_lined_up(a: &Cell, b: &Cell) -> bool {
     a.columns.start == b.columns.start || a.columns.end == b.columns.end
 }
 
-/// The column that the short row skips, if its other cells stand where those of the full row do.
+/// Returns the column that the short row skips, if its other cells stand where those of the full row do.
 fn beside(short: &Row, full: &Row, matches: fn(&Cell, &Cell) -> bool) -> Option<usize> {
     let before = short.cells.iter().zip(&full.cells).take_while(|(a, b)| matches(a, b)).count();
     let mut after = short.cells[before..].iter().zip(&full.cells[before + 1..]);

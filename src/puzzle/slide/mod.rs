@@ -23,9 +23,10 @@ use table::Table;
 use turned::Turned;
 
 const MAX_CELLS: usize = 100;
-/// Enough to prove most boards that are up to 30 moves from the goal, in about a tenth of a second.
+/// The step limit on large boards.
+/// It proves most boards that are up to 30 moves from the goal, in about a tenth of a second.
 const LARGE_BOARD_STEPS: u64 = 5_000_000;
-/// Boards this close to the goal are solved sooner than pattern tables are built.
+/// The steps to search before pattern tables are used. A board that needs fewer is solved sooner than they are built.
 const NEAR_GOAL_STEPS: u64 = 20_000;
 
 /// Whether every board of this size has its distance in a table.
@@ -36,7 +37,7 @@ pub(super) fn is_tabled(size: Size) -> bool {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Slide {
     size: Size,
-    /// Row by row, with zeros past the last cell.
+    /// The tiles row by row, with zeros past the last cell.
     tiles: [u8; MAX_CELLS],
     blank: u8,
     /// The blank's column, kept because a division costs more than a move.
@@ -46,7 +47,7 @@ pub(super) struct Slide {
 }
 
 impl Slide {
-    /// `tiles` holds each tile of this size once.
+    /// Returns the solved board whose goal is `tiles`, which must hold each tile of this size once.
     pub fn at_goal(size: Size, tiles: &[u8]) -> Self {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
         let mut goal = [0; MAX_CELLS];
@@ -62,7 +63,7 @@ impl Slide {
         &self.tiles[..self.size.cells()]
     }
 
-    /// Each tile's cell in the goal.
+    /// Returns each tile's cell in the goal.
     fn homes(&self) -> [u8; MAX_CELLS] {
         let mut homes = [0; MAX_CELLS];
         for (cell, &tile) in self.goal[..self.size.cells()].iter().enumerate() {
@@ -71,7 +72,7 @@ impl Slide {
         homes
     }
 
-    /// The tiles, numbered in the order in which the goal has them.
+    /// Returns the tiles, renumbered in the order in which the goal has them.
     fn renumbered(&self) -> [u8; MAX_CELLS] {
         let homes = self.homes();
         let mut tiles = self.tiles;
@@ -90,13 +91,13 @@ impl Slide {
         }
     }
 
-    /// Whether pattern databases can prove its solutions.
+    /// Whether pattern databases can prove this board's solutions shortest.
     fn has_patterns(&self) -> bool {
         self.size.cells() <= patterns::MAX_CELLS && Turned::new(self).is_exact()
     }
 }
 
-/// The moves between two cells of an empty board.
+/// Counts the moves between two cells of an empty board.
 fn taxicab(size: Size, from: usize, to: usize) -> usize {
     let from = size.locate(from);
     let to = size.locate(to);
@@ -217,7 +218,7 @@ impl Puzzle for Slide {
         tiles.map(|(cell, &tile)| taxicab(self.size, cell, homes[usize::from(tile)].into()) as u32).sum()
     }
 
-    /// For the usual goal, that is the shortest solution that comes first in the order of [`Direction::ALL`].
+    /// Finds a shortest solution. With the usual goal, it is the first in the order of [`Direction::ALL`].
     fn shortest(&self, budget: &mut Budget) -> Result<Vec<Move>, Exhausted> {
         if is_tabled(self.size) {
             return Ok(Table::of(self).solve(*self));

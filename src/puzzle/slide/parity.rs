@@ -9,7 +9,7 @@ use crate::{
 const TILES_PER_TABLE: usize = 15;
 
 impl Slide {
-    /// Each tile in reading order, with how many smaller tiles come after it.
+    /// Returns each tile in reading order, with how many smaller tiles come after it.
     fn inversions_by_tile(&self) -> Vec<(u8, usize)> {
         let tiles: Vec<u8> = self.tiles().iter().copied().filter(|&tile| tile != 0).collect();
         let mut counts = Vec::new();
@@ -32,12 +32,13 @@ impl Slide {
         usize::from(self.size.rows - 1 - self.blank / self.size.cols)
     }
 
-    /// A sideways move keeps the order, and an upright one carries a tile past `cols - 1` others.
+    /// Whether the blank's row is part of the invariant. A vertical move carries a tile past `cols - 1` others, which
+    /// flips the parity of the inversions only at an even width.
     fn rows_count(&self) -> bool {
         self.size.cols.is_multiple_of(2)
     }
 
-    /// The number whose parity no move changes.
+    /// Returns the number whose parity no move changes.
     fn invariant(&self) -> usize {
         self.inversions() + if self.rows_count() { self.rows_below_blank() } else { 0 }
     }

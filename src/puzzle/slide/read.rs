@@ -25,7 +25,7 @@ pub fn read(cells: &Cells, size: Option<(usize, usize)>) -> Result<(Shape, Vec<u
     Ok((shape, tiles(&grid, shape.size.cells() as u8 - 1)?))
 }
 
-/// `413 725 806` is three rows.
+/// Splits a line such as `413 725 806` into its rows.
 fn spaced_rows(rows: &[Row]) -> Option<Vec<Row>> {
     let [row] = rows else { return None };
     if !row.cells.iter().all(|cell| cell.text.len() == 3 && cell.may_be_packed()) {
@@ -58,7 +58,7 @@ fn tiles(grid: &Grid, last: u8) -> Result<Vec<u8>, Misread> {
             Some(number) if is_oblong && number > i64::from(last) + 1 => {
                 return not_a_tile(row, cell, last, " Is a row missing?");
             }
-            // More likely a slip, such as 2.5 or 1o, than a way to write the blank.
+            // A cell such as 2.5 or 1o is more likely a typo than a way to write the blank.
             None if cell.contains(|c: char| c.is_ascii_digit()) => return not_a_tile(row, cell, last, ""),
             Some(_) | None => 0,
         };

@@ -10,13 +10,13 @@ use crate::puzzle::{Direction, Size};
 
 /// Longer runs cost more to find than they save.
 const LONGEST_RUN: u32 = 10;
-/// Room for the blank to go as far as any board of up to 16 cells allows, in every direction.
+/// The cells of a field in which the blank can go as far as any board of up to 16 cells allows, in every direction.
 const FIELD: usize = 49;
 
-/// At `[state][direction]`: the next state, or [`Self::FORBIDDEN`].
+/// The transitions: `[state][direction]` holds the next state, or [`Self::FORBIDDEN`].
 pub(super) struct Automaton(Vec<[u16; 4]>);
 
-/// A one, and then two bits for each move.
+/// A sequence of moves, stored as a leading one and then two bits for each move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Run(u32);
 
@@ -75,7 +75,7 @@ impl Automaton {
         self.0[usize::from(state)]
     }
 
-    /// A state is the longest end of the moves so far with which a forbidden run starts.
+    /// Builds the automaton. A state is the longest suffix of the moves so far that starts a forbidden run.
     fn forbidding(runs: &[Run]) -> Self {
         let mut starts = Vec::new();
         let mut states = FxHashMap::default();
@@ -96,7 +96,7 @@ impl Automaton {
     }
 }
 
-/// None of them has another inside it.
+/// Finds the runs to forbid. No run in the result has another inside it.
 fn repeating_runs(size: Size) -> Vec<Run> {
     let field = Size { rows: 2 * size.rows - 1, cols: 2 * size.cols - 1 };
     let start = Walk {

@@ -14,13 +14,13 @@ use crate::puzzle::{Budget, Direction, Exhausted, Move};
 /// No board that needs more moves than this can be proven in reasonable time.
 pub(super) const MAX_DEPTH: u32 = 140;
 const NOWHERE: u8 = u8::MAX;
-/// About a second. The hardest 15-puzzles need a fiftieth of it.
+/// The step limit of the weighted search, which takes about a second. The hardest 15-puzzles need a fiftieth of it.
 const NEARLY_STEPS: u64 = 20_000_000;
-/// The estimate counts this many quarters of a move: exactly one, or more so as to head for the goal sooner.
+/// The estimate's weight, in quarters. Four finds a shortest solution, and more heads for the goal sooner.
 const EXACT: u32 = 4;
 const EAGER: u32 = 5;
 
-/// Gives up as hopeless beyond `max_depth` moves or `max_steps` boards.
+/// Searches by Manhattan distance, and gives up as hopeless beyond `max_depth` moves or `max_steps` boards.
 pub(super) fn by_taxicab(
     board: &Slide,
     max_depth: u32,
@@ -32,14 +32,16 @@ pub(super) fn by_taxicab(
         .deepen(board, max_depth)
 }
 
-/// For the usual goal.
+/// Searches with pattern databases. The board must have the usual goal.
 pub(super) fn by_patterns(board: &Slide, budget: &mut Budget) -> Result<Vec<Move>, Exhausted> {
     let patterns = Patterns::of(board.size);
     Search::<_, EXACT>::new(patterns, &patterns.repeats, board, u64::MAX, budget).deepen(board, MAX_DEPTH)
 }
 
-/// At most a quarter longer than par, for the usual goal. The round whose depth is par allows every board on a
-/// shortest path, so no later round is reached, and no round allows a path of over 5/4 of its depth.
+/// Finds a solution that is at most a quarter longer than par. The board must have the usual goal.
+///
+/// The round whose depth is par allows every board on a shortest path, so no later round is reached, and no round
+/// allows a path of over 5/4 of its depth.
 pub(super) fn nearly_by_patterns(board: &Slide) -> Result<Vec<Move>, Exhausted> {
     let patterns = Patterns::of(board.size);
     Budget::unlimited(|budget| {
@@ -105,7 +107,7 @@ impl<'a, 'b, E: Estimator, const WEIGHT: u32> Search<'a, 'b, E, WEIGHT> {
         Err(Exhausted::Hopeless)
     }
 
-    /// Whether the goal is within `quarters` of moves.
+    /// Whether the goal can be reached within a limit that is given in quarters of a move.
     fn reaches_goal(&mut self, from: &Child<E::State>, quarters: u32) -> Result<bool, Exhausted> {
         self.budget.spend(1)?;
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Exhausted::Hopeless)?;

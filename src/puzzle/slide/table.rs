@@ -7,13 +7,13 @@ use crate::puzzle::{Direction, Move, Puzzle};
 
 const UNREACHED: u8 = u8::MAX;
 
-/// One byte for each arrangement: 363 KB for 3x3. Goals that have the blank in the same cell share one.
+/// The distances, at one byte for each arrangement: 363 KB for 3x3. Goals with the blank in one cell share a table.
 pub(super) struct Table {
     distances: Vec<u8>,
     pub highest: u8,
 }
 
-/// An arrangement's place in dictionary order.
+/// Returns an arrangement's place in dictionary order.
 fn rank(tiles: &[u8]) -> usize {
     let mut unseen = (1_u32 << tiles.len()) - 1;
     let mut rank = 0;
@@ -25,7 +25,7 @@ fn rank(tiles: &[u8]) -> usize {
 }
 
 impl Table {
-    /// The table for this board's goal.
+    /// Returns the table for this board's goal.
     pub fn of(board: &Slide) -> &'static Self {
         type ByBlank = [OnceLock<Table>; 9];
         static TABLES: [[ByBlank; 5]; 5] = [const { [const { [const { OnceLock::new() }; 9] }; 5] }; 5];
@@ -82,7 +82,7 @@ impl Table {
         moves
     }
 
-    /// The ranks of the boards whose distance is wanted.
+    /// Returns the ranks of the boards whose distance is wanted.
     pub fn ranks(&self, wanted: impl Fn(u32) -> bool) -> impl Iterator<Item = usize> {
         (0..self.distances.len()).filter(move |&rank| wanted(self.distances[rank].into()))
     }

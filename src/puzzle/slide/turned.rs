@@ -1,4 +1,4 @@
-//! Any goal as the usual one, for the solvers that know no other.
+//! Restates a board with any goal as one with the usual goal, for the solvers that know no other.
 //!
 //! The board is mirrored so that the blank's home is nearest the last corner, and its tiles are renumbered.
 //! A home that is no corner is then walked there, and every solution ends by walking it back.
@@ -7,11 +7,11 @@ use super::Slide;
 use crate::puzzle::{Direction, Move, Puzzle};
 
 pub(super) struct Turned {
-    /// Its goal is the usual one.
+    /// The restated board, which has the usual goal.
     pub board: Slide,
     flips_rows: bool,
     flips_cols: bool,
-    /// From the usual goal to the real one.
+    /// The blank's walk from the usual goal to the real one.
     way_back: Vec<Direction>,
 }
 
@@ -47,7 +47,7 @@ impl Turned {
         Self { board, flips_rows, flips_cols, way_back }
     }
 
-    /// Whether a shortest solution stays shortest when it is turned back.
+    /// Whether a shortest solution of the restated board gives a shortest solution of the original.
     pub fn is_exact(&self) -> bool {
         self.way_back.is_empty()
     }

@@ -7,16 +7,16 @@ use crate::{
 };
 
 const MAX_SEED_CHARS: usize = 64;
-/// Such as `blank`, `empty` or `false`.
+/// The length of the longest word that may stand for a cell, such as `blank`, `empty` or `false`.
 const LONGEST_BLANK: usize = 5;
 
 /// What a word that is no option is taken for.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Reading {
-    /// A slip, unless it starts as a cell does.
+    /// The word is a typo, unless it starts as a cell does.
     #[default]
     Words,
-    /// A cell, such as the blank in `8 x 6` or `8, None, 6`.
+    /// The word is a cell, such as the blank in `8 x 6` or `8, None, 6`.
     Pasted,
 }
 
@@ -45,7 +45,7 @@ impl Draft {
         draft.finish(default)
     }
 
-    /// `8x6` after `413 725` is a row with x as its blank.
+    /// Whether a word that looks like a size is a row: `8x6` after `413 725` has x as its blank.
     fn is_packed_row(&self, word: &str) -> bool {
         let follows_a_row = self.cells.split(' ').next_back().is_some_and(|last| last.len() == 3);
         self.reading == Reading::Pasted && word.len() == 3 && follows_a_row

@@ -19,7 +19,7 @@ pub const KEYWORDS: [&str; 14] = [
     "goal",
 ];
 
-/// A puzzle's name, with the rule and the side that it implies.
+/// Reads a puzzle's name, with the rule and the side that it implies.
 pub fn read_name(word: &str) -> Option<(Kind, Option<Rule>, Option<usize>)> {
     if let Some((kind, rule)) = Kind::with_rule(word) {
         return Some((kind, Some(rule).filter(|&rule| rule != Rule::Full), None));

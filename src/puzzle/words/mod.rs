@@ -14,7 +14,7 @@ use keywords::{KEYWORDS, read_name};
 use pasted::{has_a_board, without_code};
 
 impl Request {
-    /// `default` applies when the words name no puzzle.
+    /// Reads a puzzle's description. `default` applies when the words name no puzzle.
     pub fn parse(words: &str, default: Shape) -> Result<Self, PuzzleError> {
         let folded = cells::with_quoted_blank_named(&text::fold(words))
             .replace(['"', '\'', '`', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'], "");
@@ -39,7 +39,7 @@ impl Request {
         folded.split([' ', ':']).next().and_then(read_name).is_some()
     }
 
-    /// The words of a folded line that are neither part of a puzzle's description nor a seed or a goal.
+    /// Returns the words of a folded line that are neither part of a puzzle's description nor a seed or a goal.
     pub(crate) fn foreign_words(line: &str) -> Vec<&str> {
         let mut foreign = Vec::new();
         let mut words = line.split(' ');
@@ -88,7 +88,7 @@ fn with_phrases_joined(line: &str) -> String {
     joined.join(" ")
 }
 
-/// `3 x 4`. In a pasted board, the same letter may be the blank.
+/// Makes one word of a size such as `3 x 4`. Pasted boards skip this, since their x may be the blank.
 fn with_sizes_joined(line: &str) -> String {
     let mut joined = String::new();
     let mut words = line.split(' ');

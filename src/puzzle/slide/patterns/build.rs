@@ -12,7 +12,7 @@ use crate::puzzle::Size;
 
 const MAX_TILES: usize = 6;
 
-/// One bit for each of up to 6! orders.
+/// A set of orders, with one bit for each of up to 6! of them.
 type Orders = [u64; 12];
 
 struct Layout {
@@ -29,12 +29,12 @@ struct Edge {
     to: usize,
 }
 
-/// Enters half the fewest moves of `tiles` that bring them home, by their cells at four bits each.
+/// Fills the table with half the fewest moves that bring `tiles` home, indexed by their cells at four bits each.
 /// An entry holds no more than 15, which is still a lower bound.
 pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
     let orders = all_orders(tiles.len());
     let reordered = reorderings(&orders);
-    // What the cell of the n-th tile in reading order is worth in an index.
+    // A weight is what the cell of the n-th tile in reading order is worth in an index.
     let weights: Vec<[usize; MAX_TILES]> = orders
         .iter()
         .map(|order| std::array::from_fn(|n| order.get(n).map_or(0, |slot| 1 << (4 * slot))))
@@ -92,7 +92,7 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
     }
 }
 
-/// Every layout that can be reached from the goal's, which comes first.
+/// Returns every layout that can be reached from the goal's, which comes first.
 fn layouts_from(size: Size, home: u16) -> Vec<Layout> {
     let next_to: Vec<u16> = (0..size.cells())
         .map(|cell| size.neighbours(cell).fold(0, |cells, next| cells | 1 << next))
@@ -129,7 +129,7 @@ fn layouts_from(size: Size, home: u16) -> Vec<Layout> {
     layouts
 }
 
-/// The permutations of `0..count`, sorted.
+/// Returns the permutations of `0..count`, sorted.
 fn all_orders(count: usize) -> Vec<Vec<u8>> {
     (0..count).fold(vec![Vec::new()], |shorter, _| {
         let extend = |start: Vec<u8>| {
@@ -140,7 +140,7 @@ fn all_orders(count: usize) -> Vec<Vec<u8>> {
     })
 }
 
-/// At `[from][to][order]`: the order once its `from`-th tile has become the `to`-th.
+/// Returns, at `[from][to][order]`, the order once its `from`-th tile has become the `to`-th.
 fn reorderings(orders: &[Vec<u8>]) -> Vec<Vec<Vec<u16>>> {
     let count = orders.first().map_or(0, Vec::len);
     let reorder = |order: &Vec<u8>, from, to| {

@@ -19,7 +19,8 @@ use crate::puzzle::Size;
 pub(super) const MAX_CELLS: usize = 16;
 const HUGE_PAGE: usize = 2 << 20;
 const GROUPS: usize = 3;
-/// 16 MB. Of the splits tried on Korf's 100, this one visits the fewest boards: half as many as two plain blocks.
+/// The groups of the 15-puzzle, whose tables take 16 MB.
+/// No other split that was tried on Korf's 100 instances visits fewer boards, and two plain blocks visit twice as many.
 const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]];
 
 pub(super) struct Patterns {
@@ -31,7 +32,7 @@ pub(super) struct Patterns {
     pub repeats: Automaton,
 }
 
-/// One way to look a board up.
+/// One way to look a board up in the tables: as it is, or mirrored.
 #[derive(Clone, Copy)]
 struct Lens {
     slots: [Slot; MAX_CELLS],
@@ -48,12 +49,12 @@ struct Slot {
     table_start: u32,
 }
 
-/// What a lens shows of one board. Whole words, because a search copies millions of these.
+/// The lookup of one board in one orientation. The fields are whole words, because a search copies millions of these.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reading {
     /// Every tile's cell, group by group.
     cells: u64,
-    /// A byte for each group.
+    /// The fewest moves of each group, at a byte each.
     moves: u32,
     sum: u32,
 }
@@ -130,7 +131,7 @@ impl Patterns {
     }
 }
 
-/// In huge pages where the system has them, since lookups land all over the tables.
+/// Allocates zeroed memory, in huge pages where the system has them, since lookups land all over the tables.
 fn zeroed(bytes: usize) -> MmapMut {
     let memory = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
         .unwrap_or_else(|_| handle_alloc_error(Layout::new::<[u8; HUGE_PAGE]>()));
@@ -141,7 +142,7 @@ fn zeroed(bytes: usize) -> MmapMut {
     memory
 }
 
-/// Groups of up to five tiles that lie together, cut across the board's short side: 1 MB each.
+/// Splits the tiles into compact groups of up to five, cut across the board's short side. A table takes up to 1 MB.
 fn compact_groups(size: Size) -> [Vec<u8>; GROUPS] {
     let mut tiles: Vec<u8> = (1..size.cells() as u8).collect();
     if size.cols > size.rows {
