@@ -18,8 +18,8 @@ use crate::{
     },
 };
 
-const RETRY: Duration = Duration::from_millis(100);
-const LOOK_FOR_RACES: Duration = Duration::from_millis(250);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
+const RACE_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 /// The most lines that the bot sends in a second. A faster bot puts several moves on each line.
@@ -57,7 +57,7 @@ impl Bot {
                 Err(ClientError::Refused(failure))
                     if matches!(failure.code, ErrorCode::TooFast | ErrorCode::Busy) =>
                 {
-                    sleep(RETRY).await
+                    sleep(RETRY_DELAY).await
                 }
                 answered => return answered,
             }
@@ -93,7 +93,7 @@ impl Bot {
         if self.race.as_ref().is_none_or(|race| race.rounds <= 1) {
             self.client.command("leave").await?;
         } else if self.client.command("look").await?.game.is_some_and(|now| now.id == game.id) {
-            self.unless_paused("skip").await?;
+            self.command_after_pause("skip").await?;
         }
         Ok(())
     }
@@ -107,7 +107,7 @@ impl Bot {
     }
 
     /// Sends a command, and waits out the teacher's pause. Returns `None` if it is refused for another reason.
-    async fn unless_paused(&mut self, line: &str) -> Result<Option<Answer>, ClientError> {
+    async fn command_after_pause(&mut self, line: &str) -> Result<Option<Answer>, ClientError> {
         loop {
             match self.client.command(line).await {
                 Ok(answer) => return Ok(Some(answer)),
@@ -135,27 +135,29 @@ impl Bot {
                 return ended.map(|()| false);
             }
         }
-        let Some(answer) = self.unless_paused(&spell(&board_of(game)?, moves)).await? else {
+        let Some(answer) = self.command_after_pause(&format_moves(&board_of(game)?, moves)).await? else {
             return Ok(false);
         };
-        *game = answer.game.ok_or_else(no_game)?;
+        *game = answer.game.ok_or_else(no_game_error)?;
         Ok(true)
     }
 
     /// Plays the game by the bot's strategy. `game` is left as it last stood, even if the connection is lost.
     pub async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
-        let mut mind = Chooser::new(self.options.strategy);
+        let mut chooser = Chooser::new(self.options.strategy);
         let max_moves = self.options.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
         let mut speed = self.options.speed;
         if let Some(method) = self.options.strategy.method()
             && max_moves > 0
         {
-            let Some(pace) = self.think(&mut mind, method, game).await? else { return Ok(()) };
+            let Some(pace) = self.search_for_solution(&mut chooser, method, game).await? else {
+                return Ok(());
+            };
             speed = pace;
         }
         let mut due = Instant::now();
         while game.status == "playing" && game.moves < max_moves {
-            let moves = self.choose(&mut mind, board_of(game)?, speed, max_moves - game.moves).await?;
+            let moves = self.choose(&mut chooser, board_of(game)?, speed, max_moves - game.moves).await?;
             if !self.send_in_time(&moves, speed, &mut due, game).await? {
                 break;
             }
@@ -164,9 +166,9 @@ impl Bot {
     }
 
     /// Searches, and takes as long as its speed says. Returns the speed to play at, or `None` if the race is over.
-    async fn think(
+    async fn search_for_solution(
         &mut self,
-        mind: &mut Chooser,
+        chooser: &mut Chooser,
         method: Method,
         game: &Game,
     ) -> Result<Option<Speed>, ClientError> {
@@ -184,7 +186,7 @@ impl Bot {
         let solution = search.solution().ok_or_else(failure)?;
         let expanded = search.report().expanded;
         let moves = solution.moves.len();
-        mind.learn(board, solution);
+        chooser.learn(board, solution);
         let speed = if self.options.speed == Speed::Fair {
             Speed::fair(expanded, game.par)
         } else {
@@ -217,12 +219,12 @@ impl Bot {
             "" if self.client.command("look").await?.assigned.is_none() => "play lights 6".into(),
             puzzle => format!("play {puzzle}"),
         };
-        self.patiently(&line).await?.game.ok_or_else(no_game)
+        self.patiently(&line).await?.game.ok_or_else(no_game_error)
     }
 
     async fn choose(
         &mut self,
-        mind: &mut Chooser,
+        chooser: &mut Chooser,
         board: Board,
         speed: Speed,
         left: u64,
@@ -236,13 +238,13 @@ impl Bot {
             Speed::PerSecond(rate) => ((rate / LINE_RATE).ceil() as usize).min(fitting),
         };
         let most = left.min(at_once as u64) as usize;
-        let moves = mind.line(board, most, &mut self.dice);
+        let moves = chooser.line(board, most, &mut self.dice);
         if !moves.is_empty() {
             return Ok(moves);
         }
         let solved = tokio::task::spawn_blocking(move || timed::solve(&board, SEARCH_TIME)).await;
-        mind.learn(board, solved.map_err(io::Error::other)?.ok_or_else(no_game)?);
-        Ok(mind.line(board, most, &mut self.dice))
+        chooser.learn(board, solved.map_err(io::Error::other)?.ok_or_else(no_game_error)?);
+        Ok(chooser.line(board, most, &mut self.dice))
     }
 
     /// Waits for a race, joins it, and returns the board that it deals.
@@ -260,7 +262,7 @@ impl Bot {
                 }
             }
             let Some(race) = here.race else {
-                sleep(LOOK_FOR_RACES).await;
+                sleep(RACE_POLL_INTERVAL).await;
                 continue;
             };
             self.last_race = self.last_race.max(race.id);
@@ -313,7 +315,7 @@ pub fn board_of(game: &Game) -> io::Result<Board> {
     game.current.parse().map_err(io::Error::other)
 }
 
-fn spell(board: &Board, moves: &[Move]) -> String {
+fn format_moves(board: &Board, moves: &[Move]) -> String {
     let mut names: Vec<String> = (0..board.move_range()).map(|mv| board.move_name(Move(mv))).collect();
     if board.shape().kind.moves_by_direction() {
         for name in &mut names {
@@ -323,6 +325,6 @@ fn spell(board: &Board, moves: &[Move]) -> String {
     moves.iter().map(|mv| names[usize::from(mv.0)].as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn no_game() -> ClientError {
+fn no_game_error() -> ClientError {
     io::Error::other("the server's answer has no playable game in it").into()
 }

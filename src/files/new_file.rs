@@ -25,7 +25,7 @@ impl NewFile {
     pub fn at(path: &Path) -> Result<Self> {
         let file = Self { path: path.into(), contents: SpooledTempFile::new(BYTES_IN_MEMORY) };
         if !file.is_a_device() {
-            file.draft().with_context(|| file.cannot_write())?;
+            file.temporary_file().with_context(|| file.cannot_write())?;
         }
         Ok(file)
     }
@@ -71,10 +71,10 @@ impl NewFile {
             io::copy(&mut self.contents, &mut File::options().append(true).open(&self.path)?)?;
             return Ok(());
         }
-        let mut draft = self.draft()?;
-        io::copy(&mut self.contents, draft.as_file_mut())?;
-        draft.as_file().sync_all()?;
-        draft.persist(self.target())?;
+        let mut temporary_file = self.temporary_file()?;
+        io::copy(&mut self.contents, temporary_file.as_file_mut())?;
+        temporary_file.as_file().sync_all()?;
+        temporary_file.persist(self.target())?;
         Ok(())
     }
 
@@ -90,16 +90,16 @@ impl NewFile {
     }
 
     /// Creates a temporary file beside the target, since a file can be renamed only within one disk.
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    fn temporary_file(&self) -> io::Result<NamedTempFile> {
         let target = std::path::absolute(self.target())?;
         let folder = target.parent().unwrap_or(&target);
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let temporary_file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         match File::options().append(true).open(&target) {
-            Ok(old) => draft.as_file().set_permissions(old.metadata()?.permissions())?,
+            Ok(old) => temporary_file.as_file().set_permissions(old.metadata()?.permissions())?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }
-        Ok(draft)
+        Ok(temporary_file)
     }
 
     fn cannot_write(&self) -> String {

@@ -24,7 +24,7 @@ pub use pace::Pace;
 pub use player::{AddressHash, Nature, Origin, Person, Player, QuotaOwner};
 pub use snapshot::Snapshot;
 
-macro_rules! number {
+macro_rules! id_types {
     ($($name:ident),*) => {$(
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
         pub struct $name(pub u64);
@@ -36,7 +36,7 @@ macro_rules! number {
         }
     )*};
 }
-number!(GameId, PlayerId, RaceId, BotGroupId, ConnectionId, StudentId, RoomId);
+id_types!(GameId, PlayerId, RaceId, BotGroupId, ConnectionId, StudentId, RoomId);
 
 impl RoomId {
     /// The room in which everyone starts. It is always open.

@@ -60,11 +60,11 @@ pub enum Person {
 #[derive(Debug, Clone)]
 pub struct Player {
     pub id: PlayerId,
-    label: Arc<RwLock<Label>>,
+    identity: Arc<RwLock<Identity>>,
 }
 
 #[derive(Debug)]
-struct Label {
+struct Identity {
     name: Arc<str>,
     nature: Nature,
     origin: Origin,
@@ -72,19 +72,19 @@ struct Label {
 
 impl Player {
     pub fn new(id: PlayerId, name: impl Into<Arc<str>>, nature: Nature, origin: Origin) -> Self {
-        Self { id, label: Arc::new(RwLock::new(Label { name: name.into(), nature, origin })) }
+        Self { id, identity: Arc::new(RwLock::new(Identity { name: name.into(), nature, origin })) }
     }
 
-    fn label(&self) -> RwLockReadGuard<'_, Label> {
-        self.label.read().unwrap_or_else(PoisonError::into_inner)
+    fn identity(&self) -> RwLockReadGuard<'_, Identity> {
+        self.identity.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn name(&self) -> Arc<str> {
-        self.label().name.clone()
+        self.identity().name.clone()
     }
 
     pub fn nature(&self) -> Nature {
-        self.label().nature
+        self.identity().nature
     }
 
     pub fn is_bot(&self) -> bool {
@@ -96,7 +96,7 @@ impl Player {
     }
 
     pub fn origin(&self) -> Origin {
-        self.label().origin
+        self.identity().origin
     }
 
     pub fn student(&self) -> Option<StudentId> {
@@ -121,15 +121,15 @@ impl Player {
     }
 
     pub fn set_origin(&self, origin: Origin) {
-        self.label.write().unwrap_or_else(PoisonError::into_inner).origin = origin;
+        self.identity.write().unwrap_or_else(PoisonError::into_inner).origin = origin;
     }
 
     pub fn set_name(&self, name: Arc<str>) {
-        self.label.write().unwrap_or_else(PoisonError::into_inner).name = name;
+        self.identity.write().unwrap_or_else(PoisonError::into_inner).name = name;
     }
 
     pub fn mark_as_program(&self) {
-        self.label.write().unwrap_or_else(PoisonError::into_inner).nature = Nature::Program;
+        self.identity.write().unwrap_or_else(PoisonError::into_inner).nature = Nature::Program;
     }
 }
 

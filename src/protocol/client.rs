@@ -44,12 +44,12 @@ pub struct Client {
 impl Client {
     /// Connects as a person would.
     pub async fn connect(address: impl ToSocketAddrs) -> Result<Self, ClientError> {
-        within(CONNECT_TIME, Self::open(address, "json")).await
+        with_timeout(CONNECT_TIME, Self::open(address, "json")).await
     }
 
     /// Connects, and is marked as a bot.
     pub async fn connect_as_bot(address: impl ToSocketAddrs) -> Result<Self, ClientError> {
-        within(CONNECT_TIME, Self::open(address, "json bot")).await
+        with_timeout(CONNECT_TIME, Self::open(address, "json bot")).await
     }
 
     async fn open(address: impl ToSocketAddrs, greeting: &str) -> Result<Self, ClientError> {
@@ -86,7 +86,7 @@ impl Client {
             )
             .into());
         }
-        within(REPLY_TIME, async {
+        with_timeout(REPLY_TIME, async {
             self.send(line).await?;
             loop {
                 match self.receive().await? {
@@ -143,7 +143,7 @@ impl Client {
     }
 }
 
-async fn within<T>(
+async fn with_timeout<T>(
     limit: Duration,
     work: impl Future<Output = Result<T, ClientError>>,
 ) -> Result<T, ClientError> {

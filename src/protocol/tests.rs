@@ -14,7 +14,7 @@ macro_rules! declarations {
 }
 
 /// Puts a declaration on one line without the comments that the Rust types have.
-fn bare(declaration: &str) -> String {
+fn without_comments(declaration: &str) -> String {
     let code = declaration.split("/**").map(|piece| piece.rsplit("*/").next().unwrap());
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
@@ -33,7 +33,7 @@ fn the_pages_have_the_types_that_the_server_has() {
     ];
     let mut generated = format!("// Generated from src/protocol, which has the comments, by: {REMEDY}\n");
     for declaration in declarations {
-        generated += &format!("\n{}\n", bare(&declaration));
+        generated += &format!("\n{}\n", without_comments(&declaration));
     }
     if std::env::var_os("UPDATE_TYPES").is_some() {
         fs::write(FILE, &generated).unwrap();

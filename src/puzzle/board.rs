@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{
     Budget, Cells, Dice, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
-    Rule, Shape, Solution, cells::misread, lights::Lights, named_goal::Named, slide::Slide,
+    Rule, Shape, Solution, cells::misread, lights::Lights, named_goal::NamedGoal, slide::Slide,
 };
 use crate::text;
 
@@ -62,7 +62,7 @@ impl Kind {
 impl Shape {
     /// Returns the usual goal: every light on, or the tiles in order with the blank last.
     pub fn goal(self) -> Board {
-        Board::solved(self, &Named::usual(self.kind).cells(self.size))
+        Board::solved(self, &NamedGoal::usual(self.kind).cells(self.size))
     }
 }
 

@@ -3,14 +3,14 @@
 use std::str::FromStr;
 
 use super::{
-    Board, Cells, ExplanationPart, Kind, Misread, PuzzleError, Rule, Shape, named_goal::Named, refuse,
+    Board, Cells, ExplanationPart, Kind, Misread, PuzzleError, Rule, Shape, named_goal::NamedGoal, refuse,
 };
 use crate::text;
 
 /// A goal as it was asked for, before the board's size is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Goal {
-    Named(Named),
+    Named(NamedGoal),
     Typed(Kind, Cells),
 }
 
@@ -20,18 +20,18 @@ impl FromStr for Goal {
     fn from_str(word: &str) -> Result<Self, PuzzleError> {
         let word = text::fold(word);
         let name = word.replace([' ', '_'], "-");
-        if let Some(named) = Named::ALL.into_iter().find(|named| named.name() == name) {
+        if let Some(named) = NamedGoal::ALL.into_iter().find(|named| named.name() == name) {
             return Ok(Self::Named(named));
         }
         let cells = word.split_once(':').map_or(word.as_str(), |(_, cells)| cells);
         if !cells.contains(|c: char| c.is_ascii_digit()) {
-            let near = text::suggestion(&word, Named::ALL.map(Named::name));
+            let near = text::suggestion(&word, NamedGoal::ALL.map(NamedGoal::name));
             return refuse(format!(
                 "A goal is blank-first, spiral, off, or a board without spaces, as in: goal 123/8_4/765.{near}"
             ));
         }
         let cells = Cells::new(cells);
-        Ok(Self::Typed(Kind::of(&cells).map_err(in_the_goal)?, cells))
+        Ok(Self::Typed(Kind::of(&cells).map_err(goal_error)?, cells))
     }
 }
 
@@ -46,7 +46,7 @@ impl Goal {
     /// Returns the rows and columns of a typed goal, for a request that gives no other size.
     pub(super) fn size(&self) -> Result<Option<(usize, usize)>, PuzzleError> {
         let Self::Typed(kind, cells) = self else { return Ok(None) };
-        let size = Board::read(cells, Some(*kind), Rule::Full, None).map_err(in_the_goal)?.shape().size;
+        let size = Board::read(cells, Some(*kind), Rule::Full, None).map_err(goal_error)?.shape().size;
         Ok(Some((size.rows.into(), size.cols.into())))
     }
 
@@ -59,7 +59,7 @@ impl Goal {
             Self::Named(named) => named.cells(shape.size),
             Self::Typed(kind, cells) => {
                 let size = (shape.size.rows.into(), shape.size.cols.into());
-                Board::read(cells, Some(*kind), shape.rule, Some(size)).map_err(in_the_goal)?.flat_cells()
+                Board::read(cells, Some(*kind), shape.rule, Some(size)).map_err(goal_error)?.flat_cells()
             }
         };
         Ok(Board::solved(shape, &cells))
@@ -73,13 +73,13 @@ fn other_puzzles_goal(kind: Kind) -> &'static str {
     }
 }
 
-fn in_the_goal(misread: Misread) -> PuzzleError {
+fn goal_error(misread: Misread) -> PuzzleError {
     PuzzleError(format!("The goal does not fit. {}", misread.why))
 }
 
 impl Shape {
-    fn named_goals(self) -> impl Iterator<Item = (Named, Board)> {
-        let suited = Named::ALL.into_iter().filter(move |named| named.kind() == self.kind);
+    fn named_goals(self) -> impl Iterator<Item = (NamedGoal, Board)> {
+        let suited = NamedGoal::ALL.into_iter().filter(move |named| named.kind() == self.kind);
         suited.map(move |named| (named, Board::solved(self, &named.cells(self.size))))
     }
 }

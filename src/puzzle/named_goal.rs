@@ -4,7 +4,7 @@ use super::{Direction, Kind, Size};
 
 /// A goal that has a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Named {
+pub(crate) enum NamedGoal {
     BlankLast,
     BlankFirst,
     /// The tiles run clockwise from the top left corner, with the blank at the end.
@@ -13,7 +13,7 @@ pub(crate) enum Named {
     Off,
 }
 
-impl Named {
+impl NamedGoal {
     pub const ALL: [Self; 5] = [Self::BlankLast, Self::BlankFirst, Self::Spiral, Self::On, Self::Off];
 
     pub fn name(self) -> &'static str {

@@ -111,7 +111,7 @@ impl Experiment<'_> {
             Dice::from_word(&format!("{} {} {number} {purpose}", self.seed, self.request.shape))
         };
         let deal = Budget::unlimited(|budget| self.request.deal(dice("deal").seed(), budget)).ok()?;
-        let par = deal.par.or_else(|| bounded(|budget| deal.board.par(budget)).ok()?);
+        let par = deal.par.or_else(|| with_step_limit(|budget| deal.board.par(budget)).ok()?);
         let endings = self
             .strategies
             .iter()
@@ -126,7 +126,7 @@ impl Experiment<'_> {
         if let Some(method) = strategy.method() {
             return self.search(method, board, dice);
         }
-        let mut mind = Chooser::new(strategy);
+        let mut chooser = Chooser::new(strategy);
         let chancy = board.is_chancy();
         let cap = self.move_cap();
         let mut moves = 0;
@@ -134,13 +134,13 @@ impl Experiment<'_> {
             if moves == cap {
                 return TrialEnd::Capped;
             }
-            let Some(mv) = mind.choose(&board, dice) else {
-                let Some(solution) =
-                    bounded(|budget| board.search(budget)).unwrap_or_else(|_| board.unproven_solution())
+            let Some(mv) = chooser.choose(&board, dice) else {
+                let Some(solution) = with_step_limit(|budget| board.search(budget))
+                    .unwrap_or_else(|_| board.unproven_solution())
                 else {
                     return TrialEnd::DeadEnd;
                 };
-                mind.learn(board, solution);
+                chooser.learn(board, solution);
                 continue;
             };
             if !chancy || dice.toss() {
@@ -253,7 +253,7 @@ fn branching(generated: f64, depth: f64) -> Option<f64> {
     Some(low)
 }
 
-fn bounded<T>(search: impl FnOnce(&mut Budget) -> Result<T, Exhausted>) -> Result<T, Exhausted> {
+fn with_step_limit<T>(search: impl FnOnce(&mut Budget) -> Result<T, Exhausted>) -> Result<T, Exhausted> {
     let mut checks = 0..SEARCH_CHECKS;
     search(&mut Budget::asking(&mut || checks.next().is_some()))
 }

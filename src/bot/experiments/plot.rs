@@ -20,15 +20,16 @@ const PERCENTILES: usize = 100;
 /// A chart with a line for each kind of bot, which shows its work on a logarithmic scale.
 pub struct Chart {
     title: String,
-    across: &'static str,
-    up: String,
+    x_label: &'static str,
+    y_label: String,
     lines: Vec<(String, Vec<(f64, f64)>)>,
 }
 
 impl Chart {
     /// Charts the mean work for each size or par of a range. Each summary comes with its place in the range.
-    pub fn of_range(title: String, across: &'static str, summaries: &[(u8, Summary)]) -> Self {
-        let mut chart = Self { title, across, up: format!("mean {}", unit(summaries)), lines: Vec::new() };
+    pub fn of_range(title: String, x_label: &'static str, summaries: &[(u8, Summary)]) -> Self {
+        let mut chart =
+            Self { title, x_label, y_label: format!("mean {}", work_unit(summaries)), lines: Vec::new() };
         for (place, summary) in summaries {
             let work = summary.search.as_ref().map_or(summary.mean_moves, |search| search.mean_generated);
             chart.line(&summary.strategy).extend(work.map(|work| (f64::from(*place), work)));
@@ -38,8 +39,8 @@ impl Chart {
 
     /// Charts how the work is spread over the games of one puzzle.
     pub fn of_games(title: String, summaries: &[(u8, Summary)]) -> Self {
-        let across = "% of the solved games that needed no more";
-        let mut chart = Self { title, across, up: unit(summaries).into(), lines: Vec::new() };
+        let x_label = "% of the solved games that needed no more";
+        let mut chart = Self { title, x_label, y_label: work_unit(summaries).into(), lines: Vec::new() };
         for (_, summary) in summaries {
             let mut work = summary.work.clone();
             work.sort_unstable();
@@ -81,8 +82,8 @@ impl Chart {
             .x_label_formatter(&|x| format!("{x:.0}"))
             .y_label_formatter(&|y| text::grouped(y.round() as u64))
             .label_style(("sans-serif", 18))
-            .x_desc(self.across)
-            .y_desc(&self.up)
+            .x_desc(self.x_label)
+            .y_desc(&self.y_label)
             .draw()?;
         for ((name, points), colour) in self.lines.iter().zip(COLOURS.iter().cycle()) {
             let style = colour.stroke_width(3);
@@ -105,7 +106,7 @@ impl Chart {
     }
 }
 
-fn unit(summaries: &[(u8, Summary)]) -> &'static str {
+fn work_unit(summaries: &[(u8, Summary)]) -> &'static str {
     match summaries.iter().filter(|(_, summary)| summary.search.is_some()).count() {
         0 => "moves",
         searches if searches == summaries.len() => "boards generated",

@@ -68,7 +68,7 @@ impl Chooser {
         match self.strategy {
             Strategy::Random => Some(random_move(board, dice)),
             Strategy::Greedy => Some(self.greedy_move(board, dice)),
-            Strategy::Solver => self.planned_move(board).or_else(|| self.glanced_move(board, dice)),
+            Strategy::Solver => self.planned_move(board).or_else(|| self.quickly_solved_move(board, dice)),
             Strategy::Search(_) => self.planned_move(board),
         }
     }
@@ -106,7 +106,7 @@ impl Chooser {
         self.plan.as_mut()?.moves_from(board)?.first().copied()
     }
 
-    fn glanced_move(&mut self, board: &Board, dice: &mut Dice) -> Option<Move> {
+    fn quickly_solved_move(&mut self, board: &Board, dice: &mut Dice) -> Option<Move> {
         match board.search(&mut Budget::glance()).ok()? {
             Some(solution) => self.learn(*board, solution),
             None => return Some(random_move(board, dice)),

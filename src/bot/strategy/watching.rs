@@ -6,10 +6,10 @@ use crate::puzzle::{
     search::{Algorithm, Heuristic, Method},
 };
 
-const SECONDS: f64 = 30.0;
+const MAX_WATCH_SECONDS: f64 = 30.0;
 const RATES: [f64; 7] = [2.0, 5.0, 10.0, 50.0, 100.0, 1000.0, 10_000.0];
 /// The par that is assumed for a board whose par is not known.
-const LONG_PAR: u32 = 40;
+const ASSUMED_PAR: u32 = 40;
 
 impl Speed {
     /// Turns [`Self::Fair`] into a rate outside a race: the slowest round one that ends the game in half a minute.
@@ -24,14 +24,14 @@ impl Speed {
             // The other bots get the slowest rate, so that a watcher can follow the solver's moves.
             None => 0.0,
         };
-        RATES.into_iter().find(|rate| steps / rate <= SECONDS).map_or(Self::Max, Self::PerSecond)
+        RATES.into_iter().find(|rate| steps / rate <= MAX_WATCH_SECONDS).map_or(Self::Max, Self::PerSecond)
     }
 }
 
 /// Estimates how many boards a search expands, from its branching factor on the 8-puzzle.
 fn expansions(method: Method, board: &Board, par: Option<u32>) -> f64 {
     let all = board.solvable_boards().min(HALL_BOARDS as f64);
-    let par = f64::from(par.unwrap_or(LONG_PAR));
+    let par = f64::from(par.unwrap_or(ASSUMED_PAR));
     let kind = board.shape().kind;
     match (kind, method.algorithm, method.heuristic_on(kind)) {
         _ if !board.is_solvable() => all,

@@ -1,6 +1,6 @@
 //! The forms in which a board stands in a file, and how many lines each takes.
 
-use super::lines::{Fault, Line};
+use super::lines::{LineError, SourceLine};
 use crate::puzzle::{Board, Cells, Request, Rule, Shape, cells::whole_number};
 
 const MAX_SIDE: usize = 10;
@@ -17,7 +17,7 @@ pub enum Layout {
 }
 
 /// A board, and how many lines it took.
-type Found = Result<(Request, usize), Fault>;
+type BoardAndLineCount = Result<(Request, usize), LineError>;
 
 /// Reads a code, a typed board, or a puzzle with a seed word. Seed words let a file serve as an answer key.
 pub fn read_board(text: &str) -> Result<Request, String> {
@@ -31,16 +31,16 @@ pub fn read_board(text: &str) -> Result<Request, String> {
 }
 
 /// The lines that have not been read yet.
-pub struct Ahead<'a> {
-    pub first: &'a Line,
+pub struct UnreadLines<'a> {
+    pub first: &'a SourceLine,
     /// The unread lines, starting with `first`.
-    pub lines: &'a [Line],
+    pub lines: &'a [SourceLine],
     pub layout: Layout,
 }
 
-impl Ahead<'_> {
+impl UnreadLines<'_> {
     /// Reads the next board in the first form that fits the lines.
-    pub fn board(&self) -> Found {
+    pub fn board(&self) -> BoardAndLineCount {
         let forms = [
             Self::numbered_rows,
             Self::row_over_indexes,
@@ -58,7 +58,7 @@ impl Ahead<'_> {
     }
 
     /// Reads a grid of lights as the hall prints it, with a number before each row, and letters below.
-    fn numbered_rows(&self) -> Option<Found> {
+    fn numbered_rows(&self) -> Option<BoardAndLineCount> {
         let mut rows = Vec::new();
         for (number, line) in (1..).zip(self.lines) {
             match line.text.trim().split_once(' ') {
@@ -71,12 +71,12 @@ impl Ahead<'_> {
         }
         let has_letters =
             self.lines.get(rows.len()).is_some_and(|line| line.text.split_whitespace().next() == Some("a"));
-        let request = read_board(&rows.concat()).map_err(|why| Fault::at(self.first.number, why));
+        let request = read_board(&rows.concat()).map_err(|why| LineError::at(self.first.number, why));
         Some(request.map(|request| (request, rows.len() + usize::from(has_letters))))
     }
 
     /// Reads a row of lights as the hall prints it, with `0 1 2 ...` below.
-    fn row_over_indexes(&self) -> Option<Found> {
+    fn row_over_indexes(&self) -> Option<BoardAndLineCount> {
         let [above, below, ..] = self.lines else { return None };
         let count = above.row.len();
         let counts_up = below.row.iter().cloned().eq((0..count).map(|index| index.to_string()));
@@ -89,7 +89,7 @@ impl Ahead<'_> {
     }
 
     /// Reads a block of rows of lights as one grid, if grids are asked for.
-    fn grid_of_lights(&self) -> Option<Found> {
+    fn grid_of_lights(&self) -> Option<BoardAndLineCount> {
         let rows = block(self.lines);
         if self.layout != Layout::Grids || rows.len() < 2 || !are_lights(rows) {
             return None;
@@ -98,52 +98,55 @@ impl Ahead<'_> {
     }
 
     /// Reads a sliding board with a line for each row. Lines that make no board may each be a board of their own.
-    fn rows_of_tiles(&self) -> Option<Found> {
+    fn rows_of_tiles(&self) -> Option<BoardAndLineCount> {
         self.possible_rows().find_map(|rows| Some(Ok((read_rows(rows, None).ok()?, rows.len()))))
     }
 
-    fn possible_rows(&self) -> impl Iterator<Item = &[Line]> {
+    fn possible_rows(&self) -> impl Iterator<Item = &[SourceLine]> {
         [block(self.lines), square(self.lines)].into_iter().filter(|rows| rows.len() > 1 && !are_lights(rows))
     }
 
     /// Reads a size such as `3`, `3 3` or `3x3`, and then the cells below it.
-    fn size_over_rows(&self) -> Option<Found> {
+    fn size_over_rows(&self) -> Option<BoardAndLineCount> {
         let size = size_in(self.first)?;
-        Some(after_size(size, self.first, &self.lines[1..]).map(|(request, used)| (request, 1 + used)))
+        Some(
+            read_board_after_size(size, self.first, &self.lines[1..])
+                .map(|(request, used)| (request, 1 + used)),
+        )
     }
 
     /// Reads one line as a typed board. If that fails and the next line continues it, the error is sought in the rows.
-    fn one_line(&self) -> Found {
+    fn one_line(&self) -> BoardAndLineCount {
         let fault = match read_line(self.first) {
             Ok(request) => return Ok((request, 1)),
             Err(fault) => fault,
         };
-        let rows = self.possible_rows().last().filter(|_| goes_on(self.lines));
+        let rows = self.possible_rows().last().filter(|_| continues_on_second_line(self.lines));
         Err(rows.and_then(|rows| read_rows(rows, None).err()).unwrap_or(fault))
     }
 }
 
-fn are_lights(lines: &[Line]) -> bool {
+fn are_lights(lines: &[SourceLine]) -> bool {
     lines.iter().all(|line| line.cells.are_binary())
 }
 
 /// Returns the rows at the start of `lines`, up to an empty line.
-fn block(lines: &[Line]) -> &[Line] {
-    let belongs = |(index, line): &(usize, &Line)| line.is_row() && (*index == 0 || !line.stands_apart);
+fn block(lines: &[SourceLine]) -> &[SourceLine] {
+    let belongs = |(index, line): &(usize, &SourceLine)| line.is_row() && (*index == 0 || !line.starts_block);
     &lines[..lines.iter().enumerate().take_while(belongs).count()]
 }
 
 /// Returns as many rows as they are wide, or none. One of the first two rows may lack its blank.
-fn square(lines: &[Line]) -> &[Line] {
+fn square(lines: &[SourceLine]) -> &[SourceLine] {
     let side = lines.iter().take(2).map(|line| line.row.len()).max().unwrap_or(0);
     match lines.get(..side) {
-        Some(rows) if rows.iter().all(Line::is_row) => rows,
+        Some(rows) if rows.iter().all(SourceLine::is_row) => rows,
         Some(_) | None => &[],
     }
 }
 
 /// Whether the second line continues the first. Rows of one board share no tiles, and whole boards share nearly all.
-fn goes_on(lines: &[Line]) -> bool {
+fn continues_on_second_line(lines: &[SourceLine]) -> bool {
     let [first, second, ..] = lines else { return false };
     let shared = first.row.iter().filter(|cell| second.row.contains(cell)).count();
     2 * shared < first.row.len()
@@ -153,7 +156,7 @@ fn side_in(cell: &str) -> Option<usize> {
     usize::try_from(whole_number(cell)?).ok().filter(|side| (2..=MAX_SIDE).contains(side))
 }
 
-fn size_in(line: &Line) -> Option<(usize, usize)> {
+fn size_in(line: &SourceLine) -> Option<(usize, usize)> {
     // `010` and `[10]` are lights.
     if line.cells.are_binary() && !line.trimmed().starts_with("10") {
         return None;
@@ -167,7 +170,11 @@ fn size_in(line: &Line) -> Option<(usize, usize)> {
 }
 
 /// Reads the board that follows a size. If a lone row of lights follows, the size is that row's length.
-fn after_size((rows, cols): (usize, usize), size: &Line, below: &[Line]) -> Found {
+fn read_board_after_size(
+    (rows, cols): (usize, usize),
+    size: &SourceLine,
+    below: &[SourceLine],
+) -> BoardAndLineCount {
     if let [row] = block(below)
         && row.cells.are_binary()
         && row.row.len() == cols
@@ -179,36 +186,36 @@ fn after_size((rows, cols): (usize, usize), size: &Line, below: &[Line]) -> Foun
     if whole.is_some_and(|line| line.cells.are_binary() || line.row.len() > rows * cols) {
         let why =
             format!("No board of {rows}x{cols} follows this size. If it counts the boards, leave it out.");
-        return Err(Fault::at(size.number, why));
+        return Err(LineError::at(size.number, why));
     }
     let count = if whole.is_some() { 1 } else { rows };
     let Some(board) = below.get(..count) else {
         if let Some(odd) = below.iter().find(|line| line.row.len() != cols) {
             let why = format!("A row of this board has {cols} cells, not {}.", odd.row.len());
-            return Err(Fault::at(odd.number, why));
+            return Err(LineError::at(odd.number, why));
         }
         let why = format!("This starts a board of {rows} rows, but only {} follow.", below.len());
-        return Err(Fault::at(size.number, why));
+        return Err(LineError::at(size.number, why));
     };
     Ok((read_rows(board, Some((rows, cols)))?, count))
 }
 
 /// Reads lines as the rows of one board. There must be at least one.
-fn read_rows(lines: &[Line], size: Option<(usize, usize)>) -> Result<Request, Fault> {
+fn read_rows(lines: &[SourceLine], size: Option<(usize, usize)>) -> Result<Request, LineError> {
     let cells = Cells::of_lines(&lines.iter().map(|line| &line.cells).collect::<Vec<_>>());
     match Board::read(&cells, None, Rule::Full, size) {
         Ok(board) => Ok(Request::from(board)),
-        Err(misread) => Err(Fault::at(lines[misread.row.min(lines.len() - 1)].number, misread.why)),
+        Err(misread) => Err(LineError::at(lines[misread.row.min(lines.len() - 1)].number, misread.why)),
     }
 }
 
-fn read_line(line: &Line) -> Result<Request, Fault> {
+fn read_line(line: &SourceLine) -> Result<Request, LineError> {
     let fault = match read_board(&line.trimmed()) {
         Ok(request) => return Ok(request),
-        Err(why) => Fault::at(line.number, why),
+        Err(why) => LineError::at(line.number, why),
     };
     if let Some(words) = side_before_tiles(&line.row) {
-        return read_board(&words).map_err(|why| Fault::at(line.number, why));
+        return read_board(&words).map_err(|why| LineError::at(line.number, why));
     }
     // An empty cell at either end, or between tabs, shows only in the line as it was written.
     if line.row.len() > 2 && !line.text.contains(char::is_alphabetic) {

@@ -5,10 +5,10 @@ mod lines;
 #[cfg(test)]
 mod tests;
 
-use forms::Ahead;
+use forms::UnreadLines;
 pub use forms::{Layout, read_board};
 pub use lines::is_open;
-use lines::{Fault, Hash, Lines};
+use lines::{HashMeaning, LineError, LineReader};
 
 use crate::puzzle::{Board, Budget, Goal, Request};
 
@@ -39,9 +39,9 @@ pub fn deal(requests: Vec<Request>, goal: Option<&Goal>) -> Result<Vec<Board>, S
 
 /// Reads all the boards in `source`. `name` is the file's name, for the error and the notes.
 pub fn read_boards(name: &str, source: &str, layout: Layout) -> Result<BoardFile, String> {
-    let mut file = match read_lines(Lines::new(source, Hash::Comment), layout) {
+    let mut file = match read_lines(LineReader::new(source, HashMeaning::Comment), layout) {
         Ok(file) => file,
-        Err(Fault { line, why }) => read_lines(Lines::new(source, Hash::Blank), layout)
+        Err(LineError { line, why }) => read_lines(LineReader::new(source, HashMeaning::Blank), layout)
             .map_err(|_| format!("{name}, line {line}: {why}"))?,
     };
     for note in &mut file.notes {
@@ -57,11 +57,11 @@ pub fn read_boards(name: &str, source: &str, layout: Layout) -> Result<BoardFile
     Ok(file)
 }
 
-fn read_lines(mut lines: Lines, layout: Layout) -> Result<BoardFile, Fault> {
+fn read_lines(mut lines: LineReader, layout: Layout) -> Result<BoardFile, LineError> {
     let mut file = BoardFile::default();
     let mut maybe_a_grid = None;
     while let ahead @ [first, ..] = lines.peek(forms::MAX_LINES)? {
-        let ahead = Ahead { first, lines: ahead, layout };
+        let ahead = UnreadLines { first, lines: ahead, layout };
         let (request, used) = ahead.board()?;
         if used == 1 && ahead.may_be_a_grid() {
             maybe_a_grid.get_or_insert(first.number);
@@ -74,7 +74,7 @@ fn read_lines(mut lines: Lines, layout: Layout) -> Result<BoardFile, Fault> {
             "line {line}: each line of 0 and 1 is read as a row of lights. If a block of them is one grid, add --grid."
         ));
     }
-    if let Some((line, error)) = lines.cut_short {
+    if let Some((line, error)) = lines.spreadsheet_error {
         let error = error.to_uppercase();
         file.notes.push(format!(
             "line {line}: # starts a comment, so {error} and the rest of any such line are left out."

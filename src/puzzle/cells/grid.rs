@@ -1,6 +1,6 @@
 //! Cells in rows of one width.
 
-use super::Row;
+use super::CellRow;
 use crate::{
     puzzle::{Kind, PuzzleError, Rule, Shape},
     text,
@@ -31,8 +31,8 @@ pub struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     /// Checks that the rows are equally wide. `gap` is the row and column of a cell that was left empty.
-    pub fn new(rows: &'a [Row], gap: Option<(usize, usize)>) -> Result<Self, Misread> {
-        let mut rows: Vec<Vec<&str>> = rows.iter().map(Row::texts).collect();
+    pub fn new(rows: &'a [CellRow], gap: Option<(usize, usize)>) -> Result<Self, Misread> {
+        let mut rows: Vec<Vec<&str>> = rows.iter().map(CellRow::texts).collect();
         if let Some((row, column)) = gap {
             rows[row].insert(column, "_");
         }

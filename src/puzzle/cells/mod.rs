@@ -8,7 +8,7 @@ mod grid;
 mod row;
 
 pub(super) use grid::{Grid, Misread, misread};
-pub(super) use row::{Cell, Row, whole_number};
+pub(super) use row::{Cell, CellRow, whole_number};
 
 const ROW_ENDS: [char; 4] = ['/', ']', ')', '}'];
 const BARS: [char; 3] = [';', '|', '│'];
@@ -16,14 +16,14 @@ const BARS: [char; 3] = [';', '|', '│'];
 /// The cells of one board, before its puzzle is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Cells {
-    rows: Vec<Row>,
+    rows: Vec<CellRow>,
     has_lines: bool,
 }
 
 impl Cells {
     /// Splits one line, which must be in lower case, into cells.
     pub fn new(line: &str) -> Self {
-        Self { rows: Row::all_in(line, &ROW_ENDS), has_lines: false }
+        Self { rows: CellRow::all_in(line, &ROW_ENDS), has_lines: false }
     }
 
     pub fn of_lines(lines: &[&Self]) -> Self {
@@ -44,7 +44,7 @@ impl Cells {
         !self.all().any(|cell| cell.text.contains(|c| matches!(c, '2'..='9' | '_')))
     }
 
-    pub(super) fn rows(&self) -> Vec<Row> {
+    pub(super) fn rows(&self) -> Vec<CellRow> {
         if !self.has_lines
             && let Some(rows) = barred_rows(&self.rows)
         {
@@ -56,8 +56,8 @@ impl Cells {
 
 /// Splits rows at bars, as in `4 1 3; 7 2 5; 8 0 6` and `413|725|806`.
 /// Returns `None` for `4;1;3`, where the bars stand between single cells.
-fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
-    let barred: Vec<Row> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
+fn barred_rows(rows: &[CellRow]) -> Option<Vec<CellRow>> {
+    let barred: Vec<CellRow> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
     if barred.iter().any(|row| row.cells.len() > 1) {
         return Some(barred);
     }
@@ -80,7 +80,7 @@ fn are_large_tiles(words: &[&Cell]) -> bool {
 }
 
 /// Makes each character a cell, where rows are written without separators. A space may stand for the blank.
-pub(super) fn unpacked(mut rows: Vec<Row>) -> Vec<Row> {
+pub(super) fn unpacked(mut rows: Vec<CellRow>) -> Vec<CellRow> {
     let words: Vec<&Cell> = rows.iter().flat_map(|row| &row.cells).collect();
     let has_a_space = rows.len() > 1 && words.len() == rows.len() + 1;
     let are_packed = words.len() == rows.len() || has_a_space;

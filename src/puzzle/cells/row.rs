@@ -32,7 +32,7 @@ pub fn whole_number(cell: &str) -> Option<i64> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Row {
+pub struct CellRow {
     text: String,
     pub cells: Vec<Cell>,
 }
@@ -41,7 +41,7 @@ fn is_punctuation(c: char) -> bool {
     SEPARATORS.contains(&c) || PADDING.contains(&c) || OPENERS.contains(&c)
 }
 
-impl Row {
+impl CellRow {
     pub fn new(text: &str) -> Self {
         let text = match text.rsplit_once(OPENERS) {
             Some((before, inside)) if before.chars().all(is_punctuation) => inside,

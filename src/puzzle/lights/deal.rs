@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Lights, System, ones};
+use super::{Lights, System, set_bits};
 use crate::puzzle::{Budget, Dice, Exhausted, Move, Puzzle, Rule, Shape};
 
 /// How many uniform draws are made before a par counts as too rare to meet by chance.
@@ -22,10 +22,11 @@ pub fn any(goal: &Lights, dice: &mut Dice) -> Lights {
 pub fn highest_par(shape: Shape) -> u32 {
     let (rows, cols) = (shape.size.rows, shape.size.cols);
     let sides = (rows.min(cols), rows.max(cols));
-    let listed = BELOW_THE_BOUND.iter().find(|grid| shape.rule == Rule::Full && (grid.0, grid.1) == sides);
+    let light_names =
+        BELOW_THE_BOUND.iter().find(|grid| shape.rule == Rule::Full && (grid.0, grid.1) == sides);
     let covered =
         System::of(shape.size, shape.rule).quiet_patterns().iter().fold(0, |all, quiet| all | quiet);
-    listed.map_or(shape.size.cells() as u32 - covered.count_ones().div_ceil(2), |grid| grid.2)
+    light_names.map_or(shape.size.cells() as u32 - covered.count_ones().div_ceil(2), |grid| grid.2)
 }
 
 /// Deals a board whose par is among `pars`.
@@ -51,11 +52,11 @@ pub fn within(
             return Ok(pressed(goal, presses));
         }
     }
-    climb(system, presses, cells, dice, budget).map(|presses| pressed(goal, presses))
+    search_for_rare_presses(system, presses, cells, dice, budget).map(|presses| pressed(goal, presses))
 }
 
 /// Swaps presses until no quiet pattern shortens the set. It finds rare boards, though not uniformly.
-fn climb(
+fn search_for_rare_presses(
     system: &System,
     mut presses: u128,
     cells: usize,
@@ -85,7 +86,7 @@ fn climb(
 
 fn pressed(goal: &Lights, presses: u128) -> Lights {
     let mut lights = *goal;
-    for cell in ones(presses) {
+    for cell in set_bits(presses) {
         lights.apply(Move(cell));
     }
     lights

@@ -3,7 +3,7 @@
 //! Each light's equation is solved for its last unknown press, which is then put into the equations after it.
 //! That is elimination, in the order in which a person chases the lights along a row or down a grid.
 
-use super::{Lights, Rule, ones};
+use super::{Lights, Rule, set_bits};
 use crate::{
     puzzle::{ExplanationPart, Move, Puzzle},
     text,
@@ -11,12 +11,12 @@ use crate::{
 
 /// A sum of some presses and a constant, modulo 2.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Sum {
+struct XorSum {
     presses: u128,
     one: bool,
 }
 
-impl Sum {
+impl XorSum {
     /// Puts in `value` wherever `press` stands.
     fn substitute(&mut self, press: u8, value: Self) {
         if self.presses >> press & 1 == 1 {
@@ -48,35 +48,35 @@ impl Lights {
             let presses = self.system().fewest_presses(self.wrong).unwrap_or(0);
             format!(
                 "Put those back in, from the bottom up. The fewest presses that solve it are {}.",
-                self.listed(presses)
+                self.light_names(presses)
             )
         };
         vec![
             ExplanationPart::Text(introduction),
             ExplanationPart::Table(table),
             ExplanationPart::Text(verdict),
-            ExplanationPart::Text(self.quiet_presses()),
+            ExplanationPart::Text(self.describe_quiet_patterns()),
         ]
     }
 
     /// Returns a table with a row for each light's equation, and whether the equations contradict each other.
     fn elimination(&self) -> (Vec<Vec<String>>, bool) {
         let mut table = vec![["light", "its equation", "which gives"].map(String::from).to_vec()];
-        let mut known: Vec<(u8, Sum)> = Vec::new();
+        let mut known: Vec<(u8, XorSum)> = Vec::new();
         let mut is_contradictory = false;
         for light in 0..self.move_range() {
             // The presses that flip a light are the lights that its own press flips.
             let presses = self.system().effect(light);
             let is_wrong = self.wrong >> light & 1 == 1;
-            let mut zero = Sum { presses, one: is_wrong };
+            let mut zero = XorSum { presses, one: is_wrong };
             for &(press, value) in &known {
                 zero.substitute(press, value);
             }
-            let result = match ones(zero.presses).last() {
+            let result = match set_bits(zero.presses).last() {
                 Some(press) => {
-                    let value = Sum { presses: zero.presses ^ 1 << press, one: zero.one };
+                    let value = XorSum { presses: zero.presses ^ 1 << press, one: zero.one };
                     known.push((press, value));
-                    format!("{} = {}", self.unknown(press), self.written(value))
+                    format!("{} = {}", self.unknown(press), self.format_sum(value))
                 }
                 None if zero.one => {
                     is_contradictory = true;
@@ -84,20 +84,21 @@ impl Lights {
                 }
                 None => "0 = 0, which is nothing new".into(),
             };
-            let equation = format!("{} = {}", self.written(Sum { presses, one: false }), u8::from(is_wrong));
+            let equation =
+                format!("{} = {}", self.format_sum(XorSum { presses, one: false }), u8::from(is_wrong));
             table.push(vec![self.move_name(Move(light)), equation, result]);
         }
         (table, is_contradictory)
     }
 
-    fn quiet_presses(&self) -> String {
+    fn describe_quiet_patterns(&self) -> String {
         let system = self.system();
         if system.nullity() == 0 {
             return "Every set of presses changes something, so every board of this size has exactly one solution.".into();
         }
         let patterns = system.quiet_patterns();
         let basis: Vec<String> =
-            (0..system.nullity()).map(|index| self.listed(patterns[1 << index])).collect();
+            (0..system.nullity()).map(|index| self.light_names(patterns[1 << index])).collect();
         let sums = if basis.len() > 1 { " So does any sum of those sets." } else { "" };
         format!(
             "These presses together change nothing: {}.{sums} So one board in {} of this size can be solved, and each \
@@ -114,15 +115,15 @@ impl Lights {
         if self.size.rows == 1 { format!("p{name}") } else { name }
     }
 
-    fn written(&self, sum: Sum) -> String {
-        let mut terms: Vec<String> = ones(sum.presses).map(|press| self.unknown(press)).collect();
+    fn format_sum(&self, sum: XorSum) -> String {
+        let mut terms: Vec<String> = set_bits(sum.presses).map(|press| self.unknown(press)).collect();
         if sum.one || terms.is_empty() {
             terms.push(u8::from(sum.one).to_string());
         }
         terms.join(" + ")
     }
 
-    pub(super) fn listed(&self, lights: u128) -> String {
-        ones(lights).map(|light| self.move_name(Move(light))).collect::<Vec<_>>().join(", ")
+    pub(super) fn light_names(&self, lights: u128) -> String {
+        set_bits(lights).map(|light| self.move_name(Move(light))).collect::<Vec<_>>().join(", ")
     }
 }

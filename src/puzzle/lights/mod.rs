@@ -38,7 +38,7 @@ impl Lights {
         System::of(self.size, self.rule)
     }
 
-    fn valid_moves(&self) -> PuzzleError {
+    fn out_of_range_error(&self) -> PuzzleError {
         let last = self.move_name(Move(self.move_range() - 1));
         PuzzleError(match self.size.rows {
             1 => format!("Indexes run from 0 to {last}."),
@@ -48,7 +48,7 @@ impl Lights {
 }
 
 /// Returns the positions of the set bits, lowest first.
-fn ones(mut bits: u128) -> impl Iterator<Item = u8> {
+fn set_bits(mut bits: u128) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         if bits == 0 {
             return None;
@@ -93,20 +93,20 @@ impl Puzzle for Lights {
     }
 
     fn is_solvable(&self) -> bool {
-        self.system().obstacle(self.wrong).is_none()
+        self.system().dead_end_proof(self.wrong).is_none()
     }
 
     fn dead_end(&self) -> Option<String> {
-        let obstacle = self.system().obstacle(self.wrong)?;
-        let wrong = match obstacle & self.goal {
+        let dead_end_proof = self.system().dead_end_proof(self.wrong)?;
+        let wrong = match dead_end_proof & self.goal {
             0 => "on",
-            lit if lit == obstacle => "off",
+            lit if lit == dead_end_proof => "off",
             _ => "wrong",
         };
         Some(format!(
             "Every press flips an even number of the lights {}, but an odd number of them is {wrong}, so one always \
              stays {wrong}.",
-            self.listed(obstacle)
+            self.light_names(dead_end_proof)
         ))
     }
 
@@ -139,7 +139,7 @@ impl Puzzle for Lights {
             MoveWord::Square { col, row } if rows > 1 && col < cols && (1..=rows.into()).contains(&row) => {
                 Ok(Move((row as u8 - 1) * cols + col))
             }
-            _ => Err(self.valid_moves()),
+            _ => Err(self.out_of_range_error()),
         }
     }
 
@@ -159,7 +159,7 @@ impl Puzzle for Lights {
     }
 
     fn any_solution(&self) -> Vec<Move> {
-        ones(self.system().fewest_presses(self.wrong).unwrap_or(0)).map(Move).collect()
+        set_bits(self.system().fewest_presses(self.wrong).unwrap_or(0)).map(Move).collect()
     }
 
     fn shuffled(&self, dice: &mut Dice) -> Self {

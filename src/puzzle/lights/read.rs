@@ -3,7 +3,7 @@
 use crate::{
     puzzle::{
         Kind, Rule, Shape,
-        cells::{Cell, Cells, Grid, Misread, Row, misread, unpacked, whole_number},
+        cells::{Cell, CellRow, Cells, Grid, Misread, misread, unpacked, whole_number},
     },
     text,
 };
@@ -34,7 +34,7 @@ pub fn read(cells: &Cells, rule: Rule, size: Option<(usize, usize)>) -> Result<(
 }
 
 /// Whether one row holds several groups of digits, as in `010 110`.
-fn are_groups(rows: &[Row]) -> bool {
+fn are_groups(rows: &[CellRow]) -> bool {
     let [row] = rows else { return false };
     let is_group = |cell: &Cell| cell.text.len() > 1 && cell.text.chars().all(|c| c.is_ascii_digit());
     row.cells.len() > 1 && row.cells.iter().all(is_group)

@@ -83,7 +83,7 @@ impl System {
 
     /// Lights that prove a dead end. The equations are symmetric, so each press toggles an even number
     /// of any quiet pattern's lights, and an odd number of them wrong can never become none.
-    pub fn obstacle(&self, wrong: u128) -> Option<u128> {
+    pub fn dead_end_proof(&self, wrong: u128) -> Option<u128> {
         let odd = self.quiet.iter().filter(|&quiet| (quiet & wrong).count_ones() % 2 == 1);
         odd.copied().min_by_key(|quiet| quiet.count_ones())
     }

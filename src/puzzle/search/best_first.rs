@@ -1,7 +1,7 @@
 //! Best-first search: expand the board that looks best. By g + h that is A*, and by h alone it is greedy.
 
 use super::{
-    Problem, Step, Stepper, Tally,
+    Problem, StepOutcome, Stepper, Tally,
     queue::{Queue, Queued},
     tree::{NodeId, ROOT, Reached, Tree},
 };
@@ -48,11 +48,11 @@ impl<P: Problem> BestFirst<P> {
 }
 
 impl<P: Problem> Stepper<P> for BestFirst<P> {
-    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
-        let Some((parent, h)) = self.dequeue() else { return Step::Exhausted };
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
+        let Some((parent, h)) = self.dequeue() else { return StepOutcome::Exhausted };
         let node = self.reached.node(parent);
         if problem.is_goal(node.state) {
-            return Step::Found(self.reached.path_to(parent, problem));
+            return StepOutcome::Found(self.reached.path_to(parent, problem));
         }
         tally.expand(node.state, node.g);
         for &mv in problem.moves(node.state) {
@@ -67,11 +67,11 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
                     id
                 }
                 Reached::Before(_) => continue,
-                Reached::Full => return Step::Full,
+                Reached::Full => return StepOutcome::Full,
             };
             self.enqueue(id, node.g + 1, problem.estimate_after(node.state, h, child));
         }
-        Step::Expanded
+        StepOutcome::Expanded
     }
 
     fn frontier(&self) -> usize {

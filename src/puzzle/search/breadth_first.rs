@@ -1,7 +1,7 @@
 //! Breadth-first search: expand boards in the order in which they were reached.
 
 use super::{
-    Problem, Step, Stepper, Tally,
+    Problem, StepOutcome, Stepper, Tally,
     tree::{NodeId, ROOT, Reached, Tree},
 };
 
@@ -18,9 +18,9 @@ impl<P: Problem> BreadthFirst<P> {
 }
 
 impl<P: Problem> Stepper<P> for BreadthFirst<P> {
-    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
         if self.frontier() == 0 {
-            return Step::Exhausted;
+            return StepOutcome::Exhausted;
         }
         let parent = self.next;
         self.next += 1;
@@ -32,13 +32,13 @@ impl<P: Problem> Stepper<P> for BreadthFirst<P> {
             if problem.is_goal(child) {
                 let mut path = self.reached.path_to(parent, problem);
                 path.push(mv);
-                return Step::Found(path);
+                return StepOutcome::Found(path);
             }
             if let Reached::Full = self.reached.reach(child, parent, max_boards) {
-                return Step::Full;
+                return StepOutcome::Full;
             }
         }
-        Step::Expanded
+        StepOutcome::Expanded
     }
 
     fn frontier(&self) -> usize {

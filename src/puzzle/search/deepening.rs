@@ -3,7 +3,7 @@
 //! The limit is on g + h. With an estimate that is IDA*, and without one it is a limit on the depth.
 //! The search holds only the path that it is on, so it never runs out of memory, and it meets boards over and over.
 
-use super::{Problem, Step, Stepper, Tally};
+use super::{Problem, StepOutcome, Stepper, Tally};
 use crate::puzzle::Move;
 
 /// What a recursive program would keep in one call.
@@ -36,17 +36,17 @@ fn least_moves_left<P: Problem>(problem: &P, state: P::State) -> u32 {
 }
 
 impl<P: Problem> Stepper<P> for Deepening<P> {
-    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
         loop {
             let depth = self.path.len();
             let parent = depth.checked_sub(2).map(|below| self.path[below].state);
             let Some(frame) = self.path.last_mut() else {
                 if self.next_limit == u32::MAX {
-                    return Step::Exhausted;
+                    return StepOutcome::Exhausted;
                 }
                 self.limit = std::mem::replace(&mut self.next_limit, u32::MAX);
                 self.path.push(Frame { state: problem.start(), moves_tried: 0 });
-                return Step::Expanded;
+                return StepOutcome::Expanded;
             };
             if frame.moves_tried == 0 {
                 tally.expand(frame.state, depth as u32 - 1);
@@ -62,16 +62,16 @@ impl<P: Problem> Stepper<P> for Deepening<P> {
             }
             tally.generate();
             if problem.is_goal(child) {
-                return Step::Found(self.moves_on_path(problem));
+                return StepOutcome::Found(self.moves_on_path(problem));
             }
             let f = depth as u32 + least_moves_left(problem, child);
             if f > self.limit {
                 self.next_limit = self.next_limit.min(f);
             } else if depth >= max_boards {
-                return Step::Full;
+                return StepOutcome::Full;
             } else {
                 self.path.push(Frame { state: child, moves_tried: 0 });
-                return Step::Expanded;
+                return StepOutcome::Expanded;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Depth-first search: always go on from the newest board, and back up only when it leads nowhere new.
 
 use super::{
-    Problem, Step, Stepper, Tally,
+    Problem, StepOutcome, Stepper, Tally,
     tree::{Node, NodeId, ROOT, Reached, Tree},
 };
 
@@ -23,7 +23,7 @@ impl<P: Problem> DepthFirst<P> {
 }
 
 impl<P: Problem> Stepper<P> for DepthFirst<P> {
-    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
         while let Some(frame) = self.path.last_mut() {
             let node = self.reached.node(frame.node);
             if frame.moves_tried == 0 {
@@ -39,18 +39,18 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
             if problem.is_goal(child) {
                 let mut path = self.reached.path_to(frame.node, problem);
                 path.push(mv);
-                return Step::Found(path);
+                return StepOutcome::Found(path);
             }
             match self.reached.reach(child, frame.node, max_boards) {
                 Reached::New(node) => {
                     self.path.push(Frame { node, moves_tried: 0 });
-                    return Step::Expanded;
+                    return StepOutcome::Expanded;
                 }
                 Reached::Before(_) => {}
-                Reached::Full => return Step::Full,
+                Reached::Full => return StepOutcome::Full,
             }
         }
-        Step::Exhausted
+        StepOutcome::Exhausted
     }
 
     fn frontier(&self) -> usize {

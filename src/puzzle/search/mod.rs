@@ -30,10 +30,10 @@ pub use detail::{Candidate, Detail};
 use detail::{MAX_NEXT, MAX_PATH, MAX_SUCCESSORS, Successor};
 use lights::Lights;
 pub use method::{Algorithm, Heuristic, Method, Order};
-use problem::{Problem, Step, Stepper};
+use problem::{Problem, StepOutcome, Stepper};
 use tally::Tally;
 pub use tally::{Report, SearchEnd};
-use tiles::{Listed, Packed, Tiles};
+use tiles::{Packed, Tiles, Unpacked};
 
 /// The most boards that a search outside the hall holds, unless it is given another limit.
 pub const MAX_BOARDS: usize = 5_000_000;
@@ -57,7 +57,7 @@ impl Search {
             Kind::Slide if start.shape().size.cells() <= Packed::MAX_CELLS => {
                 engine(method, Tiles::<Packed>::new(start, heuristic, order))
             }
-            Kind::Slide => engine(method, Tiles::<Listed>::new(start, heuristic, order)),
+            Kind::Slide => engine(method, Tiles::<Unpacked>::new(start, heuristic, order)),
         };
         let report = engine.report(method);
         let mut search = Self { method, start, max_boards, engine: Some(engine), report, path: Vec::new() };
@@ -92,13 +92,13 @@ impl Search {
         let step = engine.run(count, self.max_boards);
         self.report = engine.report(self.method);
         match step {
-            Step::Expanded => {}
-            Step::Found(path) => {
+            StepOutcome::Expanded => {}
+            StepOutcome::Found(path) => {
                 self.end(SearchEnd::Found(path.len()));
                 self.path = path;
             }
-            Step::Exhausted => self.end(SearchEnd::Exhausted),
-            Step::Full => self.end(SearchEnd::OutOfMemory(self.max_boards)),
+            StepOutcome::Exhausted => self.end(SearchEnd::Exhausted),
+            StepOutcome::Full => self.end(SearchEnd::OutOfMemory(self.max_boards)),
         }
     }
 
@@ -136,12 +136,12 @@ pub fn stride(board: &Board) -> usize {
 
 /// An algorithm with its problem, so that [`Search`] need not know the types of either.
 trait Engine: Send {
-    fn run(&mut self, expansions: u64, max_boards: usize) -> Step;
+    fn run(&mut self, expansions: u64, max_boards: usize) -> StepOutcome;
     fn report(&self, method: Method) -> Report;
     fn detail(&self) -> Detail;
 }
 
-struct Running<P: Problem, S> {
+struct RunningSearch<P: Problem, S> {
     problem: P,
     stepper: S,
     tally: Tally<P::State>,
@@ -149,7 +149,7 @@ struct Running<P: Problem, S> {
 
 fn engine<P: Problem>(method: Method, problem: P) -> Box<dyn Engine> {
     fn running<P: Problem>(stepper: impl Stepper<P>, problem: P) -> Box<dyn Engine> {
-        Box::new(Running { tally: Tally::new(problem.start()), stepper, problem })
+        Box::new(RunningSearch { tally: Tally::new(problem.start()), stepper, problem })
     }
     match method.algorithm {
         Algorithm::BreadthFirst => running(BreadthFirst::new(&problem), problem),
@@ -160,16 +160,16 @@ fn engine<P: Problem>(method: Method, problem: P) -> Box<dyn Engine> {
     }
 }
 
-impl<P: Problem, S: Stepper<P>> Engine for Running<P, S> {
-    fn run(&mut self, expansions: u64, max_boards: usize) -> Step {
+impl<P: Problem, S: Stepper<P>> Engine for RunningSearch<P, S> {
+    fn run(&mut self, expansions: u64, max_boards: usize) -> StepOutcome {
         for _ in 0..expansions {
             let step = self.stepper.step(&self.problem, &mut self.tally, max_boards);
             self.tally.note_frontier(self.stepper.frontier());
-            if step != Step::Expanded {
+            if step != StepOutcome::Expanded {
                 return step;
             }
         }
-        Step::Expanded
+        StepOutcome::Expanded
     }
 
     fn report(&self, method: Method) -> Report {

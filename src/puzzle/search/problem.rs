@@ -24,7 +24,7 @@ pub trait Problem: Send + 'static {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum StepOutcome {
     /// One more board has been expanded.
     Expanded,
     Found(Vec<Move>),
@@ -37,7 +37,7 @@ pub enum Step {
 /// One algorithm, part of the way through a problem.
 pub trait Stepper<P: Problem>: Send + 'static {
     /// Goes on until it has expanded one more board, holding no more than `max_boards`.
-    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step;
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome;
     /// Counts the boards in the queue, or those on the path if the algorithm has no queue.
     fn frontier(&self) -> usize;
     /// Lists the boards that wait, each with its g, in the order in which they would be expanded.

@@ -46,12 +46,12 @@ impl Cells for Packed {
 
 /// Tiles with a byte for each cell, for boards that are too large to pack.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Listed {
+pub struct Unpacked {
     tiles: [u8; MAX_SIDE * MAX_SIDE],
     blank: u8,
 }
 
-impl Cells for Listed {
+impl Cells for Unpacked {
     fn new(tiles: &[u8]) -> Self {
         let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
         Self { tiles: std::array::from_fn(|cell| tiles.get(cell).copied().unwrap_or(0)), blank }

@@ -12,7 +12,7 @@ use crate::puzzle::Move;
 pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
 const FIRST_CAPACITY: usize = 800;
-const SMALL: usize = 100_000;
+const FAST_GROWTH_LIMIT: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Node<State> {
@@ -89,7 +89,7 @@ impl<State: Copy + Eq + Hash> Tree<State> {
     /// Rebuilds the hash table with more room. It could grow by itself, but would read the nodes out of order, slowly.
     #[cold]
     fn grow(&mut self) {
-        let factor = if self.len() < SMALL { 4 } else { 2 };
+        let factor = if self.len() < FAST_GROWTH_LIMIT { 4 } else { 2 };
         self.by_state = HashTable::with_capacity(FIRST_CAPACITY.max(factor * self.len()));
         self.nodes.reserve_exact(self.by_state.capacity() - self.len());
         let hash = |&id: &NodeId| FxBuildHasher.hash_one(self.nodes[id as usize].state);

@@ -29,7 +29,7 @@ pub(super) fn solve(board: Slide) -> Vec<Move> {
         }
     }
     let corner = top * cols + left;
-    solver.bring(&[corner, corner + 1, corner + cols].map(home_of));
+    solver.move_tiles_to(&[corner, corner + 1, corner + cols].map(home_of));
     solver.moves
 }
 
@@ -44,14 +44,14 @@ impl Solver {
     fn finish_line(&mut self, line: &[u8], inward: u8) {
         let [start @ .., second_last, last] = line else { return };
         for &cell in start.iter().chain([second_last]) {
-            self.bring(&[home_of(cell)]);
+            self.move_tiles_to(&[home_of(cell)]);
             self.finished[usize::from(cell)] = true;
         }
         // The last tile cannot enter its corner alone. It comes close, then both are turned in together.
         if self.board.cell(usize::from(*last)) != last + 1 {
-            self.bring(&[(last + 1, last + inward)]);
+            self.move_tiles_to(&[(last + 1, last + inward)]);
             self.finished[usize::from(*second_last)] = false;
-            self.bring(&[home_of(*second_last), home_of(*last)]);
+            self.move_tiles_to(&[home_of(*second_last), home_of(*last)]);
         }
         for &cell in line {
             self.finished[usize::from(cell)] = true;
@@ -59,7 +59,7 @@ impl Solver {
     }
 
     /// Takes each tile to its cell in the fewest moves, caring for no other unfinished tile.
-    fn bring(&mut self, targets: &[(u8, u8)]) {
+    fn move_tiles_to(&mut self, targets: &[(u8, u8)]) {
         let mut start: Places = [self.board.blank, u8::MAX, u8::MAX, u8::MAX];
         for (place, (tile, _)) in start[1..].iter_mut().zip(targets) {
             *place = self.board.tiles().iter().position(|found| found == tile).unwrap_or(0) as u8;

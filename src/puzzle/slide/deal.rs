@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Slide, Table, is_tabled, search};
+use super::{DistanceTable, Slide, is_tabled, search};
 use crate::puzzle::{Budget, Dice, Direction, Exhausted, Move, Puzzle, Size};
 
 /// The furthest that a board is dealt by walking away from the goal.
@@ -30,7 +30,7 @@ fn solvable(goal: &Slide, dice: &mut Dice) -> Slide {
 /// Returns the highest par that can be dealt. Sizes without a table go only as far as can be proven in a moment.
 pub fn highest_par(goal: &Slide) -> u32 {
     match (goal.size.rows, goal.size.cols) {
-        _ if is_tabled(goal.size) => Table::of(goal).highest.into(),
+        _ if is_tabled(goal.size) => DistanceTable::of(goal).highest.into(),
         _ if !goal.has_patterns() => LONGEST_WALK,
         (4, 4) => 60,
         (3, 4) | (4, 3) => 44,
@@ -50,7 +50,7 @@ pub fn within(
         (_, ..=LONGEST_WALK) => by_walking(goal, pars, dice, budget),
         (least, u32::MAX) => loop {
             let board = solvable(goal, dice);
-            match search::by_taxicab(&board, least - 1, u64::MAX, budget) {
+            match search::by_manhattan(&board, least - 1, u64::MAX, budget) {
                 Ok(_) => {}
                 Err(Exhausted::Hopeless) => return Ok((board, None)),
                 Err(exhausted) => return Err(exhausted),
@@ -76,7 +76,7 @@ fn from_table(
     dice: &mut Dice,
     budget: &mut Budget,
 ) -> Result<Slide, Exhausted> {
-    let table = Table::of(goal);
+    let table = DistanceTable::of(goal);
     for _ in 0..SHUFFLES {
         budget.spend(10)?;
         let board = any(goal, dice);
@@ -86,7 +86,7 @@ fn from_table(
     }
     let ranks = || table.ranks(|distance| pars.contains(&distance));
     let rank = ranks().nth(dice.below(ranks().count())).ok_or(Exhausted::Hopeless)?;
-    Ok(Table::board(goal, rank))
+    Ok(DistanceTable::board(goal, rank))
 }
 
 /// Deals a board by walking the blank away from the goal.
@@ -112,7 +112,7 @@ fn by_walking(
             board.apply(direction.into());
             way_back.insert(0, direction.opposite().into());
         }
-        if search::by_taxicab(&board, length, u64::MAX, budget)? == way_back {
+        if search::by_manhattan(&board, length, u64::MAX, budget)? == way_back {
             return Ok((board, Some(length)));
         }
     }

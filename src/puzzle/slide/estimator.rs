@@ -12,14 +12,14 @@ pub(super) trait Estimator {
 }
 
 /// The sum of every tile's distance from home.
-pub(super) struct Taxicab {
+pub(super) struct Manhattan {
     /// Each cell's row and column.
     places: [(u8, u8); MAX_CELLS],
     /// The row and column of each tile's home.
     homes: [(u8, u8); MAX_CELLS],
 }
 
-impl Taxicab {
+impl Manhattan {
     pub fn new(board: &Slide) -> Self {
         let cols = board.size.cols;
         let places = std::array::from_fn(|cell| (cell as u8 / cols, cell as u8 % cols));
@@ -27,7 +27,7 @@ impl Taxicab {
     }
 }
 
-impl Estimator for Taxicab {
+impl Estimator for Manhattan {
     type State = u32;
 
     fn start(&self, board: &Slide) -> u32 {

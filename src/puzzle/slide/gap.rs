@@ -1,23 +1,23 @@
 //! Finds the blank of a sliding board that leaves it empty: `8,,6`, `|8| |6|`, or a hole in lined-up columns.
 
-use crate::puzzle::cells::{Cell, Row};
+use crate::puzzle::cells::{Cell, CellRow};
 
 /// Returns the row and column of the empty cell, or `None` if there is none or its place is in doubt.
 ///
 /// Spaces are only kept as they were written in a board that `has_lines`.
-pub fn find(rows: &[Row], size: Option<(usize, usize)>, has_lines: bool) -> Option<(usize, usize)> {
+pub fn find(rows: &[CellRow], size: Option<(usize, usize)>, has_lines: bool) -> Option<(usize, usize)> {
     let is_tile = |cell: &Cell| cell.number().is_some_and(|number| number > 0);
     if !rows.iter().flat_map(|row| &row.cells).all(is_tile) {
         return None;
     }
     if let [list] = rows {
-        return Some((0, in_a_list(list, size)?));
+        return Some((0, gap_in_list(list, size)?));
     }
     let full = rows.iter().max_by_key(|row| row.cells.len())?;
     let index = rows.iter().position(|row| row.cells.len() + 1 == full.cells.len())?;
     let short = &rows[index];
     if short.has_separators() {
-        let column = beside(short, full, is_same_field)?;
+        let column = skipped_column(short, full, is_same_field)?;
         // A row that merely stops early does not say which cell it lacks.
         let is_written = column < short.cells.len() || short.ends_with_separator();
         return if is_written { Some((index, column)) } else { None };
@@ -25,7 +25,7 @@ pub fn find(rows: &[Row], size: Option<(usize, usize)>, has_lines: bool) -> Opti
     if !has_lines {
         return None;
     }
-    match (beside(short, full, is_lined_up), beside(short, full, is_same_field)) {
+    match (skipped_column(short, full, is_lined_up), skipped_column(short, full, is_same_field)) {
         (Some(one), Some(other)) if one != other => None,
         (one, other) => Some((index, one.or(other)?)),
     }
@@ -40,13 +40,13 @@ fn is_lined_up(a: &Cell, b: &Cell) -> bool {
 }
 
 /// Returns the column that the short row skips, if its other cells stand where those of the full row do.
-fn beside(short: &Row, full: &Row, matches: fn(&Cell, &Cell) -> bool) -> Option<usize> {
+fn skipped_column(short: &CellRow, full: &CellRow, matches: fn(&Cell, &Cell) -> bool) -> Option<usize> {
     let before = short.cells.iter().zip(&full.cells).take_while(|(a, b)| matches(a, b)).count();
     let mut after = short.cells[before..].iter().zip(&full.cells[before + 1..]);
     if after.all(|(a, b)| matches(a, b)) { Some(before) } else { None }
 }
 
-fn in_a_list(list: &Row, size: Option<(usize, usize)>) -> Option<usize> {
+fn gap_in_list(list: &CellRow, size: Option<(usize, usize)>) -> Option<usize> {
     let count = list.cells.len() + 1;
     let lacks_one =
         size.map_or(count.isqrt().pow(2) == count, |(rows, cols)| rows.checked_mul(cols) == Some(count));

@@ -4,13 +4,13 @@ mod by_hand;
 pub(super) mod deal;
 mod estimator;
 mod gap;
+mod normalized;
 mod parity;
 mod patterns;
 mod read;
 mod repeats;
 mod search;
 mod table;
-mod turned;
 
 use std::ops::RangeInclusive;
 
@@ -19,8 +19,8 @@ use super::{
     PuzzleError, Rule, Shape, Size, refuse,
 };
 
-use table::Table;
-use turned::Turned;
+use normalized::Normalized;
+use table::DistanceTable;
 
 const MAX_CELLS: usize = 100;
 /// The step limit on large boards.
@@ -85,7 +85,7 @@ impl Slide {
 
     pub fn tabled_distance(&self) -> Option<u32> {
         if is_tabled(self.size) && self.is_solvable() {
-            Some(Table::of(self).distance(self).into())
+            Some(DistanceTable::of(self).distance(self).into())
         } else {
             None
         }
@@ -93,12 +93,12 @@ impl Slide {
 
     /// Whether pattern databases can prove this board's solutions shortest.
     fn has_patterns(&self) -> bool {
-        self.size.cells() <= patterns::MAX_CELLS && Turned::new(self).is_exact()
+        self.size.cells() <= patterns::MAX_CELLS && Normalized::new(self).preserves_par()
     }
 }
 
 /// Counts the moves between two cells of an empty board.
-fn taxicab(size: Size, from: usize, to: usize) -> usize {
+fn manhattan_distance(size: Size, from: usize, to: usize) -> usize {
     let from = size.locate(from);
     let to = size.locate(to);
     from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
@@ -215,37 +215,40 @@ impl Puzzle for Slide {
     fn disorder(&self) -> u32 {
         let homes = self.homes();
         let tiles = self.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        tiles.map(|(cell, &tile)| taxicab(self.size, cell, homes[usize::from(tile)].into()) as u32).sum()
+        tiles
+            .map(|(cell, &tile)| manhattan_distance(self.size, cell, homes[usize::from(tile)].into()) as u32)
+            .sum()
     }
 
     /// Finds a shortest solution. With the usual goal, it is the first in the order of [`Direction::ALL`].
     fn shortest(&self, budget: &mut Budget) -> Result<Vec<Move>, Exhausted> {
         if is_tabled(self.size) {
-            return Ok(Table::of(self).solve(*self));
+            return Ok(DistanceTable::of(self).solve(*self));
         }
         if !self.has_patterns() {
-            return search::by_taxicab(self, search::MAX_DEPTH, LARGE_BOARD_STEPS, budget);
+            return search::by_manhattan(self, search::MAX_DEPTH, LARGE_BOARD_STEPS, budget);
         }
-        let turned = Turned::new(self);
-        let moves = match search::by_taxicab(&turned.board, search::MAX_DEPTH, NEAR_GOAL_STEPS, budget) {
+        let normalized = Normalized::new(self);
+        let moves = match search::by_manhattan(&normalized.board, search::MAX_DEPTH, NEAR_GOAL_STEPS, budget)
+        {
             Err(Exhausted::Hopeless) if budget.is_glance() => return Err(Exhausted::OutOfTime),
-            Err(Exhausted::Hopeless) => search::by_patterns(&turned.board, budget)?,
+            Err(Exhausted::Hopeless) => search::by_patterns(&normalized.board, budget)?,
             settled => settled?,
         };
-        Ok(turned.turn_back(moves))
+        Ok(normalized.restore_moves(moves))
     }
 
     fn any_solution(&self) -> Vec<Move> {
-        let turned = Turned::new(self);
-        let mut moves = by_hand::solve(turned.board);
+        let normalized = Normalized::new(self);
+        let mut moves = by_hand::solve(normalized.board);
         if !is_tabled(self.size)
             && self.size.cells() <= patterns::MAX_CELLS
-            && let Ok(nearly_shortest) = search::nearly_by_patterns(&turned.board)
+            && let Ok(nearly_shortest) = search::by_weighted_patterns(&normalized.board)
             && nearly_shortest.len() < moves.len()
         {
             moves = nearly_shortest;
         }
-        turned.turn_back(moves)
+        normalized.restore_moves(moves)
     }
 
     fn shuffled(&self, dice: &mut Dice) -> Self {

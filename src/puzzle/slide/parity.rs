@@ -34,13 +34,13 @@ impl Slide {
 
     /// Whether the blank's row is part of the invariant. A vertical move carries a tile past `cols - 1` others, which
     /// flips the parity of the inversions only at an even width.
-    fn rows_count(&self) -> bool {
+    fn blank_row_matters(&self) -> bool {
         self.size.cols.is_multiple_of(2)
     }
 
     /// Returns the number whose parity no move changes.
     fn invariant(&self) -> usize {
-        self.inversions() + if self.rows_count() { self.rows_below_blank() } else { 0 }
+        self.inversions() + if self.blank_row_matters() { self.rows_below_blank() } else { 0 }
     }
 
     pub(super) fn has_parity_of_goal(&self) -> bool {
@@ -48,7 +48,7 @@ impl Slide {
     }
 
     pub(super) fn parity_in_a_sentence(&self) -> String {
-        let counted = if self.rows_count() { " plus the rows below the blank" } else { "" };
+        let counted = if self.blank_row_matters() { " plus the rows below the blank" } else { "" };
         format!(
             "The count of tile pairs that are out of order{counted} is {}, and every move keeps it {}, so it never \
              reaches the goal's {}.",
@@ -96,7 +96,7 @@ impl Slide {
         let inversions = text::count(self.inversions() as u64, "inversion");
         let row = self.blank / self.size.cols + 1;
         let below = self.rows_below_blank();
-        if !self.rows_count() {
+        if !self.blank_row_matters() {
             return format!(
                 "That makes {inversions}. The blank is in row {row}, which does not matter at an odd width."
             );
@@ -111,7 +111,7 @@ impl Slide {
 
     fn why_no_move_changes_it(&self) -> String {
         let passed = text::count(u64::from(self.size.cols - 1), "other");
-        let effect = if self.rows_count() {
+        let effect = if self.blank_row_matters() {
             "so the inversions change by an odd number, and the blank's row by one"
         } else {
             "so the inversions change by an even number"

@@ -4,7 +4,7 @@ use super::gap;
 use crate::{
     puzzle::{
         Kind, Rule, Shape,
-        cells::{Cells, Grid, Misread, Row, misread, unpacked, whole_number},
+        cells::{CellRow, Cells, Grid, Misread, misread, unpacked, whole_number},
     },
     text,
 };
@@ -26,12 +26,12 @@ pub fn read(cells: &Cells, size: Option<(usize, usize)>) -> Result<(Shape, Vec<u
 }
 
 /// Splits a line such as `413 725 806` into its rows.
-fn spaced_rows(rows: &[Row]) -> Option<Vec<Row>> {
+fn spaced_rows(rows: &[CellRow]) -> Option<Vec<CellRow>> {
     let [row] = rows else { return None };
     if !row.cells.iter().all(|cell| cell.text.len() == 3 && cell.may_be_packed()) {
         return None;
     }
-    Some(row.texts().into_iter().map(Row::new).collect())
+    Some(row.texts().into_iter().map(CellRow::new).collect())
 }
 
 fn square(count: usize) -> Result<(usize, usize), Misread> {

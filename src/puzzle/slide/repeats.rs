@@ -43,7 +43,7 @@ impl Run {
 
 /// The rows and the columns that the blank has been in, as sets of bits.
 #[derive(Clone, Copy)]
-struct Reach {
+struct VisitedLines {
     rows: u16,
     cols: u16,
 }
@@ -54,7 +54,7 @@ struct Walk {
     run: Run,
     field: [u8; FIELD],
     blank: usize,
-    reach: Reach,
+    reach: VisitedLines,
 }
 
 impl Automaton {
@@ -103,9 +103,9 @@ fn repeating_runs(size: Size) -> Vec<Run> {
         run: Run::EMPTY,
         field: std::array::from_fn(|cell| cell as u8),
         blank: field.cells() / 2,
-        reach: Reach { rows: 1 << (size.rows - 1), cols: 1 << (size.cols - 1) },
+        reach: VisitedLines { rows: 1 << (size.rows - 1), cols: 1 << (size.cols - 1) },
     };
-    let mut reaches: FxHashMap<[u8; FIELD], Vec<Reach>> = FxHashMap::default();
+    let mut reaches: FxHashMap<[u8; FIELD], Vec<VisitedLines>> = FxHashMap::default();
     reaches.insert(start.field, vec![start.reach]);
     let mut layer = vec![start];
     let mut repeating = Vec::new();
@@ -114,7 +114,7 @@ fn repeating_runs(size: Size) -> Vec<Run> {
         for walk in std::mem::take(&mut layer) {
             for direction in Direction::ALL {
                 let Some(next) = walk.step(direction, field) else { continue };
-                let Reach { rows, cols } = next.reach;
+                let VisitedLines { rows, cols } = next.reach;
                 let fits = rows.count_ones() <= size.rows.into() && cols.count_ones() <= size.cols.into();
                 if !fits || !allowed.contains(&next.run.last(length)) {
                     continue;

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use super::{
     Slide,
-    estimator::{Estimator, Taxicab},
+    estimator::{Estimator, Manhattan},
+    manhattan_distance,
     patterns::Patterns,
     repeats::Automaton,
-    taxicab,
 };
 use crate::puzzle::{Budget, Direction, Exhausted, Move};
 
@@ -15,37 +15,38 @@ use crate::puzzle::{Budget, Direction, Exhausted, Move};
 pub(super) const MAX_DEPTH: u32 = 140;
 const NOWHERE: u8 = u8::MAX;
 /// The step limit of the weighted search, which takes about a second. The hardest 15-puzzles need a fiftieth of it.
-const NEARLY_STEPS: u64 = 20_000_000;
+const WEIGHTED_SEARCH_STEPS: u64 = 20_000_000;
 /// The estimate's weight, in quarters. Four finds a shortest solution, and more heads for the goal sooner.
-const EXACT: u32 = 4;
-const EAGER: u32 = 5;
+const EXACT_WEIGHT: u32 = 4;
+const GREEDY_WEIGHT: u32 = 5;
 
 /// Searches by Manhattan distance, and gives up as hopeless beyond `max_depth` moves or `max_steps` boards.
-pub(super) fn by_taxicab(
+pub(super) fn by_manhattan(
     board: &Slide,
     max_depth: u32,
     max_steps: u64,
     budget: &mut Budget,
 ) -> Result<Vec<Move>, Exhausted> {
     static NEVER_BACK: LazyLock<Automaton> = LazyLock::new(Automaton::never_back);
-    Search::<_, EXACT>::new(&Taxicab::new(board), &NEVER_BACK, board, max_steps, budget)
+    Search::<_, EXACT_WEIGHT>::new(&Manhattan::new(board), &NEVER_BACK, board, max_steps, budget)
         .deepen(board, max_depth)
 }
 
 /// Searches with pattern databases. The board must have the usual goal.
 pub(super) fn by_patterns(board: &Slide, budget: &mut Budget) -> Result<Vec<Move>, Exhausted> {
     let patterns = Patterns::of(board.size);
-    Search::<_, EXACT>::new(patterns, &patterns.repeats, board, u64::MAX, budget).deepen(board, MAX_DEPTH)
+    Search::<_, EXACT_WEIGHT>::new(patterns, &patterns.repeats, board, u64::MAX, budget)
+        .deepen(board, MAX_DEPTH)
 }
 
 /// Finds a solution that is at most a quarter longer than par. The board must have the usual goal.
 ///
 /// The round whose depth is par allows every board on a shortest path, so no later round is reached, and no round
 /// allows a path of over 5/4 of its depth.
-pub(super) fn nearly_by_patterns(board: &Slide) -> Result<Vec<Move>, Exhausted> {
+pub(super) fn by_weighted_patterns(board: &Slide) -> Result<Vec<Move>, Exhausted> {
     let patterns = Patterns::of(board.size);
     Budget::unlimited(|budget| {
-        Search::<_, EAGER>::new(patterns, &patterns.repeats, board, NEARLY_STEPS, budget)
+        Search::<_, GREEDY_WEIGHT>::new(patterns, &patterns.repeats, board, WEIGHTED_SEARCH_STEPS, budget)
             .deepen(board, MAX_DEPTH)
     })
 }
@@ -98,7 +99,7 @@ impl<'a, 'b, E: Estimator, const WEIGHT: u32> Search<'a, 'b, E, WEIGHT> {
         let estimate = E::estimate(&state);
         let start = Child { state, blank: board.blank, direction: 0, run: Automaton::START };
         // The blank must get home, which fixes whether a solution's length is odd or even.
-        let blank_away = taxicab(board.size, board.blank.into(), board.goal_blank.into()) as u32;
+        let blank_away = manhattan_distance(board.size, board.blank.into(), board.goal_blank.into()) as u32;
         for depth in (estimate + (estimate + blank_away) % 2..=max_depth).step_by(2) {
             if depth == 0 || self.reaches_goal(&start, depth * WEIGHT)? {
                 return Ok(self.reversed_path.into_iter().rev().collect());
@@ -112,7 +113,7 @@ impl<'a, 'b, E: Estimator, const WEIGHT: u32> Search<'a, 'b, E, WEIGHT> {
         self.budget.spend(1)?;
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Exhausted::Hopeless)?;
         let blank = from.blank;
-        let left = quarters - EXACT;
+        let left = quarters - EXACT_WEIGHT;
         let exits = self.exits[usize::from(blank)];
         let runs = self.automaton.exits(from.run);
         // Every child is looked up before any is judged, and without a branch on the result, so that the

@@ -8,7 +8,7 @@ use crate::puzzle::{Direction, Move, Puzzle};
 const UNREACHED: u8 = u8::MAX;
 
 /// The distances, at one byte for each arrangement: 363 KB for 3x3. Goals with the blank in one cell share a table.
-pub(super) struct Table {
+pub(super) struct DistanceTable {
     distances: Vec<u8>,
     pub highest: u8,
 }
@@ -24,10 +24,10 @@ fn rank(tiles: &[u8]) -> usize {
     rank
 }
 
-impl Table {
+impl DistanceTable {
     /// Returns the table for this board's goal.
     pub fn of(board: &Slide) -> &'static Self {
-        type ByBlank = [OnceLock<Table>; 9];
+        type ByBlank = [OnceLock<DistanceTable>; 9];
         static TABLES: [[ByBlank; 5]; 5] = [const { [const { [const { OnceLock::new() }; 9] }; 5] }; 5];
         let by_blank = &TABLES[usize::from(board.size.rows)][usize::from(board.size.cols)];
         by_blank[usize::from(board.goal_blank)].get_or_init(|| Self::build(&board.goal()))

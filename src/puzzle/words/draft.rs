@@ -12,10 +12,10 @@ const LONGEST_BLANK: usize = 5;
 
 /// What a word that is no option is taken for.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub enum Reading {
+pub enum InputStyle {
     /// The word is a typo, unless it starts as a cell does.
     #[default]
-    Words,
+    Typed,
     /// The word is a cell, such as the blank in `8 x 6` or `8, None, 6`.
     Pasted,
 }
@@ -23,7 +23,7 @@ pub enum Reading {
 /// The parts of a request, as far as they have been read.
 #[derive(Default)]
 pub struct Draft {
-    reading: Reading,
+    style: InputStyle,
     kind: Option<Kind>,
     size: Option<(usize, usize)>,
     rule: Option<Rule>,
@@ -36,8 +36,8 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn read(words: &str, reading: Reading, default: Shape) -> Result<Request, PuzzleError> {
-        let mut draft = Self { reading, ..Self::default() };
+    pub fn read(words: &str, style: InputStyle, default: Shape) -> Result<Request, PuzzleError> {
+        let mut draft = Self { style, ..Self::default() };
         let mut words = words.split_whitespace();
         while let Some(word) = words.next() {
             draft.take(word, &mut words)?;
@@ -48,7 +48,7 @@ impl Draft {
     /// Whether a word that looks like a size is a row: `8x6` after `413 725` has x as its blank.
     fn is_packed_row(&self, word: &str) -> bool {
         let follows_a_row = self.cells.split(' ').next_back().is_some_and(|last| last.len() == 3);
-        self.reading == Reading::Pasted && word.len() == 3 && follows_a_row
+        self.style == InputStyle::Pasted && word.len() == 3 && follows_a_row
     }
 
     fn take<'a>(
@@ -57,7 +57,7 @@ impl Draft {
         rest: &mut impl Iterator<Item = &'a str>,
     ) -> Result<(), PuzzleError> {
         if let Some((board, goal)) = word.split_once('@') {
-            once(&mut self.goal, goal.parse()?, "goal")?;
+            set_once(&mut self.goal, goal.parse()?, "goal")?;
             return self.take(board, rest);
         }
         let (head, cells) = word.split_once(':').map_or((word, None), |(head, cells)| (head, Some(cells)));
@@ -65,15 +65,15 @@ impl Draft {
             self.is_code |= cells.is_some();
             self.cells += cells.unwrap_or_default();
             if let Some(rule) = rule {
-                once(&mut self.rule, rule, "rule")?;
+                set_once(&mut self.rule, rule, "rule")?;
             }
             if let Some(side) = side {
-                once(&mut self.size, (side, side), "size")?;
+                set_once(&mut self.size, (side, side), "size")?;
             }
-            return once(&mut self.kind, kind, "puzzle");
+            return set_once(&mut self.kind, kind, "puzzle");
         }
         if let Some(difficulty) = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name() == word) {
-            return once(&mut self.level, Level::Band(difficulty), "difficulty");
+            return set_once(&mut self.level, Level::Band(difficulty), "difficulty");
         }
         if let Some(size) = read_size(head)
             && !self.is_packed_row(word)
@@ -84,27 +84,27 @@ impl Draft {
                 ));
             }
             self.cells += cells.unwrap_or_default();
-            return once(&mut self.size, size, "size");
+            return set_once(&mut self.size, size, "size");
         }
         match word {
-            "full" => once(&mut self.rule, Rule::Full, "rule"),
-            "single" => once(&mut self.rule, Rule::Single, "rule"),
-            "coin" => once(&mut self.rule, Rule::Coin, "rule"),
+            "full" => set_once(&mut self.rule, Rule::Full, "rule"),
+            "single" => set_once(&mut self.rule, Rule::Single, "rule"),
+            "coin" => set_once(&mut self.rule, Rule::Coin, "rule"),
             "par" => match rest.next().and_then(|number| number.parse().ok()) {
-                Some(par) => once(&mut self.level, Level::Par(par), "difficulty"),
+                Some(par) => set_once(&mut self.level, Level::Par(par), "difficulty"),
                 None => refuse("After par comes a number of moves, as in: par 5"),
             },
             "seed" => match rest.next().filter(|seed| seed.chars().count() <= MAX_SEED_CHARS) {
-                Some(seed) => once(&mut self.seed, seed.to_owned(), "seed"),
+                Some(seed) => set_once(&mut self.seed, seed.to_owned(), "seed"),
                 None => refuse("After seed comes one word of up to 64 letters, as in: seed monday"),
             },
-            "goal" => once(&mut self.goal, rest.next().unwrap_or("").parse()?, "goal"),
+            "goal" => set_once(&mut self.goal, rest.next().unwrap_or("").parse()?, "goal"),
             "any" => {
                 self.any = true;
                 Ok(())
             }
             "spiral" | "blank-first" => refuse(format!("Put goal before it, as in: slide goal {word}")),
-            _ if self.is_slip(head) => {
+            _ if self.is_typo(head) => {
                 let hint = match text::suggestion(head, KEYWORDS) {
                     hint if hint.is_empty() => " Try lights or slide.".into(),
                     hint => hint,
@@ -119,11 +119,11 @@ impl Draft {
         }
     }
 
-    fn is_slip(&self, word: &str) -> bool {
+    fn is_typo(&self, word: &str) -> bool {
         let is_word = word.starts_with(char::is_alphabetic) || word.contains("puz");
-        match self.reading {
-            Reading::Words => is_word,
-            Reading::Pasted => {
+        match self.style {
+            InputStyle::Typed => is_word,
+            InputStyle::Pasted => {
                 is_word
                     && (word.len() > LONGEST_BLANK || text::nearest(word, KEYWORDS).is_some())
                     && !word.contains([',', '/', ']', ')', ';', '|'])
@@ -137,7 +137,7 @@ impl Draft {
         if !self.is_code && (1..=2).contains(&cells.len()) && cells.bytes().all(|byte| byte.is_ascii_digit())
         {
             let size = self.lone_number(cells)?;
-            once(&mut self.size, size, "size")?;
+            set_once(&mut self.size, size, "size")?;
             cells = "";
         }
         let rule = self.rule.unwrap_or(Rule::Full);
@@ -211,7 +211,7 @@ fn read_size(word: &str) -> Option<(usize, usize)> {
     Some((rows.parse().ok()?, cols.parse().ok()?))
 }
 
-fn once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str) -> Result<(), PuzzleError> {
+fn set_once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str) -> Result<(), PuzzleError> {
     if slot.as_ref().is_some_and(|earlier| *earlier != value) {
         return refuse(format!("That names more than one {what}. Choose one."));
     }

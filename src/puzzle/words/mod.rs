@@ -9,7 +9,7 @@ use std::str::FromStr;
 use super::{Board, PuzzleError, Request, Shape, cells};
 use crate::text;
 
-use draft::{Draft, Reading};
+use draft::{Draft, InputStyle};
 use keywords::{KEYWORDS, read_name};
 use pasted::{has_a_board, without_code};
 
@@ -24,9 +24,11 @@ impl Request {
             "2" => "slide".into(),
             _ => with_phrases_joined(&folded),
         };
-        let request = match Draft::read(&with_sizes_joined(&folded), Reading::Words, default) {
+        let request = match Draft::read(&with_sizes_joined(&folded), InputStyle::Typed, default) {
             Ok(request) => request,
-            Err(_) if has_a_board(&folded) => Draft::read(&without_code(&folded), Reading::Pasted, default)?,
+            Err(_) if has_a_board(&folded) => {
+                Draft::read(&without_code(&folded), InputStyle::Pasted, default)?
+            }
             Err(error) => return Err(error),
         };
         request.check_par()?;

@@ -13,7 +13,7 @@ use std::{
 
 use memmap2::MmapMut;
 
-use super::{Slide, estimator::Estimator, repeats::Automaton, taxicab};
+use super::{Slide, estimator::Estimator, manhattan_distance, repeats::Automaton};
 use crate::puzzle::Size;
 
 pub(super) const MAX_CELLS: usize = 16;
@@ -28,18 +28,18 @@ pub(super) struct Patterns {
     /// An entry is four bits too: half the moves. Each move of the group flips the bit that halving loses.
     tables: MmapMut,
     /// The board as it is, and mirrored. An oblong board has no mirror image, so there the two are alike.
-    lenses: [Lens; 2],
+    orientations: [Orientation; 2],
     pub repeats: Automaton,
 }
 
 /// One way to look a board up in the tables: as it is, or mirrored.
 #[derive(Clone, Copy)]
-struct Lens {
+struct Orientation {
     slots: [Slot; MAX_CELLS],
     cells: [u8; MAX_CELLS],
 }
 
-/// Where one tile is in a [`Reading`], and where its group is in the tables.
+/// Where one tile is in a [`Lookup`], and where its group is in the tables.
 #[derive(Clone, Copy, Default)]
 struct Slot {
     cell_shift: u8,
@@ -51,7 +51,7 @@ struct Slot {
 
 /// The lookup of one board in one orientation. The fields are whole words, because a search copies millions of these.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Reading {
+pub(super) struct Lookup {
     /// Every tile's cell, group by group.
     cells: u64,
     /// The fewest moves of each group, at a byte each.
@@ -70,7 +70,8 @@ impl Patterns {
         let groups = if square { FIFTEEN_PUZZLE.map(<[u8]>::to_vec) } else { compact_groups(size) };
         let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
         let mut tables = zeroed(groups.iter().map(entries).sum::<usize>() / 2 + 1);
-        let mut plain = Lens { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
+        let mut plain =
+            Orientation { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
         let mut start = 0;
         let mut group_shift = 0;
         for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
@@ -86,10 +87,10 @@ impl Patterns {
         }
         let cells = plain.cells.map(|cell| cell % 4 * 4 + cell / 4);
         let twin = |tile: usize| usize::from(cells[(tile + 15) % 16] + 1) % 16;
-        let mirrored = Lens { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
+        let mirrored = Orientation { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
         Self {
             tables,
-            lenses: [plain, if square { mirrored } else { plain }],
+            orientations: [plain, if square { mirrored } else { plain }],
             repeats: Automaton::for_size(size),
         }
     }
@@ -102,32 +103,32 @@ impl Patterns {
 
     /// Flips these bits of a tile's cell, for one move, and looks its group up again.
     #[inline(always)]
-    fn shifted(&self, reading: Reading, slot: Slot, change: u8) -> Reading {
-        let cells = reading.cells ^ u64::from(change) << slot.cell_shift;
-        let before = reading.moves >> slot.moves_shift & 0xff;
+    fn shifted(&self, lookup: Lookup, slot: Slot, change: u8) -> Lookup {
+        let cells = lookup.cells ^ u64::from(change) << slot.cell_shift;
+        let before = lookup.moves >> slot.moves_shift & 0xff;
         let after = 2 * self.half_moves(cells, slot) + (!before & 1);
-        Reading {
+        Lookup {
             cells,
-            moves: reading.moves ^ (before ^ after) << slot.moves_shift,
-            sum: reading.sum - before + after,
+            moves: lookup.moves ^ (before ^ after) << slot.moves_shift,
+            sum: lookup.sum - before + after,
         }
     }
 
-    fn read(&self, board: &Slide, lens: &Lens) -> Reading {
+    fn read(&self, board: &Slide, orientation: &Orientation) -> Lookup {
         let tiles = || board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        let mut reading = Reading::default();
+        let mut lookup = Lookup::default();
         for (cell, &tile) in tiles() {
-            let slot = lens.slots[usize::from(tile)];
-            reading.cells |= u64::from(lens.cells[cell]) << slot.cell_shift;
-            reading.moves ^=
-                (taxicab(board.size, cell, usize::from(tile - 1)) as u32 % 2) << slot.moves_shift;
+            let slot = orientation.slots[usize::from(tile)];
+            lookup.cells |= u64::from(orientation.cells[cell]) << slot.cell_shift;
+            lookup.moves ^=
+                (manhattan_distance(board.size, cell, usize::from(tile - 1)) as u32 % 2) << slot.moves_shift;
         }
         for (_, &tile) in tiles() {
-            let slot = lens.slots[usize::from(tile)];
-            reading.moves |= (2 * self.half_moves(reading.cells, slot)) << slot.moves_shift;
+            let slot = orientation.slots[usize::from(tile)];
+            lookup.moves |= (2 * self.half_moves(lookup.cells, slot)) << slot.moves_shift;
         }
-        reading.sum = reading.moves.to_le_bytes().into_iter().map(u32::from).sum();
-        reading
+        lookup.sum = lookup.moves.to_le_bytes().into_iter().map(u32::from).sum();
+        lookup
     }
 }
 
@@ -153,16 +154,16 @@ fn compact_groups(size: Size) -> [Vec<u8>; GROUPS] {
 }
 
 impl Estimator for Patterns {
-    type State = [Reading; 2];
+    type State = [Lookup; 2];
 
     fn start(&self, board: &Slide) -> Self::State {
-        self.lenses.map(|lens| self.read(board, &lens))
+        self.orientations.map(|orientation| self.read(board, &orientation))
     }
 
     #[inline(always)]
     fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State {
         let [tile, from, to] = [tile, from, to].map(|index| usize::from(index) % MAX_CELLS);
-        let [plain, mirrored] = &self.lenses;
+        let [plain, mirrored] = &self.orientations;
         [
             self.shifted(state[0], plain.slots[tile], plain.cells[from] ^ plain.cells[to]),
             self.shifted(state[1], mirrored.slots[tile], mirrored.cells[from] ^ mirrored.cells[to]),

@@ -6,7 +6,7 @@
 use super::Slide;
 use crate::puzzle::{Direction, Move, Puzzle};
 
-pub(super) struct Turned {
+pub(super) struct Normalized {
     /// The restated board, which has the usual goal.
     pub board: Slide,
     flips_rows: bool,
@@ -15,7 +15,7 @@ pub(super) struct Turned {
     way_back: Vec<Direction>,
 }
 
-impl Turned {
+impl Normalized {
     pub fn new(board: &Slide) -> Self {
         let size = board.size;
         let (rows, cols) = (usize::from(size.rows), usize::from(size.cols));
@@ -48,11 +48,11 @@ impl Turned {
     }
 
     /// Whether a shortest solution of the restated board gives a shortest solution of the original.
-    pub fn is_exact(&self) -> bool {
+    pub fn preserves_par(&self) -> bool {
         self.way_back.is_empty()
     }
 
-    pub fn turn_back(&self, mut moves: Vec<Move>) -> Vec<Move> {
+    pub fn restore_moves(&self, mut moves: Vec<Move>) -> Vec<Move> {
         for &step in &self.way_back {
             if moves.pop_if(|last| *last == step.opposite().into()).is_none() {
                 moves.push(step.into());
