@@ -12,6 +12,8 @@ use std::{
     time::Duration,
 };
 
+use strum::IntoStaticStr;
+
 use crate::{
     bot::strategy::Plan,
     puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError, search::Report},
@@ -43,7 +45,8 @@ impl RoomId {
     pub const MAIN: Self = Self(0);
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Playing,
     Solved,
@@ -52,11 +55,7 @@ pub enum Status {
 
 impl Status {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Playing => "playing",
-            Self::Solved => "solved",
-            Self::Abandoned => "abandoned",
-        }
+        self.into()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use strum::IntoEnumIterator;
+
 use super::{
     Budget, Cells, Dice, Exhausted, ExplanationPart, Kind, Misread, Move, MoveWord, Puzzle, PuzzleError,
     Rule, Shape, Solution, cells::misread, lights::Lights, named_goal::NamedGoal, slide::Slide,
@@ -45,7 +47,7 @@ impl From<Slide> for Board {
 impl Kind {
     /// Guesses the puzzle that cells were meant for, where nothing names it.
     pub(super) fn of(cells: &Cells) -> Result<Self, Misread> {
-        match Self::ALL.into_iter().find(|kind| kind.resembles(cells)) {
+        match Self::iter().find(|kind| kind.resembles(cells)) {
             Some(kind) => Ok(kind),
             None => misread(0, "Which puzzle is that? Put its name before the cells."),
         }

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use strum::IntoEnumIterator;
+
 use super::{
     Board, Cells, ExplanationPart, Kind, Misread, PuzzleError, Rule, Shape, named_goal::NamedGoal, refuse,
 };
@@ -20,12 +22,12 @@ impl FromStr for Goal {
     fn from_str(word: &str) -> Result<Self, PuzzleError> {
         let word = text::fold(word);
         let name = word.replace([' ', '_'], "-");
-        if let Some(named) = NamedGoal::ALL.into_iter().find(|named| named.name() == name) {
+        if let Ok(named) = name.parse() {
             return Ok(Self::Named(named));
         }
         let cells = word.split_once(':').map_or(word.as_str(), |(_, cells)| cells);
         if !cells.contains(|c: char| c.is_ascii_digit()) {
-            let near = text::suggestion(&word, NamedGoal::ALL.map(NamedGoal::name));
+            let near = text::suggestion(&word, NamedGoal::iter().map(NamedGoal::name));
             return refuse(format!(
                 "A goal is blank-first, spiral, off, or a board without spaces, as in: goal 123/8_4/765.{near}"
             ));
@@ -79,7 +81,7 @@ fn goal_error(misread: Misread) -> PuzzleError {
 
 impl Shape {
     fn named_goals(self) -> impl Iterator<Item = (NamedGoal, Board)> {
-        let suited = NamedGoal::ALL.into_iter().filter(move |named| named.kind() == self.kind);
+        let suited = NamedGoal::iter().filter(move |named| named.kind() == self.kind);
         suited.map(move |named| (named, Board::solved(self, &named.cells(self.size))))
     }
 }

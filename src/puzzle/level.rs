@@ -2,9 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
+
 use super::{Board, Kind, Shape, board::Variant, lights, slide};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Difficulty {
     Easy,
     Medium,
@@ -12,14 +15,8 @@ pub(crate) enum Difficulty {
 }
 
 impl Difficulty {
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-        }
+        self.into()
     }
 }
 
@@ -56,7 +53,7 @@ impl Shape {
 
     pub fn difficulty_of(self, par: u32) -> Difficulty {
         let fits = |&difficulty: &Difficulty| par <= *self.band(difficulty).end();
-        Difficulty::ALL.into_iter().find(fits).unwrap_or(Difficulty::Hard)
+        Difficulty::iter().find(fits).unwrap_or(Difficulty::Hard)
     }
 }
 

@@ -1,9 +1,12 @@
 //! The goals that textbooks use.
 
+use strum::{EnumIter, EnumString, IntoStaticStr};
+
 use super::{Direction, Kind, Size};
 
 /// A goal that has a name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum NamedGoal {
     BlankLast,
     BlankFirst,
@@ -14,16 +17,8 @@ pub(crate) enum NamedGoal {
 }
 
 impl NamedGoal {
-    pub const ALL: [Self; 5] = [Self::BlankLast, Self::BlankFirst, Self::Spiral, Self::On, Self::Off];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::BlankLast => "blank-last",
-            Self::BlankFirst => "blank-first",
-            Self::Spiral => "spiral",
-            Self::On => "on",
-            Self::Off => "off",
-        }
+        self.into()
     }
 
     pub fn usual(kind: Kind) -> Self {

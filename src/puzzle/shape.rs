@@ -2,31 +2,28 @@
 
 use std::fmt;
 
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
+
 use super::{Direction, PuzzleError, refuse};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// The puzzles. Cells that name no puzzle are offered to each in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Kind {
     Lights,
     Slide,
 }
 
 impl Kind {
-    /// Cells that name no puzzle are offered to each in this order.
-    pub const ALL: [Self; 2] = [Self::Lights, Self::Slide];
-
     /// Reads the name in a code, such as `lights-coin`.
     pub fn with_rule(name: &str) -> Option<(Self, Rule)> {
-        let (kind, suffix) =
-            Self::ALL.into_iter().find_map(|kind| Some((kind, name.strip_prefix(kind.name())?)))?;
-        let rule = Rule::ALL.into_iter().find(|rule| rule.suffix() == suffix)?;
+        let (kind, suffix) = Self::iter().find_map(|kind| Some((kind, name.strip_prefix(kind.name())?)))?;
+        let rule = Rule::iter().find(|rule| rule.suffix() == suffix)?;
         if rule == Rule::Full || kind.has_rules() { Some((kind, rule)) } else { None }
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Lights => "lights",
-            Self::Slide => "slide",
-        }
+        self.into()
     }
 
     /// Whether a move is up, down, left or right. Otherwise it names a cell.
@@ -47,7 +44,7 @@ impl Kind {
 }
 
 /// What a press does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumIter)]
 pub(crate) enum Rule {
     /// A press toggles the light and its neighbours.
     Full,
@@ -58,8 +55,6 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    const ALL: [Self; 3] = [Self::Full, Self::Single, Self::Coin];
-
     /// Returns what follows `lights` in a code.
     pub fn suffix(self) -> &'static str {
         match self {

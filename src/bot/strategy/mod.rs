@@ -5,7 +5,9 @@ mod plan;
 mod speed;
 mod watching;
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
+
+use strum::Display;
 
 use crate::{
     puzzle::{
@@ -22,13 +24,15 @@ pub use speed::Speed;
 /// The most boards that a trial run of a search expands, since iterative deepening never runs out of memory.
 const MAX_REHEARSED: u64 = 2_000_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Strategy {
     #[default]
     Random,
     Greedy,
     Solver,
     /// A bot that searches in view of its watchers, and then plays what it has found.
+    #[strum(transparent)]
     Search(Method),
 }
 
@@ -219,17 +223,6 @@ impl FromStr for Strategy {
                 text::quote(word)
             )
         })
-    }
-}
-
-impl fmt::Display for Strategy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Random => f.write_str("random"),
-            Self::Greedy => f.write_str("greedy"),
-            Self::Solver => f.write_str("solver"),
-            Self::Search(method) => method.fmt(f),
-        }
     }
 }
 

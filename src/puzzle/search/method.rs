@@ -2,42 +2,30 @@
 
 use std::{fmt, str::FromStr};
 
+use strum::{Display, EnumIter, IntoEnumIterator};
+
 use crate::{
     puzzle::{Direction, Kind},
     text,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter)]
 pub enum Algorithm {
+    #[strum(to_string = "bfs")]
     BreadthFirst,
+    #[strum(to_string = "dfs")]
     DepthFirst,
+    #[strum(to_string = "iddfs")]
     Deepening,
+    #[strum(to_string = "best-first")]
     BestFirst,
+    #[strum(to_string = "astar")]
     AStar,
+    #[strum(to_string = "idastar")]
     DeepeningAStar,
 }
 
 impl Algorithm {
-    pub const ALL: [Self; 6] = [
-        Self::BreadthFirst,
-        Self::DepthFirst,
-        Self::Deepening,
-        Self::BestFirst,
-        Self::AStar,
-        Self::DeepeningAStar,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BreadthFirst => "bfs",
-            Self::DepthFirst => "dfs",
-            Self::Deepening => "iddfs",
-            Self::BestFirst => "best-first",
-            Self::AStar => "astar",
-            Self::DeepeningAStar => "idastar",
-        }
-    }
-
     pub fn is_informed(self) -> bool {
         match self {
             Self::BreadthFirst | Self::DepthFirst | Self::Deepening => false,
@@ -60,24 +48,13 @@ impl Algorithm {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum Heuristic {
     Misplaced,
     Manhattan,
     /// Manhattan distance plus linear conflicts.
     Conflicts,
-}
-
-impl Heuristic {
-    pub const ALL: [Self; 3] = [Self::Misplaced, Self::Manhattan, Self::Conflicts];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Misplaced => "misplaced",
-            Self::Manhattan => "manhattan",
-            Self::Conflicts => "conflicts",
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -90,11 +67,12 @@ pub struct Method {
 impl Method {
     pub fn all() -> Vec<Self> {
         let mut methods = Vec::new();
-        for algorithm in Algorithm::ALL {
+        for algorithm in Algorithm::iter() {
             methods.push(Self { algorithm, heuristic: None });
             if algorithm.is_informed() {
-                methods
-                    .extend(Heuristic::ALL.map(|heuristic| Self { algorithm, heuristic: Some(heuristic) }));
+                methods.extend(
+                    Heuristic::iter().map(|heuristic| Self { algorithm, heuristic: Some(heuristic) }),
+                );
             }
         }
         methods
@@ -169,8 +147,8 @@ impl Method {
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.heuristic {
-            Some(heuristic) => write!(f, "{}-{}", self.algorithm.name(), heuristic.name()),
-            None => f.write_str(self.algorithm.name()),
+            Some(heuristic) => write!(f, "{}-{heuristic}", self.algorithm),
+            None => write!(f, "{}", self.algorithm),
         }
     }
 }

@@ -1,3 +1,5 @@
+use strum::IntoEnumIterator;
+
 use super::*;
 use crate::puzzle::{Budget, Dice, Request, Shape};
 
@@ -91,17 +93,18 @@ fn every_search_wins_and_those_that_promise_it_make_par() {
 fn no_estimate_is_too_high_on_any_eight_puzzle() {
     for goal in ["123/456/78_", "123/8_4/765@spiral"] {
         let goal: Board = goal.parse().unwrap();
-        let problems =
-            Heuristic::ALL.map(|heuristic| Tiles::<Packed>::new(goal, Some(heuristic), Order::default()));
+        let problems: Vec<_> = Heuristic::iter()
+            .map(|heuristic| Tiles::<Packed>::new(goal, Some(heuristic), Order::default()))
+            .collect();
         let mut tree = tree::Tree::new(problems[0].start());
         let mut id = 0;
         while (id as usize) < tree.len() {
             let node = tree.node(id);
-            let estimates = problems.each_ref().map(|problem| problem.estimate(node.state));
+            let estimates: Vec<u32> = problems.iter().map(|problem| problem.estimate(node.state)).collect();
             assert!(estimates.is_sorted() && estimates[2] <= node.g, "{}", problems[0].board(node.state));
             for &mv in problems[0].moves(node.state) {
                 let child = problems[0].after(node.state, mv);
-                for (problem, estimate) in problems.iter().zip(estimates) {
+                for (problem, &estimate) in problems.iter().zip(&estimates) {
                     assert!(problem.estimate(child).abs_diff(estimate) <= 1);
                     assert_eq!(problem.estimate_after(node.state, estimate, child), problem.estimate(child));
                 }

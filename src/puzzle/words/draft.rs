@@ -72,7 +72,7 @@ impl Draft {
             }
             return set_once(&mut self.kind, kind, "puzzle");
         }
-        if let Some(difficulty) = Difficulty::ALL.into_iter().find(|difficulty| difficulty.name() == word) {
+        if let Ok(difficulty) = word.parse::<Difficulty>() {
             return set_once(&mut self.level, Level::Band(difficulty), "difficulty");
         }
         if let Some(size) = read_size(head)
