@@ -24,7 +24,7 @@ use table::DistanceTable;
 
 const MAX_CELLS: usize = 100;
 /// The step limit on large boards.
-/// It proves most boards that are up to 30 moves from the goal, in about a tenth of a second.
+/// That many steps prove most boards that are up to 30 moves from the goal, in about a tenth of a second.
 const LARGE_BOARD_STEPS: u64 = 5_000_000;
 /// The steps to search before pattern tables are used. A board that needs fewer is solved sooner than they are built.
 const NEAR_GOAL_STEPS: u64 = 20_000;

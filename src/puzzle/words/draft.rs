@@ -10,7 +10,7 @@ const MAX_SEED_CHARS: usize = 64;
 /// The length of the longest word that may stand for a cell, such as `blank`, `empty` or `false`.
 const LONGEST_BLANK: usize = 5;
 
-/// What a word that is no option is taken for.
+/// Whether the words were typed or pasted, which decides what a word that is no option is taken for.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum InputStyle {
     /// The word is a typo, unless it starts as a cell does.
