@@ -36,7 +36,6 @@ pub enum Message {
         /// The token that brings the seat back with `resume`.
         token: String,
         /// The room that this connection is in.
-        #[serde(default)]
         room: String,
     },
     /// A command worked.
@@ -93,13 +92,10 @@ pub enum Message {
         /// Your name now, which a teacher may have changed.
         name: String,
         /// What kind of news it is, such as `announcement`, `switch` or `race-opened`.
-        #[serde(default)]
         kind: String,
         /// The news in `text`, without any advice on what to type.
-        #[serde(default)]
         news: String,
         /// The room that you are in now.
-        #[serde(default)]
         room: String,
     },
     /// The connection is about to close.
