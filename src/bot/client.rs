@@ -18,11 +18,11 @@ use crate::{
     },
 };
 
-const RETRY: Duration = Duration::from_millis(100);
-const LOOK_FOR_RACES: Duration = Duration::from_millis(250);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
+const RACE_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
-/// Lines a second, at speeds that need several moves a line.
+/// The most lines that the bot sends in a second. A faster bot puts several moves on each line.
 const LINE_RATE: f64 = 50.0;
 
 #[derive(Debug, Clone)]
@@ -39,9 +39,9 @@ pub struct Bot {
     pub client: Client,
     pub options: BotOptions,
     dice: Dice,
-    /// Races up to this one have been tried.
+    /// The id of the newest race that the bot has tried to join.
     last_race: u64,
-    /// The race that it is in, as it stood at the start of this round.
+    /// The race that the bot is in, as it stood at the start of this round.
     race: Option<Race>,
 }
 
@@ -50,14 +50,14 @@ impl Bot {
         Self { client, options, dice: Dice::new(rand::rng().random()), last_race: 0, race: None }
     }
 
-    /// Waits out the hall's rate limits.
+    /// Sends a command, and sends it again for as long as the hall answers that it is busy or that the bot is too fast.
     pub async fn patiently(&mut self, line: &str) -> Result<Answer, ClientError> {
         loop {
             match self.client.command(line).await {
                 Err(ClientError::Refused(failure))
                     if matches!(failure.code, ErrorCode::TooFast | ErrorCode::Busy) =>
                 {
-                    sleep(RETRY).await
+                    sleep(RETRY_DELAY).await
                 }
                 answered => return answered,
             }
@@ -69,7 +69,7 @@ impl Bot {
         if self.options.race { self.enter_race(get_ready).await } else { self.deal().await }
     }
 
-    /// The next board of a contest, if it has one more.
+    /// Waits for the board of the race's next round. Returns `None` if the race has no more rounds for this bot.
     pub async fn next_round(
         &mut self,
         last: &Game,
@@ -79,7 +79,7 @@ impl Bot {
             return Ok(None);
         };
         let here = self.client.command("look").await?;
-        // What was pushed before that answer is older than it.
+        // Messages that were pushed before this answer are out of date.
         self.client.pushes.clear();
         self.race = here.race.filter(|race| race.id == id);
         match here.game.filter(|game| game.player == self.client.name() && game.id > last.id) {
@@ -93,21 +93,21 @@ impl Bot {
         if self.race.as_ref().is_none_or(|race| race.rounds <= 1) {
             self.client.command("leave").await?;
         } else if self.client.command("look").await?.game.is_some_and(|now| now.id == game.id) {
-            self.unless_paused("skip").await?;
+            self.command_after_pause("skip").await?;
         }
         Ok(())
     }
 
     pub async fn report_crash(&mut self) -> Result<(), ClientError> {
         match self.client.command("crashed").await {
-            // It is in no race, or the hall is of an earlier release.
+            // The hall refuses the report if the bot is in no race.
             Ok(_) | Err(ClientError::Refused(_)) => Ok(()),
             Err(error) => Err(error),
         }
     }
 
-    /// Waits out the teacher's pause. `None` if the line is refused for another reason.
-    async fn unless_paused(&mut self, line: &str) -> Result<Option<Answer>, ClientError> {
+    /// Sends a command, and waits out the teacher's pause. Returns `None` if it is refused for another reason.
+    async fn command_after_pause(&mut self, line: &str) -> Result<Option<Answer>, ClientError> {
         loop {
             match self.client.command(line).await {
                 Ok(answer) => return Ok(Some(answer)),
@@ -120,7 +120,8 @@ impl Bot {
         }
     }
 
-    /// Sends moves when the speed allows. False if the round has ended, or the teacher has moved us to another race.
+    /// Sends moves when the speed allows.
+    /// Returns false if the round has ended, or the teacher has moved the bot to another race.
     pub async fn send_in_time(
         &mut self,
         moves: &[Move],
@@ -134,27 +135,29 @@ impl Bot {
                 return ended.map(|()| false);
             }
         }
-        let Some(answer) = self.unless_paused(&spell(&board_of(game)?, moves)).await? else {
+        let Some(answer) = self.command_after_pause(&format_moves(&board_of(game)?, moves)).await? else {
             return Ok(false);
         };
-        *game = answer.game.ok_or_else(no_game)?;
+        *game = answer.game.ok_or_else(no_game_error)?;
         Ok(true)
     }
 
-    /// Plays by its own strategy. `game` is left as it last stood, even if the connection is lost.
+    /// Plays the game by the bot's strategy. `game` is left as it last stood, even if the connection is lost.
     pub async fn make_moves(&mut self, game: &mut Game) -> Result<(), ClientError> {
-        let mut mind = Chooser::new(self.options.strategy);
+        let mut chooser = Chooser::new(self.options.strategy);
         let max_moves = self.options.max_moves.unwrap_or(if game.solvable { u64::MAX } else { 0 });
         let mut speed = self.options.speed;
         if let Some(method) = self.options.strategy.method()
             && max_moves > 0
         {
-            let Some(pace) = self.think(&mut mind, method, game).await? else { return Ok(()) };
+            let Some(pace) = self.search_for_solution(&mut chooser, method, game).await? else {
+                return Ok(());
+            };
             speed = pace;
         }
         let mut due = Instant::now();
         while game.status == "playing" && game.moves < max_moves {
-            let moves = self.choose(&mut mind, board_of(game)?, speed, max_moves - game.moves).await?;
+            let moves = self.choose(&mut chooser, board_of(game)?, speed, max_moves - game.moves).await?;
             if !self.send_in_time(&moves, speed, &mut due, game).await? {
                 break;
             }
@@ -163,9 +166,9 @@ impl Bot {
     }
 
     /// Searches, and takes as long as its speed says. Returns the speed to play at, or `None` if the race is over.
-    async fn think(
+    async fn search_for_solution(
         &mut self,
-        mind: &mut Chooser,
+        chooser: &mut Chooser,
         method: Method,
         game: &Game,
     ) -> Result<Option<Speed>, ClientError> {
@@ -183,7 +186,7 @@ impl Bot {
         let solution = search.solution().ok_or_else(failure)?;
         let expanded = search.report().expanded;
         let moves = solution.moves.len();
-        mind.learn(board, solution);
+        chooser.learn(board, solution);
         let speed = if self.options.speed == Speed::Fair {
             Speed::fair(expanded, game.par)
         } else {
@@ -198,7 +201,7 @@ impl Bot {
         Ok(Some(speed.for_playing(moves)))
     }
 
-    /// Lets a slow bot hear at once that its round or its connection has ended.
+    /// Waits until the round or the connection ends, so that a slow bot notices that between two moves.
     pub async fn end_of_round(&mut self, id: Option<u64>) -> Result<(), ClientError> {
         loop {
             if let Message::Race { race } = self.client.next_push().await?
@@ -216,12 +219,12 @@ impl Bot {
             "" if self.client.command("look").await?.assigned.is_none() => "play lights 6".into(),
             puzzle => format!("play {puzzle}"),
         };
-        self.patiently(&line).await?.game.ok_or_else(no_game)
+        self.patiently(&line).await?.game.ok_or_else(no_game_error)
     }
 
     async fn choose(
         &mut self,
-        mind: &mut Chooser,
+        chooser: &mut Chooser,
         board: Board,
         speed: Speed,
         left: u64,
@@ -235,13 +238,13 @@ impl Bot {
             Speed::PerSecond(rate) => ((rate / LINE_RATE).ceil() as usize).min(fitting),
         };
         let most = left.min(at_once as u64) as usize;
-        let moves = mind.line(board, most, &mut self.dice);
+        let moves = chooser.line(board, most, &mut self.dice);
         if !moves.is_empty() {
             return Ok(moves);
         }
         let solved = tokio::task::spawn_blocking(move || timed::solve(&board, SEARCH_TIME)).await;
-        mind.learn(board, solved.map_err(io::Error::other)?.ok_or_else(no_game)?);
-        Ok(mind.line(board, most, &mut self.dice))
+        chooser.learn(board, solved.map_err(io::Error::other)?.ok_or_else(no_game_error)?);
+        Ok(chooser.line(board, most, &mut self.dice))
     }
 
     /// Waits for a race, joins it, and returns the board that it deals.
@@ -259,7 +262,7 @@ impl Bot {
                 }
             }
             let Some(race) = here.race else {
-                sleep(LOOK_FOR_RACES).await;
+                sleep(RACE_POLL_INTERVAL).await;
                 continue;
             };
             self.last_race = self.last_race.max(race.id);
@@ -274,7 +277,7 @@ impl Bot {
         }
     }
 
-    /// `None` if the race will not start.
+    /// Waits for the race to deal the bot a board. Returns `None` if the race will not start.
     async fn await_start(
         &mut self,
         id: u64,
@@ -295,7 +298,7 @@ impl Bot {
                 Message::Race { race } if race.id > id || (race.id == id && race.status == "finished") => {
                     return Ok(None);
                 }
-                // Nobody would ever start it, so the role is passed on.
+                // A bot never starts a race, so one that has become the host leaves and passes the role on.
                 Message::Race { race }
                     if race.id == id && race.status == "open" && race.host == self.client.name() =>
                 {
@@ -312,7 +315,7 @@ pub fn board_of(game: &Game) -> io::Result<Board> {
     game.current.parse().map_err(io::Error::other)
 }
 
-fn spell(board: &Board, moves: &[Move]) -> String {
+fn format_moves(board: &Board, moves: &[Move]) -> String {
     let mut names: Vec<String> = (0..board.move_range()).map(|mv| board.move_name(Move(mv))).collect();
     if board.shape().kind.moves_by_direction() {
         for name in &mut names {
@@ -322,6 +325,6 @@ fn spell(board: &Board, moves: &[Move]) -> String {
     moves.iter().map(|mv| names[usize::from(mv.0)].as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn no_game() -> ClientError {
+fn no_game_error() -> ClientError {
     io::Error::other("the server's answer has no playable game in it").into()
 }

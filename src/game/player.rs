@@ -1,4 +1,4 @@
-//! Whoever plays: a number that never changes, and a name that may.
+//! A player's identity: a number that never changes, and a name that may.
 
 use std::{
     fmt,
@@ -16,20 +16,20 @@ pub enum Nature {
     HouseBot,
 }
 
-/// Stands for a network address during one lesson. The address cannot be told from it afterwards.
+/// A hash that stands for a network address during one lesson. The address cannot be told from it afterwards.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddressHash(pub u64);
 
-/// Where a player comes from. A house bot has its starter's.
+/// Where a player comes from. A house bot has the origin of whoever started it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Origin {
     pub address: AddressHash,
     pub student: Option<StudentId>,
-    /// Has given the key. This only puts them first in line: the rights are the connection's.
+    /// Whether the player has entered the teacher key. This only gives precedence: rights belong to the connection.
     pub teacher: bool,
 }
 
-/// Whose share of a limit something counts against.
+/// The party whose share of a limit something counts against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum QuotaOwner {
     Guest(AddressHash),
@@ -38,7 +38,7 @@ pub enum QuotaOwner {
 }
 
 impl QuotaOwner {
-    /// The lowest gives way first.
+    /// Returns the owner's rank. The lowest rank gives way first when a limit is reached.
     pub fn precedence(self) -> u8 {
         match self {
             Self::Guest(_) => 0,
@@ -48,7 +48,7 @@ impl QuotaOwner {
     }
 }
 
-/// Whose record something goes on. A student is one person in every lesson, and a guest for one seat.
+/// The person on whose record a result goes. A student stays the same in every lesson, and a guest lasts for one seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Person {
     Student(StudentId),
@@ -60,11 +60,11 @@ pub enum Person {
 #[derive(Debug, Clone)]
 pub struct Player {
     pub id: PlayerId,
-    label: Arc<RwLock<Label>>,
+    identity: Arc<RwLock<Identity>>,
 }
 
 #[derive(Debug)]
-struct Label {
+struct Identity {
     name: Arc<str>,
     nature: Nature,
     origin: Origin,
@@ -72,19 +72,19 @@ struct Label {
 
 impl Player {
     pub fn new(id: PlayerId, name: impl Into<Arc<str>>, nature: Nature, origin: Origin) -> Self {
-        Self { id, label: Arc::new(RwLock::new(Label { name: name.into(), nature, origin })) }
+        Self { id, identity: Arc::new(RwLock::new(Identity { name: name.into(), nature, origin })) }
     }
 
-    fn label(&self) -> RwLockReadGuard<'_, Label> {
-        self.label.read().unwrap_or_else(PoisonError::into_inner)
+    fn identity(&self) -> RwLockReadGuard<'_, Identity> {
+        self.identity.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn name(&self) -> Arc<str> {
-        self.label().name.clone()
+        self.identity().name.clone()
     }
 
     pub fn nature(&self) -> Nature {
-        self.label().nature
+        self.identity().nature
     }
 
     pub fn is_bot(&self) -> bool {
@@ -96,7 +96,7 @@ impl Player {
     }
 
     pub fn origin(&self) -> Origin {
-        self.label().origin
+        self.identity().origin
     }
 
     pub fn student(&self) -> Option<StudentId> {
@@ -107,7 +107,7 @@ impl Player {
         self.student().map_or(Person::Guest(self.id), Person::Student)
     }
 
-    /// The same for a guest who comes back in one lesson, without their token, and takes their name again.
+    /// Returns a key that recognizes a guest who comes back in the same lesson without a token, under the same name.
     pub fn guest_key(&self) -> (String, AddressHash) {
         (text::fold(&self.name()), self.origin().address)
     }
@@ -121,11 +121,11 @@ impl Player {
     }
 
     pub fn set_origin(&self, origin: Origin) {
-        self.label.write().unwrap_or_else(PoisonError::into_inner).origin = origin;
+        self.identity.write().unwrap_or_else(PoisonError::into_inner).origin = origin;
     }
 
     pub fn mark_as_program(&self) {
-        self.label.write().unwrap_or_else(PoisonError::into_inner).nature = Nature::Program;
+        self.identity.write().unwrap_or_else(PoisonError::into_inner).nature = Nature::Program;
     }
 }
 
@@ -145,7 +145,7 @@ impl PartialEq for Player {
     }
 }
 
-/// The name, with the mark that a bot carries wherever it appears.
+/// Writes the name, with the mark that a bot carries wherever it appears.
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.name(), if self.is_bot() { " (bot)" } else { "" })

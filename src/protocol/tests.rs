@@ -1,4 +1,4 @@
-//! The pages' types are generated from these.
+//! Generates the pages' TypeScript types from the protocol's, and checks that the stored file is current.
 
 use std::fs;
 
@@ -13,8 +13,8 @@ macro_rules! declarations {
     ($config:expr; $($name:ty),*) => { [$(<$name>::decl($config)),*] };
 }
 
-/// On one line, and without the comments that the Rust types have.
-fn bare(declaration: &str) -> String {
+/// Puts a declaration on one line without the comments that the Rust types have.
+fn without_comments(declaration: &str) -> String {
     let code = declaration.split("/**").map(|piece| piece.rsplit("*/").next().unwrap());
     code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
@@ -33,7 +33,7 @@ fn the_pages_have_the_types_that_the_server_has() {
     ];
     let mut generated = format!("// Generated from src/protocol, which has the comments, by: {REMEDY}\n");
     for declaration in declarations {
-        generated += &format!("\n{}\n", bare(&declaration));
+        generated += &format!("\n{}\n", without_comments(&declaration));
     }
     if std::env::var_os("UPDATE_TYPES").is_some() {
         fs::write(FILE, &generated).unwrap();

@@ -1,16 +1,18 @@
-//! How a goal is asked for among a puzzle's words, and how it is told.
+//! Reads the goal in a puzzle's description, and puts a goal into words.
 
 use std::str::FromStr;
 
+use strum::IntoEnumIterator;
+
 use super::{
-    Board, Cells, ExplanationPart, Kind, Misread, PuzzleError, Rule, Shape, named_goal::Named, refuse,
+    Board, Cells, ExplanationPart, Kind, Misread, PuzzleError, Rule, Shape, named_goal::NamedGoal, refuse,
 };
 use crate::text;
 
 /// A goal as it was asked for, before the board's size is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Goal {
-    Named(Named),
+    Named(NamedGoal),
     Typed(Kind, Cells),
 }
 
@@ -20,18 +22,18 @@ impl FromStr for Goal {
     fn from_str(word: &str) -> Result<Self, PuzzleError> {
         let word = text::fold(word);
         let name = word.replace([' ', '_'], "-");
-        if let Some(named) = Named::ALL.into_iter().find(|named| named.name() == name) {
+        if let Ok(named) = name.parse() {
             return Ok(Self::Named(named));
         }
         let cells = word.split_once(':').map_or(word.as_str(), |(_, cells)| cells);
         if !cells.contains(|c: char| c.is_ascii_digit()) {
-            let near = text::suggestion(&word, Named::ALL.map(Named::name));
+            let near = text::suggestion(&word, NamedGoal::iter().map(NamedGoal::name));
             return refuse(format!(
                 "A goal is blank-first, spiral, off, or a board without spaces, as in: goal 123/8_4/765.{near}"
             ));
         }
         let cells = Cells::new(cells);
-        Ok(Self::Typed(Kind::of(&cells).map_err(in_the_goal)?, cells))
+        Ok(Self::Typed(Kind::of(&cells).map_err(goal_error)?, cells))
     }
 }
 
@@ -43,14 +45,14 @@ impl Goal {
         }
     }
 
-    /// The rows and columns that a typed goal has, where nothing else gives a size.
+    /// Returns the rows and columns of a typed goal, for a request that gives no other size.
     pub(super) fn size(&self) -> Result<Option<(usize, usize)>, PuzzleError> {
         let Self::Typed(kind, cells) = self else { return Ok(None) };
-        let size = Board::read(cells, Some(*kind), Rule::Full, None).map_err(in_the_goal)?.shape().size;
+        let size = Board::read(cells, Some(*kind), Rule::Full, None).map_err(goal_error)?.shape().size;
         Ok(Some((size.rows.into(), size.cols.into())))
     }
 
-    /// The solved board of this shape.
+    /// Returns the solved board of this shape.
     pub fn board(&self, shape: Shape) -> Result<Board, PuzzleError> {
         if self.kind() != shape.kind {
             return refuse(other_puzzles_goal(shape.kind));
@@ -59,7 +61,7 @@ impl Goal {
             Self::Named(named) => named.cells(shape.size),
             Self::Typed(kind, cells) => {
                 let size = (shape.size.rows.into(), shape.size.cols.into());
-                Board::read(cells, Some(*kind), shape.rule, Some(size)).map_err(in_the_goal)?.flat_cells()
+                Board::read(cells, Some(*kind), shape.rule, Some(size)).map_err(goal_error)?.flat_cells()
             }
         };
         Ok(Board::solved(shape, &cells))
@@ -73,19 +75,19 @@ fn other_puzzles_goal(kind: Kind) -> &'static str {
     }
 }
 
-fn in_the_goal(misread: Misread) -> PuzzleError {
+fn goal_error(misread: Misread) -> PuzzleError {
     PuzzleError(format!("The goal does not fit. {}", misread.why))
 }
 
 impl Shape {
-    fn named_goals(self) -> impl Iterator<Item = (Named, Board)> {
-        let suited = Named::ALL.into_iter().filter(move |named| named.kind() == self.kind);
+    fn named_goals(self) -> impl Iterator<Item = (NamedGoal, Board)> {
+        let suited = NamedGoal::iter().filter(move |named| named.kind() == self.kind);
         suited.map(move |named| (named, Board::solved(self, &named.cells(self.size))))
     }
 }
 
 impl Board {
-    /// The word that follows `goal` for this board's goal.
+    /// Returns the word that follows `goal` for this board's goal.
     pub(crate) fn goal_word(&self) -> String {
         match self.shape().named_goals().find(|(_, goal)| *goal == self.goal()) {
             Some((named, _)) => named.name().into(),
@@ -93,7 +95,7 @@ impl Board {
         }
     }
 
-    /// The goal for a sentence: `spiral (1,2,3/8,0,4/7,6,5)`, or `all lights off`.
+    /// Names the goal for use in a sentence: `spiral (1,2,3/8,0,4/7,6,5)`, or `all lights off`.
     pub(crate) fn goal_in_words(&self) -> String {
         let word = self.goal_word();
         let cells = self.goal().cells_text();
@@ -104,14 +106,14 @@ impl Board {
         }
     }
 
-    /// Why the goal can or cannot be reached, worked through.
+    /// Explains step by step why the goal can or cannot be reached.
     pub(crate) fn explain(&self) -> Vec<ExplanationPart> {
         let mut part = self.explain_for_its_goal();
         part.extend(self.other_goals_in_words().map(ExplanationPart::Text));
         part
     }
 
-    /// For a dead end: the named goals that these cells could reach.
+    /// Returns the named goals that these cells could reach, if the board is a dead end.
     pub(crate) fn other_goals(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
         for (named, goal) in self.shape().named_goals() {
@@ -122,7 +124,7 @@ impl Board {
         names
     }
 
-    /// Tells someone who may have a textbook's board with the wrong goal.
+    /// Names the goals that a dead end could reach, for someone who has a textbook's board with the wrong goal.
     pub(crate) fn other_goals_in_words(&self) -> Option<String> {
         let goals: Vec<String> = self.other_goals().iter().map(|name| format!("goal {name}")).collect();
         if goals.is_empty() {

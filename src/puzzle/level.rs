@@ -2,9 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
+
 use super::{Board, Kind, Shape, board::Variant, lights, slide};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Difficulty {
     Easy,
     Medium,
@@ -12,14 +15,8 @@ pub(crate) enum Difficulty {
 }
 
 impl Difficulty {
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-        }
+        self.into()
     }
 }
 
@@ -31,7 +28,7 @@ pub(crate) enum Level {
 }
 
 impl Board {
-    /// The highest par that can be asked for with this board's goal.
+    /// Returns the highest par that can be asked for with this board's goal.
     pub(crate) fn highest_par(&self) -> u32 {
         match &self.0 {
             Variant::Lights(_) => lights::deal::highest_par(self.shape()),
@@ -41,7 +38,7 @@ impl Board {
 }
 
 impl Shape {
-    /// The pars that count as this difficulty: thirds of the range, where the range is known.
+    /// Returns the pars that count as this difficulty: thirds of the range, where the range is known.
     pub fn band(self, difficulty: Difficulty) -> RangeInclusive<u32> {
         let [easiest, middling, hardest] = match self.kind {
             Kind::Slide if !slide::is_tabled(self.size) => slide::deal::LARGE_BANDS,
@@ -56,11 +53,11 @@ impl Shape {
 
     pub fn difficulty_of(self, par: u32) -> Difficulty {
         let fits = |&difficulty: &Difficulty| par <= *self.band(difficulty).end();
-        Difficulty::ALL.into_iter().find(fits).unwrap_or(Difficulty::Hard)
+        Difficulty::iter().find(fits).unwrap_or(Difficulty::Hard)
     }
 }
 
-/// None is empty, however small the range.
+/// Splits the pars up to `highest` into three bands. No band is empty, however small the range.
 fn thirds(highest: u32) -> [RangeInclusive<u32>; 3] {
     [0, 1, 2].map(|third| {
         let end = (highest * (third + 1) / 3).max(1);

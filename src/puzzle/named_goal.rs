@@ -1,29 +1,24 @@
 //! The goals that textbooks use.
 
+use strum::{EnumIter, EnumString, IntoStaticStr};
+
 use super::{Direction, Kind, Size};
 
 /// A goal that has a name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Named {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum NamedGoal {
     BlankLast,
     BlankFirst,
-    /// Clockwise from the top left corner, with the blank at the end.
+    /// The tiles run clockwise from the top left corner, with the blank at the end.
     Spiral,
     On,
     Off,
 }
 
-impl Named {
-    pub const ALL: [Self; 5] = [Self::BlankLast, Self::BlankFirst, Self::Spiral, Self::On, Self::Off];
-
+impl NamedGoal {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::BlankLast => "blank-last",
-            Self::BlankFirst => "blank-first",
-            Self::Spiral => "spiral",
-            Self::On => "on",
-            Self::Off => "off",
-        }
+        self.into()
     }
 
     pub fn usual(kind: Kind) -> Self {

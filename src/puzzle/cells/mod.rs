@@ -1,35 +1,36 @@
-//! Splits a board's text into cells, for each puzzle to read: `010110`, `413/725/8_6`, `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`.
+//! Splits a board's text into cells, for each puzzle to read.
+//! The text may be `010110`, `413/725/8_6` or `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`.
 //!
 //! Brackets, quotes and separators are punctuation. A row ends at a closing bracket, a `/` or a line's end.
-//! Two other forms are common to all puzzles: [`barred_rows`] and [`unpacked`] ones.
+//! All puzzles also accept rows that end at a bar ([`barred_rows`]) and rows without separators ([`unpacked`]).
 
 mod grid;
 mod row;
 
 pub(super) use grid::{Grid, Misread, misread};
-pub(super) use row::{Cell, Row, whole_number};
+pub(super) use row::{Cell, CellRow, whole_number};
 
 const ROW_ENDS: [char; 4] = ['/', ']', ')', '}'];
 const BARS: [char; 3] = [';', '|', '│'];
 
-/// The cells of one board, before it is known of which puzzle.
+/// The cells of one board, before its puzzle is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Cells {
-    rows: Vec<Row>,
+    rows: Vec<CellRow>,
     has_lines: bool,
 }
 
 impl Cells {
-    /// `line` is in lower case.
+    /// Splits one line, which must be in lower case, into cells.
     pub fn new(line: &str) -> Self {
-        Self { rows: Row::all_in(line, &ROW_ENDS), has_lines: false }
+        Self { rows: CellRow::all_in(line, &ROW_ENDS), has_lines: false }
     }
 
     pub fn of_lines(lines: &[&Self]) -> Self {
         Self { rows: lines.iter().flat_map(|line| line.rows.clone()).collect(), has_lines: lines.len() > 1 }
     }
 
-    /// Only then are spaces as they were written, and may show where an empty cell is.
+    /// Whether the cells came from several lines. Only then do spaces stand as written, and may show an empty cell.
     pub fn has_lines(&self) -> bool {
         self.has_lines
     }
@@ -43,7 +44,7 @@ impl Cells {
         !self.all().any(|cell| cell.text.contains(|c| matches!(c, '2'..='9' | '_')))
     }
 
-    pub(super) fn rows(&self) -> Vec<Row> {
+    pub(super) fn rows(&self) -> Vec<CellRow> {
         if !self.has_lines
             && let Some(rows) = barred_rows(&self.rows)
         {
@@ -53,9 +54,10 @@ impl Cells {
     }
 }
 
-/// `4 1 3; 7 2 5; 8 0 6` and `413|725|806`, but not `4;1;3`, where the bars stand between single cells.
-fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
-    let barred: Vec<Row> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
+/// Splits rows at bars, as in `4 1 3; 7 2 5; 8 0 6` and `413|725|806`.
+/// Returns `None` for `4;1;3`, where the bars stand between single cells.
+fn barred_rows(rows: &[CellRow]) -> Option<Vec<CellRow>> {
+    let barred: Vec<CellRow> = rows.iter().flat_map(|row| row.split(&BARS)).collect();
     if barred.iter().any(|row| row.cells.len() > 1) {
         return Some(barred);
     }
@@ -66,7 +68,8 @@ fn barred_rows(rows: &[Row]) -> Option<Vec<Row>> {
     Some(barred)
 }
 
-/// As in `13;14;15;12`. Packed rows, such as `12;30`, have no digit twice unless they are lights.
+/// Whether the words are two-digit tiles, as in `13;14;15;12`.
+/// Packed rows, such as `12;30`, have no digit twice unless they are lights.
 fn are_large_tiles(words: &[&Cell]) -> bool {
     if words.iter().any(|word| word.text.len() != 2) {
         return false;
@@ -76,8 +79,8 @@ fn are_large_tiles(words: &[&Cell]) -> bool {
     has_a_repeat && digits.contains(|digit| matches!(digit, '2'..='9'))
 }
 
-/// Each character is a cell, where rows are written without separators. A space may stand for the blank.
-pub(super) fn unpacked(mut rows: Vec<Row>) -> Vec<Row> {
+/// Makes each character a cell, where rows are written without separators. A space may stand for the blank.
+pub(super) fn unpacked(mut rows: Vec<CellRow>) -> Vec<CellRow> {
     let words: Vec<&Cell> = rows.iter().flat_map(|row| &row.cells).collect();
     let has_a_space = rows.len() > 1 && words.len() == rows.len() + 1;
     let are_packed = words.len() == rows.len() || has_a_space;
@@ -89,7 +92,8 @@ pub(super) fn unpacked(mut rows: Vec<Row>) -> Vec<Row> {
     rows
 }
 
-/// NumPy prints `['1' '5' ' ']`, where only the quotes show the blank. This makes it `'_'`, so that they can go.
+/// Rewrites `' '` as `'_'`, so that quotes can be dropped.
+/// NumPy prints `['1' '5' ' ']`, where only they show the blank.
 pub(super) fn with_quoted_blank_named(text: &str) -> String {
     let pieces: Vec<&str> = text.split('\'').collect();
     let mut named = Vec::new();

@@ -1,7 +1,7 @@
 //! Best-first search: expand the board that looks best. By g + h that is A*, and by h alone it is greedy.
 
 use super::{
-    Problem, Step, Stepper, Tally,
+    Problem, StepOutcome, Stepper, Tally,
     queue::{Queue, Queued},
     tree::{NodeId, ROOT, Reached, Tree},
 };
@@ -9,7 +9,7 @@ use super::{
 pub struct BestFirst<P: Problem> {
     reached: Tree<P::State>,
     queue: Queue,
-    /// Entries in the queue whose board has been queued again.
+    /// How many entries in the queue are out of date, because their board has been queued again.
     outdated: usize,
     counts_g: bool,
 }
@@ -35,7 +35,7 @@ impl<P: Problem> BestFirst<P> {
         self.queue.push(Queued { board, f: if self.counts_g { g + h } else { h }, g });
     }
 
-    /// The board, and its h.
+    /// Takes the best board from the queue, and returns it with its h.
     fn dequeue(&mut self) -> Option<(NodeId, u32)> {
         loop {
             let Queued { board, f, g } = self.queue.pop()?;
@@ -48,11 +48,11 @@ impl<P: Problem> BestFirst<P> {
 }
 
 impl<P: Problem> Stepper<P> for BestFirst<P> {
-    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> Step {
-        let Some((parent, h)) = self.dequeue() else { return Step::Exhausted };
+    fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
+        let Some((parent, h)) = self.dequeue() else { return StepOutcome::Exhausted };
         let node = self.reached.node(parent);
         if problem.is_goal(node.state) {
-            return Step::Found(self.reached.path_to(parent, problem));
+            return StepOutcome::Found(self.reached.path_to(parent, problem));
         }
         tally.expand(node.state, node.g);
         for &mv in problem.moves(node.state) {
@@ -67,11 +67,11 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
                     id
                 }
                 Reached::Before(_) => continue,
-                Reached::Full => return Step::Full,
+                Reached::Full => return StepOutcome::Full,
             };
             self.enqueue(id, node.g + 1, problem.estimate_after(node.state, h, child));
         }
-        Step::Expanded
+        StepOutcome::Expanded
     }
 
     fn frontier(&self) -> usize {

@@ -2,42 +2,30 @@
 
 use std::{fmt, str::FromStr};
 
+use strum::{Display, EnumIter, IntoEnumIterator};
+
 use crate::{
     puzzle::{Direction, Kind},
     text,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter)]
 pub enum Algorithm {
+    #[strum(to_string = "bfs")]
     BreadthFirst,
+    #[strum(to_string = "dfs")]
     DepthFirst,
+    #[strum(to_string = "iddfs")]
     Deepening,
+    #[strum(to_string = "best-first")]
     BestFirst,
+    #[strum(to_string = "astar")]
     AStar,
+    #[strum(to_string = "idastar")]
     DeepeningAStar,
 }
 
 impl Algorithm {
-    pub const ALL: [Self; 6] = [
-        Self::BreadthFirst,
-        Self::DepthFirst,
-        Self::Deepening,
-        Self::BestFirst,
-        Self::AStar,
-        Self::DeepeningAStar,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BreadthFirst => "bfs",
-            Self::DepthFirst => "dfs",
-            Self::Deepening => "iddfs",
-            Self::BestFirst => "best-first",
-            Self::AStar => "astar",
-            Self::DeepeningAStar => "idastar",
-        }
-    }
-
     pub fn is_informed(self) -> bool {
         match self {
             Self::BreadthFirst | Self::DepthFirst | Self::Deepening => false,
@@ -60,7 +48,8 @@ impl Algorithm {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter)]
+#[strum(serialize_all = "lowercase")]
 pub enum Heuristic {
     Misplaced,
     Manhattan,
@@ -68,39 +57,28 @@ pub enum Heuristic {
     Conflicts,
 }
 
-impl Heuristic {
-    pub const ALL: [Self; 3] = [Self::Misplaced, Self::Manhattan, Self::Conflicts];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Misplaced => "misplaced",
-            Self::Manhattan => "manhattan",
-            Self::Conflicts => "conflicts",
-        }
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Method {
     pub algorithm: Algorithm,
-    /// `None` for a blind search, and where the puzzle is left to decide.
+    /// The estimate that was asked for. It is `None` for a blind search, and where the puzzle's default applies.
     heuristic: Option<Heuristic>,
 }
 
 impl Method {
     pub fn all() -> Vec<Self> {
         let mut methods = Vec::new();
-        for algorithm in Algorithm::ALL {
+        for algorithm in Algorithm::iter() {
             methods.push(Self { algorithm, heuristic: None });
             if algorithm.is_informed() {
-                methods
-                    .extend(Heuristic::ALL.map(|heuristic| Self { algorithm, heuristic: Some(heuristic) }));
+                methods.extend(
+                    Heuristic::iter().map(|heuristic| Self { algorithm, heuristic: Some(heuristic) }),
+                );
             }
         }
         methods
     }
 
-    /// `word` is folded. The textbook's `a*` and `ida*` are read too.
+    /// Finds the method with this name, which must already be folded. The textbook's `a*` and `ida*` are read too.
     pub fn named(word: &str) -> Option<Self> {
         let word = word.replace("a*", "astar").replace("a-star", "astar").replace('_', "-");
         Self::all().into_iter().find(|method| method.to_string() == word)
@@ -118,7 +96,7 @@ impl Method {
         }
     }
 
-    /// With the estimate that it has on this puzzle.
+    /// Returns the method with the estimate that it uses on this puzzle, or says why it does not suit the puzzle.
     pub fn on(self, kind: Kind) -> Result<Self, String> {
         let suited = Self { heuristic: self.heuristic_on(kind), ..self };
         match kind {
@@ -129,7 +107,7 @@ impl Method {
         }
     }
 
-    /// As a textbook has it.
+    /// Returns the method's name as a textbook has it.
     pub fn title(self) -> String {
         let algorithm = match self.algorithm {
             Algorithm::BreadthFirst => "Breadth-first search",
@@ -147,7 +125,7 @@ impl Method {
         }
     }
 
-    /// How it chooses, to follow its name.
+    /// Says how the search chooses, in words that follow its name.
     pub fn describe(self) -> String {
         let how = match self.algorithm {
             Algorithm::BreadthFirst => "expands every board at one depth before the next",
@@ -169,8 +147,8 @@ impl Method {
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.heuristic {
-            Some(heuristic) => write!(f, "{}-{}", self.algorithm.name(), heuristic.name()),
-            None => f.write_str(self.algorithm.name()),
+            Some(heuristic) => write!(f, "{}-{heuristic}", self.algorithm),
+            None => write!(f, "{}", self.algorithm),
         }
     }
 }

@@ -1,3 +1,5 @@
+use strum::IntoEnumIterator;
+
 use super::*;
 use crate::puzzle::{Budget, Dice, Request, Shape};
 
@@ -31,7 +33,7 @@ fn the_counts_are_those_that_were_computed_elsewhere() {
     }
 }
 
-/// Korf (1985), instance 12. He counts the start too.
+/// The board is instance 12 of Korf (1985), whose count includes the start.
 #[test]
 fn idastar_generates_korfs_number_of_boards() {
     let search = run("idastar-manhattan", "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15 goal blank-first", "ulrd");
@@ -41,9 +43,9 @@ fn idastar_generates_korfs_number_of_boards() {
 #[test]
 fn the_depth_first_searches_count_as_worked_by_hand() {
     // Round 1 makes 101, 100 and 000. Round 2 makes 101, and from it not the start again, but 010 and 110.
-    // It then makes 100, and from it 010 and the goal.
+    // Round 2 then makes 100, and from it 010 and the goal.
     assert_eq!(counts(&run("iddfs", "lights:011", "udlr")), (1 + 3, 3 + 6));
-    // It goes 011, 101, 010, 100, and then past two boards that it has seen to the goal.
+    // The search goes 011, 101, 010, 100, and then past two boards that it has seen to the goal.
     assert_eq!(counts(&run("dfs", "lights:011", "udlr")), (4, 7));
 }
 
@@ -91,17 +93,18 @@ fn every_search_wins_and_those_that_promise_it_make_par() {
 fn no_estimate_is_too_high_on_any_eight_puzzle() {
     for goal in ["123/456/78_", "123/8_4/765@spiral"] {
         let goal: Board = goal.parse().unwrap();
-        let problems =
-            Heuristic::ALL.map(|heuristic| Tiles::<Packed>::new(goal, Some(heuristic), Order::default()));
+        let problems: Vec<_> = Heuristic::iter()
+            .map(|heuristic| Tiles::<Packed>::new(goal, Some(heuristic), Order::default()))
+            .collect();
         let mut tree = tree::Tree::new(problems[0].start());
         let mut id = 0;
         while (id as usize) < tree.len() {
             let node = tree.node(id);
-            let estimates = problems.each_ref().map(|problem| problem.estimate(node.state));
+            let estimates: Vec<u32> = problems.iter().map(|problem| problem.estimate(node.state)).collect();
             assert!(estimates.is_sorted() && estimates[2] <= node.g, "{}", problems[0].board(node.state));
             for &mv in problems[0].moves(node.state) {
                 let child = problems[0].after(node.state, mv);
-                for (problem, estimate) in problems.iter().zip(estimates) {
+                for (problem, &estimate) in problems.iter().zip(&estimates) {
                     assert!(problem.estimate(child).abs_diff(estimate) <= 1);
                     assert_eq!(problem.estimate_after(node.state, estimate, child), problem.estimate(child));
                 }

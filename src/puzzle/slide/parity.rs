@@ -9,7 +9,7 @@ use crate::{
 const TILES_PER_TABLE: usize = 15;
 
 impl Slide {
-    /// Each tile in reading order, with how many smaller tiles come after it.
+    /// Returns each tile in reading order, with how many smaller tiles come after it.
     fn inversions_by_tile(&self) -> Vec<(u8, usize)> {
         let tiles: Vec<u8> = self.tiles().iter().copied().filter(|&tile| tile != 0).collect();
         let mut counts = Vec::new();
@@ -32,14 +32,15 @@ impl Slide {
         usize::from(self.size.rows - 1 - self.blank / self.size.cols)
     }
 
-    /// A sideways move keeps the order, and an upright one carries a tile past `cols - 1` others.
-    fn rows_count(&self) -> bool {
+    /// Whether the blank's row is part of the invariant. A vertical move carries a tile past `cols - 1` others, which
+    /// flips the parity of the inversions only at an even width.
+    fn blank_row_matters(&self) -> bool {
         self.size.cols.is_multiple_of(2)
     }
 
-    /// The number whose parity no move changes.
+    /// Returns the number whose parity no move changes.
     fn invariant(&self) -> usize {
-        self.inversions() + if self.rows_count() { self.rows_below_blank() } else { 0 }
+        self.inversions() + if self.blank_row_matters() { self.rows_below_blank() } else { 0 }
     }
 
     pub(super) fn has_parity_of_goal(&self) -> bool {
@@ -47,7 +48,7 @@ impl Slide {
     }
 
     pub(super) fn parity_in_a_sentence(&self) -> String {
-        let counted = if self.rows_count() { " plus the rows below the blank" } else { "" };
+        let counted = if self.blank_row_matters() { " plus the rows below the blank" } else { "" };
         format!(
             "The count of tile pairs that are out of order{counted} is {}, and every move keeps it {}, so it never \
              reaches the goal's {}.",
@@ -95,7 +96,7 @@ impl Slide {
         let inversions = text::count(self.inversions() as u64, "inversion");
         let row = self.blank / self.size.cols + 1;
         let below = self.rows_below_blank();
-        if !self.rows_count() {
+        if !self.blank_row_matters() {
             return format!(
                 "That makes {inversions}. The blank is in row {row}, which does not matter at an odd width."
             );
@@ -110,7 +111,7 @@ impl Slide {
 
     fn why_no_move_changes_it(&self) -> String {
         let passed = text::count(u64::from(self.size.cols - 1), "other");
-        let effect = if self.rows_count() {
+        let effect = if self.blank_row_matters() {
             "so the inversions change by an odd number, and the blank's row by one"
         } else {
             "so the inversions change by an even number"

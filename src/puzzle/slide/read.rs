@@ -4,7 +4,7 @@ use super::gap;
 use crate::{
     puzzle::{
         Kind, Rule, Shape,
-        cells::{Cells, Grid, Misread, Row, misread, unpacked, whole_number},
+        cells::{CellRow, Cells, Grid, Misread, misread, unpacked, whole_number},
     },
     text,
 };
@@ -25,13 +25,13 @@ pub fn read(cells: &Cells, size: Option<(usize, usize)>) -> Result<(Shape, Vec<u
     Ok((shape, tiles(&grid, shape.size.cells() as u8 - 1)?))
 }
 
-/// `413 725 806` is three rows.
-fn spaced_rows(rows: &[Row]) -> Option<Vec<Row>> {
+/// Splits a line such as `413 725 806` into its rows.
+fn spaced_rows(rows: &[CellRow]) -> Option<Vec<CellRow>> {
     let [row] = rows else { return None };
     if !row.cells.iter().all(|cell| cell.text.len() == 3 && cell.may_be_packed()) {
         return None;
     }
-    Some(row.texts().into_iter().map(Row::new).collect())
+    Some(row.texts().into_iter().map(CellRow::new).collect())
 }
 
 fn square(count: usize) -> Result<(usize, usize), Misread> {
@@ -58,7 +58,7 @@ fn tiles(grid: &Grid, last: u8) -> Result<Vec<u8>, Misread> {
             Some(number) if is_oblong && number > i64::from(last) + 1 => {
                 return not_a_tile(row, cell, last, " Is a row missing?");
             }
-            // More likely a slip, such as 2.5 or 1o, than a way to write the blank.
+            // A cell such as 2.5 or 1o is more likely a typo than a way to write the blank.
             None if cell.contains(|c: char| c.is_ascii_digit()) => return not_a_tile(row, cell, last, ""),
             Some(_) | None => 0,
         };

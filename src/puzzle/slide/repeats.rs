@@ -10,13 +10,13 @@ use crate::puzzle::{Direction, Size};
 
 /// Longer runs cost more to find than they save.
 const LONGEST_RUN: u32 = 10;
-/// Room for the blank to go as far as any board of up to 16 cells allows, in every direction.
+/// The cells of a field in which the blank can go as far as any board of up to 16 cells allows, in every direction.
 const FIELD: usize = 49;
 
-/// At `[state][direction]`: the next state, or [`Self::FORBIDDEN`].
+/// The transitions: `[state][direction]` holds the next state, or [`Self::FORBIDDEN`].
 pub(super) struct Automaton(Vec<[u16; 4]>);
 
-/// A one, and then two bits for each move.
+/// A sequence of moves, stored as a leading one and then two bits for each move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Run(u32);
 
@@ -43,7 +43,7 @@ impl Run {
 
 /// The rows and the columns that the blank has been in, as sets of bits.
 #[derive(Clone, Copy)]
-struct Reach {
+struct VisitedLines {
     rows: u16,
     cols: u16,
 }
@@ -54,7 +54,7 @@ struct Walk {
     run: Run,
     field: [u8; FIELD],
     blank: usize,
-    reach: Reach,
+    reach: VisitedLines,
 }
 
 impl Automaton {
@@ -75,7 +75,7 @@ impl Automaton {
         self.0[usize::from(state)]
     }
 
-    /// A state is the longest end of the moves so far with which a forbidden run starts.
+    /// Builds the automaton. A state is the longest suffix of the moves so far that starts a forbidden run.
     fn forbidding(runs: &[Run]) -> Self {
         let mut starts = Vec::new();
         let mut states = FxHashMap::default();
@@ -96,16 +96,16 @@ impl Automaton {
     }
 }
 
-/// None of them has another inside it.
+/// Finds the runs to forbid. No run in the result has another inside it.
 fn repeating_runs(size: Size) -> Vec<Run> {
     let field = Size { rows: 2 * size.rows - 1, cols: 2 * size.cols - 1 };
     let start = Walk {
         run: Run::EMPTY,
         field: std::array::from_fn(|cell| cell as u8),
         blank: field.cells() / 2,
-        reach: Reach { rows: 1 << (size.rows - 1), cols: 1 << (size.cols - 1) },
+        reach: VisitedLines { rows: 1 << (size.rows - 1), cols: 1 << (size.cols - 1) },
     };
-    let mut reaches: FxHashMap<[u8; FIELD], Vec<Reach>> = FxHashMap::default();
+    let mut reaches: FxHashMap<[u8; FIELD], Vec<VisitedLines>> = FxHashMap::default();
     reaches.insert(start.field, vec![start.reach]);
     let mut layer = vec![start];
     let mut repeating = Vec::new();
@@ -114,7 +114,7 @@ fn repeating_runs(size: Size) -> Vec<Run> {
         for walk in std::mem::take(&mut layer) {
             for direction in Direction::ALL {
                 let Some(next) = walk.step(direction, field) else { continue };
-                let Reach { rows, cols } = next.reach;
+                let VisitedLines { rows, cols } = next.reach;
                 let fits = rows.count_ones() <= size.rows.into() && cols.count_ones() <= size.cols.into();
                 if !fits || !allowed.contains(&next.run.last(length)) {
                     continue;

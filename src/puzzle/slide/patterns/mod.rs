@@ -13,13 +13,14 @@ use std::{
 
 use memmap2::MmapMut;
 
-use super::{Slide, estimator::Estimator, repeats::Automaton, taxicab};
+use super::{Slide, estimator::Estimator, manhattan_distance, repeats::Automaton};
 use crate::puzzle::Size;
 
 pub(super) const MAX_CELLS: usize = 16;
 const HUGE_PAGE: usize = 2 << 20;
 const GROUPS: usize = 3;
-/// 16 MB. Of the splits tried on Korf's 100, this one visits the fewest boards: half as many as two plain blocks.
+/// The groups of the 15-puzzle, whose tables take 16 MB.
+/// No other split that was tried on Korf's 100 instances visits fewer boards, and two plain blocks visit twice as many.
 const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]];
 
 pub(super) struct Patterns {
@@ -27,18 +28,18 @@ pub(super) struct Patterns {
     /// An entry is four bits too: half the moves. Each move of the group flips the bit that halving loses.
     tables: MmapMut,
     /// The board as it is, and mirrored. An oblong board has no mirror image, so there the two are alike.
-    lenses: [Lens; 2],
+    orientations: [Orientation; 2],
     pub repeats: Automaton,
 }
 
-/// One way to look a board up.
+/// One way to look a board up in the tables: as it is, or mirrored.
 #[derive(Clone, Copy)]
-struct Lens {
+struct Orientation {
     slots: [Slot; MAX_CELLS],
     cells: [u8; MAX_CELLS],
 }
 
-/// Where one tile is in a [`Reading`], and where its group is in the tables.
+/// Where one tile is in a [`Lookup`], and where its group is in the tables.
 #[derive(Clone, Copy, Default)]
 struct Slot {
     cell_shift: u8,
@@ -48,12 +49,12 @@ struct Slot {
     table_start: u32,
 }
 
-/// What a lens shows of one board. Whole words, because a search copies millions of these.
+/// The lookup of one board in one orientation. The fields are whole words, because a search copies millions of these.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Reading {
+pub(super) struct Lookup {
     /// Every tile's cell, group by group.
     cells: u64,
-    /// A byte for each group.
+    /// The fewest moves of each group, at a byte each.
     moves: u32,
     sum: u32,
 }
@@ -69,7 +70,8 @@ impl Patterns {
         let groups = if square { FIFTEEN_PUZZLE.map(<[u8]>::to_vec) } else { compact_groups(size) };
         let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
         let mut tables = zeroed(groups.iter().map(entries).sum::<usize>() / 2 + 1);
-        let mut plain = Lens { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
+        let mut plain =
+            Orientation { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
         let mut start = 0;
         let mut group_shift = 0;
         for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
@@ -85,10 +87,10 @@ impl Patterns {
         }
         let cells = plain.cells.map(|cell| cell % 4 * 4 + cell / 4);
         let twin = |tile: usize| usize::from(cells[(tile + 15) % 16] + 1) % 16;
-        let mirrored = Lens { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
+        let mirrored = Orientation { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
         Self {
             tables,
-            lenses: [plain, if square { mirrored } else { plain }],
+            orientations: [plain, if square { mirrored } else { plain }],
             repeats: Automaton::for_size(size),
         }
     }
@@ -101,36 +103,36 @@ impl Patterns {
 
     /// Flips these bits of a tile's cell, for one move, and looks its group up again.
     #[inline(always)]
-    fn shifted(&self, reading: Reading, slot: Slot, change: u8) -> Reading {
-        let cells = reading.cells ^ u64::from(change) << slot.cell_shift;
-        let before = reading.moves >> slot.moves_shift & 0xff;
+    fn shifted(&self, lookup: Lookup, slot: Slot, change: u8) -> Lookup {
+        let cells = lookup.cells ^ u64::from(change) << slot.cell_shift;
+        let before = lookup.moves >> slot.moves_shift & 0xff;
         let after = 2 * self.half_moves(cells, slot) + (!before & 1);
-        Reading {
+        Lookup {
             cells,
-            moves: reading.moves ^ (before ^ after) << slot.moves_shift,
-            sum: reading.sum - before + after,
+            moves: lookup.moves ^ (before ^ after) << slot.moves_shift,
+            sum: lookup.sum - before + after,
         }
     }
 
-    fn read(&self, board: &Slide, lens: &Lens) -> Reading {
+    fn read(&self, board: &Slide, orientation: &Orientation) -> Lookup {
         let tiles = || board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        let mut reading = Reading::default();
+        let mut lookup = Lookup::default();
         for (cell, &tile) in tiles() {
-            let slot = lens.slots[usize::from(tile)];
-            reading.cells |= u64::from(lens.cells[cell]) << slot.cell_shift;
-            reading.moves ^=
-                (taxicab(board.size, cell, usize::from(tile - 1)) as u32 % 2) << slot.moves_shift;
+            let slot = orientation.slots[usize::from(tile)];
+            lookup.cells |= u64::from(orientation.cells[cell]) << slot.cell_shift;
+            lookup.moves ^=
+                (manhattan_distance(board.size, cell, usize::from(tile - 1)) as u32 % 2) << slot.moves_shift;
         }
         for (_, &tile) in tiles() {
-            let slot = lens.slots[usize::from(tile)];
-            reading.moves |= (2 * self.half_moves(reading.cells, slot)) << slot.moves_shift;
+            let slot = orientation.slots[usize::from(tile)];
+            lookup.moves |= (2 * self.half_moves(lookup.cells, slot)) << slot.moves_shift;
         }
-        reading.sum = reading.moves.to_le_bytes().into_iter().map(u32::from).sum();
-        reading
+        lookup.sum = lookup.moves.to_le_bytes().into_iter().map(u32::from).sum();
+        lookup
     }
 }
 
-/// In huge pages where the system has them, since lookups land all over the tables.
+/// Allocates zeroed memory, in huge pages where the system has them, since lookups land all over the tables.
 fn zeroed(bytes: usize) -> MmapMut {
     let memory = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
         .unwrap_or_else(|_| handle_alloc_error(Layout::new::<[u8; HUGE_PAGE]>()));
@@ -141,7 +143,7 @@ fn zeroed(bytes: usize) -> MmapMut {
     memory
 }
 
-/// Groups of up to five tiles that lie together, cut across the board's short side: 1 MB each.
+/// Splits the tiles into compact groups of up to five, cut across the board's short side. A table takes up to 1 MB.
 fn compact_groups(size: Size) -> [Vec<u8>; GROUPS] {
     let mut tiles: Vec<u8> = (1..size.cells() as u8).collect();
     if size.cols > size.rows {
@@ -152,16 +154,16 @@ fn compact_groups(size: Size) -> [Vec<u8>; GROUPS] {
 }
 
 impl Estimator for Patterns {
-    type State = [Reading; 2];
+    type State = [Lookup; 2];
 
     fn start(&self, board: &Slide) -> Self::State {
-        self.lenses.map(|lens| self.read(board, &lens))
+        self.orientations.map(|orientation| self.read(board, &orientation))
     }
 
     #[inline(always)]
     fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State {
         let [tile, from, to] = [tile, from, to].map(|index| usize::from(index) % MAX_CELLS);
-        let [plain, mirrored] = &self.lenses;
+        let [plain, mirrored] = &self.orientations;
         [
             self.shifted(state[0], plain.slots[tile], plain.cells[from] ^ plain.cells[to]),
             self.shifted(state[1], mirrored.slots[tile], mirrored.cells[from] ^ mirrored.cells[to]),
