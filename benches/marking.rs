@@ -8,7 +8,7 @@ const STUDENTS: usize = 120;
 const ROUNDS: usize = 3;
 const SLIDE: &str = include_str!("../tests/data/labs/program5.py");
 const LIGHTS: &str = include_str!("../tests/data/labs/hw3pr1.py");
-/// What students have in place of what. The first two are right.
+/// Edits that turn the model solution into a student's, as (old text, new text). The first two leave it correct.
 const MISTAKES: [(&str, &str); 6] = [
     ("", ""),
     ("swap_positions", "swap"),
@@ -32,7 +32,7 @@ fn seconds(times: usize, mut work: impl FnMut()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// So many runs of the marker, beside so many starts of Python with these imports.
+/// Times `runs` runs of the marker against `starts` starts of a Python that only runs `imports`.
 fn compare(folder: &Path, (words, runs): (&str, usize), (imports, starts): (&str, usize)) {
     // A version manager's shim would slow the peer alone.
     let python = run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]));

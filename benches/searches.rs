@@ -14,7 +14,7 @@ use puzzlehall::puzzle::Board;
 
 const BOARDS: usize = 100;
 const ROUNDS: usize = 5;
-/// Four bits for each cell, from the lowest.
+/// The solved board, with four bits for each cell and the first cell in the lowest bits.
 const GOAL: u64 = 0x0_8765_4321;
 const NEIGHBOURS: [&[u32]; 9] =
     [&[3, 1], &[4, 0, 2], &[5, 1], &[0, 6, 4], &[1, 7, 3, 5], &[2, 8, 4], &[3, 7], &[4, 6, 8], &[5, 7]];

@@ -1,4 +1,4 @@
-//! What a page does: a WebSocket that carries lines and JSON.
+//! A stand-in for the web page: a WebSocket that sends lines and receives JSON.
 
 use std::net::SocketAddr;
 
@@ -22,7 +22,7 @@ impl Browser {
         Self(client_async_with_config(request, stream, Some(config)).await.unwrap().0)
     }
 
-    /// The reply, which may be a refusal. Pushes are passed over unread.
+    /// Sends a line and returns the reply, which may be a refusal. Pushes are skipped.
     pub async fn ask(&mut self, line: &str) -> Value {
         self.0.send(Message::text(line)).await.unwrap();
         loop {

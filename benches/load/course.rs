@@ -70,7 +70,7 @@ fn class_list() -> String {
     list
 }
 
-/// About a move a second, and between moves the page's own requests.
+/// Makes about one move a second, and between moves sends the requests that a real page would.
 async fn play(mut page: Browser, mut reply: Value, replies: Arc<Replies>) {
     for turn in 0_u64.. {
         let pause = Duration::from_millis(rand::rng().random_range(500..1500));

@@ -10,7 +10,7 @@ use crate::{browser::Browser, median, room, server::Server};
 const WATCHERS: usize = 900;
 const MOVES: u32 = 40;
 const ROUNDS: usize = 7;
-/// Longer than the least time between two boards, so that none is skipped.
+/// This pause is longer than the least time between two boards, so that none is skipped.
 const BETWEEN_MOVES: Duration = Duration::from_millis(70);
 
 pub async fn compare() {

@@ -87,7 +87,7 @@ async fn restart(stopped: &Server, tokens: &[String]) {
     println!("{} players resumed their games in {:.2} s.", players.len(), started.elapsed().as_secs_f64());
 }
 
-/// The two builds take turns.
+/// Compares the p99 of a reply with another build's. The builds take turns, so that noise affects both alike.
 async fn versus(other: &str, duration: Duration) {
     let mut ratios = Vec::new();
     for _ in 0..3 {
@@ -153,7 +153,7 @@ async fn measure(server: &Server, replies: &Replies, duration: Duration) -> f64 
     ms(0.99)
 }
 
-/// Each round, a whole room arrives, plays and drops without a word.
+/// Checks for leaks. In each round a whole room connects, plays and drops its connections without quitting.
 async fn soak(duration: Duration) {
     let server = Server::start(server::SHORT_HOLD);
     let gauges = || {

@@ -18,7 +18,7 @@ const VIEWS: [&str; 3] = ["json", "plain", "screen"];
 pub struct Room {
     address: SocketAddr,
     pub replies: Replies,
-    /// Of those who play on their own.
+    /// The resume tokens of the players who are not in the race.
     pub tokens: Mutex<Vec<String>>,
 }
 
@@ -27,7 +27,7 @@ impl Room {
         Self { address, replies: Replies::new(), tokens: Mutex::default() }
     }
 
-    /// Dropping the set drops every connection.
+    /// Connects the players, racers and watchers. Dropping the returned set drops every connection.
     pub async fn fill(self: &Arc<Self>, connections: usize) -> JoinSet<()> {
         let mut crowd = JoinSet::new();
         let mut host = self.client(&["race slide hard host-only time 3600"]).await;
@@ -50,7 +50,7 @@ impl Room {
         crowd
     }
 
-    /// Two house bots and two over TCP, all flat out.
+    /// Adds two house bots and two bots over TCP, all at full speed.
     pub async fn add_bots(&self, crowd: &mut JoinSet<()>) {
         for _ in 0..2 {
             crowd.spawn(listen(self.address, "json\nbot speed max slide 4x4".into()).await);
@@ -59,7 +59,7 @@ impl Room {
         }
     }
 
-    /// Each must find their game again.
+    /// Resumes each token's seat, and asserts that its game is still there.
     pub async fn resume(&self, tokens: &[String]) -> Vec<Client> {
         let mut players = Vec::new();
         for token in tokens {
@@ -81,7 +81,7 @@ impl Room {
         client
     }
 
-    /// About a move a second. Racers' standings are read before the clock starts.
+    /// Makes about one move a second. Pushes are read during the pause, so that they do not count as reply time.
     async fn play(self: Arc<Self>, mut player: Client) {
         let mut legal = vec!["up".to_owned()];
         loop {

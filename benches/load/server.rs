@@ -9,8 +9,9 @@ use std::{
     time::Duration,
 };
 
-/// How long the soak test's server holds a seat, and a time that is longer than that.
+/// How long the soak test's server holds a dropped seat.
 pub const SHORT_HOLD: Duration = Duration::from_secs(2);
+/// A wait after which every seat that was held for [`SHORT_HOLD`] has been given up.
 pub const SETTLED: Duration = Duration::from_secs(4);
 
 pub const KEY: &str = "open-sesame";
@@ -24,7 +25,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// `hold` is how long it keeps a dropped seat.
+    /// Starts a server that holds a dropped seat for `hold`.
     pub fn start(hold: Duration) -> Self {
         Self::start_program(&this_program(), hold)
     }
@@ -33,7 +34,7 @@ impl Server {
         Self::start_on(program, Arc::new(tempfile::tempdir().unwrap()), hold)
     }
 
-    /// Returns once it has stored everything and exited.
+    /// Returns once the server has stored everything and exited.
     pub fn stop(&mut self) {
         #[cfg(unix)]
         rustix::process::kill_process(
@@ -81,7 +82,8 @@ impl Server {
             .sum()
     }
 
-    /// Leaves time for the server to close the connection that asked for its metrics.
+    /// Counts the open file descriptors, after leaving time for the server to close the connection that asked for its
+    /// metrics.
     pub fn descriptors(&self) -> usize {
         std::thread::sleep(Duration::from_millis(100));
         fs::read_dir(self.proc("fd")).unwrap().count()
@@ -93,7 +95,7 @@ impl Server {
         ) as u64
     }
 
-    /// The body of the answer. `token` is a desk's sign-in.
+    /// Makes an HTTP request and returns the response's body. `token` is the secret of a desk's sign-in.
     pub fn request(&self, method_and_path: &str, token: &str, body: &str) -> String {
         let mut stream = TcpStream::connect(self.web).unwrap();
         let headers = format!(

@@ -23,7 +23,7 @@ use crate::{
     text,
 };
 
-/// Numbers that are tried after an author's name before the hall's own name will do.
+/// How many numbered forms of an author's name are tried before the bot keeps the name that the hall gave it.
 const MAX_NUMBERINGS: usize = 50;
 
 #[derive(clap::Args, Clone)]
@@ -75,7 +75,7 @@ pub struct Arguments {
 enum Naming {
     Unnamed,
     Chosen(String),
-    /// With the first number to try.
+    /// The author's name, and the first number to try after it.
     Author(String, usize),
 }
 
@@ -134,7 +134,7 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
         all_solved = wait_for(&mut bots) => all_solved?,
         () = interrupted => false,
     };
-    // That stops their programs too.
+    // Dropping the bots' tasks also stops their programs.
     bots.shutdown().await;
     Ok(if all_solved { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -180,7 +180,7 @@ fn copies(arguments: &Arguments) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// Whether every game of every bot was solved.
+/// Waits for all the bots, and returns whether they solved every game.
 async fn wait_for(bots: &mut JoinSet<Result<bool>>) -> Result<bool> {
     let mut all_solved = true;
     let mut last_problem = String::new();
@@ -210,7 +210,7 @@ fn with_port(address: &str) -> Result<String> {
     }
 }
 
-/// Whether every game was solved.
+/// Connects one bot and plays its games. Returns whether it solved them all.
 async fn run_one(
     arguments: Arguments,
     address: String,

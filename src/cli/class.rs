@@ -97,7 +97,7 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// What it did goes to standard error, so that the list can be piped.
+/// Imports a class list. The summary goes to standard error, so that the roster on standard output can be piped.
 fn take_in(
     file: &Path,
     hint: &EncodingHint,
@@ -151,7 +151,7 @@ fn what_to_check(intake: &Intake, were_dropped: bool) -> Vec<String> {
     lines
 }
 
-/// Two students may have one name.
+/// Returns the student's name with their id, since two students may have the same name.
 fn with_id(student: &Student) -> String {
     if student.id.is_empty() {
         student.name.to_string()

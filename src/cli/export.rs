@@ -62,13 +62,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The first second that is no longer within a date or a time.
+/// Returns the first second that is no longer within a date or a time.
 fn unix_time_after(text: &str) -> Result<i64, String> {
     let has_time_of_day = text.trim().contains(['T', 't', ' ']);
     Ok(unix_time(text)? + if has_time_of_day { 1 } else { 24 * 3600 })
 }
 
-/// Only year-first dates, since 01/02 is February to some and January to others.
+/// Parses a date or a time. The year must come first, since 01/02 is February to some and January to others.
 fn unix_time(text: &str) -> Result<i64, String> {
     let text = text.trim().replace('/', "-");
     let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();

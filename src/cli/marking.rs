@@ -140,7 +140,7 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
 async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<Vec<Marked>> {
     let (submissions, builder) = marking.building.class(path, &marking.program).await?;
     let mut class = on_all_cores(&submissions, marker, &builder).await?;
-    // Otherwise a launcher that does not work would give everyone 0.
+    // If every submission crashed in the same way, the command is at fault, and nobody should get 0 for that.
     if builder.command.is_some()
         && let [first, rest @ ..] = &class[..]
         && let Some(crash) = first.verdict.only_crash().map(String::from)
@@ -154,7 +154,7 @@ async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<V
     Ok(class)
 }
 
-/// Gives the marks in the order of `class`.
+/// Marks one submission on each core at a time, and returns the results in the order of `class`.
 async fn on_all_cores(class: &[Submission], marker: &Marker, builder: &Builder) -> Result<Vec<Marked>> {
     let style = ProgressStyle::with_template("{bar:40} {pos} of {len} marked, about {eta} left")?;
     let bar = ProgressBar::new(class.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);

@@ -114,7 +114,7 @@ pub fn run_command_line() -> ExitCode {
     })
 }
 
-/// Windows closes the window of a program that was started by a double click, and so with no arguments, at its end.
+/// Waits for Enter after a double click on Windows, which would otherwise close the window before the error is read.
 fn hold_the_window() {
     if cfg!(windows) && std::env::args_os().len() == 1 && io::stdin().is_terminal() {
         _ = writeln!(io::stderr(), "Press Enter to close.");
@@ -159,7 +159,7 @@ fn complain(problem: &str) {
     _ = writeln!(io::stderr(), "puzzlehall: {problem}");
 }
 
-/// Unlike `println!`, this does not panic when the reader has gone.
+/// Prints a page. Unlike `println!`, it does not panic when the reader has gone.
 fn print(page: &Page) -> io::Result<()> {
     for line in &page.lines {
         print_line(line)?;
@@ -179,7 +179,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".into())
 }
 
-/// To the file of an `--output` flag, or else to standard output.
+/// Writes to the file of an `--output` flag, or else to standard output.
 fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
     match file {
         Some(file) => NewFile::at(file)?.save_with(bytes),

@@ -60,7 +60,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Enough to find the data folder that a server would use.
+    /// Returns just the arguments that are needed to find the data folder that a server would use.
     pub fn for_data(config: Option<PathBuf>, data: Option<String>) -> Self {
         Self { config, data, ..Self::default() }
     }
@@ -104,7 +104,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     // Starting may wait for a lock, and until it is done a signal can simply end the process.
     let server = Server::start(config.clone()).await?;
     let interrupted = super::interrupted()?;
-    // The hall serves on even if nobody reads this.
+    // A closed standard output is no reason to stop serving.
     _ = super::print(&directions(&server, &config));
     if opens_desk {
         open_desk(&server);
@@ -133,7 +133,7 @@ fn open_desk(server: &Server) {
 
 /// Logs go through their own thread and a bounded queue, so that a paused terminal cannot stop the hall.
 fn start_logging() -> WorkerGuard {
-    // That stream turns colours into calls for an old Windows console, which would show their codes.
+    // `anstream` turns colours into console calls on old Windows, which would otherwise show the escape codes.
     let (writer, guard) =
         NonBlockingBuilder::default().buffered_lines_limit(4096).lossy(true).finish(anstream::stderr());
     let asked = std::env::var("RUST_LOG").ok().and_then(|levels| levels.parse().ok());
@@ -202,7 +202,7 @@ fn directions(server: &Server, config: &Config) -> Page {
     if let (Some(site), Some(url)) = (&server.site, pages.first()) {
         page.blank();
         page.line(format!("The teacher's desk is at {}/desk", url.trim_end_matches('/')));
-        // Anything but a terminal may be a log.
+        // The sign-in link is a secret, and any output but a terminal may be a log.
         if io::stdout().is_terminal() {
             page.line("This link signs you in there. It works once, for two minutes, on this computer:");
             page.line(format!("  {}", site.desk_link()));

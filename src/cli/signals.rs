@@ -26,7 +26,8 @@ pub fn survive_file_size_limit() -> io::Result<()> {
     Ok(())
 }
 
-/// As it is under nohup, and must stay. No safe call tells, but a child inherits it: one survives hanging up on itself.
+/// Returns whether SIGHUP is ignored, as under `nohup`, where it must stay ignored. No safe call tells that, but a
+/// child inherits the setting, so this tests whether a child survives sending itself the signal.
 #[cfg(unix)]
 fn is_hangup_ignored() -> bool {
     let child = std::process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).output();

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BoardResult {
     Solved,
-    /// It said so, and was right.
+    /// The bot rightly said that the board cannot be solved.
     DeadEnd,
     Unsolved,
     Crashed,
@@ -34,14 +34,15 @@ impl Serialize for BoardResult {
 pub struct Mark {
     pub start: String,
     pub outcome: BoardResult,
-    /// Over all attempts, up to the first win.
+    /// The moves of all attempts, up to the first win.
     pub moves: u64,
     pub par: Option<u32>,
     pub illegal_moves: u64,
-    /// Whether it printed a word that is no move on any board, such as a prompt.
+    /// Whether the bot printed a word that is no move on any board, such as a prompt.
     #[serde(skip)]
     pub printed_other_text: bool,
     pub note: String,
-    /// From 0 to 1. `None` for a dead end over a socket, where the hall gives it away, and where a person must judge.
+    /// The score, from 0 to 1. There is none where a person must judge, or for a dead end played over a socket, since
+    /// the hall tells the bot about it.
     pub score: Option<f64>,
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::files;
 
-/// A bot's source has some of these words, in lower case.
+/// Lower-case keywords that suggest that a source file is a bot.
 pub const BOT_WORDS: [&str; 10] = [
     "input(",
     "stdin",
@@ -28,25 +28,26 @@ pub const BOT_WORDS: [&str; 10] = [
 pub struct Builder {
     pub tools: Tools,
     pub is_confined: bool,
-    /// Without a command, each program is found and compiled by its language.
+    /// The command after `--`. Without one, each program is found and compiled by its language.
     pub command: Option<ClassCommand>,
 }
 
 /// One of the programs in a submission that may be the work.
 pub struct Built {
-    /// Its name in the download.
+    /// The program's name in the download.
     pub shown: String,
     pub code: Option<String>,
-    /// Whether its words say that it is the lab, or a version of the lab.
+    /// Whether the source has enough keywords to be taken for the lab, or for a version of it.
     pub is_the_lab: bool,
-    /// How many such programs the submission has.
+    /// How many candidate programs the submission has.
     pub candidates: usize,
     /// The error is an [`Obstacle`](super::Obstacle), unless this computer has failed.
     pub runnable: Result<Runnable>,
 }
 
 impl Builder {
-    /// Builds the candidate with this `number`, where 0 is the likeliest. `words` are those that its source would have.
+    /// Builds the candidate with this `number`, where 0 is the likeliest. Candidates are ranked by how many of the
+    /// keywords in `words` their source has.
     pub async fn build(
         &self,
         submission: &Submission,

@@ -15,7 +15,7 @@ use crate::{
     puzzle::{Board, Move, MoveWord, PuzzleError},
 };
 
-/// For each answer.
+/// How long the program may take for each answer.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// A program that is sent the same board again will most likely give the same answer again.
 const MAX_ILLEGAL_IN_A_ROW: u64 = 100;
@@ -25,7 +25,7 @@ struct Round<'a> {
     game: &'a mut Game,
     /// When the last move was due, at the bot's speed.
     due: Instant,
-    /// Since the last legal one.
+    /// The illegal moves since the last legal one.
     illegal: IllegalMoves,
     has_ended: bool,
 }
@@ -72,7 +72,7 @@ impl Contestant {
     /// Starts the program before the race does, so that its start-up is not on its clock.
     pub fn get_ready(&mut self, race: &Race) {
         if self.ready.as_ref().is_none_or(|(_, goal)| *goal != race.goal) {
-            // If it cannot be started, that is reported when it is to play.
+            // A failure to start is reported later, when the program is to play.
             self.ready =
                 Bot::start_towards(&self.program, &race.goal).ok().map(|bot| (bot, race.goal.clone()));
         }

@@ -33,7 +33,7 @@ impl Language {
         }
     }
 
-    /// What a teacher has to install for it.
+    /// Names what a teacher has to install for the language.
     pub fn tool(self) -> &'static str {
         match self {
             Self::Python => "Python 3.8 or later",
@@ -44,10 +44,10 @@ impl Language {
         }
     }
 
-    /// The names that its program goes by, the likeliest first.
+    /// Returns the names that the interpreter or compiler goes by, the likeliest first.
     pub(super) fn commands(self) -> &'static [&'static str] {
         match self {
-            // There `python3` is often only a stub that opens the Store, and a virtual environment has none.
+            // On Windows, `python3` is often only a stub that opens the Store, and a virtual environment has none.
             Self::Python if cfg!(windows) => &["python", "py", "python3"],
             Self::Python => &["python3", "python", "py"],
             Self::Java => &["javac"],

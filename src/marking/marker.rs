@@ -19,7 +19,7 @@ pub enum Marker {
     Grade(Grader),
 }
 
-/// One student's row.
+/// One student's marked submission.
 pub struct Marked {
     pub author: Author,
     /// The file that was marked, by its name in the download.
@@ -43,7 +43,7 @@ impl Marker {
         }
     }
 
-    /// It fails if this computer does, or if the program is none that can be started.
+    /// Marks one program. Fails only if this computer does, or if the program cannot be started.
     pub async fn mark(&self, runnable: &Runnable) -> Result<Verdict> {
         let verdict = match self {
             Self::Check(checker) => checker.check(runnable).await,
@@ -97,7 +97,7 @@ impl Marker {
 struct Candidate {
     marked: Marked,
     is_the_lab: bool,
-    /// Of all its programs.
+    /// How many candidates the submission has.
     count: usize,
 }
 
@@ -106,7 +106,8 @@ impl Candidate {
         self.marked.verdict.score >= Some(self.marked.verdict.out_of.rounded())
     }
 
-    /// A version of the lab that cannot run may be the real work, for which a starter or a draft must not stand in.
+    /// Returns the key by which the best candidate is chosen. A version of the lab that cannot run may be the real
+    /// work, for which a starter or a draft must not stand in.
     fn rank(&self) -> (bool, bool, Option<f64>, Status) {
         let verdict = &self.marked.verdict;
         (self.is_full(), self.is_the_lab && verdict.obstacle.is_some(), verdict.score, verdict.status)

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{BoardResult, Mark, Obstacle};
 use crate::sheets::Points;
 
-/// The worst first.
+/// How much of a submission could be judged. The variants are ordered from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -36,7 +36,7 @@ impl Status {
 #[derive(Debug, Clone, Serialize)]
 pub struct Check {
     pub name: &'static str,
-    /// `None`, like `passed`, if it could not be judged.
+    /// The points earned. They are `None`, as `passed` is, if the line could not be judged.
     pub points: Option<Points>,
     pub out_of: Points,
     pub feedback: String,
@@ -54,13 +54,13 @@ pub enum Details {
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Strength {
     pub mean_h: Option<f64>,
-    /// By A*, on a hardest board.
+    /// How many boards A* expands with the heuristic, from a hardest board.
     pub expanded: Option<u64>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Verdict {
-    /// The points so far. `None` if no board has a score.
+    /// The points so far, or `None` if no board has a score.
     pub score: Option<f64>,
     pub out_of: Points,
     pub status: Status,
@@ -73,7 +73,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// The same with nothing judged, for this reason.
+    /// Turns this verdict into one that is not marked, because of the obstacle.
     pub fn stopped_by(self, obstacle: Obstacle) -> Self {
         let details = match self.details {
             Details::Boards(marks) => {
@@ -104,7 +104,7 @@ impl Verdict {
         }
     }
 
-    /// How a bot crashed, if it did so alike on every board, and before any move.
+    /// Returns the bot's crash report, if it crashed in the same way on every board before any move.
     pub fn only_crash(&self) -> Option<&str> {
         let (Details::Boards(marks), None) = (&self.details, &self.obstacle) else { return None };
         let note = marks.first()?.note.as_str();
@@ -117,7 +117,7 @@ impl Verdict {
         format!("{} of {}", self.score.map_or("-".into(), |score| Points(score).to_string()), self.out_of)
     }
 
-    /// Why a person has to look at it, in words that are the same for all who have that cause.
+    /// Says why a person has to look at the submission, in words that are the same for all who have that cause.
     pub fn cause(&self) -> Option<String> {
         let waiting = self.checks().iter().filter(|check| check.passed.is_none() && check.out_of.0 > 0.0);
         let waiting: Vec<&str> = waiting.map(|check| check.name).collect();

@@ -30,10 +30,10 @@ const REFUSALS: [&str; 9] = [
 const CONVERT_PYTHON_2: &str = "To convert it, run 2to3 -w FILE. With Python 3.13 or later, install fissix with pip, \
     and run python -m fissix -w FILE.";
 
-/// Its text names only the cause, so that a class can be grouped by it.
+/// A reason why a submission cannot be marked. Its text names only the cause, so that a class can be grouped by it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Obstacle {
-    /// With the names of the files that there are.
+    /// The submission has only the files with these names.
     #[error("there is no program in it")]
     NoProgram(Vec<String>),
     #[error("it cannot be unpacked")]
@@ -44,7 +44,7 @@ pub enum Obstacle {
     Python2,
     #[error("this computer has no {}", .0.tool())]
     NoLanguage(Language),
-    /// With the interpreter that lacks it.
+    /// The interpreter `python` lacks a module that the program imports.
     #[error("this Python has no {}", package(.module).map_or(.module.as_str(), |package| package.2))]
     NoPythonModule { module: String, python: String },
     #[error("this Node.js has no {0}")]
@@ -53,7 +53,7 @@ pub enum Obstacle {
     CannotStart(String),
     #[error("it was still running after {0} s")]
     TooSlow(u64),
-    /// It holds the report of the crash.
+    /// Confinement or this computer refused the program something. The text is the crash report.
     #[error("it needs something that is refused during marking")]
     Refused(String),
     #[error("this computer lets no program run from its temporary folder")]
@@ -62,7 +62,7 @@ pub enum Obstacle {
     NoSuchFile(String),
     #[error("it never connected to the hall")]
     NeverConnected(String),
-    /// It holds the report of the crash, which is for the teacher alone.
+    /// The command after `--` failed for everyone. The text is the crash report, which is for the teacher alone.
     #[error("the command failed in the same way for everyone")]
     BadCommand(String),
     #[error("it has several attempts, and their dates cannot be read")]
@@ -74,7 +74,7 @@ fn package(module: &str) -> Option<(&str, &str, &str)> {
 }
 
 impl Obstacle {
-    /// From the report of a crash, if that was no fault of the student.
+    /// Returns the obstacle that a crash report shows, if the crash was no fault of the student's.
     pub fn of_crash(crash: &str, python: &str) -> Option<Self> {
         if crash.contains(NEVER_STARTED) {
             return Some(Self::CannotStart(crash.into()));

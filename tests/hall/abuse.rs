@@ -17,7 +17,7 @@ use crate::{
 
 const ROUNDS: usize = 1500;
 const MAX_ATTACKS: usize = 20_000;
-/// In KB. An unbounded queue passes this within the test.
+/// How much the server's memory may grow, in KB. An unbounded queue passes this within the test.
 const ALLOWED_GROWTH: u64 = 24_000;
 const FLOODS: [&str; 8] = [
     "say spam",
@@ -30,7 +30,8 @@ const FLOODS: [&str; 8] = [
     "top\nhistory",
 ];
 
-/// `attack` gets a function that says whether to go on.
+/// Asserts that a player can play on during the attack, and that memory stays bounded. `attack` gets a function that
+/// says whether to go on.
 fn withstands(server: &TestServer, attack: impl Fn(&mut dyn FnMut() -> bool) + Sync) {
     // The search tables are a one-off cost, so they are built before the baseline.
     let mut ada = server.client(&["name ada", "play slide 4x4 seed warm", "hint", "play lights:000000"]);
@@ -58,7 +59,7 @@ fn withstands(server: &TestServer, attack: impl Fn(&mut dyn FnMut() -> bool) + S
     });
 }
 
-/// A socket on which a blocked write or read gives up at once, so that an attack never hangs.
+/// Makes a blocked write or read on the socket give up at once, so that an attack never hangs.
 fn impatient(stream: &TcpStream) {
     stream.set_write_timeout(Some(Duration::from_millis(5))).unwrap();
     stream.set_read_timeout(Some(Duration::from_millis(1))).unwrap();
@@ -183,7 +184,7 @@ fn reaching_the_file_limit() {
     }
     eventually(|| server.log().contains("cannot accept connections for now"));
     (1..=100).for_each(|moves| assert_eq!(ada.ok("0")["game"]["moves"], moves));
-    // Each failed accept would be a line, if the listener were spinning.
+    // A listener that was spinning would log a line for each failed accept.
     assert!(server.log().matches("cannot accept").count() < 200);
     drop(crowd);
     eventually(|| server.connect().until(".").contains("Welcome"));

@@ -69,7 +69,7 @@ fn a_racer_whose_socket_drops_resumes_and_wins() {
     }
     ada.push(|push| push["type"] == "board");
     ada.ok("1");
-    // A reset in the middle of a line: the half that was sent must not be played.
+    // The connection is reset in the middle of a line, and the half that was sent must not be played.
     ada.send("0");
     socket2::SockRef::from(&ada.stream).set_linger(Some(std::time::Duration::ZERO)).unwrap();
     drop(ada);

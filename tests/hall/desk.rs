@@ -17,7 +17,7 @@ const ROUTES: [&str; 12] = [
     "POST gradebook",
 ];
 
-/// The status and the body.
+/// Makes an HTTP request, and returns the response's status and body.
 fn request(server: &TestServer, route: &str, headers: &str, body: &[u8]) -> (u16, String) {
     let (method, path) = route.split_once(' ').unwrap();
     let address = server.web.unwrap();

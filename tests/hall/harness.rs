@@ -54,7 +54,7 @@ pub fn json_lines(output: &Output) -> Vec<Value> {
     stdout(output).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// The message of a call that must end with status 2.
+/// Runs a command that must end with status 2, and returns its message.
 #[track_caller]
 pub fn refusal(command: &mut Command) -> String {
     let output = command.output().unwrap();
@@ -66,7 +66,7 @@ pub fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
 }
 
-/// For a change that nothing announces. Each look is a round trip, so this does not spin freely.
+/// Waits for a change that nothing announces. Each look is a round trip, so this does not spin freely.
 #[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
@@ -104,12 +104,12 @@ impl TestServer {
         Self::with(&[])
     }
 
-    /// On a folder that outlasts it.
+    /// Starts a server on a data folder that outlasts it.
     pub fn on(data: &Path) -> Self {
         Self::run(serving(data).args(["--teacher-key", KEY]))
     }
 
-    /// With these `PUZZLEHALL_` variables.
+    /// Starts a server with these `PUZZLEHALL_` variables.
     pub fn with(settings: &[(&str, &str)]) -> Self {
         let data = tempfile::tempdir().unwrap();
         let mut command = serving(data.path());
@@ -119,7 +119,7 @@ impl TestServer {
         Self { _data: Some(data), ..Self::run(&mut command) }
     }
 
-    /// Under a shell's `ulimit`.
+    /// Starts a server under a shell's `ulimit`.
     pub fn limited(limit: &str) -> Self {
         let data = tempfile::tempdir().unwrap();
         let mut shell = without_settings(Command::new("sh"));
@@ -156,7 +156,7 @@ impl TestServer {
         wire
     }
 
-    /// A JSON client that has sent these lines, with success.
+    /// Connects a JSON client and sends these lines, each of which must succeed.
     pub fn client(&self, lines: &[&str]) -> Wire {
         let mut wire = self.connect();
         wire.ok("json");
@@ -174,7 +174,7 @@ impl TestServer {
         program(&format!("bot --connect {} {words}", self.address))
     }
 
-    /// The whole response, headers and all.
+    /// Returns the whole response, headers and all.
     pub fn get(&self, path: &str, headers: &str) -> String {
         let mut wire = Wire::connect(self.web.unwrap());
         let host = if headers.contains("Host:") { "" } else { "Host: localhost\r\n" };
@@ -187,7 +187,7 @@ impl TestServer {
         self.get("/metrics", "").lines().find_map(|line| line.strip_prefix(&prefix)?.parse().ok()).unwrap()
     }
 
-    /// Resident memory in KB, where the system tells.
+    /// Returns the server's resident memory in KB, if the system reports it.
     pub fn memory(&self) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.0.id())).ok()?;
         status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
@@ -198,7 +198,7 @@ impl TestServer {
         self.process.0.wait().unwrap();
     }
 
-    /// With all that was played saved. Windows has no signal to send, but there a download waits for a save.
+    /// Stops the server once every game is saved. Windows has no signal to send, but there a download waits for a save.
     pub fn shut_down(&mut self) {
         if cfg!(windows) {
             self.get(self.teacher().ok("download all")["download"].as_str().unwrap(), "");
@@ -264,7 +264,7 @@ impl Wire {
         String::from_utf8(self.bytes_until(needle.as_bytes())).unwrap()
     }
 
-    /// Everything up to the close.
+    /// Reads everything until the server closes the connection.
     pub fn rest(&mut self) -> String {
         self.stream.read_to_end(&mut self.unread).unwrap();
         String::from_utf8_lossy(&std::mem::take(&mut self.unread)).into_owned()
@@ -313,7 +313,7 @@ impl Wire {
         }
     }
 
-    /// The line that brings this connection's member back.
+    /// Returns the command that resumes this connection's seat.
     pub fn resumption(&mut self) -> String {
         format!("resume {}", self.ok("token")["token"].as_str().unwrap())
     }

@@ -94,7 +94,7 @@ fn solve_counts_traces_and_stops_searches() {
     );
 }
 
-/// Korf (1985), instance 1. He counts the start too.
+/// The board is instance 1 of Korf (1985), whose count of generated boards includes the start.
 #[test]
 #[ignore = "takes half a minute"]
 fn idastar_generates_korfs_number_of_boards_for_his_first_instance() {

@@ -67,7 +67,7 @@ impl Emulated {
         self.terminal.screen().contents()
     }
 
-    /// The row and column where this text starts.
+    /// Finds the row and column where this text starts.
     fn find(&self, text: &str) -> Option<(u16, u16)> {
         let (screen, (rows, cols)) = (self.terminal.screen(), self.terminal.screen().size());
         let (rows, cols) = (rows.get(), cols.get());

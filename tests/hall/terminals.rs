@@ -91,7 +91,7 @@ fn a_watcher_who_stopped_reading_gets_the_current_board_not_the_backlog() {
     let server = TestServer::start();
     let mut ada = server.client(&["name ada", "play lights:000000"]);
     let mut fan = server.client(&["watch ada"]);
-    // Far more replies than the socket holds, so the server has stopped writing to it.
+    // These are far more replies than the socket holds, so the server has stopped writing to it.
     fan.send("help all\n".repeat(3000));
     (0..3000).for_each(|_| _ = ada.ok("0"));
     let mut frames = 0;
@@ -105,7 +105,7 @@ fn a_watcher_who_stopped_reading_gets_the_current_board_not_the_backlog() {
 #[test]
 fn a_synch_leaves_nothing_behind_and_holds_nothing_up() {
     let server = TestServer::start();
-    // Clients differ on which of its two bytes is the urgent one.
+    // Telnet clients differ on which of a Synch's two bytes is the urgent one.
     for (urgent, rest) in [(&b"pi\xff"[..], &b"\xf2ng\r\n"[..]), (b"pi\xff\xf2", b"ng\r\n")] {
         let mut wire = server.terminal();
         socket2::SockRef::from(&wire.stream).send_out_of_band(urgent).unwrap();

@@ -60,7 +60,7 @@ fn a_websocket_shares_the_hall_and_its_limits() {
 fn a_websocket_always_ends_with_a_close_that_says_why() {
     let server = TestServer::start();
     let mut browser = Browser::open(&server, "/ws");
-    // In one write: `ping` and then a Close with code 1000, each masked with zeros.
+    // One write has `ping` and then a Close with code 1000, each masked with zeros.
     browser.0.get_mut().write_all(b"\x81\x84\0\0\0\0ping\x88\x82\0\0\0\0\x03\xe8").unwrap();
     assert_eq!(browser.next()["type"], "ok");
     assert!(matches!(browser.0.read(), Ok(Message::Close(_))));

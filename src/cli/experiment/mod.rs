@@ -26,7 +26,7 @@ use crate::{
 const CSV_HEADER: [&str; 9] =
     ["puzzle", "strategy", "game", "start", "outcome", "moves", "par", "expanded", "generated"];
 const GAMES: u32 = 2000;
-/// As in the textbook's table.
+/// The default number of games when a search plays, which is the sample size of the textbook's table.
 const SEARCHED_GAMES: u32 = 100;
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ pub struct Arguments {
 /// The puzzles of one run: one, or one for each number of a range.
 struct Series {
     requests: Vec<(u8, Request)>,
-    /// What the range is of.
+    /// The label of the chart's x axis, if the puzzles are a range.
     across: Option<&'static str>,
 }
 
@@ -145,7 +145,8 @@ fn write_games(sheet: &mut Spreadsheet<NewFile>, strategies: &[Strategy], trials
     Ok(())
 }
 
-/// A range such as `3..14` is of pars after `par`, and otherwise of the lengths of a row of lights.
+/// Parses the puzzles to play. A range such as `3..14` gives pars after `par`, and otherwise lengths of a row of
+/// lights.
 fn series(words: &str) -> Result<Series> {
     let mut words = words.replace(" .. ", "..");
     if let Some((before, pars)) = words

@@ -84,7 +84,7 @@ fn table_of_moves(page: &mut Page, summaries: &[&Summary], any: bool) {
     page.blank();
 }
 
-/// As the textbook has it: a row for each depth, and a column for each search.
+/// Adds a table in the textbook's layout: a row for each depth, and a column for each search.
 fn table_of_searches(page: &mut Page, summaries: &[&Summary]) {
     let mut rows: Vec<Vec<String>> = Vec::new();
     for group in summaries.chunk_by(|one, next| (&one.puzzle, one.par) == (&next.puzzle, next.par)) {

@@ -68,7 +68,7 @@ pub struct Arguments {
 struct Answer {
     start: String,
     solvable: bool,
-    /// Null for a search that was stopped.
+    /// The moves, or null for a search that was stopped.
     solution: Option<Vec<String>>,
     optimal: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,7 +125,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// All are read before any is solved, so that a slip on the last line is not found minutes later.
+/// Reads every board before any is solved, so that a typo on the last line is not found minutes later.
 fn requests(arguments: &Arguments) -> Result<Vec<Request>> {
     let named = |word: &String| {
         let advice =

@@ -98,7 +98,8 @@ fn finish(board: Board, mut search: Search, time_limit: Duration, bar: &Progress
     Run { board, search, time: started.elapsed() }
 }
 
-/// Prints as it goes, because a trace can be larger than memory. In JSON, that is the whole line.
+/// Runs a search and prints each expansion at once, because a trace can be larger than memory. In JSON it prints the
+/// search's whole line, result included.
 fn trace(board: Board, mut search: Search, arguments: &Arguments) -> Result<Run> {
     let started = Instant::now();
     let mut out = BufWriter::new(io::stdout());
@@ -155,7 +156,7 @@ fn line(run: &Run, arguments: &Arguments) -> Result<String> {
     })?)
 }
 
-/// Every search on one board.
+/// Returns the table that compares all the searches on one board.
 fn table(runs: &[Run], arguments: &Arguments) -> Page {
     let mut page = Page::default();
     let Some(Run { board, .. }) = runs.first() else { return page };

@@ -14,12 +14,12 @@ const CHARS_QUOTED: usize = 100;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Finding {
     Right,
-    /// With the share of the points that it keeps.
+    /// The share of the line's points that is kept, and the feedback.
     Partly(f64, String),
     Wrong(String),
-    /// With what kept it from being seen.
+    /// The line's behaviour could not be observed, for this reason.
     Unseen(String),
-    /// By something that this computer lacks.
+    /// The line could not be judged because of an obstacle, such as a module that this computer lacks.
     Blocked(Obstacle),
 }
 
@@ -28,7 +28,7 @@ impl Finding {
         matches!(self, Self::Unseen(_))
     }
 
-    /// What is found instead of a fault, if a call used something that could not be loaded.
+    /// Returns the finding that replaces a fault if a call used something that could not be loaded or was refused.
     pub fn excuse(outcome: &TaskResult, interpreter: &Interpreter) -> Option<Self> {
         let Some(need) = &outcome.needs else { return Self::excuse_for(&outcome.ending) };
         Some(match need {
@@ -43,7 +43,7 @@ impl Finding {
         })
     }
 
-    /// A run that was refused something by confinement shows no fault of the student's.
+    /// Returns the finding that replaces a fault if confinement refused the run something, or the run never started.
     pub fn excuse_for(ending: &RunEnd) -> Option<Self> {
         let RunEnd::Crashed(crash) = ending else { return None };
         let obstacle = Obstacle::of_crash(&text::clean(crash), "python3");
@@ -54,7 +54,7 @@ impl Finding {
 /// One thing that was tried, and what came of it.
 #[derive(Debug, Clone)]
 pub struct Evidence {
-    /// `Typed`, `Called` or `Saw`.
+    /// How the thing was tried: `Typed`, `Called`, `Sent` or `Saw`.
     pub verb: &'static str,
     pub tried: String,
     pub came: String,
@@ -80,26 +80,26 @@ impl Evidence {
         )
     }
 
-    /// `cause` is a sentence, or empty.
+    /// Returns the finding for a wrong result, unless there is an excuse. `cause` is a sentence, or empty.
     pub fn fault(&self, expected: &str, cause: &str) -> Finding {
         let feedback = format!("{}\n{cause}", self.against(expected));
         self.excuse.clone().unwrap_or_else(|| Finding::Wrong(feedback.trim_end().into()))
     }
 }
 
-/// After a label: on its line, or else below it.
+/// Formats text to follow a label: on the same line, or indented below it if the text has several lines.
 pub fn set_in(text: &str) -> String {
     if text.contains('\n') { format!("\n  {}", text.replace('\n', "\n  ")) } else { format!(" {text}") }
 }
 
-/// The start of something that a program printed, safe to show.
+/// Returns the start of something that a program printed, safe to show.
 pub fn excerpt(printed: &str) -> String {
     let lines = printed.trim_matches('\n').lines().take(LINES_QUOTED);
     let lines: Vec<String> = lines.map(|line| text::printable(line, CHARS_QUOTED)).collect();
     if printed.trim().is_empty() { "nothing".into() } else { lines.join("\n") }
 }
 
-/// What a program or function did last.
+/// Describes how a program or a call ended.
 pub fn ended(ending: &RunEnd) -> String {
     match ending {
         RunEnd::Left => "it ended".into(),

@@ -21,14 +21,14 @@ use crate::puzzle::Board;
 pub use heuristic::yardsticks;
 pub use rubric::{Lab, Rubric, STYLE_POINTS};
 
-/// For one program, in multiples of the patience: ten minutes as a rule. It is reached only by one that is slow at
-/// every turn.
+/// The time limit for checking one program, in multiples of `patience`: ten minutes by default. Only a program that is
+/// slow at every turn reaches it.
 const PATIENCES_IN_ALL: u32 = 120;
 
 #[derive(Debug, Clone)]
 pub struct Checker {
     pub rubric: Rubric,
-    /// The 8-puzzle's.
+    /// The 8-puzzle's goal, which Lights-On ignores.
     pub goal: Board,
     /// How long a program may go without printing or reading.
     pub patience: Duration,

@@ -17,36 +17,37 @@ use crate::marking::{
     },
 };
 
-/// For one run. It matters for a game that plays by itself and pauses between its moves.
+/// The time limit for one run. It matters for a game that plays by itself and pauses between its moves.
 const LONGEST_RUN: Duration = Duration::from_secs(30);
 const TIME_PER_LINE: Duration = Duration::from_secs(1);
-/// Each costs the whole patience.
+/// How many hangs are put up with, since each costs the whole timeout.
 const MAX_HANGS: usize = 3;
-/// A program whose pauses could not be taken out spends most of its time in them.
+/// Runs overlap for a program whose pauses could not be taken out, since it spends most of its time in them.
 const RUNS_AT_ONCE: usize = 4;
 const MAX_OPENERS: usize = 3;
-/// A row's length, a menu's first item, and consent.
+/// Answers to try on a welcome screen: a row's length, a menu's first item, and consent.
 const ANSWERS: [&str; 3] = ["6", "1", "y"];
 const PAUSES: [&str; 6] = ["press enter", "hit enter", "press return", "hit return", "enter to ", "any key"];
 
 pub enum Way<'a> {
     Process(&'a Program),
-    /// Within a loaded file, which is far quicker than starting Python again.
+    /// A task in a loaded file, which is far quicker than starting Python again.
     Python(&'a Interpreter, Task),
 }
 
 #[derive(Debug, Clone)]
 pub struct Transcript {
-    /// All that it printed before it read the first line of the script.
+    /// All that the program printed before it read the first line of the script.
     pub opening: String,
-    /// Each line that it read, with what it printed next.
+    /// Each line that the program read, with what it printed next.
     pub turns: Vec<(String, String)>,
     pub ending: RunEnd,
     pub excuse: Option<Finding>,
 }
 
 impl Transcript {
-    /// `parts` is what came before the first of `lines` and after each. So many of them only got it started.
+    /// `parts` is the output before the first of `lines` and after each. The first `openers` lines only got past the
+    /// welcome.
     fn new(parts: &[String], lines: &[String], openers: usize, ending: RunEnd) -> Self {
         let (opening, replies) = parts.split_at(parts.len().min(openers + 1));
         let turns =
@@ -64,7 +65,7 @@ impl Transcript {
         Self { excuse: Finding::excuse(outcome, interpreter), ..transcript }
     }
 
-    /// How it ended, if that was right after this turn.
+    /// Returns how the run ended, if that was right after this turn.
     pub fn ending_after(&self, turn: usize) -> Option<&RunEnd> {
         Some(&self.ending).filter(|_| turn + 1 == self.turns.len() && self.ending != RunEnd::Asked)
     }
@@ -73,7 +74,7 @@ impl Transcript {
         self.turns.iter().fold(self.opening.clone(), |text, (_, reply)| text + reply)
     }
 
-    /// The finding for every line, where it showed no board.
+    /// Returns the finding that every line of the rubric gets when the program showed no board.
     pub fn shows_nothing(&self, expected: &str) -> Finding {
         if let RunEnd::Crashed(crash) = &self.ending
             && let Some(obstacle) = Obstacle::of_crash(crash, "python3")
@@ -101,16 +102,17 @@ pub struct Player<'a> {
     way: Way<'a>,
     patience: Duration,
     count_boards: fn(&str) -> usize,
-    /// The lines that get it past its welcome.
+    /// The lines that get the program past its welcome.
     openers: Vec<String>,
-    /// How many it shows before it first asks for a move.
+    /// How many boards the program shows before it first asks for a move.
     boards_at_start: usize,
     runs: Cell<u32>,
     hangs: Cell<usize>,
 }
 
 impl<'a> Player<'a> {
-    /// With the run in which it was first seen up to its first move.
+    /// Finds the way past the program's welcome. Also returns the transcript of a run up to the first prompt for a
+    /// move.
     pub async fn meet(
         way: Way<'a>,
         patience: Duration,
@@ -133,7 +135,7 @@ impl<'a> Player<'a> {
         Ok((player, first))
     }
 
-    /// Keeps the first that leads to a board, or else the first of all.
+    /// Adds to the openers the first answer that leads to a board, or else the first answer of all.
     async fn try_answers(&mut self, answers: &[&str]) -> Result<Transcript> {
         let mut tried = Vec::new();
         for &answer in answers {
@@ -149,12 +151,12 @@ impl<'a> Player<'a> {
         Ok(tried.swap_remove(0))
     }
 
-    /// Whether it has hung so often that more runs would only cost time.
+    /// Returns whether the program has hung so often that more runs would only cost time.
     pub fn is_hopeless(&self) -> bool {
         self.hangs.get() >= MAX_HANGS
     }
 
-    /// One run, with other dice than the last. `plan` gets the opening, and gives the lines to type.
+    /// Runs the program once, with a new random seed. `plan` gets the opening, and gives the lines to type.
     pub async fn run(&self, plan: impl FnOnce(&str) -> Vec<String>) -> Result<Transcript> {
         let seed = self.runs.get() + 1;
         self.runs.set(seed);
@@ -175,7 +177,7 @@ impl<'a> Player<'a> {
                 Transcript::new(&parts, &lines, self.openers.len(), ending)
             }
             Way::Python(interpreter, task) => {
-                // With the same dice, the second run starts as the first did.
+                // The seed is the same, so the second run starts as the first did.
                 let task = |lines: &[String]| Task { lines: lines.to_vec(), seed, ..task.clone() };
                 let mut outcome = interpreter.perform_one(task(&lines)).await?;
                 lines.extend(plan(&readable(&outcome.printed.concat())));
@@ -191,7 +193,7 @@ impl<'a> Player<'a> {
         Ok(transcript)
     }
 
-    /// A run for each case, for as long as there is hope.
+    /// Runs the program once for each case, and stops early if it has hung too often.
     pub async fn runs<C: Copy>(
         &self,
         cases: impl IntoIterator<Item = C>,

@@ -75,7 +75,7 @@ impl Lab {
         }
     }
 
-    /// Those that a person gives.
+    /// Returns the points that a person gives for style, if the lab has any.
     pub fn style_points(self) -> Option<f64> {
         match self {
             Self::Slide => Some(STYLE_POINTS),
@@ -83,7 +83,7 @@ impl Lab {
         }
     }
 
-    /// What a solution's source has, and another lab's does not.
+    /// Returns lower-case keywords that a solution's source has, and another lab's does not.
     pub fn words(self) -> &'static [&'static str] {
         match self {
             Self::Slide => {
@@ -143,7 +143,7 @@ impl Rubric {
         self.lines.iter().map(|line| line.0)
     }
 
-    /// A line of which nothing was found is left out, unless it has points.
+    /// Adds the findings up. A line of which nothing was found is left out, unless it has points.
     pub fn verdict(&self, findings: &Findings, strength: Option<Strength>) -> Verdict {
         let unseen =
             Finding::Unseen("this line is judged only by calling the hand-out's Python functions.".into());
@@ -213,7 +213,7 @@ fn in_words(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
             check.name,
             check.points.map_or("?".into(), |points| points.to_string())
         ));
-        // A program that does not start would have the same said of it in every line.
+        // A program that does not start gets the same feedback on every line, which is shown only once.
         if details.iter().all(|earlier| earlier.feedback != check.feedback) {
             details.push(check);
         }

@@ -14,7 +14,7 @@ use crate::marking::run::{Keyboard, Program, Progress, Running, SEED, python::Ru
 const MAX_BYTES: usize = 256 * 1024;
 /// A program that reads ahead must not find the next line before it has dealt with the last.
 const TIME_TO_REPLY: Duration = Duration::from_millis(250);
-/// One that has prompts shows by the next that it has, also after a pause.
+/// A program that prompts gets longer, even for a pause, since its next prompt shows when it has dealt with a line.
 const TIME_TO_PROMPT: Duration = Duration::from_millis(1500);
 /// What is typed only to see whether the program still reads.
 const PROBE: &str = " ";
@@ -22,28 +22,28 @@ const PROBE: &str = " ";
 pub struct Talk {
     running: Running,
     keyboard: Keyboard,
-    /// Since the last line that it read.
+    /// The output since the last line that the program read.
     printed: Vec<u8>,
     room: usize,
-    /// Before the first line that it read, and then after each.
+    /// The output before the first line that the program read, and then after each.
     parts: Vec<String>,
     patience: Duration,
     deadline: Instant,
     ending: Option<RunEnd>,
 }
 
-/// As it would read on a terminal.
+/// Removes the escape codes and carriage returns, which a terminal would not show.
 pub fn readable(printed: &str) -> String {
     anstream::adapter::strip_str(&printed.replace('\r', "")).to_string()
 }
 
-/// Whether the last line is unfinished, and more than an echo of what was typed, of which only the end may be in `text`.
+/// Returns whether the last line is unfinished and is more than an echo of `typed`, whose start may be missing.
 fn ends_in_a_prompt(text: &str, typed: &str) -> bool {
     !typed.contains(text.rsplit('\n').next().unwrap_or_default().trim())
 }
 
 impl Talk {
-    /// `patience` is how long it may neither print nor read, and `limit` how long it may run.
+    /// `patience` is how long the program may neither print nor read, and `limit` how long it may run.
     pub fn start(program: &Program, seed: u32, patience: Duration, limit: Duration) -> Result<Self> {
         let (keyboard, its_end) = Keyboard::new()?;
         let running = program.start_talking(&[(SEED, &seed.to_string())], Some(its_end))?;
@@ -52,12 +52,12 @@ impl Talk {
         Ok(Self { running, keyboard, printed, room: MAX_BYTES, parts, patience, deadline, ending: None })
     }
 
-    /// Lets it run that much longer.
+    /// Extends the run's deadline.
     pub fn allow(&mut self, time: Duration) {
         self.deadline += time;
     }
 
-    /// What it has printed since it last read a line.
+    /// Returns what the program has printed since it last read a line.
     fn text(&self) -> String {
         readable(&String::from_utf8_lossy(&self.printed))
     }
@@ -74,7 +74,7 @@ impl Talk {
         };
     }
 
-    /// Listens until it has printed enough, or has ended or fallen silent.
+    /// Listens until the program has printed enough, or has ended or fallen silent.
     pub async fn listen_until(&mut self, is_enough: impl Fn(&str) -> bool) {
         while self.ending.is_none() && !is_enough(&self.whole_text()) {
             let until = self.deadline.min(Instant::now() + self.patience);
@@ -85,7 +85,7 @@ impl Talk {
         }
     }
 
-    /// False if it ended or hung without taking them.
+    /// Types the keys and waits until they are read. Returns false if the program ended or hung first.
     async fn press(&mut self, keys: &str) -> bool {
         self.keyboard.press(keys);
         while self.ending.is_none() {
@@ -125,7 +125,7 @@ impl Talk {
         }
     }
 
-    /// Waits until it ends, or asks for more.
+    /// Waits until the program ends or asks for more. Returns its output, parted at each line read, and how it ended.
     pub async fn finish(mut self) -> (Vec<String>, RunEnd) {
         if self.ending.is_none() && self.press(PROBE).await {
             // A program that reads ahead takes the keys even on its way out.

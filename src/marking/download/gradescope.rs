@@ -11,11 +11,12 @@ pub const METADATA: &str = "submission_metadata.yml";
 /// The name of a submission's folder, with one of its authors.
 pub type Author = (String, Label);
 
-/// It reads events and builds no tree, so that an id keeps its leading zeros and aliases cannot multiply.
+/// Returns the authors of every submission. It reads events and builds no tree, so that an id keeps its leading zeros
+/// and aliases cannot multiply.
 pub fn authors(metadata: &str) -> Result<Vec<Author>> {
     let mut parser = Parser::new_from_str(metadata);
     let mut authors = Vec::new();
-    // For each open mapping, the key whose value is being read. A list has none.
+    // This has an entry for each open mapping, with the key whose value is being read, and `None` for each open list.
     let mut open: Vec<Option<Option<String>>> = Vec::new();
     let mut fields: [String; 3] = Default::default();
     loop {

@@ -34,7 +34,7 @@ const MAX_FOLDER_DEPTH: usize = 30;
 
 #[derive(Debug, Clone)]
 pub struct Entry {
-    /// Its path. Each part is a plain name, so that it cannot lead out of the folder that it is joined to.
+    /// The entry's path. Each part is a plain name, so that it cannot lead out of the folder that it is joined to.
     pub parts: Vec<String>,
     pub size: u64,
     pub kind: EntryKind,
@@ -45,7 +45,7 @@ pub struct Entry {
 pub enum EntryKind {
     File,
     Folder,
-    /// Or a device or a pipe. None is ever opened.
+    /// A symbolic link, a device or a pipe, none of which is ever opened.
     Link,
 }
 
@@ -75,7 +75,7 @@ fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || CLUTTER.contains(&name.to_lowercase().as_str())
 }
 
-/// A Mac writes accents apart from their letters, and Windows refuses some marks.
+/// Makes a name safe on every system: joins the accents that a Mac writes apart, and replaces what Windows refuses.
 fn plain_name(name: &str) -> String {
     let visible = name.nfc().filter(|&c| !text::is_invisible(c));
     visible.map(|c| if "/\\:*?\"<>|".contains(c) { '_' } else { c }).collect()
@@ -157,7 +157,8 @@ impl Listing {
         Ok(Self { entries, encoding_note, store: Store::Zip(Mutex::new(archive)) })
     }
 
-    /// Never more than the size that the entry states, so that sizes can be checked before anything is unpacked.
+    /// Copies an entry, but never more than the size that the entry states, so that sizes can be checked before
+    /// anything is unpacked.
     pub fn copy(&self, entry: &Entry, to: &mut impl Write) -> Result<()> {
         let mut copy = |from: &mut dyn Read| {
             io::copy(&mut from.take(entry.size), to)?;

@@ -26,7 +26,7 @@ pub struct Author {
     pub name: String,
     pub id: Option<String>,
     pub late: Option<bool>,
-    /// The course system that named their files.
+    /// The course system that named the author's files.
     pub system: Option<CourseSystem>,
     /// What a file's name must start with for their course system to hand it back.
     pub prefix: String,
@@ -41,18 +41,18 @@ impl Author {
 #[derive(Clone)]
 pub struct Submission {
     pub author: Author,
-    /// Its name in the download.
+    /// The submission's name in the download.
     pub name: String,
-    /// Whether it was handed in as a folder or a zip, and not as single files.
+    /// Whether the work was handed in as a folder or a zip, and not as single files.
     pub is_a_folder: bool,
-    /// Whether it has several attempts, of which the newest cannot be told.
+    /// Whether there are several attempts, and their dates do not show which is the newest.
     is_in_doubt: bool,
     files: Vec<Packed>,
     listing: Arc<Listing>,
 }
 
 impl Submission {
-    /// A file, a folder or a zip.
+    /// Reads one student's file, folder or zip.
     pub fn read(path: &Path) -> Result<Self> {
         let cannot_read = || format!("cannot read {}", path.display());
         let listing = if path.is_dir() { Listing::of_folder(path) } else { Listing::of_file(path) };
@@ -87,7 +87,7 @@ impl Submission {
         unpacked.map_err(|error| Obstacle::CannotUnpack(text::clean(&format!("{error:#}."))))
     }
 
-    /// Why there is nothing to mark among these files of its own.
+    /// Returns the obstacle for a submission without a program, which names the files that it does have.
     pub fn no_program(&self, unpacked: &[Unpacked]) -> Obstacle {
         let name = |file: &Unpacked| file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let links = self.files.iter().filter(|file| file.entry.kind == EntryKind::Link);

@@ -15,13 +15,13 @@ pub struct Label {
     pub late: Option<bool>,
     /// A later attempt has a greater order. It is empty if the name has no date that can be read.
     pub order: Vec<u64>,
-    /// The name that the student gave it. Empty for a folder or a receipt.
+    /// The name that the student gave the file, which is empty for a folder or a receipt.
     pub file: String,
     /// What a file's name must start with for the system to hand it back.
     pub prefix: String,
 }
 
-/// The label of each name, where it has one. Some names can be read only beside the others.
+/// Returns the label of each name, where it has one. Some names can be read only beside the others.
 pub fn labels(names: &[&str]) -> Vec<Option<Label>> {
     let title = blackboard_title(names);
     let read = |name: &&str| {
@@ -57,7 +57,7 @@ fn numbers(text: &str) -> Vec<u64> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
-/// `Zoë O'Brien_5512_assignsubmission_file_bot.py`
+/// Reads a name such as `Zoë O'Brien_5512_assignsubmission_file_bot.py`.
 fn moodle(name: &str) -> Option<Label> {
     let (author, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = author.rsplit_once('_').filter(|(_, id)| is_number(id))?;
@@ -72,7 +72,7 @@ fn moodle(name: &str) -> Option<Label> {
     })
 }
 
-/// `310-4411 - Zoë O'Brien - Oct 10, 2025 1022 AM - bot.py`
+/// Reads a name such as `310-4411 - Zoë O'Brien - Oct 10, 2025 1022 AM - bot.py`.
 fn brightspace(name: &str) -> Option<Label> {
     let parts: Vec<&str> = name.split(" - ").collect();
     let (id, _) = parts[0].split_once('-').filter(|(id, folder)| is_number(id) && is_number(folder))?;
@@ -115,7 +115,7 @@ fn moment(text: &str) -> Vec<u64> {
     vec![year, month, day, clock]
 }
 
-/// `Lab 5_zob_attempt_2025-10-10-10-22-05_bot.py`, parted after the user name and after the time.
+/// Splits a name such as `Lab 5_zob_attempt_2025-10-10-10-22-05_bot.py` after the user name and after the time.
 fn blackboard_parts(name: &str) -> Option<(&str, &str, &str)> {
     let (head, rest) = name.split_once("_attempt_")?;
     let (time, file) = rest.split_at_checked("2025-10-10-10-22-05".len())?;
@@ -144,7 +144,7 @@ fn blackboard(name: &str, title: &str) -> Option<Label> {
     })
 }
 
-/// `leesam_LATE_7102_88220_bot-1.py`, or `leesam_7102_text.html`
+/// Reads a name such as `leesam_LATE_7102_88220_bot-1.py` or `leesam_7102_text.html`.
 fn canvas(name: &str) -> Option<Label> {
     let parts: Vec<&str> = name.split('_').collect();
     let id = (1..parts.len()).find(|&at| is_number(parts[at]))?;

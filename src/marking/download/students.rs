@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{files, marking::Language, sheets::gradebook::CourseSystem, text};
 
-/// In a plain folder, these are the teacher's own and nobody's submission.
+/// In a plain folder, files with these endings are the teacher's own and nobody's submission.
 const NOTES: [&str; 12] =
     ["txt", "md", "csv", "tsv", "xls", "xlsx", "ods", "html", "json", "yml", "log", "sh"];
-/// Only the first can be marked, but none of them is passed over for an older attempt.
+/// Endings of files that may hold a program. Only a zip can be marked, but none is passed over for an older attempt.
 const PACKED_PROGRAMS: [&str; 8] = ["zip", "ipynb", "rar", "7z", "tar", "gz", "tgz", "jar"];
-/// It has the results of every attempt too.
+/// Gradescope's metadata can be large, since it also has the results of every attempt.
 const MAX_METADATA_BYTES: u64 = 200 << 20;
 
 /// Which files count as programs.
@@ -32,7 +32,7 @@ pub struct Class {
     pub submissions: Vec<Submission>,
     /// The names at the top that are nobody's.
     pub left_out: Vec<String>,
-    /// Whether a course system made it.
+    /// Whether a course system named the download's files.
     pub is_labelled: bool,
     /// Which encoding was taken for the names, if they are not Unicode.
     pub encoding_note: Option<text::Wording>,
@@ -43,7 +43,7 @@ struct Item<'a> {
     name: &'a str,
     is_a_folder: bool,
     entries: Vec<&'a Entry>,
-    /// How many folders lie around the top.
+    /// How many wrapping folders lie above the item.
     depth: usize,
     programs: Programs,
 }
@@ -52,7 +52,7 @@ impl Item<'_> {
     fn has_a_program(&self) -> bool {
         let may_be_one = |name: &Path| {
             let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            // As an editor saves `lab.py.txt`.
+            // An editor may save `lab.py` as `lab.py.txt`.
             let inner = Path::new(name.file_stem().unwrap_or_default());
             Language::of(name).or(Language::of(inner)).is_some()
                 || (self.programs == Programs::InAnyLanguage && Language::may_be_any(name))
@@ -98,7 +98,7 @@ fn items(listing: &Listing, depth: usize, programs: Programs) -> Vec<Item<'_>> {
     items.into_values().collect()
 }
 
-/// Each item with its authors, of whom a pair's submission has two.
+/// Pairs each item with its authors, of whom a pair's submission has two.
 fn with_labels<'a>(listing: &Listing, items: Vec<Item<'a>>) -> Result<Vec<(Item<'a>, Vec<Label>)>> {
     let mut labels: Vec<Vec<Label>> = Vec::new();
     if let Some(metadata) =
@@ -152,9 +152,9 @@ pub fn class(listing: &Arc<Listing>, is_a_zip: bool, programs: Programs) -> Resu
     Ok(Class { submissions, left_out, is_labelled, encoding_note: listing.encoding_note.clone() })
 }
 
-/// `items` are one student's, and are not empty.
+/// Makes one student's submission from their labelled `items`, of which there is at least one.
 fn labelled(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submission {
-    // The newest first. A report that was handed in later does not take the place of a program.
+    // The newest attempt comes first. A report that was handed in later does not take the place of a program.
     items.sort_by_key(|(item, label)| std::cmp::Reverse((item.has_a_program(), &label.order)));
     let (item, newest) = items[0];
     let mut files: Vec<Packed> = Vec::new();
@@ -188,7 +188,8 @@ fn labelled(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submissi
     Submission { author, name: item.name.into(), is_a_folder, is_in_doubt, files, listing: listing.clone() }
 }
 
-/// Each folder is a student, and so are the files of one name. Also gives what is nobody's.
+/// Sorts unlabelled items into submissions: one for each folder, and one for the files that share a stem. Also returns
+/// the names that are nobody's.
 fn plain(listing: &Arc<Listing>, items: &[&Item], only_programs: bool) -> (Vec<Submission>, Vec<String>) {
     let mut students: BTreeMap<String, Submission> = BTreeMap::new();
     let mut left_out = Vec::new();
@@ -197,7 +198,7 @@ fn plain(listing: &Arc<Listing>, items: &[&Item], only_programs: bool) -> (Vec<S
         let (name, extension) =
             item.name.rsplit_once('.').filter(|_| !item.is_a_folder).unwrap_or((item.name, ""));
         let key = text::fold(name);
-        // Such as `ada-report.pdf` beside `ada.py`.
+        // An extra is a file such as `ada-report.pdf` beside `ada.py`.
         let is_an_extra =
             || key.match_indices(['-', '_', ' ']).any(|(at, _)| students.contains_key(&key[..at]));
         let is_a_note =

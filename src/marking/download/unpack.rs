@@ -13,18 +13,18 @@ use crate::{files::EncodingHint, marking::run::Unpacked, text};
 
 const MAX_BYTES: u64 = 100 << 20;
 const MAX_FILES: u64 = 5000;
-/// Zips within zips.
+/// How deep zips may lie within zips.
 const MAX_NESTING: usize = 3;
 
 /// A file of a submission, while it is still in the download.
 #[derive(Debug, Clone)]
 pub struct Packed {
     pub entry: Entry,
-    /// Where it goes in the copy: the path that the student gave it.
+    /// Where the file goes in the copy: the path that the student gave it.
     pub place: Vec<String>,
-    /// Its name in the download.
+    /// The file's name in the download.
     pub shown: String,
-    /// The student handed in a file of that name again.
+    /// Whether the student handed in a file of that name again.
     pub is_replaced: bool,
 }
 

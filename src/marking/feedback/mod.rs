@@ -15,13 +15,13 @@ use super::{Marked, Marker};
 use crate::files::NewFile;
 
 const INDEX: &str = "index.html";
-/// A name has 255 bytes at most.
+/// A file name has at most 255 bytes, and the prefix must leave room for the ending.
 const MAX_PREFIX_BYTES: usize = 230;
 
 pub struct FeedbackFolder(PathBuf);
 
 impl FeedbackFolder {
-    /// Fails at once where it could not be written.
+    /// Creates the folder, and fails before any marking is done if pages cannot be written there.
     pub fn at(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
         NewFile::at(&folder.join(INDEX))?;
@@ -32,7 +32,7 @@ impl FeedbackFolder {
         self.0.join(INDEX)
     }
 
-    /// Returns the names of the pages that an earlier run has left there.
+    /// Writes every page. Returns the names of the pages that an earlier run has left there.
     pub fn write(&self, class: &[Marked], marker: &Marker) -> Result<Vec<String>> {
         let names = file_names(class);
         for (marked, name) in class.iter().zip(&names) {
@@ -48,7 +48,7 @@ impl FeedbackFolder {
     }
 }
 
-/// All differ, also on a disk that ignores case.
+/// Returns a file name for each student's page. The names differ even on a disk that ignores case.
 fn file_names(class: &[Marked]) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut names = Vec::new();

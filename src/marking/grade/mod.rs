@@ -23,10 +23,10 @@ pub const SEED: Seed = [1; 32];
 
 pub struct Grader {
     pub deals: Vec<Deal>,
-    /// For a bot that connects to one. Any other reads boards and prints moves.
+    /// Starts a private hall, for a bot that connects to one. Without it, the bot reads boards and prints moves.
     pub hall: Option<StartHall>,
     pub timeout: Duration,
-    /// Illegal moves count towards it.
+    /// The most moves in one game, illegal ones included.
     pub max_moves: u64,
 }
 
@@ -110,17 +110,17 @@ fn rounded(number: f64, digits: i32) -> f64 {
 }
 
 impl Mark {
-    /// It is solved, but there is no par to score that against.
+    /// Returns whether the board was solved but has no par to score that against.
     pub fn waits_for_a_person(&self) -> bool {
         self.outcome == BoardResult::Solved && self.par.is_none()
     }
 
-    /// Whether it has a share of the hundred points.
+    /// Returns whether the board has a share of the hundred points.
     pub fn counts(&self) -> bool {
         self.score.is_some() || self.waits_for_a_person()
     }
 
-    /// What went well or wrong, for the student.
+    /// Describes what went well or wrong, for the student.
     pub fn feedback(&self) -> String {
         let par = self
             .par

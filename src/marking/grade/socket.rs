@@ -22,7 +22,7 @@ pub struct PlaySummary {
     pub illegal: IllegalMoves,
 }
 
-/// Dropping it stops it.
+/// A hall that deals one board to one bot. Dropping it stops the hall.
 pub trait PrivateHall {
     fn address(&self) -> SocketAddr;
     fn tally(&self) -> PlaySummary;

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-/// For a program to see that its input has closed, and tidy up.
+/// The time that a program gets to see that its input has closed, and tidy up.
 const GRACE: Duration = Duration::from_secs(1);
 pub const GOAL: &str = "PUZZLEHALL_GOAL";
 
@@ -20,11 +20,11 @@ pub const GOAL: &str = "PUZZLEHALL_GOAL";
 pub trait Table {
     type Error;
 
-    /// `None` once the game is over, for whatever reason.
+    /// Returns the board, or `None` once the game is over for whatever reason.
     fn board(&self) -> Option<Board>;
     async fn make(&mut self, mv: Move) -> Result<(), Self::Error>;
     fn refuse(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError);
-    /// Ends if the game does while the bot thinks.
+    /// Completes if the game ends while the bot is thinking.
     async fn called_off(&mut self) -> Result<(), Self::Error>;
 }
 
@@ -43,14 +43,14 @@ pub enum Answer {
     DeadEnd,
 }
 
-/// One run of the program.
+/// One run of a student's bot.
 pub struct Bot {
     running: Running,
     unread: Vec<u8>,
     has_answered: bool,
 }
 
-/// `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
+/// Formats a board as a bot reads it: `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
 pub fn written(board: &Board) -> String {
     written_rows(&board.cells())
 }
@@ -94,7 +94,7 @@ impl Bot {
             // As in the hall, a line stops at the win or at its first illegal move.
             for word in &words {
                 let Some(board) = table.board() else { break };
-                // Only moves go to the table, so that nothing a program prints can be a command.
+                // Only parsed moves are passed on, so that nothing a program prints can be a command.
                 match board.read_move(word) {
                     Ok(mv) => table.make(mv).await?,
                     Err(reason) => {
@@ -135,12 +135,13 @@ impl Bot {
         }
     }
 
-    /// Sends all of these lines and closes its input, while its answers are read.
+    /// Sends all these lines in the background and then closes the program's input, so that answers can be read
+    /// meanwhile.
     pub fn send_all(&mut self, lines: String) {
         self.running.send_all(lines);
     }
 
-    /// What a program that never answered has printed. One that did answer was merely stopped in the middle of a line.
+    /// Describes the unfinished line of a program that never answered. One that did answer was merely stopped mid-line.
     pub fn half_a_line(&self) -> Option<String> {
         let line = String::from_utf8_lossy(&self.unread);
         if self.has_answered || line.trim().is_empty() {
@@ -155,7 +156,8 @@ impl Bot {
     }
 }
 
-/// `None` for a line that is the program's own. A list may be printed as Python prints one.
+/// Parses a line of a bot's output. Returns `None` for an empty line or a `#` comment.
+/// A list may be printed as Python prints one.
 pub fn read(line: &str) -> Option<Answer> {
     let line = text::fold(line);
     if line.is_empty() || line.starts_with('#') {

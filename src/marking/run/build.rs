@@ -22,7 +22,8 @@ const TIME_TO_COMPILE: Duration = Duration::from_secs(60);
 const LINES_OF_ERRORS: usize = 6;
 const C_PRELUDE: &str = include_str!("prelude.c");
 const NODE_PRELUDE: &str = include_str!("prelude.cjs");
-/// Under the memory limit on any computer, in UTF-8, and with nothing written outside the scratch folder.
+/// These options keep Java under the memory limit on any computer, in UTF-8, and with nothing written outside the
+/// scratch folder.
 const JAVA_OPTIONS: [&str; 6] = [
     "-Xmx600m",
     "-Xms16m",
@@ -34,16 +35,16 @@ const JAVA_OPTIONS: [&str; 6] = [
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// It is started often, and its pauses are taken out.
+    /// A lab is started often, and its pauses are taken out.
     Lab,
-    /// It is against the clock, so it is optimized.
+    /// A bot plays against the clock, so it is optimized.
     Bot,
 }
 
 #[derive(Debug, Clone)]
 pub struct Runnable {
     pub program: Program,
-    /// For a Python file, whose functions can be called as well.
+    /// The program as a Python file whose functions can be called, if it is one.
     pub python: Option<PythonFile>,
 }
 
@@ -94,7 +95,7 @@ async fn compile(compiler: Program, home: &Home) -> Result<()> {
     Err(Obstacle::DoesNotCompile(problem).into())
 }
 
-/// The first error is the one to mend, and it is told without the scratch folder's name.
+/// Returns the compiler's first lines, which have the error to mend, without the scratch folder's path.
 fn first_errors(errors: &str, scratch: &Scratch) -> Option<String> {
     let mut errors = errors.to_owned();
     for folder in [scratch.ours().join("java"), scratch.ours(), scratch.files()] {
@@ -118,7 +119,7 @@ async fn build_java(source: &Source, home: &Home, purpose: Purpose) -> Result<Pr
             .map_err(unusable)?;
         Ok(path)
     };
-    // Of two classes with one name, that in the program's own folder is written last.
+    // If two classes have the same name, the one in the program's own folder is written last and wins.
     let mut neighbours = source.neighbours.clone();
     neighbours.sort_by_key(|path| path.parent() == Some(&home.folder));
     for path in &neighbours {
@@ -164,7 +165,7 @@ async fn build_c(source: &Source, home: &Home, purpose: Purpose) -> Result<Progr
         path.parent() == Some(&home.folder) && fs::read_to_string(path).is_ok_and(|text| !has_main(&text))
     };
     let parts: Vec<&PathBuf> = source.neighbours.iter().filter(is_a_part).collect();
-    // The other files may be parts of it, or leftovers that do not compile.
+    // The other files may be parts of the program, or leftovers that do not compile.
     if parts.is_empty() || compile(compiler(&parts), home).await.is_err() {
         compile(compiler(&[]), home).await?;
     }

@@ -20,7 +20,7 @@ pub struct ClassCommand {
 }
 
 impl ClassCommand {
-    /// Fails if the command is none that can be started, since every mark would then be lost to a typo.
+    /// Fails if the command cannot be started, since every mark would then be lost to a typo.
     pub async fn new(words: &[OsString], tools: &Tools) -> Result<Self> {
         if !words.iter().any(has_placeholder) {
             bail!(
@@ -43,7 +43,7 @@ impl ClassCommand {
         Ok(Self { words, tool: Arc::new(tool) })
     }
 
-    /// Whether `{}` must stand for a folder, as in `{}/bot.rb`.
+    /// Returns whether `{}` must stand for a folder, as in `{}/bot.rb`.
     pub fn needs_a_folder(&self) -> bool {
         self.words.iter().any(|word| path_below_placeholder(word).is_some())
     }

@@ -31,19 +31,19 @@ fn names_an_error(line: &str) -> bool {
     line.contains(": error: ") || line.split([':', ' ']).take(4).any(is_name)
 }
 
-/// `File "bot.py", line 3, in main`
+/// Reads the file and line from a frame such as `File "bot.py", line 3, in main`.
 fn python_place(line: &str) -> Option<(&str, u32)> {
     let (file, rest) = line.trim().strip_prefix("File \"")?.rsplit_once("\", line ")?;
     Some((file, rest.split(',').next()?.parse().ok()?))
 }
 
-/// `at Bot.main(Bot.java:7)`, or `at main (bot.js:7:12)`
+/// Reads the file and line from a frame such as `at Bot.main(Bot.java:7)` or `at main (bot.js:7:12)`.
 fn place_after_at(line: &str) -> Option<(&str, u32)> {
     let frame = line.trim().strip_prefix("at ")?;
     place(frame.split_once('(').map_or(frame, |(_, inside)| inside.trim_end_matches(')')))
 }
 
-/// `bot.js:7`, with or without a column
+/// Reads the file and line from `bot.js:7`, with or without a column.
 fn place(text: &str) -> Option<(&str, u32)> {
     let (file, number) = text.rsplit_once(':')?;
     let line = number.parse().ok()?;
@@ -54,7 +54,7 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// A compiler starts its line with the whole path.
+/// Shortens a word such as `/x/B.java:3:` to its file's name and line, since a compiler prints the whole path.
 fn file_name_in_place(word: &str) -> &str {
     if place(word.trim_end_matches(':')).is_some() { file_name(word) } else { word }
 }

@@ -12,21 +12,21 @@ pub struct Unpacked {
     pub is_replaced: bool,
 }
 
-/// Each is marked, and the best mark counts.
+/// The most programs that are marked in one submission. The best mark counts.
 pub const MAX_CANDIDATES: usize = 5;
-/// So many of the lab's words say that a file is the lab, and more say nothing more.
+/// A file with this many of the lab's keywords is taken for the lab.
 const ENOUGH_WORDS: usize = 2;
 
 #[derive(Debug, Clone)]
 pub struct Source {
     pub path: PathBuf,
-    /// Its name in the download.
+    /// The file's name in the download.
     pub shown: String,
     pub language: Language,
     pub text: String,
-    /// By its words, it is the lab or a version of it.
+    /// Whether the file has enough keywords to be taken for the lab, or for a version of it.
     pub is_the_lab: bool,
-    /// The other files in its language, which it may need.
+    /// The other files in the same language, which the program may need.
     pub neighbours: Vec<PathBuf>,
 }
 
@@ -36,8 +36,7 @@ pub(super) fn has_main(text: &str) -> bool {
         .any(|(at, _)| is_word_end(&text[..at]) && text[at + 4..].trim_start().starts_with('('))
 }
 
-/// The files that are most likely the lab, the likeliest first. `words` are those that its source would have, in
-/// lower case.
+/// Returns the files that are most likely the lab, the likeliest first. `words` are the lab's keywords, in lower case.
 pub fn programs_in(files: &[Unpacked], words: &[&str]) -> Vec<Source> {
     let mut ranked = Vec::new();
     for file in files {

@@ -20,12 +20,12 @@ impl Group {
         CommandWrap::from(command).wrap(KillOnDrop).wrap(ProcessSession).spawn()
     }
 
-    /// For a child that leads one.
+    /// Returns the group that this child leads.
     pub fn of(child: &Child) -> Option<Self> {
         rustix::process::Pid::from_raw(child.id()?.try_into().ok()?).map(Self)
     }
 
-    /// As `/proc` has it.
+    /// Returns the process group's id, as `/proc` shows it.
     pub fn number(&self) -> Option<i32> {
         Some(self.0.as_raw_nonzero().get())
     }

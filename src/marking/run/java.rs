@@ -5,7 +5,7 @@ use std::path::PathBuf;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Names {
     package: Vec<String>,
-    /// Its public class, or else its first.
+    /// The class that the file must be named after: its public class, or else its first.
     file: Option<String>,
     /// The class that has `main`.
     main: Option<String>,
@@ -43,7 +43,7 @@ impl Names {
         names
     }
 
-    /// Below the root of the sources.
+    /// Returns the path that the file must have, below the root of the sources.
     pub fn path(&self) -> PathBuf {
         let mut path: PathBuf = self.package.iter().collect();
         path.push(format!("{}.java", self.file.as_deref().unwrap_or("Main")));

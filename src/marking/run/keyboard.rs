@@ -1,4 +1,4 @@
-//! A program's input, of which it can be told whether it has been read.
+//! A program's standard input, as a pipe that shows when the program has read what was typed.
 
 use std::{
     io::{self, PipeReader, PipeWriter, Write},
@@ -13,7 +13,7 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    /// With the end that the program reads.
+    /// Returns the keyboard, and the end of the pipe that the program reads.
     pub fn new() -> io::Result<(Self, PipeReader)> {
         let (reader, writer) = io::pipe()?;
         let keyboard = Self {
@@ -24,7 +24,7 @@ impl Keyboard {
         Ok((keyboard, reader))
     }
 
-    /// It never blocks, since a few keys are typed only when the last have been read.
+    /// Types the keys. This never blocks, since only a few are typed, and only after the last have been read.
     pub fn press(&mut self, keys: &str) {
         _ = self.writer.write_all(keys.as_bytes());
     }

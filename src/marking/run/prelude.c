@@ -1,5 +1,5 @@
-// Linked into a student's C or C++ program, whose calls then come here and not to the C library.
-// It prints at once, its random numbers come from the marker's seed, and as a lab it never pauses.
+// This file is linked into a student's C or C++ program, whose calls then come here and not to the C library. The
+// program then prints at once, takes its random numbers from the marker's seed, and as a lab never pauses.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ __attribute__((constructor)) static void prepare(void) {
 }
 
 int seeded_rand(void) REPLACES(rand);
-// SplitMix64, which mixes even seeds as small as 1 and 2 well.
+// This is SplitMix64, which mixes even seeds as small as 1 and 2 well.
 int seeded_rand(void) {
     unsigned long long mixed = state += 0x9e3779b97f4a7c15ULL;
     mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9ULL;

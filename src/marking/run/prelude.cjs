@@ -1,4 +1,4 @@
-// Loaded before a student's JavaScript program.
+// Node loads this file before a student's JavaScript program.
 "use strict";
 
 const fs = require("node:fs");
@@ -8,7 +8,7 @@ const { Readable } = require("node:stream");
 /** Makes the random numbers come from the marker's seed. */
 function seedRandom() {
   let state = BigInt(process.env.PUZZLEHALL_SEED ?? 0);
-  // SplitMix64, which mixes even seeds as small as 1 and 2 well.
+  // This is SplitMix64, which mixes even seeds as small as 1 and 2 well.
   Math.random = () => {
     state = BigInt.asUintN(64, state + 0x9e3779b97f4a7c15n);
     let mixed = BigInt.asUintN(64, (state ^ (state >> 30n)) * 0xbf58476d1ce4e5b9n);
@@ -26,7 +26,7 @@ function readLine() {
 }
 
 /**
- * A browser's `prompt`, which many courses teach.
+ * Stands in for a browser's `prompt`, which many courses teach.
  * @param {string} question
  * @returns {string}
  */
@@ -52,7 +52,7 @@ function providePromptPackages() {
 function readOnlyWhenIdle() {
   const stdin = new Readable({ read() {} });
   Object.defineProperty(process, "stdin", { value: stdin });
-  // Or else `readline` would echo what is typed.
+  // On a terminal, `readline` would echo what is typed.
   process.stdout.isTTY = false;
   process.on("beforeExit", () => {
     const isListening = stdin.readableFlowing || stdin.listenerCount("readable") > 0;

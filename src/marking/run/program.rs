@@ -15,14 +15,15 @@ use super::{Running, Scratch, group::Group, running::Output, tools::Tool};
 
 /// The variable from which a program that Puzzlehall has built takes its random numbers.
 pub const SEED: &str = "PUZZLEHALL_SEED";
-/// Colours and redrawing would only be in the way.
+/// These variables ask for plain, unbuffered output, since colours and redrawing would only be in the way.
 const PLAIN_OUTPUT: [(&str, &str); 3] = [("TERM", "dumb"), ("NO_COLOR", "1"), ("PYTHONUNBUFFERED", "1")];
 
 #[derive(Debug, Clone)]
 pub struct Program {
     name: OsString,
     arguments: Vec<OsString>,
-    /// One command that the user names has no home, and runs in their folder as it would by hand.
+    /// Where the program runs. A single command that the user names has no scratch folder, and runs as it would by
+    /// hand.
     home: Option<Home>,
 }
 
@@ -31,7 +32,7 @@ pub struct Program {
 pub(super) struct Home {
     pub scratch: Arc<Scratch>,
     pub tool: Arc<Tool>,
-    /// That of the program's source, so that it finds the files beside it.
+    /// The working folder, which is the source file's, so that the program finds the files beside it.
     pub folder: PathBuf,
     /// Whether Puzzlehall built the program, and so took out its pauses.
     pub is_built: bool,
@@ -58,7 +59,7 @@ impl Program {
         crate::text::clean(&self.name.to_string_lossy())
     }
 
-    /// Whether Puzzlehall built it, and so took out its pauses.
+    /// Returns whether Puzzlehall built the program, and so took out its pauses.
     pub fn is_built(&self) -> bool {
         self.home.as_ref().is_some_and(|home| home.is_built)
     }
@@ -74,7 +75,7 @@ impl Program {
         Ok(command)
     }
 
-    /// Its output is a pipe, which is quick, but which a program may write to late.
+    /// Starts the program with a pipe for its output. A pipe is quick, but the program may buffer what it writes there.
     pub fn start(&self, variables: &[(&str, &str)]) -> Result<Running> {
         self.start_on_pipes(self.command(variables)?, Stdio::piped())
     }
@@ -86,8 +87,8 @@ impl Program {
         Ok(Running::new(child, Output::Pipe(output), self.scratch()))
     }
 
-    /// Its output is a terminal where there are any, so that every language writes each line at once without being
-    /// told to. It reads from `keyboard`, or else what [`Running::send`] sends.
+    /// Starts the program with a terminal for its output on Unix, so that every language writes each line at once
+    /// without being told to. It reads from `keyboard`, or else what [`Running::send`] sends.
     pub fn start_talking(&self, variables: &[(&str, &str)], keyboard: Option<PipeReader>) -> Result<Running> {
         let command = self.command(&[&PLAIN_OUTPUT, variables].concat())?;
         let input = keyboard.map_or_else(Stdio::piped, Stdio::from);

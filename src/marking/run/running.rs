@@ -14,9 +14,9 @@ use super::{
     watchdog::Watchdog,
 };
 
-/// On standard output and standard error together.
+/// The most bytes that a program may write to standard output and standard error together.
 pub const MAX_OUTPUT: usize = 64 << 20;
-/// Of standard error. A crash's report is at its end.
+/// How many bytes are kept of the end of standard error, where a crash's report is.
 const ERRORS_KEPT: usize = 128 * 1024;
 const CHUNK: usize = 16 * 1024;
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -40,15 +40,15 @@ impl Output {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
     More,
-    /// It has exited, and all that it printed has been read.
+    /// The program has exited, and all that it printed has been read.
     Ended,
     Flooded,
 }
 
-/// Dropping it stops the program and all that it started.
+/// A started program. Dropping it stops the program and all that it started.
 pub struct Running {
     child: Child,
-    /// Until it has been stopped, after which its number may be another's.
+    /// The program's process group, which is forgotten once it is killed, since its id may then be reused.
     group: Option<Group>,
     input: Option<ChildStdin>,
     output: Option<Output>,
@@ -77,7 +77,7 @@ impl Running {
         }
     }
 
-    /// A program that has stopped reading may still have something to say, so that is no failure.
+    /// Sends a line. A program that has stopped reading may still have something to say, so that is no failure.
     pub async fn send(&mut self, line: &str) {
         if let Some(input) = &mut self.input
             && input.write_all(format!("{line}\n").as_bytes()).await.is_err()
@@ -86,14 +86,15 @@ impl Running {
         }
     }
 
-    /// Goes on in the background, since a program that answers as it reads would otherwise wait for us.
+    /// Sends the lines and closes the input, in the background, since a program that answers as it reads would
+    /// otherwise wait for us.
     pub fn send_all(&mut self, lines: String) {
         if let Some(mut input) = self.input.take() {
             tokio::spawn(async move { input.write_all(lines.as_bytes()).await });
         }
     }
 
-    /// Adds the next thing that it prints to `printed`. Dropping the future loses nothing.
+    /// Adds the next thing that the program prints to `printed`. Dropping the future loses nothing.
     pub async fn listen(&mut self, printed: &mut Vec<u8>) -> Progress {
         while self.printed <= MAX_OUTPUT {
             let has_exited = self.status.is_some();
@@ -119,14 +120,14 @@ impl Running {
                     self.status = Some(status);
                     self.stop_group();
                 }
-                // Something that it started has left the group, and holds the pipes open.
+                // Something that the program started has left the group, and holds the pipes open.
                 () = tokio::time::sleep(LAST_WORDS), if has_exited => return Progress::Ended,
             }
         }
         Progress::Flooded
     }
 
-    /// Adds all that it has printed by now, which the runtime may not have noticed yet.
+    /// Adds all that the program has printed by now, which the runtime may not have noticed yet.
     pub async fn catch_up(&mut self, printed: &mut Vec<u8>) {
         let most = printed.len() + 16 * CHUNK;
         #[cfg(unix)]
@@ -144,7 +145,7 @@ impl Running {
         {}
     }
 
-    /// Closes its input, and lets it run until it ends or `limit` has passed.
+    /// Closes the program's input, and lets it run until it ends or `limit` has passed.
     pub async fn wait(&mut self, limit: Duration) -> Option<Progress> {
         self.input = None;
         let ignoring_output = async {
@@ -158,7 +159,7 @@ impl Running {
         timeout(limit, ignoring_output).await.ok()
     }
 
-    /// How it failed, and where if it said, if it has exited with a failure.
+    /// Describes the failure, with its place if the program reported one, once the program has exited with an error.
     pub fn crash(&self) -> Option<String> {
         let status = self.status.filter(|status| !status.success())?;
         if let Some(excess) = self.watchdog.as_ref().and_then(Watchdog::excess) {
@@ -168,7 +169,7 @@ impl Running {
         Some(if report.is_empty() { status.to_string() } else { format!("{status}; {report}") })
     }
 
-    /// The end of its standard error.
+    /// Returns the end of the program's standard error.
     pub fn errors(&self) -> String {
         String::from_utf8_lossy(&self.last_errors).into()
     }
@@ -189,7 +190,8 @@ impl Drop for Running {
     }
 }
 
-/// 0 at a pipe's end, which a terminal reports as an error. One that is gone is waited on for ever.
+/// Reads a chunk and returns its length. That is 0 at the end, which a terminal reports as an error. Without a pipe,
+/// this waits for ever.
 async fn read(pipe: Option<impl AsyncRead + Unpin>, into: &mut Vec<u8>) -> usize {
     let Some(mut open) = pipe else { return std::future::pending().await };
     into.reserve(CHUNK);

@@ -13,10 +13,10 @@ use tokio::process::Command;
 use super::{confine, tools::Tool};
 use crate::marking::Obstacle;
 
-/// Windows starts nothing without the last two.
+/// The variables that a program inherits. Windows starts nothing without the last two.
 const INHERITED: [&str; 3] = ["PATH", "SystemRoot", "PATHEXT"];
 
-/// It is removed when the last program in it has been dropped.
+/// A temporary folder, which is removed when the last program in it has been dropped.
 #[derive(Debug)]
 pub struct Scratch {
     folder: TempDir,
@@ -35,17 +35,18 @@ impl Scratch {
         self.folder.path()
     }
 
-    /// The copy of the student's files.
+    /// Returns the folder with the copy of the student's files.
     pub fn files(&self) -> PathBuf {
         self.root().join("submission")
     }
 
-    /// For our scripts, what is compiled, and temporary files.
+    /// Returns the folder for the marker's scripts, compiled programs and temporary files.
     pub fn ours(&self) -> PathBuf {
         self.root().join(".puzzlehall")
     }
 
-    /// The error is an [`Obstacle`] if the temporary folder is on a disk from which no program may run.
+    /// Lets a file be run. The error is an [`Obstacle`] if the temporary folder is on a disk from which no program may
+    /// run.
     pub(super) fn make_executable(&self, program: &Path) -> anyhow::Result<()> {
         #[cfg(unix)]
         {

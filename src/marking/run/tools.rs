@@ -59,18 +59,18 @@ pub struct Tool {
     pub variables: Vec<(&'static str, OsString)>,
 }
 
-/// Each language is looked for once, when it is first needed.
+/// This computer's interpreters and compilers. Each language is looked for once, when it is first needed.
 pub struct Tools {
     named_python: Option<PathBuf>,
     /// No folder that holds one of these is made readable.
     private: Vec<PathBuf>,
-    /// Nothing in this is made readable.
+    /// The path of the students' work, in which no file that a command names is made readable.
     submissions: PathBuf,
     found: [OnceCell<Option<Arc<Tool>>>; 5],
 }
 
 impl Tools {
-    /// Fails if `named_python` is none, since every mark would then be lost to a typo.
+    /// Fails if `named_python` is no usable Python, since every mark would then be lost to a typo.
     pub async fn new(named_python: Option<&Path>, submissions: &Path) -> Result<Self> {
         let private =
             [Some(submissions.into()), env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
@@ -163,7 +163,7 @@ fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Ite
     all.filter(move |entry| is_wanted(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
 
-/// The programs and libraries of an installation. Its prefix may be a folder such as `~/.local`, which has more.
+/// Lists the programs and libraries of an installation. Its prefix may be a folder such as `~/.local`, which has more.
 fn installation(prefix: &Path) -> impl Iterator<Item = PathBuf> {
     entries(prefix, |name| {
         ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"].contains(&name)
@@ -171,7 +171,7 @@ fn installation(prefix: &Path) -> impl Iterator<Item = PathBuf> {
     })
 }
 
-/// Its output and its errors, if it succeeds.
+/// Runs a command, and returns its standard output and standard error if it succeeds.
 async fn ask(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
     let mut command = Command::new(command);
     command.args(arguments).stdin(Stdio::null()).kill_on_drop(true);
@@ -201,7 +201,7 @@ async fn python(command: &Path) -> Option<Tool> {
 async fn java(command: &Path) -> Option<Tool> {
     let (_, settings) = ask(command, &["-J-XshowSettings:properties", "-version"]).await?;
     let home = Path::new(settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?);
-    // Up to Java 8, that is a folder within the JDK.
+    // Up to Java 8, `java.home` is a folder within the JDK.
     let home = if home.ends_with("jre") { home.parent()? } else { home };
     Some(Tool { program: home.join("bin").join("javac"), readable: vec![home.into()], variables: Vec::new() })
 }

@@ -11,7 +11,7 @@ use tokio::task::AbortHandle;
 
 use super::{Scratch, confine::MAX_MEMORY, group::Group};
 
-/// Threads count too. Java starts about twenty.
+/// The most processes and threads together. Java starts about twenty.
 const MAX_TASKS: u64 = 200;
 const MAX_DISK: u64 = 300 << 20;
 const MAX_FILES: usize = 10_000;
@@ -78,7 +78,7 @@ fn excess_of_processes(group: i32) -> Option<&'static str> {
 
 fn group_of(process: &Path) -> Option<i32> {
     let stat = fs::read(process.join("stat")).ok()?;
-    // The name before it is the program's own choice, and may have spaces and brackets.
+    // The fields follow the program's name, which is its own choice and may have spaces and brackets.
     String::from_utf8_lossy(&stat).rsplit_once(')')?.1.split_whitespace().nth(2)?.parse().ok()
 }
 

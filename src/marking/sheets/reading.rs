@@ -15,7 +15,7 @@ use crate::{
 
 /// In a sheet that Puzzlehall wrote, only these columns are out of its `out_of`.
 const SCALED: [&str; 4] = ["score", "solved", "atpar", "assisted"];
-/// The points of each line were rounded on their own.
+/// How far a score may differ from the sum of its lines, each of which was rounded on its own.
 const ROUNDING: f64 = 0.05;
 
 struct MarksSheet<'a> {
@@ -23,7 +23,7 @@ struct MarksSheet<'a> {
     is_a_report: bool,
     score: usize,
     out_of: Option<usize>,
-    /// The sheet has this only if a row has points for style.
+    /// The column of points for style, if any row has some.
     style: Option<usize>,
     status: Option<usize>,
     started: Option<usize>,
@@ -85,7 +85,8 @@ pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError
     Ok(marks)
 }
 
-/// The sheet does not say what each line is worth, so a line counts as worth nothing only under the usual points.
+/// Finds the columns of a rubric's lines, and whether each must be filled. The sheet does not say what each line is
+/// worth, so a line counts as worth nothing only under the usual points.
 fn rubric_lines(table: &Table, out_of: Option<usize>) -> Vec<(usize, bool)> {
     let numbers_in =
         |column: usize| table.body().iter().filter_map(move |row| table.number(row.cell(column)));
@@ -119,7 +120,7 @@ impl MarksSheet<'_> {
         }
     }
 
-    /// Gives `None` until every line that has points is filled.
+    /// Adds up the rubric's lines in a row, or returns `None` unless every line that has points is filled.
     fn sum_of_lines(&self, row: &Row) -> Result<Option<f64>, String> {
         let mut sum = None;
         for &(column, is_needed) in &self.lines {
@@ -164,7 +165,7 @@ impl MarksSheet<'_> {
         if self.out_of.is_some() && out_of.is_none_or(|out_of| out_of <= 0.0) {
             return Err("out_of is empty or 0".into());
         }
-        // Where the point parts thousands, Excel reads 66.67 as 6667 and 7.5 as a date.
+        // In a locale where a point separates thousands, Excel reads 66.67 as 6667 and 7.5 as a date.
         if out_of.is_some_and(|out_of| points > 2.0 * out_of) {
             return Err("the score is over twice its out_of, as if a decimal point was lost".into());
         }

@@ -118,7 +118,7 @@ pub fn class_csv(class: &[Marked], marker: &Marker) -> io::Result<Vec<u8>> {
     csv(&header, class.iter().map(object))
 }
 
-/// A row for each board or check.
+/// Returns a sheet with a row for each board or check.
 pub fn single_csv(verdict: &Verdict) -> io::Result<Vec<u8>> {
     match &verdict.details {
         Details::Boards(marks) => csv(&BOARD, marks.iter().map(|mark| json!(mark))),

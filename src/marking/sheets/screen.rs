@@ -14,7 +14,7 @@ const NAME_WIDTH: usize = 10;
 const PATH_CHARS: usize = 40;
 const MAX_CAUSES: usize = 10;
 
-/// One program's, in full.
+/// Shows one program's marks in full.
 pub fn single(marked: &Marked, marker: &Marker) -> Page {
     let verdict = &marked.verdict;
     let mut page = Page::new(120);
@@ -122,7 +122,7 @@ fn add_boards(page: &mut Page, marks: &[Mark]) {
     page.table(&rows);
 }
 
-/// The end of a path says which file it is.
+/// Shortens a long path to its end, which says which file it is.
 fn end_of(path: &str) -> String {
     match path.char_indices().rev().nth(PATH_CHARS) {
         Some((at, _)) => format!("...{}", path[at..].chars().skip(4).collect::<String>()),
@@ -130,7 +130,7 @@ fn end_of(path: &str) -> String {
     }
 }
 
-/// A line for each student.
+/// Shows a table with a line for each student.
 pub fn class(class: &[Marked], marker: &Marker) -> Page {
     let heuristics = match marker {
         Marker::Check(checker) if checker.rubric.lab == Lab::Heuristic => Some(checker),

@@ -9,11 +9,11 @@ pub struct Cause<'a> {
     pub status: Status,
     pub words: String,
     pub remedy: Option<String>,
-    /// With their places in the class.
+    /// The students who have this cause, each with their index in the class.
     pub students: Vec<(usize, &'a Marked)>,
 }
 
-/// The commonest first.
+/// Returns the causes for which students need a look, the commonest first.
 pub fn causes(class: &[Marked]) -> Vec<Cause<'_>> {
     let mut causes: Vec<Cause> = Vec::new();
     for (place, marked) in class.iter().enumerate() {
@@ -37,7 +37,7 @@ impl std::fmt::Display for Cause<'_> {
     }
 }
 
-/// `28 of 30 marked, with a mean of 71.25.`
+/// Returns a sentence such as `28 of 30 marked, with a mean of 71.3.`
 pub fn headline(class: &[Marked]) -> String {
     let marked: Vec<&Marked> = class.iter().filter(|it| it.verdict.status == Status::Marked).collect();
     let scores: Vec<f64> = marked.iter().filter_map(|it| it.verdict.score).collect();

@@ -13,12 +13,13 @@ fn right() -> Vec<u8> {
     lab("lights.c").into()
 }
 
-/// It scores 80.
+/// Returns a Lights-On in C that accepts a negative index, and so scores 80.
 fn unguarded() -> Vec<u8> {
     planted(&lab("lights.c"), "x < 0 || ", "").into()
 }
 
-/// Each row's student, id, whether it was late, its score or status, and the end of its file's name.
+/// Marks the files as a class. Returns each row's student, id, whether it was late, its score or status, and the end of
+/// its file's name.
 fn marked(files: &Files) -> Vec<String> {
     let folder = folder_of(&[("class.zip", zip_of(files))]);
     let rows = lines(&mut within(&folder, "check lights --each class.zip --json"));

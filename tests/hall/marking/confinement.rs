@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::{folder_of, lines, within};
 use crate::harness::{PROGRAM, Process, column, refusal, stdout};
 
-/// It wins `lights:0011` exactly if the expression is true.
+/// Returns a bot in C that wins `lights:0011` exactly if the expression is true.
 fn bot(expression: &str) -> String {
     let headers = "arpa/inet fcntl signal stdio stdlib string sys/ioctl sys/socket sys/stat sys/syscall sys/time sys/un unistd";
     let includes = headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect::<String>();
@@ -45,7 +45,7 @@ fn grade_under(launcher: &[String], bots: &[String], options: &str) -> Value {
     )
 }
 
-/// Makes the kernel's answer about Landlock `retval=VERSION` or `error=NAME`.
+/// Returns a launcher that fakes the kernel's answer about Landlock. `answer` is `retval=VERSION` or `error=NAME`.
 fn imitating(answer: &str) -> Vec<String> {
     let words =
         "strace -f -qq -o /dev/null -e trace=landlock_create_ruleset -e inject=landlock_create_ruleset";

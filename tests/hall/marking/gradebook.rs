@@ -9,7 +9,7 @@ fn export(system: &str) -> String {
     fs::read_to_string(source(&format!("tests/data/class-lists/{system}.csv"))).unwrap()
 }
 
-/// The file to upload, and what was said.
+/// Runs `gradebook`, and returns the file to upload and what was printed on standard error.
 fn filled(
     marks: impl AsRef<[u8]>,
     export: impl AsRef<[u8]>,
@@ -269,7 +269,7 @@ fn pairs_and_hidden_names_get_their_marks() {
     for name in ["Participant", "Ida Voss"] {
         assert_fills(&moodle(name, 501), blind, "Grade", "", &[(",,", ",80,")], &[]);
     }
-    // A group's number is no participant's.
+    // A group's number must not be taken for a participant's.
     assert_fills(&moodle("Pair C", 17), WORKSHEET, "Grade", "", &[], &["another name for that id"]);
     let canvas = "Student,ID,Lab\n\"Voss, Ida\",501,\n\"Reyl, Tom\",502,\n";
     assert_fills(&sheet("paira", 501, "88_lab.py"), canvas, "Lab", "", &[("501,", "501,80")], &["partner"]);

@@ -70,7 +70,7 @@ fn lines(command: &mut Command) -> Value {
     json_lines(&output).into()
 }
 
-/// The lines that lost points, with `?` after those that are left to a person.
+/// Lists the lines that lost points, with `?` after those that are left to a person.
 fn lost(result: &Value) -> String {
     let checks = result["checks"].as_array().unwrap().iter();
     let entry = |check: &Value| {
@@ -86,7 +86,7 @@ fn lost(result: &Value) -> String {
 /// A file's name, its code, what it must lose or else `not-marked`, and some words of its feedback.
 type Case<'a> = (&'a str, String, &'a str, &'a str);
 
-/// Marks them all as one class.
+/// Marks all the cases as one class, and asserts what each loses and is told.
 #[track_caller]
 fn assert_marks(check: &str, cases: &[Case]) -> Value {
     let folder = folder_of(&cases.iter().map(|case| (case.0, &case.1)).collect::<Vec<_>>());

@@ -21,12 +21,12 @@ use crate::{
 };
 
 const FUNCTION: &str = "heuristic";
-/// Each such batch has the whole patience.
+/// How many boards go in one batch of calls. Each batch has the whole timeout.
 const BOARDS_AT_ONCE: usize = 1000;
-/// For the top level, which may work out a table.
+/// The file's top level gets this many times the timeout, since it may build a table.
 const PATIENCES_TO_LOAD: u32 = 4;
 
-/// The estimates, or what is found of every line for want of them.
+/// The estimates, or else the finding that every line of the rubric gets because there are none.
 pub type Answers = Result<Vec<f64>, Finding>;
 
 pub async fn estimates(
@@ -53,7 +53,8 @@ pub async fn estimates(
     Ok(("Sent", talk(&runnable.program, space, patience).await?))
 }
 
-/// The board as this way of asking shows it.
+/// Formats a board as the student's code received it: as a call for the verb `Called`, and otherwise as a line of
+/// input.
 pub fn question(verb: &str, space: &Space, board: usize) -> String {
     match verb {
         "Called" => {

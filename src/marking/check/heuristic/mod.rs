@@ -19,13 +19,13 @@ use crate::{
 
 use space::{Space, manhattan, misplaced};
 
-/// For sums of fractions that should have been whole.
+/// The tolerance for estimates that are sums of fractions and should have been whole.
 const ROUNDING: f64 = 1e-9;
 
 struct Estimates<'a> {
     space: &'a Space,
     values: Vec<f64>,
-    /// How they were asked for.
+    /// How the estimates were asked for: `Called` or `Sent`.
     verb: &'static str,
 }
 
@@ -57,7 +57,7 @@ pub async fn check(
     Ok((findings, Some(strength(&space, &estimates.values))))
 }
 
-/// The board that A* is run on, and how the two textbook heuristics do.
+/// Returns the board that A* is run on, and how the two textbook heuristics do.
 pub fn yardsticks(goal: Board) -> (Board, [(&'static str, Strength); 2]) {
     let space = Space::of(goal);
     let of = |cost| strength(&space, &space.estimates(false, cost));

@@ -15,7 +15,7 @@ const RESOLUTION: f64 = 1e6;
 
 pub struct Space {
     pub goal: Board,
-    /// The nearest to the goal first.
+    /// All the boards, those nearest to the goal first.
     pub boards: Vec<Cells>,
     pub distances: Vec<u8>,
     /// The boards one move away, in the order in which the hall's searches try the moves.
@@ -54,7 +54,7 @@ impl Space {
         usual.filter(|&usual| self.distances[usual] == self.distances[last]).unwrap_or(last)
     }
 
-    /// For every board, the sum of `cost` over its cells. `cost` gets a tile's cell and its home.
+    /// Returns, for every board, the sum of `cost` over its cells. `cost` gets a tile's cell and its home.
     pub fn estimates(&self, counts_blank: bool, cost: fn(usize, usize) -> usize) -> Vec<f64> {
         let mut homes = [0; 9];
         for (cell, &tile) in self.boards[0].iter().enumerate() {
@@ -67,8 +67,8 @@ impl Space {
         self.boards.iter().map(estimate).collect()
     }
 
-    /// What A* expands from the hardest board. It breaks ties as the hall's does: the highest g, then the earliest.
-    /// Unlike the hall's, it expands a board again where an inconsistent estimate calls for that.
+    /// Counts the boards that A* expands from the hardest board. It breaks ties as the hall's does: the highest g, then
+    /// the earliest. Unlike the hall's, it expands a board again where an inconsistent estimate calls for that.
     pub fn expanded(&self, estimates: &[f64]) -> u64 {
         let start = self.hardest();
         let mut costs = vec![u32::MAX; self.boards.len()];

@@ -22,7 +22,7 @@ use crate::marking::{
     run::python::{Action, Interpreter, RunEnd, Task, TaskResult, Watch},
 };
 
-/// Every light is met both on and off, beside a light that is the same and one that is not.
+/// The rows to test. Every light is met both on and off, beside a light that is the same and one that is not.
 const ROWS: [Row; 4] = [
     Row { lit: 0, length: 6 },
     Row { lit: 0b011_011, length: 6 },
@@ -30,7 +30,7 @@ const ROWS: [Row; 4] = [
     Row { lit: 0b001_011_001, length: 9 },
 ];
 const PRESS_LINES: [&str; 4] = ["toggle", "neighbours", "edges", "invalid"];
-/// A file has one for each step of the lab.
+/// How many definitions of `evolve` are tried. A file may have one for each step of the lab.
 const MAX_DEFINITIONS: usize = 8;
 
 pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Findings> {
@@ -82,7 +82,8 @@ fn bad_indices(row: Row) -> [i64; 4] {
     [-1, row.length as i64, -2, row.length as i64 + 3]
 }
 
-/// The middle comes first and bad indices last, so that a function that hangs on those has shown the rest.
+/// Returns the presses to try. The middle comes first and bad indices last, so that a function that hangs on those has
+/// shown the rest.
 fn cases() -> Vec<(Row, i64)> {
     let mut cases: Vec<(Row, i64)> =
         ROWS.iter().flat_map(|&row| (0..row.length as i64).map(move |x| (row, x))).collect();
@@ -123,12 +124,12 @@ async fn press_light_by_light(interpreter: &Interpreter) -> Result<Vec<Press>> {
 #[derive(Clone, Copy)]
 struct Evolve {
     earlier: usize,
-    /// It reads the index. Otherwise it draws one at random, and the draw is forced.
+    /// Whether this `evolve` reads the index as input. Otherwise it draws one at random, and the draw is forced.
     reads: bool,
 }
 
 impl Evolve {
-    /// The last first.
+    /// Finds the definitions of `evolve` that can press a chosen light, the last in the file first.
     async fn all_that_press(interpreter: &Interpreter) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for earlier in 0..interpreter.loaded.definitions(EVOLVE).min(MAX_DEFINITIONS) {
@@ -181,7 +182,7 @@ impl Evolve {
     }
 }
 
-/// Rows that a careless test takes for all ones, and then all ones.
+/// Returns rows that a careless test takes for all ones, and then all ones.
 fn way_to_a_win(length: usize) -> Vec<Row> {
     let won = Row::dark(length).flipped(u32::MAX);
     let mut rows = vec![won.flipped(0b0101_0101_0101), won.flipped(0b111 << (length - 3))];
@@ -190,14 +191,15 @@ fn way_to_a_win(length: usize) -> Vec<Row> {
     rows
 }
 
-/// `runGenerations` with an `evolve` of ours, so that nothing else in the file matters. `None` if it has no use for one.
+/// Judges when `runGenerations` stops, with a scripted `evolve`, so that nothing else in the file matters. Returns
+/// `None` if the game cannot be steered that way.
 async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
     if !interpreter.loaded.has(RUN_GENERATIONS) {
         return Ok(None);
     }
     for length in [6, 9] {
         let rows = way_to_a_win(length);
-        // Some work out the next row before they look at this one, which is harmless.
+        // Some programs work out the next row before they look at this one, which is harmless.
         let answers = rows[1..].iter().chain(&rows[..1]).map(|row| row.to_value()).collect();
         let call = Task::calls(RUN_GENERATIONS, vec![json!([rows[0].to_value()])]).long();
         let watch = Some(Watch { function: EVOLVE, answers: Some(answers) });
@@ -242,7 +244,7 @@ async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
     Ok(Some(Finding::Right))
 }
 
-/// Whether `evolve` returns nothing, as one does that changes the list that it is given.
+/// Tests whether `evolve` returns nothing, as one does that changes the list that it is given.
 async fn changes_in_place(interpreter: &Interpreter) -> Result<bool> {
     if !interpreter.loaded.has(EVOLVE) {
         return Ok(true);
@@ -275,7 +277,7 @@ async fn broken_evolve(
         (0, Some(_)) => return Ok(None),
         // A row that follows a wrong rule has cost that rule its line.
         (_, Some(_)) if !plays_well => return Ok(None),
-        // Its prompt may count from 1.
+        // The program's prompt may count from 1.
         (_, Some(came)) if came == row.pressed(index) || came == row.pressed(index - 1) => return Ok(None),
         (0, None) => (format!("evolve({row})"), "the next row".into()),
         _ => (format!("evolve({row}), and {index} was typed"), row.pressed(index).to_string()),

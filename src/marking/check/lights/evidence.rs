@@ -9,7 +9,7 @@ pub(super) fn missing(function: &str) -> Finding {
     Finding::Wrong(format!("The file has no function {function}. Check its name and its parameters."))
 }
 
-/// What a single call gave.
+/// Returns the evidence of a single call: what it returned, or how it failed.
 pub(super) fn evidence(interpreter: &Interpreter, call: String, outcome: &TaskResult) -> Evidence {
     let came = outcome.values.first().map_or_else(|| ended(&outcome.ending), shown);
     Evidence::new("Called", call, came).excused_by(Finding::excuse(outcome, interpreter))

@@ -15,9 +15,9 @@ use crate::marking::{
 
 const LENGTH: usize = 9;
 const TOSSES: usize = 400;
-/// Five standard deviations either way.
+/// The counts that pass for a fair coin: five standard deviations either side of half the tosses.
 const FAIR: std::ops::RangeInclusive<usize> = 150..=250;
-/// The chance that a fair choice misses an index is below one in a million.
+/// With this many calls, the chance that a fair choice misses an index is below one in a million.
 const CHOICES: usize = 150;
 
 pub async fn random_list(interpreter: &Interpreter) -> Result<Finding> {
@@ -97,7 +97,7 @@ async fn last_evolve_chooses(interpreter: &Interpreter) -> Result<Finding> {
         ending => return Ok(fault(ended(ending), "")),
     }
     let results: Vec<Row> = outcome.values.iter().filter_map(Row::from_value).collect();
-    // Without an index of its own, the last argument is the light's.
+    // If `evolve` passes no index to press, the last argument of each watched call is the light's own position.
     if outcome.watched.iter().cloned().eq((0..LENGTH * CHOICES).map(|call| json!(call % LENGTH))) {
         return Ok(fault("it chose no index".into(), "Choose one, and pass it to setNewElement as x."));
     }

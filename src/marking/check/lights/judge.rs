@@ -1,4 +1,4 @@
-//! The lines of Lights-On's rubric that are about presses, from presses however they were observed.
+//! Judges the lines of Lights-On's rubric that are about presses, however the presses were observed.
 
 use super::row::Row;
 use crate::marking::check::{
@@ -11,7 +11,7 @@ pub(super) const LINES: [&str; 5] = ["toggle", "neighbours", "edges", "invalid",
 #[derive(Debug, Clone)]
 pub struct Press {
     pub before: Row,
-    /// It may be outside the row.
+    /// The pressed index, which may be outside the row.
     pub index: i64,
     pub after: After,
 }
@@ -19,7 +19,7 @@ pub struct Press {
 #[derive(Debug, Clone)]
 pub enum After {
     Row(Row, Evidence),
-    /// It crashed or hung, or showed no row.
+    /// The program crashed or hung, or showed no row.
     Failed(Evidence),
     /// Each light was asked for on its own. `None` is an error, or anything but 0 and 1.
     Lights(Vec<(Option<bool>, Evidence)>),
@@ -63,7 +63,8 @@ impl Press {
         self.before.has_index(self.index)
     }
 
-    /// Far enough from both ends that no rule about them can apply, if the row is long enough for that.
+    /// Returns whether the press is far enough from both ends that no rule about them can apply, if the row is long
+    /// enough for that.
     fn is_inner(&self) -> bool {
         let margin = if self.before.length >= 5 { 2 } else { 1 };
         (margin..self.before.length as i64 - margin).contains(&self.index)
@@ -73,7 +74,7 @@ impl Press {
         matches!(self.after, After::Failed(_))
     }
 
-    /// Whether each light was asked for on its own, and came as 0 or 1.
+    /// Returns whether each light was asked for on its own, and came as 0 or 1.
     pub fn gave_every_light(&self) -> bool {
         matches!(&self.after, After::Lights(lights) if lights.iter().all(|(came, _)| came.is_some()))
     }
@@ -101,7 +102,7 @@ impl Slip<'_> {
         self.light as i64 - self.press.index
     }
 
-    /// Whether the ends have nothing to do with it.
+    /// Returns whether the wrong light cannot be blamed on the handling of the row's ends.
     fn is_inner(&self) -> bool {
         let is_at_an_end = self.light == 0 || self.light + 1 == self.press.before.length;
         self.press.is_inner() && (!is_at_an_end || self.press.before.length < 5)
@@ -119,7 +120,8 @@ impl Slip<'_> {
     }
 }
 
-/// The slips in the middle of the row. They say what the program's rule is, so that the ends are not blamed for it.
+/// The wrong lights in the middle of the row. They say what the program's rule is, so that the ends are not blamed for
+/// it.
 struct InnerSlips<'a>(Vec<Slip<'a>>);
 
 impl InnerSlips<'_> {

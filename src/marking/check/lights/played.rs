@@ -18,16 +18,17 @@ use crate::marking::{
     run::python::RunEnd,
 };
 
-/// A program that deals its own row may deal a dead end, a row that is won, or one of another length.
+/// How often a step is tried, since a program that deals its own row may deal a dead end, a won row or another length.
 const TRIES: usize = 8;
 
-/// What a press flips, rightly or not, so that the other lines can do without it being right.
+/// An index and the lights that pressing it flips, rightly or not, so that other lines can be judged despite a wrong
+/// rule.
 type Effect = (i64, Lights);
 
 struct Game<'a> {
     player: Player<'a>,
     length: usize,
-    /// What it calls its first light.
+    /// The index that the program gives its first light: 0 or 1.
     first_index: i64,
 }
 
@@ -35,7 +36,7 @@ struct Game<'a> {
 struct LineRead {
     before: Row,
     index: i64,
-    /// The first row that differed, or else the same one. `None` if it printed none.
+    /// The first printed row that differs from `before`, or else the unchanged row, if the program printed any.
     shown: Option<Row>,
     ending: Option<RunEnd>,
     evidence: Evidence,
@@ -87,7 +88,7 @@ fn start_of(opening: &str) -> Option<Row> {
     rows_in(opening).pop()
 }
 
-/// 1 only where the prompt says so, as in "Light (1-6)?".
+/// Returns the index of the first light, which is 1 only if the prompt says so, as in "Light (1-6)?".
 fn first_index(opening: &str, length: usize) -> i64 {
     let text = opening.replace(' ', "");
     let says = |first: usize| {
@@ -101,14 +102,14 @@ impl LineRead {
         let after = match (self.shown, &self.ending) {
             (Some(row), _) if row.length == self.before.length => After::Row(row, self.evidence.clone()),
             (None, None) => After::Row(self.before, self.evidence.clone()),
-            // It may quit on an index outside the row. Otherwise that is for `stops` to judge.
+            // A program may quit on an index outside the row. Otherwise that is for `stops` to judge.
             (None, Some(RunEnd::Left)) if !self.before.has_index(self.index) => {
                 After::Row(self.before, self.evidence.clone())
             }
             (None, Some(RunEnd::Left)) => return None,
             _ => After::Failed(self.evidence.clone()),
         };
-        // It may announce the win without the row, or deal a new one.
+        // A program may announce the win without the row, or deal a new one.
         let may_have_won =
             self.before.pressed(self.index).is_won() && self.shown.is_none_or(|row| !row.is_won());
         if self.before.is_won() || may_have_won {
@@ -120,7 +121,7 @@ impl LineRead {
 }
 
 impl Game<'_> {
-    /// A run for each case, in which the presses that `plan` makes of its first row are typed.
+    /// Runs the program once for each case, and types the presses that `plan` chooses for its first row.
     async fn runs<C: Copy>(
         &self,
         cases: Vec<C>,
@@ -155,7 +156,8 @@ impl Game<'_> {
         turns
     }
 
-    /// Twice, so that each light is met both on and off. The middle comes first, in case it hangs at the ends.
+    /// Presses each light twice, so that it is met both on and off. The middle comes first, in case the ends hang the
+    /// program.
     async fn press_each_light(&self) -> Result<Vec<Press>> {
         let mut presses: Vec<Press> = Vec::new();
         for _ in 0..TRIES {
@@ -172,7 +174,8 @@ impl Game<'_> {
         Ok(presses)
     }
 
-    /// A press that is known to be `reliable` follows the bad index, and shows any change that was not printed.
+    /// Presses outside the row. A press that is known to be `reliable` follows the bad index, and shows any change that
+    /// was not printed.
     async fn press_outside(&self, reliable: Option<Effect>) -> Result<Vec<Press>> {
         let mut presses: Vec<Press> = Vec::new();
         for _ in 0..TRIES {
@@ -219,7 +222,7 @@ impl Game<'_> {
     }
 }
 
-/// The fewest of these presses that lead to `target`, or none if it cannot be reached.
+/// Returns the fewest of these presses that lead to `target`, or none if it cannot be reached.
 fn route(from: Row, target: Lights, effects: &[Effect]) -> Vec<i64> {
     let chosen =
         |set: u32| effects.iter().enumerate().filter(move |(place, _)| set >> place & 1 == 1).map(|it| *it.1);
@@ -228,7 +231,7 @@ fn route(from: Row, target: Lights, effects: &[Effect]) -> Vec<i64> {
     chosen(fewest.unwrap_or(0)).map(|(index, _)| index).collect()
 }
 
-/// `None` if this run neither reached all ones nor ended.
+/// Judges whether one run stopped at the right time. Returns `None` if it neither reached all ones nor ended.
 fn judge_stopping(turns: &[LineRead], effects: &[Effect]) -> Option<Finding> {
     let expected = |turn: &LineRead| match effects.iter().find(|effect| effect.0 == turn.index) {
         Some(&(_, effect)) => turn.before.flipped(effect),

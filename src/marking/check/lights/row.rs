@@ -27,7 +27,7 @@ impl Row {
         }
     }
 
-    /// What a Python function returned.
+    /// Reads a row from a value that a Python function returned.
     pub fn from_value(value: &Value) -> Option<Self> {
         let lights: Vec<bool> = value.as_array()?.iter().map(light_of).collect::<Option<_>>()?;
         if LENGTHS.contains(&lights.len()) { Some(Self::of(&lights)) } else { None }
@@ -57,7 +57,7 @@ impl Row {
         (0..self.length as i64).contains(&index)
     }
 
-    /// As the rules have it.
+    /// Returns the row after a correct press of `index`.
     pub fn pressed(self, index: i64) -> Self {
         if self.has_index(index) { self.flipped(0b111 << index >> 1) } else { self }
     }
@@ -92,7 +92,7 @@ fn row_of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Row> {
     if LENGTHS.contains(&lights.len()) { Some(Row::of(&lights)) } else { None }
 }
 
-/// Every list of zeros and ones in the text, or else every line that is nothing but those.
+/// Finds every list of zeros and ones in the text, or else every line that is nothing but those.
 pub fn rows_in(text: &str) -> Vec<Row> {
     let mut rows = Vec::new();
     for rest in text.split(['[', '{']).skip(1) {

@@ -18,11 +18,11 @@ use crate::marking::{
 
 const RUNS_IN_A_ROUND: usize = 4;
 const MAX_ROUNDS: usize = 3;
-/// For a game that waits for Enter before each move.
+/// How many times Enter is pressed for a game that waits for it before each move.
 const PAUSES_ANSWERED: usize = 300;
 /// A file may print a few rows as tests before its game.
 const STRAY_CHANGES: usize = 3;
-/// In a run, on average. One alone may be chance.
+/// The fewest changes in an average run that a rule must explain. A single change may fit by chance.
 const FEWEST_CHANGES: usize = 2;
 
 /// Which lights flip, counted from the pressed one.
@@ -31,14 +31,14 @@ struct Rule {
     offsets: &'static [i64],
     wraps_left: bool,
     wraps_right: bool,
-    /// The pressed light does what it likes, as when it is only ever turned on.
+    /// Whether the pressed light may end up either way, as when a program only ever turns it on.
     is_erratic: bool,
-    /// It also presses just outside the row.
+    /// Whether the program also presses just outside the row.
     strays: bool,
 }
 
 impl Rule {
-    /// The right one first, and then by how much each assumes.
+    /// Returns every rule: the correct one first, and then the others by how much each assumes.
     fn all() -> Vec<Self> {
         let mut rules = Vec::new();
         for (is_erratic, strays) in [(false, false), (false, true), (true, false)] {
@@ -62,7 +62,7 @@ impl Rule {
         lights
     }
 
-    /// The press that turns one row into the other.
+    /// Finds the press that turns one row into the other.
     fn index(self, before: Row, after: Row) -> Option<i64> {
         let length = before.length as i64;
         let outside = [-1, length].into_iter().filter(|_| self.strays);
@@ -71,7 +71,7 @@ impl Rule {
         (0..length).chain(outside).find(gives).filter(|_| before.length == after.length)
     }
 
-    /// The end of a run, as far back as this rule gives every change.
+    /// Returns the end of a run, as far back as this rule gives every change.
     fn game(self, rows: &[Row]) -> &[Row] {
         let last_stray = rows.windows(2).rposition(|pair| self.index(pair[0], pair[1]).is_none());
         &rows[last_stray.map_or(0, |at| at + 1)..]
@@ -79,7 +79,7 @@ impl Rule {
 }
 
 struct Run {
-    /// Without repeats.
+    /// The rows that the run printed, without immediate repeats.
     rows: Vec<Row>,
     transcript: Transcript,
 }
@@ -91,7 +91,7 @@ impl Run {
         Self { rows, transcript }
     }
 
-    /// Whether what comes before the game that `rule` finds is only tests, or an earlier game.
+    /// Returns whether what comes before the game that `rule` finds is only tests, or an earlier game.
     fn follows(&self, rule: Rule) -> bool {
         let game = rule.game(&self.rows);
         let earlier = &self.rows[..self.rows.len() - game.len()];
@@ -119,7 +119,7 @@ pub async fn check(player: &Player<'_>, first: Transcript) -> Result<Findings> {
 fn judge_runs(runs: &[Run]) -> Findings {
     let changes =
         |rule: Rule| runs.iter().map(|run| rule.game(&run.rows).len().saturating_sub(1)).sum::<usize>();
-    // Of equals, the last counts.
+    // `max_by_key` keeps the last of equals, so the list is reversed to prefer the simplest rule.
     let best = Rule::all().into_iter().rev().max_by_key(|&rule| changes(rule));
     let most = runs.iter().map(|run| run.rows.len()).max().unwrap_or(0);
     let is_telling = |rule: Rule| {
@@ -158,19 +158,19 @@ fn stops(runs: &[Run], rule: Rule) -> Finding {
     for run in runs {
         let Some((&last, earlier)) = rule.game(&run.rows).split_last() else { continue };
         has_gone_on = earlier.iter().find(|row| row.is_won()).copied().or(has_gone_on);
-        // It may leave out the winning row.
+        // A program may leave out the winning row.
         let is_a_win = last.is_won() || rule.index(last, Row { lit: last.all(), ..last }).is_some();
         match run.transcript.ending {
             RunEnd::Left if is_a_win => has_stopped_at_a_win = true,
             RunEnd::Crashed(_) | RunEnd::Asked if last.is_won() => has_stopped_at_a_win = true,
-            // It may give up on a dead end, which a row can be only at these lengths.
+            // A program may give up on a dead end, which a row can be only at these lengths.
             RunEnd::Left if last.length % 3 != 2 => {
                 early_ends.push((rows_in(&run.transcript.whole_text()).len(), last))
             }
             _ => {}
         }
     }
-    // Ends that all come after the same number of moves are a limit of its own.
+    // If every early end comes after the same number of moves, the program has a move limit of its own.
     let is_a_limit = early_ends.iter().all(|end| end.0 == early_ends[0].0);
     match (early_ends.first(), has_gone_on) {
         (Some((_, row)), _) if !is_a_limit => {

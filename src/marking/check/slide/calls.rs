@@ -28,7 +28,7 @@ use crate::{
 
 const IS_SOLVED: &str = "is_puzzle_solved";
 const MOVE_BLANK: &str = "move_blank";
-/// For a game that has to end elsewhere than at the goal. More than one, so that "steps" is the right word.
+/// The length of a game that has to end elsewhere than at the goal. It is over 1, so that "steps" is the right word.
 const MOVES_TO_A_FALSE_GOAL: usize = 3;
 
 /// The object after its methods have been called.
@@ -66,7 +66,7 @@ fn method(name: &'static str, board: Option<&Board>, times: usize) -> Task {
     Task::new(Action::Method { name, cells, times, until_read: times, truth: name == IS_SOLVED })
 }
 
-/// `None` if the class is not built as the starter's is, so that no board can be put into it.
+/// Returns `None` if the class is not built as the starter's is, so that no board can be put into it.
 pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -> Result<Option<Findings>> {
     let made = interpreter.perform_one(method(IS_SOLVED, None, 0)).await?;
     let state = State::of(&made);
@@ -86,7 +86,7 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
     let game = play(interpreter, goal, patience, &seen.knowledge()).await?;
     let mut findings = judge(Observations { counts: game.counts, look: game.look, ..seen });
     if !reads {
-        // Its words may be read elsewhere, and handed to `move_blank`.
+        // The program may read its moves elsewhere, and pass them to `move_blank`.
         let mut played =
             played::check(Way::Python(interpreter, whole_game(interpreter, &[goal])), goal, patience).await?;
         if Direction::ALL.iter().any(|direction| played[direction.name()] == Finding::Right) {
@@ -126,14 +126,15 @@ async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
     Ok(claims)
 }
 
-/// A board for each place of the blank. None is within two moves of the usual goal.
+/// Returns a board with the blank in this cell. No such board is within two moves of the usual goal.
 fn board_with_blank_at(cell: usize, goal: Board) -> Board {
     let mut cells = vec![4, 1, 3, 7, 2, 5, 8, 6];
     cells.insert(cell, 0);
     goal.with_cells(&cells)
 }
 
-/// Every word from every cell, and then each that worked with every move after it. False if it never reads one.
+/// Tries every word from every cell, and then every move after each word that worked. Returns whether `move_blank` ever
+/// read a word.
 async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observations) -> Result<bool> {
     let mut reads = false;
     let mut asks_again = true;
@@ -161,7 +162,7 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
     Ok(reads)
 }
 
-/// A batch for each line of the rubric, since a call that hangs ends its batch.
+/// Returns a batch for each line of the rubric, since a call that hangs ends its batch.
 fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<TypedWord>>> {
     let boards: Vec<Board> = [4, 7, 0, 1, 2, 3, 5, 6, 8].map(|cell| board_with_blank_at(cell, goal)).into();
     let mut batches = Vec::new();
@@ -183,7 +184,7 @@ fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<TypedWord>>> {
     batches
 }
 
-/// Each list of turns on an object of its own. What goes wrong is laid to the first of them.
+/// Types each list of words to a new object. A fault is blamed on the first word of its list.
 async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Result<Vec<(Step, TaskResult)>> {
     let task = |turns: &Vec<TypedWord>| Task {
         lines: turns.iter().map(|turn| turn.word.typed()).collect(),
@@ -223,7 +224,7 @@ async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Resu
     Ok(steps)
 }
 
-/// The file's own game, in which exactly these boards are solved.
+/// Returns the task that runs the file's own game, in which exactly these boards are solved.
 fn whole_game(interpreter: &Interpreter, goals: &[Board]) -> Task {
     let task = if interpreter.loaded.has(MAIN) {
         Task::calls(MAIN, vec![json!([])])
@@ -271,7 +272,7 @@ async fn play(
     Ok(game.seen)
 }
 
-/// A few moves that work, none of which undoes the last.
+/// Returns a few moves that work, none of which undoes the last.
 fn stroll(mut board: Board, known: &Knowledge) -> Vec<Direction> {
     let mut route: Vec<Direction> = Vec::new();
     while route.len() < MOVES_TO_A_FALSE_GOAL {

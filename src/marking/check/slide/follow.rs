@@ -17,7 +17,7 @@ use crate::{
     puzzle::Board,
 };
 
-/// The board on which it waits for its first move.
+/// Returns the board on which the program waits for its first move.
 pub fn start_of(opening: &str, goal: Board) -> Option<Board> {
     boards_in(opening).last().map(|shown| shown.board.towards(&goal))
 }
@@ -26,14 +26,14 @@ struct Follower<'a> {
     run: &'a Transcript,
     seen: &'a mut Observations,
     goal: Board,
-    /// All that it has printed since its last board.
+    /// All that the program has printed since its last board.
     since: String,
-    /// A line of its prompt that reads like a winning line.
+    /// A line of the program's prompt that reads like a winning line, and must not be taken for one.
     slogan: Option<String>,
     moves: usize,
-    /// Those of the whole game.
+    /// The illegal moves and unknown words that have been typed in this game.
     bad_words: Vec<TypedWord>,
-    /// The one since the last move.
+    /// The bad word that was typed since the last board was drawn, if any.
     fresh_bad_word: Option<Word>,
 }
 
@@ -79,7 +79,7 @@ impl Follower<'_> {
         });
     }
 
-    /// The boards before the first move. Any that a winning line follows was won in 0 steps.
+    /// Notes the boards before the first move. Any that a winning line follows was won in 0 steps.
     fn opening(&mut self) {
         let text = without_printed_array(&self.run.opening);
         let boards = boards_in(&text);
@@ -167,7 +167,7 @@ impl Follower<'_> {
         let is_over = win.is_some() || ending == Some(&RunEnd::Left);
         let after = match shown {
             Some(shown) => Some(self.board(shown)),
-            // It may end a game without drawing its last board.
+            // A program may end a game without drawing its last board.
             None if win.is_some() || (is_over && turn.expected().is_solved()) => Some(turn.expected()),
             None => Some(turn.board).filter(|_| ending.is_none()),
         };
@@ -201,7 +201,7 @@ impl Follower<'_> {
     }
 
     fn note_win(&mut self, has_next_game: bool) {
-        // A count that takes in illegal moves is that line's fault, and not the look's.
+        // A count that includes illegal moves costs the `illegal` line, and must not cost `format` too.
         if self.bad_words.is_empty() {
             self.seen.look.note(Between::Win { steps: self.moves, has_next_game }, &self.since);
         }

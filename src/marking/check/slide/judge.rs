@@ -1,4 +1,4 @@
-//! The lines of the 8-puzzle's rubric, each from the observations alone.
+//! Judges the lines of the 8-puzzle's rubric, each from the observations alone.
 
 use super::{
     observed::{Observations, Step, drawn},
@@ -149,10 +149,11 @@ fn illegal(seen: &Observations) -> Finding {
     }
 }
 
-/// Whether bad words are counted as steps, if a game with them and one without were both won.
+/// Judges whether bad words are counted as steps, if a game with them and one without were both won.
 fn counting(seen: &Observations) -> Option<Finding> {
     let clean = seen.counts.iter().find(|count| count.bad_words.is_empty() && count.moves > 0)?;
-    // One that tells no count cannot tell a wrong one, which leaves only what its move_blank does.
+    // A program that prints no count cannot print a wrong one, so only the behaviour of `move_blank` can count against
+    // it.
     let Some(claimed) = clean.claimed else {
         return Some(Finding::Right).filter(|_| seen.asks_again.is_none());
     };

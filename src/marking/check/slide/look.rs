@@ -7,7 +7,7 @@ use crate::{
     puzzle::{Board, board_lines},
 };
 
-/// Of the line's points.
+/// The share of the line's points that each kind of difference costs.
 const COST_OF_A_KIND: f64 = 0.5;
 const HEADING: &str = "Puzzle:";
 const PROMPT: &str = "Enter choice [up, down, left, right]: ";
@@ -56,15 +56,15 @@ impl Kind {
 
 #[derive(Default)]
 pub struct Look {
-    /// The first of each kind: what was expected, and what came.
+    /// The first difference of each kind: what was expected, and what came.
     differences: BTreeMap<Kind, (String, String)>,
-    /// The program's own, right or wrong.
+    /// The prompt that the program uses, right or wrong.
     prompt: Option<String>,
-    /// The lines that it prints with every move, besides its prompt and the board.
+    /// The lines that the program prints with every move, besides its prompt and the board.
     extra_lines: Vec<String>,
     has_seen_invalid: bool,
     has_seen_win: bool,
-    /// The board that it printed again after a move off the edge.
+    /// The complaint and the board, if the program drew the board again after a move off the edge.
     reprint: Option<String>,
 }
 
@@ -94,7 +94,7 @@ impl Look {
         expected == came
     }
 
-    /// `text` is what came before the board.
+    /// Notes that the board was drawn again after a move off the edge. `text` is what came before the drawing.
     pub fn note_reprint(&mut self, text: &str, drawing: &str) {
         self.compare(Kind::Invalid, INVALID, &self.answer_in(text));
         self.has_seen_invalid = true;
@@ -125,7 +125,7 @@ impl Look {
         }
     }
 
-    /// Gives what it said to a move off the edge, which is all of `text` that a legal move does not bring too.
+    /// Returns the program's answer to a move off the edge: `text` without what a legal move prints too.
     fn answer_in(&self, text: &str) -> String {
         let rest =
             self.prompt.as_ref().filter(|it| !it.is_empty()).map_or(text.into(), |it| text.replace(it, "\n"));
@@ -140,7 +140,7 @@ impl Look {
         }
     }
 
-    /// `text` is all that came between two boards.
+    /// Compares `text`, which is all that came between two boards, with the classic look.
     pub fn note(&mut self, between: Between, text: &str) {
         let (expected, has_the_words) = match between {
             Between::Start => (
@@ -165,7 +165,7 @@ impl Look {
         }
     }
 
-    /// What should have come, and whether its words did.
+    /// Compares the winning message. Returns the expected text, and whether the words matched.
     fn note_win(&mut self, steps: usize, has_next_game: bool, text: &str) -> (String, bool) {
         self.has_seen_win = true;
         let win = format!("Congratulations - you solved the puzzle in {steps} steps!");
@@ -189,7 +189,7 @@ impl Look {
         (format!("\n{win}\n\n{HEADING}\n\n"), has_win && has_heading)
     }
 
-    /// What follows from a fault with illegal moves has cost that line already.
+    /// Judges the `format` line. It overlooks what follows from a fault that has already cost the `illegal` line.
     pub fn finding(mut self, has_lost_illegal: bool) -> Finding {
         if let Some(reprint) = self.reprint.take().filter(|_| !has_lost_illegal) {
             self.compare(Kind::Invalid, INVALID, &reprint);

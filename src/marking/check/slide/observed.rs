@@ -11,12 +11,12 @@ use crate::{
     puzzle::{Board, board_lines},
 };
 
-/// A word, and what became of the board.
+/// A typed word, and what became of the board.
 pub struct Step {
     pub turn: TypedWord,
-    /// After the word. If only the move after it could show its fault, then after that too.
+    /// The right board after the word, or after the next move too if only that move could show the word's fault.
     pub expected: Board,
-    /// `None` if the program failed, or the tiles are no board any more.
+    /// The board that resulted, or `None` if the program failed or its tiles no longer make a board.
     pub after: Option<Board>,
     pub evidence: Evidence,
 }
@@ -31,17 +31,17 @@ impl Step {
     }
 }
 
-/// Whether it took a board for the goal.
+/// The program's opinion of whether a board is the goal.
 pub struct Claim {
     pub board: Board,
-    /// `None` if it failed.
+    /// Whether the program took the board for the goal, or `None` if it failed.
     pub is_won: Option<bool>,
-    /// Whether it said so, and did not merely end.
+    /// Whether the program said so, and did not merely end.
     pub is_stated: bool,
     pub evidence: Evidence,
 }
 
-/// A game that was won, with the number of steps that it announced, if any.
+/// A game that was won, with the number of steps that the program announced, if any.
 pub struct Count {
     pub moves: i64,
     pub bad_words: Vec<String>,

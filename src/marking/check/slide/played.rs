@@ -64,7 +64,7 @@ impl<'a> Game<'a> {
         Ok(Self { player, goal, first, seen })
     }
 
-    /// Types what `plan` makes of the first board that it waits on.
+    /// Runs the program once, and types the script that `plan` writes for its first board.
     pub async fn run(&mut self, plan: impl Fn(&mut Script, &Knowledge)) -> Result<()> {
         if self.player.is_hopeless() {
             return Ok(());
@@ -97,7 +97,7 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    /// By way of these bad words, or else of the boards that a careless test takes for the goal.
+    /// Plays to the goal by way of these bad words, or else of the boards that a careless test takes for the goal.
     async fn try_winning(&mut self, bad_words: &[Word]) -> Result<()> {
         for _ in 0..TRIES_TO_WIN {
             let plan = |script: &mut Script, known: &Knowledge| {
@@ -122,7 +122,7 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    /// Each in a run of its own, so that a fault at one edge does not hide how it answers at the others.
+    /// Tries each bad word in a run of its own, so that a fault at one edge does not hide how it answers at the others.
     async fn try_bad_words(&mut self) -> Result<()> {
         for word in Direction::ALL.map(Word::OffTheEdge).into_iter().chain([Word::Unknown]) {
             let plan = |script: &mut Script, known: &Knowledge| {
@@ -137,7 +137,7 @@ impl<'a> Game<'a> {
     }
 }
 
-/// Lower case is tried from every cell, and each other case once.
+/// Finds a move that is still to be tried on this board. Lower case is tried from every cell, and each other case once.
 fn untried_move(script: &Script, board: &Board, known: &Knowledge) -> Option<Vec<Word>> {
     let is_tried = |cell: Option<usize>, word: Word| {
         script.has(cell, word)
@@ -153,7 +153,7 @@ fn untried_move(script: &Script, board: &Board, known: &Knowledge) -> Option<Vec
     None
 }
 
-/// A move that is known to work follows a bad word, and shows any change that was not printed.
+/// Returns the bad word and then a move that is known to work, which shows any change that was not printed.
 fn with_a_good_move(word: Word, board: &Board, known: &Knowledge) -> Option<Vec<Word>> {
     if matches!(word, Word::OffTheEdge(direction) if board.is_legal(direction.into())) {
         return None;

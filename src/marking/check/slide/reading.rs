@@ -11,7 +11,7 @@ const NOT_YET: [&str; 5] = ["not solved", "not yet", "false", "unsolved", "not c
 #[derive(Debug, Clone)]
 pub struct Shown {
     pub board: Board,
-    /// Where it is drawn, with the rules above and below it.
+    /// Where in the text the board is drawn, with the rules above and below it.
     pub span: Range<usize>,
 }
 
@@ -99,7 +99,7 @@ fn board_of(cells: Vec<u8>) -> Option<Board> {
     if sorted.into_iter().eq(0..9) { Some(Shape::SLIDE.goal().with_cells(&cells)) } else { None }
 }
 
-/// `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`, `4 1 3 / 7 2 5 / 8 _ 6` or `413/725/8_6`
+/// Reads a board such as `[[4, 1, 3], [7, 2, 5], [8, None, 6]]`, `4 1 3 / 7 2 5 / 8 _ 6` or `413/725/8_6`.
 fn on_one_line(line: &str) -> Option<Vec<u8>> {
     let bare = line.replace(['/', '|', '[', ']'], "").replace("-1", "_");
     let by_commas: Vec<&str> = bare.split(',').collect();
@@ -111,7 +111,8 @@ fn on_one_line(line: &str) -> Option<Vec<u8>> {
     Some(cells.iter().map(tile).collect())
 }
 
-/// The blank may be drawn as anything or as nothing, so its place is told from where the other two of its row stand.
+/// Reads a board of three lines. The blank may be drawn as anything or as nothing, so its place is told from where the
+/// other two of its row stand.
 fn in_rows(rows: [&Line; 3]) -> Option<Vec<u8>> {
     let full = rows.iter().rfind(|row| row.tiles.len() == 3)?;
     let pitch = full.tiles[1].0 - full.tiles[0].0;
@@ -131,7 +132,7 @@ fn in_rows(rows: [&Line; 3]) -> Option<Vec<u8>> {
     Some(cells)
 }
 
-/// The line that says that the game is won, if there is one.
+/// Finds the line that says that the game is won, if there is one.
 pub fn winning_line(text: &str) -> Option<&str> {
     text.lines().find(|line| {
         let line = line.to_lowercase();
@@ -139,7 +140,7 @@ pub fn winning_line(text: &str) -> Option<&str> {
     })
 }
 
-/// Without the array that some starters' constructors print, which is no board of the game.
+/// Removes the array that some starters' constructors print, which is no board of the game.
 pub fn without_printed_array(text: &str) -> String {
     let is_an_array = |shown: &Shown| text[shown.span.clone()].trim_start().starts_with("[[");
     match &boards_in(text)[..] {
@@ -150,7 +151,7 @@ pub fn without_printed_array(text: &str) -> String {
     }
 }
 
-/// The number of steps that it claims for a win.
+/// Finds the number of steps that the program claims for a win.
 pub fn steps_claimed(text: &str) -> Option<i64> {
     let counted = text.lines().filter(|line| line.contains("step") || line.contains("move"));
     let mut lines = winning_line(text).into_iter().chain(counted);

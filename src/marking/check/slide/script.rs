@@ -61,7 +61,7 @@ pub fn blank_of(board: &Board) -> usize {
     (0..9).find(|&cell| board.cell(cell) == 0).unwrap_or(0)
 }
 
-/// Boards from which the goal can be reached, and that a careless test takes for it.
+/// Returns boards from which the goal can be reached, and that a careless test takes for it.
 pub fn near_misses(goal: Board) -> Vec<Board> {
     let blank = blank_of(&goal);
     let mut tiles = goal.flat_cells();
@@ -83,7 +83,7 @@ pub fn near_misses(goal: Board) -> Vec<Board> {
 pub struct Knowledge {
     /// Whether each word did what it should, by the cell that the blank was in.
     pub worked: HashMap<(usize, Word), bool>,
-    /// Boards on which it said that it had won.
+    /// Boards on which the program said that it had won.
     pub false_goals: Vec<Board>,
 }
 
@@ -104,7 +104,7 @@ impl Knowledge {
         board.is_solved() || self.false_goals.contains(board)
     }
 
-    /// The moves that keep the game going, and are not known to go wrong.
+    /// Returns the moves that keep the game going, and are not known to go wrong.
     pub fn safe_moves(&self, board: &Board) -> Vec<Direction> {
         let is_safe = |&direction: &Direction| {
             board.after(direction.into()).is_some_and(|next| !self.ends_the_game(&next))
@@ -116,7 +116,7 @@ impl Knowledge {
 
 pub struct Script {
     pub turns: Vec<TypedWord>,
-    /// Where the turns should leave it.
+    /// The board that the turns should lead to.
     pub board: Board,
 }
 
@@ -137,7 +137,7 @@ impl Script {
         }
     }
 
-    /// Goes to the nearest board for which `wanted` has words, and types them. False if there is none.
+    /// Goes to the nearest board for which `wanted` has words, and types them. Returns false if there is no such board.
     pub fn go_and_type(
         &mut self,
         known: &Knowledge,
@@ -182,7 +182,7 @@ impl Script {
         }
     }
 
-    /// The shortest way to the goal, if no move on it is known to go wrong.
+    /// Returns the shortest way to the goal, if no move on it is known to go wrong.
     pub fn route_to_the_goal(&self, known: &Knowledge) -> Option<Vec<Direction>> {
         shortest(&self.board, &self.board.goal()).filter(|route| self.can_walk(route, known))
     }
@@ -210,7 +210,7 @@ impl Script {
     }
 }
 
-/// Always the same ones, so that a program always gets the same mark.
+/// Returns boards to go by way of. They are always the same, so that a program always gets the same mark.
 fn detours(goal: Board) -> impl Iterator<Item = Board> {
     let mut dice = Dice::from_word("detours");
     let deal = move |_| Request::from(goal.shape()).deal(dice.seed(), &mut Budget::glance()).ok();

@@ -1,4 +1,4 @@
-//! Landlock for files, a list of system calls for the rest, and the kernel's limits.
+//! Confines a program on Linux, with Landlock for files, a seccomp filter for the rest, and resource limits.
 
 use std::{
     os::unix::process::CommandExt,
@@ -16,7 +16,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::{Confinement, MAX_MEMORY, system_calls};
 
-/// The newest rights that this has been tried with. The filter of system calls makes up for those that a kernel lacks.
+/// The newest Landlock ABI that has been tested. The filter of system calls makes up for those that a kernel lacks.
 const RIGHTS: ABI = ABI::V6;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_OPEN_FILES: u64 = 512;
@@ -77,7 +77,7 @@ fn restrict(writable: &Path, readable: &[PathBuf]) -> Result<()> {
     system_calls::restrict(effective_abi >= ABI::V6).context("this kernel cannot filter system calls")
 }
 
-/// The restrictions hold for one thread alone, so a thread that then ends can try them.
+/// Tests whether confinement works here. The restrictions hold for one thread, so a throwaway thread can try them.
 pub fn check() -> Result<()> {
     let trial = std::thread::spawn(|| restrict(Path::new("/dev/null"), &[]));
     trial.join().ok().context("the trial failed")?

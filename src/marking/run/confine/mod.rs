@@ -38,7 +38,7 @@ pub(super) fn command(program: &OsStr, writable: &Path, readable: &[PathBuf]) ->
     Ok(command)
 }
 
-/// Returns only if it fails.
+/// Confines this process and replaces it with the program. Returns only if that fails.
 pub fn enter(confinement: &Confinement) -> anyhow::Result<()> {
     #[cfg(target_os = "linux")]
     return linux::enter(confinement).map_err(|error| error.context(NEVER_STARTED));

@@ -8,7 +8,7 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-/// These touch only the program's own memory, threads, clocks and open files, or paths that Landlock guards.
+/// These calls touch only the program's own memory, threads, clocks and open files, or paths that Landlock guards.
 #[rustfmt::skip]
 const ALLOWED: &[i64] = &[
     // Open files.
@@ -25,24 +25,24 @@ const ALLOWED: &[i64] = &[
     // Memory.
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_membarrier,
     SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect,
-    // Its own process.
+    // The program's own process.
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_setresuid, SYS_setresgid, SYS_capget, SYS_getrusage, SYS_times,
     SYS_getrlimit, SYS_setrlimit, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
     SYS_sched_get_priority_max, SYS_sched_get_priority_min,
-    // Its own signals.
+    // The program's own signals.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4,
     // Clocks, and facts about the computer.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_getitimer,
     SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime, SYS_timer_delete, SYS_timerfd_create,
     SYS_timerfd_settime, SYS_timerfd_gettime, SYS_uname, SYS_sysinfo, SYS_getcpu, SYS_getrandom,
-    // Sockets, of which it can have only a connected pair.
+    // Sockets, of which the program can have only a connected pair.
     SYS_sendto, SYS_sendmsg, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getpeername,
     SYS_getsockopt, SYS_setsockopt,
 ];
-/// Only this processor has these older forms of the same calls.
+/// Only x86-64 has these older forms of the same calls.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const ALLOWED_OLDER: &[i64] = &[
@@ -61,13 +61,15 @@ const IGNORED_OLDER: &[i64] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLDER: &[i64] = &[];
 
-/// Before Linux 6.10 Landlock does not guard requests to devices, one of which types into a terminal.
+/// The allowed `ioctl` requests. Before Linux 6.10 Landlock does not guard requests to devices, one of which types into
+/// a terminal.
 #[rustfmt::skip]
 const DEVICE_REQUESTS: &[Ioctl] = &[
     TCGETS, TCGETS2, TCSETS, TCSETS2, TCSETSW, TCSETSW2, TCSETSF, TCSETSF2, TCFLSH, TIOCGWINSZ, TIOCGPGRP, FIONREAD,
     FIONBIO, FIOCLEX, FIONCLEX,
 ];
-/// The other commands include naming a process to be signalled, and leases, which hold up other programs.
+/// The allowed `fcntl` commands. The others include naming a process to be signalled, and leases, which hold up other
+/// programs.
 #[rustfmt::skip]
 const FILE_COMMANDS: &[c_int] = &[
     F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW, F_OFD_GETLK,
@@ -95,7 +97,7 @@ pub fn restrict(scopes_signals: bool) -> Result<()> {
     // A datagram can be sent to any socket that has a path, even from one of a pair.
     let streams = [masked(1, SOCKET_TYPE, SOCK_STREAM)?, masked(1, SOCKET_TYPE, SOCK_SEQPACKET)?];
     allowed.insert(SYS_socketpair, streams.into());
-    // With any number but 0, these two reach the user's other processes.
+    // These two calls would reach the user's other processes with any process id but 0.
     allowed.insert(SYS_prlimit64, one_of(0, [0])?);
     allowed.insert(SYS_sched_setaffinity, one_of(0, [0])?);
     if scopes_signals {
@@ -107,12 +109,13 @@ pub fn restrict(scopes_signals: bool) -> Result<()> {
         allowed.insert(SYS_tkill, one_of(0, [own])?);
         allowed.insert(SYS_tgkill, one_of(0, [own])?);
     }
-    // The list goes last, since it does not allow another filter.
+    // The allow list is applied last, since it forbids adding another filter.
     apply(always(&[IGNORED, IGNORED_OLDER]), SeccompAction::Errno(0), SeccompAction::Allow)?;
     apply(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
 }
 
-/// Before Linux 6.2 Landlock lets `O_TRUNC` empty any file, unless that is also opened for writing.
+/// Returns the rules for opening a file. Before Linux 6.2 Landlock lets `O_TRUNC` empty any file, unless that is also
+/// opened for writing.
 fn opening(flags: u8) -> Result<Vec<SeccompRule>> {
     Ok(vec![
         masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY)?,
@@ -125,7 +128,8 @@ fn one_of(argument: u8, values: impl IntoIterator<Item = c_int>) -> Result<Vec<S
     values.into_iter().map(|value| masked(argument, !0, value)).collect()
 }
 
-/// The kernel reads only the low 32 bits of each argument that is tested here.
+/// Returns a rule that tests some bits of an argument. The kernel reads only the low 32 bits of each argument that is
+/// tested here.
 fn masked(argument: u8, mask: c_int, value: c_int) -> Result<SeccompRule> {
     let test = SeccompCmpOp::MaskedEq(u64::from(mask as u32));
     let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, u64::from(value as u32))?;

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// Loop turns and calls. The first is ample for one press or move, and the second for a whole game.
+/// Budgets of steps, which are loop turns and calls. The first is ample for one move, and the second for a whole game.
 pub const STEPS_FOR_A_CALL: u64 = 5_000;
 pub const STEPS_FOR_A_GAME: u64 = 300_000;
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Request<'a> {
-    /// `functions` has the number of arguments that each must take. `skip` has statements that hung before.
+    /// Runs the file's top level. `functions` has the number of arguments that each must take. `skip` has statements
+    /// that hung before.
     Load {
         functions: &'a BTreeMap<&'static str, usize>,
         skip: &'a [usize],
@@ -24,18 +25,19 @@ pub(super) enum Request<'a> {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
-    /// Once for each list of arguments, until one fails. `earlier` counts back from the last definition.
+    /// Calls a function once for each list of arguments, until one fails. `earlier` counts back from the last
+    /// definition.
     Call { function: &'static str, earlier: usize, arguments: Vec<Value>, tuples: bool },
-    /// The whole file, afresh.
+    /// Runs the whole file afresh.
     Run {},
-    /// On a new `EightPuzzle` with these cells, so many times or until it has read `until_read` lines.
+    /// Calls a method of a new `EightPuzzle` with these cells, `times` times or until it has read `until_read` lines.
     Method { name: &'static str, cells: Option<Vec<u8>>, times: usize, until_read: usize, truth: bool },
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Watch {
     pub function: &'static str,
-    /// What it returns each time, in place of being run.
+    /// The values that the watched function returns in turn, in place of being run.
     pub answers: Option<Vec<Value>>,
 }
 
@@ -46,7 +48,7 @@ pub struct Task {
     pub lines: Vec<String>,
     pub steps: u64,
     pub seed: u32,
-    /// What it prints is thrown away, and so is never too much.
+    /// Whether the task's output is thrown away, so that it can never be too much.
     pub is_muted: bool,
     /// What the first random choice gives.
     pub draw: Option<i64>,
@@ -74,7 +76,7 @@ impl Task {
         Self::new(Action::Call { function, earlier: 0, arguments, tuples: false })
     }
 
-    /// With the steps for a whole game.
+    /// Gives the task enough steps for a whole game.
     pub fn long(self) -> Self {
         Self { steps: STEPS_FOR_A_GAME, ..self }
     }
@@ -84,7 +86,7 @@ impl Task {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Answer {
     Compiled(Option<Problem>),
-    /// It is about to run this one, and whether that is an import, which takes long on a cold disk.
+    /// The index of the top-level statement that runs next, and whether it is an import, which is slow on a cold disk.
     Statement(usize, bool),
     Loaded(Loaded),
     Done(TaskResult),
@@ -101,7 +103,7 @@ pub(super) enum Problem {
 pub struct Loaded {
     /// How many definitions of each wanted function take its arguments.
     definitions: BTreeMap<String, usize>,
-    /// Of all functions and classes.
+    /// The names of all the file's functions and classes.
     pub names: Vec<String>,
 }
 
@@ -119,15 +121,15 @@ impl Loaded {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RunEnd {
-    /// It returned or exited, without an error.
+    /// The code returned or exited, without an error.
     #[default]
     Left,
-    /// It asked for more input than there was.
+    /// The code asked for more input than there was.
     Asked,
     Crashed(String),
-    /// It used up its steps.
+    /// The code used up its steps.
     Looped,
-    /// It used up its time.
+    /// The code used up its time.
     Hung,
     Flooded,
     OutOfMemory,
@@ -144,15 +146,15 @@ pub enum Need {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct TaskResult {
-    /// One for each call that returned. Anything but a number, a truth value, `None` or a list is its `repr`.
+    /// The value of each call that returned. Anything but a number, a truth value, `None` or a list is its `repr`.
     pub values: Vec<Value>,
-    /// Before the first line was read, and then after each.
+    /// The output before the first line was read, and then after each.
     pub printed: Vec<String>,
     pub ending: RunEnd,
     pub needs: Option<Need>,
     /// The last argument of each call of the watched function.
     pub watched: Vec<Value>,
-    /// How many random choices it made.
+    /// How many random choices the task made.
     pub draws: u64,
 }
 
@@ -162,7 +164,7 @@ impl TaskResult {
     }
 }
 
-/// As Python would print it.
+/// Formats a value as Python would print it.
 pub fn shown(value: &Value) -> String {
     match value {
         Value::Null => "None".into(),

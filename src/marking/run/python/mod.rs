@@ -24,7 +24,7 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("puzzlehall_console.py", include_str!("puzzlehall_console.py")),
     ("puzzlehall_source.py", include_str!("puzzlehall_source.py")),
 ];
-/// A slow or busy computer is not the student's fault.
+/// Python gets this long to start or to import, since a slow or busy computer is not the student's fault.
 const TIME_TO_START: Duration = Duration::from_secs(30);
 const MAX_STATEMENTS_SKIPPED: usize = 3;
 const MAX_ANSWER_BYTES: usize = 8 << 20;
@@ -104,13 +104,13 @@ impl Link {
     }
 }
 
-/// What a file is loaded for.
+/// The options with which a file is loaded.
 pub struct Loading {
-    /// With the number of arguments that each must take.
+    /// The wanted functions, with the number of arguments that each must take.
     pub functions: BTreeMap<&'static str, usize>,
-    /// For each statement of the top level.
+    /// The budget of steps for each statement of the top level.
     pub steps: u64,
-    /// For each statement, and each task.
+    /// The time limit for each statement, and for each task.
     pub patience: Duration,
     pub variables: Vec<(&'static str, String)>,
 }
@@ -139,7 +139,7 @@ impl Interpreter {
         Err(Obstacle::CannotStart("Its top level hangs or ends Python, again and again.".into()).into())
     }
 
-    /// The inner error is the statement that it did not get past.
+    /// Starts Python and loads the file. The inner error is the index of the statement that loading did not get past.
     async fn start(&self) -> Result<Result<(Link, Loaded), usize>> {
         let Loading { functions, steps, patience, variables } = &self.loading;
         let variables: Vec<(&str, &str)> =
@@ -164,7 +164,8 @@ impl Interpreter {
         self.file.runner.name()
     }
 
-    /// The outcomes in order. They end with the first task that takes all the time or memory, as the rest well might.
+    /// Returns the tasks' results in order. They end with the first task that takes all the time or memory, as the rest
+    /// well might.
     pub async fn perform(&self, tasks: &[Task]) -> Result<Vec<TaskResult>> {
         let mut slot = self.link.lock().await;
         let mut link = match slot.take() {

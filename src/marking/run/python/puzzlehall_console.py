@@ -31,7 +31,7 @@ class Console(io.TextIOBase):
         self.room = MAX_PRINTED
         self.is_muted = False
         self.halted: str | None = None
-        # What it used that could not be loaded.
+        # What the task used that could not be loaded.
         self.needs: dict[str, str] | None = None
         self.forced_draw: int | None = None
         self.draws = 0

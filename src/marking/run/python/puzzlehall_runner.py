@@ -27,7 +27,7 @@ CLASS = "EightPuzzle"
 
 
 def plain(value: Any, depth: int = 0) -> object:  # noqa: ANN401
-    """As JSON can hold it."""
+    """Converts a value to one that JSON can hold."""
     if type(value).__module__ == "numpy":
         value = value.tolist()
     if (
@@ -142,7 +142,7 @@ class Runner:
             )
 
     def run(self, _details: Message, task: Message, _values: list[object]) -> None:
-        """A crash before the first line is read may be a test's or a drawing's, so the file goes on."""
+        """Runs the whole file, and goes on after a crash before any input, which may be a test's."""
         namespace = self.source.new_namespace()
         failure = None
         corrected = None
@@ -173,7 +173,7 @@ class Runner:
 
         def is_solved(puzzle: object) -> bool:
             try:
-                # It may be what prints the winning line.
+                # The student's own test may be what prints the winning line.
                 original.is_puzzle_solved(puzzle)
             except Exception:
                 pass
@@ -236,7 +236,7 @@ def serve(path: str) -> None:
 def main() -> None:
     _, mode, path = sys.argv
     sys.argv = [path]
-    # Last, so that a file called random.py does not hide Python's own.
+    # The student's folder comes last, so that a random.py there does not hide Python's own.
     sys.path.append(os.path.dirname(path))
     if mode == "run":
         import runpy

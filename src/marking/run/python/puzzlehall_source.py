@@ -45,7 +45,7 @@ class StandIn:
 
 
 def is_a_pause(statement: ast.stmt) -> bool:
-    """An `input()` whose answer is thrown away, as in "Press Enter to start"."""
+    """Says whether this is an `input()` whose answer is unused, as in "Press Enter to start"."""
     call = statement.value if isinstance(statement, ast.Expr) else None
     return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "input"
 
@@ -78,7 +78,7 @@ def names_bound(tree: ast.AST) -> set[str]:
 
 
 def names_unbound(tree: ast.AST) -> set[str]:
-    """Without those that differ from one of the file's own only in case, which are slips."""
+    """Returns the names that are used but never set, except typos of case in the file's own."""
     own = {name.lower() for name in names_bound(tree)}
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     return {name for name in used if name.lower() not in own and not hasattr(builtins, name)}
@@ -120,7 +120,7 @@ class Source:
             self.problem = "python2" if is_old else {"syntax": self.describe(error)}
 
     def describe(self, error: BaseException) -> str:
-        """The error, with the last line of the student's own that led to it."""
+        """Describes the error, with the last line of the student's own code that led to it."""
         folder = os.path.dirname(self.path)
         path, line, message = self.path, None, str(error)
         trace = error.__traceback__
@@ -139,7 +139,7 @@ class Source:
         return vars(module)
 
     def execute(self, index: int, namespace: dict[str, Any]) -> None:
-        """A module that is missing is replaced. Every other failure is raised."""
+        """Runs one statement. A missing module gets a stand-in, and any other failure is raised."""
         statement, code = self.statements[index]
         if isinstance(statement, ast.Import) and len(statement.names) > 1:
             for name in statement.names:
@@ -165,7 +165,7 @@ class Source:
     def stand_in(
         self, statement: ast.stmt, namespace: dict[str, Any], needs: dict[str, str] | None
     ) -> None:
-        """For the names that a statement would have set, had it finished."""
+        """Gives a stand-in to each name that a statement would have set, had it finished."""
         names = names_bound(statement)
         if "*" in names:
             names = names_unbound(self.tree)
