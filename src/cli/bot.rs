@@ -5,7 +5,7 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode}
 use anyhow::{Context, Result, anyhow, bail};
 use tokio::task::JoinSet;
 
-use super::submissions::Building;
+use super::submissions::BuildOptions;
 use crate::{
     bot::{
         client::{Bot, BotOptions},
@@ -62,7 +62,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ZIP|DIR", conflicts_with_all = ["count", "name", "strategy"])]
     each: Option<PathBuf>,
     #[command(flatten)]
-    building: Building,
+    build_options: BuildOptions,
     /// What to play, such as: slide easy [default: what the teacher has assigned, or lights 6]
     puzzle: Vec<String>,
     /// With --stdio: the program and its arguments. With --each it is confined, and {} stands for a submission's path
@@ -142,8 +142,8 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
 type Entry = (Naming, Option<Program>);
 
 async fn entries(arguments: &Arguments) -> Result<Vec<Entry>> {
-    let Some(path) = &arguments.each else { return copies(arguments) };
-    let (class, builder) = arguments.building.class(path, &arguments.program).await?;
+    let Some(path) = &arguments.each else { return identical_entries(arguments) };
+    let (class, builder) = arguments.build_options.class(path, &arguments.program).await?;
     let mut programs = Vec::new();
     for submission in class {
         match builder.bot(&submission).await {
@@ -164,7 +164,7 @@ async fn entries(arguments: &Arguments) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn copies(arguments: &Arguments) -> Result<Vec<Entry>> {
+fn identical_entries(arguments: &Arguments) -> Result<Vec<Entry>> {
     let program = if arguments.stdio { Some(Program::new(&arguments.program)?) } else { None };
     let mut entries = Vec::new();
     for number in 1..=arguments.count {

@@ -93,7 +93,7 @@ pub fn roster(arguments: RosterArguments) -> Result<ExitCode> {
         }
         sheet.rows.push(row);
     }
-    super::deliver(&sheet.render(arguments.format)?, None)?;
+    super::write_output(&sheet.render(arguments.format)?, None)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -116,12 +116,12 @@ fn take_in(
         format!("Read {students}: {} new, {} changed.", intake.added.len(), intake.updated.len()),
     ];
     lines.extend(table.encoding_note().map(|note| note.to_string()));
-    lines.extend(what_to_check(&intake, options.drop_missing));
+    lines.extend(warnings_about(&intake, options.drop_missing));
     _ = writeln!(io::stderr(), "{}", lines.join("\n"));
     Ok(())
 }
 
-fn what_to_check(intake: &Intake, were_dropped: bool) -> Vec<String> {
+fn warnings_about(intake: &Intake, were_dropped: bool) -> Vec<String> {
     let mut lines: Vec<String> =
         intake.renamed.iter().map(|(old, new)| format!("{old} is now {new}.")).collect();
     for (student, section) in &intake.moved {
@@ -195,7 +195,7 @@ pub fn report(arguments: ReportArguments) -> Result<ExitCode> {
         .read_from(&arguments.folder.find()?)?;
     let format =
         arguments.format.or_else(|| SheetFormat::of_file(arguments.output.as_deref()?)).unwrap_or_default();
-    super::deliver(&sheet.render(format)?, arguments.output.as_deref())?;
+    super::write_output(&sheet.render(format)?, arguments.output.as_deref())?;
     Ok(ExitCode::SUCCESS)
 }
 

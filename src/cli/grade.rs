@@ -42,7 +42,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> Result<()> {
     let Arguments { stdio, timeout, max_moves, ref marking, .. } = arguments;
     let uses_a_socket = !stdio && !marking.program.is_empty();
-    if uses_a_socket && marking.each.is_some() && !marking.building.no_sandbox {
+    if uses_a_socket && marking.each.is_some() && !marking.build_options.no_sandbox {
         bail!(
             "without --stdio, these bots would play over the network, which cannot be confined, so nothing was run. If \
              they read boards and print moves, add --stdio. Otherwise add --no-sandbox, best in a virtual machine."

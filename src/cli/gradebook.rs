@@ -61,7 +61,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let export = Export::new(&table);
     let column = Columns::of(&export).called(&column).map_err(in_file(&into))?;
     let filled = gradebook::fill(&marks, &export, &column, FillOptions { out_of, by_name })?;
-    super::deliver(&filled.bytes, output.as_deref())?;
+    super::write_output(&filled.bytes, output.as_deref())?;
     for note in &filled.notes {
         super::complain(&format!("{} {}:\n  {}", note.students.len(), note.what, note.students.join("\n  ")));
     }

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use futures::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::submissions::Building;
+use super::submissions::BuildOptions;
 use crate::{
     files::NewFile,
     marking::{
@@ -48,7 +48,7 @@ pub struct Marking {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    pub building: Building,
+    pub build_options: BuildOptions,
     /// Any other command. With --each it is confined, and {} stands for a submission's path
     #[arg(last = true)]
     pub program: Vec<OsString>,
@@ -128,7 +128,7 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
     };
     if let Some(path) = &marking.submission {
         let submission = Submission::read(path)?;
-        let builder = marking.building.builder_for_one(path).await?;
+        let builder = marking.build_options.builder_for_one(path).await?;
         let _spinner = spinner();
         return Ok(marker.mark_submission(&submission, &builder).await);
     }
@@ -138,14 +138,14 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
 }
 
 async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<Vec<Marked>> {
-    let (submissions, builder) = marking.building.class(path, &marking.program).await?;
-    let mut class = on_all_cores(&submissions, marker, &builder).await?;
+    let (submissions, builder) = marking.build_options.class(path, &marking.program).await?;
+    let mut class = mark_on_all_cores(&submissions, marker, &builder).await?;
     // If every submission crashed in the same way, the command is at fault, and nobody should get 0 for that.
     if builder.command.is_some()
         && let [first, rest @ ..] = &class[..]
-        && let Some(crash) = first.verdict.only_crash().map(String::from)
+        && let Some(crash) = first.verdict.crash_on_every_board().map(String::from)
         && !rest.is_empty()
-        && rest.iter().all(|other| other.verdict.only_crash() == Some(&crash))
+        && rest.iter().all(|other| other.verdict.crash_on_every_board() == Some(&crash))
     {
         for marked in &mut class {
             marked.verdict = marked.verdict.clone().stopped_by(Obstacle::BadCommand(crash.clone()));
@@ -155,7 +155,7 @@ async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<V
 }
 
 /// Marks one submission on each core at a time, and returns the results in the order of `class`.
-async fn on_all_cores(class: &[Submission], marker: &Marker, builder: &Builder) -> Result<Vec<Marked>> {
+async fn mark_on_all_cores(class: &[Submission], marker: &Marker, builder: &Builder) -> Result<Vec<Marked>> {
     let style = ProgressStyle::with_template("{bar:40} {pos} of {len} marked, about {eta} left")?;
     let bar = ProgressBar::new(class.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(REDRAW_EVERY);

@@ -109,13 +109,13 @@ pub fn run_command_line() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         complain(&format!("{error:#}"));
-        hold_the_window();
+        wait_before_window_closes();
         ExitCode::from(2)
     })
 }
 
 /// Waits for Enter after a double click on Windows, which would otherwise close the window before the error is read.
-fn hold_the_window() {
+fn wait_before_window_closes() {
     if cfg!(windows) && std::env::args_os().len() == 1 && io::stdin().is_terminal() {
         _ = writeln!(io::stderr(), "Press Enter to close.");
         _ = io::stdin().read_line(&mut String::new());
@@ -180,7 +180,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 /// Writes to the file of an `--output` flag, or else to standard output.
-fn deliver(bytes: &[u8], file: Option<&Path>) -> Result<()> {
+fn write_output(bytes: &[u8], file: Option<&Path>) -> Result<()> {
     match file {
         Some(file) => NewFile::at(file)?.save_with(bytes),
         None => Ok(io::stdout().write_all(bytes)?),

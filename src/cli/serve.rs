@@ -105,7 +105,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let server = Server::start(config.clone()).await?;
     let interrupted = super::interrupted()?;
     // A closed standard output is no reason to stop serving.
-    _ = super::print(&directions(&server, &config));
+    _ = super::print(&startup_banner(&server, &config));
     if opens_desk {
         open_desk(&server);
     }
@@ -143,7 +143,7 @@ fn start_logging() -> WorkerGuard {
     guard
 }
 
-fn directions(server: &Server, config: &Config) -> Page {
+fn startup_banner(server: &Server, config: &Config) -> Page {
     let mut page = Page::default();
     let address = server.address();
     page.line(format!("listening on {address}"));

@@ -20,7 +20,7 @@ use crate::{
 const LEFT_OUT_SHOWN: usize = 10;
 
 #[derive(clap::Args, Clone)]
-pub struct Building {
+pub struct BuildOptions {
     /// The interpreter for Python files [default: the one on the path]
     #[arg(long, value_name = "PATH", conflicts_with = "program")]
     python: Option<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Building {
     encoding: Option<Encoding>,
 }
 
-impl Building {
+impl BuildOptions {
     /// One submission that the user names is confined where that can be done, and otherwise runs as it would by hand.
     pub async fn builder_for_one(&self, submission: &Path) -> Result<Builder> {
         let tools = Tools::new(self.python.as_deref(), submission).await?;

@@ -31,7 +31,7 @@ impl Serialize for BoardResult {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Mark {
+pub struct BoardMark {
     pub start: String,
     pub outcome: BoardResult,
     /// The moves of all attempts, up to the first win.

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::run::{
     Program,
-    bot::{Bot, Stop, Table, flood_note},
+    bot::{BotProcess, GameHost, Stop, flood_note},
 };
 use crate::{
     bot::client::{self, board_of},
@@ -30,7 +30,7 @@ struct Round<'a> {
     has_ended: bool,
 }
 
-impl Table for Round<'_> {
+impl GameHost for Round<'_> {
     type Error = ClientError;
 
     fn board(&self) -> Option<Board> {
@@ -41,18 +41,18 @@ impl Table for Round<'_> {
         board_of(self.game).ok().filter(|_| is_on)
     }
 
-    async fn make(&mut self, mv: Move) -> Result<(), ClientError> {
+    async fn make_move(&mut self, mv: Move) -> Result<(), ClientError> {
         self.illegal = IllegalMoves::default();
         let speed = self.connection.options.speed;
         self.has_ended = !self.connection.send_in_time(&[mv], speed, &mut self.due, self.game).await?;
         Ok(())
     }
 
-    fn refuse(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError) {
+    fn note_illegal_move(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError) {
         self.illegal.note(word, board, reason);
     }
 
-    async fn called_off(&mut self) -> Result<(), ClientError> {
+    async fn wait_for_game_end(&mut self) -> Result<(), ClientError> {
         self.connection.end_of_round(self.game.race).await
     }
 }
@@ -61,7 +61,7 @@ impl Table for Round<'_> {
 pub struct Contestant {
     program: Program,
     /// A run that waits for its board, and the goal that it was told.
-    ready: Option<(Bot, Vec<Vec<u8>>)>,
+    ready: Option<(BotProcess, Vec<Vec<u8>>)>,
 }
 
 impl Contestant {
@@ -74,7 +74,7 @@ impl Contestant {
         if self.ready.as_ref().is_none_or(|(_, goal)| *goal != race.goal) {
             // A failure to start is reported later, when the program is to play.
             self.ready =
-                Bot::start_towards(&self.program, &race.goal).ok().map(|bot| (bot, race.goal.clone()));
+                BotProcess::start_towards(&self.program, &race.goal).ok().map(|bot| (bot, race.goal.clone()));
         }
     }
 
@@ -86,7 +86,7 @@ impl Contestant {
     ) -> Result<Option<String>, ClientError> {
         let started = match self.ready.take() {
             Some((bot, goal)) if goal == game.goal => Ok(bot),
-            Some(_) | None => Bot::start_towards(&self.program, &game.goal),
+            Some(_) | None => BotProcess::start_towards(&self.program, &game.goal),
         };
         let mut bot = match started {
             Ok(bot) => bot,
@@ -117,9 +117,9 @@ impl Contestant {
                 Some(crash)
             }
             Some(Stop::Flooded) => Some(flood_note()),
-            Some(Stop::Silent) => {
-                bot.half_a_line().or(Some(format!("it gave no answer in {} s", PATIENCE.as_secs())))
-            }
+            Some(Stop::Silent) => bot
+                .describe_unfinished_line()
+                .or(Some(format!("it gave no answer in {} s", PATIENCE.as_secs()))),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{BoardResult, Mark, Obstacle};
+use super::{BoardMark, BoardResult, Obstacle};
 use crate::sheets::Points;
 
 /// How much of a submission could be judged. The variants are ordered from least to most.
@@ -46,7 +46,7 @@ pub struct Check {
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Details {
-    Boards(Vec<Mark>),
+    Boards(Vec<BoardMark>),
     Checks(Vec<Check>),
 }
 
@@ -77,7 +77,7 @@ impl Verdict {
     pub fn stopped_by(self, obstacle: Obstacle) -> Self {
         let details = match self.details {
             Details::Boards(marks) => {
-                Details::Boards(marks.into_iter().map(|mark| Mark { score: None, ..mark }).collect())
+                Details::Boards(marks.into_iter().map(|mark| BoardMark { score: None, ..mark }).collect())
             }
             checks @ Details::Checks(_) => checks,
         };
@@ -105,11 +105,11 @@ impl Verdict {
     }
 
     /// Returns the bot's crash report, if it crashed in the same way on every board before any move.
-    pub fn only_crash(&self) -> Option<&str> {
+    pub fn crash_on_every_board(&self) -> Option<&str> {
         let (Details::Boards(marks), None) = (&self.details, &self.obstacle) else { return None };
         let note = marks.first()?.note.as_str();
         let is_alike =
-            |mark: &Mark| mark.outcome == BoardResult::Crashed && mark.moves == 0 && mark.note == note;
+            |mark: &BoardMark| mark.outcome == BoardResult::Crashed && mark.moves == 0 && mark.note == note;
         if marks.iter().all(is_alike) { Some(note) } else { None }
     }
 

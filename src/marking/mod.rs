@@ -14,7 +14,7 @@ mod obstacle;
 pub mod run;
 pub mod sheets;
 
-pub use board_result::{BoardResult, Mark};
+pub use board_result::{BoardMark, BoardResult};
 pub use builder::Builder;
 pub use language::Language;
 pub use marker::{Marked, Marker};

@@ -26,7 +26,7 @@ const HEADER: [&str; 6] = ["search", "moves", "expanded", "generated", "largest 
 const MAX_PRINTED_MOVES: usize = 100;
 
 #[derive(Serialize)]
-struct Line {
+struct SearchAnswer {
     #[serde(flatten)]
     answer: Answer,
     search: String,
@@ -37,7 +37,7 @@ struct Line {
     stopped: Option<String>,
 }
 
-struct Run {
+struct SearchRun {
     board: Board,
     search: Search,
     time: Duration,
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, boards: &[Board]) -> Result<()> {
         Search::new(method, board, arguments.order.unwrap_or_default(), max_boards)
     };
     let mut runs = Vec::new();
-    let mut take = |run: Run| -> Result<()> {
+    let mut take = |run: SearchRun| -> Result<()> {
         runs.push(run);
         if runs.len() == arguments.search.len() {
             cli::print(&table(&std::mem::take(&mut runs), arguments))?;
@@ -74,13 +74,15 @@ pub fn run(arguments: &Arguments, boards: &[Board]) -> Result<()> {
     let bar = ProgressBar::new_spinner();
     let work = |index: usize| finish(jobs[index].0, start(jobs[index]), arguments.time_limit, &bar);
     let done = parallel::in_order(jobs.len(), work, |run| {
-        bar.suspend(|| if arguments.json { Ok(cli::print_line(&line(&run, arguments)?)?) } else { take(run) })
+        bar.suspend(|| {
+            if arguments.json { Ok(cli::print_line(&json_line(&run, arguments)?)?) } else { take(run) }
+        })
     });
     bar.finish_and_clear();
     done
 }
 
-fn finish(board: Board, mut search: Search, time_limit: Duration, bar: &ProgressBar) -> Run {
+fn finish(board: Board, mut search: Search, time_limit: Duration, bar: &ProgressBar) -> SearchRun {
     let started = Instant::now();
     let mut next_news = Duration::from_millis(500);
     search.finish(|report| {
@@ -95,12 +97,12 @@ fn finish(board: Board, mut search: Search, time_limit: Duration, bar: &Progress
         }
         started.elapsed() < time_limit
     });
-    Run { board, search, time: started.elapsed() }
+    SearchRun { board, search, time: started.elapsed() }
 }
 
 /// Runs a search and prints each expansion at once, because a trace can be larger than memory. In JSON it prints the
 /// search's whole line, result included.
-fn trace(board: Board, mut search: Search, arguments: &Arguments) -> Result<Run> {
+fn trace(board: Board, mut search: Search, arguments: &Arguments) -> Result<SearchRun> {
     let started = Instant::now();
     let mut out = BufWriter::new(io::stdout());
     if arguments.json {
@@ -130,23 +132,23 @@ fn trace(board: Board, mut search: Search, arguments: &Arguments) -> Result<Run>
             search.end(SearchEnd::OutOfTime);
         }
     }
-    let run = Run { board, search, time: started.elapsed() };
+    let run = SearchRun { board, search, time: started.elapsed() };
     if arguments.json {
-        write!(out, "],{}", line(&run, arguments)?.trim_start_matches('{'))?;
+        write!(out, "],{}", json_line(&run, arguments)?.trim_start_matches('{'))?;
     }
     writeln!(out)?;
     out.flush()?;
     Ok(run)
 }
 
-fn line(run: &Run, arguments: &Arguments) -> Result<String> {
+fn json_line(run: &SearchRun, arguments: &Arguments) -> Result<String> {
     let report = run.search.report();
     let mut answer = Answer::new(&run.board, run.search.solution().as_ref(), arguments);
     let has_stopped = report.has_failed() && report.ending != Some(SearchEnd::Exhausted);
     if has_stopped {
         answer.solution = None;
     }
-    Ok(serde_json::to_string(&Line {
+    Ok(serde_json::to_string(&SearchAnswer {
         answer,
         search: report.method.to_string(),
         expanded: report.expanded,
@@ -157,12 +159,12 @@ fn line(run: &Run, arguments: &Arguments) -> Result<String> {
 }
 
 /// Returns the table that compares all the searches on one board.
-fn table(runs: &[Run], arguments: &Arguments) -> Page {
+fn table(runs: &[SearchRun], arguments: &Arguments) -> Page {
     let mut page = Page::default();
-    let Some(Run { board, .. }) = runs.first() else { return page };
+    let Some(SearchRun { board, .. }) = runs.first() else { return page };
     page.line(format!("From {} to {}:", board.cells_text(), board.goal_in_words()));
     let mut rows = vec![HEADER.map(String::from).to_vec()];
-    for Run { search, time, .. } in runs {
+    for SearchRun { search, time, .. } in runs {
         let report = search.report();
         rows.push(vec![
             report.method.to_string(),
@@ -174,7 +176,7 @@ fn table(runs: &[Run], arguments: &Arguments) -> Page {
         ]);
     }
     page.table(&rows);
-    for Run { search, .. } in runs {
+    for SearchRun { search, .. } in runs {
         let method = search.report().method;
         match search.solution() {
             None => page.marked(

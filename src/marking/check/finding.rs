@@ -74,9 +74,9 @@ impl Evidence {
         format!(
             "{}:{}\nExpected:{}\nCame:{}",
             self.verb,
-            set_in(&self.tried),
-            set_in(expected),
-            set_in(&self.came)
+            format_after_label(&self.tried),
+            format_after_label(expected),
+            format_after_label(&self.came)
         )
     }
 
@@ -88,7 +88,7 @@ impl Evidence {
 }
 
 /// Formats text to follow a label: on the same line, or indented below it if the text has several lines.
-pub fn set_in(text: &str) -> String {
+pub fn format_after_label(text: &str) -> String {
     if text.contains('\n') { format!("\n  {}", text.replace('\n', "\n  ")) } else { format!(" {text}") }
 }
 
@@ -100,7 +100,7 @@ pub fn excerpt(printed: &str) -> String {
 }
 
 /// Describes how a program or a call ended.
-pub fn ended(ending: &RunEnd) -> String {
+pub fn describe_ending(ending: &RunEnd) -> String {
     match ending {
         RunEnd::Left => "it ended".into(),
         RunEnd::Asked => "it asked for more input".into(),
@@ -112,10 +112,10 @@ pub fn ended(ending: &RunEnd) -> String {
     }
 }
 
-pub fn printed_and_ended(printed: &str, ending: &RunEnd) -> String {
+pub fn describe_output_and_ending(printed: &str, ending: &RunEnd) -> String {
     if printed.trim().is_empty() {
-        ended(ending)
+        describe_ending(ending)
     } else {
-        format!("{}\n(and then {})", excerpt(printed), ended(ending))
+        format!("{}\n(and then {})", excerpt(printed), describe_ending(ending))
     }
 }

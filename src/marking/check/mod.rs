@@ -18,7 +18,7 @@ use anyhow::Result;
 use super::{Obstacle, Verdict, run::Runnable};
 use crate::puzzle::Board;
 
-pub use heuristic::yardsticks;
+pub use heuristic::textbook_baselines;
 pub use rubric::{Lab, Rubric, STYLE_POINTS};
 
 /// The time limit for checking one program, in multiples of `patience`: ten minutes by default. Only a program that is
@@ -69,7 +69,7 @@ pub fn read_message(message: &[u8]) {
     let Some(result) = super::run::python::task_result_in(message) else { return };
     for value in result.values.iter().chain(&result.watched) {
         read_output(&super::run::python::shown(value));
-        lights::Row::from_value(value);
+        lights::LightRow::from_value(value);
     }
     slide::read_result(&result);
     read_output(&result.printed.concat());

@@ -6,8 +6,8 @@ use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, stream};
 
 use super::{
-    finding::{Evidence, Finding, printed_and_ended},
-    talk::{Talk, readable},
+    finding::{Evidence, Finding, describe_output_and_ending},
+    talk::{Conversation, strip_terminal_codes},
 };
 use crate::marking::{
     Obstacle,
@@ -29,7 +29,7 @@ const MAX_OPENERS: usize = 3;
 const ANSWERS: [&str; 3] = ["6", "1", "y"];
 const PAUSES: [&str; 6] = ["press enter", "hit enter", "press return", "hit return", "enter to ", "any key"];
 
-pub enum Way<'a> {
+pub enum RunMethod<'a> {
     Process(&'a Program),
     /// A task in a loaded file, which is far quicker than starting Python again.
     Python(&'a Interpreter, Task),
@@ -50,9 +50,18 @@ impl Transcript {
     /// welcome.
     fn new(parts: &[String], lines: &[String], openers: usize, ending: RunEnd) -> Self {
         let (opening, replies) = parts.split_at(parts.len().min(openers + 1));
-        let turns =
-            lines.iter().skip(openers).cloned().zip(replies.iter().map(|reply| readable(reply))).collect();
-        Self { opening: readable(&opening.concat()), turns, excuse: Finding::excuse_for(&ending), ending }
+        let turns = lines
+            .iter()
+            .skip(openers)
+            .cloned()
+            .zip(replies.iter().map(|reply| strip_terminal_codes(reply)))
+            .collect();
+        Self {
+            opening: strip_terminal_codes(&opening.concat()),
+            turns,
+            excuse: Finding::excuse_for(&ending),
+            ending,
+        }
     }
 
     pub fn of_task(
@@ -75,13 +84,14 @@ impl Transcript {
     }
 
     /// Returns the finding that every line of the rubric gets when the program showed no board.
-    pub fn shows_nothing(&self, expected: &str) -> Finding {
+    pub fn finding_without_a_board(&self, expected: &str) -> Finding {
         if let RunEnd::Crashed(crash) = &self.ending
             && let Some(obstacle) = Obstacle::of_crash(crash, "python3")
         {
             return self.excuse.clone().unwrap_or(Finding::Blocked(obstacle));
         }
-        let evidence = Evidence::new("Typed", "nothing yet", printed_and_ended(&self.opening, &self.ending));
+        let evidence =
+            Evidence::new("Typed", "nothing yet", describe_output_and_ending(&self.opening, &self.ending));
         let reason = format!("the program gave no board to play on.\n{}", evidence.against(expected));
         self.excuse.clone().unwrap_or(Finding::Unseen(reason))
     }
@@ -99,7 +109,7 @@ impl Transcript {
 }
 
 pub struct Player<'a> {
-    way: Way<'a>,
+    method: RunMethod<'a>,
     patience: Duration,
     count_boards: fn(&str) -> usize,
     /// The lines that get the program past its welcome.
@@ -113,13 +123,13 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     /// Finds the way past the program's welcome. Also returns the transcript of a run up to the first prompt for a
     /// move.
-    pub async fn meet(
-        way: Way<'a>,
+    pub async fn start_past_welcome(
+        method: RunMethod<'a>,
         patience: Duration,
         count_boards: fn(&str) -> usize,
     ) -> Result<(Self, Transcript)> {
         let (openers, runs, hangs) = Default::default();
-        let mut player = Self { way, patience, count_boards, openers, boards_at_start: 0, runs, hangs };
+        let mut player = Self { method, patience, count_boards, openers, boards_at_start: 0, runs, hangs };
         let unanswered = player.run(|_| Vec::new()).await?;
         let mut first = unanswered.clone();
         while player.openers.len() < MAX_OPENERS && first.ending == RunEnd::Asked {
@@ -152,7 +162,7 @@ impl<'a> Player<'a> {
     }
 
     /// Returns whether the program has hung so often that more runs would only cost time.
-    pub fn is_hopeless(&self) -> bool {
+    pub fn has_hung_too_often(&self) -> bool {
         self.hangs.get() >= MAX_HANGS
     }
 
@@ -161,26 +171,27 @@ impl<'a> Player<'a> {
         let seed = self.runs.get() + 1;
         self.runs.set(seed);
         let mut lines = self.openers.clone();
-        let transcript = match &self.way {
-            Way::Process(program) => {
-                let mut talk = Talk::start(program, seed, self.patience, LONGEST_RUN.max(self.patience))?;
+        let transcript = match &self.method {
+            RunMethod::Process(program) => {
+                let mut conversation =
+                    Conversation::start(program, seed, self.patience, LONGEST_RUN.max(self.patience))?;
                 for line in &lines {
-                    talk.type_line(line).await;
+                    conversation.type_line(line).await;
                 }
-                talk.listen_until(|text| (self.count_boards)(text) >= self.boards_at_start).await;
-                lines.extend(plan(&talk.whole_text()));
+                conversation.listen_until(|text| (self.count_boards)(text) >= self.boards_at_start).await;
+                lines.extend(plan(&conversation.whole_text()));
                 for line in &lines[self.openers.len()..] {
-                    talk.allow(TIME_PER_LINE);
-                    talk.type_line(line).await;
+                    conversation.extend_deadline(TIME_PER_LINE);
+                    conversation.type_line(line).await;
                 }
-                let (parts, ending) = talk.finish().await;
+                let (parts, ending) = conversation.finish().await;
                 Transcript::new(&parts, &lines, self.openers.len(), ending)
             }
-            Way::Python(interpreter, task) => {
+            RunMethod::Python(interpreter, task) => {
                 // The seed is the same, so the second run starts as the first did.
                 let task = |lines: &[String]| Task { lines: lines.to_vec(), seed, ..task.clone() };
                 let mut outcome = interpreter.perform_one(task(&lines)).await?;
-                lines.extend(plan(&readable(&outcome.printed.concat())));
+                lines.extend(plan(&strip_terminal_codes(&outcome.printed.concat())));
                 if lines.len() > self.openers.len() && outcome.ending == RunEnd::Asked {
                     outcome = interpreter.perform_one(task(&lines)).await?;
                 }
@@ -199,13 +210,13 @@ impl<'a> Player<'a> {
         cases: impl IntoIterator<Item = C>,
         plan: impl Fn(C, &str) -> Vec<String>,
     ) -> Result<Vec<(C, Transcript)>> {
-        let at_once = match self.way {
-            Way::Process(program) if !program.is_built() => RUNS_AT_ONCE,
-            Way::Process(_) | Way::Python(..) => 1,
+        let at_once = match self.method {
+            RunMethod::Process(program) if !program.is_built() => RUNS_AT_ONCE,
+            RunMethod::Process(_) | RunMethod::Python(..) => 1,
         };
         let plan = &plan;
         let run = |case: C| async move { anyhow::Ok((case, self.run(|opening| plan(case, opening)).await?)) };
-        let cases = cases.into_iter().take_while(|_| !self.is_hopeless());
+        let cases = cases.into_iter().take_while(|_| !self.has_hung_too_often());
         stream::iter(cases).map(run).buffered(at_once).try_collect().await
     }
 }

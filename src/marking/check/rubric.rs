@@ -24,9 +24,9 @@ pub enum Lab {
 }
 
 /// A line's name, its usual points, and what is said where it holds.
-type Line = (&'static str, f64, &'static str);
+type RubricLine = (&'static str, f64, &'static str);
 
-const LIGHTS: [Line; 7] = [
+const LIGHTS: [RubricLine; 7] = [
     ("toggle", 20.0, "The pressed light flips."),
     ("neighbours", 20.0, "Both neighbours flip, and no other light."),
     ("edges", 20.0, "Nothing wraps around the ends."),
@@ -35,7 +35,7 @@ const LIGHTS: [Line; 7] = [
     ("random-list", 0.0, "randomBinaryList(n) gives n lights, each chosen at random on its own."),
     ("computer", 0.0, "It plays by random indices, without input."),
 ];
-const SLIDE: [Line; 7] = [
+const SLIDE: [RubricLine; 7] = [
     ("solved", 25.0, "It wins exactly when the board is the goal."),
     ("left", 10.0, "The blank moves left, in any letter case."),
     ("right", 10.0, "The blank moves right, in any letter case."),
@@ -44,7 +44,7 @@ const SLIDE: [Line; 7] = [
     ("illegal", 10.0, "A move off an edge, or an unknown word, changes nothing and is not counted."),
     ("format", 10.0, "It has the classic look."),
 ];
-const HEURISTIC: [Line; 4] = [
+const HEURISTIC: [RubricLine; 4] = [
     ("admissible", 25.0, "It is never above the fewest moves, nor below 0."),
     ("consistent", 25.0, "One move never changes it by more than 1."),
     ("misplaced", 25.0, "Its mean is at least that of counting misplaced tiles."),
@@ -59,7 +59,7 @@ impl Lab {
         self.lines().iter().map(|&(name, points, _)| (name, points))
     }
 
-    fn lines(self) -> &'static [Line] {
+    fn lines(self) -> &'static [RubricLine] {
         match self {
             Self::Slide => &SLIDE,
             Self::Lights => &LIGHTS,
@@ -105,7 +105,7 @@ pub type Findings = HashMap<&'static str, Finding>;
 #[derive(Debug, Clone)]
 pub struct Rubric {
     pub lab: Lab,
-    lines: Vec<Line>,
+    lines: Vec<RubricLine>,
 }
 
 impl Rubric {
@@ -150,12 +150,12 @@ impl Rubric {
         let mut checks = Vec::new();
         let mut obstacle = None;
         let mut first_reason = None;
-        for &(name, out_of, praise) in &self.lines {
+        for &(name, out_of, success_message) in &self.lines {
             let Some(finding) = findings.get(name).or(Some(&unseen).filter(|_| out_of > 0.0)) else {
                 continue;
             };
             let (share, feedback) = match finding {
-                Finding::Right => (Some(1.0), praise.into()),
+                Finding::Right => (Some(1.0), success_message.into()),
                 Finding::Partly(share, feedback) => (Some(*share), feedback.clone()),
                 Finding::Wrong(feedback) => (Some(0.0), feedback.clone()),
                 Finding::Unseen(reason) => {
@@ -179,7 +179,8 @@ impl Rubric {
         let counted: Vec<&Check> = checks.iter().filter(|check| check.out_of.0 > 0.0).collect();
         let unjudged = counted.iter().filter(|check| check.passed.is_none()).count();
         let status = Status::of(counted.len() - unjudged, unjudged);
-        let (summary, feedback) = in_words(&checks, first_reason.filter(|_| status == Status::NotMarked));
+        let (summary, feedback) =
+            compose_feedback(&checks, first_reason.filter(|_| status == Status::NotMarked));
         let verdict = Verdict {
             score: Some(checks.iter().filter_map(|check| check.points).sum::<Points>().rounded()),
             out_of: checks.iter().map(|check| check.out_of).sum(),
@@ -203,7 +204,7 @@ impl Rubric {
 }
 
 /// Gives the feedback in a line, and in full. `unjudged` is the reason if no line at all could be judged.
-fn in_words(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
+fn compose_feedback(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
     let has_failed_an_extra = checks.iter().any(|check| check.out_of.0 == 0.0 && check.passed == Some(false));
     let mut losses = Vec::new();
     let mut details: Vec<&Check> = Vec::new();

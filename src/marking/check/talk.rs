@@ -19,7 +19,7 @@ const TIME_TO_PROMPT: Duration = Duration::from_millis(1500);
 /// What is typed only to see whether the program still reads.
 const PROBE: &str = " ";
 
-pub struct Talk {
+pub struct Conversation {
     running: Running,
     keyboard: Keyboard,
     /// The output since the last line that the program read.
@@ -33,7 +33,7 @@ pub struct Talk {
 }
 
 /// Removes the escape codes and carriage returns, which a terminal would not show.
-pub fn readable(printed: &str) -> String {
+pub fn strip_terminal_codes(printed: &str) -> String {
     anstream::adapter::strip_str(&printed.replace('\r', "")).to_string()
 }
 
@@ -42,7 +42,7 @@ fn ends_in_a_prompt(text: &str, typed: &str) -> bool {
     !typed.contains(text.rsplit('\n').next().unwrap_or_default().trim())
 }
 
-impl Talk {
+impl Conversation {
     /// `patience` is how long the program may neither print nor read, and `limit` how long it may run.
     pub fn start(program: &Program, seed: u32, patience: Duration, limit: Duration) -> Result<Self> {
         let (keyboard, its_end) = Keyboard::new()?;
@@ -53,13 +53,13 @@ impl Talk {
     }
 
     /// Extends the run's deadline.
-    pub fn allow(&mut self, time: Duration) {
+    pub fn extend_deadline(&mut self, time: Duration) {
         self.deadline += time;
     }
 
     /// Returns what the program has printed since it last read a line.
     fn text(&self) -> String {
-        readable(&String::from_utf8_lossy(&self.printed))
+        strip_terminal_codes(&String::from_utf8_lossy(&self.printed))
     }
 
     pub fn whole_text(&self) -> String {
@@ -92,7 +92,7 @@ impl Talk {
             let until = self.deadline.min(Instant::now() + self.patience);
             tokio::select! {
                 biased;
-                () = self.keyboard.taken() => return true,
+                () = self.keyboard.wait_until_read() => return true,
                 () = tokio::time::sleep_until(until) => {
                     self.ending = Some(if until == self.deadline { RunEnd::Looped } else { RunEnd::Hung });
                 }
@@ -106,7 +106,7 @@ impl Talk {
         if self.ending.is_some() || !self.press(if line.is_empty() { PROBE } else { line }).await {
             return;
         }
-        self.running.catch_up(&mut self.printed).await;
+        self.running.read_pending_output(&mut self.printed).await;
         let has_prompts = ends_in_a_prompt(&self.text(), line);
         self.parts.push(self.text());
         self.room = self.room.saturating_sub(self.printed.len());
@@ -130,7 +130,7 @@ impl Talk {
         if self.ending.is_none() && self.press(PROBE).await {
             // A program that reads ahead takes the keys even on its way out.
             _ = timeout(TIME_TO_REPLY / 5, self.listen_until(|_| false)).await;
-            self.running.catch_up(&mut self.printed).await;
+            self.running.read_pending_output(&mut self.printed).await;
         }
         self.parts.push(self.text());
         (self.parts, self.ending.unwrap_or(RunEnd::Asked))

@@ -82,7 +82,7 @@ fn brightspace(name: &str) -> Option<Label> {
         student: parts[1..date].join(" - "),
         id: id.into(),
         late: None,
-        order: moment(parts[date]),
+        order: parse_date(parts[date]),
         file: parts[date + 1..].join(" - "),
         prefix: format!("{} - ", parts[..=date].join(" - ")),
     })
@@ -90,7 +90,7 @@ fn brightspace(name: &str) -> Option<Label> {
 
 /// Reads `Oct 10, 2025 922 PM`, `10 October 2025 21_22` or `2025-10-10 2122`, from the year down. Any other date
 /// gives nothing, since its day and its month could be mistaken.
-fn moment(text: &str) -> Vec<u64> {
+fn parse_date(text: &str) -> Vec<u64> {
     let text = text.to_lowercase().replace('.', "").replace(" a m", " am").replace(" p m", " pm");
     let mut words: Vec<&str> =
         text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
@@ -223,7 +223,7 @@ mod tests {
         for date in
             ["9 Okt. 2025 0922", "9. marraskuuta 2025 0922", "9 de oct de 2025 922", "10-09-2025 1022 AM"]
         {
-            assert_eq!(moment(date), [0; 0], "{date}");
+            assert_eq!(parse_date(date), [0; 0], "{date}");
         }
     }
 
@@ -240,6 +240,6 @@ mod tests {
             "Oct 10, 2025 105 AM",
             "2025-10-10 104 p. m.",
         ];
-        assert!(moments.map(moment).is_sorted_by(|a, b| a < b));
+        assert!(moments.map(parse_date).is_sorted_by(|a, b| a < b));
     }
 }

@@ -143,17 +143,17 @@ pub fn class(listing: &Arc<Listing>, is_a_zip: bool, programs: Programs) -> Resu
     }
     let is_labelled = !by_key.is_empty();
     let mut submissions: Vec<Submission> =
-        by_key.into_values().map(|items| labelled(listing, items)).collect();
+        by_key.into_values().map(|items| labelled_submission(listing, items)).collect();
     let unlabelled: Vec<&Item> =
         top.iter().filter(|(_, labels)| labels.is_empty()).map(|(item, _)| item).collect();
-    let (plain, left_out) = plain(listing, &unlabelled, is_labelled);
+    let (plain, left_out) = unlabelled_submissions(listing, &unlabelled, is_labelled);
     submissions.extend(plain);
     submissions.sort_by_cached_key(|it| (text::fold(&it.author.name), it.author.id.clone()));
     Ok(Class { submissions, left_out, is_labelled, encoding_note: listing.encoding_note.clone() })
 }
 
 /// Makes one student's submission from their labelled `items`, of which there is at least one.
-fn labelled(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submission {
+fn labelled_submission(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submission {
     // The newest attempt comes first. A report that was handed in later does not take the place of a program.
     items.sort_by_key(|(item, label)| std::cmp::Reverse((item.has_a_program(), &label.order)));
     let (item, newest) = items[0];
@@ -190,7 +190,11 @@ fn labelled(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submissi
 
 /// Sorts unlabelled items into submissions: one for each folder, and one for the files that share a stem. Also returns
 /// the names that are nobody's.
-fn plain(listing: &Arc<Listing>, items: &[&Item], only_programs: bool) -> (Vec<Submission>, Vec<String>) {
+fn unlabelled_submissions(
+    listing: &Arc<Listing>,
+    items: &[&Item],
+    only_programs: bool,
+) -> (Vec<Submission>, Vec<String>) {
     let mut students: BTreeMap<String, Submission> = BTreeMap::new();
     let mut left_out = Vec::new();
     let (programs, others): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| item.has_a_program());

@@ -1,7 +1,7 @@
 //! One student's feedback in HTML.
 
 use crate::{
-    marking::{Check, Details, Mark, Marked, Marker, Points, Status, Verdict, grade::ALL_IS_READ},
+    marking::{BoardMark, Check, Details, Marked, Marker, Points, Status, Verdict, grade::ALL_IS_READ},
     text,
 };
 
@@ -102,7 +102,7 @@ fn check_row(check: &Check) -> String {
     row(check.name, &points, check.passed, &check.feedback)
 }
 
-fn board_row(mark: &Mark) -> String {
+fn board_row(mark: &BoardMark) -> String {
     let points = match mark.score {
         Some(score) => format!("{} of 1", Points(score)),
         None if mark.counts() => "of 1".into(),

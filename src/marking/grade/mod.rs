@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{BoardResult, Mark, Obstacle, Verdict, run::Program};
+use super::{BoardMark, BoardResult, Obstacle, Verdict, run::Program};
 use crate::{
     game::IllegalMoves,
     puzzle::{Board, Deal, Seed},
@@ -57,10 +57,10 @@ impl Grader {
             has_connected |= attempt.has_connected;
             marks.push(self.mark(deal, attempt));
         }
-        let lack = |mark: &Mark| {
+        let obstacle_in = |mark: &BoardMark| {
             Obstacle::of_crash(&mark.note, &program.name()).filter(|_| mark.outcome == BoardResult::Crashed)
         };
-        let mut obstacle = marks.iter().find_map(lack);
+        let mut obstacle = marks.iter().find_map(obstacle_in);
         if self.hall.is_some() && !has_connected {
             obstacle = obstacle.or(marks.first().map(|mark| Obstacle::NeverConnected(mark.note.clone())));
         }
@@ -71,7 +71,7 @@ impl Grader {
         })
     }
 
-    fn mark(&self, deal: Deal, attempt: Attempt) -> Mark {
+    fn mark(&self, deal: Deal, attempt: Attempt) -> BoardMark {
         let Attempt { outcome, moves, illegal, printed_other_text, note, .. } = attempt;
         let score = match (outcome, deal.par) {
             _ if !deal.board.is_solvable() && self.hall.is_some() => None,
@@ -87,7 +87,7 @@ impl Grader {
             .map(|sample| format!("{}, the first {sample}", text::count(illegal.count, "illegal move")));
         let notes: Vec<String> = [note].into_iter().chain(sample).filter(|note| !note.is_empty()).collect();
         let start = deal.board.to_string();
-        Mark {
+        BoardMark {
             start,
             outcome,
             moves,
@@ -109,7 +109,7 @@ fn rounded(number: f64, digits: i32) -> f64 {
     (number * 10_f64.powi(digits)).round() / 10_f64.powi(digits)
 }
 
-impl Mark {
+impl BoardMark {
     /// Returns whether the board was solved but has no par to score that against.
     pub fn waits_for_a_person(&self) -> bool {
         self.outcome == BoardResult::Solved && self.par.is_none()

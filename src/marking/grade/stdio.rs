@@ -9,12 +9,12 @@ use crate::{
     game::IllegalMoves,
     marking::run::{
         Program,
-        bot::{Bot, Stop, Table, flood_note},
+        bot::{BotProcess, GameHost, Stop, flood_note},
     },
     puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError},
 };
 
-struct Game {
+struct GradedGame {
     board: Board,
     dice: Dice,
     moves: u64,
@@ -23,7 +23,7 @@ struct Game {
     max_moves: u64,
 }
 
-impl Table for Game {
+impl GameHost for GradedGame {
     type Error = Infallible;
 
     fn board(&self) -> Option<Board> {
@@ -31,7 +31,7 @@ impl Table for Game {
             .filter(|board| !board.is_solved() && self.moves + self.illegal.count < self.max_moves)
     }
 
-    async fn make(&mut self, mv: Move) -> Result<(), Infallible> {
+    async fn make_move(&mut self, mv: Move) -> Result<(), Infallible> {
         if !self.board.is_chancy() || self.dice.toss() {
             self.board.apply(mv);
         }
@@ -39,19 +39,19 @@ impl Table for Game {
         Ok(())
     }
 
-    fn refuse(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError) {
+    fn note_illegal_move(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError) {
         self.printed_other_text |= matches!(word, MoveWord::Other(_));
         self.illegal.note(word, board, reason);
     }
 
-    async fn called_off(&mut self) -> Result<(), Infallible> {
+    async fn wait_for_game_end(&mut self) -> Result<(), Infallible> {
         std::future::pending().await
     }
 }
 
 pub(super) async fn attempt(grader: &Grader, deal: Deal, program: &Program) -> Result<Attempt> {
     let Grader { timeout, max_moves, .. } = *grader;
-    let mut game = Game {
+    let mut game = GradedGame {
         board: deal.board,
         dice: Dice::new(SEED),
         moves: 0,
@@ -59,7 +59,7 @@ pub(super) async fn attempt(grader: &Grader, deal: Deal, program: &Program) -> R
         printed_other_text: false,
         max_moves,
     };
-    let mut bot = Bot::start(program, &deal.board)?;
+    let mut bot = BotProcess::start(program, &deal.board)?;
     let played = tokio::time::timeout(timeout, bot.play(&mut game, Duration::MAX)).await;
     let Ok(stop) = played.unwrap_or(Ok(Some(Stop::Silent)));
     let has_hung = stop == Some(Stop::Silent);
@@ -75,7 +75,7 @@ pub(super) async fn attempt(grader: &Grader, deal: Deal, program: &Program) -> R
         Some(Stop::Flooded) => (BoardResult::Timeout, flood_note()),
         Some(Stop::Silent) => {
             let dead_end = if deal.board.is_solvable() { "" } else { " on a dead end" };
-            let half = bot.half_a_line().map(|half| format!("; {half}")).unwrap_or_default();
+            let half = bot.describe_unfinished_line().map(|half| format!("; {half}")).unwrap_or_default();
             (BoardResult::Timeout, format!("stopped after {} s{dead_end}{half}", timeout.as_secs_f64()))
         }
     };

@@ -1,6 +1,6 @@
 //! Adds a bot's boards up.
 
-use super::{BoardResult, Mark, rounded};
+use super::{BoardMark, BoardResult, rounded};
 use crate::{
     marking::{Details, Points, Status, Verdict},
     text,
@@ -10,13 +10,15 @@ const OUT_OF: f64 = 100.0;
 pub const ALL_IS_READ: &str =
     "All that a bot prints is read as moves, also a prompt. Start any other line with #.";
 
-pub fn of(marks: Vec<Mark>) -> Verdict {
+pub fn of(marks: Vec<BoardMark>) -> Verdict {
     let counted = marks.iter().filter(|mark| mark.counts()).count();
     let waiting = marks.iter().filter(|mark| mark.waits_for_a_person()).count();
     let sum = marks.iter().filter_map(|mark| mark.score).fold(0.0, |sum, score| sum + score);
     let summary = summary(&marks, waiting);
-    let needs_a_word = |mark: &&Mark| (mark.counts() && mark.score != Some(1.0)) || mark.illegal_moves > 0;
-    let lines = marks.iter().filter(needs_a_word).map(|mark| format!("{}: {}", mark.start, mark.feedback()));
+    let needs_feedback =
+        |mark: &&BoardMark| (mark.counts() && mark.score != Some(1.0)) || mark.illegal_moves > 0;
+    let lines =
+        marks.iter().filter(needs_feedback).map(|mark| format!("{}: {}", mark.start, mark.feedback()));
     let printed_other_text = marks.iter().any(|mark| mark.printed_other_text);
     let lines = lines.chain(printed_other_text.then(|| ALL_IS_READ.into()));
     Verdict {
@@ -31,7 +33,7 @@ pub fn of(marks: Vec<Mark>) -> Verdict {
     }
 }
 
-fn summary(marks: &[Mark], waiting: usize) -> String {
+fn summary(marks: &[BoardMark], waiting: usize) -> String {
     let count = |outcome: BoardResult| marks.iter().filter(|mark| mark.outcome == outcome).count();
     let at_par =
         marks.iter().filter(|mark| mark.outcome == BoardResult::Solved && mark.score == Some(1.0)).count();

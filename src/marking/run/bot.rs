@@ -17,15 +17,15 @@ const GRACE: Duration = Duration::from_secs(1);
 pub const GOAL: &str = "PUZZLEHALL_GOAL";
 
 /// Where a bot plays: on the marker's own board, or in a hall.
-pub trait Table {
+pub trait GameHost {
     type Error;
 
     /// Returns the board, or `None` once the game is over for whatever reason.
     fn board(&self) -> Option<Board>;
-    async fn make(&mut self, mv: Move) -> Result<(), Self::Error>;
-    fn refuse(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError);
+    async fn make_move(&mut self, mv: Move) -> Result<(), Self::Error>;
+    fn note_illegal_move(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError);
     /// Completes if the game ends while the bot is thinking.
-    async fn called_off(&mut self) -> Result<(), Self::Error>;
+    async fn wait_for_game_end(&mut self) -> Result<(), Self::Error>;
 }
 
 /// Why a bot stopped before the game was over.
@@ -44,18 +44,18 @@ pub enum Answer {
 }
 
 /// One run of a student's bot.
-pub struct Bot {
+pub struct BotProcess {
     running: Running,
     unread: Vec<u8>,
     has_answered: bool,
 }
 
 /// Formats a board as a bot reads it: `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
-pub fn written(board: &Board) -> String {
-    written_rows(&board.cells())
+pub fn board_as_line(board: &Board) -> String {
+    rows_as_line(&board.cells())
 }
 
-fn written_rows(rows: &[Vec<u8>]) -> String {
+fn rows_as_line(rows: &[Vec<u8>]) -> String {
     let row = |cells: &Vec<u8>| cells.iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
     rows.iter().map(row).collect::<Vec<_>>().join(" / ")
 }
@@ -64,26 +64,26 @@ pub fn flood_note() -> String {
     format!("stopped for printing over {} MB, or a line of over 1 MB", MAX_OUTPUT >> 20)
 }
 
-impl Bot {
+impl BotProcess {
     pub fn start(program: &Program, board: &Board) -> Result<Self> {
         Self::start_towards(program, &board.goal().cells())
     }
 
     pub fn start_towards(program: &Program, goal: &[Vec<u8>]) -> Result<Self> {
-        let running = program.start_talking(&[(GOAL, &written_rows(goal)), (SEED, "1")], None)?;
+        let running = program.start_talking(&[(GOAL, &rows_as_line(goal)), (SEED, "1")], None)?;
         Ok(Self { running, unread: Vec::new(), has_answered: false })
     }
 
     /// Plays until the game is over or the bot stops. `patience` is for each answer.
-    pub async fn play<T: Table>(
+    pub async fn play<T: GameHost>(
         &mut self,
-        table: &mut T,
+        host: &mut T,
         patience: Duration,
     ) -> Result<Option<Stop>, T::Error> {
-        while let Some(board) = table.board() {
+        while let Some(board) = host.board() {
             let answer = tokio::select! {
                 biased;
-                called_off = table.called_off() => return called_off.map(|()| None),
+                ended = host.wait_for_game_end() => return ended.map(|()| None),
                 answer = timeout(patience, self.ask(&board)) => answer.unwrap_or(Err(Stop::Silent)),
             };
             let words = match answer {
@@ -93,12 +93,12 @@ impl Bot {
             };
             // As in the hall, a line stops at the win or at its first illegal move.
             for word in &words {
-                let Some(board) = table.board() else { break };
+                let Some(board) = host.board() else { break };
                 // Only parsed moves are passed on, so that nothing a program prints can be a command.
                 match board.read_move(word) {
-                    Ok(mv) => table.make(mv).await?,
+                    Ok(mv) => host.make_move(mv).await?,
                     Err(reason) => {
-                        table.refuse(word, &board, &reason);
+                        host.note_illegal_move(word, &board, &reason);
                         break;
                     }
                 }
@@ -109,7 +109,7 @@ impl Bot {
     }
 
     async fn ask(&mut self, board: &Board) -> Result<Answer, Stop> {
-        self.running.send(&written(board)).await;
+        self.running.send(&board_as_line(board)).await;
         loop {
             if let Some(answer) = read(&self.next_line().await?) {
                 self.has_answered = true;
@@ -142,7 +142,7 @@ impl Bot {
     }
 
     /// Describes the unfinished line of a program that never answered. One that did answer was merely stopped mid-line.
-    pub fn half_a_line(&self) -> Option<String> {
+    pub fn describe_unfinished_line(&self) -> Option<String> {
         let line = String::from_utf8_lossy(&self.unread);
         if self.has_answered || line.trim().is_empty() {
             None

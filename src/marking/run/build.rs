@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    Program, Progress, Scratch, Source, Tools, find::has_main, java, program::Home, python::PythonFile,
+    Program, Progress, Scratch, Source, Tools, find::has_main, java, program::Workspace, python::PythonFile,
 };
 use crate::{
     files,
@@ -62,7 +62,7 @@ pub async fn build(
     purpose: Purpose,
 ) -> Result<Runnable> {
     let folder = source.path.parent().unwrap_or(scratch.root()).into();
-    let home = Home { scratch, tool: tools.of(source.language).await?, folder, is_built: true };
+    let workspace = Workspace { scratch, tool: tools.of(source.language).await?, folder, is_built: true };
     // Compilers take neither UTF-16 nor, in Java's case, a byte order mark.
     fs::write(&source.path, &source.text)?;
     for path in &source.neighbours {
@@ -70,24 +70,24 @@ pub async fn build(
     }
     match source.language {
         Language::Python => {
-            let file = PythonFile::new(&home, &source.path)?;
+            let file = PythonFile::new(&workspace, &source.path)?;
             if purpose == Purpose::Bot {
                 file.compile().await?;
             }
             Ok(Runnable { program: file.as_program(), python: Some(file) })
         }
-        Language::Java => Ok(build_java(source, &home, purpose).await?.into()),
-        Language::C | Language::Cpp => Ok(build_c(source, &home, purpose).await?.into()),
-        Language::JavaScript => Ok(build_javascript(source, &home, purpose).await?.into()),
+        Language::Java => Ok(build_java(source, &workspace, purpose).await?.into()),
+        Language::C | Language::Cpp => Ok(build_c(source, &workspace, purpose).await?.into()),
+        Language::JavaScript => Ok(build_javascript(source, &workspace, purpose).await?.into()),
     }
 }
 
-async fn compile(compiler: Program, home: &Home) -> Result<()> {
+async fn compile(compiler: Program, workspace: &Workspace) -> Result<()> {
     let mut running = compiler.start(&[])?;
     let problem = match (running.wait(TIME_TO_COMPILE).await, running.crash()) {
         (Some(Progress::Ended), None) => return Ok(()),
         (Some(Progress::Ended), Some(crash)) => {
-            first_errors(&running.errors(), &home.scratch).unwrap_or(crash)
+            first_errors(&running.errors(), &workspace.scratch).unwrap_or(crash)
         }
         (Some(Progress::Flooded | Progress::More), _) => "The compiler printed errors without end.".into(),
         (None, _) => format!("The compiler had not finished after {} s.", TIME_TO_COMPILE.as_secs()),
@@ -98,7 +98,7 @@ async fn compile(compiler: Program, home: &Home) -> Result<()> {
 /// Returns the compiler's first lines, which have the error to mend, without the scratch folder's path.
 fn first_errors(errors: &str, scratch: &Scratch) -> Option<String> {
     let mut errors = errors.to_owned();
-    for folder in [scratch.ours().join("java"), scratch.ours(), scratch.files()] {
+    for folder in [scratch.marker_folder().join("java"), scratch.marker_folder(), scratch.files()] {
         errors = errors.replace(&format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), "");
     }
     let lines =
@@ -107,8 +107,8 @@ fn first_errors(errors: &str, scratch: &Scratch) -> Option<String> {
     if shown.is_empty() { None } else { Some(shown.join("\n")) }
 }
 
-async fn build_java(source: &Source, home: &Home, purpose: Purpose) -> Result<Program> {
-    let root = home.scratch.ours().join("java");
+async fn build_java(source: &Source, workspace: &Workspace, purpose: Purpose) -> Result<Program> {
+    let root = workspace.scratch.marker_folder().join("java");
     let place = |text: &str| -> Result<PathBuf> {
         let path = root.join(java::Names::of(text).path());
         let unusable =
@@ -121,28 +121,29 @@ async fn build_java(source: &Source, home: &Home, purpose: Purpose) -> Result<Pr
     };
     // If two classes have the same name, the one in the program's own folder is written last and wins.
     let mut neighbours = source.neighbours.clone();
-    neighbours.sort_by_key(|path| path.parent() == Some(&home.folder));
+    neighbours.sort_by_key(|path| path.parent() == Some(&workspace.folder));
     for path in &neighbours {
         _ = place(&fs::read_to_string(path)?);
     }
     let main = place(&source.text)?;
     let options = JAVA_OPTIONS.into_iter();
     let for_javac = options.clone().chain(["-XX:TieredStopAtLevel=1"]).map(|option| format!("-J{option}"));
-    let javac = home.program(&home.tool.program).with(for_javac).with([
+    let javac = workspace.program(&workspace.tool.program).with(for_javac).with([
         "-nowarn",
         "-proc:none",
         "-encoding",
         "UTF-8",
     ]);
-    compile(javac.with([Path::new("-sourcepath"), &root, Path::new("-d"), &root, &main]), home).await?;
-    let java = home.program(&home.tool.program.with_file_name("java")).with(options);
+    compile(javac.with([Path::new("-sourcepath"), &root, Path::new("-d"), &root, &main]), workspace).await?;
+    let java = workspace.program(&workspace.tool.program.with_file_name("java")).with(options);
     Ok(java.with([Path::new("-cp"), &root]).with([java::Names::of(&source.text).main_class()]))
 }
 
-async fn build_c(source: &Source, home: &Home, purpose: Purpose) -> Result<Program> {
-    let prelude = home.scratch.ours().join("prelude.c");
+async fn build_c(source: &Source, workspace: &Workspace, purpose: Purpose) -> Result<Program> {
+    let prelude = workspace.scratch.marker_folder().join("prelude.c");
     fs::write(&prelude, C_PRELUDE)?;
-    let built = home.scratch.ours().join("program").with_extension(std::env::consts::EXE_EXTENSION);
+    let built =
+        workspace.scratch.marker_folder().join("program").with_extension(std::env::consts::EXE_EXTENSION);
     // Newer compilers refuse what a course's older one only warned of.
     let (language, leniency): (&str, &[&str]) = match source.language {
         Language::Cpp => ("c++", &["-std=gnu++17"]),
@@ -153,7 +154,7 @@ async fn build_c(source: &Source, home: &Home, purpose: Purpose) -> Result<Progr
     };
     let speed: &[&str] = if purpose == Purpose::Lab { &["-O0", "-DWITHOUT_PAUSES"] } else { &["-O2"] };
     let compiler = |parts: &[&PathBuf]| {
-        let compiler = home.program(&home.tool.program).with(["-w"]).with(speed).with(leniency);
+        let compiler = workspace.program(&workspace.tool.program).with(["-w"]).with(speed).with(leniency);
         compiler
             .with(["-x", language])
             .with([&source.path, &prelude])
@@ -162,20 +163,21 @@ async fn build_c(source: &Source, home: &Home, purpose: Purpose) -> Result<Progr
             .with([&built])
     };
     let is_a_part = |path: &&PathBuf| {
-        path.parent() == Some(&home.folder) && fs::read_to_string(path).is_ok_and(|text| !has_main(&text))
+        path.parent() == Some(&workspace.folder)
+            && fs::read_to_string(path).is_ok_and(|text| !has_main(&text))
     };
     let parts: Vec<&PathBuf> = source.neighbours.iter().filter(is_a_part).collect();
     // The other files may be parts of the program, or leftovers that do not compile.
-    if parts.is_empty() || compile(compiler(&parts), home).await.is_err() {
-        compile(compiler(&[]), home).await?;
+    if parts.is_empty() || compile(compiler(&parts), workspace).await.is_err() {
+        compile(compiler(&[]), workspace).await?;
     }
     // A confined compiler cannot change a file's permissions.
-    home.scratch.make_executable(&built)?;
-    Ok(home.program(&built))
+    workspace.scratch.make_executable(&built)?;
+    Ok(workspace.program(&built))
 }
 
-async fn build_javascript(source: &Source, home: &Home, purpose: Purpose) -> Result<Program> {
-    let prelude = home.scratch.ours().join("prelude.cjs");
+async fn build_javascript(source: &Source, workspace: &Workspace, purpose: Purpose) -> Result<Program> {
+    let prelude = workspace.scratch.marker_folder().join("prelude.cjs");
     let call = format!("prepare({{ isALab: {} }});", purpose == Purpose::Lab);
     fs::write(&prelude, format!("{NODE_PRELUDE}module.exports.{call}\n"))?;
     let mut path = source.path.clone();
@@ -183,7 +185,7 @@ async fn build_javascript(source: &Source, home: &Home, purpose: Purpose) -> Res
         path.set_extension("mjs");
         fs::write(&path, &source.text)?;
     }
-    let node = home.program(&home.tool.program);
-    compile(node.clone().with([Path::new("--check"), &path]), home).await?;
+    let node = workspace.program(&workspace.tool.program);
+    compile(node.clone().with([Path::new("--check"), &path]), workspace).await?;
     Ok(node.with([Path::new("--require"), &prelude, &path]))
 }

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use super::{Program, Scratch, Tools, program::Home, tools::Tool};
+use super::{Program, Scratch, Tools, program::Workspace, tools::Tool};
 use crate::{marking::Obstacle, text};
 
 const PLACEHOLDER: &str = "{}";
@@ -65,8 +65,9 @@ impl ClassCommand {
         if has_placeholder(&self.words[0]) {
             scratch.make_executable(&name)?;
         }
-        let home = Home { folder: scratch.files(), scratch, tool: self.tool.clone(), is_built: false };
-        Ok(home.program(&name).with(self.words[1..].iter().map(fill)))
+        let workspace =
+            Workspace { folder: scratch.files(), scratch, tool: self.tool.clone(), is_built: false };
+        Ok(workspace.program(&name).with(self.words[1..].iter().map(fill)))
     }
 }
 

@@ -31,7 +31,7 @@ impl Keyboard {
 
     /// Ends when the program has taken all that was typed.
     #[cfg(unix)]
-    pub async fn taken(&self) {
+    pub async fn wait_until_read(&self) {
         while rustix::io::ioctl_fionread(&self.reader).is_ok_and(|waiting| waiting > 0) {
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
@@ -39,7 +39,7 @@ impl Keyboard {
 
     /// Ends when the program has taken all that was typed, which is what flushing a pipe waits for on Windows.
     #[cfg(windows)]
-    pub async fn taken(&self) {
+    pub async fn wait_until_read(&self) {
         let pipe = self.writer.try_clone().map(std::os::windows::io::OwnedHandle::from);
         let flushed = tokio::task::spawn_blocking(move || std::fs::File::from(pipe?).sync_all()).await;
         if !matches!(flushed, Ok(Ok(()))) {

@@ -24,12 +24,12 @@ pub struct Program {
     arguments: Vec<OsString>,
     /// Where the program runs. A single command that the user names has no scratch folder, and runs as it would by
     /// hand.
-    home: Option<Home>,
+    workspace: Option<Workspace>,
 }
 
 /// Where a submission's program and its compiler run.
 #[derive(Debug, Clone)]
-pub(super) struct Home {
+pub(super) struct Workspace {
     pub scratch: Arc<Scratch>,
     pub tool: Arc<Tool>,
     /// The working folder, which is the source file's, so that the program finds the files beside it.
@@ -38,16 +38,16 @@ pub(super) struct Home {
     pub is_built: bool,
 }
 
-impl Home {
+impl Workspace {
     pub fn program(&self, name: &Path) -> Program {
-        Program { name: name.into(), arguments: Vec::new(), home: Some(self.clone()) }
+        Program { name: name.into(), arguments: Vec::new(), workspace: Some(self.clone()) }
     }
 }
 
 impl Program {
     pub fn new(words: &[OsString]) -> Result<Self> {
         let (name, arguments) = words.split_first().context("name a program after --")?;
-        Ok(Self { name: name.clone(), arguments: arguments.to_vec(), home: None })
+        Ok(Self { name: name.clone(), arguments: arguments.to_vec(), workspace: None })
     }
 
     pub(super) fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -61,12 +61,12 @@ impl Program {
 
     /// Returns whether Puzzlehall built the program, and so took out its pauses.
     pub fn is_built(&self) -> bool {
-        self.home.as_ref().is_some_and(|home| home.is_built)
+        self.workspace.as_ref().is_some_and(|workspace| workspace.is_built)
     }
 
     fn command(&self, variables: &[(&str, &str)]) -> Result<Command> {
-        let mut command = match &self.home {
-            Some(Home { scratch, tool, folder, .. }) => scratch.command(&self.name, tool, folder)?,
+        let mut command = match &self.workspace {
+            Some(Workspace { scratch, tool, folder, .. }) => scratch.command(&self.name, tool, folder)?,
             None => Command::new(&self.name),
         };
         command.args(&self.arguments).envs(variables.iter().copied()).env_remove("PUZZLEHALL_TEACHER_KEY");
@@ -104,7 +104,7 @@ impl Program {
     }
 
     fn scratch(&self) -> Option<&Scratch> {
-        self.home.as_ref().map(|home| &*home.scratch)
+        self.workspace.as_ref().map(|workspace| &*workspace.scratch)
     }
 
     fn cannot_run(&self) -> String {

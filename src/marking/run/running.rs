@@ -19,7 +19,7 @@ pub const MAX_OUTPUT: usize = 64 << 20;
 /// How many bytes are kept of the end of standard error, where a crash's report is.
 const ERRORS_KEPT: usize = 128 * 1024;
 const CHUNK: usize = 16 * 1024;
-const LAST_WORDS: Duration = Duration::from_millis(200);
+const TIME_TO_DRAIN: Duration = Duration::from_millis(200);
 
 pub(super) enum Output {
     Pipe(ChildStdout),
@@ -121,14 +121,14 @@ impl Running {
                     self.stop_group();
                 }
                 // Something that the program started has left the group, and holds the pipes open.
-                () = tokio::time::sleep(LAST_WORDS), if has_exited => return Progress::Ended,
+                () = tokio::time::sleep(TIME_TO_DRAIN), if has_exited => return Progress::Ended,
             }
         }
         Progress::Flooded
     }
 
     /// Adds all that the program has printed by now, which the runtime may not have noticed yet.
-    pub async fn catch_up(&mut self, printed: &mut Vec<u8>) {
+    pub async fn read_pending_output(&mut self, printed: &mut Vec<u8>) {
         let most = printed.len() + 16 * CHUNK;
         #[cfg(unix)]
         if let Some(Output::Terminal(terminal)) = &self.output {
@@ -141,7 +141,7 @@ impl Running {
             return;
         }
         while printed.len() < most
-            && timeout(LAST_WORDS / 10, self.listen(printed)).await == Ok(Progress::More)
+            && timeout(TIME_TO_DRAIN / 10, self.listen(printed)).await == Ok(Progress::More)
         {}
     }
 

@@ -27,7 +27,7 @@ impl Scratch {
     pub fn new(is_confined: bool) -> io::Result<Self> {
         let scratch = Self { folder: TempDir::with_prefix("puzzlehall-")?, is_confined };
         fs::create_dir(scratch.files())?;
-        fs::create_dir(scratch.ours())?;
+        fs::create_dir(scratch.marker_folder())?;
         Ok(scratch)
     }
 
@@ -41,7 +41,7 @@ impl Scratch {
     }
 
     /// Returns the folder for the marker's scripts, compiled programs and temporary files.
-    pub fn ours(&self) -> PathBuf {
+    pub fn marker_folder(&self) -> PathBuf {
         self.root().join(".puzzlehall")
     }
 
@@ -67,7 +67,7 @@ impl Scratch {
             command.envs(env::var_os(name).map(|value| (name, value)));
         }
         for name in ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"] {
-            command.env(name, self.ours());
+            command.env(name, self.marker_folder());
         }
         Ok(command)
     }

@@ -107,7 +107,7 @@ impl Tools {
                 Language::JavaScript => node(&command).await,
             };
             if let Some(mut tool) = tool {
-                tool.readable = self.harmless(tool.readable.into_iter().chain(system()));
+                tool.readable = self.without_private_paths(tool.readable.into_iter().chain(system_paths()));
                 return Some(Arc::new(tool));
             }
         }
@@ -129,7 +129,8 @@ impl Tools {
             };
             tool = known.unwrap_or_else(|| any_program(found));
         }
-        tool.readable = self.harmless(tool.readable.into_iter().chain(named).chain(system()));
+        tool.readable =
+            self.without_private_paths(tool.readable.into_iter().chain(named).chain(system_paths()));
         Ok(tool)
     }
 
@@ -140,7 +141,7 @@ impl Tools {
         !holds_something_private && !path.starts_with(&self.submissions)
     }
 
-    fn harmless(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    fn without_private_paths(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = paths.filter_map(|path| fs::canonicalize(path).ok()).collect();
         paths.retain(|path| !self.private.iter().any(|private| private.starts_with(path)));
         paths.sort();
@@ -149,7 +150,7 @@ impl Tools {
     }
 }
 
-fn system() -> Vec<PathBuf> {
+fn system_paths() -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = STORES.iter().chain(&OPENSSL_SETTINGS).map(PathBuf::from).collect();
     for prefix in PREFIXES {
         paths.extend(SYSTEM_FOLDERS.map(|folder| Path::new(prefix).join(folder)));
@@ -172,7 +173,7 @@ fn installation(prefix: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Runs a command, and returns its standard output and standard error if it succeeds.
-async fn ask(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
+async fn output_of(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
     let mut command = Command::new(command);
     command.args(arguments).stdin(Stdio::null()).kill_on_drop(true);
     let output = timeout(TIME_TO_ANSWER, command.output()).await.ok()?.ok()?;
@@ -181,7 +182,7 @@ async fn ask(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
 }
 
 async fn python(command: &Path) -> Option<Tool> {
-    let (answer, _) = ask(command, &["-c", ASK_PYTHON]).await?;
+    let (answer, _) = output_of(command, &["-c", ASK_PYTHON]).await?;
     let places: PythonPlaces = serde_json::from_str(answer.lines().next_back()?).ok()?;
     let mut variables = vec![
         ("PYTHONUSERBASE", places.user_base.into()),
@@ -199,7 +200,7 @@ async fn python(command: &Path) -> Option<Tool> {
 }
 
 async fn java(command: &Path) -> Option<Tool> {
-    let (_, settings) = ask(command, &["-J-XshowSettings:properties", "-version"]).await?;
+    let (_, settings) = output_of(command, &["-J-XshowSettings:properties", "-version"]).await?;
     let home = Path::new(settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?);
     // Up to Java 8, `java.home` is a folder within the JDK.
     let home = if home.ends_with("jre") { home.parent()? } else { home };
@@ -227,7 +228,7 @@ fn compiler(command: &Path) -> Option<Tool> {
 }
 
 async fn node(command: &Path) -> Option<Tool> {
-    let program = PathBuf::from(ask(command, &["-p", "process.execPath"]).await?.0.trim());
+    let program = PathBuf::from(output_of(command, &["-p", "process.execPath"]).await?.0.trim());
     let readable = installation(program.parent()?.parent()?).chain([program.clone()]).collect();
     Some(Tool { program, readable, variables: Vec::new() })
 }

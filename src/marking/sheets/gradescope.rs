@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::marking::{Check, Details, Mark, Points, Status, Verdict};
+use crate::marking::{BoardMark, Check, Details, Points, Status, Verdict};
 
 /// A test that could not be judged has no score and no status.
 fn test(name: &str, score: Option<Points>, passed: Option<bool>, max_score: Points, output: &str) -> Value {
@@ -19,9 +19,9 @@ fn of_check(check: &Check) -> Value {
 }
 
 /// The boards that count share the hundred points.
-fn of_boards(marks: &[Mark]) -> Vec<Value> {
+fn of_boards(marks: &[BoardMark]) -> Vec<Value> {
     let share = 100.0 / marks.iter().filter(|mark| mark.counts()).count().max(1) as f64;
-    let of_board = |mark: &Mark| {
+    let of_board = |mark: &BoardMark| {
         let max_score = Points(if mark.counts() { share } else { 0.0 });
         let score = mark.score.map(|score| Points(score * share));
         test(&mark.start, score, mark.score.map(|score| score >= 1.0), max_score, &mark.feedback())

@@ -3,8 +3,8 @@
 use super::{causes, headline};
 use crate::{
     marking::{
-        Check, Details, Mark, Marked, Marker, Obstacle, Points, Status, Strength, Verdict,
-        check::{Checker, Lab, yardsticks},
+        BoardMark, Check, Details, Marked, Marker, Obstacle, Points, Status, Strength, Verdict,
+        check::{Checker, Lab, textbook_baselines},
         grade::ALL_IS_READ,
     },
     text::{self, Page},
@@ -91,7 +91,7 @@ fn strength_cells(strength: Strength) -> [String; 2] {
 }
 
 fn add_strengths(page: &mut Page, checker: &Checker, own: Option<Strength>) {
-    let (board, known) = yardsticks(checker.goal);
+    let (board, known) = textbook_baselines(checker.goal);
     let mut rows = vec![vec![
         "heuristic".into(),
         "mean_h".into(),
@@ -104,7 +104,7 @@ fn add_strengths(page: &mut Page, checker: &Checker, own: Option<Strength>) {
     page.blank();
 }
 
-fn add_boards(page: &mut Page, marks: &[Mark]) {
+fn add_boards(page: &mut Page, marks: &[BoardMark]) {
     let mut rows =
         vec![["start", "outcome", "moves", "par", "illegal", "score", "note"].map(String::from).to_vec()];
     for mark in marks {
@@ -123,7 +123,7 @@ fn add_boards(page: &mut Page, marks: &[Mark]) {
 }
 
 /// Shortens a long path to its end, which says which file it is.
-fn end_of(path: &str) -> String {
+fn shorten_path(path: &str) -> String {
     match path.char_indices().rev().nth(PATH_CHARS) {
         Some((at, _)) => format!("...{}", path[at..].chars().skip(4).collect::<String>()),
         None => path.into(),
@@ -148,7 +148,7 @@ pub fn class(class: &[Marked], marker: &Marker) -> Page {
             if is_shown { verdict.score_in_words() } else { String::new() },
         ];
         row.extend(verdict.strength.into_iter().flat_map(strength_cells));
-        row.extend([end_of(submission), verdict.summary.clone()]);
+        row.extend([shorten_path(submission), verdict.summary.clone()]);
         rows.push(row);
     }
     let mut page = Page::new(160);

@@ -6,15 +6,15 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::space::Space;
+use super::space::StateSpace;
 use crate::{
     marking::{
         Obstacle,
-        check::finding::{Evidence, Finding, ended},
+        check::finding::{Evidence, Finding, describe_ending},
         run::{
             Program, Runnable,
-            bot::{Bot, GOAL, Stop, written},
-            python::{Action, Interpreter, Loading, RunEnd, Task, shown},
+            bot::{BotProcess, GOAL, Stop, board_as_line},
+            python::{Action, Interpreter, LoadOptions, RunEnd, Task, shown},
         },
     },
     text,
@@ -31,13 +31,13 @@ pub type Answers = Result<Vec<f64>, Finding>;
 
 pub async fn estimates(
     runnable: &Runnable,
-    space: &Space,
+    space: &StateSpace,
     patience: Duration,
 ) -> Result<(&'static str, Answers)> {
     if let Some(file) = &runnable.python {
-        let variables = vec![(GOAL, written(&space.goal))];
+        let variables = vec![(GOAL, board_as_line(&space.goal))];
         let patience = patience * PATIENCES_TO_LOAD;
-        let loading = Loading { functions: [(FUNCTION, 1)].into(), steps: u64::MAX, patience, variables };
+        let loading = LoadOptions { functions: [(FUNCTION, 1)].into(), steps: u64::MAX, patience, variables };
         let interpreter = Interpreter::load(file, loading).await?;
         if interpreter.loaded.has(FUNCTION) {
             return Ok(("Called", call(&interpreter, space).await?));
@@ -47,24 +47,27 @@ pub async fn estimates(
             let fault = Finding::Wrong(
                 "heuristic must take one parameter, the board. Give any others a default.".into(),
             );
-            return Ok(("Sent", talk(&runnable.program, space, patience).await?.map_err(|_| fault)));
+            return Ok((
+                "Sent",
+                ask_over_stdio(&runnable.program, space, patience).await?.map_err(|_| fault),
+            ));
         }
     }
-    Ok(("Sent", talk(&runnable.program, space, patience).await?))
+    Ok(("Sent", ask_over_stdio(&runnable.program, space, patience).await?))
 }
 
 /// Formats a board as the student's code received it: as a call for the verb `Called`, and otherwise as a line of
 /// input.
-pub fn question(verb: &str, space: &Space, board: usize) -> String {
+pub fn question(verb: &str, space: &StateSpace, board: usize) -> String {
     match verb {
         "Called" => {
             format!("heuristic({})", format!("{:?}", space.boards[board]).replace('[', "(").replace(']', ")"))
         }
-        _ => written(&space.board(board)),
+        _ => board_as_line(&space.board(board)),
     }
 }
 
-async fn call(interpreter: &Interpreter, space: &Space) -> Result<Answers> {
+async fn call(interpreter: &Interpreter, space: &StateSpace) -> Result<Answers> {
     let mut estimates = Vec::new();
     for boards in space.boards.chunks(BOARDS_AT_ONCE) {
         let arguments = boards.iter().map(|cells| json!([cells])).collect();
@@ -81,7 +84,7 @@ async fn call(interpreter: &Interpreter, space: &Space) -> Result<Answers> {
                 "it is too slow to be tried on every board, or it hangs. A longer --timeout may help.";
             return Ok(Err(Finding::Unseen(reason.into())));
         }
-        let came = outcome.values.get(numbers.len()).map_or_else(|| ended(&outcome.ending), shown);
+        let came = outcome.values.get(numbers.len()).map_or_else(|| describe_ending(&outcome.ending), shown);
         let evidence = Evidence::new("Called", question("Called", space, estimates.len()), came);
         let cause = match outcome.values.get(numbers.len()) {
             Some(Value::Null) => "Return the number. Printing it is not enough.",
@@ -92,9 +95,9 @@ async fn call(interpreter: &Interpreter, space: &Space) -> Result<Answers> {
     Ok(Ok(estimates))
 }
 
-async fn talk(program: &Program, space: &Space, patience: Duration) -> Result<Answers> {
-    let mut bot = Bot::start(program, &space.goal)?;
-    bot.send_all((0..space.boards.len()).map(|board| written(&space.board(board)) + "\n").collect());
+async fn ask_over_stdio(program: &Program, space: &StateSpace, patience: Duration) -> Result<Answers> {
+    let mut bot = BotProcess::start(program, &space.goal)?;
+    bot.send_all((0..space.boards.len()).map(|board| board_as_line(&space.board(board)) + "\n").collect());
     let mut estimates = Vec::new();
     while estimates.len() < space.boards.len() {
         let came = match timeout(patience, bot.next_line()).await.unwrap_or(Err(Stop::Silent)) {
@@ -108,11 +111,11 @@ async fn talk(program: &Program, space: &Space, patience: Duration) -> Result<An
             },
             Err(Stop::Crashed(crash)) => match Obstacle::of_crash(&crash, &program.name()) {
                 Some(obstacle) => return Ok(Err(Finding::Blocked(obstacle))),
-                None => ended(&RunEnd::Crashed(crash)),
+                None => describe_ending(&RunEnd::Crashed(crash)),
             },
-            Err(Stop::Exited | Stop::SaidDeadEnd) => ended(&RunEnd::Left),
-            Err(Stop::Flooded) => ended(&RunEnd::Flooded),
-            Err(Stop::Silent) => ended(&RunEnd::Hung),
+            Err(Stop::Exited | Stop::SaidDeadEnd) => describe_ending(&RunEnd::Left),
+            Err(Stop::Flooded) => describe_ending(&RunEnd::Flooded),
+            Err(Stop::Silent) => describe_ending(&RunEnd::Hung),
         };
         let evidence = Evidence::new("Sent", question("Sent", space, estimates.len()), came);
         let cause =

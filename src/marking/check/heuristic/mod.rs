@@ -17,13 +17,13 @@ use crate::{
     text,
 };
 
-use space::{Space, manhattan, misplaced};
+use space::{StateSpace, manhattan, misplaced};
 
 /// The tolerance for estimates that are sums of fractions and should have been whole.
 const ROUNDING: f64 = 1e-9;
 
 struct Estimates<'a> {
-    space: &'a Space,
+    space: &'a StateSpace,
     values: Vec<f64>,
     /// How the estimates were asked for: `Called` or `Sent`.
     verb: &'static str,
@@ -34,7 +34,7 @@ pub async fn check(
     goal: Board,
     patience: Duration,
 ) -> Result<(Findings, Option<Strength>)> {
-    let space = Space::of(goal);
+    let space = StateSpace::of(goal);
     let (verb, answers) = ask::estimates(runnable, &space, patience).await?;
     let estimates = match answers {
         Ok(values) => Estimates { space: &space, values, verb },
@@ -58,13 +58,13 @@ pub async fn check(
 }
 
 /// Returns the board that A* is run on, and how the two textbook heuristics do.
-pub fn yardsticks(goal: Board) -> (Board, [(&'static str, Strength); 2]) {
-    let space = Space::of(goal);
+pub fn textbook_baselines(goal: Board) -> (Board, [(&'static str, Strength); 2]) {
+    let space = StateSpace::of(goal);
     let of = |cost| strength(&space, &space.estimates(false, cost));
     (space.board(space.hardest()), [("misplaced", of(misplaced)), ("manhattan", of(manhattan))])
 }
 
-fn strength(space: &Space, estimates: &[f64]) -> Strength {
+fn strength(space: &StateSpace, estimates: &[f64]) -> Strength {
     Strength {
         mean_h: Some((mean(estimates) * 10_000.0).round() / 10_000.0),
         expanded: Some(space.expanded(estimates)),
@@ -127,14 +127,14 @@ impl Estimates<'_> {
         Finding::Right
     }
 
-    fn at_least(&self, name: &str, yardstick: &[f64]) -> Finding {
-        let (own, wanted) = (mean(&self.values), mean(yardstick));
-        match (0..yardstick.len()).find(|&board| self.values[board] < yardstick[board] - ROUNDING) {
+    fn at_least(&self, name: &str, baseline: &[f64]) -> Finding {
+        let (own, wanted) = (mean(&self.values), mean(baseline));
+        match (0..baseline.len()).find(|&board| self.values[board] < baseline[board] - ROUNDING) {
             Some(board) if own < wanted - ROUNDING => {
                 let cause = format!(
                     "{name} gives that here, and has a mean of {wanted:.2}. This one's mean is {own:.2}."
                 );
-                self.evidence(board).fault(&format!("{} or more", yardstick[board]), &cause)
+                self.evidence(board).fault(&format!("{} or more", baseline[board]), &cause)
             }
             Some(_) | None => Finding::Right,
         }

@@ -13,7 +13,7 @@ const USUAL_HARDEST: Cells = [8, 6, 7, 2, 5, 4, 3, 0, 1];
 /// Estimates are ranked to this fraction of a move.
 const RESOLUTION: f64 = 1e6;
 
-pub struct Space {
+pub struct StateSpace {
     pub goal: Board,
     /// All the boards, those nearest to the goal first.
     pub boards: Vec<Cells>,
@@ -22,7 +22,7 @@ pub struct Space {
     pub neighbours: Vec<[Option<u32>; 4]>,
 }
 
-impl Space {
+impl StateSpace {
     pub fn of(goal: Board) -> Self {
         let first: Cells = std::array::from_fn(|cell| goal.cell(cell));
         let mut space = Self { goal, boards: vec![first], distances: vec![0], neighbours: Vec::new() };
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn a_star_expands_what_the_halls_own_does() {
-        let space = Space::of(Shape::SLIDE.goal());
+        let space = StateSpace::of(Shape::SLIDE.goal());
         assert_eq!((space.boards.len(), space.distances[space.hardest()]), (181_440, 31));
         let start = space.board(space.hardest());
         let mut search = Search::new("astar-manhattan".parse().unwrap(), start, Order::default(), MAX_BOARDS);

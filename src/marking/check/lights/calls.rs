@@ -11,23 +11,23 @@ use super::{
     extras,
     judge::{After, Press, flips_a_neighbour, judge},
     played,
-    row::{Row, light_of},
+    row::{LightRow, light_of},
 };
 use crate::marking::{
     check::{
-        finding::{Evidence, Finding, ended},
-        player::Way,
+        finding::{Evidence, Finding, describe_ending},
+        player::RunMethod,
         rubric::Findings,
     },
     run::python::{Action, Interpreter, RunEnd, Task, TaskResult, Watch},
 };
 
 /// The rows to test. Every light is met both on and off, beside a light that is the same and one that is not.
-const ROWS: [Row; 4] = [
-    Row { lit: 0, length: 6 },
-    Row { lit: 0b011_011, length: 6 },
-    Row { lit: 0b110_100_110, length: 9 },
-    Row { lit: 0b001_011_001, length: 9 },
+const ROWS: [LightRow; 4] = [
+    LightRow { lit: 0, length: 6 },
+    LightRow { lit: 0b011_011, length: 6 },
+    LightRow { lit: 0b110_100_110, length: 9 },
+    LightRow { lit: 0b001_011_001, length: 9 },
 ];
 const PRESS_LINES: [&str; 4] = ["toggle", "neighbours", "edges", "invalid"];
 /// How many definitions of `evolve` are tried. A file may have one for each step of the lab.
@@ -46,9 +46,9 @@ pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Find
         findings.extend(PRESS_LINES.map(|line| (line, missing("setNewElement(aList, i, x)"))));
     }
     let plays_well = ["toggle", "neighbours"].iter().all(|line| findings[line] == Finding::Right);
-    let mut stops = stops(interpreter).await?;
+    let mut stops = judge_stopping(interpreter).await?;
     if stops == Some(Finding::Right) {
-        stops = broken_evolve(interpreter, &presses, plays_well).await?.or(stops);
+        stops = find_fault_in_evolve(interpreter, &presses, plays_well).await?.or(stops);
     }
     let mut is_guarded = findings["invalid"] == Finding::Right;
     if !is_guarded && let Some(evolve) = evolves.first() {
@@ -60,8 +60,8 @@ pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Find
     // A game that does not go through `evolve(aList)` can still be played.
     let reads_elsewhere = !is_guarded && !evolves.iter().any(|evolve| evolve.reads);
     if interpreter.loaded.has(RUN_GENERATIONS) && (stops.is_none() || reads_elsewhere) {
-        let game = Task::calls(RUN_GENERATIONS, vec![json!([Row::dark(6).to_value()])]).long();
-        let mut seen = played::check(Way::Python(interpreter, game), patience).await?;
+        let game = Task::calls(RUN_GENERATIONS, vec![json!([LightRow::dark(6).to_value()])]).long();
+        let mut seen = played::check(RunMethod::Python(interpreter, game), patience).await?;
         is_guarded |= seen["invalid"] == Finding::Right;
         stops = stops.or(seen.remove("stops"));
         if presses.is_empty() && seen["toggle"] == Finding::Right {
@@ -78,14 +78,14 @@ pub async fn check(interpreter: &Interpreter, patience: Duration) -> Result<Find
     Ok(findings)
 }
 
-fn bad_indices(row: Row) -> [i64; 4] {
+fn bad_indices(row: LightRow) -> [i64; 4] {
     [-1, row.length as i64, -2, row.length as i64 + 3]
 }
 
 /// Returns the presses to try. The middle comes first and bad indices last, so that a function that hangs on those has
 /// shown the rest.
-fn cases() -> Vec<(Row, i64)> {
-    let mut cases: Vec<(Row, i64)> =
+fn cases() -> Vec<(LightRow, i64)> {
+    let mut cases: Vec<(LightRow, i64)> =
         ROWS.iter().flat_map(|&row| (0..row.length as i64).map(move |x| (row, x))).collect();
     cases.sort_by_key(|&(row, index)| !(2..row.length as i64 - 2).contains(&index));
     cases.extend(ROWS.iter().flat_map(|&row| bad_indices(row).map(|index| (row, index))));
@@ -136,7 +136,7 @@ impl Evolve {
             let tasks = [true, false].map(|reads| Self { earlier, reads }.task(ROWS[0], 2));
             let [typed, drawn] = &interpreter.perform(&tasks).await?[..] else { break };
             let changes = |outcome: &TaskResult| {
-                outcome.values.first().and_then(Row::from_value).is_some_and(|row| row != ROWS[0])
+                outcome.values.first().and_then(LightRow::from_value).is_some_and(|row| row != ROWS[0])
             };
             if typed.lines_read() == 1 && changes(typed) {
                 all.push(Self { earlier, reads: true });
@@ -147,7 +147,7 @@ impl Evolve {
         Ok(all)
     }
 
-    fn task(self, row: Row, index: i64) -> Task {
+    fn task(self, row: LightRow, index: i64) -> Task {
         let arguments = vec![json!([row.to_value()])];
         let call =
             Task::new(Action::Call { function: EVOLVE, earlier: self.earlier, arguments, tuples: false });
@@ -158,14 +158,14 @@ impl Evolve {
         }
     }
 
-    async fn press(self, interpreter: &Interpreter, cases: &[(Row, i64)]) -> Result<Vec<Press>> {
+    async fn press(self, interpreter: &Interpreter, cases: &[(LightRow, i64)]) -> Result<Vec<Press>> {
         let tasks: Vec<Task> = cases.iter().map(|&(row, index)| self.task(row, index)).collect();
         let mut presses = Vec::new();
         for (&(before, index), outcome) in cases.iter().zip(interpreter.perform(&tasks).await?) {
             let how = if self.reads { "was typed" } else { "was its random choice" };
             let evidence = evidence(interpreter, format!("evolve({before}), and {index} {how}"), &outcome);
             let tries_again = outcome.ending == RunEnd::Asked || (!self.reads && outcome.draws > 1);
-            let after = match outcome.values.first().and_then(Row::from_value) {
+            let after = match outcome.values.first().and_then(LightRow::from_value) {
                 _ if tries_again && !before.has_index(index) => After::Row(before, evidence),
                 Some(row) if row.length == before.length => After::Row(row, evidence),
                 Some(_) | None => After::Failed(evidence),
@@ -176,29 +176,29 @@ impl Evolve {
     }
 
     async fn is_guarded(self, interpreter: &Interpreter) -> Result<bool> {
-        let cases: Vec<(Row, i64)> =
+        let cases: Vec<(LightRow, i64)> =
             cases().into_iter().filter(|&(row, index)| !row.has_index(index)).collect();
         Ok(self.press(interpreter, &cases).await?.iter().all(Press::is_right))
     }
 }
 
 /// Returns rows that a careless test takes for all ones, and then all ones.
-fn way_to_a_win(length: usize) -> Vec<Row> {
-    let won = Row::dark(length).flipped(u32::MAX);
+fn rows_towards_a_win(length: usize) -> Vec<LightRow> {
+    let won = LightRow::dark(length).flipped(u32::MAX);
     let mut rows = vec![won.flipped(0b0101_0101_0101), won.flipped(0b111 << (length - 3))];
     rows.extend((0..length).map(|dark| won.flipped(1 << dark)));
-    rows.extend([Row::dark(length), won]);
+    rows.extend([LightRow::dark(length), won]);
     rows
 }
 
 /// Judges when `runGenerations` stops, with a scripted `evolve`, so that nothing else in the file matters. Returns
 /// `None` if the game cannot be steered that way.
-async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
+async fn judge_stopping(interpreter: &Interpreter) -> Result<Option<Finding>> {
     if !interpreter.loaded.has(RUN_GENERATIONS) {
         return Ok(None);
     }
     for length in [6, 9] {
-        let rows = way_to_a_win(length);
+        let rows = rows_towards_a_win(length);
         // Some programs work out the next row before they look at this one, which is harmless.
         let answers = rows[1..].iter().chain(&rows[..1]).map(|row| row.to_value()).collect();
         let call = Task::calls(RUN_GENERATIONS, vec![json!([rows[0].to_value()])]).long();
@@ -209,7 +209,7 @@ async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
         if has_ended && (rows.len() - 1..=rows.len()).contains(&calls) {
             continue;
         }
-        let follows = calls < 2 || Row::from_value(&outcome.watched[1]).is_none_or(|row| row == rows[1]);
+        let follows = calls < 2 || LightRow::from_value(&outcome.watched[1]).is_none_or(|row| row == rows[1]);
         if (calls == 0 && !matches!(outcome.ending, RunEnd::Crashed(_)))
             || (!follows && changes_in_place(interpreter).await?)
         {
@@ -231,11 +231,13 @@ async fn stops(interpreter: &Interpreter) -> Result<Option<Finding>> {
                 "it went on".into(),
                 "Test for all ones before each turn, on a row of any length.",
             ),
-            ending if row.is_won() => ("the game ends", ended(ending), ""),
-            RunEnd::Left => {
-                ("the game goes on", ended(&RunEnd::Left), "The game is over only when every light is 1.")
-            }
-            ending => ("the game goes on", ended(ending), ""),
+            ending if row.is_won() => ("the game ends", describe_ending(ending), ""),
+            RunEnd::Left => (
+                "the game goes on",
+                describe_ending(&RunEnd::Left),
+                "The game is over only when every light is 1.",
+            ),
+            ending => ("the game goes on", describe_ending(ending), ""),
         };
         let evidence =
             Evidence::new("Called", tried, came).excused_by(Finding::excuse(&outcome, interpreter));
@@ -254,7 +256,7 @@ async fn changes_in_place(interpreter: &Interpreter) -> Result<bool> {
 }
 
 /// Finds a fault in `evolve` itself, with which no game could be won even if the presses were right.
-async fn broken_evolve(
+async fn find_fault_in_evolve(
     interpreter: &Interpreter,
     presses: &[Press],
     plays_well: bool,
@@ -271,7 +273,7 @@ async fn broken_evolve(
         return Ok(None);
     }
     let outcome = interpreter.perform_one(Evolve { earlier: 0, reads: true }.task(row, index)).await?;
-    let came = outcome.values.first().and_then(Row::from_value);
+    let came = outcome.values.first().and_then(LightRow::from_value);
     let (call, expected) = match (outcome.lines_read(), came) {
         _ if outcome.ending == RunEnd::Asked || outcome.needs.is_some() => return Ok(None),
         (0, Some(_)) => return Ok(None),

@@ -1,7 +1,7 @@
 //! What a call of one of the lab's functions shows.
 
 use crate::marking::{
-    check::finding::{Evidence, Finding, ended},
+    check::finding::{Evidence, Finding, describe_ending},
     run::python::{Interpreter, TaskResult, shown},
 };
 
@@ -11,6 +11,6 @@ pub(super) fn missing(function: &str) -> Finding {
 
 /// Returns the evidence of a single call: what it returned, or how it failed.
 pub(super) fn evidence(interpreter: &Interpreter, call: String, outcome: &TaskResult) -> Evidence {
-    let came = outcome.values.first().map_or_else(|| ended(&outcome.ending), shown);
+    let came = outcome.values.first().map_or_else(|| describe_ending(&outcome.ending), shown);
     Evidence::new("Called", call, came).excused_by(Finding::excuse(outcome, interpreter))
 }

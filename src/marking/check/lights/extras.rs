@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::{
     EVOLVE, RANDOM_LIST, RUN_GENERATIONS, SET_NEW_ELEMENT,
     evidence::{evidence, missing},
-    row::{Row, light_of},
+    row::{LightRow, light_of},
 };
 use crate::marking::{
-    check::finding::{Evidence, Finding, ended},
+    check::finding::{Evidence, Finding, describe_ending},
     run::python::{Interpreter, RunEnd, Task, Watch},
 };
 
@@ -38,8 +38,8 @@ pub async fn random_list(interpreter: &Interpreter) -> Result<Finding> {
         }
     }
     let outcome = interpreter.perform_one(Task::calls(RANDOM_LIST, vec![json!([LENGTH]); TOSSES])).await?;
-    let rows: Vec<Row> = outcome.values.iter().filter_map(Row::from_value).collect();
-    let count = |holds: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count();
+    let rows: Vec<LightRow> = outcome.values.iter().filter_map(LightRow::from_value).collect();
+    let count = |holds: &dyn Fn(&LightRow) -> bool| rows.iter().filter(|row| holds(row)).count();
     let fault = |came: String, cause: &str| {
         let tried = format!("randomBinaryList({LENGTH}), {TOSSES} times");
         Evidence::new("Called", tried, came).fault("about half of the time", cause)
@@ -78,7 +78,7 @@ async fn last_evolve_chooses(interpreter: &Interpreter) -> Result<Finding> {
     if !interpreter.loaded.has(EVOLVE) {
         return Ok(missing("evolve(aList)"));
     }
-    let row = Row::dark(LENGTH);
+    let row = LightRow::dark(LENGTH);
     let has_presses = interpreter.loaded.has(SET_NEW_ELEMENT);
     let watch = Some(Watch { function: SET_NEW_ELEMENT, answers: None }).filter(|_| has_presses);
     let calls = Task::calls(EVOLVE, vec![json!([row.to_value()]); CHOICES]);
@@ -94,9 +94,9 @@ async fn last_evolve_chooses(interpreter: &Interpreter) -> Result<Finding> {
         RunEnd::Asked => {
             return Ok(fault("it asked for input".into(), "The last evolve should choose by itself."));
         }
-        ending => return Ok(fault(ended(ending), "")),
+        ending => return Ok(fault(describe_ending(ending), "")),
     }
-    let results: Vec<Row> = outcome.values.iter().filter_map(Row::from_value).collect();
+    let results: Vec<LightRow> = outcome.values.iter().filter_map(LightRow::from_value).collect();
     // If `evolve` passes no index to press, the last argument of each watched call is the light's own position.
     if outcome.watched.iter().cloned().eq((0..LENGTH * CHOICES).map(|call| json!(call % LENGTH))) {
         return Ok(fault("it chose no index".into(), "Choose one, and pass it to setNewElement as x."));
@@ -120,12 +120,13 @@ async fn last_evolve_chooses(interpreter: &Interpreter) -> Result<Finding> {
     if !interpreter.loaded.has(RUN_GENERATIONS) {
         return Ok(missing("runGenerations(aList)"));
     }
-    let game =
-        interpreter.perform_one(Task::calls(RUN_GENERATIONS, vec![json!([Row::dark(6).to_value()])])).await?;
+    let game = interpreter
+        .perform_one(Task::calls(RUN_GENERATIONS, vec![json!([LightRow::dark(6).to_value()])]))
+        .await?;
     if game.ending == RunEnd::Asked && !super::rows_in(&game.printed.concat()).iter().any(|row| row.is_won())
     {
         let evidence =
-            Evidence::new("Called", format!("runGenerations({})", Row::dark(6)), "it asked for input");
+            Evidence::new("Called", format!("runGenerations({})", LightRow::dark(6)), "it asked for input");
         return Ok(evidence.fault("a game without input", ""));
     }
     Ok(Finding::Right)

@@ -1,6 +1,6 @@
 //! Judges the lines of Lights-On's rubric that are about presses, however the presses were observed.
 
-use super::row::Row;
+use super::row::LightRow;
 use crate::marking::check::{
     finding::{Evidence, Finding},
     rubric::Findings,
@@ -10,7 +10,7 @@ pub(super) const LINES: [&str; 5] = ["toggle", "neighbours", "edges", "invalid",
 
 #[derive(Debug, Clone)]
 pub struct Press {
-    pub before: Row,
+    pub before: LightRow,
     /// The pressed index, which may be outside the row.
     pub index: i64,
     pub after: After,
@@ -18,7 +18,7 @@ pub struct Press {
 
 #[derive(Debug, Clone)]
 pub enum After {
-    Row(Row, Evidence),
+    Row(LightRow, Evidence),
     /// The program crashed or hung, or showed no row.
     Failed(Evidence),
     /// Each light was asked for on its own. `None` is an error, or anything but 0 and 1.
@@ -26,7 +26,7 @@ pub enum After {
 }
 
 /// One light that came out wrong.
-struct Slip<'a> {
+struct WrongLight<'a> {
     press: &'a Press,
     light: usize,
     came: Option<bool>,
@@ -34,7 +34,7 @@ struct Slip<'a> {
 }
 
 impl Press {
-    fn slips(&self) -> Vec<Slip<'_>> {
+    fn wrong_lights(&self) -> Vec<WrongLight<'_>> {
         let lights: Vec<(usize, Option<bool>, &Evidence)> = match &self.after {
             After::Row(row, evidence) => {
                 (0..row.length).map(|at| (at, Some(row.is_on(at)), evidence)).collect()
@@ -51,12 +51,12 @@ impl Press {
         lights
             .into_iter()
             .filter(is_wrong)
-            .map(|(light, came, evidence)| Slip { press: self, light, came, evidence })
+            .map(|(light, came, evidence)| WrongLight { press: self, light, came, evidence })
             .collect()
     }
 
     pub fn is_right(&self) -> bool {
-        self.slips().is_empty()
+        self.wrong_lights().is_empty()
     }
 
     fn is_valid(&self) -> bool {
@@ -97,7 +97,7 @@ impl Press {
     }
 }
 
-impl Slip<'_> {
+impl WrongLight<'_> {
     fn offset(&self) -> i64 {
         self.light as i64 - self.press.index
     }
@@ -122,35 +122,35 @@ impl Slip<'_> {
 
 /// The wrong lights in the middle of the row. They say what the program's rule is, so that the ends are not blamed for
 /// it.
-struct InnerSlips<'a>(Vec<Slip<'a>>);
+struct InnerWrongLights<'a>(Vec<WrongLight<'a>>);
 
-impl InnerSlips<'_> {
-    fn explain(&self, slip: &Slip) -> bool {
-        self.0.iter().any(|inner| inner.offset() == slip.offset())
+impl InnerWrongLights<'_> {
+    fn explain(&self, wrong: &WrongLight) -> bool {
+        self.0.iter().any(|inner| inner.offset() == wrong.offset())
     }
 
     fn reach_far(&self) -> bool {
-        self.0
-            .iter()
-            .any(|slip| slip.offset().abs() > 2 || (slip.offset().abs() == 2 && slip.press.before.length < 7))
+        self.0.iter().any(|wrong| {
+            wrong.offset().abs() > 2 || (wrong.offset().abs() == 2 && wrong.press.before.length < 7)
+        })
     }
 }
 
 pub fn judge(presses: &[Press]) -> Findings {
     let valid: Vec<&Press> = presses.iter().filter(|press| press.is_valid()).collect();
-    let (inner, outer): (Vec<Slip>, Vec<Slip>) =
-        valid.iter().flat_map(|press| press.slips()).partition(Slip::is_inner);
-    let inner = InnerSlips(inner);
+    let (inner, outer): (Vec<WrongLight>, Vec<WrongLight>) =
+        valid.iter().flat_map(|press| press.wrong_lights()).partition(WrongLight::is_inner);
+    let inner = InnerWrongLights(inner);
     let toggle = toggle(&valid, &inner);
-    let excuse = inner.0.iter().find_map(|slip| slip.evidence.excuse.clone());
+    let excuse = inner.0.iter().find_map(|wrong| wrong.evidence.excuse.clone());
     let unseen = |reason: &str| excuse.clone().unwrap_or(Finding::Unseen(reason.into()));
     let is_called = valid.iter().any(|press| press.gave_every_light());
     let (edges, invalid) = if !valid.iter().any(|press| press.changes_something()) && !is_called {
         (unseen("no press changed the row."), unseen("no press changed the row."))
     } else if !inner.reach_far() {
         (edges(&valid, &inner, &outer), invalid(presses))
-    } else if let (Finding::Wrong(_), Some(slip)) = (&toggle, outer.first()) {
-        (slip.fault("It follows no rule of the game yet, at the ends or in the middle."), invalid(presses))
+    } else if let (Finding::Wrong(_), Some(wrong)) = (&toggle, outer.first()) {
+        (wrong.fault("It follows no rule of the game yet, at the ends or in the middle."), invalid(presses))
     } else {
         (
             unseen("lights far from the press change too. Once that is mended, the ends can be checked."),
@@ -184,36 +184,37 @@ pub fn flips_a_neighbour(presses: &[Press]) -> bool {
     presses.iter().filter(|press| press.is_valid()).any(flips_one)
 }
 
-fn toggle(valid: &[&Press], inner: &InnerSlips) -> Finding {
-    match inner.0.iter().find(|slip| slip.offset() == 0) {
-        Some(slip) if slip.came.is_none() => slip.fault(""),
-        Some(slip) => slip.fault("The pressed light must always become the opposite of what it was."),
+fn toggle(valid: &[&Press], inner: &InnerWrongLights) -> Finding {
+    match inner.0.iter().find(|wrong| wrong.offset() == 0) {
+        Some(wrong) if wrong.came.is_none() => wrong.fault(""),
+        Some(wrong) => wrong.fault("The pressed light must always become the opposite of what it was."),
         None if valid.iter().any(|press| press.is_inner()) => Finding::Right,
         None => Finding::Unseen("no press in the middle of the row was seen.".into()),
     }
 }
 
-fn neighbours(valid: &[&Press], inner: &InnerSlips) -> Finding {
-    let Some(slip) = inner.0.iter().filter(|slip| slip.offset() != 0).min_by_key(|slip| slip.offset().abs())
+fn neighbours(valid: &[&Press], inner: &InnerWrongLights) -> Finding {
+    let Some(wrong) =
+        inner.0.iter().filter(|wrong| wrong.offset() != 0).min_by_key(|wrong| wrong.offset().abs())
     else {
         if valid.iter().any(|press| press.is_inner() && !press.has_failed()) {
             return Finding::Right;
         }
-        let excuse = inner.0.iter().find_map(|slip| slip.evidence.excuse.clone());
+        let excuse = inner.0.iter().find_map(|wrong| wrong.evidence.excuse.clone());
         return excuse.unwrap_or(Finding::Unseen("no press in the middle of the row gave a new row.".into()));
     };
-    slip.fault(match slip.offset() {
-        _ if slip.came.is_none() => "",
+    wrong.fault(match wrong.offset() {
+        _ if wrong.came.is_none() => "",
         -1 => "The light to the left of the pressed one must flip too.",
         1 => "The light to the right of the pressed one must flip too.",
         _ => "A light that is not next to the pressed one must stay as it was.",
     })
 }
 
-fn edges(valid: &[&Press], inner: &InnerSlips, outer: &[Slip]) -> Finding {
-    if let Some(slip) = outer.iter().find(|slip| !inner.explain(slip)) {
-        let wraps = slip.offset().unsigned_abs() as usize + 1 == slip.press.before.length;
-        return slip.fault(match slip.came {
+fn edges(valid: &[&Press], inner: &InnerWrongLights, outer: &[WrongLight]) -> Finding {
+    if let Some(wrong) = outer.iter().find(|wrong| !inner.explain(wrong)) {
+        let wraps = wrong.offset().unsigned_abs() as usize + 1 == wrong.press.before.length;
+        return wrong.fault(match wrong.came {
             None => "The first and the last light have only one neighbour, so look at indices past the ends.",
             Some(_) if wraps => "The row does not wrap around. Look for a % or an index of -1.",
             Some(_) => "It works in the middle of the row, so look at how the ends are handled.",
@@ -230,13 +231,13 @@ fn edges(valid: &[&Press], inner: &InnerSlips, outer: &[Slip]) -> Finding {
 
 fn invalid(presses: &[Press]) -> Finding {
     let outside: Vec<&Press> = presses.iter().filter(|press| !press.is_valid()).collect();
-    if let Some(slip) = outside.iter().flat_map(|press| press.slips()).next() {
-        let index = slip.press.index;
-        let why = match slip.offset().abs() {
-            1 if slip.came.is_some() => format!("Light {} counts as a neighbour of {index}. ", slip.light),
+    if let Some(wrong) = outside.iter().flat_map(|press| press.wrong_lights()).next() {
+        let index = wrong.press.index;
+        let why = match wrong.offset().abs() {
+            1 if wrong.came.is_some() => format!("Light {} counts as a neighbour of {index}. ", wrong.light),
             _ => String::new(),
         };
-        return slip
+        return wrong
             .fault(&format!("{why}Test first that the index is at least 0 and less than the row's length."));
     }
     if outside.iter().any(|press| press.index < 0) && outside.iter().any(|press| press.index > 0) {

@@ -12,14 +12,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{finding::Finding, player::Way, rubric::Findings};
+use super::{finding::Finding, player::RunMethod, rubric::Findings};
 use crate::marking::run::{
     Runnable,
-    python::{Action, Interpreter, Loading, STEPS_FOR_A_GAME, Task},
+    python::{Action, Interpreter, LoadOptions, STEPS_FOR_A_GAME, Task},
 };
 
 #[cfg(fuzzing)]
-pub use row::Row;
+pub use row::LightRow;
 pub use row::rows_in;
 
 const RUN_GENERATIONS: &str = "runGenerations";
@@ -29,16 +29,17 @@ const RANDOM_LIST: &str = "randomBinaryList";
 
 pub async fn check(runnable: &Runnable, patience: Duration) -> Result<Findings> {
     let Some(file) = &runnable.python else {
-        return played::check(Way::Process(&runnable.program), patience).await;
+        return played::check(RunMethod::Process(&runnable.program), patience).await;
     };
     let functions = [(RUN_GENERATIONS, 1), (EVOLVE, 1), (SET_NEW_ELEMENT, 3), (RANDOM_LIST, 1)].into();
-    let loading = Loading { functions, steps: STEPS_FOR_A_GAME, patience, variables: Vec::new() };
+    let loading = LoadOptions { functions, steps: STEPS_FOR_A_GAME, patience, variables: Vec::new() };
     let interpreter = Interpreter::load(file, loading).await?;
     if interpreter.loaded.has(SET_NEW_ELEMENT) || interpreter.loaded.has(RUN_GENERATIONS) {
         calls::check(&interpreter, patience).await
     } else {
         let mut findings =
-            played::check(Way::Python(&interpreter, Task::new(Action::Run {}).long()), patience).await?;
+            played::check(RunMethod::Python(&interpreter, Task::new(Action::Run {}).long()), patience)
+                .await?;
         if findings.values().all(Finding::is_unseen) {
             for finding in findings.values_mut() {
                 if let Finding::Unseen(reason) = finding {

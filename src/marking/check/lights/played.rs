@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use super::{
     judge::{After, LINES, Press, judge},
-    row::{Lights, Row, rows_in},
+    row::{LightRow, Lights, rows_in},
     watched,
 };
 use crate::marking::{
     check::{
-        finding::{Evidence, Finding, excerpt, printed_and_ended},
-        player::{Player, Transcript, Way},
+        finding::{Evidence, Finding, describe_output_and_ending, excerpt},
+        player::{Player, RunMethod, Transcript},
         rubric::Findings,
     },
     run::python::RunEnd,
@@ -25,7 +25,7 @@ const TRIES: usize = 8;
 /// rule.
 type Effect = (i64, Lights);
 
-struct Game<'a> {
+struct LightsDriver<'a> {
     player: Player<'a>,
     length: usize,
     /// The index that the program gives its first light: 0 or 1.
@@ -34,18 +34,19 @@ struct Game<'a> {
 
 /// One line that the program read.
 struct LineRead {
-    before: Row,
+    before: LightRow,
     index: i64,
     /// The first printed row that differs from `before`, or else the unchanged row, if the program printed any.
-    shown: Option<Row>,
+    shown: Option<LightRow>,
     ending: Option<RunEnd>,
     evidence: Evidence,
 }
 
-pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
-    let (player, mut first) = Player::meet(way, patience, |text| rows_in(text).len()).await?;
+pub async fn check(method: RunMethod<'_>, patience: Duration) -> Result<Findings> {
+    let (player, mut first) =
+        Player::start_past_welcome(method, patience, |text| rows_in(text).len()).await?;
     if rows_in(&first.opening).is_empty() {
-        let finding = first.shows_nothing("a row of 3 to 16 lights, such as [0, 0, 0, 0, 0, 0]");
+        let finding = first.finding_without_a_board("a row of 3 to 16 lights, such as [0, 0, 0, 0, 0, 0]");
         return Ok(LINES.map(|line| (line, finding.clone())).into());
     }
     for _ in 0..TRIES {
@@ -55,10 +56,11 @@ pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
         first = player.run(|_| Vec::new()).await?;
     }
     let asks_for_an_index = first.ending == RunEnd::Asked && !first.is_at_a_pause();
-    let Some(start) = start_of(&first.opening).filter(|row| asks_for_an_index && !row.is_won()) else {
+    let Some(start) = starting_row(&first.opening).filter(|row| asks_for_an_index && !row.is_won()) else {
         return watched::check(&player, first).await;
     };
-    let game = Game { player, length: start.length, first_index: first_index(&first.opening, start.length) };
+    let game =
+        LightsDriver { player, length: start.length, first_index: first_index(&first.opening, start.length) };
     let mut presses = game.press_each_light().await?;
     let mut effects: Vec<Effect> = Vec::new();
     for press in &presses {
@@ -84,7 +86,7 @@ pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
     Ok(findings)
 }
 
-fn start_of(opening: &str) -> Option<Row> {
+fn starting_row(opening: &str) -> Option<LightRow> {
     rows_in(opening).pop()
 }
 
@@ -120,15 +122,15 @@ impl LineRead {
     }
 }
 
-impl Game<'_> {
+impl LightsDriver<'_> {
     /// Runs the program once for each case, and types the presses that `plan` chooses for its first row.
     async fn runs<C: Copy>(
         &self,
         cases: Vec<C>,
-        plan: impl Fn(C, Row) -> Vec<i64>,
+        plan: impl Fn(C, LightRow) -> Vec<i64>,
     ) -> Result<Vec<(C, Vec<LineRead>)>> {
         let typed = |case, opening: &str| {
-            let indices = start_of(opening).map(|row| plan(case, row)).unwrap_or_default();
+            let indices = starting_row(opening).map(|row| plan(case, row)).unwrap_or_default();
             indices.iter().map(|index| (index + self.first_index).to_string()).collect()
         };
         let runs = self.player.runs(cases, typed).await?;
@@ -137,14 +139,14 @@ impl Game<'_> {
 
     fn turns(&self, run: &Transcript) -> Vec<LineRead> {
         let mut turns = Vec::new();
-        let Some(mut before) = start_of(&run.opening) else { return turns };
+        let Some(mut before) = starting_row(&run.opening) else { return turns };
         for (number, (typed, reply)) in run.turns.iter().enumerate() {
             let rows = rows_in(reply);
             let shown = rows.iter().find(|&&row| row != before).or(rows.first()).copied();
             let ending = run.ending_after(number).cloned();
             let came = match (shown, &ending) {
                 (Some(row), _) => row.to_string(),
-                (None, Some(ending)) => printed_and_ended(reply, ending),
+                (None, Some(ending)) => describe_output_and_ending(reply, ending),
                 (None, None) => format!("{}\n(and no new row)", excerpt(reply)),
             };
             let evidence =
@@ -181,7 +183,7 @@ impl Game<'_> {
         for _ in 0..TRIES {
             let left =
                 [true, false].into_iter().filter(|&is_low| presses.iter().all(|it| (it.index < 0) != is_low));
-            let plan = |is_low, row: Row| {
+            let plan = |is_low, row: LightRow| {
                 let bad = if is_low { -1 } else { row.length as i64 };
                 [bad].into_iter().chain(reliable.map(|(index, _)| index)).collect()
             };
@@ -203,7 +205,7 @@ impl Game<'_> {
 
     /// Goes to every row that lacks one light, and to all ones, and presses once more there.
     async fn stops(&self, effects: &[Effect]) -> Result<Finding> {
-        let plan = |dark: Lights, row: Row| {
+        let plan = |dark: Lights, row: LightRow| {
             let mut presses = route(row, row.all() ^ dark, effects);
             presses.push(effects.iter().find(|(_, effect)| *effect != dark).map_or(1, |effect| effect.0));
             presses
@@ -223,7 +225,7 @@ impl Game<'_> {
 }
 
 /// Returns the fewest of these presses that lead to `target`, or none if it cannot be reached.
-fn route(from: Row, target: Lights, effects: &[Effect]) -> Vec<i64> {
+fn route(from: LightRow, target: Lights, effects: &[Effect]) -> Vec<i64> {
     let chosen =
         |set: u32| effects.iter().enumerate().filter(move |(place, _)| set >> place & 1 == 1).map(|it| *it.1);
     let arrives = |&set: &u32| chosen(set).fold(from.lit, |lit, (_, effect)| lit ^ effect) == target;
@@ -254,7 +256,7 @@ fn judge_stopping(turns: &[LineRead], effects: &[Effect]) -> Option<Finding> {
                 return fault("it never ended", "the end of the game", "It did not end at all ones.");
             }
             (true, Some(RunEnd::Left)) => return Some(Finding::Right),
-            (true, None) if next.is_some() && turn.shown.is_none_or(Row::is_won) => {
+            (true, None) if next.is_some() && turn.shown.is_none_or(LightRow::is_won) => {
                 return Some(Finding::Right);
             }
             (true, _) => return None,

@@ -10,12 +10,12 @@ const LENGTHS: RangeInclusive<usize> = 3..=16;
 pub type Lights = u32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Row {
+pub struct LightRow {
     pub lit: Lights,
     pub length: usize,
 }
 
-impl Row {
+impl LightRow {
     pub fn dark(length: usize) -> Self {
         Self { lit: 0, length }
     }
@@ -63,7 +63,7 @@ impl Row {
     }
 }
 
-impl std::fmt::Display for Row {
+impl std::fmt::Display for LightRow {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(
             formatter,
@@ -81,7 +81,7 @@ pub fn light_of(value: &Value) -> Option<bool> {
     }
 }
 
-fn row_of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Row> {
+fn row_of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<LightRow> {
     let light = |cell: &str| match cell.trim_matches(['\'', '"']) {
         "0" | "False" | "false" => Some(false),
         "1" | "True" | "true" => Some(true),
@@ -89,11 +89,11 @@ fn row_of<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Row> {
     };
     let lights: Vec<bool> =
         cells.filter(|cell| !cell.is_empty()).take(LENGTHS.end() + 1).map(light).collect::<Option<_>>()?;
-    if LENGTHS.contains(&lights.len()) { Some(Row::of(&lights)) } else { None }
+    if LENGTHS.contains(&lights.len()) { Some(LightRow::of(&lights)) } else { None }
 }
 
 /// Finds every list of zeros and ones in the text, or else every line that is nothing but those.
-pub fn rows_in(text: &str) -> Vec<Row> {
+pub fn rows_in(text: &str) -> Vec<LightRow> {
     let mut rows = Vec::new();
     for rest in text.split(['[', '{']).skip(1) {
         if let Some((inside, _)) = rest.split_once([']', '}']) {
@@ -129,7 +129,7 @@ mod tests {
             "|0|1|1|0|\n",
             "0110\n",
         ] {
-            assert_eq!(rows_in(text), [Row { lit: 0b0110, length: 4 }], "{text}");
+            assert_eq!(rows_in(text), [LightRow { lit: 0b0110, length: 4 }], "{text}");
         }
         assert_eq!(rows_in("Lights are 0 or 1.\n0 1 1"), []);
     }

@@ -5,11 +5,11 @@ use anyhow::Result;
 
 use super::{
     judge::{After, LINES, Press, judge},
-    row::{Lights, Row, rows_in},
+    row::{LightRow, Lights, rows_in},
 };
 use crate::marking::{
     check::{
-        finding::{Evidence, Finding, printed_and_ended},
+        finding::{Evidence, Finding, describe_output_and_ending},
         player::{Player, Transcript},
         rubric::Findings,
     },
@@ -34,18 +34,18 @@ struct Rule {
     /// Whether the pressed light may end up either way, as when a program only ever turns it on.
     is_erratic: bool,
     /// Whether the program also presses just outside the row.
-    strays: bool,
+    presses_outside: bool,
 }
 
 impl Rule {
     /// Returns every rule: the correct one first, and then the others by how much each assumes.
     fn all() -> Vec<Self> {
         let mut rules = Vec::new();
-        for (is_erratic, strays) in [(false, false), (false, true), (true, false)] {
+        for (is_erratic, presses_outside) in [(false, false), (false, true), (true, false)] {
             for offsets in [&[-1, 0, 1][..], &[0], &[-1, 1], &[0, 1], &[-1, 0]] {
                 for (wraps_left, wraps_right) in [(false, false), (true, false), (false, true), (true, true)]
                 {
-                    rules.push(Self { offsets, wraps_left, wraps_right, is_erratic, strays });
+                    rules.push(Self { offsets, wraps_left, wraps_right, is_erratic, presses_outside });
                 }
             }
         }
@@ -63,28 +63,28 @@ impl Rule {
     }
 
     /// Finds the press that turns one row into the other.
-    fn index(self, before: Row, after: Row) -> Option<i64> {
+    fn index(self, before: LightRow, after: LightRow) -> Option<i64> {
         let length = before.length as i64;
-        let outside = [-1, length].into_iter().filter(|_| self.strays);
+        let outside = [-1, length].into_iter().filter(|_| self.presses_outside);
         let free = |index: i64| if self.is_erratic { 1 << index } else { 0 };
         let gives = |&index: &i64| (self.flips(index, length) ^ before.lit ^ after.lit) & !free(index) == 0;
         (0..length).chain(outside).find(gives).filter(|_| before.length == after.length)
     }
 
     /// Returns the end of a run, as far back as this rule gives every change.
-    fn game(self, rows: &[Row]) -> &[Row] {
+    fn game(self, rows: &[LightRow]) -> &[LightRow] {
         let last_stray = rows.windows(2).rposition(|pair| self.index(pair[0], pair[1]).is_none());
         &rows[last_stray.map_or(0, |at| at + 1)..]
     }
 }
 
-struct Run {
+struct WatchedRun {
     /// The rows that the run printed, without immediate repeats.
-    rows: Vec<Row>,
+    rows: Vec<LightRow>,
     transcript: Transcript,
 }
 
-impl Run {
+impl WatchedRun {
     fn new(transcript: Transcript) -> Self {
         let mut rows = rows_in(&transcript.whole_text());
         rows.dedup();
@@ -103,11 +103,11 @@ impl Run {
 
 pub async fn check(player: &Player<'_>, first: Transcript) -> Result<Findings> {
     let pauses = if first.ending == RunEnd::Asked { PAUSES_ANSWERED } else { 0 };
-    let mut runs = vec![Run::new(first)];
+    let mut runs = vec![WatchedRun::new(first)];
     let mut findings = Findings::new();
     for _ in 0..MAX_ROUNDS {
         let more = player.runs(0..RUNS_IN_A_ROUND, |_, _| vec![String::new(); pauses]).await?;
-        runs.extend(more.into_iter().map(|(_, transcript)| Run::new(transcript)));
+        runs.extend(more.into_iter().map(|(_, transcript)| WatchedRun::new(transcript)));
         findings = judge_runs(&runs);
         if findings.iter().all(|(&line, finding)| line == "invalid" || !finding.is_unseen()) {
             break;
@@ -116,20 +116,20 @@ pub async fn check(player: &Player<'_>, first: Transcript) -> Result<Findings> {
     Ok(findings)
 }
 
-fn judge_runs(runs: &[Run]) -> Findings {
+fn judge_runs(runs: &[WatchedRun]) -> Findings {
     let changes =
         |rule: Rule| runs.iter().map(|run| rule.game(&run.rows).len().saturating_sub(1)).sum::<usize>();
     // `max_by_key` keeps the last of equals, so the list is reversed to prefer the simplest rule.
     let best = Rule::all().into_iter().rev().max_by_key(|&rule| changes(rule));
     let most = runs.iter().map(|run| run.rows.len()).max().unwrap_or(0);
-    let is_telling = |rule: Rule| {
+    let explains_the_runs = |rule: Rule| {
         2 * changes(rule) >= most
             && changes(rule) >= FEWEST_CHANGES * runs.len()
             && runs.iter().all(|run| run.follows(rule))
     };
-    let Some(rule) = best.filter(|&rule| is_telling(rule)) else {
+    let Some(rule) = best.filter(|&rule| explains_the_runs(rule)) else {
         let Transcript { opening, ending, excuse, .. } = &runs[0].transcript;
-        let evidence = Evidence::new("Typed", "nothing", printed_and_ended(opening, ending));
+        let evidence = Evidence::new("Typed", "nothing", describe_output_and_ending(opening, ending));
         let reason = evidence.against("each row differs from the last by one press");
         let unseen = Finding::Unseen(format!("it reads no index, and its rows show no presses.\n{reason}"));
         return LINES.map(|line| (line, excuse.clone().unwrap_or(unseen.clone()))).into();
@@ -143,7 +143,7 @@ fn judge_runs(runs: &[Run]) -> Findings {
     }
     let mut findings = judge(&presses);
     // One light alone at an end is a bad index only if that end is also pressed as it should be.
-    if findings["edges"] != Finding::Right || !rule.strays {
+    if findings["edges"] != Finding::Right || !rule.presses_outside {
         let reason = "it plays by itself, so its rows cannot show what an index outside the row does.";
         findings.insert("invalid", Finding::Unseen(reason.into()));
     }
@@ -151,7 +151,7 @@ fn judge_runs(runs: &[Run]) -> Findings {
     findings
 }
 
-fn stops(runs: &[Run], rule: Rule) -> Finding {
+fn stops(runs: &[WatchedRun], rule: Rule) -> Finding {
     let mut has_stopped_at_a_win = false;
     let mut early_ends = Vec::new();
     let mut has_gone_on = None;
@@ -159,7 +159,7 @@ fn stops(runs: &[Run], rule: Rule) -> Finding {
         let Some((&last, earlier)) = rule.game(&run.rows).split_last() else { continue };
         has_gone_on = earlier.iter().find(|row| row.is_won()).copied().or(has_gone_on);
         // A program may leave out the winning row.
-        let is_a_win = last.is_won() || rule.index(last, Row { lit: last.all(), ..last }).is_some();
+        let is_a_win = last.is_won() || rule.index(last, LightRow { lit: last.all(), ..last }).is_some();
         match run.transcript.ending {
             RunEnd::Left if is_a_win => has_stopped_at_a_win = true,
             RunEnd::Crashed(_) | RunEnd::Asked if last.is_won() => has_stopped_at_a_win = true,

@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 
 use super::{
     MAIN,
-    follow::start_of,
+    follow::starting_board,
     judge::judge,
-    observed::{Claim, Observations, Step, drawn},
-    played::{self, Game},
-    script::{Case, Knowledge, Script, TypedWord, Word, blank_of, near_misses},
+    observed::{Observations, ObservedWord, WinClaim, draw_board},
+    played::{self, SlideDriver},
+    script::{Case, Knowledge, Script, TypedWord, Word, blank_cell, near_misses},
 };
 use crate::{
     marking::{
         check::{
-            finding::{Evidence, Finding, ended, excerpt},
-            player::Way,
+            finding::{Evidence, Finding, describe_ending, excerpt},
+            player::RunMethod,
             rubric::Findings,
         },
         run::python::{Action, Interpreter, RunEnd, Task, TaskResult, shown},
@@ -76,7 +76,7 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
             .map(|excuse| lines.map(|line| (line, excuse.clone())).collect()));
     };
     let place = ["blank_x", "blank_y"].map(|name| state.fields.get(name).cloned());
-    let is_the_starters = place == [blank_of(&board) / 3, blank_of(&board) % 3].map(|at| Some(json!(at)));
+    let is_the_starters = place == [blank_cell(&board) / 3, blank_cell(&board) % 3].map(|at| Some(json!(at)));
     let has_no_other_state = state.fields.keys().all(|name| ["puzzle", "solution"].contains(&name.as_str()));
     if !is_the_starters && !has_no_other_state {
         return Ok(None);
@@ -88,7 +88,8 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
     if !reads {
         // The program may read its moves elsewhere, and pass them to `move_blank`.
         let mut played =
-            played::check(Way::Python(interpreter, whole_game(interpreter, &[goal])), goal, patience).await?;
+            played::check(RunMethod::Python(interpreter, whole_game(interpreter, &[goal])), goal, patience)
+                .await?;
         if Direction::ALL.iter().any(|direction| played[direction.name()] == Finding::Right) {
             played.remove("solved");
             findings.extend(played);
@@ -97,7 +98,7 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
     Ok(Some(findings))
 }
 
-async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
+async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<WinClaim>> {
     let mut boards = [vec![goal], near_misses(goal)].concat();
     for (one, other) in (0..9).flat_map(|one| (0..one).map(move |other| (one, other))) {
         let mut cells = goal.flat_cells();
@@ -113,10 +114,13 @@ async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
             .results
             .first()
             .filter(|_| state.truth.is_some())
-            .map_or_else(|| ended(&outcome.ending), shown);
-        let evidence =
-            Evidence::new("Called", format!("is_puzzle_solved(), on this board:\n{}", drawn(&board)), came);
-        claims.push(Claim {
+            .map_or_else(|| describe_ending(&outcome.ending), shown);
+        let evidence = Evidence::new(
+            "Called",
+            format!("is_puzzle_solved(), on this board:\n{}", draw_board(&board)),
+            came,
+        );
+        claims.push(WinClaim {
             board,
             is_won: state.truth,
             is_stated: true,
@@ -185,7 +189,10 @@ fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<TypedWord>>> {
 }
 
 /// Types each list of words to a new object. A fault is blamed on the first word of its list.
-async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Result<Vec<(Step, TaskResult)>> {
+async fn type_words(
+    interpreter: &Interpreter,
+    lists: &[Vec<TypedWord>],
+) -> Result<Vec<(ObservedWord, TaskResult)>> {
     let task = |turns: &Vec<TypedWord>| Task {
         lines: turns.iter().map(|turn| turn.word.typed()).collect(),
         ..method(MOVE_BLANK, Some(&turns[0].board), turns.len())
@@ -203,7 +210,7 @@ async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Resu
         };
         let is_sound = matches!(outcome.ending, RunEnd::Left | RunEnd::Asked);
         let came = match board {
-            _ if !is_sound => ended(&outcome.ending),
+            _ if !is_sound => describe_ending(&outcome.ending),
             _ if !has_read => "it returned without asking for a move".into(),
             Some(board) if board == first.board => {
                 let said = outcome.printed[1].lines().find(|line| !line.trim().is_empty());
@@ -212,14 +219,14 @@ async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Resu
                     said.map(|line| format!(", and it printed: {}", excerpt(line))).unwrap_or_default()
                 )
             }
-            Some(board) => drawn(&board),
+            Some(board) => draw_board(&board),
             None => format!("a tile is lost or doubled: {:?}, with 0 for a blank", state.cells),
         };
         let evidence =
-            Evidence::new("Called", format!("{typed}, on this board:\n{}", drawn(&first.board)), came);
+            Evidence::new("Called", format!("{typed}, on this board:\n{}", draw_board(&first.board)), came);
         let evidence = evidence.excused_by(Finding::excuse(&outcome, interpreter));
         let after = board.filter(|_| is_sound && has_read);
-        steps.push((Step { turn: first, expected: last.expected(), after, evidence }, outcome));
+        steps.push((ObservedWord { turn: first, expected: last.expected(), after, evidence }, outcome));
     }
     Ok(steps)
 }
@@ -241,22 +248,28 @@ async fn play(
     patience: Duration,
     known: &Knowledge,
 ) -> Result<Observations> {
-    let meet = async |goals: &[Board]| {
-        Game::meet(Way::Python(interpreter, whole_game(interpreter, goals)), goal, patience).await
+    let start_game = async |goals: &[Board]| {
+        SlideDriver::start_past_welcome(
+            RunMethod::Python(interpreter, whole_game(interpreter, goals)),
+            goal,
+            patience,
+        )
+        .await
     };
-    let mut game = meet(&[goal]).await?;
-    let Some(start) = start_of(&game.first.opening, goal) else { return Ok(game.seen) };
+    let mut game = start_game(&[goal]).await?;
+    let Some(start) = starting_board(&game.first.opening, goal) else { return Ok(game.seen) };
     if Script::from(start).route_to_the_goal(known).is_none() {
         let mut script = Script::from(start);
-        script.walk(&stroll(start, known));
+        script.walk(&short_safe_route(start, known));
         if script.board != start {
-            game = meet(&[goal, script.board]).await?;
+            game = start_game(&[goal, script.board]).await?;
         }
     }
     let off_the_edges = Direction::ALL.map(Word::OffTheEdge);
     for bad_words in [&[][..], &off_the_edges, &[Word::Unknown]] {
         let plan = |script: &mut Script, _: &Knowledge| {
-            let route = script.route_to_the_goal(known).unwrap_or_else(|| stroll(script.board, known));
+            let route =
+                script.route_to_the_goal(known).unwrap_or_else(|| short_safe_route(script.board, known));
             let mut is_typed = false;
             for direction in route {
                 let is_harmless = |word: &&Word| known.works(&script.board, **word);
@@ -273,7 +286,7 @@ async fn play(
 }
 
 /// Returns a few moves that work, none of which undoes the last.
-fn stroll(mut board: Board, known: &Knowledge) -> Vec<Direction> {
+fn short_safe_route(mut board: Board, known: &Knowledge) -> Vec<Direction> {
     let mut route: Vec<Direction> = Vec::new();
     while route.len() < MOVES_TO_A_FALSE_GOAL {
         let onwards = known.safe_moves(&board).into_iter().find(|way| route.last() != Some(&way.opposite()));

@@ -2,14 +2,14 @@
 
 use super::{
     look::Between,
-    observed::{Claim, Count, Observations, Step, drawn},
-    reading::{Shown, boards_in, steps_claimed, winning_line, without_printed_array},
+    observed::{Observations, ObservedWord, StepCount, WinClaim, draw_board},
+    reading::{PrintedBoard, boards_in, steps_claimed, winning_line, without_printed_array},
     script::{TypedWord, Word},
 };
 use crate::{
     marking::{
         check::{
-            finding::{Evidence, excerpt, printed_and_ended},
+            finding::{Evidence, describe_output_and_ending, excerpt},
             player::Transcript,
         },
         run::python::RunEnd,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Returns the board on which the program waits for its first move.
-pub fn start_of(opening: &str, goal: Board) -> Option<Board> {
+pub fn starting_board(opening: &str, goal: Board) -> Option<Board> {
     boards_in(opening).last().map(|shown| shown.board.towards(&goal))
 }
 
@@ -29,7 +29,7 @@ struct Follower<'a> {
     /// All that the program has printed since its last board.
     since: String,
     /// A line of the program's prompt that reads like a winning line, and must not be taken for one.
-    slogan: Option<String>,
+    false_winning_line: Option<String>,
     moves: usize,
     /// The illegal moves and unknown words that have been typed in this game.
     bad_words: Vec<TypedWord>,
@@ -38,10 +38,11 @@ struct Follower<'a> {
 }
 
 pub fn follow(run: &Transcript, script: &[TypedWord], goal: Board, seen: &mut Observations) {
-    let (since, slogan, moves, bad_words, fresh_bad_word) = Default::default();
-    let mut follower = Follower { run, seen, goal, since, slogan, moves, bad_words, fresh_bad_word };
+    let (since, false_winning_line, moves, bad_words, fresh_bad_word) = Default::default();
+    let mut follower =
+        Follower { run, seen, goal, since, false_winning_line, moves, bad_words, fresh_bad_word };
     follower.opening();
-    if script.first().map(|turn| turn.board) != start_of(&run.opening, goal) {
+    if script.first().map(|turn| turn.board) != starting_board(&run.opening, goal) {
         return;
     }
     for (number, (&turn, (_, reply))) in script.iter().zip(&run.turns).enumerate() {
@@ -57,7 +58,7 @@ pub fn follow(run: &Transcript, script: &[TypedWord], goal: Board, seen: &mut Ob
 }
 
 impl Follower<'_> {
-    fn board(&self, shown: &Shown) -> Board {
+    fn board(&self, shown: &PrintedBoard) -> Board {
         shown.board.towards(&self.goal)
     }
 
@@ -70,8 +71,8 @@ impl Follower<'_> {
             if self.moves == 0 { "nothing yet, on this board" } else { "moves that lead to this board" };
         let came =
             if is_won { excerpt(printed) } else { format!("{}\n(and the game went on)", excerpt(printed)) };
-        let evidence = self.evidence(format!("{tried}:\n{}", drawn(&board)), came);
-        self.seen.claims.push(Claim {
+        let evidence = self.evidence(format!("{tried}:\n{}", draw_board(&board)), came);
+        self.seen.claims.push(WinClaim {
             board,
             is_won: Some(is_won),
             is_stated: winning_line(printed).is_some(),
@@ -92,7 +93,7 @@ impl Follower<'_> {
             }
             self.seen.look.note_drawing(&shown.board, &text[shown.span.clone()]);
             if next.is_none() && is_waiting {
-                self.slogan = winning_line(after).map(String::from);
+                self.false_winning_line = winning_line(after).map(String::from);
                 self.since = after.into();
                 self.claim(self.board(shown), false, after);
             } else if winning_line(after).is_some() {
@@ -108,7 +109,7 @@ impl Follower<'_> {
         let came = match (boards_in(reply).first(), ending) {
             (Some(shown), _) if self.board(shown) == turn.board => "the same board again".into(),
             (Some(shown), _) => excerpt(&reply[shown.span.clone()]),
-            (None, Some(ending)) => printed_and_ended(reply, ending),
+            (None, Some(ending)) => describe_output_and_ending(reply, ending),
             (None, None) => format!("{}\n(and no new board)", excerpt(reply)),
         };
         let expected = turn.expected();
@@ -122,14 +123,14 @@ impl Follower<'_> {
                 let tried = format!(
                     "{}, which is illegal, and later {typed}, on this board:\n{}",
                     bad.word.typed(),
-                    drawn(&turn.board)
+                    draw_board(&turn.board)
                 );
-                Step { turn: bad, expected, after, evidence: self.evidence(tried, came) }
+                ObservedWord { turn: bad, expected, after, evidence: self.evidence(tried, came) }
             }
             Some(_) | None => {
                 let evidence =
-                    self.evidence(format!("{typed}, on this board:\n{}", drawn(&turn.board)), came);
-                Step { turn, expected, after, evidence }
+                    self.evidence(format!("{typed}, on this board:\n{}", draw_board(&turn.board)), came);
+                ObservedWord { turn, expected, after, evidence }
             }
         };
         self.seen.steps.push(step);
@@ -160,7 +161,7 @@ impl Follower<'_> {
 
     fn after_a_move(&mut self, turn: TypedWord, reply: &str, ending: Option<&RunEnd>) -> bool {
         let win = winning_line(reply)
-            .filter(|line| self.slogan.as_ref().is_none_or(|it| !line.contains(it.trim())));
+            .filter(|line| self.false_winning_line.as_ref().is_none_or(|it| !line.contains(it.trim())));
         let win_starts = win.and_then(|line| reply.find(line)).unwrap_or(reply.len());
         let boards = boards_in(reply);
         let shown = boards.first().filter(|shown| shown.span.start <= win_starts);
@@ -206,7 +207,7 @@ impl Follower<'_> {
             self.seen.look.note(Between::Win { steps: self.moves, has_next_game }, &self.since);
         }
         let bad_words = self.bad_words.iter().map(|turn| turn.word.typed()).collect();
-        self.seen.counts.push(Count {
+        self.seen.counts.push(StepCount {
             moves: self.moves as i64,
             bad_words,
             claimed: steps_claimed(&self.since),

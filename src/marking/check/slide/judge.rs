@@ -1,7 +1,7 @@
 //! Judges the lines of the 8-puzzle's rubric, each from the observations alone.
 
 use super::{
-    observed::{Observations, Step, drawn},
+    observed::{Observations, ObservedWord, draw_board},
     script::{Case, Word},
 };
 use crate::{
@@ -48,20 +48,20 @@ fn solved(seen: &Observations) -> Finding {
     Finding::Right
 }
 
-fn steps_towards(seen: &Observations, direction: Direction) -> Vec<&Step> {
-    let is_legal = |step: &&Step| matches!(step.turn.word, Word::Move(way, _) if way == direction);
-    let legal: Vec<&Step> = seen.steps.iter().filter(is_legal).collect();
+fn steps_towards(seen: &Observations, direction: Direction) -> Vec<&ObservedWord> {
+    let is_legal = |step: &&ObservedWord| matches!(step.turn.word, Word::Move(way, _) if way == direction);
+    let legal: Vec<&ObservedWord> = seen.steps.iter().filter(is_legal).collect();
     if !legal.is_empty() {
         return legal;
     }
     // With two words swapped, the blank may never leave an edge, where the word then shows its fault.
-    let goes_back = |step: &&Step| {
-        step.turn.word == Word::OffTheEdge(direction) && went(step) == Some(direction.opposite())
+    let goes_back = |step: &&ObservedWord| {
+        step.turn.word == Word::OffTheEdge(direction) && direction_moved(step) == Some(direction.opposite())
     };
     seen.steps.iter().filter(goes_back).collect()
 }
 
-fn went(step: &Step) -> Option<Direction> {
+fn direction_moved(step: &ObservedWord) -> Option<Direction> {
     Direction::ALL
         .into_iter()
         .find(|&way| step.after.is_some() && step.turn.board.after(way.into()) == step.after)
@@ -79,7 +79,7 @@ fn moves(seen: &Observations, direction: Direction) -> Finding {
     };
     let works_elsewhere =
         steps.iter().any(|other| other.turn.word == Word::lower(direction) && other.is_right());
-    let cause = match (step.turn.word, went(step)) {
+    let cause = match (step.turn.word, direction_moved(step)) {
         (Word::Move(_, Case::Upper | Case::Mixed), _) if works_elsewhere => {
             "Any mix of upper and lower case must work.".into()
         }
@@ -95,7 +95,7 @@ fn moves(seen: &Observations, direction: Direction) -> Finding {
         }
         _ => String::new(),
     };
-    step.evidence.fault(&drawn(&step.expected), &cause)
+    step.evidence.fault(&draw_board(&step.expected), &cause)
 }
 
 fn illegal(seen: &Observations) -> Finding {
@@ -107,7 +107,7 @@ fn illegal(seen: &Observations) -> Finding {
                 && !step.is_shown_by_the_next_move()
         })
     };
-    let counts = |step: &&Step| match step.turn.word {
+    let counts = |step: &&ObservedWord| match step.turn.word {
         Word::Move(..) => false,
         Word::OffTheEdge(direction) => step.is_right() || !is_broken(direction),
         Word::Unknown => true,
@@ -120,10 +120,10 @@ fn illegal(seen: &Observations) -> Finding {
             Word::OffTheEdge(_) => "The blank is at that edge, so this move must change nothing.",
             Word::Unknown | Word::Move(..) => "A word that is no direction must change nothing.",
         };
-        return step.evidence.fault(&drawn(&step.expected), cause);
+        return step.evidence.fault(&draw_board(&step.expected), cause);
     }
     // Refusing bad words is no achievement in a program that refuses every word.
-    if !seen.steps.iter().any(|step| went(step).is_some()) {
+    if !seen.steps.iter().any(|step| direction_moved(step).is_some()) {
         return match seen.asks_again {
             Some(_) => Finding::Wrong(
                 "No word moves the blank yet, so there is nothing to keep a bad one from.".into(),
@@ -133,7 +133,7 @@ fn illegal(seen: &Observations) -> Finding {
             ),
         };
     }
-    match (counting(seen), seen.asks_again) {
+    match (judge_step_count(seen), seen.asks_again) {
         (Some(finding), _) => finding,
         (None, Some(true)) => Finding::Right,
         (None, Some(false)) => {
@@ -150,7 +150,7 @@ fn illegal(seen: &Observations) -> Finding {
 }
 
 /// Judges whether bad words are counted as steps, if a game with them and one without were both won.
-fn counting(seen: &Observations) -> Option<Finding> {
+fn judge_step_count(seen: &Observations) -> Option<Finding> {
     let clean = seen.counts.iter().find(|count| count.bad_words.is_empty() && count.moves > 0)?;
     // A program that prints no count cannot print a wrong one, so only the behaviour of `move_blank` can count against
     // it.

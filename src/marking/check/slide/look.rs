@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The share of the line's points that each kind of difference costs.
-const COST_OF_A_KIND: f64 = 0.5;
+const COST_OF_A_DIFFERENCE: f64 = 0.5;
 const HEADING: &str = "Puzzle:";
 const PROMPT: &str = "Enter choice [up, down, left, right]: ";
 const INVALID: &str = "That move is invalid. Please try again.";
@@ -26,7 +26,7 @@ pub enum Between {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum Difference {
     Heading,
     Drawing,
     Prompt,
@@ -37,7 +37,7 @@ enum Kind {
     EmptyLines,
 }
 
-impl Kind {
+impl Difference {
     fn name(self) -> &'static str {
         match self {
             Self::Heading => "The text before or after a game differs.",
@@ -57,7 +57,7 @@ impl Kind {
 #[derive(Default)]
 pub struct Look {
     /// The first difference of each kind: what was expected, and what came.
-    differences: BTreeMap<Kind, (String, String)>,
+    differences: BTreeMap<Difference, (String, String)>,
     /// The prompt that the program uses, right or wrong.
     prompt: Option<String>,
     /// The lines that the program prints with every move, besides its prompt and the board.
@@ -87,7 +87,7 @@ fn without_numbers(line: &str) -> String {
 }
 
 impl Look {
-    fn compare(&mut self, kind: Kind, expected: &str, came: &str) -> bool {
+    fn compare(&mut self, kind: Difference, expected: &str, came: &str) -> bool {
         if expected != came {
             self.differences.entry(kind).or_insert_with(|| (expected.into(), came.into()));
         }
@@ -96,14 +96,14 @@ impl Look {
 
     /// Notes that the board was drawn again after a move off the edge. `text` is what came before the drawing.
     pub fn note_reprint(&mut self, text: &str, drawing: &str) {
-        self.compare(Kind::Invalid, INVALID, &self.answer_in(text));
+        self.compare(Difference::Invalid, INVALID, &self.answer_in(text));
         self.has_seen_invalid = true;
         self.reprint = Some(format!("{INVALID}\n{drawing}"));
     }
 
     pub fn note_drawing(&mut self, board: &Board, drawing: &str) {
         let came: Vec<&str> = drawing.lines().map(str::trim_end).collect();
-        self.compare(Kind::Drawing, &board_lines(board).join("\n"), &came.join("\n"));
+        self.compare(Difference::Drawing, &board_lines(board).join("\n"), &came.join("\n"));
     }
 
     /// Notes what came between two boards: the text before a legal move was read, and the text after.
@@ -115,8 +115,8 @@ impl Look {
         let prompt = if text.contains(PROMPT) { PROMPT } else { own_prompt };
         let rest = text.replacen(prompt, "\n", 1);
         let extra_lines = filled_lines(&rest);
-        let has_the_prompt = self.compare(Kind::Prompt, PROMPT, prompt);
-        if self.compare(Kind::Extra, "", &extra_lines.join("\n")) && has_the_prompt {
+        let has_the_prompt = self.compare(Difference::Prompt, PROMPT, prompt);
+        if self.compare(Difference::Extra, "", &extra_lines.join("\n")) && has_the_prompt {
             self.compare_line_breaks(&format!("\n{PROMPT}"), &text);
         }
         if self.prompt.is_none() {
@@ -136,7 +136,7 @@ impl Look {
 
     fn compare_line_breaks(&mut self, expected: &str, came: &str) {
         if !expected.split('\n').map(str::trim_end).eq(came.split('\n').map(str::trim_end)) {
-            self.compare(Kind::EmptyLines, &expected.replace('\n', "\\n"), &came.replace('\n', "\\n"));
+            self.compare(Difference::EmptyLines, &expected.replace('\n', "\\n"), &came.replace('\n', "\\n"));
         }
     }
 
@@ -145,7 +145,7 @@ impl Look {
         let (expected, has_the_words) = match between {
             Between::Start => (
                 format!("{HEADING}\n\n"),
-                self.compare(Kind::Heading, HEADING, &filled_lines(text).join("\n")),
+                self.compare(Difference::Heading, HEADING, &filled_lines(text).join("\n")),
             ),
             Between::MoveOffTheEdge => {
                 let Some(prompt) = self.prompt.clone().filter(|prompt| text.contains(prompt)) else { return };
@@ -153,7 +153,7 @@ impl Look {
                 let answer = self.answer_in(text);
                 (
                     format!("\n{PROMPT}{INVALID}\n{PROMPT}"),
-                    self.compare(Kind::Invalid, INVALID, &answer)
+                    self.compare(Difference::Invalid, INVALID, &answer)
                         && prompt == PROMPT
                         && self.extra_lines.is_empty(),
                 )
@@ -178,21 +178,21 @@ impl Look {
         let came = lines.join("\n");
         // The checker wanders before it wins, so its own number would only puzzle a student whose words differ.
         let has_win = if without_numbers(&came) == without_numbers(&win) {
-            self.compare(Kind::Count, &win, &came)
+            self.compare(Difference::Count, &win, &came)
         } else {
-            self.compare(Kind::Win, &without_numbers(&win), &came)
+            self.compare(Difference::Win, &without_numbers(&win), &came)
         };
         if !has_next_game {
             return (format!("\n{win}\n\n"), has_win);
         }
-        let has_heading = self.compare(Kind::Heading, HEADING, heading.unwrap_or(""));
+        let has_heading = self.compare(Difference::Heading, HEADING, heading.unwrap_or(""));
         (format!("\n{win}\n\n{HEADING}\n\n"), has_win && has_heading)
     }
 
     /// Judges the `format` line. It overlooks what follows from a fault that has already cost the `illegal` line.
     pub fn finding(mut self, has_lost_illegal: bool) -> Finding {
         if let Some(reprint) = self.reprint.take().filter(|_| !has_lost_illegal) {
-            self.compare(Kind::Invalid, INVALID, &reprint);
+            self.compare(Difference::Invalid, INVALID, &reprint);
         }
         let show = |text: &str| match excerpt(text) {
             quoted if quoted.contains('\n') => format!("\n  {}", quoted.replace('\n', "\n  ")),
@@ -203,7 +203,7 @@ impl Look {
         for (kind, (expected, came)) in &self.differences {
             feedback.push(format!("{}\nExpected:{}\nCame:{}", kind.name(), show(expected), show(came)));
         }
-        let share = 1.0 - COST_OF_A_KIND * self.differences.len() as f64;
+        let share = 1.0 - COST_OF_A_DIFFERENCE * self.differences.len() as f64;
         let unseen = [
             (self.prompt.is_some(), "the prompt"),
             (self.has_seen_invalid || has_lost_illegal, "the answer to a move off the edge"),

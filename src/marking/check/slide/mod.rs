@@ -13,11 +13,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{player::Way, rubric::Findings};
+use super::{player::RunMethod, rubric::Findings};
 use crate::{
     marking::run::{
         Runnable,
-        python::{Action, Interpreter, Loading, STEPS_FOR_A_GAME, Task},
+        python::{Action, Interpreter, LoadOptions, STEPS_FOR_A_GAME, Task},
     },
     puzzle::Board,
 };
@@ -25,24 +25,26 @@ use crate::{
 #[cfg(fuzzing)]
 pub use calls::read_result;
 #[cfg(fuzzing)]
-pub use reading::boards_in;
-#[cfg(fuzzing)]
-pub use reading::steps_claimed;
+pub use reading::{boards_in, steps_claimed};
 
 const CLASS: &str = "EightPuzzle";
 const MAIN: &str = "main";
 
 pub async fn check(runnable: &Runnable, goal: Board, patience: Duration) -> Result<Findings> {
     let Some(file) = &runnable.python else {
-        return played::check(Way::Process(&runnable.program), goal, patience).await;
+        return played::check(RunMethod::Process(&runnable.program), goal, patience).await;
     };
-    let loading =
-        Loading { functions: [(MAIN, 0)].into(), steps: STEPS_FOR_A_GAME, patience, variables: Vec::new() };
+    let loading = LoadOptions {
+        functions: [(MAIN, 0)].into(),
+        steps: STEPS_FOR_A_GAME,
+        patience,
+        variables: Vec::new(),
+    };
     let interpreter = Interpreter::load(file, loading).await?;
     if interpreter.loaded.names.iter().any(|name| name == CLASS)
         && let Some(findings) = calls::check(&interpreter, goal, patience).await?
     {
         return Ok(findings);
     }
-    played::check(Way::Python(&interpreter, Task::new(Action::Run {}).long()), goal, patience).await
+    played::check(RunMethod::Python(&interpreter, Task::new(Action::Run {}).long()), goal, patience).await
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     look::Look,
-    script::{Knowledge, TypedWord, blank_of},
+    script::{Knowledge, TypedWord, blank_cell},
 };
 use crate::{
     marking::check::finding::Evidence,
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A typed word, and what became of the board.
-pub struct Step {
+pub struct ObservedWord {
     pub turn: TypedWord,
     /// The right board after the word, or after the next move too if only that move could show the word's fault.
     pub expected: Board,
@@ -21,7 +21,7 @@ pub struct Step {
     pub evidence: Evidence,
 }
 
-impl Step {
+impl ObservedWord {
     pub fn is_right(&self) -> bool {
         self.after == Some(self.expected)
     }
@@ -32,7 +32,7 @@ impl Step {
 }
 
 /// The program's opinion of whether a board is the goal.
-pub struct Claim {
+pub struct WinClaim {
     pub board: Board,
     /// Whether the program took the board for the goal, or `None` if it failed.
     pub is_won: Option<bool>,
@@ -42,7 +42,7 @@ pub struct Claim {
 }
 
 /// A game that was won, with the number of steps that the program announced, if any.
-pub struct Count {
+pub struct StepCount {
     pub moves: i64,
     pub bad_words: Vec<String>,
     pub claimed: Option<i64>,
@@ -50,9 +50,9 @@ pub struct Count {
 
 #[derive(Default)]
 pub struct Observations {
-    pub steps: Vec<Step>,
-    pub claims: Vec<Claim>,
-    pub counts: Vec<Count>,
+    pub steps: Vec<ObservedWord>,
+    pub claims: Vec<WinClaim>,
+    pub counts: Vec<StepCount>,
     /// Whether `move_blank` asks until it gets a legal move. Only calling it can show that.
     pub asks_again: Option<bool>,
     pub look: Look,
@@ -62,7 +62,7 @@ impl Observations {
     pub fn knowledge(&self) -> Knowledge {
         let mut worked = HashMap::new();
         for step in &self.steps {
-            *worked.entry((blank_of(&step.turn.board), step.turn.word)).or_insert(true) &= step.is_right();
+            *worked.entry((blank_cell(&step.turn.board), step.turn.word)).or_insert(true) &= step.is_right();
         }
         let false_goals =
             self.claims.iter().filter(|claim| claim.is_won == Some(true)).map(|claim| claim.board);
@@ -70,6 +70,6 @@ impl Observations {
     }
 }
 
-pub fn drawn(board: &Board) -> String {
+pub fn draw_board(board: &Board) -> String {
     board_lines(board).join("\n")
 }

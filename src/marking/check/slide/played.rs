@@ -6,16 +6,16 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    follow::{follow, start_of},
+    follow::{follow, starting_board},
     judge::judge,
-    observed::{Claim, Observations},
+    observed::{Observations, WinClaim},
     reading::boards_in,
-    script::{Case, Knowledge, Script, Word, blank_of},
+    script::{Case, Knowledge, Script, Word, blank_cell},
 };
 use crate::{
     marking::{
         check::{
-            player::{Player, Transcript, Way},
+            player::{Player, RunMethod, Transcript},
             rubric::Findings,
         },
         run::python::RunEnd,
@@ -27,17 +27,17 @@ const MAX_RUNS_FOR_MOVES: usize = 30;
 /// A program that shuffles its own board deals a dead end half the time.
 const TRIES_TO_WIN: usize = 8;
 
-pub struct Game<'a> {
+pub struct SlideDriver<'a> {
     player: Player<'a>,
     goal: Board,
     pub first: Transcript,
     pub seen: Observations,
 }
 
-pub async fn check(way: Way<'_>, goal: Board, patience: Duration) -> Result<Findings> {
-    let mut game = Game::meet(way, goal, patience).await?;
-    let Some(start) = start_of(&game.first.opening, goal) else {
-        let finding = game.first.shows_nothing("a board of three rows that is not solved");
+pub async fn check(method: RunMethod<'_>, goal: Board, patience: Duration) -> Result<Findings> {
+    let mut game = SlideDriver::start_past_welcome(method, goal, patience).await?;
+    let Some(start) = starting_board(&game.first.opening, goal) else {
+        let finding = game.first.finding_without_a_board("a board of three rows that is not solved");
         let lines = judge(game.seen).into_keys();
         return Ok(lines.map(|line| (line, finding.clone())).collect());
     };
@@ -48,7 +48,7 @@ pub async fn check(way: Way<'_>, goal: Board, patience: Duration) -> Result<Find
     }
     let mut findings = judge(game.seen);
     if game.first.ending != RunEnd::Asked && !start.is_solved() {
-        let reason = game.first.shows_nothing("a prompt for a move");
+        let reason = game.first.finding_without_a_board("a prompt for a move");
         for finding in findings.values_mut().filter(|finding| finding.is_unseen()) {
             *finding = reason.clone();
         }
@@ -56,9 +56,10 @@ pub async fn check(way: Way<'_>, goal: Board, patience: Duration) -> Result<Find
     Ok(findings)
 }
 
-impl<'a> Game<'a> {
-    pub async fn meet(way: Way<'a>, goal: Board, patience: Duration) -> Result<Self> {
-        let (player, first) = Player::meet(way, patience, |text| boards_in(text).len()).await?;
+impl<'a> SlideDriver<'a> {
+    pub async fn start_past_welcome(method: RunMethod<'a>, goal: Board, patience: Duration) -> Result<Self> {
+        let (player, first) =
+            Player::start_past_welcome(method, patience, |text| boards_in(text).len()).await?;
         let mut seen = Observations::default();
         follow(&first, &[], goal, &mut seen);
         Ok(Self { player, goal, first, seen })
@@ -66,13 +67,15 @@ impl<'a> Game<'a> {
 
     /// Runs the program once, and types the script that `plan` writes for its first board.
     pub async fn run(&mut self, plan: impl Fn(&mut Script, &Knowledge)) -> Result<()> {
-        if self.player.is_hopeless() {
+        if self.player.has_hung_too_often() {
             return Ok(());
         }
         let known = self.seen.knowledge();
         let mut turns = Vec::new();
         let lines = |opening: &str| {
-            let Some(mut script) = start_of(opening, self.goal).map(Script::from) else { return Vec::new() };
+            let Some(mut script) = starting_board(opening, self.goal).map(Script::from) else {
+                return Vec::new();
+            };
             plan(&mut script, &known);
             turns.clone_from(&script.turns);
             script.lines()
@@ -111,7 +114,7 @@ impl<'a> Game<'a> {
             };
             let claims_before = self.seen.claims.len();
             self.run(plan).await?;
-            let is_an_end = |claim: &Claim| claim.board.is_solved() || claim.is_won == Some(true);
+            let is_an_end = |claim: &WinClaim| claim.board.is_solved() || claim.is_won == Some(true);
             let has_faults = self.seen.steps.iter().any(|step| !step.is_right());
             if has_faults
                 || (self.seen.claims.len() > claims_before && self.seen.claims.last().is_some_and(is_an_end))
@@ -127,7 +130,8 @@ impl<'a> Game<'a> {
         for word in Direction::ALL.map(Word::OffTheEdge).into_iter().chain([Word::Unknown]) {
             let plan = |script: &mut Script, known: &Knowledge| {
                 let untried = |script: &Script, board: &Board| {
-                    with_a_good_move(word, board, known).filter(|_| !script.has(Some(blank_of(board)), word))
+                    with_a_good_move(word, board, known)
+                        .filter(|_| !script.has(Some(blank_cell(board)), word))
                 };
                 while script.go_and_type(known, untried) {}
             };
@@ -144,7 +148,8 @@ fn untried_move(script: &Script, board: &Board, known: &Knowledge) -> Option<Vec
             || known.worked.keys().any(|&(at, it)| it == word && cell.is_none_or(|cell| cell == at))
     };
     for direction in known.safe_moves(board) {
-        for (case, cell) in [(Case::Lower, Some(blank_of(board))), (Case::Upper, None), (Case::Mixed, None)] {
+        for (case, cell) in [(Case::Lower, Some(blank_cell(board))), (Case::Upper, None), (Case::Mixed, None)]
+        {
             if !is_tried(cell, Word::Move(direction, case)) {
                 return Some(vec![Word::Move(direction, case)]);
             }

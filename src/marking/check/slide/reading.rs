@@ -9,14 +9,14 @@ const WIN_WORDS: [&str; 8] =
 const NOT_YET: [&str; 5] = ["not solved", "not yet", "false", "unsolved", "not complete"];
 
 #[derive(Debug, Clone)]
-pub struct Shown {
+pub struct PrintedBoard {
     pub board: Board,
     /// Where in the text the board is drawn, with the rules above and below it.
     pub span: Range<usize>,
 }
 
 /// A whole line, without any prompt at its start.
-struct Line<'a> {
+struct OutputLine<'a> {
     start: usize,
     text: &'a str,
     follows_a_prompt: bool,
@@ -24,7 +24,7 @@ struct Line<'a> {
     tiles: Vec<(usize, u8)>,
 }
 
-impl Line<'_> {
+impl OutputLine<'_> {
     fn end(&self) -> usize {
         self.start + self.text.len() + 1
     }
@@ -38,7 +38,7 @@ impl Line<'_> {
     }
 }
 
-fn lines(text: &str) -> Vec<Line<'_>> {
+fn lines(text: &str) -> Vec<OutputLine<'_>> {
     let mut lines = Vec::new();
     let mut start = 0;
     for whole in text.split_inclusive('\n') {
@@ -48,7 +48,7 @@ fn lines(text: &str) -> Vec<Line<'_>> {
         let digits = rest.replace("-1", "__");
         let tiles = digits.chars().enumerate().filter(|(_, c)| ('1'..='8').contains(c));
         let tiles = tiles.map(|(column, c)| (column, c as u8 - b'0')).collect();
-        lines.push(Line {
+        lines.push(OutputLine {
             start: start + line.len() - rest.len(),
             text: rest,
             follows_a_prompt: after_mark.is_some(),
@@ -59,10 +59,10 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-pub fn boards_in(text: &str) -> Vec<Shown> {
+pub fn boards_in(text: &str) -> Vec<PrintedBoard> {
     let lines = lines(text);
     let with_tiles: Vec<usize> = (0..lines.len()).filter(|&index| !lines[index].tiles.is_empty()).collect();
-    let mut boards: Vec<Shown> = Vec::new();
+    let mut boards: Vec<PrintedBoard> = Vec::new();
     let mut rest = &with_tiles[..];
     while let [first, others @ ..] = rest {
         let (cells, used) = match others {
@@ -87,7 +87,7 @@ pub fn boards_in(text: &str) -> Vec<Shown> {
             .filter(|below| below.is_rule() && !below.follows_a_prompt)
             .unwrap_or(&lines[bottom]);
         let start = lines[top].start.max(boards.last().map_or(0, |last| last.span.end));
-        boards.push(Shown { board, span: start..bottom.end() });
+        boards.push(PrintedBoard { board, span: start..bottom.end() });
         rest = &rest[used..];
     }
     boards
@@ -113,7 +113,7 @@ fn on_one_line(line: &str) -> Option<Vec<u8>> {
 
 /// Reads a board of three lines. The blank may be drawn as anything or as nothing, so its place is told from where the
 /// other two of its row stand.
-fn in_rows(rows: [&Line; 3]) -> Option<Vec<u8>> {
+fn in_rows(rows: [&OutputLine; 3]) -> Option<Vec<u8>> {
     let full = rows.iter().rfind(|row| row.tiles.len() == 3)?;
     let pitch = full.tiles[1].0 - full.tiles[0].0;
     let mut cells = Vec::new();
@@ -142,7 +142,7 @@ pub fn winning_line(text: &str) -> Option<&str> {
 
 /// Removes the array that some starters' constructors print, which is no board of the game.
 pub fn without_printed_array(text: &str) -> String {
-    let is_an_array = |shown: &Shown| text[shown.span.clone()].trim_start().starts_with("[[");
+    let is_an_array = |shown: &PrintedBoard| text[shown.span.clone()].trim_start().starts_with("[[");
     match &boards_in(text)[..] {
         [first, second, ..] if is_an_array(first) && !is_an_array(second) => {
             [&text[..first.span.start], &text[first.span.end..]].concat()

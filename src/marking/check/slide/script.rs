@@ -57,13 +57,13 @@ impl TypedWord {
     }
 }
 
-pub fn blank_of(board: &Board) -> usize {
+pub fn blank_cell(board: &Board) -> usize {
     (0..9).find(|&cell| board.cell(cell) == 0).unwrap_or(0)
 }
 
 /// Returns boards from which the goal can be reached, and that a careless test takes for it.
 pub fn near_misses(goal: Board) -> Vec<Board> {
-    let blank = blank_of(&goal);
+    let blank = blank_cell(&goal);
     let mut tiles = goal.flat_cells();
     tiles.remove(blank);
     let with_blank = |tiles: &[u8], at: usize| goal.with_cells(&[&tiles[..at], &[0], &tiles[at..]].concat());
@@ -89,11 +89,11 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub fn fails(&self, board: &Board, word: Word) -> bool {
-        self.worked.get(&(blank_of(board), word)) == Some(&false)
+        self.worked.get(&(blank_cell(board), word)) == Some(&false)
     }
 
     pub fn works(&self, board: &Board, word: Word) -> bool {
-        self.worked.get(&(blank_of(board), word)) == Some(&true)
+        self.worked.get(&(blank_cell(board), word)) == Some(&true)
     }
 
     fn is_broken(&self, board: &Board, direction: Direction) -> bool {
@@ -166,7 +166,7 @@ impl Script {
     pub fn has(&self, cell: Option<usize>, word: Word) -> bool {
         self.turns
             .iter()
-            .any(|turn| turn.word == word && cell.is_none_or(|cell| blank_of(&turn.board) == cell))
+            .any(|turn| turn.word == word && cell.is_none_or(|cell| blank_cell(&turn.board) == cell))
     }
 
     pub fn visit_near_misses(&mut self, known: &Knowledge) {

@@ -88,9 +88,9 @@ pub fn restrict(scopes_signals: bool) -> Result<()> {
     let always =
         |lists: &[&[i64]]| -> Rules { lists.concat().into_iter().map(|call| (call, Vec::new())).collect() };
     let mut allowed = always(&[ALLOWED, ALLOWED_OLDER, IGNORED, IGNORED_OLDER]);
-    allowed.insert(SYS_openat, opening(2)?);
+    allowed.insert(SYS_openat, rules_for_opening(2)?);
     #[cfg(target_arch = "x86_64")]
-    allowed.insert(SYS_open, opening(1)?);
+    allowed.insert(SYS_open, rules_for_opening(1)?);
     allowed.insert(SYS_ioctl, one_of(1, DEVICE_REQUESTS.iter().map(|&request| request as c_int))?);
     allowed.insert(SYS_fcntl, one_of(1, FILE_COMMANDS.iter().copied())?);
     allowed.insert(SYS_clone, vec![masked(0, NAMESPACES, 0)?]);
@@ -116,7 +116,7 @@ pub fn restrict(scopes_signals: bool) -> Result<()> {
 
 /// Returns the rules for opening a file. Before Linux 6.2 Landlock lets `O_TRUNC` empty any file, unless that is also
 /// opened for writing.
-fn opening(flags: u8) -> Result<Vec<SeccompRule>> {
+fn rules_for_opening(flags: u8) -> Result<Vec<SeccompRule>> {
     Ok(vec![
         masked(flags, O_ACCMODE | O_TRUNC, O_RDONLY)?,
         masked(flags, O_ACCMODE, O_WRONLY)?,

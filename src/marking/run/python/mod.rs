@@ -12,7 +12,7 @@ use std::{
 use anyhow::Result;
 use tokio::{sync::Mutex, time::timeout};
 
-use super::{Program, Progress, Running, program::Home};
+use super::{Program, Progress, Running, program::Workspace};
 use crate::{marking::Obstacle, text};
 
 pub use messages::{Action, Loaded, Need, RunEnd, STEPS_FOR_A_GAME, Task, TaskResult, Watch, shown};
@@ -36,12 +36,14 @@ pub struct PythonFile {
 }
 
 impl PythonFile {
-    pub(super) fn new(home: &Home, path: &Path) -> Result<Self> {
+    pub(super) fn new(workspace: &Workspace, path: &Path) -> Result<Self> {
         for (name, script) in SCRIPTS {
-            fs::write(home.scratch.ours().join(name), script)?;
+            fs::write(workspace.scratch.marker_folder().join(name), script)?;
         }
         Ok(Self {
-            runner: home.program(&home.tool.program).with([home.scratch.ours().join(RUNNER)]),
+            runner: workspace
+                .program(&workspace.tool.program)
+                .with([workspace.scratch.marker_folder().join(RUNNER)]),
             path: path.into(),
         })
     }
@@ -51,22 +53,22 @@ impl PythonFile {
     }
 
     pub(super) async fn compile(&self) -> Result<()> {
-        Link::open(self, &[]).await.map(drop)
+        RunnerProcess::open(self, &[]).await.map(drop)
     }
 }
 
 /// One process that runs the script.
-struct Link {
+struct RunnerProcess {
     running: Running,
     unread: Vec<u8>,
 }
 
-impl Link {
+impl RunnerProcess {
     async fn open(file: &PythonFile, variables: &[(&str, &str)]) -> Result<Self> {
         let running = file.runner.clone().with([Path::new("serve"), &file.path]).start(variables)?;
-        let mut link = Self { running, unread: Vec::new() };
-        match link.receive(TIME_TO_START).await {
-            Ok(Answer::Compiled(None)) => Ok(link),
+        let mut process = Self { running, unread: Vec::new() };
+        match process.receive(TIME_TO_START).await {
+            Ok(Answer::Compiled(None)) => Ok(process),
             Ok(Answer::Compiled(Some(Problem::Python2))) => Err(Obstacle::Python2.into()),
             Ok(Answer::Compiled(Some(Problem::Syntax(error)))) => {
                 Err(Obstacle::DoesNotCompile(text::clean(&error)).into())
@@ -105,7 +107,7 @@ impl Link {
 }
 
 /// The options with which a file is loaded.
-pub struct Loading {
+pub struct LoadOptions {
     /// The wanted functions, with the number of arguments that each must take.
     pub functions: BTreeMap<&'static str, usize>,
     /// The budget of steps for each statement of the top level.
@@ -118,20 +120,20 @@ pub struct Loading {
 /// A loaded file. If its process has to be stopped, it is loaded again for the next task.
 pub struct Interpreter {
     file: PythonFile,
-    loading: Loading,
+    loading: LoadOptions,
     skipped: Vec<usize>,
     pub loaded: Loaded,
-    link: Mutex<Option<Link>>,
+    process: Mutex<Option<RunnerProcess>>,
 }
 
 impl Interpreter {
-    pub async fn load(file: &PythonFile, loading: Loading) -> Result<Self> {
-        let (skipped, loaded, link) = Default::default();
-        let mut interpreter = Self { file: file.clone(), loading, skipped, loaded, link };
+    pub async fn load(file: &PythonFile, loading: LoadOptions) -> Result<Self> {
+        let (skipped, loaded, process) = Default::default();
+        let mut interpreter = Self { file: file.clone(), loading, skipped, loaded, process };
         while interpreter.skipped.len() <= MAX_STATEMENTS_SKIPPED {
             match interpreter.start().await? {
-                Ok((link, loaded)) => {
-                    return Ok(Self { loaded, link: Mutex::new(Some(link)), ..interpreter });
+                Ok((process, loaded)) => {
+                    return Ok(Self { loaded, process: Mutex::new(Some(process)), ..interpreter });
                 }
                 Err(statement) => interpreter.skipped.push(statement),
             }
@@ -140,21 +142,21 @@ impl Interpreter {
     }
 
     /// Starts Python and loads the file. The inner error is the index of the statement that loading did not get past.
-    async fn start(&self) -> Result<Result<(Link, Loaded), usize>> {
-        let Loading { functions, steps, patience, variables } = &self.loading;
+    async fn start(&self) -> Result<Result<(RunnerProcess, Loaded), usize>> {
+        let LoadOptions { functions, steps, patience, variables } = &self.loading;
         let variables: Vec<(&str, &str)> =
             variables.iter().map(|(name, value)| (*name, value.as_str())).collect();
-        let mut link = Link::open(&self.file, &variables).await?;
-        link.send(&Request::Load { functions, skip: &self.skipped, steps: *steps }, *patience).await;
+        let mut process = RunnerProcess::open(&self.file, &variables).await?;
+        process.send(&Request::Load { functions, skip: &self.skipped, steps: *steps }, *patience).await;
         let mut statement = 0;
         let mut limit = *patience;
         loop {
-            match link.receive(limit).await {
+            match process.receive(limit).await {
                 Ok(Answer::Statement(index, is_an_import)) if index >= statement => {
                     statement = index;
                     limit = if is_an_import { TIME_TO_START.max(*patience) } else { *patience };
                 }
-                Ok(Answer::Loaded(loaded)) => return Ok(Ok((link, loaded))),
+                Ok(Answer::Loaded(loaded)) => return Ok(Ok((process, loaded))),
                 Ok(_) | Err(_) => return Ok(Err(statement)),
             }
         }
@@ -167,17 +169,17 @@ impl Interpreter {
     /// Returns the tasks' results in order. They end with the first task that takes all the time or memory, as the rest
     /// well might.
     pub async fn perform(&self, tasks: &[Task]) -> Result<Vec<TaskResult>> {
-        let mut slot = self.link.lock().await;
-        let mut link = match slot.take() {
-            Some(link) => link,
+        let mut slot = self.process.lock().await;
+        let mut process = match slot.take() {
+            Some(process) => process,
             None => {
                 self.start().await?.map_err(|_| Obstacle::CannotStart("It loads only at times.".into()))?.0
             }
         };
-        link.send(&Request::Perform(tasks), self.loading.patience).await;
+        process.send(&Request::Perform(tasks), self.loading.patience).await;
         let mut outcomes = Vec::new();
         while outcomes.len() < tasks.len() {
-            let ending = match link.receive(self.loading.patience).await {
+            let ending = match process.receive(self.loading.patience).await {
                 Ok(Answer::Done(outcome)) if outcome.ending != RunEnd::OutOfMemory => {
                     outcomes.push(outcome);
                     continue;
@@ -189,7 +191,7 @@ impl Interpreter {
             outcomes.push(TaskResult { ending, printed: vec![String::new()], ..TaskResult::default() });
             return Ok(outcomes);
         }
-        *slot = Some(link);
+        *slot = Some(process);
         Ok(outcomes)
     }
 

@@ -71,7 +71,7 @@ class Console(io.TextIOBase):
     def reconfigure(self, **_settings: object) -> None:
         pass
 
-    def drawing(self, draw: Callable[..., Any]) -> Callable[..., Any]:
+    def intercept_draws(self, draw: Callable[..., Any]) -> Callable[..., Any]:
         def forced_or_drawn(*arguments: Any, **named: Any) -> Any:  # noqa: ANN401
             self.draws += 1
             forced, self.forced_draw = self.forced_draw, None
@@ -90,7 +90,7 @@ def seed(number: int) -> None:
         sys.modules["numpy.random"].seed(number)
 
 
-def nothing(*_arguments: object, **_named: object) -> int:
+def do_nothing(*_arguments: object, **_named: object) -> int:
     return 0
 
 
@@ -104,9 +104,9 @@ def install() -> None:
         (os, "system"),
         (random, "seed"),
     ]:
-        setattr(module, name, nothing)
+        setattr(module, name, do_nothing)
     for name in ["choice", "randint", "randrange"]:
-        setattr(random, name, console.drawing(getattr(random, name)))
+        setattr(random, name, console.intercept_draws(getattr(random, name)))
     # These would open a window, or fail for want of a screen. Importing them now fails alike everywhere.
     for name in ["turtle", "tkinter", "pygame"]:
         sys.modules[name] = None  # type: ignore[assignment]

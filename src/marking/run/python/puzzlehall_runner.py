@@ -26,7 +26,7 @@ MAX_ITEMS = 100
 CLASS = "EightPuzzle"
 
 
-def plain(value: Any, depth: int = 0) -> object:  # noqa: ANN401
+def json_value(value: Any, depth: int = 0) -> object:  # noqa: ANN401
     """Converts a value to one that JSON can hold."""
     if type(value).__module__ == "numpy":
         value = value.tolist()
@@ -37,11 +37,11 @@ def plain(value: Any, depth: int = 0) -> object:  # noqa: ANN401
     ):
         return value
     if isinstance(value, (list, tuple)) and depth < 2:
-        return [plain(item, depth + 1) for item in value[:MAX_ITEMS]]
+        return [json_value(item, depth + 1) for item in value[:MAX_ITEMS]]
     return repr(value)[:MAX_ITEMS]
 
 
-def takes(function: types.FunctionType, count: int) -> bool:
+def takes_arguments(function: types.FunctionType, count: int) -> bool:
     code = function.__code__
     has_rest = code.co_flags & 4
     fewest = code.co_argcount - len(function.__defaults__ or ())
@@ -81,7 +81,11 @@ class Runner:
             for name, found in self.definitions.items():
                 value = self.namespace.get(name)
                 is_plain = isinstance(value, types.FunctionType)
-                fits = takes(value, request["functions"][name]) if is_plain else callable(value)  # type: ignore[arg-type]
+                fits = (
+                    takes_arguments(value, request["functions"][name])
+                    if is_plain
+                    else callable(value)
+                )  # type: ignore[arg-type]
                 if fits and not isinstance(value, StandIn) and value not in found:
                     found.append(value)
         self.namespace.update(
@@ -123,7 +127,7 @@ class Runner:
         original = self.namespace.get(name)
 
         def watch(*arguments: object, **named: object) -> object:
-            watched.append(plain([*arguments, *named.values()][-1]))
+            watched.append(json_value([*arguments, *named.values()][-1]))
             if script is None and original:
                 return original(*arguments, **named)
             if len(watched) > len(script):
@@ -138,7 +142,7 @@ class Runner:
         for arguments in details["arguments"]:
             console.steps = task["steps"]
             values.append(
-                plain(function(*(map(tuple, arguments) if details["tuples"] else arguments)))
+                json_value(function(*(map(tuple, arguments) if details["tuples"] else arguments)))
             )
 
     def run(self, _details: Message, task: Message, _values: list[object]) -> None:
@@ -201,14 +205,14 @@ class Runner:
         try:
             for _ in range(details["times"]):
                 result = getattr(puzzle, details["name"])()
-                state["results"].append(plain(result))
+                state["results"].append(json_value(result))
                 if details["truth"]:
                     state["truth"] = bool(result)
                 if details["until_read"] and len(console.printed) > details["until_read"]:
                     break
         finally:
             state["cells"] = [tile(cell) for cell in cells_of(puzzle)][:MAX_ITEMS]
-            state["fields"] = {name: plain(value) for name, value in vars(puzzle).items()}
+            state["fields"] = {name: json_value(value) for name, value in vars(puzzle).items()}
 
 
 def serve(path: str) -> None:
