@@ -1,8 +1,10 @@
 //! How a bot did on one board.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum BoardResult {
     Solved,
     /// The bot rightly said that the board cannot be solved.
@@ -10,24 +12,6 @@ pub enum BoardResult {
     Unsolved,
     Crashed,
     Timeout,
-}
-
-impl BoardResult {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::DeadEnd => "dead-end",
-            Self::Unsolved => "unsolved",
-            Self::Crashed => "crashed",
-            Self::Timeout => "timeout",
-        }
-    }
-}
-
-impl Serialize for BoardResult {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
 }
 
 #[derive(Debug, Clone, Serialize)]

@@ -6,11 +6,14 @@ use super::{BoardMark, BoardResult, Obstacle};
 use crate::sheets::Points;
 
 /// How much of a submission could be judged. The variants are ordered from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    #[strum(to_string = "not marked")]
     NotMarked,
+    #[strum(to_string = "partly marked")]
     PartlyMarked,
+    #[strum(to_string = "marked")]
     Marked,
 }
 
@@ -20,14 +23,6 @@ impl Status {
             (_, 0) => Self::Marked,
             (0, _) => Self::NotMarked,
             _ => Self::PartlyMarked,
-        }
-    }
-
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::NotMarked => "not marked",
-            Self::PartlyMarked => "partly marked",
-            Self::Marked => "marked",
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 const NOT_JUDGED: &str = "Not judged yet: ";
 const MOST_POINTS: f64 = 10_000.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::EnumIter)]
 pub enum Lab {
     /// The 8-puzzle
     Slide,
@@ -52,8 +52,6 @@ const HEURISTIC: [RubricLine; 4] = [
 ];
 
 impl Lab {
-    pub const ALL: [Self; 3] = [Self::Slide, Self::Lights, Self::Heuristic];
-
     /// Gives the name of each line, with what it is worth without `--points`.
     pub fn usual_points(self) -> impl Iterator<Item = (&'static str, f64)> {
         self.lines().iter().map(|&(name, points, _)| (name, points))

@@ -12,6 +12,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use strum::EnumCount;
 use tokio::{process::Command, sync::OnceCell, time::timeout};
 
 use crate::marking::{Language, Obstacle};
@@ -66,7 +67,7 @@ pub struct Tools {
     private: Vec<PathBuf>,
     /// The path of the students' work, in which no file that a command names is made readable.
     submissions: PathBuf,
-    found: [OnceCell<Option<Arc<Tool>>>; 5],
+    found: [OnceCell<Option<Arc<Tool>>>; Language::COUNT],
 }
 
 impl Tools {

@@ -1,5 +1,7 @@
 //! Reads marks back, from the marker's sheet as the teacher has edited it, or from a report.
 
+use strum::IntoEnumIterator;
+
 use crate::{
     marking::{
         check::{Lab, STYLE_POINTS},
@@ -90,7 +92,7 @@ pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError
 fn rubric_lines(table: &Table, out_of: Option<usize>) -> Vec<(usize, bool)> {
     let numbers_in =
         |column: usize| table.body().iter().filter_map(move |row| table.number(row.cell(column)));
-    for lab in Lab::ALL {
+    for lab in Lab::iter() {
         let usual_total: f64 = lab.usual_points().map(|(_, points)| points).sum();
         let has_usual_points = out_of.into_iter().flat_map(numbers_in).all(|total| total == usual_total);
         let mut lines = Vec::new();

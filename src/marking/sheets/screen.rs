@@ -111,7 +111,7 @@ fn add_boards(page: &mut Page, marks: &[BoardMark]) {
         let unscored = if mark.waits_for_a_person() { "?" } else { "-" };
         rows.push(vec![
             mark.start.clone(),
-            mark.outcome.name().into(),
+            mark.outcome.to_string(),
             mark.moves.to_string(),
             mark.par.map_or("-".into(), |par| par.to_string()),
             mark.illegal_moves.to_string(),

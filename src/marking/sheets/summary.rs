@@ -33,7 +33,7 @@ pub fn causes(class: &[Marked]) -> Vec<Cause<'_>> {
 
 impl std::fmt::Display for Cause<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} {}: {}", self.students.len(), self.status.in_words(), self.words)
+        write!(formatter, "{} {}: {}", self.students.len(), self.status, self.words)
     }
 }
 
