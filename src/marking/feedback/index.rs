@@ -1,6 +1,8 @@
 //! The teacher's page: who needs a look, what most students got wrong, and everyone's code.
 
-use super::page::{document, escaped, feedback, score};
+use maud::{Markup, html};
+
+use super::page::{document, feedback, printable, score};
 use crate::marking::{
     Details, Marked, Marker,
     sheets::{causes, headline},
@@ -9,54 +11,70 @@ use crate::marking::{
 const MOST_FAILED_SHOWN: usize = 10;
 
 pub fn for_teacher(class: &[Marked], file_names: &[String], marker: &Marker) -> String {
-    let mut body = format!("<h1>{}</h1>\n<p class=\"score\">{}</p>\n", marker.title(), headline(class));
-    body += "<p class=\"soft\">This page has everyone's work. Hand back only the other pages in its folder.</p>\n";
-    body += &needing_a_look(class);
-    body += &most_failed(class);
-    body += "<h2>Everyone</h2>\n<table>\n<thead><tr><th>Student<th>Score<th>In short</thead>\n";
-    for (place, marked) in class.iter().enumerate() {
-        let (score, summary) = (score(&marked.verdict), escaped(&marked.verdict.summary));
-        body += &format!("<tr><td>{}<td class=\"points\">{score}<td>{summary}\n", link(place, marked));
-    }
-    body += "</table>\n";
-    for (place, (marked, file_name)) in class.iter().zip(file_names).enumerate() {
-        body += &section(place, marked, file_name);
-    }
-    document(&format!("{}: the class", marker.title()), "teacher", &body)
+    let body = html! {
+        h1 { (marker.title()) }
+        p.score { (headline(class)) }
+        p.soft { "This page has everyone's work. Hand back only the other pages in its folder." }
+        (needing_a_look(class))
+        (most_failed(class))
+        h2 { "Everyone" }
+        table {
+            thead { tr { th { "Student" } th { "Score" } th { "In short" } } }
+            tbody {
+                @for (place, marked) in class.iter().enumerate() {
+                    tr {
+                        td { (link(place, marked)) }
+                        td.points { (score(&marked.verdict)) }
+                        td { (printable(&marked.verdict.summary)) }
+                    }
+                }
+            }
+        }
+        @for (place, (marked, file_name)) in class.iter().zip(file_names).enumerate() {
+            (student_section(place, marked, file_name))
+        }
+    };
+    document(&format!("{}: the class", marker.title()), "teacher", body)
 }
 
-/// With what tells two students of one name apart.
+/// Returns the student's name with their id, which tells namesakes apart, and a note if the work was late.
 fn name(Marked { author, .. }: &Marked) -> String {
     let id = author.id.iter().filter(|id| **id != author.name).map(String::as_str);
     let notes: Vec<&str> = id.chain(author.late.filter(|late| *late).map(|_| "late")).collect();
-    escaped(&if notes.is_empty() {
+    printable(&if notes.is_empty() {
         author.name.clone()
     } else {
         format!("{} ({})", author.name, notes.join(", "))
     })
 }
 
-fn link(place: usize, marked: &Marked) -> String {
-    format!("<a href=\"#student-{place}\">{}</a>", name(marked))
+fn link(place: usize, marked: &Marked) -> Markup {
+    html! { a href={ "#student-" (place) } { (name(marked)) } }
 }
 
-fn needing_a_look(class: &[Marked]) -> String {
-    let mut html = "<h2>Who needs a look</h2>\n".to_owned();
+fn needing_a_look(class: &[Marked]) -> Markup {
     let causes = causes(class);
-    if causes.is_empty() {
-        html += "<p>Nobody: every line could be judged.</p>\n";
+    html! {
+        h2 { "Who needs a look" }
+        @if causes.is_empty() {
+            p { "Nobody: every line could be judged." }
+        }
+        @for cause in &causes {
+            p {
+                b { (printable(&cause.to_string())) "." }
+                " " (printable(cause.remedy.as_deref().unwrap_or_default()))
+                br;
+                @for (index, &(place, marked)) in cause.students.iter().enumerate() {
+                    @if index > 0 { " · " }
+                    (link(place, marked))
+                }
+            }
+        }
     }
-    for cause in causes {
-        let remedy = escaped(cause.remedy.as_deref().unwrap_or_default());
-        let links: Vec<String> = cause.students.iter().map(|(place, marked)| link(*place, marked)).collect();
-        html +=
-            &format!("<p><b>{}.</b> {remedy}<br>{}</p>\n", escaped(&cause.to_string()), links.join(" · "));
-    }
-    html
 }
 
-fn most_failed(class: &[Marked]) -> String {
-    // Each line or board, with how many failed it and for how many it was judged.
+fn most_failed(class: &[Marked]) -> Markup {
+    // Each entry is a line or a board, how many students failed it, and for how many it was judged.
     let mut lines: Vec<(&str, usize, usize)> = Vec::new();
     for marked in class {
         let judged: Vec<(&str, Option<bool>)> = match &marked.verdict.details {
@@ -75,30 +93,40 @@ fn most_failed(class: &[Marked]) -> String {
     }
     lines.retain(|line| line.1 > 0);
     lines.sort_by_key(|line| std::cmp::Reverse(line.1));
-    if lines.is_empty() {
-        return String::new();
+    html! {
+        @if !lines.is_empty() {
+            h2 { "What most students failed" }
+            table.narrow {
+                @for &(name, failed, judged) in lines.iter().take(MOST_FAILED_SHOWN) {
+                    tr {
+                        th { (printable(name)) }
+                        td.points { (failed) " of " (judged) }
+                        td { meter value=(failed) max=(judged) low="0" high="0" optimum="0" {} }
+                    }
+                }
+            }
+        }
     }
-    let mut html = "<h2>What most students failed</h2>\n<table class=\"narrow\">\n".to_owned();
-    for (name, failed, judged) in lines.into_iter().take(MOST_FAILED_SHOWN) {
-        let bar =
-            format!("<meter value=\"{failed}\" max=\"{judged}\" low=\"0\" high=\"0\" optimum=\"0\"></meter>");
-        html += &format!("<tr><th>{}<td class=\"points\">{failed} of {judged}<td>{bar}\n", escaped(name));
-    }
-    html + "</table>\n"
 }
 
-fn section(place: usize, marked: &Marked, file_name: &str) -> String {
-    let address =
-        escaped(&format!("./{}", file_name.replace('%', "%25").replace('#', "%23").replace('?', "%3F")));
-    let mut html = format!("<section id=\"student-{place}\">\n<h3>{}</h3>\n", name(marked));
-    let submission = escaped(&marked.submission);
-    html += &format!(
-        "<p class=\"soft\">{submission} · <a href=\"{address}\">their page</a> · <a href=\"#\">top</a></p>\n"
-    );
-    html += &format!("<div class=\"beside\">\n<div>\n{}</div>\n", feedback(&marked.verdict));
-    if let Some(code) = &marked.code {
-        let lines: Vec<String> = code.lines().map(|line| format!("<span>{}</span>", escaped(line))).collect();
-        html += &format!("<pre class=\"code\" tabindex=\"0\">{}</pre>\n", lines.concat());
+fn student_section(place: usize, marked: &Marked, file_name: &str) -> Markup {
+    let address = format!("./{}", file_name.replace('%', "%25").replace('#', "%23").replace('?', "%3F"));
+    html! {
+        section id={ "student-" (place) } {
+            h3 { (name(marked)) }
+            p.soft {
+                (printable(&marked.submission))
+                " · " a href=(printable(&address)) { "their page" }
+                " · " a href="#" { "top" }
+            }
+            div.beside {
+                div { (feedback(&marked.verdict)) }
+                @if let Some(code) = &marked.code {
+                    pre.code tabindex="0" {
+                        @for line in code.lines() { span { (printable(line)) } }
+                    }
+                }
+            }
+        }
     }
-    html + "</div>\n</section>\n"
 }

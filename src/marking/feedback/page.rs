@@ -1,5 +1,7 @@
 //! One student's feedback in HTML.
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
 use crate::{
     marking::{BoardMark, Check, Details, Marked, Marker, Points, Status, Verdict, grade::ALL_IS_READ},
     text,
@@ -8,32 +10,45 @@ use crate::{
 const STYLE: &str = include_str!("style.css");
 const MAX_LINE_CHARS: usize = 500;
 
-/// Whatever a student wrote or their program printed, as text that can stand in an element or an attribute.
-pub fn escaped(text: &str) -> String {
+/// Cuts the long lines of what a student wrote or their program printed, and drops its invisible characters.
+/// The templates escape the result.
+pub fn printable(text: &str) -> String {
     let lines: Vec<String> = text.lines().map(|line| text::printable(line, MAX_LINE_CHARS)).collect();
-    html_escape::encode_quoted_attribute(&lines.join("\n")).into()
+    lines.join("\n")
 }
 
-pub fn document(title: &str, reader: &str, body: &str) -> String {
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{}</title>\n<style>\n{STYLE}</style>\n<body class=\"{reader}\">\n{body}</body>\n</html>\n",
-        escaped(title)
-    )
+/// Wraps `body` in a whole page that loads nothing and runs no script. `reader` is the body's CSS class.
+pub fn document(title: &str, reader: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(title)) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body class=(reader) { (body) }
+        }
+    };
+    page.into_string()
 }
 
 pub fn for_student(marked: &Marked, marker: &Marker) -> String {
-    let mut body =
-        format!("<h1>{}</h1>\n<p class=\"soft\">{}</p>\n", marker.title(), escaped(&byline(marked)));
-    body += &feedback(&marked.verdict);
-    if let Marker::Check(checker) = marker
-        && let Some(points) = checker.rubric.lab.style_points()
-    {
-        body += &format!("<p class=\"soft\">Your teacher gives up to {points} more points for style.</p>\n");
-    }
-    document(&format!("{}: {}", marker.title(), marked.author.name), "student", &body)
+    let style_points = match marker {
+        Marker::Check(checker) => checker.rubric.lab.style_points(),
+        Marker::Grade(_) => None,
+    };
+    let body = html! {
+        h1 { (marker.title()) }
+        p.soft { (printable(&byline(marked))) }
+        (feedback(&marked.verdict))
+        @if let Some(points) = style_points {
+            p.soft { "Your teacher gives up to " (points.to_string()) " more points for style." }
+        }
+    };
+    document(&format!("{}: {}", marker.title(), marked.author.name), "student", body)
 }
 
 fn byline(Marked { author, submission, .. }: &Marked) -> String {
@@ -51,49 +66,66 @@ pub fn score(verdict: &Verdict) -> String {
     }
 }
 
-/// The score, and each line or board.
-pub fn feedback(verdict: &Verdict) -> String {
-    let mut html = format!("<p class=\"score\">{}</p>\n", score(verdict));
-    if verdict.status != Status::Marked {
-        html += "<p>This is not the final mark. A person will judge what the checker could not.</p>\n";
+/// Renders the score, and then the findings or the obstacle that kept the submission from being marked.
+pub fn feedback(verdict: &Verdict) -> Markup {
+    html! {
+        p.score { (score(verdict)) }
+        @if verdict.status != Status::Marked {
+            p { "This is not the final mark. A person will judge what the checker could not." }
+        }
+        @if verdict.status == Status::NotMarked && verdict.obstacle.is_some() {
+            pre.cause { (printable(&verdict.feedback)) }
+        } @else {
+            (findings(verdict))
+        }
     }
-    if verdict.status == Status::NotMarked && verdict.obstacle.is_some() {
-        return html + &format!("<pre class=\"cause\">{}</pre>\n", escaped(&verdict.feedback));
-    }
-    let (heading, rows): (&str, Vec<String>) = match &verdict.details {
+}
+
+fn findings(verdict: &Verdict) -> Markup {
+    let (heading, rows): (&str, Vec<Markup>) = match &verdict.details {
         Details::Checks(checks) => ("Line", checks.iter().map(check_row).collect()),
         Details::Boards(marks) => ("Board", marks.iter().map(board_row).collect()),
     };
-    html +=
-        &format!("<table class=\"lines\">\n<thead><tr><th>{heading}<th>Points<th>What was found</thead>\n");
-    html += &rows.concat();
-    html += "</table>\n";
-    if matches!(&verdict.details, Details::Boards(marks) if marks.iter().any(|mark| mark.printed_other_text))
-    {
-        html += &format!("<p>{ALL_IS_READ}</p>\n");
+    let printed_other_text = matches!(&verdict.details, Details::Boards(marks) if marks.iter().any(|mark| mark.printed_other_text));
+    html! {
+        table.lines {
+            thead { tr { th { (heading) } th { "Points" } th { "What was found" } } }
+            tbody { @for row in rows { (row) } }
+        }
+        @if printed_other_text {
+            p { (ALL_IS_READ) }
+        }
+        @if let Some((mean, expanded)) = verdict.strength.and_then(|it| it.mean_h.zip(it.expanded)) {
+            p {
+                "Its mean is " (format!("{mean:.2}")) ". "
+                "With it, A* expands " (text::count(expanded, "board")) " from a hardest board."
+            }
+        }
     }
-    if let Some((mean, expanded)) = verdict.strength.and_then(|it| it.mean_h.zip(it.expanded)) {
-        let expanded = text::count(expanded, "board");
-        html +=
-            &format!("<p>Its mean is {mean:.2}. With it, A* expands {expanded} from a hardest board.</p>\n");
-    }
-    html
 }
 
-fn row(name: &str, points: &str, passed: Option<bool>, feedback: &str) -> String {
+fn row(name: &str, points: &str, passed: Option<bool>, feedback: &str) -> Markup {
     let (class, sign) = match passed {
         Some(true) => ("passed", "✓"),
         Some(false) => ("failed", "✗"),
         None => ("waiting", "?"),
     };
-    let element = if feedback.contains('\n') { "pre" } else { "p" };
-    let (name, feedback) = (escaped(name), escaped(feedback));
-    format!(
-        "<tr><th>{name}<td class=\"points {class}\">{sign} {points}<td><{element}>{feedback}</{element}>\n"
-    )
+    html! {
+        tr {
+            th { (printable(name)) }
+            td class={ "points " (class) } { (sign) " " (points) }
+            td {
+                @if feedback.contains('\n') {
+                    pre { (printable(feedback)) }
+                } @else {
+                    p { (printable(feedback)) }
+                }
+            }
+        }
+    }
 }
 
-fn check_row(check: &Check) -> String {
+fn check_row(check: &Check) -> Markup {
     let points = match check.points {
         _ if check.out_of.0 == 0.0 => "no points".into(),
         Some(points) => format!("{points} of {}", check.out_of),
@@ -102,7 +134,7 @@ fn check_row(check: &Check) -> String {
     row(check.name, &points, check.passed, &check.feedback)
 }
 
-fn board_row(mark: &BoardMark) -> String {
+fn board_row(mark: &BoardMark) -> Markup {
     let points = match mark.score {
         Some(score) => format!("{} of 1", Points(score)),
         None if mark.counts() => "of 1".into(),
