@@ -4,7 +4,7 @@
 //! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
 //! `cargo bench --bench load -- rooms [SECONDS]` measures 100 rooms of 30 browsers, each with a desk and a wall.
 //! `cargo bench --bench load -- fan-out` compares a move's cost over WebSocket and over TCP.
-//! `cargo bench --bench load -- versus SECONDS PROGRAM` compares the slowest replies at 10,000 connections with another build's.
+//! `cargo bench --bench load -- versus SECONDS PROGRAM` compares the p99 at 10,000 connections with another build's.
 //! `PUZZLEHALL_PROGRAM` names another build of the server to measure.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]

@@ -123,7 +123,8 @@ fn open_desk(server: &Server) {
         return tracing::warn!("there is no web port, and so no desk to open");
     };
     let link = site.desk_link();
-    // A browser that was not running may not return until it is closed. Its error has the link in it, so it is not shown.
+    // A browser that was not running may not return until it is closed. Its error has the link in it, so it is not
+    // shown.
     std::thread::spawn(move || {
         if open::that(link).is_err() {
             tracing::warn!("no browser could be started, so open the desk yourself");

@@ -135,8 +135,7 @@ impl BotProcess {
         }
     }
 
-    /// Sends all these lines in the background and then closes the program's input, so that answers can be read
-    /// meanwhile.
+    /// Sends all these lines in the background, so that answers can be read meanwhile, and then closes the input.
     pub fn send_all(&mut self, lines: String) {
         self.running.send_all(lines);
     }

@@ -48,7 +48,8 @@ impl ClassCommand {
         self.words.iter().any(|word| path_below_placeholder(word).is_some())
     }
 
-    /// Gives the command for one `target` in a scratch copy. The error is an [`Obstacle`] if the student's file is missing.
+    /// Gives the command for one `target` in a scratch copy. The error is an [`Obstacle`] if the student's file is
+    /// missing.
     pub fn on(&self, target: &Path, scratch: Arc<Scratch>) -> Result<Program> {
         for below in self.words.iter().filter_map(path_below_placeholder) {
             if !target.join(&below).exists() {

@@ -115,7 +115,8 @@ impl Tools {
         None
     }
 
-    /// Gives what a command after `--` needs: its `launcher`, unless that is the submission, and the files that it names.
+    /// Gives what a command after `--` needs: its `launcher`, unless that is the submission, and the files that it
+    /// names.
     pub async fn for_command(&self, launcher: Option<&Path>, named: Vec<PathBuf>) -> Result<Tool> {
         let mut tool = Tool { program: PathBuf::new(), readable: Vec::new(), variables: Vec::new() };
         if let Some(launcher) = launcher {

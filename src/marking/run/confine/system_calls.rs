@@ -61,8 +61,7 @@ const IGNORED_OLDER: &[i64] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLDER: &[i64] = &[];
 
-/// The allowed `ioctl` requests. Before Linux 6.10 Landlock does not guard requests to devices, one of which types into
-/// a terminal.
+/// The allowed `ioctl` requests. Before Linux 6.10 Landlock guards none of them, and one can type into a terminal.
 #[rustfmt::skip]
 const DEVICE_REQUESTS: &[Ioctl] = &[
     TCGETS, TCGETS2, TCSETS, TCSETS2, TCSETSW, TCSETSW2, TCSETSF, TCSETSF2, TCFLSH, TIOCGWINSZ, TIOCGPGRP, FIONREAD,

@@ -81,11 +81,8 @@ class Runner:
             for name, found in self.definitions.items():
                 value = self.namespace.get(name)
                 is_plain = isinstance(value, types.FunctionType)
-                fits = (
-                    takes_arguments(value, request["functions"][name])
-                    if is_plain
-                    else callable(value)
-                )  # type: ignore[arg-type]
+                count = request["functions"][name]
+                fits = takes_arguments(value, count) if is_plain else callable(value)  # type: ignore[arg-type]
                 if fits and not isinstance(value, StandIn) and value not in found:
                     found.append(value)
         self.namespace.update(
