@@ -4,7 +4,7 @@
 //! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
 //! `cargo bench --bench load -- rooms [SECONDS]` measures 100 rooms of 30 browsers, each with a desk and a wall.
 //! `cargo bench --bench load -- fan-out` compares a move's cost over WebSocket and over TCP.
-//! `cargo bench --bench load -- versus SECONDS PROGRAM` compares the slowest replies at 10,000 connections with another build's.
+//! `cargo bench --bench load -- versus SECONDS PROGRAM` compares the p99 at 10,000 connections with another build's.
 //! `PUZZLEHALL_PROGRAM` names another build of the server to measure.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
@@ -87,7 +87,7 @@ async fn restart(stopped: &Server, tokens: &[String]) {
     println!("{} players resumed their games in {:.2} s.", players.len(), started.elapsed().as_secs_f64());
 }
 
-/// The two builds take turns.
+/// Compares the p99 of a reply with another build's. The builds take turns, so that noise affects both alike.
 async fn versus(other: &str, duration: Duration) {
     let mut ratios = Vec::new();
     for _ in 0..3 {
@@ -153,7 +153,7 @@ async fn measure(server: &Server, replies: &Replies, duration: Duration) -> f64 
     ms(0.99)
 }
 
-/// Each round, a whole room arrives, plays and drops without a word.
+/// Checks for leaks. In each round a whole room connects, plays and drops its connections without quitting.
 async fn soak(duration: Duration) {
     let server = Server::start(server::SHORT_HOLD);
     let gauges = || {

@@ -5,7 +5,7 @@ use std::{collections::HashMap, ffi::OsString, path::PathBuf, process::ExitCode}
 use anyhow::{Context, Result, anyhow, bail};
 use tokio::task::JoinSet;
 
-use super::submissions::Building;
+use super::submissions::BuildOptions;
 use crate::{
     bot::{
         client::{Bot, BotOptions},
@@ -23,7 +23,7 @@ use crate::{
     text,
 };
 
-/// Numbers that are tried after an author's name before the hall's own name will do.
+/// How many numbered forms of an author's name are tried before the bot keeps the name that the hall gave it.
 const MAX_NUMBERINGS: usize = 50;
 
 #[derive(clap::Args, Clone)]
@@ -62,7 +62,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ZIP|DIR", conflicts_with_all = ["count", "name", "strategy"])]
     each: Option<PathBuf>,
     #[command(flatten)]
-    building: Building,
+    build_options: BuildOptions,
     /// What to play, such as: slide easy [default: what the teacher has assigned, or lights 6]
     puzzle: Vec<String>,
     /// With --stdio: the program and its arguments. With --each it is confined, and {} stands for a submission's path
@@ -75,7 +75,7 @@ pub struct Arguments {
 enum Naming {
     Unnamed,
     Chosen(String),
-    /// With the first number to try.
+    /// The author's name, and the first number to try after it.
     Author(String, usize),
 }
 
@@ -134,7 +134,7 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
         all_solved = wait_for(&mut bots) => all_solved?,
         () = interrupted => false,
     };
-    // That stops their programs too.
+    // Dropping the bots' tasks also stops their programs.
     bots.shutdown().await;
     Ok(if all_solved { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -142,8 +142,8 @@ pub async fn run(mut arguments: Arguments) -> Result<ExitCode> {
 type Entry = (Naming, Option<Program>);
 
 async fn entries(arguments: &Arguments) -> Result<Vec<Entry>> {
-    let Some(path) = &arguments.each else { return copies(arguments) };
-    let (class, builder) = arguments.building.class(path, &arguments.program).await?;
+    let Some(path) = &arguments.each else { return identical_entries(arguments) };
+    let (class, builder) = arguments.build_options.class(path, &arguments.program).await?;
     let mut programs = Vec::new();
     for submission in class {
         match builder.bot(&submission).await {
@@ -164,7 +164,7 @@ async fn entries(arguments: &Arguments) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn copies(arguments: &Arguments) -> Result<Vec<Entry>> {
+fn identical_entries(arguments: &Arguments) -> Result<Vec<Entry>> {
     let program = if arguments.stdio { Some(Program::new(&arguments.program)?) } else { None };
     let mut entries = Vec::new();
     for number in 1..=arguments.count {
@@ -180,7 +180,7 @@ fn copies(arguments: &Arguments) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// Whether every game of every bot was solved.
+/// Waits for all the bots, and returns whether they solved every game.
 async fn wait_for(bots: &mut JoinSet<Result<bool>>) -> Result<bool> {
     let mut all_solved = true;
     let mut last_problem = String::new();
@@ -210,7 +210,7 @@ fn with_port(address: &str) -> Result<String> {
     }
 }
 
-/// Whether every game was solved.
+/// Connects one bot and plays its games. Returns whether it solved them all.
 async fn run_one(
     arguments: Arguments,
     address: String,

@@ -13,7 +13,7 @@ use crate::{
 const NOT_JUDGED: &str = "Not judged yet: ";
 const MOST_POINTS: f64 = 10_000.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::EnumIter)]
 pub enum Lab {
     /// The 8-puzzle
     Slide,
@@ -24,9 +24,9 @@ pub enum Lab {
 }
 
 /// A line's name, its usual points, and what is said where it holds.
-type Line = (&'static str, f64, &'static str);
+type RubricLine = (&'static str, f64, &'static str);
 
-const LIGHTS: [Line; 7] = [
+const LIGHTS: [RubricLine; 7] = [
     ("toggle", 20.0, "The pressed light flips."),
     ("neighbours", 20.0, "Both neighbours flip, and no other light."),
     ("edges", 20.0, "Nothing wraps around the ends."),
@@ -35,7 +35,7 @@ const LIGHTS: [Line; 7] = [
     ("random-list", 0.0, "randomBinaryList(n) gives n lights, each chosen at random on its own."),
     ("computer", 0.0, "It plays by random indices, without input."),
 ];
-const SLIDE: [Line; 7] = [
+const SLIDE: [RubricLine; 7] = [
     ("solved", 25.0, "It wins exactly when the board is the goal."),
     ("left", 10.0, "The blank moves left, in any letter case."),
     ("right", 10.0, "The blank moves right, in any letter case."),
@@ -44,7 +44,7 @@ const SLIDE: [Line; 7] = [
     ("illegal", 10.0, "A move off an edge, or an unknown word, changes nothing and is not counted."),
     ("format", 10.0, "It has the classic look."),
 ];
-const HEURISTIC: [Line; 4] = [
+const HEURISTIC: [RubricLine; 4] = [
     ("admissible", 25.0, "It is never above the fewest moves, nor below 0."),
     ("consistent", 25.0, "One move never changes it by more than 1."),
     ("misplaced", 25.0, "Its mean is at least that of counting misplaced tiles."),
@@ -52,14 +52,12 @@ const HEURISTIC: [Line; 4] = [
 ];
 
 impl Lab {
-    pub const ALL: [Self; 3] = [Self::Slide, Self::Lights, Self::Heuristic];
-
     /// Gives the name of each line, with what it is worth without `--points`.
     pub fn usual_points(self) -> impl Iterator<Item = (&'static str, f64)> {
         self.lines().iter().map(|&(name, points, _)| (name, points))
     }
 
-    fn lines(self) -> &'static [Line] {
+    fn lines(self) -> &'static [RubricLine] {
         match self {
             Self::Slide => &SLIDE,
             Self::Lights => &LIGHTS,
@@ -75,7 +73,7 @@ impl Lab {
         }
     }
 
-    /// Those that a person gives.
+    /// Returns the points that a person gives for style, if the lab has any.
     pub fn style_points(self) -> Option<f64> {
         match self {
             Self::Slide => Some(STYLE_POINTS),
@@ -83,7 +81,7 @@ impl Lab {
         }
     }
 
-    /// What a solution's source has, and another lab's does not.
+    /// Returns lower-case keywords that a solution's source has, and another lab's does not.
     pub fn words(self) -> &'static [&'static str] {
         match self {
             Self::Slide => {
@@ -105,7 +103,7 @@ pub type Findings = HashMap<&'static str, Finding>;
 #[derive(Debug, Clone)]
 pub struct Rubric {
     pub lab: Lab,
-    lines: Vec<Line>,
+    lines: Vec<RubricLine>,
 }
 
 impl Rubric {
@@ -143,19 +141,19 @@ impl Rubric {
         self.lines.iter().map(|line| line.0)
     }
 
-    /// A line of which nothing was found is left out, unless it has points.
+    /// Adds the findings up. A line of which nothing was found is left out, unless it has points.
     pub fn verdict(&self, findings: &Findings, strength: Option<Strength>) -> Verdict {
         let unseen =
             Finding::Unseen("this line is judged only by calling the hand-out's Python functions.".into());
         let mut checks = Vec::new();
         let mut obstacle = None;
         let mut first_reason = None;
-        for &(name, out_of, praise) in &self.lines {
+        for &(name, out_of, success_message) in &self.lines {
             let Some(finding) = findings.get(name).or(Some(&unseen).filter(|_| out_of > 0.0)) else {
                 continue;
             };
             let (share, feedback) = match finding {
-                Finding::Right => (Some(1.0), praise.into()),
+                Finding::Right => (Some(1.0), success_message.into()),
                 Finding::Partly(share, feedback) => (Some(*share), feedback.clone()),
                 Finding::Wrong(feedback) => (Some(0.0), feedback.clone()),
                 Finding::Unseen(reason) => {
@@ -179,7 +177,8 @@ impl Rubric {
         let counted: Vec<&Check> = checks.iter().filter(|check| check.out_of.0 > 0.0).collect();
         let unjudged = counted.iter().filter(|check| check.passed.is_none()).count();
         let status = Status::of(counted.len() - unjudged, unjudged);
-        let (summary, feedback) = in_words(&checks, first_reason.filter(|_| status == Status::NotMarked));
+        let (summary, feedback) =
+            compose_feedback(&checks, first_reason.filter(|_| status == Status::NotMarked));
         let verdict = Verdict {
             score: Some(checks.iter().filter_map(|check| check.points).sum::<Points>().rounded()),
             out_of: checks.iter().map(|check| check.out_of).sum(),
@@ -203,7 +202,7 @@ impl Rubric {
 }
 
 /// Gives the feedback in a line, and in full. `unjudged` is the reason if no line at all could be judged.
-fn in_words(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
+fn compose_feedback(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
     let has_failed_an_extra = checks.iter().any(|check| check.out_of.0 == 0.0 && check.passed == Some(false));
     let mut losses = Vec::new();
     let mut details: Vec<&Check> = Vec::new();
@@ -213,7 +212,7 @@ fn in_words(checks: &[Check], unjudged: Option<&String>) -> (String, String) {
             check.name,
             check.points.map_or("?".into(), |points| points.to_string())
         ));
-        // A program that does not start would have the same said of it in every line.
+        // A program that does not start gets the same feedback on every line, which is shown only once.
         if details.iter().all(|earlier| earlier.feedback != check.feedback) {
             details.push(check);
         }

@@ -14,36 +14,36 @@ use crate::marking::run::{Keyboard, Program, Progress, Running, SEED, python::Ru
 const MAX_BYTES: usize = 256 * 1024;
 /// A program that reads ahead must not find the next line before it has dealt with the last.
 const TIME_TO_REPLY: Duration = Duration::from_millis(250);
-/// One that has prompts shows by the next that it has, also after a pause.
+/// A program that prompts gets longer, even for a pause, since its next prompt shows when it has dealt with a line.
 const TIME_TO_PROMPT: Duration = Duration::from_millis(1500);
 /// What is typed only to see whether the program still reads.
 const PROBE: &str = " ";
 
-pub struct Talk {
+pub struct Conversation {
     running: Running,
     keyboard: Keyboard,
-    /// Since the last line that it read.
+    /// The output since the last line that the program read.
     printed: Vec<u8>,
     room: usize,
-    /// Before the first line that it read, and then after each.
+    /// The output before the first line that the program read, and then after each.
     parts: Vec<String>,
     patience: Duration,
     deadline: Instant,
     ending: Option<RunEnd>,
 }
 
-/// As it would read on a terminal.
-pub fn readable(printed: &str) -> String {
+/// Removes the escape codes and carriage returns, which a terminal would not show.
+pub fn strip_terminal_codes(printed: &str) -> String {
     anstream::adapter::strip_str(&printed.replace('\r', "")).to_string()
 }
 
-/// Whether the last line is unfinished, and more than an echo of what was typed, of which only the end may be in `text`.
+/// Returns whether the last line is unfinished and is more than an echo of `typed`, whose start may be missing.
 fn ends_in_a_prompt(text: &str, typed: &str) -> bool {
     !typed.contains(text.rsplit('\n').next().unwrap_or_default().trim())
 }
 
-impl Talk {
-    /// `patience` is how long it may neither print nor read, and `limit` how long it may run.
+impl Conversation {
+    /// `patience` is how long the program may neither print nor read, and `limit` how long it may run.
     pub fn start(program: &Program, seed: u32, patience: Duration, limit: Duration) -> Result<Self> {
         let (keyboard, its_end) = Keyboard::new()?;
         let running = program.start_talking(&[(SEED, &seed.to_string())], Some(its_end))?;
@@ -52,14 +52,14 @@ impl Talk {
         Ok(Self { running, keyboard, printed, room: MAX_BYTES, parts, patience, deadline, ending: None })
     }
 
-    /// Lets it run that much longer.
-    pub fn allow(&mut self, time: Duration) {
+    /// Extends the run's deadline.
+    pub fn extend_deadline(&mut self, time: Duration) {
         self.deadline += time;
     }
 
-    /// What it has printed since it last read a line.
+    /// Returns what the program has printed since it last read a line.
     fn text(&self) -> String {
-        readable(&String::from_utf8_lossy(&self.printed))
+        strip_terminal_codes(&String::from_utf8_lossy(&self.printed))
     }
 
     pub fn whole_text(&self) -> String {
@@ -74,7 +74,7 @@ impl Talk {
         };
     }
 
-    /// Listens until it has printed enough, or has ended or fallen silent.
+    /// Listens until the program has printed enough, or has ended or fallen silent.
     pub async fn listen_until(&mut self, is_enough: impl Fn(&str) -> bool) {
         while self.ending.is_none() && !is_enough(&self.whole_text()) {
             let until = self.deadline.min(Instant::now() + self.patience);
@@ -85,14 +85,14 @@ impl Talk {
         }
     }
 
-    /// False if it ended or hung without taking them.
+    /// Types the keys and waits until they are read. Returns false if the program ended or hung first.
     async fn press(&mut self, keys: &str) -> bool {
         self.keyboard.press(keys);
         while self.ending.is_none() {
             let until = self.deadline.min(Instant::now() + self.patience);
             tokio::select! {
                 biased;
-                () = self.keyboard.taken() => return true,
+                () = self.keyboard.wait_until_read() => return true,
                 () = tokio::time::sleep_until(until) => {
                     self.ending = Some(if until == self.deadline { RunEnd::Looped } else { RunEnd::Hung });
                 }
@@ -106,7 +106,7 @@ impl Talk {
         if self.ending.is_some() || !self.press(if line.is_empty() { PROBE } else { line }).await {
             return;
         }
-        self.running.catch_up(&mut self.printed).await;
+        self.running.read_pending_output(&mut self.printed).await;
         let has_prompts = ends_in_a_prompt(&self.text(), line);
         self.parts.push(self.text());
         self.room = self.room.saturating_sub(self.printed.len());
@@ -125,12 +125,12 @@ impl Talk {
         }
     }
 
-    /// Waits until it ends, or asks for more.
+    /// Waits until the program ends or asks for more. Returns its output, parted at each line read, and how it ended.
     pub async fn finish(mut self) -> (Vec<String>, RunEnd) {
         if self.ending.is_none() && self.press(PROBE).await {
             // A program that reads ahead takes the keys even on its way out.
             _ = timeout(TIME_TO_REPLY / 5, self.listen_until(|_| false)).await;
-            self.running.catch_up(&mut self.printed).await;
+            self.running.read_pending_output(&mut self.printed).await;
         }
         self.parts.push(self.text());
         (self.parts, self.ending.unwrap_or(RunEnd::Asked))

@@ -12,20 +12,20 @@ use crate::{
 };
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-/// For a program to see that its input has closed, and tidy up.
+/// The time that a program gets to see that its input has closed, and tidy up.
 const GRACE: Duration = Duration::from_secs(1);
 pub const GOAL: &str = "PUZZLEHALL_GOAL";
 
 /// Where a bot plays: on the marker's own board, or in a hall.
-pub trait Table {
+pub trait GameHost {
     type Error;
 
-    /// `None` once the game is over, for whatever reason.
+    /// Returns the board, or `None` once the game is over for whatever reason.
     fn board(&self) -> Option<Board>;
-    async fn make(&mut self, mv: Move) -> Result<(), Self::Error>;
-    fn refuse(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError);
-    /// Ends if the game does while the bot thinks.
-    async fn called_off(&mut self) -> Result<(), Self::Error>;
+    async fn make_move(&mut self, mv: Move) -> Result<(), Self::Error>;
+    fn note_illegal_move(&mut self, word: &MoveWord, board: &Board, reason: &PuzzleError);
+    /// Completes if the game ends while the bot is thinking.
+    async fn wait_for_game_end(&mut self) -> Result<(), Self::Error>;
 }
 
 /// Why a bot stopped before the game was over.
@@ -43,19 +43,19 @@ pub enum Answer {
     DeadEnd,
 }
 
-/// One run of the program.
-pub struct Bot {
+/// One run of a student's bot.
+pub struct BotProcess {
     running: Running,
     unread: Vec<u8>,
     has_answered: bool,
 }
 
-/// `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
-pub fn written(board: &Board) -> String {
-    written_rows(&board.cells())
+/// Formats a board as a bot reads it: `0 1 1 0`, or `4 1 3 / 7 2 5 / 8 0 6`.
+pub fn board_as_line(board: &Board) -> String {
+    rows_as_line(&board.cells())
 }
 
-fn written_rows(rows: &[Vec<u8>]) -> String {
+fn rows_as_line(rows: &[Vec<u8>]) -> String {
     let row = |cells: &Vec<u8>| cells.iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
     rows.iter().map(row).collect::<Vec<_>>().join(" / ")
 }
@@ -64,26 +64,26 @@ pub fn flood_note() -> String {
     format!("stopped for printing over {} MB, or a line of over 1 MB", MAX_OUTPUT >> 20)
 }
 
-impl Bot {
+impl BotProcess {
     pub fn start(program: &Program, board: &Board) -> Result<Self> {
         Self::start_towards(program, &board.goal().cells())
     }
 
     pub fn start_towards(program: &Program, goal: &[Vec<u8>]) -> Result<Self> {
-        let running = program.start_talking(&[(GOAL, &written_rows(goal)), (SEED, "1")], None)?;
+        let running = program.start_talking(&[(GOAL, &rows_as_line(goal)), (SEED, "1")], None)?;
         Ok(Self { running, unread: Vec::new(), has_answered: false })
     }
 
     /// Plays until the game is over or the bot stops. `patience` is for each answer.
-    pub async fn play<T: Table>(
+    pub async fn play<T: GameHost>(
         &mut self,
-        table: &mut T,
+        host: &mut T,
         patience: Duration,
     ) -> Result<Option<Stop>, T::Error> {
-        while let Some(board) = table.board() {
+        while let Some(board) = host.board() {
             let answer = tokio::select! {
                 biased;
-                called_off = table.called_off() => return called_off.map(|()| None),
+                ended = host.wait_for_game_end() => return ended.map(|()| None),
                 answer = timeout(patience, self.ask(&board)) => answer.unwrap_or(Err(Stop::Silent)),
             };
             let words = match answer {
@@ -93,12 +93,12 @@ impl Bot {
             };
             // As in the hall, a line stops at the win or at its first illegal move.
             for word in &words {
-                let Some(board) = table.board() else { break };
-                // Only moves go to the table, so that nothing a program prints can be a command.
+                let Some(board) = host.board() else { break };
+                // Only parsed moves are passed on, so that nothing a program prints can be a command.
                 match board.read_move(word) {
-                    Ok(mv) => table.make(mv).await?,
+                    Ok(mv) => host.make_move(mv).await?,
                     Err(reason) => {
-                        table.refuse(word, &board, &reason);
+                        host.note_illegal_move(word, &board, &reason);
                         break;
                     }
                 }
@@ -109,7 +109,7 @@ impl Bot {
     }
 
     async fn ask(&mut self, board: &Board) -> Result<Answer, Stop> {
-        self.running.send(&written(board)).await;
+        self.running.send(&board_as_line(board)).await;
         loop {
             if let Some(answer) = read(&self.next_line().await?) {
                 self.has_answered = true;
@@ -135,13 +135,13 @@ impl Bot {
         }
     }
 
-    /// Sends all of these lines and closes its input, while its answers are read.
+    /// Sends all these lines in the background, so that answers can be read meanwhile, and then closes the input.
     pub fn send_all(&mut self, lines: String) {
         self.running.send_all(lines);
     }
 
-    /// What a program that never answered has printed. One that did answer was merely stopped in the middle of a line.
-    pub fn half_a_line(&self) -> Option<String> {
+    /// Describes the unfinished line of a program that never answered. One that did answer was merely stopped mid-line.
+    pub fn describe_unfinished_line(&self) -> Option<String> {
         let line = String::from_utf8_lossy(&self.unread);
         if self.has_answered || line.trim().is_empty() {
             None
@@ -155,7 +155,8 @@ impl Bot {
     }
 }
 
-/// `None` for a line that is the program's own. A list may be printed as Python prints one.
+/// Parses a line of a bot's output. Returns `None` for an empty line or a `#` comment.
+/// A list may be printed as Python prints one.
 pub fn read(line: &str) -> Option<Answer> {
     let line = text::fold(line);
     if line.is_empty() || line.starts_with('#') {

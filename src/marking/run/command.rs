@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use super::{Program, Scratch, Tools, program::Home, tools::Tool};
+use super::{Program, Scratch, Tools, program::Workspace, tools::Tool};
 use crate::{marking::Obstacle, text};
 
 const PLACEHOLDER: &str = "{}";
@@ -20,7 +20,7 @@ pub struct ClassCommand {
 }
 
 impl ClassCommand {
-    /// Fails if the command is none that can be started, since every mark would then be lost to a typo.
+    /// Fails if the command cannot be started, since every mark would then be lost to a typo.
     pub async fn new(words: &[OsString], tools: &Tools) -> Result<Self> {
         if !words.iter().any(has_placeholder) {
             bail!(
@@ -43,12 +43,13 @@ impl ClassCommand {
         Ok(Self { words, tool: Arc::new(tool) })
     }
 
-    /// Whether `{}` must stand for a folder, as in `{}/bot.rb`.
+    /// Returns whether `{}` must stand for a folder, as in `{}/bot.rb`.
     pub fn needs_a_folder(&self) -> bool {
         self.words.iter().any(|word| path_below_placeholder(word).is_some())
     }
 
-    /// Gives the command for one `target` in a scratch copy. The error is an [`Obstacle`] if the student's file is missing.
+    /// Gives the command for one `target` in a scratch copy. The error is an [`Obstacle`] if the student's file is
+    /// missing.
     pub fn on(&self, target: &Path, scratch: Arc<Scratch>) -> Result<Program> {
         for below in self.words.iter().filter_map(path_below_placeholder) {
             if !target.join(&below).exists() {
@@ -65,8 +66,9 @@ impl ClassCommand {
         if has_placeholder(&self.words[0]) {
             scratch.make_executable(&name)?;
         }
-        let home = Home { folder: scratch.files(), scratch, tool: self.tool.clone(), is_built: false };
-        Ok(home.program(&name).with(self.words[1..].iter().map(fill)))
+        let workspace =
+            Workspace { folder: scratch.files(), scratch, tool: self.tool.clone(), is_built: false };
+        Ok(workspace.program(&name).with(self.words[1..].iter().map(fill)))
     }
 }
 

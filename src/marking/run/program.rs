@@ -15,38 +15,39 @@ use super::{Running, Scratch, group::Group, running::Output, tools::Tool};
 
 /// The variable from which a program that Puzzlehall has built takes its random numbers.
 pub const SEED: &str = "PUZZLEHALL_SEED";
-/// Colours and redrawing would only be in the way.
+/// These variables ask for plain, unbuffered output, since colours and redrawing would only be in the way.
 const PLAIN_OUTPUT: [(&str, &str); 3] = [("TERM", "dumb"), ("NO_COLOR", "1"), ("PYTHONUNBUFFERED", "1")];
 
 #[derive(Debug, Clone)]
 pub struct Program {
     name: OsString,
     arguments: Vec<OsString>,
-    /// One command that the user names has no home, and runs in their folder as it would by hand.
-    home: Option<Home>,
+    /// Where the program runs. A single command that the user names has no scratch folder, and runs as it would by
+    /// hand.
+    workspace: Option<Workspace>,
 }
 
 /// Where a submission's program and its compiler run.
 #[derive(Debug, Clone)]
-pub(super) struct Home {
+pub(super) struct Workspace {
     pub scratch: Arc<Scratch>,
     pub tool: Arc<Tool>,
-    /// That of the program's source, so that it finds the files beside it.
+    /// The working folder, which is the source file's, so that the program finds the files beside it.
     pub folder: PathBuf,
     /// Whether Puzzlehall built the program, and so took out its pauses.
     pub is_built: bool,
 }
 
-impl Home {
+impl Workspace {
     pub fn program(&self, name: &Path) -> Program {
-        Program { name: name.into(), arguments: Vec::new(), home: Some(self.clone()) }
+        Program { name: name.into(), arguments: Vec::new(), workspace: Some(self.clone()) }
     }
 }
 
 impl Program {
     pub fn new(words: &[OsString]) -> Result<Self> {
         let (name, arguments) = words.split_first().context("name a program after --")?;
-        Ok(Self { name: name.clone(), arguments: arguments.to_vec(), home: None })
+        Ok(Self { name: name.clone(), arguments: arguments.to_vec(), workspace: None })
     }
 
     pub(super) fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -58,14 +59,14 @@ impl Program {
         crate::text::clean(&self.name.to_string_lossy())
     }
 
-    /// Whether Puzzlehall built it, and so took out its pauses.
+    /// Returns whether Puzzlehall built the program, and so took out its pauses.
     pub fn is_built(&self) -> bool {
-        self.home.as_ref().is_some_and(|home| home.is_built)
+        self.workspace.as_ref().is_some_and(|workspace| workspace.is_built)
     }
 
     fn command(&self, variables: &[(&str, &str)]) -> Result<Command> {
-        let mut command = match &self.home {
-            Some(Home { scratch, tool, folder, .. }) => scratch.command(&self.name, tool, folder)?,
+        let mut command = match &self.workspace {
+            Some(Workspace { scratch, tool, folder, .. }) => scratch.command(&self.name, tool, folder)?,
             None => Command::new(&self.name),
         };
         command.args(&self.arguments).envs(variables.iter().copied()).env_remove("PUZZLEHALL_TEACHER_KEY");
@@ -74,7 +75,7 @@ impl Program {
         Ok(command)
     }
 
-    /// Its output is a pipe, which is quick, but which a program may write to late.
+    /// Starts the program with a pipe for its output. A pipe is quick, but the program may buffer what it writes there.
     pub fn start(&self, variables: &[(&str, &str)]) -> Result<Running> {
         self.start_on_pipes(self.command(variables)?, Stdio::piped())
     }
@@ -86,8 +87,8 @@ impl Program {
         Ok(Running::new(child, Output::Pipe(output), self.scratch()))
     }
 
-    /// Its output is a terminal where there are any, so that every language writes each line at once without being
-    /// told to. It reads from `keyboard`, or else what [`Running::send`] sends.
+    /// Starts the program with a terminal for its output on Unix, so that every language writes each line at once
+    /// without being told to. It reads from `keyboard`, or else what [`Running::send`] sends.
     pub fn start_talking(&self, variables: &[(&str, &str)], keyboard: Option<PipeReader>) -> Result<Running> {
         let command = self.command(&[&PLAIN_OUTPUT, variables].concat())?;
         let input = keyboard.map_or_else(Stdio::piped, Stdio::from);
@@ -103,7 +104,7 @@ impl Program {
     }
 
     fn scratch(&self) -> Option<&Scratch> {
-        self.home.as_ref().map(|home| &*home.scratch)
+        self.workspace.as_ref().map(|workspace| &*workspace.scratch)
     }
 
     fn cannot_run(&self) -> String {

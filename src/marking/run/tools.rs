@@ -12,6 +12,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use strum::EnumCount;
 use tokio::{process::Command, sync::OnceCell, time::timeout};
 
 use crate::marking::{Language, Obstacle};
@@ -59,18 +60,18 @@ pub struct Tool {
     pub variables: Vec<(&'static str, OsString)>,
 }
 
-/// Each language is looked for once, when it is first needed.
+/// This computer's interpreters and compilers. Each language is looked for once, when it is first needed.
 pub struct Tools {
     named_python: Option<PathBuf>,
     /// No folder that holds one of these is made readable.
     private: Vec<PathBuf>,
-    /// Nothing in this is made readable.
+    /// The path of the students' work, in which no file that a command names is made readable.
     submissions: PathBuf,
-    found: [OnceCell<Option<Arc<Tool>>>; 5],
+    found: [OnceCell<Option<Arc<Tool>>>; Language::COUNT],
 }
 
 impl Tools {
-    /// Fails if `named_python` is none, since every mark would then be lost to a typo.
+    /// Fails if `named_python` is no usable Python, since every mark would then be lost to a typo.
     pub async fn new(named_python: Option<&Path>, submissions: &Path) -> Result<Self> {
         let private =
             [Some(submissions.into()), env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
@@ -107,14 +108,15 @@ impl Tools {
                 Language::JavaScript => node(&command).await,
             };
             if let Some(mut tool) = tool {
-                tool.readable = self.harmless(tool.readable.into_iter().chain(system()));
+                tool.readable = self.without_private_paths(tool.readable.into_iter().chain(system_paths()));
                 return Some(Arc::new(tool));
             }
         }
         None
     }
 
-    /// Gives what a command after `--` needs: its `launcher`, unless that is the submission, and the files that it names.
+    /// Gives what a command after `--` needs: its `launcher`, unless that is the submission, and the files that it
+    /// names.
     pub async fn for_command(&self, launcher: Option<&Path>, named: Vec<PathBuf>) -> Result<Tool> {
         let mut tool = Tool { program: PathBuf::new(), readable: Vec::new(), variables: Vec::new() };
         if let Some(launcher) = launcher {
@@ -129,7 +131,8 @@ impl Tools {
             };
             tool = known.unwrap_or_else(|| any_program(found));
         }
-        tool.readable = self.harmless(tool.readable.into_iter().chain(named).chain(system()));
+        tool.readable =
+            self.without_private_paths(tool.readable.into_iter().chain(named).chain(system_paths()));
         Ok(tool)
     }
 
@@ -140,7 +143,7 @@ impl Tools {
         !holds_something_private && !path.starts_with(&self.submissions)
     }
 
-    fn harmless(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    fn without_private_paths(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = paths.filter_map(|path| fs::canonicalize(path).ok()).collect();
         paths.retain(|path| !self.private.iter().any(|private| private.starts_with(path)));
         paths.sort();
@@ -149,7 +152,7 @@ impl Tools {
     }
 }
 
-fn system() -> Vec<PathBuf> {
+fn system_paths() -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = STORES.iter().chain(&OPENSSL_SETTINGS).map(PathBuf::from).collect();
     for prefix in PREFIXES {
         paths.extend(SYSTEM_FOLDERS.map(|folder| Path::new(prefix).join(folder)));
@@ -163,7 +166,7 @@ fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Ite
     all.filter(move |entry| is_wanted(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
 
-/// The programs and libraries of an installation. Its prefix may be a folder such as `~/.local`, which has more.
+/// Lists the programs and libraries of an installation. Its prefix may be a folder such as `~/.local`, which has more.
 fn installation(prefix: &Path) -> impl Iterator<Item = PathBuf> {
     entries(prefix, |name| {
         ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"].contains(&name)
@@ -171,8 +174,8 @@ fn installation(prefix: &Path) -> impl Iterator<Item = PathBuf> {
     })
 }
 
-/// Its output and its errors, if it succeeds.
-async fn ask(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
+/// Runs a command, and returns its standard output and standard error if it succeeds.
+async fn output_of(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
     let mut command = Command::new(command);
     command.args(arguments).stdin(Stdio::null()).kill_on_drop(true);
     let output = timeout(TIME_TO_ANSWER, command.output()).await.ok()?.ok()?;
@@ -181,7 +184,7 @@ async fn ask(command: &Path, arguments: &[&str]) -> Option<(String, String)> {
 }
 
 async fn python(command: &Path) -> Option<Tool> {
-    let (answer, _) = ask(command, &["-c", ASK_PYTHON]).await?;
+    let (answer, _) = output_of(command, &["-c", ASK_PYTHON]).await?;
     let places: PythonPlaces = serde_json::from_str(answer.lines().next_back()?).ok()?;
     let mut variables = vec![
         ("PYTHONUSERBASE", places.user_base.into()),
@@ -199,9 +202,9 @@ async fn python(command: &Path) -> Option<Tool> {
 }
 
 async fn java(command: &Path) -> Option<Tool> {
-    let (_, settings) = ask(command, &["-J-XshowSettings:properties", "-version"]).await?;
+    let (_, settings) = output_of(command, &["-J-XshowSettings:properties", "-version"]).await?;
     let home = Path::new(settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?);
-    // Up to Java 8, that is a folder within the JDK.
+    // Up to Java 8, `java.home` is a folder within the JDK.
     let home = if home.ends_with("jre") { home.parent()? } else { home };
     Some(Tool { program: home.join("bin").join("javac"), readable: vec![home.into()], variables: Vec::new() })
 }
@@ -227,7 +230,7 @@ fn compiler(command: &Path) -> Option<Tool> {
 }
 
 async fn node(command: &Path) -> Option<Tool> {
-    let program = PathBuf::from(ask(command, &["-p", "process.execPath"]).await?.0.trim());
+    let program = PathBuf::from(output_of(command, &["-p", "process.execPath"]).await?.0.trim());
     let readable = installation(program.parent()?.parent()?).chain([program.clone()]).collect();
     Some(Tool { program, readable, variables: Vec::new() })
 }

@@ -13,16 +13,16 @@ const USUAL_HARDEST: Cells = [8, 6, 7, 2, 5, 4, 3, 0, 1];
 /// Estimates are ranked to this fraction of a move.
 const RESOLUTION: f64 = 1e6;
 
-pub struct Space {
+pub struct StateSpace {
     pub goal: Board,
-    /// The nearest to the goal first.
+    /// All the boards, those nearest to the goal first.
     pub boards: Vec<Cells>,
     pub distances: Vec<u8>,
     /// The boards one move away, in the order in which the hall's searches try the moves.
     pub neighbours: Vec<[Option<u32>; 4]>,
 }
 
-impl Space {
+impl StateSpace {
     pub fn of(goal: Board) -> Self {
         let first: Cells = std::array::from_fn(|cell| goal.cell(cell));
         let mut space = Self { goal, boards: vec![first], distances: vec![0], neighbours: Vec::new() };
@@ -54,7 +54,7 @@ impl Space {
         usual.filter(|&usual| self.distances[usual] == self.distances[last]).unwrap_or(last)
     }
 
-    /// For every board, the sum of `cost` over its cells. `cost` gets a tile's cell and its home.
+    /// Returns, for every board, the sum of `cost` over its cells. `cost` gets a tile's cell and its home.
     pub fn estimates(&self, counts_blank: bool, cost: fn(usize, usize) -> usize) -> Vec<f64> {
         let mut homes = [0; 9];
         for (cell, &tile) in self.boards[0].iter().enumerate() {
@@ -67,8 +67,8 @@ impl Space {
         self.boards.iter().map(estimate).collect()
     }
 
-    /// What A* expands from the hardest board. It breaks ties as the hall's does: the highest g, then the earliest.
-    /// Unlike the hall's, it expands a board again where an inconsistent estimate calls for that.
+    /// Counts the boards that A* expands from the hardest board. It breaks ties as the hall's does: the highest g, then
+    /// the earliest. Unlike the hall's, it expands a board again where an inconsistent estimate calls for that.
     pub fn expanded(&self, estimates: &[f64]) -> u64 {
         let start = self.hardest();
         let mut costs = vec![u32::MAX; self.boards.len()];
@@ -115,7 +115,7 @@ mod tests {
 
     #[test]
     fn a_star_expands_what_the_halls_own_does() {
-        let space = Space::of(Shape::SLIDE.goal());
+        let space = StateSpace::of(Shape::SLIDE.goal());
         assert_eq!((space.boards.len(), space.distances[space.hardest()]), (181_440, 31));
         let start = space.board(space.hardest());
         let mut search = Search::new("astar-manhattan".parse().unwrap(), start, Order::default(), MAX_BOARDS);

@@ -6,45 +6,47 @@ use anyhow::Result;
 
 use super::{
     judge::{After, LINES, Press, judge},
-    row::{Lights, Row, rows_in},
+    row::{LightRow, Lights, rows_in},
     watched,
 };
 use crate::marking::{
     check::{
-        finding::{Evidence, Finding, excerpt, printed_and_ended},
-        player::{Player, Transcript, Way},
+        finding::{Evidence, Finding, describe_output_and_ending, excerpt},
+        player::{Player, RunMethod, Transcript},
         rubric::Findings,
     },
     run::python::RunEnd,
 };
 
-/// A program that deals its own row may deal a dead end, a row that is won, or one of another length.
+/// How often a step is tried, since a program that deals its own row may deal a dead end, a won row or another length.
 const TRIES: usize = 8;
 
-/// What a press flips, rightly or not, so that the other lines can do without it being right.
+/// An index and the lights that pressing it flips, rightly or not, so that other lines can be judged despite a wrong
+/// rule.
 type Effect = (i64, Lights);
 
-struct Game<'a> {
+struct LightsDriver<'a> {
     player: Player<'a>,
     length: usize,
-    /// What it calls its first light.
+    /// The index that the program gives its first light: 0 or 1.
     first_index: i64,
 }
 
 /// One line that the program read.
 struct LineRead {
-    before: Row,
+    before: LightRow,
     index: i64,
-    /// The first row that differed, or else the same one. `None` if it printed none.
-    shown: Option<Row>,
+    /// The first printed row that differs from `before`, or else the unchanged row, if the program printed any.
+    shown: Option<LightRow>,
     ending: Option<RunEnd>,
     evidence: Evidence,
 }
 
-pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
-    let (player, mut first) = Player::meet(way, patience, |text| rows_in(text).len()).await?;
+pub async fn check(method: RunMethod<'_>, patience: Duration) -> Result<Findings> {
+    let (player, mut first) =
+        Player::start_past_welcome(method, patience, |text| rows_in(text).len()).await?;
     if rows_in(&first.opening).is_empty() {
-        let finding = first.shows_nothing("a row of 3 to 16 lights, such as [0, 0, 0, 0, 0, 0]");
+        let finding = first.finding_without_a_board("a row of 3 to 16 lights, such as [0, 0, 0, 0, 0, 0]");
         return Ok(LINES.map(|line| (line, finding.clone())).into());
     }
     for _ in 0..TRIES {
@@ -54,10 +56,11 @@ pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
         first = player.run(|_| Vec::new()).await?;
     }
     let asks_for_an_index = first.ending == RunEnd::Asked && !first.is_at_a_pause();
-    let Some(start) = start_of(&first.opening).filter(|row| asks_for_an_index && !row.is_won()) else {
+    let Some(start) = starting_row(&first.opening).filter(|row| asks_for_an_index && !row.is_won()) else {
         return watched::check(&player, first).await;
     };
-    let game = Game { player, length: start.length, first_index: first_index(&first.opening, start.length) };
+    let game =
+        LightsDriver { player, length: start.length, first_index: first_index(&first.opening, start.length) };
     let mut presses = game.press_each_light().await?;
     let mut effects: Vec<Effect> = Vec::new();
     for press in &presses {
@@ -83,11 +86,11 @@ pub async fn check(way: Way<'_>, patience: Duration) -> Result<Findings> {
     Ok(findings)
 }
 
-fn start_of(opening: &str) -> Option<Row> {
+fn starting_row(opening: &str) -> Option<LightRow> {
     rows_in(opening).pop()
 }
 
-/// 1 only where the prompt says so, as in "Light (1-6)?".
+/// Returns the index of the first light, which is 1 only if the prompt says so, as in "Light (1-6)?".
 fn first_index(opening: &str, length: usize) -> i64 {
     let text = opening.replace(' ', "");
     let says = |first: usize| {
@@ -101,14 +104,14 @@ impl LineRead {
         let after = match (self.shown, &self.ending) {
             (Some(row), _) if row.length == self.before.length => After::Row(row, self.evidence.clone()),
             (None, None) => After::Row(self.before, self.evidence.clone()),
-            // It may quit on an index outside the row. Otherwise that is for `stops` to judge.
+            // A program may quit on an index outside the row. Otherwise that is for `stops` to judge.
             (None, Some(RunEnd::Left)) if !self.before.has_index(self.index) => {
                 After::Row(self.before, self.evidence.clone())
             }
             (None, Some(RunEnd::Left)) => return None,
             _ => After::Failed(self.evidence.clone()),
         };
-        // It may announce the win without the row, or deal a new one.
+        // A program may announce the win without the row, or deal a new one.
         let may_have_won =
             self.before.pressed(self.index).is_won() && self.shown.is_none_or(|row| !row.is_won());
         if self.before.is_won() || may_have_won {
@@ -119,15 +122,15 @@ impl LineRead {
     }
 }
 
-impl Game<'_> {
-    /// A run for each case, in which the presses that `plan` makes of its first row are typed.
+impl LightsDriver<'_> {
+    /// Runs the program once for each case, and types the presses that `plan` chooses for its first row.
     async fn runs<C: Copy>(
         &self,
         cases: Vec<C>,
-        plan: impl Fn(C, Row) -> Vec<i64>,
+        plan: impl Fn(C, LightRow) -> Vec<i64>,
     ) -> Result<Vec<(C, Vec<LineRead>)>> {
         let typed = |case, opening: &str| {
-            let indices = start_of(opening).map(|row| plan(case, row)).unwrap_or_default();
+            let indices = starting_row(opening).map(|row| plan(case, row)).unwrap_or_default();
             indices.iter().map(|index| (index + self.first_index).to_string()).collect()
         };
         let runs = self.player.runs(cases, typed).await?;
@@ -136,14 +139,14 @@ impl Game<'_> {
 
     fn turns(&self, run: &Transcript) -> Vec<LineRead> {
         let mut turns = Vec::new();
-        let Some(mut before) = start_of(&run.opening) else { return turns };
+        let Some(mut before) = starting_row(&run.opening) else { return turns };
         for (number, (typed, reply)) in run.turns.iter().enumerate() {
             let rows = rows_in(reply);
             let shown = rows.iter().find(|&&row| row != before).or(rows.first()).copied();
             let ending = run.ending_after(number).cloned();
             let came = match (shown, &ending) {
                 (Some(row), _) => row.to_string(),
-                (None, Some(ending)) => printed_and_ended(reply, ending),
+                (None, Some(ending)) => describe_output_and_ending(reply, ending),
                 (None, None) => format!("{}\n(and no new row)", excerpt(reply)),
             };
             let evidence =
@@ -155,7 +158,8 @@ impl Game<'_> {
         turns
     }
 
-    /// Twice, so that each light is met both on and off. The middle comes first, in case it hangs at the ends.
+    /// Presses each light twice, so that it is met both on and off. The middle comes first, in case the ends hang the
+    /// program.
     async fn press_each_light(&self) -> Result<Vec<Press>> {
         let mut presses: Vec<Press> = Vec::new();
         for _ in 0..TRIES {
@@ -172,13 +176,14 @@ impl Game<'_> {
         Ok(presses)
     }
 
-    /// A press that is known to be `reliable` follows the bad index, and shows any change that was not printed.
+    /// Presses outside the row. A press that is known to be `reliable` follows the bad index, and shows any change that
+    /// was not printed.
     async fn press_outside(&self, reliable: Option<Effect>) -> Result<Vec<Press>> {
         let mut presses: Vec<Press> = Vec::new();
         for _ in 0..TRIES {
             let left =
                 [true, false].into_iter().filter(|&is_low| presses.iter().all(|it| (it.index < 0) != is_low));
-            let plan = |is_low, row: Row| {
+            let plan = |is_low, row: LightRow| {
                 let bad = if is_low { -1 } else { row.length as i64 };
                 [bad].into_iter().chain(reliable.map(|(index, _)| index)).collect()
             };
@@ -200,7 +205,7 @@ impl Game<'_> {
 
     /// Goes to every row that lacks one light, and to all ones, and presses once more there.
     async fn stops(&self, effects: &[Effect]) -> Result<Finding> {
-        let plan = |dark: Lights, row: Row| {
+        let plan = |dark: Lights, row: LightRow| {
             let mut presses = route(row, row.all() ^ dark, effects);
             presses.push(effects.iter().find(|(_, effect)| *effect != dark).map_or(1, |effect| effect.0));
             presses
@@ -219,8 +224,8 @@ impl Game<'_> {
     }
 }
 
-/// The fewest of these presses that lead to `target`, or none if it cannot be reached.
-fn route(from: Row, target: Lights, effects: &[Effect]) -> Vec<i64> {
+/// Returns the fewest of these presses that lead to `target`, or none if it cannot be reached.
+fn route(from: LightRow, target: Lights, effects: &[Effect]) -> Vec<i64> {
     let chosen =
         |set: u32| effects.iter().enumerate().filter(move |(place, _)| set >> place & 1 == 1).map(|it| *it.1);
     let arrives = |&set: &u32| chosen(set).fold(from.lit, |lit, (_, effect)| lit ^ effect) == target;
@@ -228,7 +233,7 @@ fn route(from: Row, target: Lights, effects: &[Effect]) -> Vec<i64> {
     chosen(fewest.unwrap_or(0)).map(|(index, _)| index).collect()
 }
 
-/// `None` if this run neither reached all ones nor ended.
+/// Judges whether one run stopped at the right time. Returns `None` if it neither reached all ones nor ended.
 fn judge_stopping(turns: &[LineRead], effects: &[Effect]) -> Option<Finding> {
     let expected = |turn: &LineRead| match effects.iter().find(|effect| effect.0 == turn.index) {
         Some(&(_, effect)) => turn.before.flipped(effect),
@@ -251,7 +256,7 @@ fn judge_stopping(turns: &[LineRead], effects: &[Effect]) -> Option<Finding> {
                 return fault("it never ended", "the end of the game", "It did not end at all ones.");
             }
             (true, Some(RunEnd::Left)) => return Some(Finding::Right),
-            (true, None) if next.is_some() && turn.shown.is_none_or(Row::is_won) => {
+            (true, None) if next.is_some() && turn.shown.is_none_or(LightRow::is_won) => {
                 return Some(Finding::Right);
             }
             (true, _) => return None,

@@ -5,11 +5,11 @@ use anyhow::Result;
 
 use super::{
     judge::{After, LINES, Press, judge},
-    row::{Lights, Row, rows_in},
+    row::{LightRow, Lights, rows_in},
 };
 use crate::marking::{
     check::{
-        finding::{Evidence, Finding, printed_and_ended},
+        finding::{Evidence, Finding, describe_output_and_ending},
         player::{Player, Transcript},
         rubric::Findings,
     },
@@ -18,11 +18,11 @@ use crate::marking::{
 
 const RUNS_IN_A_ROUND: usize = 4;
 const MAX_ROUNDS: usize = 3;
-/// For a game that waits for Enter before each move.
+/// How many times Enter is pressed for a game that waits for it before each move.
 const PAUSES_ANSWERED: usize = 300;
 /// A file may print a few rows as tests before its game.
 const STRAY_CHANGES: usize = 3;
-/// In a run, on average. One alone may be chance.
+/// The fewest changes in an average run that a rule must explain. A single change may fit by chance.
 const FEWEST_CHANGES: usize = 2;
 
 /// Which lights flip, counted from the pressed one.
@@ -31,21 +31,21 @@ struct Rule {
     offsets: &'static [i64],
     wraps_left: bool,
     wraps_right: bool,
-    /// The pressed light does what it likes, as when it is only ever turned on.
+    /// Whether the pressed light may end up either way, as when a program only ever turns it on.
     is_erratic: bool,
-    /// It also presses just outside the row.
-    strays: bool,
+    /// Whether the program also presses just outside the row.
+    presses_outside: bool,
 }
 
 impl Rule {
-    /// The right one first, and then by how much each assumes.
+    /// Returns every rule: the correct one first, and then the others by how much each assumes.
     fn all() -> Vec<Self> {
         let mut rules = Vec::new();
-        for (is_erratic, strays) in [(false, false), (false, true), (true, false)] {
+        for (is_erratic, presses_outside) in [(false, false), (false, true), (true, false)] {
             for offsets in [&[-1, 0, 1][..], &[0], &[-1, 1], &[0, 1], &[-1, 0]] {
                 for (wraps_left, wraps_right) in [(false, false), (true, false), (false, true), (true, true)]
                 {
-                    rules.push(Self { offsets, wraps_left, wraps_right, is_erratic, strays });
+                    rules.push(Self { offsets, wraps_left, wraps_right, is_erratic, presses_outside });
                 }
             }
         }
@@ -62,36 +62,36 @@ impl Rule {
         lights
     }
 
-    /// The press that turns one row into the other.
-    fn index(self, before: Row, after: Row) -> Option<i64> {
+    /// Finds the press that turns one row into the other.
+    fn index(self, before: LightRow, after: LightRow) -> Option<i64> {
         let length = before.length as i64;
-        let outside = [-1, length].into_iter().filter(|_| self.strays);
+        let outside = [-1, length].into_iter().filter(|_| self.presses_outside);
         let free = |index: i64| if self.is_erratic { 1 << index } else { 0 };
         let gives = |&index: &i64| (self.flips(index, length) ^ before.lit ^ after.lit) & !free(index) == 0;
         (0..length).chain(outside).find(gives).filter(|_| before.length == after.length)
     }
 
-    /// The end of a run, as far back as this rule gives every change.
-    fn game(self, rows: &[Row]) -> &[Row] {
+    /// Returns the end of a run, as far back as this rule gives every change.
+    fn game(self, rows: &[LightRow]) -> &[LightRow] {
         let last_stray = rows.windows(2).rposition(|pair| self.index(pair[0], pair[1]).is_none());
         &rows[last_stray.map_or(0, |at| at + 1)..]
     }
 }
 
-struct Run {
-    /// Without repeats.
-    rows: Vec<Row>,
+struct WatchedRun {
+    /// The rows that the run printed, without immediate repeats.
+    rows: Vec<LightRow>,
     transcript: Transcript,
 }
 
-impl Run {
+impl WatchedRun {
     fn new(transcript: Transcript) -> Self {
         let mut rows = rows_in(&transcript.whole_text());
         rows.dedup();
         Self { rows, transcript }
     }
 
-    /// Whether what comes before the game that `rule` finds is only tests, or an earlier game.
+    /// Returns whether what comes before the game that `rule` finds is only tests, or an earlier game.
     fn follows(&self, rule: Rule) -> bool {
         let game = rule.game(&self.rows);
         let earlier = &self.rows[..self.rows.len() - game.len()];
@@ -103,11 +103,11 @@ impl Run {
 
 pub async fn check(player: &Player<'_>, first: Transcript) -> Result<Findings> {
     let pauses = if first.ending == RunEnd::Asked { PAUSES_ANSWERED } else { 0 };
-    let mut runs = vec![Run::new(first)];
+    let mut runs = vec![WatchedRun::new(first)];
     let mut findings = Findings::new();
     for _ in 0..MAX_ROUNDS {
         let more = player.runs(0..RUNS_IN_A_ROUND, |_, _| vec![String::new(); pauses]).await?;
-        runs.extend(more.into_iter().map(|(_, transcript)| Run::new(transcript)));
+        runs.extend(more.into_iter().map(|(_, transcript)| WatchedRun::new(transcript)));
         findings = judge_runs(&runs);
         if findings.iter().all(|(&line, finding)| line == "invalid" || !finding.is_unseen()) {
             break;
@@ -116,20 +116,20 @@ pub async fn check(player: &Player<'_>, first: Transcript) -> Result<Findings> {
     Ok(findings)
 }
 
-fn judge_runs(runs: &[Run]) -> Findings {
+fn judge_runs(runs: &[WatchedRun]) -> Findings {
     let changes =
         |rule: Rule| runs.iter().map(|run| rule.game(&run.rows).len().saturating_sub(1)).sum::<usize>();
-    // Of equals, the last counts.
+    // `max_by_key` keeps the last of equals, so the list is reversed to prefer the simplest rule.
     let best = Rule::all().into_iter().rev().max_by_key(|&rule| changes(rule));
     let most = runs.iter().map(|run| run.rows.len()).max().unwrap_or(0);
-    let is_telling = |rule: Rule| {
+    let explains_the_runs = |rule: Rule| {
         2 * changes(rule) >= most
             && changes(rule) >= FEWEST_CHANGES * runs.len()
             && runs.iter().all(|run| run.follows(rule))
     };
-    let Some(rule) = best.filter(|&rule| is_telling(rule)) else {
+    let Some(rule) = best.filter(|&rule| explains_the_runs(rule)) else {
         let Transcript { opening, ending, excuse, .. } = &runs[0].transcript;
-        let evidence = Evidence::new("Typed", "nothing", printed_and_ended(opening, ending));
+        let evidence = Evidence::new("Typed", "nothing", describe_output_and_ending(opening, ending));
         let reason = evidence.against("each row differs from the last by one press");
         let unseen = Finding::Unseen(format!("it reads no index, and its rows show no presses.\n{reason}"));
         return LINES.map(|line| (line, excuse.clone().unwrap_or(unseen.clone()))).into();
@@ -143,7 +143,7 @@ fn judge_runs(runs: &[Run]) -> Findings {
     }
     let mut findings = judge(&presses);
     // One light alone at an end is a bad index only if that end is also pressed as it should be.
-    if findings["edges"] != Finding::Right || !rule.strays {
+    if findings["edges"] != Finding::Right || !rule.presses_outside {
         let reason = "it plays by itself, so its rows cannot show what an index outside the row does.";
         findings.insert("invalid", Finding::Unseen(reason.into()));
     }
@@ -151,26 +151,26 @@ fn judge_runs(runs: &[Run]) -> Findings {
     findings
 }
 
-fn stops(runs: &[Run], rule: Rule) -> Finding {
+fn stops(runs: &[WatchedRun], rule: Rule) -> Finding {
     let mut has_stopped_at_a_win = false;
     let mut early_ends = Vec::new();
     let mut has_gone_on = None;
     for run in runs {
         let Some((&last, earlier)) = rule.game(&run.rows).split_last() else { continue };
         has_gone_on = earlier.iter().find(|row| row.is_won()).copied().or(has_gone_on);
-        // It may leave out the winning row.
-        let is_a_win = last.is_won() || rule.index(last, Row { lit: last.all(), ..last }).is_some();
+        // A program may leave out the winning row.
+        let is_a_win = last.is_won() || rule.index(last, LightRow { lit: last.all(), ..last }).is_some();
         match run.transcript.ending {
             RunEnd::Left if is_a_win => has_stopped_at_a_win = true,
             RunEnd::Crashed(_) | RunEnd::Asked if last.is_won() => has_stopped_at_a_win = true,
-            // It may give up on a dead end, which a row can be only at these lengths.
+            // A program may give up on a dead end, which a row can be only at these lengths.
             RunEnd::Left if last.length % 3 != 2 => {
                 early_ends.push((rows_in(&run.transcript.whole_text()).len(), last))
             }
             _ => {}
         }
     }
-    // Ends that all come after the same number of moves are a limit of its own.
+    // If every early end comes after the same number of moves, the program has a move limit of its own.
     let is_a_limit = early_ends.iter().all(|end| end.0 == early_ends[0].0);
     match (early_ends.first(), has_gone_on) {
         (Some((_, row)), _) if !is_a_limit => {

@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 
 use super::{
     MAIN,
-    follow::start_of,
+    follow::starting_board,
     judge::judge,
-    observed::{Claim, Observations, Step, drawn},
-    played::{self, Game},
-    script::{Case, Knowledge, Script, TypedWord, Word, blank_of, near_misses},
+    observed::{Observations, ObservedWord, WinClaim, draw_board},
+    played::{self, SlideDriver},
+    script::{Case, Knowledge, Script, TypedWord, Word, blank_cell, near_misses},
 };
 use crate::{
     marking::{
         check::{
-            finding::{Evidence, Finding, ended, excerpt},
-            player::Way,
+            finding::{Evidence, Finding, describe_ending, excerpt},
+            player::RunMethod,
             rubric::Findings,
         },
         run::python::{Action, Interpreter, RunEnd, Task, TaskResult, shown},
@@ -28,7 +28,7 @@ use crate::{
 
 const IS_SOLVED: &str = "is_puzzle_solved";
 const MOVE_BLANK: &str = "move_blank";
-/// For a game that has to end elsewhere than at the goal. More than one, so that "steps" is the right word.
+/// The length of a game that has to end elsewhere than at the goal. It is over 1, so that "steps" is the right word.
 const MOVES_TO_A_FALSE_GOAL: usize = 3;
 
 /// The object after its methods have been called.
@@ -66,7 +66,7 @@ fn method(name: &'static str, board: Option<&Board>, times: usize) -> Task {
     Task::new(Action::Method { name, cells, times, until_read: times, truth: name == IS_SOLVED })
 }
 
-/// `None` if the class is not built as the starter's is, so that no board can be put into it.
+/// Returns `None` if the class is not built as the starter's is, so that no board can be put into it.
 pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -> Result<Option<Findings>> {
     let made = interpreter.perform_one(method(IS_SOLVED, None, 0)).await?;
     let state = State::of(&made);
@@ -76,7 +76,7 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
             .map(|excuse| lines.map(|line| (line, excuse.clone())).collect()));
     };
     let place = ["blank_x", "blank_y"].map(|name| state.fields.get(name).cloned());
-    let is_the_starters = place == [blank_of(&board) / 3, blank_of(&board) % 3].map(|at| Some(json!(at)));
+    let is_the_starters = place == [blank_cell(&board) / 3, blank_cell(&board) % 3].map(|at| Some(json!(at)));
     let has_no_other_state = state.fields.keys().all(|name| ["puzzle", "solution"].contains(&name.as_str()));
     if !is_the_starters && !has_no_other_state {
         return Ok(None);
@@ -86,9 +86,10 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
     let game = play(interpreter, goal, patience, &seen.knowledge()).await?;
     let mut findings = judge(Observations { counts: game.counts, look: game.look, ..seen });
     if !reads {
-        // Its words may be read elsewhere, and handed to `move_blank`.
+        // The program may read its moves elsewhere, and pass them to `move_blank`.
         let mut played =
-            played::check(Way::Python(interpreter, whole_game(interpreter, &[goal])), goal, patience).await?;
+            played::check(RunMethod::Python(interpreter, whole_game(interpreter, &[goal])), goal, patience)
+                .await?;
         if Direction::ALL.iter().any(|direction| played[direction.name()] == Finding::Right) {
             played.remove("solved");
             findings.extend(played);
@@ -97,7 +98,7 @@ pub async fn check(interpreter: &Interpreter, goal: Board, patience: Duration) -
     Ok(Some(findings))
 }
 
-async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
+async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<WinClaim>> {
     let mut boards = [vec![goal], near_misses(goal)].concat();
     for (one, other) in (0..9).flat_map(|one| (0..one).map(move |other| (one, other))) {
         let mut cells = goal.flat_cells();
@@ -113,10 +114,13 @@ async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
             .results
             .first()
             .filter(|_| state.truth.is_some())
-            .map_or_else(|| ended(&outcome.ending), shown);
-        let evidence =
-            Evidence::new("Called", format!("is_puzzle_solved(), on this board:\n{}", drawn(&board)), came);
-        claims.push(Claim {
+            .map_or_else(|| describe_ending(&outcome.ending), shown);
+        let evidence = Evidence::new(
+            "Called",
+            format!("is_puzzle_solved(), on this board:\n{}", draw_board(&board)),
+            came,
+        );
+        claims.push(WinClaim {
             board,
             is_won: state.truth,
             is_stated: true,
@@ -126,14 +130,15 @@ async fn claims(interpreter: &Interpreter, goal: Board) -> Result<Vec<Claim>> {
     Ok(claims)
 }
 
-/// A board for each place of the blank. None is within two moves of the usual goal.
+/// Returns a board with the blank in this cell. No such board is within two moves of the usual goal.
 fn board_with_blank_at(cell: usize, goal: Board) -> Board {
     let mut cells = vec![4, 1, 3, 7, 2, 5, 8, 6];
     cells.insert(cell, 0);
     goal.with_cells(&cells)
 }
 
-/// Every word from every cell, and then each that worked with every move after it. False if it never reads one.
+/// Tries every word from every cell, and then every move after each word that worked. Returns whether `move_blank` ever
+/// read a word.
 async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observations) -> Result<bool> {
     let mut reads = false;
     let mut asks_again = true;
@@ -161,7 +166,7 @@ async fn try_words(interpreter: &Interpreter, goal: Board, seen: &mut Observatio
     Ok(reads)
 }
 
-/// A batch for each line of the rubric, since a call that hangs ends its batch.
+/// Returns a batch for each line of the rubric, since a call that hangs ends its batch.
 fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<TypedWord>>> {
     let boards: Vec<Board> = [4, 7, 0, 1, 2, 3, 5, 6, 8].map(|cell| board_with_blank_at(cell, goal)).into();
     let mut batches = Vec::new();
@@ -183,8 +188,11 @@ fn batches_of_single_words(goal: Board) -> Vec<Vec<Vec<TypedWord>>> {
     batches
 }
 
-/// Each list of turns on an object of its own. What goes wrong is laid to the first of them.
-async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Result<Vec<(Step, TaskResult)>> {
+/// Types each list of words to a new object. A fault is blamed on the first word of its list.
+async fn type_words(
+    interpreter: &Interpreter,
+    lists: &[Vec<TypedWord>],
+) -> Result<Vec<(ObservedWord, TaskResult)>> {
     let task = |turns: &Vec<TypedWord>| Task {
         lines: turns.iter().map(|turn| turn.word.typed()).collect(),
         ..method(MOVE_BLANK, Some(&turns[0].board), turns.len())
@@ -202,7 +210,7 @@ async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Resu
         };
         let is_sound = matches!(outcome.ending, RunEnd::Left | RunEnd::Asked);
         let came = match board {
-            _ if !is_sound => ended(&outcome.ending),
+            _ if !is_sound => describe_ending(&outcome.ending),
             _ if !has_read => "it returned without asking for a move".into(),
             Some(board) if board == first.board => {
                 let said = outcome.printed[1].lines().find(|line| !line.trim().is_empty());
@@ -211,19 +219,19 @@ async fn type_words(interpreter: &Interpreter, lists: &[Vec<TypedWord>]) -> Resu
                     said.map(|line| format!(", and it printed: {}", excerpt(line))).unwrap_or_default()
                 )
             }
-            Some(board) => drawn(&board),
+            Some(board) => draw_board(&board),
             None => format!("a tile is lost or doubled: {:?}, with 0 for a blank", state.cells),
         };
         let evidence =
-            Evidence::new("Called", format!("{typed}, on this board:\n{}", drawn(&first.board)), came);
+            Evidence::new("Called", format!("{typed}, on this board:\n{}", draw_board(&first.board)), came);
         let evidence = evidence.excused_by(Finding::excuse(&outcome, interpreter));
         let after = board.filter(|_| is_sound && has_read);
-        steps.push((Step { turn: first, expected: last.expected(), after, evidence }, outcome));
+        steps.push((ObservedWord { turn: first, expected: last.expected(), after, evidence }, outcome));
     }
     Ok(steps)
 }
 
-/// The file's own game, in which exactly these boards are solved.
+/// Returns the task that runs the file's own game, in which exactly these boards are solved.
 fn whole_game(interpreter: &Interpreter, goals: &[Board]) -> Task {
     let task = if interpreter.loaded.has(MAIN) {
         Task::calls(MAIN, vec![json!([])])
@@ -240,22 +248,28 @@ async fn play(
     patience: Duration,
     known: &Knowledge,
 ) -> Result<Observations> {
-    let meet = async |goals: &[Board]| {
-        Game::meet(Way::Python(interpreter, whole_game(interpreter, goals)), goal, patience).await
+    let start_game = async |goals: &[Board]| {
+        SlideDriver::start_past_welcome(
+            RunMethod::Python(interpreter, whole_game(interpreter, goals)),
+            goal,
+            patience,
+        )
+        .await
     };
-    let mut game = meet(&[goal]).await?;
-    let Some(start) = start_of(&game.first.opening, goal) else { return Ok(game.seen) };
+    let mut game = start_game(&[goal]).await?;
+    let Some(start) = starting_board(&game.first.opening, goal) else { return Ok(game.seen) };
     if Script::from(start).route_to_the_goal(known).is_none() {
         let mut script = Script::from(start);
-        script.walk(&stroll(start, known));
+        script.walk(&short_safe_route(start, known));
         if script.board != start {
-            game = meet(&[goal, script.board]).await?;
+            game = start_game(&[goal, script.board]).await?;
         }
     }
     let off_the_edges = Direction::ALL.map(Word::OffTheEdge);
     for bad_words in [&[][..], &off_the_edges, &[Word::Unknown]] {
         let plan = |script: &mut Script, _: &Knowledge| {
-            let route = script.route_to_the_goal(known).unwrap_or_else(|| stroll(script.board, known));
+            let route =
+                script.route_to_the_goal(known).unwrap_or_else(|| short_safe_route(script.board, known));
             let mut is_typed = false;
             for direction in route {
                 let is_harmless = |word: &&Word| known.works(&script.board, **word);
@@ -271,8 +285,8 @@ async fn play(
     Ok(game.seen)
 }
 
-/// A few moves that work, none of which undoes the last.
-fn stroll(mut board: Board, known: &Knowledge) -> Vec<Direction> {
+/// Returns a few moves that work, none of which undoes the last.
+fn short_safe_route(mut board: Board, known: &Knowledge) -> Vec<Direction> {
     let mut route: Vec<Direction> = Vec::new();
     while route.len() < MOVES_TO_A_FALSE_GOAL {
         let onwards = known.safe_moves(&board).into_iter().find(|way| route.last() != Some(&way.opposite()));

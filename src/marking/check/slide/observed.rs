@@ -4,24 +4,24 @@ use std::collections::HashMap;
 
 use super::{
     look::Look,
-    script::{Knowledge, TypedWord, blank_of},
+    script::{Knowledge, TypedWord, blank_cell},
 };
 use crate::{
     marking::check::finding::Evidence,
     puzzle::{Board, board_lines},
 };
 
-/// A word, and what became of the board.
-pub struct Step {
+/// A typed word, and what became of the board.
+pub struct ObservedWord {
     pub turn: TypedWord,
-    /// After the word. If only the move after it could show its fault, then after that too.
+    /// The right board after the word, or after the next move too if only that move could show the word's fault.
     pub expected: Board,
-    /// `None` if the program failed, or the tiles are no board any more.
+    /// The board that resulted, or `None` if the program failed or its tiles no longer make a board.
     pub after: Option<Board>,
     pub evidence: Evidence,
 }
 
-impl Step {
+impl ObservedWord {
     pub fn is_right(&self) -> bool {
         self.after == Some(self.expected)
     }
@@ -31,18 +31,18 @@ impl Step {
     }
 }
 
-/// Whether it took a board for the goal.
-pub struct Claim {
+/// The program's opinion of whether a board is the goal.
+pub struct WinClaim {
     pub board: Board,
-    /// `None` if it failed.
+    /// Whether the program took the board for the goal, or `None` if it failed.
     pub is_won: Option<bool>,
-    /// Whether it said so, and did not merely end.
+    /// Whether the program said so, and did not merely end.
     pub is_stated: bool,
     pub evidence: Evidence,
 }
 
-/// A game that was won, with the number of steps that it announced, if any.
-pub struct Count {
+/// A game that was won, with the number of steps that the program announced, if any.
+pub struct StepCount {
     pub moves: i64,
     pub bad_words: Vec<String>,
     pub claimed: Option<i64>,
@@ -50,9 +50,9 @@ pub struct Count {
 
 #[derive(Default)]
 pub struct Observations {
-    pub steps: Vec<Step>,
-    pub claims: Vec<Claim>,
-    pub counts: Vec<Count>,
+    pub steps: Vec<ObservedWord>,
+    pub claims: Vec<WinClaim>,
+    pub counts: Vec<StepCount>,
     /// Whether `move_blank` asks until it gets a legal move. Only calling it can show that.
     pub asks_again: Option<bool>,
     pub look: Look,
@@ -62,7 +62,7 @@ impl Observations {
     pub fn knowledge(&self) -> Knowledge {
         let mut worked = HashMap::new();
         for step in &self.steps {
-            *worked.entry((blank_of(&step.turn.board), step.turn.word)).or_insert(true) &= step.is_right();
+            *worked.entry((blank_cell(&step.turn.board), step.turn.word)).or_insert(true) &= step.is_right();
         }
         let false_goals =
             self.claims.iter().filter(|claim| claim.is_won == Some(true)).map(|claim| claim.board);
@@ -70,6 +70,6 @@ impl Observations {
     }
 }
 
-pub fn drawn(board: &Board) -> String {
+pub fn draw_board(board: &Board) -> String {
     board_lines(board).join("\n")
 }
