@@ -6,8 +6,9 @@ use axum::{
     http::{HeaderMap, StatusCode, header},
     response::{Html, IntoResponse, Response},
 };
+use maud::html;
 
-use super::{Site, TimeLimit, slips};
+use super::{Site, TimeLimit, document, slips};
 use crate::{
     commands::Download,
     course::Token,
@@ -30,7 +31,7 @@ pub async fn redeem(
 ) -> Response {
     let shared = &site.shared;
     let Some(download) = Token::parse(&pass).and_then(|pass| shared.downloads.redeem(pass)) else {
-        return (StatusCode::FORBIDDEN, Html(include_str!("page/used-link.html"))).into_response();
+        return (StatusCode::FORBIDDEN, used_link_page()).into_response();
     };
     time_limit.extend_for_download();
     shared.save();
@@ -43,11 +44,24 @@ pub async fn redeem(
             sheet("report", shared.store.report(Report { title, ..Report::default() }).await)
         }
         Download::Slips => match slips::page(&site, &headers, |_| true).await {
-            Some(page) => Html(page).into_response(),
+            Some(page) => page.into_response(),
             None => StatusCode::SERVICE_UNAVAILABLE.into_response(),
         },
     };
     ([(header::CACHE_CONTROL, "no-store")], response).into_response()
+}
+
+fn used_link_page() -> Html<String> {
+    let body = html! {
+        header {
+            h1 { "That link has been used, or is too old" }
+            p {
+                "A link from " code { "download" } " works once, for a minute. Ask for a new one, or go to "
+                a href="../desk" { "the teacher's desk" } ", which has the slips and the results at any time."
+            }
+        }
+    };
+    document("Puzzlehall: that link has been used", body)
 }
 
 fn sheet(name: &str, csv: Option<Vec<u8>>) -> Response {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod desk;
+mod document;
 mod downloads;
 mod guard;
 mod interfaces;
@@ -34,6 +35,7 @@ use crate::{
 };
 
 pub use desk::SignIns;
+use document::document;
 pub use interfaces::reachable_at;
 use time_limit::TimeLimit;
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use fast_qr::{ECL, QRBuilder};
+use maud::html;
 
 /// The white border that a scanner needs, in modules.
 const MARGIN: usize = 4;
@@ -21,11 +22,14 @@ pub fn svg(text: &str) -> Option<String> {
         }
     }
     let side = code.size + 2 * MARGIN;
-    Some(format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{pixels}\" height=\"{pixels}\" viewBox=\"0 0 {side} {side}\" \
-         shape-rendering=\"crispEdges\"><path fill=\"#fff\" d=\"M0 0h{side}v{side}H0z\"/><path stroke=\"#000\" d=\"{strokes}\"/></svg>",
-        pixels = 8 * side
-    ))
+    let picture = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(8 * side) height=(8 * side) viewBox={ "0 0 " (side) " " (side) }
+            shape-rendering="crispEdges" {
+            path fill="#fff" d={ "M0 0h" (side) "v" (side) "H0z" } {}
+            path stroke="#000" d=(strokes) {}
+        }
+    };
+    Some(picture.into_string())
 }
 
 #[cfg(test)]

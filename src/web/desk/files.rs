@@ -5,7 +5,7 @@ use axum::{
     body::Body,
     extract::State,
     http::{HeaderMap, header},
-    response::{Html, IntoResponse, Response},
+    response::{IntoResponse, Response},
 };
 use tokio_util::io::ReaderStream;
 
@@ -47,7 +47,7 @@ pub async fn file(
                     && section.as_ref().is_none_or(|section| is_in_section(&it.section, section))
             };
             let page = slips::page(&site, &headers, is_wanted).await;
-            return page.map(|page| Html(page).into_response()).ok_or_else(Problem::unreadable);
+            return page.map(IntoResponse::into_response).ok_or_else(Problem::unreadable);
         }
     };
     Ok(([(header::CONTENT_TYPE, ANY_FILE)], bytes.ok_or_else(Problem::unreadable)?).into_response())
