@@ -4,13 +4,13 @@ use std::net::SocketAddr;
 
 use axum::{
     Json,
-    extract::{RawQuery, State},
+    extract::{Query, State},
     http::{HeaderMap, StatusCode, header, uri::Authority},
     response::{IntoResponse, Response},
 };
 use serde_json::{Value, json};
 
-use super::{Addresses, Site, guard, parameter, qr_code, reachable_at};
+use super::{Addresses, Parameters, Site, guard, qr_code, reachable_at};
 
 /// The name that the page was opened by, unless that works only on the teacher's own computer.
 fn shared_name(bound: SocketAddr, headers: &HeaderMap) -> Option<Authority> {
@@ -60,30 +60,36 @@ pub fn page_url(addresses: &Addresses, headers: &HeaderMap) -> String {
     }
 }
 
-/// The page's address, which leads into the room if the query names one.
-fn room_url(addresses: &Addresses, headers: &HeaderMap, query: Option<&str>) -> String {
+/// Returns the page's address, which leads into `room` unless that is empty.
+fn room_url(addresses: &Addresses, headers: &HeaderMap, room: &str) -> String {
     let page = page_url(addresses, headers);
-    let Some(room) = parameter(query, "room").filter(|room| !room.is_empty()) else { return page };
+    if room.is_empty() {
+        return page;
+    }
     let room: String = form_urlencoded::byte_serialize(room.as_bytes()).collect();
     format!("{}/?room={room}", page.trim_end_matches('/'))
 }
 
 pub async fn directions(
     State(site): State<Site>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     headers: HeaderMap,
 ) -> Json<Value> {
     Json(json!({
         "host": telnet_host(&site.addresses, &headers),
         "port": site.addresses.terminals.port(),
         "terminals": telnet_line(&site.addresses, &headers).is_some(),
-        "url": room_url(&site.addresses, &headers, query.as_deref()),
+        "url": room_url(&site.addresses, &headers, query.room()),
         "local": is_local(&site.addresses),
     }))
 }
 
-pub async fn qr_code(State(site): State<Site>, RawQuery(query): RawQuery, headers: HeaderMap) -> Response {
-    match qr_code::svg(&room_url(&site.addresses, &headers, query.as_deref())) {
+pub async fn qr_code(
+    State(site): State<Site>,
+    Query(query): Query<Parameters>,
+    headers: HeaderMap,
+) -> Response {
+    match qr_code::svg(&room_url(&site.addresses, &headers, query.room())) {
         Some(picture) => ([(header::CONTENT_TYPE, "image/svg+xml")], picture).into_response(),
         None => (StatusCode::BAD_REQUEST, "That address is too long for a QR code.\n").into_response(),
     }

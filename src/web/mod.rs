@@ -8,6 +8,7 @@ mod guard;
 mod interfaces;
 mod joining;
 mod operators;
+mod parameters;
 mod qr_code;
 mod slips;
 mod socket;
@@ -37,6 +38,7 @@ use crate::{
 pub use desk::SignIns;
 use document::document;
 pub use interfaces::reachable_at;
+use parameters::Parameters;
 use time_limit::TimeLimit;
 
 /// HTTP connections at once. WebSockets count as the hall's connections instead.
@@ -129,9 +131,4 @@ fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) 
     {
         tasks.remove(0).abort();
     }
-}
-
-fn parameter(query: Option<&str>, name: &str) -> Option<String> {
-    let mut pairs = form_urlencoded::parse(query?.as_bytes());
-    pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

@@ -13,7 +13,7 @@ use std::{
 use axum::{
     Extension,
     extract::{
-        RawQuery, State,
+        Query, State,
         ws::{CloseFrame, Message, Utf8Bytes, WebSocket, WebSocketUpgrade, close_code},
     },
     http::HeaderMap,
@@ -23,7 +23,7 @@ use bytes::Buf;
 use futures::{SinkExt, StreamExt};
 use tungstenite::{Error, error::ProtocolError};
 
-use super::{Site, guard, parameter};
+use super::{Parameters, Site, guard};
 use crate::{
     protocol::MAX_LINE_BYTES,
     server::{
@@ -89,15 +89,12 @@ pub async fn upgrade(
     State(site): State<Site>,
     Extension(peer): Extension<SocketAddr>,
     Extension(handle): Extension<Arc<socket2::Socket>>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
     listener::limit_send_buffer(&handle);
-    let options = JoinOptions {
-        is_wall: parameter(query.as_deref(), "wall").is_some(),
-        room: parameter(query.as_deref(), "room").unwrap_or_default(),
-    };
+    let options = JoinOptions { is_wall: query.get("wall").is_some(), room: query.room().into() };
     let peer = guard::client_address(&site.addresses, peer, &headers);
     request
         .read_buffer_size(1024)

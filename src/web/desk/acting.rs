@@ -2,10 +2,10 @@
 
 use axum::{
     Json,
-    extract::{RawQuery, State},
+    extract::{Query, State},
 };
 
-use super::{Answered, Problem, Site, parameter};
+use super::{Answered, Parameters, Problem, Site};
 use crate::{
     commands::{self, Body, Dialect, Outcome},
     game::QuotaOwner,
@@ -15,14 +15,14 @@ use crate::{
 
 pub async fn act(
     State(site): State<Site>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     Json(action): Json<Action>,
 ) -> Answered<Json<Receipt>> {
     let shared = &site.shared;
-    let room = parameter(query.as_deref(), "room").unwrap_or_default();
+    let room = query.room();
     let closed = || Problem::bad("That room has closed.");
     let begun = shared.with_hall(|hall| {
-        let desk = hall.use_desk(hall.rooms().named(&room)?)?;
+        let desk = hall.use_desk(hall.rooms().named(room)?)?;
         Some((commands::act_at_desk(hall, &desk, action), desk))
     });
     let (mut outcome, desk) = begun.ok_or_else(closed)?;

@@ -3,11 +3,11 @@
 use axum::{
     Json,
     body::Body,
-    extract::{RawQuery, State},
+    extract::{Query, State},
 };
 use rand::RngExt;
 
-use super::{Answered, Site, encoding_hint, off_the_runtime, upload};
+use super::{Answered, Parameters, Site, encoding_hint, off_the_runtime, upload};
 use crate::{
     course::{Student, sections_in},
     game::StudentId,
@@ -49,10 +49,10 @@ pub async fn set_enrolment(
 
 pub async fn take_list(
     State(site): State<Site>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     body: Body,
 ) -> Answered<Json<ListChanges>> {
-    let (options, bytes): (ListOptions, _) = upload(query.as_deref(), body).await?;
+    let (options, bytes): (ListOptions, _) = upload(&query, body).await?;
     let choice = options.columns.map(choice_of).unwrap_or_default();
     let hint = encoding_hint(&options.text)?;
     let (headings, encoding_note, list) =

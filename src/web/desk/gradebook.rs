@@ -3,10 +3,10 @@
 use axum::{
     Json,
     body::Body,
-    extract::{RawQuery, State},
+    extract::{Query, State},
 };
 
-use super::{Answered, Problem, Site, encoding_hint, off_the_runtime, upload};
+use super::{Answered, Parameters, Problem, Site, encoding_hint, off_the_runtime, upload};
 use crate::{
     course::{self, Student},
     protocol::desk::{GradebookColumn, GradebookNote, GradebookOptions, GradebookPreview, Results},
@@ -20,10 +20,10 @@ const MAX_POINTS: f64 = 1e6;
 
 pub async fn preview(
     State(site): State<Site>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     body: Body,
 ) -> Answered<Json<GradebookPreview>> {
-    let (mut preview, filled) = fill_upload(&site, query.as_deref(), body).await?;
+    let (mut preview, filled) = fill_upload(&site, &query, body).await?;
     // The rest of the preview still goes out with a problem, so that the teacher can choose otherwise.
     match filled {
         Ok(Filled { summary, notes, has_namesakes, .. }) => {
@@ -39,14 +39,18 @@ pub async fn preview(
     Ok(Json(preview))
 }
 
-pub async fn download(State(site): State<Site>, RawQuery(query): RawQuery, body: Body) -> Answered<Vec<u8>> {
-    let (_, filled) = fill_upload(&site, query.as_deref(), body).await?;
+pub async fn download(
+    State(site): State<Site>,
+    Query(query): Query<Parameters>,
+    body: Body,
+) -> Answered<Vec<u8>> {
+    let (_, filled) = fill_upload(&site, &query, body).await?;
     Ok(filled.map_err(|problem| Problem::bad(problem.without_advice()))?.bytes)
 }
 
 async fn fill_upload(
     site: &Site,
-    query: Option<&str>,
+    query: &Parameters,
     body: Body,
 ) -> Answered<(GradebookPreview, Result<Filled, SheetError>)> {
     let (options, bytes): (GradebookOptions, _) = upload(query, body).await?;

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{
     Extension,
     extract::{
-        RawQuery, State,
+        Query, State,
         ws::{Message, WebSocket, WebSocketUpgrade},
     },
     http::StatusCode,
@@ -18,7 +18,7 @@ use tokio::{
     time::{Instant, MissedTickBehavior, timeout},
 };
 
-use super::{Answered, Problem, Site, parameter, signing_in::SignIn};
+use super::{Answered, Parameters, Problem, Site, signing_in::SignIn};
 use crate::{
     game::{GameId, RoomId},
     hall::{RaceHead, RaceView, TICK},
@@ -39,13 +39,13 @@ pub async fn upgrade(
     State(site): State<Site>,
     Extension(sign_in): Extension<SignIn>,
     Extension(handle): Extension<Arc<socket2::Socket>>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     request: WebSocketUpgrade,
 ) -> Answered<Response> {
     listener::limit_send_buffer(&handle);
     let crowded = |_| Problem(StatusCode::SERVICE_UNAVAILABLE, "Too many desks are open.".into());
     let permit = OPEN_PAGES.try_acquire().map_err(crowded)?;
-    let name = parameter(query.as_deref(), "room").unwrap_or_default();
+    let name = query.room().to_owned();
     let request = request.protocols([PROTOCOL]).read_buffer_size(MAX_INCOMING).max_message_size(MAX_INCOMING);
     Ok(request.max_frame_size(MAX_INCOMING).on_upgrade(move |socket| async move {
         let room = site.shared.with_hall(|hall| hall.rooms().named(&name));

@@ -20,7 +20,7 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 
-use super::{Site, parameter};
+use super::{Parameters, Site};
 use crate::{
     files::EncodingHint,
     protocol::{
@@ -86,8 +86,8 @@ impl IntoResponse for Problem {
 }
 
 /// An upload's body is the file, so its options are JSON in the query.
-async fn upload<T: DeserializeOwned>(query: Option<&str>, body: Body) -> Answered<(T, Bytes)> {
-    let options = serde_json::from_str(&parameter(query, "options").unwrap_or_default())
+async fn upload<T: DeserializeOwned>(query: &Parameters, body: Body) -> Answered<(T, Bytes)> {
+    let options = serde_json::from_str(query.get("options").unwrap_or_default())
         .map_err(|error| Problem::bad(format!("The options cannot be read: {error}.")))?;
     let too_large =
         |_| Problem(StatusCode::PAYLOAD_TOO_LARGE, format!("A file can have at most {MAX_UPLOAD_MB} MB."));
