@@ -73,31 +73,16 @@ pub fn client_address(addresses: &Addresses, peer: SocketAddr, headers: &HeaderM
     }
 }
 
-/// Safari 15 does not take `'self'` to cover WebSockets, so the hall's own addresses are spelled out.
-fn policy(addresses: &Addresses, headers: &HeaderMap) -> HeaderValue {
-    let mut policy = POLICY.to_owned();
-    let is_plain =
-        |host: &Authority| host.as_str().chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
-    if let Some(host) = host(headers).filter(is_plain) {
-        policy += &format!(" ws://{host} wss://{host}");
-    }
-    if let Some(url) = addresses.public_url.as_ref().filter(|url| !url.origin.contains('[')) {
-        policy += &format!(" {}", url.origin.replacen("http", "ws", 1));
-    }
-    HeaderValue::try_from(policy).unwrap_or(HeaderValue::from_static(POLICY))
-}
-
 pub async fn guard(State(site): State<Site>, request: Request, next: Next) -> Response {
     let headers = request.headers();
-    let policy = policy(&site.addresses, headers);
     let mut response =
         if has_foreign_host(&site.addresses, headers) || has_foreign_origin(&site.addresses, headers) {
             (StatusCode::FORBIDDEN, REFUSAL).into_response()
         } else {
             next.run(request).await
         };
-    response.headers_mut().entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
     for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-cache"),

@@ -141,7 +141,7 @@ fn other_sites_are_kept_out() {
         assert!(
             response.starts_with("HTTP/1.1 200")
                 && response.contains("content-security-policy: default-src 'none'")
-                && response.contains("connect-src 'self' ws://localhost wss://localhost\r"),
+                && response.contains("connect-src 'self'\r"),
             "{path}"
         );
     }
