@@ -11,7 +11,7 @@ pub struct Token([u8; 12]);
 impl Token {
     const ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 
-    /// It always has a digit, which is how chat tells it from words.
+    /// Draws a token that has at least one digit, which is how chat tells a token from words.
     pub fn new(dice: &mut Dice) -> Self {
         let mut letters: [u8; 12] = std::array::from_fn(|_| Self::ALPHABET[dice.below(Self::ALPHABET.len())]);
         if !letters.iter().any(u8::is_ascii_digit) {
@@ -24,7 +24,7 @@ impl Token {
         Self::ALPHABET.contains(&letter)
     }
 
-    /// Case, spaces and dashes do not matter.
+    /// Reads a typed token, ignoring case, spaces and dashes.
     pub fn parse(typed: &str) -> Option<Self> {
         let letters: Vec<u8> = text::fold(typed).bytes().filter(u8::is_ascii_alphanumeric).collect();
         letters.try_into().ok().map(Self)

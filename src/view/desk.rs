@@ -12,13 +12,14 @@ use crate::{
     protocol::desk::{AssignmentEntry, Attendee, ChatLine, Demonstration, Lesson, WallState, Who},
 };
 
-/// Copied under the hall's lock, and rendered outside it.
+/// Everything that a desk shows. It is copied under the hall's lock, and rendered outside it.
 pub struct DeskScene {
     pub lesson: Lesson,
     pub boards: Vec<Arc<Snapshot>>,
     pub race: Option<Arc<RaceHead>>,
-    /// What has been said since the last scene, and how much in all.
+    /// The lines of chat that are new since the last scene.
     pub chat: Vec<ChatLine>,
+    /// The number of lines said in the room so far, which is where the next scene starts.
     pub said: usize,
     pub now: Now,
 }
@@ -106,7 +107,7 @@ fn people(
         people.push(Attendee { game: board.as_ref().map(|board| board.id.0), is_racer, ..attendee(entry) });
         boards.extend(board);
     }
-    // Their names are still on the wall, so the teacher must be able to reach them.
+    // Racers who have left are still named on the wall, so the teacher must be able to reach them.
     let mut gone: Vec<&Player> =
         racers.into_values().filter(|racer| members.get(racer.id).is_none()).collect();
     gone.sort_by_key(|racer| racer.id);
@@ -144,7 +145,8 @@ fn racer_who_left(racer: &Player) -> Attendee {
     }
 }
 
-/// One without bots, or whose bots have finished, lasts for as long as the wall shows it.
+/// Returns the desk's demonstration.
+/// If it has no bots, or they have finished, it lasts for as long as the wall shows it.
 fn demonstration(
     hall: &Hall,
     room: &RoomState,

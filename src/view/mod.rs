@@ -76,7 +76,7 @@ impl View {
         }
     }
 
-    /// The live screen has been closed before this.
+    /// Says why the connection ends. The caller must have closed the live screen first.
     pub fn farewell(&mut self, farewell: Farewell, out: &mut Output) {
         let (reason, text) = match farewell {
             Farewell::Quit => ("quit", "Goodbye."),

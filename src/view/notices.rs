@@ -8,7 +8,7 @@ use crate::{
 };
 
 pub struct Worded {
-    /// For programs and pages, which should not have to read English.
+    /// A fixed name for the notice, so that programs and pages do not have to read English.
     pub kind: &'static str,
     pub wording: Wording,
 }
@@ -97,7 +97,7 @@ pub fn wording(notice: &Notice) -> Worded {
     }
 }
 
-/// Also what the lobby leads with.
+/// Words a person's progress on an assignment, both for a notice and for the top of the lobby.
 pub fn assigned(task: &Task) -> Worded {
     let Task { shape, boards, solved, done, .. } = *task;
     let shape = shape.in_words();

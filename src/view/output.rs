@@ -4,10 +4,12 @@ use std::{collections::VecDeque, io::IoSlice};
 
 use bytes::{Buf, Bytes};
 
+/// A queue of bytes to send.
 /// Pieces are kept whole: a shared board is not copied, and in JSON each piece is one message.
 #[derive(Debug, Default)]
 pub struct Output {
-    /// Empty only if there is nothing to send. Most often it is the only piece, and then the queue takes no memory.
+    /// The next piece, which is empty only if there is nothing to send.
+    /// Most often it is the only one, and then `later` takes no memory.
     first: Bytes,
     later: VecDeque<Bytes>,
     length: usize,

@@ -7,7 +7,7 @@ use crate::{
     text,
 };
 
-/// One line on a race that can be joined.
+/// Describes in one line a race that can be joined.
 pub fn race_summary(view: &RaceView) -> String {
     let head = &view.head;
     let rules: String = [(head.fewest, ", fewest moves"), (head.blind, ", blind")]
@@ -20,7 +20,7 @@ pub fn race_summary(view: &RaceView) -> String {
     format!("Race {} ({}{rules}) by {}: {}, {racers}.", head.id, head.shape, head.host, head.phase.name())
 }
 
-/// `Race 3`, or `Round 2 of 5 in race 3`.
+/// Returns a title such as `Race 3`, or `Round 2 of 5 in race 3`.
 pub fn race_title(head: &RaceHead) -> String {
     if head.is_contest() && head.phase != Phase::Finished {
         return format!("Round {} of {} in race {}", head.round, head.rounds, head.id);
@@ -28,7 +28,7 @@ pub fn race_title(head: &RaceHead) -> String {
     format!("Race {}", head.id)
 }
 
-/// How far a racer has got, in a few words.
+/// Says in a few words how far a racer has got.
 pub fn stage(standing: &Standing, head: &RaceHead) -> String {
     noting_a_crash(standing, how_far(standing, head))
 }
@@ -56,7 +56,7 @@ fn how_far(standing: &Standing, head: &RaceHead) -> String {
     }
 }
 
-/// A racer's result, short enough to stand beside a name.
+/// Words a racer's result briefly enough to stand beside a name.
 pub fn score(standing: &Standing, head: &RaceHead) -> String {
     let moves = text::count(standing.moves, "move");
     let time = standing.time.map(|time| text::clock(time.as_secs()));
@@ -72,7 +72,7 @@ pub fn score(standing: &Standing, head: &RaceHead) -> String {
     noting_a_crash(standing, words)
 }
 
-/// The heading above the standings on a page.
+/// Returns the heading that a page puts above the standings.
 pub fn heading(head: &RaceHead) -> String {
     let puzzle = head.shape.in_words();
     match (head.kind, head.phase) {
@@ -103,7 +103,7 @@ fn name(standing: &Standing) -> String {
         .map_or_else(|| standing.player.name().to_string(), |search| search.method.title())
 }
 
-/// How it stands, but for the time that is left.
+/// Says how a race stands. The time that is left is not included, since a page counts that down itself.
 pub fn state(head: &RaceHead) -> String {
     let racers = text::count(head.racers() as u64, "racer");
     let host = if head.by_teacher { "the teacher".into() } else { head.host.name() };

@@ -9,7 +9,7 @@ use crate::{
     text,
 };
 
-/// From an empty cell to a full one.
+/// The characters of a bar, from an empty cell to a full one.
 pub const ASCII_BARS: &[char] = &[' ', '.', '#'];
 /// A search that has only begun must not look as large as one that is done.
 const LEAST_SCALE: u64 = 25;
@@ -23,7 +23,7 @@ pub fn estimates(search: &Report) -> String {
     }
 }
 
-/// What it is doing, in a few words.
+/// Says in a few words what a search is doing, or how it ended.
 pub fn state(search: &Report) -> String {
     match (search.ending, search.limit) {
         (None, None) => "searching".into(),
@@ -44,8 +44,8 @@ pub fn common_scale<'a>(games: impl IntoIterator<Item = &'a GameState>, width: u
     searches.flat_map(|search| search.depths.clone().narrowed(width).bands).fold(LEAST_SCALE, u64::max)
 }
 
-/// A bar for each depth, and a caption. A bar is as high as the root of the boards expanded there, or else only
-/// the last few of breadth-first search could be seen.
+/// Draws a bar for each depth, and a caption. A bar's height follows the square root of the boards expanded there,
+/// or else only the last few bars of breadth-first search could be seen.
 pub fn picture(search: &Report, scale: u64, width: usize, height: usize, bars: &[char]) -> Vec<String> {
     let depths = search.depths.clone().narrowed(width);
     let steps = bars.len() - 1;
@@ -62,7 +62,7 @@ pub fn picture(search: &Report, scale: u64, width: usize, height: usize, bars: &
     rows
 }
 
-/// `123/4_5/786`, or with spaces where a tile has two digits.
+/// Writes a board as `123/4_5/786`, with spaces between the tiles if any has two digits.
 fn in_a_word(board: &Board) -> String {
     let cell = |&cell: &u8| match (board.shape().kind, cell) {
         (Kind::Slide, 0) => "_".into(),
@@ -73,7 +73,7 @@ fn in_a_word(board: &Board) -> String {
     cells.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join(gap)).collect::<Vec<_>>().join("/")
 }
 
-/// Two lists under their headings: the successors of the board that is being expanded, and the boards that are next.
+/// Returns two lists with headings: the successors of the board that is being expanded, and the boards that are next.
 pub fn choices(search: &Report, detail: &Detail) -> [Vec<String>; 2] {
     let heading = |words: &str| format!("{}  g  h  f", text::pad(words, in_a_word(&search.board).len()));
     let line = |&Candidate { board, g, h }: &Candidate| {
@@ -93,7 +93,7 @@ pub fn choices(search: &Report, detail: &Detail) -> [Vec<String>; 2] {
     [successors, next]
 }
 
-/// The way that it has found, or its start.
+/// Lists the moves that a search has found, or the first of them if the path is long.
 pub fn path(search: &Report, detail: &Detail) -> String {
     let names: Vec<String> = detail.path.iter().map(|&(mv, _)| search.start.move_name(mv)).collect();
     let is_cut = matches!(search.ending, Some(SearchEnd::Found(moves)) if moves > names.len());

@@ -50,7 +50,8 @@ fn has_foreign_origin(addresses: &Addresses, headers: &HeaderMap) -> bool {
     name.zip(host(headers)).is_none_or(|(name, host)| host != *name)
 }
 
-/// From a browser on this computer. A proxy that runs here connects from the same address, but gives itself away.
+/// Returns whether a request is from a browser on this computer.
+/// A proxy that runs here connects from the same address, but its headers give it away.
 pub fn is_direct_and_local(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> bool {
     let own = addresses.own_web_address();
     let is_forwarded =
@@ -60,7 +61,8 @@ pub fn is_direct_and_local(addresses: &Addresses, peer: SocketAddr, headers: &He
     (peer.is_loopback() || peer == own.ip()) && has_own_origin && !is_forwarded
 }
 
-/// Who is asking. Only the last entry of `X-Forwarded-For` is the proxy's own word; a client can write the others.
+/// Returns the client's address.
+/// The proxy writes only the last entry of `X-Forwarded-For`; a client can forge the others.
 pub fn client_address(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> SocketAddr {
     if addresses.public_url.is_none() || !peer.ip().to_canonical().is_loopback() {
         return peer;

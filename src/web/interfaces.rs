@@ -20,7 +20,7 @@ const VIRTUAL_WORDS: [&str; 13] = [
     "wireguard",
     "zerotier",
 ];
-/// Reserved for documentation, so only the default route leads there.
+/// An address that is reserved for documentation, so only the default route leads there.
 const FAR_AWAY: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 9);
 
 struct Adapter {
@@ -29,7 +29,7 @@ struct Adapter {
     is_up: bool,
 }
 
-/// The addresses by which others reach a socket, likeliest first. Nothing is sent to find them.
+/// Returns the addresses by which others reach a socket, likeliest first. Nothing is sent to find them.
 pub fn reachable_at(bound: SocketAddr) -> Vec<IpAddr> {
     if !bound.ip().is_unspecified() {
         return vec![bound.ip()];

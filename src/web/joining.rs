@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Addresses, Parameters, Site, guard, qr_code, reachable_at};
 
-/// The name that the page was opened by, unless that works only on the teacher's own computer.
+/// Returns the name that the page was opened by, unless that works only on the teacher's own computer.
 fn shared_name(bound: SocketAddr, headers: &HeaderMap) -> Option<Authority> {
     guard::host(headers).filter(|host| bound.ip().is_unspecified() && !guard::is_this_computer(host))
 }
@@ -32,7 +32,7 @@ fn telnet_host(addresses: &Addresses, headers: &HeaderMap) -> String {
     host.trim_matches(['[', ']']).into()
 }
 
-/// `None` if those who reach the page cannot reach the terminals' port.
+/// Returns the telnet command, or `None` if those who reach the page cannot reach the terminals' port.
 pub fn telnet_line(addresses: &Addresses, headers: &HeaderMap) -> Option<String> {
     if addresses.terminals.ip().is_loopback() && !is_local(addresses) {
         return None;
@@ -44,7 +44,8 @@ fn is_local(addresses: &Addresses) -> bool {
     addresses.web.ip().is_loopback() && addresses.public_url.is_none()
 }
 
-/// Also when the hall is open to a network, but this computer is on none.
+/// Returns whether the page's address works only on this computer, as it also does if the hall is
+/// open to a network but the computer is on none.
 pub fn works_only_here(addresses: &Addresses, headers: &HeaderMap) -> bool {
     addresses.public_url.is_none()
         && shared_name(addresses.web, headers).is_none()
@@ -54,7 +55,7 @@ pub fn works_only_here(addresses: &Addresses, headers: &HeaderMap) -> bool {
 pub fn page_url(addresses: &Addresses, headers: &HeaderMap) -> String {
     match (&addresses.public_url, shared_name(addresses.web, headers)) {
         (Some(public_url), _) => public_url.to_string(),
-        // With its port, which may be a forwarded one.
+        // The name keeps its port, which may be a forwarded one.
         (None, Some(name)) => format!("http://{name}"),
         (None, None) => format!("http://{}", own_address(addresses.web)),
     }

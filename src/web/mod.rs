@@ -41,7 +41,7 @@ pub use interfaces::reachable_at;
 use parameters::Parameters;
 use time_limit::TimeLimit;
 
-/// HTTP connections at once. WebSockets count as the hall's connections instead.
+/// The most HTTP connections at once. WebSockets count as the hall's connections instead.
 pub const MAX_PAGE_LOADS: usize = 1024;
 const HEADER_TIME: Duration = Duration::from_secs(5);
 const HEADER_BYTES: usize = 16 * 1024;
@@ -54,7 +54,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// Signs a browser on this computer in, once. What follows the # is in no request and no log.
+    /// Makes a link that signs a browser on this computer in, once. What follows the # is in no request and no log.
     pub fn desk_link(&self) -> String {
         format!(
             "http://{}/desk#link={}",
@@ -73,12 +73,12 @@ pub struct Addresses {
 }
 
 impl Addresses {
-    /// For a browser on this computer.
+    /// Returns the address at which a browser on this computer reaches the web port.
     fn own_web_address(&self) -> SocketAddr {
         if self.web.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, self.web.port()).into() } else { self.web }
     }
 
-    /// For those who have not come by a browser.
+    /// Returns the page's address for somebody at a terminal, who has sent no `Host` header to go by.
     pub fn page_url(&self) -> String {
         joining::page_url(self, &Default::default())
     }
@@ -100,7 +100,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
     let mut loading: FxHashMap<IpAddr, Vec<JoinHandle<()>>> = FxHashMap::default();
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         make_room(&mut loading, max_page_loads);
-        // Only a route knows whether this will be a WebSocket, so it gets a handle to the socket.
+        // The route gets a handle to the socket, since nothing here knows whether this will be a WebSocket.
         let Ok(handle) = SockRef::from(&stream).try_clone() else { continue };
         let time_limit = TimeLimit::default();
         let extensions = (Extension(peer), Extension(Arc::new(handle)), Extension(time_limit.clone()));
@@ -120,7 +120,8 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
     }
 }
 
-/// The oldest of the address that has most gives way, so that connections held open cannot keep the page from anyone.
+/// Closes the oldest connection of the address that has most, if the limit is reached.
+/// Connections that are held open then cannot keep the page from anyone.
 fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
     loading.retain(|_, tasks| {
         tasks.retain(|task| !task.is_finished());

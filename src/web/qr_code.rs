@@ -8,7 +8,8 @@ use maud::html;
 /// The white border that a scanner needs, in modules.
 const MARGIN: usize = 4;
 
-/// `None` if the text is too long. Dark modules side by side are one stroke, which keeps a page of 3,000 small.
+/// Draws a QR code, or returns `None` if the text is too long.
+/// Dark modules side by side are one stroke, which keeps a page of 3,000 slips small.
 pub fn svg(text: &str) -> Option<String> {
     let code = QRBuilder::new(text).ecl(ECL::M).build().ok()?;
     let mut strokes = String::new();

@@ -74,7 +74,7 @@ impl Readiness {
         Self { waker: signal.clone().into(), signal }
     }
 
-    /// Always from the same task.
+    /// Polls for a message. The task that made this `Readiness` must be the caller, since no other is woken.
     fn poll_next(&self, socket: &mut WebSocket) -> Poll<Option<Result<Message, axum::Error>>> {
         if !self.signal.may_have_input.swap(false, Ordering::Acquire) {
             return Poll::Pending;
@@ -115,7 +115,7 @@ pub async fn upgrade(
         })
 }
 
-/// `None` for a failure of the network, which leaves nobody to tell.
+/// Returns the frame that explains a read error, or `None` for a failure of the network, which leaves nobody to tell.
 fn close_frame(error: axum::Error) -> Option<CloseFrame> {
     let (code, reason) = match *error.into_inner().downcast().ok()? {
         Error::Capacity(_) => (close_code::SIZE, "A message has at most 64 KB."),

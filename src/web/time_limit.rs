@@ -18,7 +18,7 @@ pub struct TimeLimit {
 }
 
 impl TimeLimit {
-    /// Only for a request that is known to be a teacher's.
+    /// Allows the connection `DOWNLOAD_TIME`. The request must be known to be a teacher's.
     pub fn extend_for_download(&self) {
         self.is_download.store(true, Ordering::Relaxed);
     }

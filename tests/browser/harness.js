@@ -14,21 +14,21 @@ export const KEY = "open-sesame";
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
 export const LIMIT = { timeout: 180000 };
-/** For a whole lesson on several screens. */
+/** The time limit for a test of a whole lesson on several screens. */
 export const LONG_LIMIT = { timeout: 360000 };
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
-/** By its whole text, since a part of it may be in a guest's random name too, as "Hard" is in hardy-lynx. */
+/** Finds an element by its whole text, since a part may be in a guest's random name too, as "Hard" is in hardy-lynx. */
 export const labelled = (page, text) => page.getByText(text, { exact: true });
 export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
-/** The browser's own notes on a server that is restarting, and on a request that the desk then explains. */
+/** The console errors that fail no test: those about a server that is restarting, or a request that the desk then explains. */
 const EXPECTED = /ERR_CONNECTION_|status of 40[013]/;
 
 export const dialog = (page) => page.locator("dialog[open]").last();
 export const answer = (page, name) => button(dialog(page), name).click();
 
-/** A control of the game that is kept under More. */
+/** Clicks a control of the game that is kept under More. */
 export async function chooseFromMore(page, name) {
   await page.locator("#more summary").click();
   await button(page, name).click();
@@ -54,7 +54,7 @@ export function launchBrowser() {
 
 const isOurs = (url, base) => url.startsWith(base) || url.startsWith("blob:");
 
-/** Everything that this starts ends with the test, and any error in a page fails it. */
+/** Starts a server. Everything started through it ends with the test, and any error in a page fails the test. */
 export async function startHall(test, browser, publicUrl) {
   const data = mkdtempSync(join(tmpdir(), "puzzlehall-"));
   const problems = [];
@@ -116,7 +116,7 @@ export async function startHall(test, browser, publicUrl) {
       return page;
     },
 
-    /** It sends `first` in place of choosing its name. */
+    /** Connects a JSON client over TCP. Its first command is `first`, which by default chooses its name. */
     async client(name, first = `name ${name}`) {
       const socket = connect(Number(address.split(":")[1]), "127.0.0.1");
       cleanups.push(() => socket.destroy());
@@ -139,7 +139,7 @@ export async function startHall(test, browser, publicUrl) {
   };
 }
 
-/** The text of the file that a click downloads. */
+/** Clicks a control, and returns the text of the file that it downloads. */
 export async function downloaded(page, control) {
   // Playwright hears of no download in an ordinary Firefox, so there the file is caught on its way out of the page.
   if (IS_FIREFOX) {
@@ -154,7 +154,7 @@ export async function downloaded(page, control) {
   return readFileSync(await download.path(), "utf8");
 }
 
-/** With SCREENSHOTS set to a folder, the tests leave pictures there to look at, in light and dark. */
+/** Saves pictures of the page, in light and dark, if SCREENSHOTS names a folder. */
 export async function photograph(page, name) {
   if (!process.env.SCREENSHOTS) return;
   await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true, animations: "disabled" });

@@ -20,7 +20,7 @@ async function findUnreadable(font) {
   }
   document.getAnimations().forEach((animation) => animation.finish());
   const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
-  // These stay in place on a ground of their own, while the page scrolls beneath them.
+  // Floating controls stay in place on a background of their own, while the page scrolls beneath them.
   const isFloating = (element) => /fixed|sticky/.test(getComputedStyle(element.closest("#actions") ?? element.closest(".button") ?? element).position);
   const faults = [];
   const lines = [];
@@ -61,14 +61,14 @@ async function findUnreadable(font) {
   return faults.map((fault) => `${font}, ${fault}`);
 }
 
-/** Runs in the page. */
+/** Runs in the page. Sets the font, and waits for the text to be fitted again. */
 async function useFont(font) {
   for (const name of ["--text-font", "--display"]) document.documentElement.style.setProperty(name, font);
   dispatchEvent(new Event("resize"));
   for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
 }
 
-/** In a wide font and a narrow one, whatever this computer's own is. */
+/** Checks that the text can be read in a wide font and in a narrow one, whatever this computer's own is. */
 export async function assertLegible(page) {
   for (const font of ["'DejaVu Sans', Verdana", "'Liberation Sans', Arial"]) {
     await page.evaluate(useFont, font);

@@ -10,24 +10,26 @@ use crate::{
     puzzle::{Board, Deal, Level, Request, Shape},
 };
 
-/// Students' records are all kept.
+/// The most guests' records that an assignment keeps. Students' records are all kept.
 const MAX_GUESTS: usize = 5000;
-/// Guests give way this many at a time, so that a flood does not cost a sort for each.
+/// Guests' records are dropped this many at a time, so that a flood does not cost a sort for each.
 const GUESTS_OVER: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssignmentId(pub u64);
 
-/// What the teacher set. Its boards never change.
+/// An assignment as the teacher set it. Its boards never change.
 #[derive(Debug, Clone)]
 pub struct Plan {
     pub title: Option<Arc<str>>,
     /// The puzzles as they were asked for.
     pub words: String,
-    /// At least one. With `each`, they only set the shape and the par.
+    /// The boards, of which there is at least one.
+    /// If `each` is set, they only give the shape, goal and par of each person's own boards.
     pub boards: Vec<Deal>,
+    /// Whether each person is dealt boards of their own.
     pub each: bool,
-    /// It can be played at any time, and in any room.
+    /// Whether the assignment can be played at any time, and in any room.
     pub is_open: bool,
 }
 
@@ -42,7 +44,7 @@ impl Plan {
     }
 }
 
-/// What `play` gives somebody.
+/// The board that `play` gives somebody next.
 #[derive(Debug)]
 pub enum NextBoard {
     Ready(Deal),
@@ -57,28 +59,28 @@ pub struct Slot {
     pub position: usize,
 }
 
-/// Where a game in play stands in its assignment.
+/// The position of a game in play within its assignment.
 #[derive(Debug)]
 pub struct AssignedBoard {
     pub slot: Slot,
     pub name: Arc<str>,
     pub boards: usize,
-    /// The other boards that are not done.
+    /// The number of other boards that are not done.
     pub left: usize,
 }
 
-/// An assignment as it is put to one person.
+/// An assignment, with one person's progress on it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
     pub id: AssignmentId,
-    /// The title, or else what stands for one.
+    /// The title, or a name such as `Assignment 3` if there is none.
     pub name: Arc<str>,
     pub title: Option<Arc<str>>,
-    /// Of the board that `play` deals them.
+    /// The shape of the board that `play` deals this person next.
     pub shape: Shape,
     pub boards: usize,
     pub solved: usize,
-    /// With the dead ends that have been dealt.
+    /// The number of boards that are solved, plus the dead ends that have been dealt.
     pub done: usize,
 }
 
@@ -86,7 +88,7 @@ pub struct Task {
 pub struct Assignment {
     id: AssignmentId,
     plan: Plan,
-    /// By board.
+    /// Whether each board of the plan is impossible to solve.
     is_dead_end: Vec<bool>,
     records: BTreeMap<Person, Record>,
     unsaved: FxHashSet<Person>,
@@ -107,7 +109,7 @@ impl Assignment {
         &self.plan
     }
 
-    /// What people call it, and type for it.
+    /// Returns the name that people see and type: the title, or else `Assignment` and the number.
     pub fn name(&self) -> Arc<str> {
         self.plan.title.clone().unwrap_or_else(|| format!("Assignment {}", self.id.0).into())
     }
@@ -134,7 +136,7 @@ impl Assignment {
         self.is_dead_end.iter().filter(|is_dead_end| !**is_dead_end).count()
     }
 
-    /// The boards that are set for this person, as far as they have been dealt.
+    /// Returns this person's boards, leaving out any of their own that have not been dealt yet.
     pub fn boards_of(&self, person: Person) -> impl Iterator<Item = Board> {
         (0..self.plan.boards.len()).filter_map(move |position| Some(self.deal_at(position, person)?.board))
     }
@@ -147,7 +149,7 @@ impl Assignment {
         self.boards_done(record) == self.plan.boards.len()
     }
 
-    /// The first board that is not done, or else the last that can be solved.
+    /// Returns the position of the first board that is not done, or else of the last that can be solved.
     fn next_position(&self, person: Option<Person>) -> usize {
         let record = person.and_then(|person| self.record(person));
         let is_left = |&position: &usize| record.is_none_or(|record| !self.is_done(record, position));
@@ -176,7 +178,7 @@ impl Assignment {
         }
     }
 
-    /// Only a person's first sight of a board is fresh.
+    /// Returns the board that this person plays next. It counts as fresh only the first time that they see it.
     pub fn next_board(&self, person: Person) -> Option<NextBoard> {
         let position = self.next_position(Some(person));
         if let Some(deal) = self.deal_at(position, person) {
@@ -193,7 +195,7 @@ impl Assignment {
         Some(NextBoard::ToDeal(Slot { assignment: self.id, position }, request))
     }
 
-    /// Where among this person's boards it stands. The same one may be assigned twice.
+    /// Returns every position at which this person has `board`, since one board may be assigned twice.
     pub fn positions_of(&self, board: &Board, person: Person) -> Vec<usize> {
         let is_it =
             |&position: &usize| self.deal_at(position, person).is_some_and(|deal| deal.board == *board);
@@ -209,7 +211,7 @@ impl Assignment {
         work.filter_map(|work| work.own.as_ref()).any(|own| own.board == *board)
     }
 
-    /// Whether it is assigned to anybody at all.
+    /// Returns whether `board` is assigned to anybody at all.
     pub fn includes(&self, board: &Board) -> bool {
         if self.plan.each {
             self.is_anyones_own(board)
@@ -222,7 +224,7 @@ impl Assignment {
         &mut self.plan
     }
 
-    /// Changes a record's work, and dates it if that finishes it.
+    /// Applies `add` to a person's record, and notes the time if that finishes the assignment.
     pub(super) fn add_work(&mut self, person: Person, unix_time: Option<i64>, add: impl FnOnce(&mut Record)) {
         let was_finished = self.record(person).is_some_and(|record| self.is_finished(record));
         let Some(record) = self.change(person) else { return };
@@ -236,14 +238,14 @@ impl Assignment {
         }
     }
 
-    /// For a change that must be saved.
+    /// Returns a person's record, and marks it to be saved.
     pub(super) fn change(&mut self, person: Person) -> Option<&mut Record> {
         let record = self.records.get_mut(&person)?;
         self.unsaved.insert(person);
         Some(record)
     }
 
-    /// The same, with a new record for a newcomer.
+    /// Returns a player's record, which is created if they have none, and marks it to be saved.
     pub(super) fn enter(&mut self, player: &Player) -> &mut Record {
         let person = player.person();
         self.unsaved.insert(person);
@@ -257,7 +259,8 @@ impl Assignment {
         Some(record)
     }
 
-    /// Has guests give way if there are too many. Behind one address, those who only looked and left go first.
+    /// Drops guests' records if there are too many.
+    /// Among guests at one address, those who only looked and left go first.
     pub(super) fn make_room(&mut self, is_in_play: impl Fn(GameId) -> bool) {
         let first_guest = Person::Guest(Default::default());
         if self.records.len() < MAX_GUESTS + GUESTS_OVER
@@ -285,7 +288,7 @@ impl Assignment {
         }
     }
 
-    /// The records that have changed since the last call, with `None` for one that has gone.
+    /// Returns the records that have changed since the last call, with `None` for one that was removed.
     pub(super) fn take_unsaved(&mut self) -> impl Iterator<Item = ((AssignmentId, Person), Option<Record>)> {
         std::mem::take(&mut self.unsaved)
             .into_iter()

@@ -20,14 +20,15 @@ pub use assignment::{AssignedBoard, Assignment, AssignmentId, NextBoard, Plan, S
 pub use record::{Attempt, Record, Win, Work};
 
 const MAX_TITLED: usize = 200;
-/// Beyond this, the oldest assignment without a title is forgotten.
+/// The most assignments without a title that are kept. An old one is deleted to make room for another.
 const MAX_UNTITLED: usize = 50;
 
 /// Where and when somebody plays.
 #[derive(Debug, Default)]
 pub struct Occasion {
-    /// The room's folded name, and its assignment.
+    /// The room's folded name.
     pub room: Arc<str>,
+    /// The assignment that is set in the room.
     pub assigned: Option<AssignmentId>,
     pub lesson_time: Time,
     pub unix_time: i64,
@@ -39,7 +40,7 @@ pub struct Assignments {
     last_number: u64,
     /// The games in play that count for an assignment. They still do after the next one has been set.
     attempts: FxHashMap<GameId, Slot>,
-    /// Those that are set in a room whose hints are off.
+    /// The assignments that are set in a room whose hints are off.
     without_help: Vec<AssignmentId>,
     unsaved_plans: FxHashSet<AssignmentId>,
 }
@@ -54,12 +55,11 @@ impl Assignments {
         self.by_id.get(&id)
     }
 
-    /// Oldest first.
+    /// Returns the assignments, oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Assignment> {
         self.by_id.values()
     }
 
-    /// Whether a game in play counts for an assignment.
     pub fn is_attempt(&self, game: GameId) -> bool {
         self.attempts.contains_key(&game)
     }
@@ -87,8 +87,8 @@ impl Assignments {
         self.last_number
     }
 
-    /// Stores a plan. One that is there already, under its title or without one as the same boards, carries on.
-    /// Those that are `in_use` in a room never give way to it.
+    /// Stores a plan, unless an assignment has its title already, or both are untitled and have the same boards.
+    /// The assignments `in_use` in a room are never deleted to make space.
     pub fn add(&mut self, plan: Plan, in_use: &[AssignmentId]) -> Result<AssignmentId, Refusal> {
         let untitled = || self.iter().filter(|stored| stored.plan().title.is_none());
         let known = match &plan.title {
@@ -115,7 +115,9 @@ impl Assignments {
 
     fn check_room_for_title(&self) -> Result<(), Refusal> {
         if self.iter().filter(|stored| stored.plan().title.is_some()).count() >= MAX_TITLED {
-            return ErrorCode::Busy.refuse(format!("There are {MAX_TITLED} titles already. Delete an assignment, or for a new term use a new data folder."));
+            return ErrorCode::Busy.refuse(format!(
+                "There are {MAX_TITLED} titles already. Delete an assignment, or for a new term use a new data folder."
+            ));
         }
         Ok(())
     }
@@ -146,7 +148,7 @@ impl Assignments {
         Ok(())
     }
 
-    /// With every record on it.
+    /// Deletes an assignment and every record on it.
     pub fn delete(&mut self, id: AssignmentId) {
         self.by_id.remove(&id);
         self.unsaved_plans.insert(id);
@@ -156,24 +158,25 @@ impl Assignments {
         self.without_help = ids;
     }
 
-    /// Whether some room's `hints off` covers this board.
+    /// Returns whether some room's `hints off` covers this board.
     pub fn forbids_help(&self, board: &Board) -> bool {
         self.without_help.iter().filter_map(|&id| self.get(id)).any(|assignment| assignment.includes(board))
     }
 
-    /// What can be played in a room: its own assignment first, and then the open ones.
+    /// Returns the assignments that can be played in a room: its own first, and then the open ones.
     pub fn playable(&self, assigned: Option<AssignmentId>) -> impl Iterator<Item = &Assignment> {
         let open = self.iter().filter(move |stored| stored.plan().is_open && Some(stored.id()) != assigned);
         assigned.and_then(|id| self.get(id)).into_iter().chain(open)
     }
 
-    /// Whether a solution of this board could help somebody with an assignment. Only a playable one's own boards are searched.
+    /// Returns whether a solution of this board could help somebody with an assignment.
+    /// People's own boards are searched only in playable assignments.
     pub fn is_set_for_anyone(&self, board: &Board, assigned: Option<AssignmentId>) -> bool {
         let shared = self.iter().filter(|stored| !stored.plan().each);
         shared.chain(self.playable(assigned)).any(|assignment| assignment.includes(board))
     }
 
-    /// A restored game counts for what it counted for before, which is returned.
+    /// Links a restored game to the assignment that it counted for before the restart, and returns that assignment.
     pub fn restore_attempt(&mut self, game: &GameState) -> Option<AssignmentId> {
         let is_it = |work: &Work| work.latest.is_some_and(|latest| latest.game == game.id);
         for (&assignment, stored) in &self.by_id {
@@ -187,7 +190,7 @@ impl Assignments {
         None
     }
 
-    /// The player's record, which is new for a newcomer.
+    /// Returns the player's record, which is created if they have none, and notes the room that they are in.
     fn record_of(&mut self, id: AssignmentId, player: &Player, occasion: &Occasion) -> Option<&mut Record> {
         let assignment = self.by_id.get_mut(&id)?;
         if assignment.record(player.person()).is_none() {
@@ -252,8 +255,8 @@ impl Assignments {
         self.attempts.remove(&game.id);
     }
 
-    /// A student has had help with a board. It counts also for an assignment that may be brought back.
-    /// Returns whether that is the first help with a board that they have yet to solve.
+    /// Notes that a player has had help with a board. The help counts even for an assignment that is closed now.
+    /// Returns whether this is their first help with a board that they have yet to solve.
     pub fn note_help(&mut self, player: &Player, board: &Board, occasion: &Occasion) -> bool {
         let person = player.person();
         let mut slots = Vec::new();
@@ -286,7 +289,7 @@ impl Assignments {
         }
     }
 
-    /// What a player did as a guest goes on the record of the student whom they have become.
+    /// Moves what a player did as a guest to the record of the student whom they have logged in as.
     pub fn note_login(&mut self, player: &Player, unix_time: i64) {
         for assignment in self.by_id.values_mut() {
             if let Some(as_guest) = assignment.remove(Person::Guest(player.id)) {
@@ -315,14 +318,14 @@ impl Assignments {
         }
     }
 
-    /// The latest guest of this name who has a record, whether or not they are still here.
+    /// Returns the latest guest of this name who has a record, whether or not they are still here.
     pub fn guest_called(&self, name: &str) -> Option<&Player> {
         let wanted = text::fold(name).replace(' ', "-");
         let guests = self.iter().flat_map(Assignment::guests);
         guests.filter(|guest| text::fold(&guest.name()) == wanted).max_by_key(|guest| guest.id)
     }
 
-    /// With `None` for one that has been forgotten.
+    /// Returns the plans that have changed since the last call, with `None` for one that was deleted.
     pub fn take_unsaved_plans(&mut self) -> BTreeMap<AssignmentId, Option<Plan>> {
         let unsaved = std::mem::take(&mut self.unsaved_plans);
         unsaved.into_iter().map(|id| (id, self.by_id.get(&id).map(|stored| stored.plan().clone()))).collect()

@@ -7,7 +7,7 @@ use crate::{
     puzzle::Deal,
 };
 
-/// The better of two wins is the lower: without help, and then in fewer moves.
+/// A solved board's result. The better of two sorts first: one without help, and then one in fewer moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Win {
     pub assisted: bool,
@@ -23,12 +23,13 @@ pub struct Attempt {
 /// One person's work on one board.
 #[derive(Debug, Clone, Default)]
 pub struct Work {
-    /// Where everyone gets boards of their own.
+    /// This person's own board, in an assignment that deals one to each.
     pub own: Option<Box<Deal>>,
-    /// For a large board, which is assigned before its par is proven.
+    /// The board's par. It is kept here too, since a large board is assigned before its par is proven.
     pub par: Option<u32>,
     pub latest: Option<Attempt>,
-    /// Starting the board afresh does not undo having seen the way, so every later win is assisted.
+    /// Whether the person has had help with this board.
+    /// Starting afresh does not undo that, so every later win is assisted.
     pub helped: bool,
     pub best: Option<Win>,
 }
@@ -38,12 +39,12 @@ impl Work {
         self.latest.is_none() && !self.helped
     }
 
-    /// Of the best win, or else of the latest attempt.
+    /// Counts the moves of the best win, or else of the latest attempt.
     pub fn moves(&self) -> u64 {
         self.best.map(|win| win.moves).or(self.latest.map(|latest| latest.moves)).unwrap_or(0)
     }
 
-    /// Whether there was help before it was first solved.
+    /// Returns whether the best win was assisted or, if there is no win, whether there has been help.
     pub fn is_assisted(&self) -> bool {
         self.best.map_or(self.helped, |win| win.assisted)
     }
@@ -66,7 +67,8 @@ impl Work {
         }
     }
 
-    /// Takes in what the same person did later, as a guest. Of two boards of their own, the one with more on it stays.
+    /// Merges in what the same person did later, as a guest.
+    /// If the two have different boards of their own, the one with more progress is kept.
     fn absorb(&mut self, later: Self, is_in_play: impl Fn(GameId) -> bool) {
         let is_going_on = |work: &Self| work.latest.is_some_and(|latest| is_in_play(latest.game));
         if self.own.as_ref().map(|own| own.board) != later.own.as_ref().map(|own| own.board) {
@@ -89,19 +91,19 @@ impl Work {
 
 #[derive(Debug, Clone, Default)]
 pub struct Record {
-    /// `None` for a student, whom the roster knows.
+    /// The guest whose record this is, or `None` for a student, whom the roster knows.
     pub guest: Option<Player>,
-    /// By board, as far as the last one that was touched.
+    /// The work on each board, up to the last one that was touched.
     pub work: Vec<Work>,
-    /// When a board was last done, on the room's lesson clock.
+    /// The time at which a board was last done, on the room's lesson clock.
     pub last_win: Option<Time>,
-    /// The folded name of the room in which they last worked on it.
+    /// The folded name of the room in which the person last worked on the assignment.
     pub room: Arc<str>,
-    /// Was getting on when a teacher took them to a race or a room, and has not started a board since.
+    /// Whether a teacher took the person from this work to a race or a room, and they have not started a board since.
     pub called_away: bool,
-    /// A guest whom a teacher has removed.
+    /// Whether this is a guest whom a teacher has removed.
     pub kicked: bool,
-    /// The Unix time at which every board was first done. Earlier releases did not keep it.
+    /// The Unix time at which the person first had every board done.
     pub finished_at: Option<i64>,
 }
 

@@ -1,4 +1,4 @@
-//! The students on the class list, and their codes. A student is there all term, whether or not they are a member now.
+//! The students on the class list, and their codes. A student stays on the roster all term, connected or not.
 
 #[cfg(test)]
 mod tests;
@@ -19,18 +19,18 @@ const QUARTER_HOUR: i64 = 900;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Student {
     pub number: StudentId,
-    /// These three are as the class list has them, and may be empty but for the name.
+    /// The id as the class list has it. The name and the section come from there too, and only the name is never empty.
     pub id: Arc<str>,
     pub name: Arc<str>,
     pub section: Arc<str>,
-    /// The name in the hall.
+    /// The name that the student plays under.
     pub player: Arc<str>,
     pub code: Token,
-    /// Kicked, so the code does not work.
+    /// Whether the student was kicked, so that their code does not work.
     pub barred: bool,
-    /// For the rest of the lesson, however often they log in.
+    /// Whether the student is muted. That lasts for the rest of the lesson, however often they log in.
     pub muted: bool,
-    /// No longer on the class list. Their records and their code are kept, in case they come back.
+    /// Whether the student has left the class list. Their records and their code are kept, in case they come back.
     pub dropped: bool,
 }
 
@@ -49,7 +49,7 @@ pub struct Roster {
     sections: BTreeMap<Arc<str>, Vec<StudentId>>,
     revision: u64,
     unsaved: FxHashSet<StudentId>,
-    /// Who has come since the last save, and at which Unix time.
+    /// The students who have come since the last save, each with the Unix time of the visit.
     visits: FxHashSet<(StudentId, i64)>,
 }
 
@@ -66,17 +66,17 @@ impl Roster {
         self.students.get(&id)
     }
 
-    /// In the order in which they were first taken in.
+    /// Returns all students, in the order in which they were first added.
     pub fn iter(&self) -> impl Iterator<Item = &Student> {
         self.students.values()
     }
 
-    /// Without those who have dropped.
+    /// Returns the students who have not dropped the course.
     pub fn enrolled(&self) -> impl Iterator<Item = &Student> {
         self.iter().filter(|student| !student.dropped)
     }
 
-    /// The enrolled students of the chosen sections, in the roster's order.
+    /// Returns the enrolled students of the chosen sections, in the roster's order.
     pub fn in_sections(&self, is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = &Student> {
         let chosen = self.sections.iter().filter(|(section, _)| is_chosen(section));
         let mut students: Vec<StudentId> = chosen.flat_map(|(_, students)| students).copied().collect();
@@ -84,7 +84,8 @@ impl Roster {
         students.into_iter().filter_map(|student| self.get(student))
     }
 
-    /// The enrolled students who have this id, or else this name if accents, case and the order of its words are ignored.
+    /// Returns the enrolled students who have this id, or else this name.
+    /// Accents, case and the order of a name's words are ignored.
     pub fn matching(&self, typed: &str) -> Vec<&Student> {
         let id = text::fold(typed.trim_start_matches('#'));
         let by_id: Vec<&Student> =
@@ -109,7 +110,7 @@ impl Roster {
         self.get(*self.codes.get(&code)?)
     }
 
-    /// Takes only what a class list can change, since the stored codes may be older than ours.
+    /// Copies from `stored` only what a class list can change, since its codes may be older than those in memory.
     /// Returns the students whose name in the hall is new.
     pub fn update(&mut self, stored: StoredRoster) -> Vec<StudentId> {
         self.revision = stored.revision;
@@ -143,7 +144,7 @@ impl Roster {
         Some(student)
     }
 
-    /// The old code is void, and the new one works even if the student was kicked.
+    /// Voids a student's code, and gives them one that works even if they were kicked.
     pub fn replace_code(&mut self, id: StudentId, code: Token) {
         let Some(student) = self.change(id) else { return };
         student.barred = false;

@@ -20,7 +20,7 @@ pub fn par(game: &GameState) -> String {
     }
 }
 
-/// The moves so far, or the boards expanded by a search that is going on.
+/// Words the moves so far, or the boards expanded by a search that is going on.
 pub fn effort(game: &GameState) -> String {
     match game.thinking() {
         Some(search) => format!("{} expanded", text::grouped(search.expanded)),
@@ -28,7 +28,7 @@ pub fn effort(game: &GameState) -> String {
     }
 }
 
-/// Nothing, unless a bot that searches is moving in the game.
+/// Returns the figures and the picture of a game's search, or no lines if it has none.
 fn search_lines(game: &GameState, scale: u64) -> Vec<String> {
     let Some(search) = &game.search else { return Vec::new() };
     let mut lines =
@@ -38,7 +38,7 @@ fn search_lines(game: &GameState, scale: u64) -> Vec<String> {
     lines
 }
 
-/// The moves against par, and the time.
+/// Words a result: the moves against par, and the time.
 pub fn score(game: &GameState) -> String {
     let against = match game.par.map(|par| (par, game.moves.saturating_sub(par.into()))) {
         Some((par, 0)) => format!(", exactly par ({par})"),
@@ -81,7 +81,7 @@ impl Page {
         }
     }
 
-    /// The player's own game, from the top.
+    /// Writes the player's own game in full: its heading, its goal and its board.
     pub fn own_game(&mut self, game: &GameState) {
         if game.status == Status::Abandoned {
             return self.text(&format!(
@@ -141,7 +141,7 @@ impl Page {
         }
     }
 
-    /// Somebody else's game as it stands.
+    /// Writes somebody else's game as it stands, with what they did last.
     pub fn watched(&mut self, game: &GameState) {
         let player = &game.mover;
         let number = game.number();

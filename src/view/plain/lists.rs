@@ -18,7 +18,7 @@ fn size_and_difficulty(game: &GameState) -> String {
     format!("{shape}, {}", shape.difficulty_of(game.par.unwrap_or(0)).name())
 }
 
-/// The group that JSON ranks a game in.
+/// Names the group of the top list that a game is ranked in, for JSON clients.
 pub fn top_group(game: &GameState) -> String {
     format!("{}{}", size_and_difficulty(game), if game.mover.is_bot() { ", bots" } else { "" })
 }
@@ -173,7 +173,7 @@ impl Page {
         self.more(games.len(), total);
     }
 
-    /// Groups with people come first, and each has its best bot to measure up to.
+    /// Writes the top list. Each group has its people, and then its best bot to measure up to.
     fn top(&mut self, games: &[GameState]) {
         let mut headings: Vec<String> = Vec::new();
         for heading in games.iter().map(size_and_difficulty) {

@@ -20,7 +20,7 @@ use crate::{
 pub use games::{effort, par, score};
 pub use lists::{help_text, top_group};
 
-/// So many boards in a row, each this soon after the last, scroll away whatever is being typed.
+/// A flood is this many boards in a row, each within `FLOOD_GAP` of the last. It scrolls away whatever is being typed.
 const FLOOD_BOARDS: u8 = 8;
 const FLOOD_GAP: Duration = Duration::from_millis(600);
 
@@ -28,7 +28,7 @@ const FLOOD_GAP: Duration = Duration::from_millis(600);
 pub struct Plain {
     quick_boards: u8,
     last_board: Time,
-    /// What was last said of a race that has not started, so that it is not said twice.
+    /// The last news given of a race that has not started, so that it is not given twice.
     announced: Option<(RaceId, PlayerId, usize, Option<u64>)>,
 }
 
@@ -149,14 +149,15 @@ impl Plain {
                     return;
                 }
             }
-            // The boards say it all.
+            // A comparison's boards already show how each bot stands.
             Phase::Running if head.kind == RaceKind::Compare => return,
             Phase::Running | Phase::Finished => {}
         }
         page.race(race, context.playing.is_some(), context.now);
     }
 
-    /// True once for every hundred boards or so of a flood, since the advice scrolls away too.
+    /// Notes a board, and returns whether to advise on a flood.
+    /// The advice scrolls away too, so it is repeated every hundred boards.
     fn starts_to_flood(&mut self, now: Time) -> bool {
         let is_quick = now < self.last_board + FLOOD_GAP;
         self.last_board = now;
@@ -212,7 +213,8 @@ fn states(games: &[Arc<Snapshot>]) -> Vec<&GameState> {
     games.iter().map(|game| &***game).collect()
 }
 
-/// The pictures of searches come once more with the result, all together.
+/// Returns whether any game has a search.
+/// The pictures of searches are printed again with a race's result, all together.
 fn has_a_search(games: &[Arc<Snapshot>]) -> bool {
     games.iter().any(|game| game.search.is_some())
 }
@@ -223,7 +225,7 @@ fn frame(game: &Snapshot) -> String {
     page.into_wire()
 }
 
-/// What reads the same in scrolling text and on the live screen. Neither of these prints a token.
+/// The answers and messages that read the same in scrolling text and on the live screen. None of them prints a token.
 impl Page {
     pub fn answer(&mut self, body: &Body, context: &Context) {
         match body {

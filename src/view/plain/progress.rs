@@ -8,9 +8,9 @@ use crate::{
     text,
 };
 
-/// With more rows than this, the first have scrolled out of a window of 24 lines.
+/// A list with more rows than this scrolls its top out of a window of 24 lines.
 const ROWS_IN_VIEW: usize = 16;
-/// So many names make a line or two.
+/// This many names fill a line or two.
 const NAMES_SHOWN: usize = 8;
 const SECTIONS_SHOWN: usize = 3;
 
@@ -89,7 +89,7 @@ impl Page {
         self.text(&format!("{}.", sums.join(", ")));
     }
 
-    /// Once more, under a list whose top is out of view.
+    /// Repeats the names of those who are stuck or have not started, under a list whose top is out of view.
     fn those_who_need_help(&mut self, entries: &[&Progress]) {
         for stage in [Stage::NotStarted, Stage::Stuck] {
             let mut named = entries.to_vec();
@@ -104,7 +104,7 @@ impl Page {
         }
     }
 
-    /// By section and in brief, since most of them may belong to another day.
+    /// Lists the absent by section and in brief, since most of them may belong to another day.
     fn absentees(&mut self, mut absent: Vec<&Progress>) {
         absent.sort_by_key(|entry| entry.section.clone());
         let sections: Vec<&[&Progress]> = absent.chunk_by(|a, b| a.section == b.section).collect();

@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Page {
-    /// `racing` keeps it short, for someone who is busy with a board.
+    /// Writes how a race stands. If the reader is `racing`, and so busy with a board, a running race takes one line.
     pub fn race(&mut self, view: &RaceView, racing: bool, now: Now) {
         let head = &view.head;
         let par = head.par.map(|par| format!(" Par is {par}.")).unwrap_or_default();
@@ -51,7 +51,7 @@ impl Page {
         }
     }
 
-    /// One line on where a racer stands, and in `versus` the bot's board.
+    /// Writes one line on where a racer stands, which in `versus` has the bot's board.
     pub fn rivals(&mut self, view: &RaceView) {
         let Some(own) = &view.own else { return };
         let rival = view.head.standings.iter().find(|standing| standing.player.id != own.player.id);

@@ -21,7 +21,7 @@ pub enum Hue {
     Black,
 }
 
-/// Enough to turn two colours and bold on, and off again.
+/// The bytes needed to turn two colours and bold on, and off again.
 const STYLE_BYTES: usize = 32;
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -51,7 +51,7 @@ impl Look {
         self.ink(ink).bg_color(self.colour(paper))
     }
 
-    /// One line of text, cut to `most` columns.
+    /// Makes a block of one line of text, cut to `most` columns.
     pub fn text(self, text: &str, style: Style, most: usize) -> Block {
         let mut width = 0;
         let mut shown = String::with_capacity(text.len());
@@ -82,7 +82,7 @@ pub fn centre(text: &str, width: usize, filler: &str) -> String {
     format!("{}{text}{}", filler.repeat(spare / 2), filler.repeat(spare - spare / 2))
 }
 
-/// Every row takes up exactly `width` columns.
+/// A rectangle of styled text, in which every row takes up exactly `width` columns.
 #[derive(Debug, Clone, Default)]
 pub struct Block {
     pub rows: Vec<String>,
@@ -111,7 +111,7 @@ impl Block {
         self.padded(0, width)
     }
 
-    /// In the middle of a box of this size, and cut off below if it is too tall.
+    /// Centres the block in a box of this size, and cuts off its bottom if it is too tall.
     pub fn centred(self, width: usize, height: usize) -> Self {
         let left = width.saturating_sub(self.width) / 2;
         let mut block = self.padded(left, width);
@@ -124,13 +124,13 @@ impl Block {
         block
     }
 
-    /// One above the other, flush left.
+    /// Puts blocks one above the other, flush left.
     pub fn list(blocks: Vec<Self>) -> Self {
         let width = blocks.iter().map(|block| block.width).max().unwrap_or(0);
         Self { rows: blocks.into_iter().flat_map(|block| block.widened(width).rows).collect(), width }
     }
 
-    /// One above the other, centred.
+    /// Puts blocks one above the other, centred.
     pub fn stack(blocks: Vec<Self>) -> Self {
         let width = blocks.iter().map(|block| block.width).max().unwrap_or(0);
         let mut rows = Vec::new();
@@ -141,7 +141,7 @@ impl Block {
         Self { rows, width }
     }
 
-    /// Next to each other, flush with the top.
+    /// Puts blocks next to each other, flush with the top.
     pub fn beside(blocks: Vec<Self>) -> Self {
         let height = blocks.iter().map(|block| block.rows.len()).max().unwrap_or(0);
         let mut joined = Self { rows: vec![String::new(); height], width: 0 };

@@ -1,4 +1,4 @@
-//! Draws a board as large as the room for it allows. Every colour has a shape that says the same.
+//! Draws a board as large as the room for it allows. Whatever a colour shows, a shape shows too.
 
 use super::{
     block::{BOLD, Block, Hue, Look, centre, paint},
@@ -16,7 +16,7 @@ const LARGEST_TILES: usize = 3;
 #[derive(Debug, Clone, Copy)]
 pub struct Scale {
     zoom: usize,
-    /// A long row of lights is folded after this many.
+    /// The number of cells on a line. A longer row of lights is folded.
     per_line: usize,
     pub width: usize,
     pub height: usize,
@@ -54,7 +54,7 @@ impl Scale {
                 height: rows * (cell_height + gap) - gap + 1,
             };
         }
-        // Only a row that is too long at the smallest size is folded.
+        // A row is folded only if it is too long at the smallest size.
         let lines = if cols * 3 < room { 1 } else { cols.div_ceil((room.saturating_sub(1) / pitch).max(1)) };
         let per_line = cols.div_ceil(lines);
         Self {
@@ -65,7 +65,7 @@ impl Scale {
         }
     }
 
-    /// The largest that fits, or else the compact one.
+    /// Returns the largest scale that fits, or else the compact one.
     pub fn fitting(shape: Shape, width: usize, height: usize) -> Self {
         let largest = match shape.kind {
             Kind::Lights => LARGEST_LIGHTS,
@@ -91,7 +91,7 @@ fn cell_size(shape: Shape, zoom: usize) -> (usize, usize) {
     }
 }
 
-/// A board with a cursor is its player's alone. Any other is drawn once for all who see it that way.
+/// Draws a game's board. The drawing is cached for all who see it at this scale, unless it has a player's cursor.
 pub fn draw(game: &Snapshot, scale: Scale, look: Look, cursor: Option<usize>) -> Block {
     let rows = || match game.board.shape().kind {
         Kind::Lights => lights(game, scale, look, cursor),
@@ -104,7 +104,7 @@ pub fn draw(game: &Snapshot, scale: Scale, look: Look, cursor: Option<usize>) ->
     }
 }
 
-/// A board that a search is looking at was reached by no move of the game's.
+/// Returns the action to highlight. There is none during a search, whose board no move of the game has led to.
 fn last_action(game: &GameState) -> Option<Action> {
     game.last.filter(|_| game.thinking().is_none())
 }

@@ -117,7 +117,7 @@ impl Canvas {
         Block::list(rows)
     }
 
-    /// Side by side, and in two rows if they are many.
+    /// Draws games side by side, and in two rows if they are many.
     fn games(self, games: &[&Arc<Snapshot>], cursor: Option<usize>, race: Option<&RaceView>) -> Block {
         let rows = if games.len() > 3 && self.width / games.len() < NARROWEST_GAME { 2 } else { 1 };
         let across = games.len().div_ceil(rows).max(1);

@@ -16,11 +16,11 @@ use crate::{
 };
 
 const UTF8_BARS: &[char] = &[' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-/// A heading and five boards.
+/// The rows in a list of a search's boards: a heading and five boards.
 const LIST_ROWS: usize = 6;
 
 impl Canvas {
-    /// `scale` is that of the picture of a search.
+    /// Draws one game. `scale` is the count of boards that fills a bar in the picture of its search.
     pub fn game(self, game: &Snapshot, cursor: Option<usize>, place: Option<usize>, scale: u64) -> Block {
         let place = place.map(|place| format!("#{place} ")).unwrap_or_default();
         let mut title = format!("{place}{}", game.mover);
@@ -77,7 +77,7 @@ impl Canvas {
         }
     }
 
-    /// Small, for beside the board.
+    /// Draws the goal small enough to stand beside the board.
     fn drawn_goal(self, game: &Snapshot) -> Block {
         let cell = |&cell: &u8| match (game.board.shape().kind, cell) {
             (Kind::Slide, 0) => "  _".into(),
@@ -124,14 +124,14 @@ impl Canvas {
         Block::list(rows)
     }
 
-    /// Side by side, or one above the other. Where there is room for one list, it is that of the next boards.
+    /// Draws a search's successors and its next boards. If only one list fits, the next boards are shown.
     fn choices(self, search: &Report, detail: &Detail) -> Block {
         let rows = (self.height / 3).max(2);
         let [successors, next] = searches::choices(search, detail).map(|lines| {
             let styled =
                 |(index, line): (usize, &String)| self.line(line, if index == 0 { BOLD } else { PLAIN });
             let mut list: Vec<Block> = lines.iter().take(rows).enumerate().map(styled).collect();
-            // Its height does not follow the number of boards, so that the screen stays still.
+            // A list's height does not follow the number of boards, so that the screen stays still.
             list.resize(list.len().max(rows.min(LIST_ROWS)), Block::space(0, 1));
             Block::list(list)
         });

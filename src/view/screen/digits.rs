@@ -2,7 +2,7 @@
 
 use super::block::Look;
 
-/// Three dots wide and five high: one octal digit for each row.
+/// The digits, each three dots wide and five high, with one octal digit for each row.
 const FONT: [u16; 10] =
     [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
 
@@ -17,7 +17,7 @@ fn dots(number: u64) -> Vec<Vec<bool>> {
     (0..5).map(row).collect()
 }
 
-/// Five rows, with dots two columns wide.
+/// Draws a number in five rows, with dots two columns wide.
 pub fn large(number: u64, look: Look) -> Vec<String> {
     dots(number)
         .iter()
@@ -25,7 +25,7 @@ pub fn large(number: u64, look: Look) -> Vec<String> {
         .collect()
 }
 
-/// Three rows of half blocks. ASCII has none, so there the number is written out.
+/// Draws a number in three rows of half blocks. ASCII has none, so there the number is written out.
 pub fn medium(number: u64, look: Look) -> Vec<String> {
     if look.ascii {
         return vec![String::new(), number.to_string(), String::new()];

@@ -33,16 +33,16 @@ const NEGOTIATION: Duration = Duration::from_secs(1);
 
 struct MessageLine {
     text: String,
-    /// Chat or an announcement, which holds whatever the reader does next.
+    /// Whether the line is chat or an announcement, which stays on show when the reader goes elsewhere.
     is_speech: bool,
 }
 
 pub struct Screen {
     pub terminal: Terminal,
     look: Look,
-    /// The user named a look, so the terminal's type does not decide it.
+    /// Whether the user named a look, so that the terminal's type does not decide it.
     look_chosen: bool,
-    /// Drawing before the client has answered would leave a frame behind on its main screen.
+    /// The end of the wait for a telnet client's answer. Drawing sooner would leave a frame behind on its main screen.
     negotiating_until: Option<Time>,
     messages: VecDeque<MessageLine>,
     /// A long answer, shown in place of the scene until the next key or line.
@@ -52,8 +52,7 @@ pub struct Screen {
     /// The game that the cursor is in, and its cell.
     cursor: (GameId, usize),
     wall_places: Vec<Option<PlayerId>>,
-    /// Where the messages were said.
-    /// `None` until the screen has been told anything.
+    /// The place that `messages` are about, or `None` before the first reply or event.
     place: Option<Place>,
 }
 
@@ -100,7 +99,8 @@ impl Screen {
         self.terminal.line_entered();
     }
 
-    /// The move that an arrow key makes, or Space if `arrow` is `None`. In Lights-On, arrows only move the cursor.
+    /// Returns the move that an arrow key makes, or Space if `arrow` is `None`.
+    /// In Lights-On, arrows only move the cursor.
     pub fn key(&mut self, arrow: Option<Direction>, playing: Option<Shape>) -> Option<MoveWord> {
         self.overlay.clear();
         let shape = playing?;
@@ -226,7 +226,7 @@ impl Screen {
         }
     }
 
-    /// Returns when it should be drawn again even if nothing happens.
+    /// Draws a frame, and returns when the next is due even if nothing happens.
     pub fn draw(&mut self, scene: &Scene, context: &Context, typed: &str, out: &mut Output) -> Option<Time> {
         if let Some(until) = self.negotiating_until.filter(|&until| context.now.real < until) {
             return Some(until);
@@ -306,7 +306,7 @@ impl Screen {
         format!("{moves} Type: {commands}").trim_start().into()
     }
 
-    /// The end of what is typed, with any key or token masked.
+    /// Returns the prompt and as much of the end of `typed` as fits, with any key or token masked.
     fn prompt(&self, typed: &str, width: usize) -> String {
         let typed: String = typed.chars().filter(|&c| self.terminal.keys && !text::is_invisible(c)).collect();
         let shown = match typed.split_once(' ') {
@@ -325,7 +325,7 @@ impl Screen {
     }
 }
 
-/// How the key line shows something that is on offer. It has room for only the commonest.
+/// Returns the words for a command in the bar of keys, which has room for only the commonest.
 fn key_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> {
     let is_shown = match act {
         Act::Play if scene.overview.as_ref().is_some_and(|lobby| lobby.assigned.is_some()) => {
@@ -347,7 +347,7 @@ fn key_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> {
     if is_shown { Some(act.words()) } else { None }
 }
 
-/// When a clock on the screen next shows another second.
+/// Returns the time at which a clock on the screen next shows another second.
 fn next_clock_change(scene: &Scene, now: Now) -> Option<Time> {
     let mut games = scene.own.iter().chain(&scene.boards).filter(|_| scene.place != Place::Wall);
     if let Some(game) = games.find(|game| !game.is_over() && !now.is_stopped(game.clock)) {

@@ -12,9 +12,10 @@ const CLEAR: &str = "\x1b[0m\x1b[H\x1b[2J";
 pub struct Terminal {
     pub cols: usize,
     pub rows: usize,
-    /// Keys act at once and we echo. Otherwise the terminal edits the line, and its cursor must be left alone.
+    /// Whether keys act at once and the server echoes.
+    /// Otherwise the terminal edits the line, and its cursor must be left alone.
     pub keys: bool,
-    /// A hash of each row on show. Empty when the screen must be drawn afresh.
+    /// A hash of each row on show. The list is empty when the screen must be drawn afresh.
     drawn: Vec<u64>,
     prompt: Option<String>,
     /// Whether anything has been drawn, and if so whether on the alternate screen.
@@ -45,7 +46,7 @@ impl Terminal {
         }
     }
 
-    /// The rows above the prompt. In line mode one more is left below it, so that Enter does not scroll.
+    /// Counts the rows above the prompt. In line mode one more is left below it, so that Enter does not scroll.
     pub fn frame_rows(&self) -> usize {
         self.rows - if self.keys { 1 } else { 2 }
     }

@@ -1,4 +1,4 @@
-//! What the desk does in the hall, and the boards that it looks at first.
+//! The desk's actions in the hall, and its previews of boards.
 
 use axum::{
     Json,

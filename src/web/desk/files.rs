@@ -53,7 +53,7 @@ pub async fn file(
     Ok(([(header::CONTENT_TYPE, ANY_FILE)], bytes.ok_or_else(Problem::unreadable)?).into_response())
 }
 
-/// Its length is stated, so that a browser can tell a copy that was cut short.
+/// Streams a copy of the database. Its length is stated, so that a browser can tell a copy that was cut short.
 async fn backup(site: &Site) -> Option<Response> {
     let file = tokio::fs::File::from_std(site.shared.store.backup().await?);
     let length = file.metadata().await.ok()?.len();

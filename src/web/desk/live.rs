@@ -31,7 +31,7 @@ use crate::{
 const PROTOCOL: &str = "puzzlehall-desk";
 static OPEN_PAGES: Semaphore = Semaphore::const_new(500);
 const BEAT_EVERY: Duration = Duration::from_secs(2);
-/// For a page to take what is sent, and to answer a ping.
+/// The time that a page has to take what is sent, and to answer a ping.
 const PATIENCE: Duration = Duration::from_secs(30);
 const MAX_INCOMING: usize = 1024;
 
@@ -109,7 +109,7 @@ impl Page {
         }
     }
 
-    /// Or why there will be no more.
+    /// Returns the messages that bring the page up to date, or else the last one to send before closing.
     fn news(&mut self) -> Result<Vec<Message>, DeskPush> {
         if !self.site.sign_ins.has(&self.sign_in.0, unix_time()) {
             return Err(DeskPush::SignedOut);

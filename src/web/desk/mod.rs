@@ -72,7 +72,7 @@ impl From<Refusal> for Problem {
     }
 }
 
-/// These are worded to follow the program's name on a command line.
+/// These errors are worded to follow the program's name on a command line, so they need a sentence around them.
 impl From<anyhow::Error> for Problem {
     fn from(error: anyhow::Error) -> Self {
         Self::bad(format!("That did not work: {}.", format!("{error:#}").trim_end_matches('.')))
@@ -100,7 +100,7 @@ fn encoding_hint(options: &TextOptions) -> Answered<EncodingHint> {
     Ok(EncodingHint { chosen, locale: options.locale.clone() })
 }
 
-/// For work that would hold up other connections.
+/// Runs work on a blocking thread, where it does not hold up other connections.
 async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answered<T> {
     tokio::task::spawn_blocking(work).await.map_err(|error| anyhow::Error::from(error).into())
 }

@@ -13,11 +13,11 @@ use sha2::{Digest, Sha256};
 use crate::{files, store};
 
 const MAX_SIGN_INS: usize = 500;
-/// Both in seconds. A sign-in lasts for a term.
+/// A sign-in lasts for a term. This time and `LINK_LASTS` are in seconds.
 const SIGN_IN_LASTS: i64 = 180 * 24 * 3600;
 const LINK_LASTS: i64 = 120;
 
-/// Only hashes are kept, so that the file signs nobody in.
+/// A sign-in or a link. Its hash is all that is kept, so that reading the file signs nobody in.
 #[derive(Serialize, Deserialize)]
 struct Secret {
     hash: String,
@@ -27,7 +27,7 @@ struct Secret {
 #[derive(Default, Serialize, Deserialize)]
 struct State {
     salt: String,
-    /// The hash of the teacher key that they were made with.
+    /// The hash of the teacher key that the sign-ins were made with.
     key: String,
     sign_ins: Vec<Secret>,
     #[serde(skip)]
@@ -51,15 +51,15 @@ fn random_word() -> String {
     Alphanumeric.sample_string(&mut rand::rng(), 32)
 }
 
-/// Times are Unix times.
+/// The desk's sign-ins and one-time links. Every `now` that its methods take is a Unix time.
 pub struct SignIns {
     state: Mutex<State>,
-    /// Without one, they last until the server stops.
+    /// The folder that sign-ins are saved in. If there is none, they last until the server stops.
     folder: Option<PathBuf>,
 }
 
 impl SignIns {
-    /// Those that were made with another key end for good.
+    /// Reads the saved sign-ins, and deletes them if they were made with another teacher key.
     pub fn load(folder: Option<&Path>, key: &str) -> Self {
         let text = folder.and_then(|folder| files::read_text(&folder.join(store::SIGN_INS_FILE)).ok());
         let mut state: State = text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
@@ -80,7 +80,7 @@ impl SignIns {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The oldest gives way if there are too many.
+    /// Adds a sign-in and returns its token. The oldest sign-in is dropped if there are too many.
     pub fn add(&self, now: i64) -> String {
         let mut state = self.state();
         let (token, secret) = state.new_secret(now + SIGN_IN_LASTS);
@@ -111,7 +111,7 @@ impl SignIns {
         token
     }
 
-    /// Whether it was good. It never is again.
+    /// Uses up a link, and returns whether it was valid.
     pub fn use_link(&self, token: &str, now: i64) -> bool {
         let mut state = self.state();
         let hash = state.hash(token);

@@ -73,7 +73,7 @@ pub async fn sign_in(
     Ok(Json(Receipt { secret: Some(token), ..Receipt::default() }))
 }
 
-/// The answer waits as it would in the hall, right or wrong.
+/// Checks the teacher key. The answer is delayed as a guess in the hall is, whether it is right or wrong.
 async fn is_the_key(site: &Site, offered: &str) -> bool {
     let shared = &site.shared;
     let delay = shared

@@ -1,4 +1,4 @@
-// Whose page it is: the name, logging in and out, and what shows when this tab no longer plays.
+// The player's account: their name, logging in and out, and what shows when this tab no longer plays.
 
 import { Dialog, askFirst, askForText, attempt, toast } from "./dialogs.js";
 import { button, byId, labelled, make, setText } from "./dom.js";
@@ -30,7 +30,7 @@ export function setUpAccount(hall) {
   addEventListener("hashchange", () => (hasStopped ? location.reload() : logInFromLink(hall)));
 }
 
-/** Nothing of the player stays in view, and a reload starts as whoever the browser is by then. @param {string} reason */
+/** Replaces the page with why this tab has stopped. Nothing of the player stays in view. @param {string} reason */
 function showStop(reason) {
   const [what, carryOn] = STOPS[reason];
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -95,7 +95,7 @@ async function logIn(hall, typed) {
   toast(`Welcome, ${(await hall.become(`resume ${code}`)).name}.`);
 }
 
-/** On a shared computer, the guest may have been somebody else. Only a yes keeps their work. @param {Hall} hall */
+/** Asks whether the guest's work is this student's, since on a shared computer it may be somebody else's. @param {Hall} hall */
 function isOwnWork(hall) {
   const question = make("p", "", `Somebody has been playing here as the guest ${hall.name}. If that was you, the work goes on your record, with any help that it had.`);
   return new Dialog({ title: "Was that you?", body: [question], verb: "Yes, keep it", cancel: "No, start afresh" }).closed;

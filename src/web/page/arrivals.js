@@ -5,7 +5,7 @@ import { byId, make } from "./dom.js";
 /** @type {string[]} */
 let names = [];
 
-/** Those who came first give way to a count, where there is no room for all. */
+/** Draws the names. If they do not all fit, the earliest are replaced by a count. */
 function draw() {
   const list = byId("arrivals");
   const chips = names.map((name) => make("li", "", make("bdi", "", name)));

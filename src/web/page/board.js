@@ -34,7 +34,7 @@ const measurer = new ResizeObserver((rooms) => {
 export class BoardView {
   #board = make("span", "board");
   element = make("span", "room", this.#board);
-  /** @type {HTMLElement[]} By position for lights, and by number for tiles. */
+  /** @type {HTMLElement[]} The cells, indexed by position for lights and by number for tiles. */
   #cells = [];
   /** @type {number[][]} */
   #rows = [];

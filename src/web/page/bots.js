@@ -6,7 +6,7 @@ import { make } from "./dom.js";
 
 /** @import { Hall } from "./hall.js" */
 
-/** What was ticked last, so that one search after another can be tried. */
+/** The bots that were ticked last, so that one search after another can be tried. */
 let ticked = ["random", "greedy", "solver"];
 
 /**

@@ -30,12 +30,12 @@ export class Card {
     this.showSearch(commonScale([game]));
     this.#name.show(playerOf(game));
     this.#inside.className = `inside ${game.status} ${game.cells.length > 1 ? "square" : ""} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;
-    // The mark goes with the count, because a name needs all the width that it can get.
+    // The bot and solved marks go beside the count, because a name needs all the width that it can get.
     const effort = isThinking(game) ? "searching" : count(game.moves, "move");
     this.#count.show(`${game.bot && !game.search ? "bot · " : ""}${game.status === "solved" ? "✓ " : ""}${effort}`);
   }
 
-  /** @param {boolean} isElsewhere Whether the wall draws it once for all. */
+  /** @param {boolean} isElsewhere Whether the wall draws the goal once for all cards. */
   showGoal(isElsewhere) {
     this.#goal.show(isElsewhere || !this.game || hasUsualGoal(this.game) ? undefined : this.game);
   }
@@ -115,7 +115,7 @@ export class Cards {
 }
 
 /**
- * The grid in which the typical board is largest. Rows of lights want wide cards, and square boards square ones.
+ * Returns the grid in which the typical board is largest. Rows of lights need wide cards, and square boards square ones.
  * @param {Card[]} cards
  * @param {number} capacity
  */

@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 
 const HEARTBEAT_MS = 1000;
-/** How long an answer may take before the network counts as dead: to a line that needs no search or wait, and to any other. */
+/** The waits for a reply after which the network counts as dead: one for a `QUICK_LINE`, which needs no search, and one for any other. */
 const [QUICK_MS, SLOW_MS] = [3000, 18000];
 const QUICK_LINE = /^(ping|look|games|help|say|undo|restart|leave|up|down|left|right|[a-j]?\d+)\b/;
 const LONGEST_RETRY_MS = 5000;
@@ -70,7 +70,7 @@ export class Connection {
     this.onPush(/** @type {Push} */ (message));
   }
 
-  // Wi-Fi that dies says nothing, so silence has to be noticed.
+  // Wi-Fi can fail without closing the socket, so the page pings and watches for silence.
   #beat() {
     const [oldest] = this.#waiting;
     const connecting = this.#socket?.readyState === WebSocket.CONNECTING;
@@ -79,7 +79,7 @@ export class Connection {
     else if (!oldest) this.send("ping");
   }
 
-  /** For good. */
+  /** Closes the connection, and does not reconnect. */
   close() {
     this.#isClosed = true;
     this.#hangUp();

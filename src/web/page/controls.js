@@ -11,7 +11,7 @@ import { boardLink } from "./joining.js";
 /**
  * @typedef {object} Control
  * @property {string} label
- * @property {"main" | "beside" | "more"} rank Of several that are main, only the first is, and the others stand beside it.
+ * @property {"main" | "beside" | "more"} rank If several controls are main, the first is shown as such and the others stand beside it.
  * @property {() => unknown} run
  * @property {() => unknown} applies
  */

@@ -18,7 +18,7 @@ export function toast(text) {
 }
 
 /**
- * Returns whether it worked.
+ * Runs `work`, shows any Problem that it throws, and returns whether it worked.
  * @param {() => unknown} work
  */
 export async function attempt(work) {
@@ -38,7 +38,7 @@ export async function attempt(work) {
 }
 
 /**
- * For a control whose work takes a moment. A second press meanwhile does nothing, and nor does that of a double click.
+ * Makes a handler for a control whose work takes a moment. It ignores a press during the work, and the second press of a double click.
  * @param {() => unknown} work
  */
 export function guarded(work) {
@@ -54,7 +54,7 @@ export function guarded(work) {
  * @typedef {object} DialogOptions
  * @property {string} title
  * @property {(Node | string)[]} body
- * @property {string} [verb] The main button. Without one, it only closes.
+ * @property {string} [verb] The words on the main button. A dialog without one can only be closed.
  * @property {() => unknown} [submit] The dialog stays open if this throws a Problem.
  * @property {string} [cancel] The words on the other button.
  * @property {boolean} [danger]
@@ -96,7 +96,7 @@ export class Dialog {
 }
 
 /**
- * For what cannot be undone. Cancel has the focus.
+ * Asks before something that cannot be undone, and resolves to whether the person agreed. Cancel has the focus.
  * @param {string} title
  * @param {string} consequence
  * @param {string} verb

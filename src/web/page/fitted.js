@@ -5,7 +5,7 @@ import { make } from "./dom.js";
 const SMALLEST = 0.3;
 const STEP = 0.92;
 
-/** All shrink in step, so that a hundred names cost the browser a few layouts and not a few hundred. @param {Element[]} boxes */
+/** Shrinks all the texts in step, so that a hundred names cost the browser a few layouts and not a few hundred. @param {Element[]} boxes */
 function fit(boxes) {
   let left = boxes.map((box) => ({ box, text: /** @type {HTMLElement} */ (box.firstChild) }));
   for (let scale = 1; scale > SMALLEST && left.length > 0; scale *= STEP) {
@@ -35,7 +35,7 @@ export class FittedText {
   show(text) {
     if (this.#text.textContent === text) return this;
     this.#text.textContent = text;
-    // Observing afresh has it measured before the next paint.
+    // Observing the box afresh makes the browser measure it before the next paint.
     measurer.unobserve(this.element);
     measurer.observe(this.element);
     return this;

@@ -6,11 +6,11 @@ import { count } from "./dom.js";
 import { becomeActiveTab, identity, isActiveTab, setIdentity } from "./identity.js";
 import { roomQuery } from "./joining.js";
 
-/** After the scene has changed, taps are ignored for this long: the second of a double tap would land on something new. */
+/** Taps are ignored for this long after the scene has changed, since the second of a double tap would land on something new. */
 const SETTLE_MS = 450;
 
 /**
- * An ended game or race stays here until the player moves on.
+ * What the player has in view. An ended game or race stays in it until the player moves on.
  * @typedef {object} Scene
  * @property {string} place
  * @property {Game[]} boards The player's own comes first.
@@ -21,17 +21,18 @@ const SETTLE_MS = 450;
  * @property {AssignedBoard} [assigned] Where the player's own board stands in an assignment.
  */
 
-/** A reply in words, without any advice on what to type. @param {Reply} reply */
+/** Returns a reply's words, without any advice on what to type. @param {Reply} reply */
 export const wordsOf = (reply) => reply.news ?? reply.message ?? "";
 
 /**
+ * The hall as this player sees it.
  * Its events are `change`, `push`, `scene` (a whole new one), `arrive` (with the identity that was lost, if one was),
  * `person` (it is somebody else's page now) and `stopped` (with why this tab no longer plays).
  */
 export class Hall extends EventTarget {
   name = "";
   room = "main";
-  /** `student`, `guest` in a hall that has a class list, or else `open`. */
+  /** The kind of account: `student`, `guest` in a hall that has a class list, or else `open`. */
   account = "open";
   /** Whether the teacher has paused play. */
   playPaused = false;
@@ -39,7 +40,7 @@ export class Hall extends EventTarget {
   scene = { place: "lobby", boards: [], note: "" };
   /** @type {string[]} The commands that the server says are allowed and of use here. */
   offers = [];
-  /** What the scene was like when they were last asked for. */
+  /** The state of the scene when `offers` were last asked for. */
   #offeredFor = "";
   /** @type {WeakMap<Game | Race, number>} */
   #received = new WeakMap();
@@ -56,18 +57,18 @@ export class Hall extends EventTarget {
     return this.scene.boards.find((game) => game.player === this.name && !game.replay);
   }
 
-  /** How far its clock has run since the server sent it, in seconds. @param {Game | Race} thing */
+  /** Returns how many seconds a game's or a race's clock has run since the server sent it. @param {Game | Race} thing */
   age(thing) {
     if (thing.frozen) return 0;
     return (performance.now() - (this.#received.get(thing) ?? performance.now())) / 1000;
   }
 
-  /** For polling, where a refusal is nothing to show. @param {string} line */
+  /** Sends a line and returns the reply, even a refusal. This suits polling, where a refusal is nothing to show. @param {string} line */
   ask(line) {
     return this.#connection.send(line);
   }
 
-  /** Throws a refusal, for a dialog to show. @param {string} line */
+  /** Runs a command, and throws a refusal as a Problem for a dialog to show. @param {string} line */
   async demand(line) {
     const reply = await this.ask(line);
     if (reply.type === "error") throw new Problem(wordsOf(reply) || "That does not work just now.");
@@ -76,7 +77,7 @@ export class Hall extends EventTarget {
     return reply;
   }
 
-  /** Shows a refusal, and then returns null. @param {string} line */
+  /** Runs a command. If it is refused, this shows why and returns null. @param {string} line */
   async send(line) {
     /** @type {Reply | null} */
     let reply = null;
@@ -84,7 +85,7 @@ export class Hall extends EventTarget {
     return /** @type {Reply | null} */ (reply);
   }
 
-  /** For a login or a logout. Nothing of the last person stays on the page. @param {string} line */
+  /** Runs a login or a logout, and clears everything of the last person from the page. @param {string} line */
   async become(line) {
     const reply = await this.demand(line);
     this.dispatchEvent(new Event("person"));
@@ -92,7 +93,7 @@ export class Hall extends EventTarget {
     return reply;
   }
 
-  /** For a command whose reply is a whole new scene. @param {string} line */
+  /** Runs a command whose reply is a whole new scene, and shows that scene. @param {string} line */
   async go(line) {
     clearTimeout(this.#settleTimer);
     document.body.classList.add("settling");
@@ -102,7 +103,7 @@ export class Hall extends EventTarget {
     return reply;
   }
 
-  /** Whether the player agrees to end their own game, if there is anything to lose. */
+  /** Asks whether the player agrees to end their own game, if there is anything to lose. */
   async mayLeaveGame() {
     const { own } = this;
     if (own?.status !== "playing" || (own.moves === 0 && !own.race)) return true;
@@ -110,12 +111,12 @@ export class Hall extends EventTarget {
     return askFirst("Give up your game?", `You have made ${count(own.moves, "move")} in it.`, "Give it up");
   }
 
-  /** As `go`, for something that would end the player's own game. It asks first. @param {string} line */
+  /** Changes the scene by a command that would end the player's own game, if they agree to that. @param {string} line */
   async goAway(line) {
     return (await this.mayLeaveGame()) ? this.go(line) : null;
   }
 
-  /** For a command that changes a part of the scene. @param {string} line */
+  /** Runs a command that changes a part of the scene, and merges in its reply. @param {string} line */
   async adjust(line) {
     const reply = await this.send(line);
     if (!reply) return null;
@@ -133,7 +134,7 @@ export class Hall extends EventTarget {
     this.dispatchEvent(new CustomEvent("stopped", { detail: reason }));
   }
 
-  /** @param {Reply} reply One that has a whole scene. */
+  /** @param {Reply} reply A reply that has a whole scene. */
   enter(reply) {
     const { place = "lobby", game, games = [], race, speed, paused } = reply;
     const boards = [...(game && game.status !== "abandoned" ? [game] : []), ...games];
@@ -175,7 +176,7 @@ export class Hall extends EventTarget {
   #takeRace(race) {
     this.#received.set(race, performance.now());
     if (race.id !== this.scene.race?.id) {
-      // Either the result of a race that we have left, or the teacher has gathered us into a new one.
+      // This is either the result of a race that the player has left, or a new race that the teacher has gathered them into.
       if (race.status === "finished") return;
       this.scene = { place: "waiting", boards: [], note: "" };
     }
@@ -218,7 +219,7 @@ export class Hall extends EventTarget {
     this.dispatchEvent(new CustomEvent("arrive", { detail: lost }));
   }
 
-  /** @param {Reply} [reply] The one that brought the change, if one did. */
+  /** @param {Reply} [reply] The reply that brought the change, if one did. */
   #changed(reply) {
     const { place, race } = this.scene;
     const situation = [place, race?.status, race?.host].join();

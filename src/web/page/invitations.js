@@ -21,7 +21,7 @@ export function setUpInvitations(hall) {
   hall.addEventListener("push", (event) => /** @type {CustomEvent<Push>} */ (event).detail.type === "notice" && refresh());
 }
 
-/** A link hands out a board once, so it leaves the address before a reload can ask for it again. @param {Hall} hall */
+/** Starts the board that the address names, and removes it from the address so that a reload does not start it again. @param {Hall} hall */
 export async function playLinkedBoard(hall) {
   const code = new URLSearchParams(location.search).get("board");
   if (!code) return;
@@ -29,7 +29,7 @@ export async function playLinkedBoard(hall) {
   if (!(await hall.goAway(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
 }
 
-/** The first that is pressing has the lobby's one main button. @param {Hall} hall */
+/** Lists the invitations. The first pressing one gets the lobby's only main button. @param {Hall} hall */
 async function list(hall) {
   if (byId("lobby").hidden) return;
   const here = await hall.ask("look");

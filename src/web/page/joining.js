@@ -9,7 +9,7 @@ export const roomQuery = linkedRoom ? `?${new URLSearchParams({ room: linkedRoom
 /** @type {Directions | undefined} */
 let directions;
 
-/** It is asked for on every new connection, since the server may have been restarted with other settings. */
+/** Fetches the hall's addresses. Every new connection does so, since the server may have been restarted with other settings. */
 export async function fetchDirections() {
   try {
     directions = await (await fetch(`join.json${roomQuery}`)).json();

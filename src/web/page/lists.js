@@ -74,7 +74,7 @@ async function listGames(hall) {
   show("games", await hall.ask("games"), others, "Nobody else is playing yet.");
 }
 
-/** Groups with people come first, and each has its best bot to measure up to. @param {Hall} hall */
+/** Shows the top list. Each group has its people, and then its best bot to measure up to. @param {Hall} hall */
 async function listTop(hall) {
   const groupOf = (/** @type {Game} */ game) => [puzzleName(game), game.group?.split(", ")[1]].filter(Boolean).join(", ");
   const entry = (/** @type {Game} */ game) =>

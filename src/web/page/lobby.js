@@ -10,13 +10,13 @@ import { byId, field, menuById, offer } from "./dom.js";
 /** @param {string} group */
 const checked = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`[name=${group}]:checked`)).value;
 
-/** The words for what is chosen or typed. */
+/** Returns the command words for the puzzle that is chosen or typed. */
 function chosenPuzzle() {
   const typed = byId("typing").hasAttribute("open") && onOneLine(field("typed").value);
   return typed || [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
 }
 
-/** Some lights of the size that would be dealt. @param {string} size */
+/** Returns a pattern of lights for the preview, in the size that would be dealt. @param {string} size */
 function sampleLights(size) {
   const [rows, cols] = size.includes("x") ? size.split("x").map(Number) : [1, Number(size)];
   return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => Number((row * 2 + col) % 3 !== 1)));

@@ -5,7 +5,7 @@ import { FittedText } from "./fitted.js";
 import { StandingsView, raceState, showCountdown, standingsOf } from "./standings.js";
 
 const PAGE_MS = 6000;
-/** What a row of the standings needs, in rem. The style sheet has the same height. */
+/** The size of a row of the standings, in rem. The style sheet has the same height. */
 const ROW = { width: 19, height: 1.5 };
 const NAMES_ON_A_STEP = 6;
 
@@ -13,7 +13,7 @@ export class RacePanel {
   /** @type {Race | undefined} */
   race;
   #received = 0;
-  /** The standings' first page went up then. */
+  /** The time at which the standings' first page was shown. */
   #since = 0;
   #standings = new StandingsView(byId("standings"));
 
@@ -27,7 +27,7 @@ export class RacePanel {
     if (race?.id !== this.race?.id || race?.status !== this.race?.status) this.#since = Date.now();
     this.race = race;
     this.#received = Date.now();
-    // Boards that stand side by side say it all, and need the room.
+    // The panel is hidden for boards that stand side by side, which show the result themselves and need the room.
     byId("race").hidden = race?.kind !== "race";
     byId("starting").hidden = !showCountdown(byId("countdown"), race);
     const isOver = race?.kind === "race" && race.status === "finished";
@@ -39,7 +39,7 @@ export class RacePanel {
     this.#draw();
   }
 
-  /** Only whole rows are shown, and more than fit take turns. */
+  /** Draws as many whole rows as fit. Longer standings are split into pages, which take turns. */
   #draw() {
     const { race } = this;
     if (!race) return;

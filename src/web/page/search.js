@@ -1,4 +1,4 @@
-// A bot's search: its figures, and a picture with a bar for each depth. One that floods is wide, and one that aims is thin.
+// A bot's search: its figures, and a picture with a bar for each depth. A blind search looks wide, and a guided one thin.
 
 import { count, describeAs, make, setText } from "./dom.js";
 import { FittedText } from "./fitted.js";
@@ -24,10 +24,10 @@ export function commonScale(games) {
 /** @param {Game} game */
 export const isThinking = (game) => game.search?.done === false && game.status === "playing";
 
-/** The game with the board that its search is looking at, while there is one. @param {Game} game */
+/** Returns the game with the board that its search is looking at, while there is one. @param {Game} game */
 export const inView = (game) => (game.search && isThinking(game) ? { ...game, cells: game.search.cells, last: null } : game);
 
-/** What to call whoever plays it. @param {Game} game */
+/** Returns the name to show for a game's player, which for a search is its method's title. @param {Game} game */
 export const playerOf = (game) => game.search?.title ?? game.player;
 
 /** @param {number} number */
@@ -79,7 +79,7 @@ export class SearchView {
   }
 
   /**
-   * A bar is as wide as the root of its count, or else only the last few of breadth-first search could be seen.
+   * A bar's width follows the square root of its count, or else only the last few bars of breadth-first search could be seen.
    * @param {Search} search
    * @param {Scale} scale
    */

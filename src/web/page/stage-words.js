@@ -37,7 +37,7 @@ export function verdict({ scene, own, name }) {
   if (failures.length > 0) return failures.map((failed) => `${playerOf(failed)} ${failed.search?.verdict}`).join("\n");
   if (game?.status === "abandoned") return `${game.player} stopped here.`;
   if (game?.solvable === false) return `This board is a dead end: no moves can solve it.${ending}`;
-  // A search has a name and pictures that say more.
+  // The note is left out for a search, whose name and pictures say more.
   return race?.status === "finished" || boards.some(({ search }) => search) ? "" : note;
 }
 
@@ -56,7 +56,7 @@ function raceVerdict({ standings, status, racers, rounds, fewest }, name, own) {
   return winner && own?.status === "playing" ? `${winner} You can still finish.` : "";
 }
 
-/** Why the board is a dead end, or what a game does not count for. @param {Hall} hall */
+/** Says why the board is a dead end, or what the game does not count for. @param {Hall} hall */
 export function footnote({ own, scene, account }) {
   const deadEnd = (own ?? scene.boards[0])?.dead_end ?? "";
   if (scene.assigned) return `${deadEnd} ${account === "guest" ? "You are a guest, so this counts only after you log in." : ""}`.trim();

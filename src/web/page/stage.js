@@ -33,7 +33,7 @@ class GameView {
 export class Stage {
   /** @type {Map<string, GameView>} */
   #games = new Map();
-  /** Both stand until the board changes, however often the stage is redrawn. */
+  /** The hint and the explanation stay until the board changes, however often the stage is redrawn. */
   #hint = { position: "", move: "", remaining: 0, isProven: true };
   #explained = "";
   #goal = new GoalView();

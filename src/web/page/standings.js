@@ -64,7 +64,7 @@ export function showCountdown(element, race) {
   return digit !== "";
 }
 
-/** At the end of a contest, a row stands for all its rounds and not for the last. @param {Race | undefined} race */
+/** Returns the standings to draw. At the end of a contest, a row stands for all its rounds and not for the last. @param {Race | undefined} race */
 export function standingsOf(race) {
   if (race?.status !== "finished" || race.rounds === 1) return race?.standings ?? [];
   return race.standings.map((standing) => ({ ...standing, status: standing.solved > 0 ? "solved" : "abandoned", progress: (100 * standing.solved) / race.rounds }));

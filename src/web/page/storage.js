@@ -1,4 +1,4 @@
-// What the browser remembers. Some school browsers forbid that, and then it lasts until a reload.
+// The browser's local storage. Some school browsers forbid it, and then values last only until a reload.
 
 /** @type {Map<string, string | null>} */
 const inMemory = new Map();

@@ -20,7 +20,7 @@ let roomTimer = 0;
 /** Whether the room in the address has yet to open, or has closed. */
 let isWaitingForRoom = false;
 
-/** It follows its player from game to game, for as long as they are on the wall. */
+/** The enlarged card follows its player from game to game, for as long as they are on the wall. */
 const enlarged = new Card();
 byId("enlarged").append(enlarged.element);
 const cards = new Cards((card) => {
@@ -66,7 +66,7 @@ function showRace(race) {
   showEmptiness();
 }
 
-/** It gives way to whatever else the teacher has the class look at. */
+/** Shows the class's progress on the assignment, unless the teacher has put something else on the wall. */
 function showAssignment() {
   const { counts, title, showing } = projector ?? {};
   const everyone = STAGES.reduce((sum, stage) => sum + (counts?.[stage] ?? 0), 0);
@@ -94,7 +94,7 @@ function showFrame(total, now) {
   const { here = 0, paused = false, page = 1, pages = 1, showing = "all" } = now ?? {};
   document.body.classList.toggle("steered", showing === "me" || showing === "player");
   setText(byId("total"), `${here.toLocaleString("en")} here · ${count(total, "game")} in play${pages > 1 ? ` · page ${page} of ${pages}` : ""}`);
-  // In a demonstration the class is looking already, and the room is needed.
+  // The pause strip is hidden in a demonstration, where the class is looking already and the boards need the space.
   byId("paused").hidden = !paused || showing === "me";
   byId("held").hidden = !now?.bots_paused;
   byId("explanation").replaceChildren(...explanationOf(now?.explanation ?? []));
@@ -104,7 +104,7 @@ function showFrame(total, now) {
   showEmptiness();
 }
 
-/** Nobody can scroll a projector. */
+/** Shrinks the explanation until it fits, since nobody can scroll a projector. */
 function fitExplanation() {
   const box = byId("explanation");
   for (let size = 1.5; size > 0.4; size *= 0.93) {

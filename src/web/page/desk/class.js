@@ -45,7 +45,7 @@ async function typeNames() {
   if (await closed) openListDialog(new Blob([box.value]), "these names");
 }
 
-/** Anywhere on the tab, since a file that misses the box would make the browser leave the page. */
+/** Accepts a file dropped anywhere on the tab, since one that missed the box would make the browser leave the page. */
 function takeDroppedFiles() {
   const isTaking = () => !byId("class").hidden && !document.querySelector("dialog[open]");
   addEventListener("dragover", (event) => {

@@ -11,7 +11,7 @@ import { BoardPicker } from "./picker.js";
 /** @import { Live } from "./live.js" */
 /** @import { Choices } from "./picker.js" */
 
-/** The last demonstration's, since the next is often other bots on the same board. */
+/** The last demonstration's bots and board are kept, since the next is often other bots on the same board. */
 let ticked = ["random", "greedy", "solver"];
 /** @type {Choices | undefined} */
 let lastBoard;

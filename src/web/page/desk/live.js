@@ -4,14 +4,14 @@ import { toast } from "../dialogs.js";
 import { byId } from "../dom.js";
 import { API, SignedOut, act, checkSignIn, signInToken } from "./api.js";
 
-/** The server says something every two seconds. */
+/** The silence after which the connection counts as dead. The server sends a beat every two seconds. */
 const SILENCE_MS = 7000;
 const RETRY_MS = 1000;
 const CHAT_LINES = 200;
 const DROPPED = "The connection dropped. Trying again…";
 const BLOCKED = "The desk cannot connect. A proxy must let WebSockets through. Trying again…";
 
-/** Its events are `change`, `chat` and `signed-out`. */
+/** The room's live state. Its events are `change`, `chat` and `signed-out`. */
 export class Live extends EventTarget {
   room = new URLSearchParams(location.search).get("room") ?? "main";
   /** @type {Lesson | undefined} */
@@ -34,7 +34,7 @@ export class Live extends EventTarget {
     return act(this.room, action);
   }
 
-  /** The address has the room, so that a reload keeps it. @param {string} room */
+  /** Moves the desk to a room, and puts that in the address so that a reload keeps it. @param {string} room */
   goTo(room) {
     this.room = room;
     const address = new URL(location.href);

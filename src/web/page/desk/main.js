@@ -39,7 +39,7 @@ async function enter(proof) {
   await live.connect();
 }
 
-/** The link leaves the address and the history at once. */
+/** Signs in with the link in the address, if there is one, and takes the link out of the history at once. */
 function enterByLink() {
   const link = new URLSearchParams(location.hash.slice(1)).get("link");
   if (!link) return false;

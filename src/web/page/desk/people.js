@@ -8,7 +8,7 @@ import { factsOf, keyOf, openPersonDialog, whereaboutsInWords } from "./person.j
 
 /** @import { Live } from "./live.js" */
 
-/** After the pointer has moved over the cards they keep their order for this long, so that a click lands on whom it meant. */
+/** The cards keep their order for this long after the pointer has moved over them, so that a click lands on the student it was meant for. */
 const HOLD_MS = 2000;
 const IN_THE_ROOM = ["here", "away", "outside"];
 

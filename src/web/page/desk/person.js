@@ -16,7 +16,7 @@ export const slipsAddress = (which) => `desk/slips?${new URLSearchParams(which)}
 export const whereaboutsInWords = (whereabouts) => ({ kicked: "removed", outside: "kept out" })[whereabouts] ?? whereabouts;
 
 /**
- * What matters most comes first.
+ * Lists how a student stands, with what matters most first.
  * @param {Attendee} person
  * @param {Game | undefined} game
  * @param {Lesson} lesson

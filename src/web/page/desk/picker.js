@@ -23,7 +23,7 @@ export class BoardPicker {
   #caption = make("span", "");
   #another = button("Another", "small", () => this.#deal());
   #seed = newSeed();
-  /** For typed words that leave the board to chance: the one that is shown. */
+  /** The code of the board in the picture, which is needed when typed words leave the board to chance. */
   #code = "";
   #timer = 0;
   buttons = make("div", "row", this.#another);

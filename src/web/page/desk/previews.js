@@ -25,7 +25,7 @@ const ENCODINGS = [
 ];
 
 /**
- * Lists students under their number and some words. A long list starts closed.
+ * Lists students under a heading of their count and `words`. A long list starts closed.
  * @param {string} words
  * @param {string[]} lines
  */

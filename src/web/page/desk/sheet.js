@@ -7,7 +7,7 @@ import { byId, field, make, menuById, offer, setText } from "../dom.js";
 
 const MAX_ROWS = 400;
 
-/** Without case and accents. @param {string} text */
+/** Removes case and accents, for searching. @param {string} text */
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** @param {string} text */
@@ -27,7 +27,7 @@ export class Filter {
     byId(`${tab}-section`).addEventListener("change", draw);
   }
 
-  /** Empty for all. */
+  /** The chosen section, or an empty string for all sections. */
   get section() {
     return menuById(`${this.tab}-section`).value;
   }
