@@ -63,7 +63,7 @@ pub fn picture(search: &Report, scale: u64, width: usize, height: usize, bars: &
 }
 
 /// Writes a board as `123/4_5/786`, with spaces between the tiles if any has two digits.
-fn in_a_word(board: &Board) -> String {
+fn board_on_one_line(board: &Board) -> String {
     let cell = |&cell: &u8| match (board.shape().kind, cell) {
         (Kind::Slide, 0) => "_".into(),
         (Kind::Slide | Kind::Lights, _) => cell.to_string(),
@@ -75,11 +75,12 @@ fn in_a_word(board: &Board) -> String {
 
 /// Returns two lists with headings: the successors of the board that is being expanded, and the boards that are next.
 pub fn choices(search: &Report, detail: &Detail) -> [Vec<String>; 2] {
-    let heading = |words: &str| format!("{}  g  h  f", text::pad(words, in_a_word(&search.board).len()));
+    let heading =
+        |words: &str| format!("{}  g  h  f", text::pad(words, board_on_one_line(&search.board).len()));
     let line = |&Candidate { board, g, h }: &Candidate| {
         format!(
             "{} {g:>2} {h:>2} {:>2}",
-            text::pad(&in_a_word(&board), "Successors".len()),
+            text::pad(&board_on_one_line(&board), "Successors".len()),
             search.f_of(g, h)
         )
     };

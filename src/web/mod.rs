@@ -99,7 +99,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         .with_state(site);
     let mut loading: FxHashMap<IpAddr, Vec<JoinHandle<()>>> = FxHashMap::default();
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
-        make_room(&mut loading, max_page_loads);
+        close_oldest_if_full(&mut loading, max_page_loads);
         // The route gets a handle to the socket, since nothing here knows whether this will be a WebSocket.
         let Ok(handle) = SockRef::from(&stream).try_clone() else { continue };
         let time_limit = TimeLimit::default();
@@ -111,7 +111,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         loading.entry(peer.ip()).or_default().push(shared.tasks.spawn(async move {
             tokio::select! {
                 _ = connection => {}
-                () = time_limit.run_out() => {}
+                () = time_limit.wait_until_expired() => {}
             }
         }));
     }
@@ -122,7 +122,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
 
 /// Closes the oldest connection of the address that has most, if the limit is reached.
 /// Connections that are held open then cannot keep the page from anyone.
-fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
+fn close_oldest_if_full(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
     loading.retain(|_, tasks| {
         tasks.retain(|task| !task.is_finished());
         !tasks.is_empty()

@@ -23,7 +23,7 @@ impl TimeLimit {
         self.is_download.store(true, Ordering::Relaxed);
     }
 
-    pub async fn run_out(&self) {
+    pub async fn wait_until_expired(&self) {
         let started = Instant::now();
         while let Some(left) = self.left_after(started.elapsed()) {
             tokio::time::sleep(left).await;

@@ -145,7 +145,9 @@ fn other_sites_are_kept_out() {
             "{path}"
         );
     }
-    assert!(server.get("/../Cargo.toml", "").starts_with("HTTP/1.1 404"));
+    for path in ["/../Cargo.toml", "/protocol.d.ts", "/slips.html"] {
+        assert!(server.get(path, "").starts_with("HTTP/1.1 404"), "{path}");
+    }
 }
 
 #[test]

@@ -227,26 +227,26 @@ impl Assignment {
     /// Applies `add` to a person's record, and notes the time if that finishes the assignment.
     pub(super) fn add_work(&mut self, person: Person, unix_time: Option<i64>, add: impl FnOnce(&mut Record)) {
         let was_finished = self.record(person).is_some_and(|record| self.is_finished(record));
-        let Some(record) = self.change(person) else { return };
+        let Some(record) = self.record_mut(person) else { return };
         add(record);
         let is_finished = self.record(person).is_some_and(|record| self.is_finished(record));
         if is_finished
             && !was_finished
-            && let Some(record) = self.change(person)
+            && let Some(record) = self.record_mut(person)
         {
             record.finished_at = unix_time;
         }
     }
 
     /// Returns a person's record, and marks it to be saved.
-    pub(super) fn change(&mut self, person: Person) -> Option<&mut Record> {
+    pub(super) fn record_mut(&mut self, person: Person) -> Option<&mut Record> {
         let record = self.records.get_mut(&person)?;
         self.unsaved.insert(person);
         Some(record)
     }
 
     /// Returns a player's record, which is created if they have none, and marks it to be saved.
-    pub(super) fn enter(&mut self, player: &Player) -> &mut Record {
+    pub(super) fn record_or_insert(&mut self, player: &Player) -> &mut Record {
         let person = player.person();
         self.unsaved.insert(person);
         let guest = if player.student().is_none() { Some(player.clone()) } else { None };
@@ -261,7 +261,7 @@ impl Assignment {
 
     /// Drops guests' records if there are too many.
     /// Among guests at one address, those who only looked and left go first.
-    pub(super) fn make_room(&mut self, is_in_play: impl Fn(GameId) -> bool) {
+    pub(super) fn drop_excess_guests(&mut self, is_in_play: impl Fn(GameId) -> bool) {
         let first_guest = Person::Guest(Default::default());
         if self.records.len() < MAX_GUESTS + GUESTS_OVER
             || self.records.range(first_guest..).count() < MAX_GUESTS + GUESTS_OVER

@@ -194,9 +194,9 @@ impl Assignments {
     fn record_of(&mut self, id: AssignmentId, player: &Player, occasion: &Occasion) -> Option<&mut Record> {
         let assignment = self.by_id.get_mut(&id)?;
         if assignment.record(player.person()).is_none() {
-            assignment.make_room(|game| self.attempts.contains_key(&game));
+            assignment.drop_excess_guests(|game| self.attempts.contains_key(&game));
         }
-        let record = assignment.enter(player);
+        let record = assignment.record_or_insert(player);
         record.room = occasion.room.clone();
         Some(record)
     }
@@ -284,7 +284,7 @@ impl Assignments {
     }
 
     pub fn note_called_away(&mut self, id: AssignmentId, person: Person) {
-        if let Some(record) = self.by_id.get_mut(&id).and_then(|assignment| assignment.change(person)) {
+        if let Some(record) = self.by_id.get_mut(&id).and_then(|assignment| assignment.record_mut(person)) {
             record.called_away = true;
         }
     }
@@ -295,7 +295,7 @@ impl Assignments {
             if let Some(as_guest) = assignment.remove(Person::Guest(player.id)) {
                 let finished_at =
                     if assignment.is_finished(&as_guest) { as_guest.finished_at } else { Some(unix_time) };
-                assignment.enter(player);
+                assignment.record_or_insert(player);
                 assignment.add_work(player.person(), finished_at, |record| {
                     record.absorb(as_guest, |game| self.attempts.contains_key(&game))
                 });
@@ -309,7 +309,7 @@ impl Assignments {
             let kicked: Vec<Person> =
                 assignment.guests().filter(|guest| is_kicked(guest)).map(Player::person).collect();
             for person in kicked {
-                let Some(record) = assignment.change(person) else { continue };
+                let Some(record) = assignment.record_mut(person) else { continue };
                 record.kicked = true;
                 if record.solved() == 0 && record.moves() == 0 {
                     assignment.remove(person);

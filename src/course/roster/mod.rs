@@ -138,7 +138,7 @@ impl Roster {
         named
     }
 
-    fn change(&mut self, id: StudentId) -> Option<&mut Student> {
+    fn student_mut(&mut self, id: StudentId) -> Option<&mut Student> {
         let student = self.students.get_mut(&id)?;
         self.unsaved.insert(id);
         Some(student)
@@ -146,7 +146,7 @@ impl Roster {
 
     /// Voids a student's code, and gives them one that works even if they were kicked.
     pub fn replace_code(&mut self, id: StudentId, code: Token) {
-        let Some(student) = self.change(id) else { return };
+        let Some(student) = self.student_mut(id) else { return };
         student.barred = false;
         let old = std::mem::replace(&mut student.code, code);
         self.codes.remove(&old);
@@ -154,19 +154,19 @@ impl Roster {
     }
 
     pub fn bar(&mut self, id: StudentId) {
-        if let Some(student) = self.change(id) {
+        if let Some(student) = self.student_mut(id) {
             student.barred = true;
         }
     }
 
     pub fn set_muted(&mut self, id: StudentId, muted: bool) {
-        if let Some(student) = self.change(id) {
+        if let Some(student) = self.student_mut(id) {
             student.muted = muted;
         }
     }
 
     pub fn rename(&mut self, id: StudentId, player: Arc<str>) {
-        if let Some(student) = self.change(id) {
+        if let Some(student) = self.student_mut(id) {
             student.player = player;
         }
     }

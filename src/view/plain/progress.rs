@@ -74,7 +74,7 @@ impl Page {
         self.more(progress.listed.len(), progress.total());
         self.absentees(absent.clone());
         if others.len() > ROWS_IN_VIEW {
-            self.those_who_need_help(&others);
+            self.repeat_who_needs_help(&others);
         }
 
         // The sums come last, where they are still in view under a long list.
@@ -90,7 +90,7 @@ impl Page {
     }
 
     /// Repeats the names of those who are stuck or have not started, under a list whose top is out of view.
-    fn those_who_need_help(&mut self, entries: &[&Progress]) {
+    fn repeat_who_needs_help(&mut self, entries: &[&Progress]) {
         for stage in [Stage::NotStarted, Stage::Stuck] {
             let mut named = entries.to_vec();
             named.retain(|entry| entry.stage == stage && entry.whereabouts == Whereabouts::Here);

@@ -114,7 +114,7 @@ impl Screen {
     }
 
     /// Each new game starts with the cursor in its first cell.
-    fn follow(&mut self, game: GameId) {
+    fn reset_cursor_for(&mut self, game: GameId) {
         if self.cursor.0 != game {
             self.cursor = (game, 0);
         }
@@ -180,7 +180,7 @@ impl Screen {
                 }
                 if let Some(game) = &scene.own {
                     page.win(game);
-                    self.follow(game.id);
+                    self.reset_cursor_for(game.id);
                 }
                 if !page.lines.is_empty() {
                     self.drop_instructions();
@@ -235,7 +235,7 @@ impl Screen {
             self.finale = None;
         }
         if let Some(game) = &scene.own {
-            self.follow(game.id);
+            self.reset_cursor_for(game.id);
         }
         let look = self.look;
         let width = self.terminal.cols - 1;
@@ -273,14 +273,14 @@ impl Screen {
                 .flat_map(|line| look.text(line, PLAIN, width).rows),
         );
         if roomy {
-            frame.extend(bar(&format!(" {}", self.keys_that_work(scene, context)), PLAIN.invert()));
+            frame.extend(bar(&format!(" {}", self.key_bar_text(scene, context)), PLAIN.invert()));
         }
         self.terminal.draw(&frame, &self.prompt(typed, width), out);
 
         next_clock_change(scene, context.now)
     }
 
-    fn keys_that_work(&self, scene: &Scene, context: &Context) -> String {
+    fn key_bar_text(&self, scene: &Scene, context: &Context) -> String {
         let playing = context.playing.filter(|_| scene.offers.contains(&Act::Move));
         let moves = match playing {
             Some(shape) => match (shape.kind, self.terminal.keys) {

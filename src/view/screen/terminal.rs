@@ -33,6 +33,7 @@ impl Terminal {
         self.forget();
     }
 
+    /// Forgets what is on show, so that the next frame is drawn in full.
     pub fn forget(&mut self) {
         self.drawn = Vec::new();
         self.prompt = None;

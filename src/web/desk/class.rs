@@ -7,7 +7,7 @@ use axum::{
 };
 use rand::RngExt;
 
-use super::{Answered, Parameters, Site, encoding_hint, off_the_runtime, upload};
+use super::{Answered, Parameters, Site, encoding_hint, run_blocking, upload};
 use crate::{
     course::{Student, sections_in},
     game::StudentId,
@@ -56,7 +56,7 @@ pub async fn take_list(
     let choice = options.columns.map(choice_of).unwrap_or_default();
     let hint = encoding_hint(&options.text)?;
     let (headings, encoding_note, list) =
-        off_the_runtime(move || match Table::read(&bytes, &hint, &choice.headings()) {
+        run_blocking(move || match Table::read(&bytes, &hint, &choice.headings()) {
             Ok(table) => {
                 let headings =
                     table.header().cells().filter(|heading| !heading.is_empty()).take(MAX_HEADINGS);

@@ -6,7 +6,7 @@ use axum::{
     extract::{Query, State},
 };
 
-use super::{Answered, Parameters, Problem, Site, encoding_hint, off_the_runtime, upload};
+use super::{Answered, Parameters, Problem, Site, encoding_hint, run_blocking, upload};
 use crate::{
     course::{self, Student},
     protocol::desk::{GradebookColumn, GradebookNote, GradebookOptions, GradebookPreview, Results},
@@ -64,7 +64,7 @@ async fn fill_upload(
         site.shared.with_hall(|hall| hall.course().roster.iter().filter(|it| it.dropped).cloned().collect());
     let position = results.columns.iter().position(|column| column.assignment == options.assignment);
     let position = position.ok_or_else(|| Problem::bad("That assignment has been deleted."))?;
-    off_the_runtime(move || {
+    run_blocking(move || {
         let mut preview = GradebookPreview::default();
         let filled = Table::read_text(&bytes, &hint, &[]).and_then(|table| {
             preview.encoding_note = table.encoding_note().map(|note| note.without_advice().into());

@@ -125,12 +125,12 @@ impl Page {
         for notice in Warnings::of(&shared.store).news_since(&Warnings::default()) {
             scene.lesson.warnings.push(notices::wording(&notice).wording.to_string());
         }
-        Ok(self.sent.bring_up_to(scene))
+        Ok(self.sent.messages_to_catch_up(scene))
     }
 }
 
 impl Sent {
-    fn bring_up_to(&mut self, scene: DeskScene) -> Vec<Message> {
+    fn messages_to_catch_up(&mut self, scene: DeskScene) -> Vec<Message> {
         let mut messages = Vec::new();
         for board in scene.boards.iter().filter(|board| self.versions.get(&board.id) != Some(&board.version))
         {

@@ -101,6 +101,6 @@ fn encoding_hint(options: &TextOptions) -> Answered<EncodingHint> {
 }
 
 /// Runs work on a blocking thread, where it does not hold up other connections.
-async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answered<T> {
+async fn run_blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answered<T> {
     tokio::task::spawn_blocking(work).await.map_err(|error| anyhow::Error::from(error).into())
 }

@@ -10,7 +10,7 @@ use axum::{
     response::Response,
 };
 
-use super::{Answered, Problem, Site, off_the_runtime};
+use super::{Answered, Problem, Site, run_blocking};
 use crate::{
     hall::Cost,
     protocol::desk::{Receipt, SignInProof},
@@ -55,7 +55,7 @@ pub async fn sign_in(
         return refuse("This hall has no teacher key. To have one, start it with --teacher-key.");
     }
     match proof {
-        SignInProof::Key(key) if is_the_key(&site, &text::clean(&key)).await => {}
+        SignInProof::Key(key) if check_teacher_key(&site, &text::clean(&key)).await => {}
         SignInProof::Key(_) => return refuse("That is not the teacher key."),
         SignInProof::Link(_) if !guard::is_direct_and_local(&site.addresses, peer, &headers) => {
             return refuse("That link works only on the server's own computer. Here, use the teacher key.");
@@ -69,12 +69,12 @@ pub async fn sign_in(
         "a teacher signed in at the desk, from {}",
         guard::client_address(&site.addresses, peer, &headers).ip()
     );
-    let token = off_the_runtime(move || site.sign_ins.add(unix_time())).await?;
+    let token = run_blocking(move || site.sign_ins.add(unix_time())).await?;
     Ok(Json(Receipt { secret: Some(token), ..Receipt::default() }))
 }
 
 /// Checks the teacher key. The answer is delayed as a guess in the hall is, whether it is right or wrong.
-async fn is_the_key(site: &Site, offered: &str) -> bool {
+async fn check_teacher_key(site: &Site, offered: &str) -> bool {
     let shared = &site.shared;
     let delay = shared
         .with_hall(|hall| hall.people().connections.shared_guess_delay(Cost::WrongKey, hall.real_time()));
@@ -92,6 +92,6 @@ pub async fn sign_out(
     State(site): State<Site>,
     Extension(sign_in): Extension<SignIn>,
 ) -> Answered<Json<Receipt>> {
-    off_the_runtime(move || site.sign_ins.remove(&sign_in.0)).await?;
+    run_blocking(move || site.sign_ins.remove(&sign_in.0)).await?;
     Ok(Json(Receipt::default()))
 }

@@ -1,6 +1,6 @@
 // The player's account: their name, logging in and out, and what shows when this tab no longer plays.
 
-import { Dialog, askFirst, askForText, attempt, toast } from "./dialogs.js";
+import { Dialog, askForText, askToConfirm, attempt, toast } from "./dialogs.js";
 import { button, byId, labelled, make, setText } from "./dom.js";
 import { identity, setIdentity } from "./identity.js";
 
@@ -61,7 +61,7 @@ function openAccountDialog(hall) {
 /** @param {Hall} hall */
 export function chooseName(hall) {
   askForText({ title: "Choose your name", label: "Your name", value: hall.name, maxLength: 20, verb: "Use this name" }, async (name) => {
-    await hall.demand(`name ${name}`);
+    await hall.runOrThrow(`name ${name}`);
     const known = identity();
     if (known) setIdentity({ ...known, hasChosenName: true });
   });
@@ -69,9 +69,9 @@ export function chooseName(hall) {
 
 /** @param {Hall} hall */
 function logOut(hall) {
-  const leave = async () => toast(`You are now the guest ${(await hall.become("logout")).name}.`);
-  if (hall.account === "student") return askFirst(`Log ${hall.name} out?`, "The work is saved. To log in again takes the code on the slip.", "Log out", leave);
-  return askFirst("Start as somebody else?", `The name ${hall.name} is given up, and so is any game in play.`, "Start afresh", leave);
+  const leave = async () => toast(`You are now the guest ${(await hall.switchPerson("logout")).name}.`);
+  if (hall.account === "student") return askToConfirm(`Log ${hall.name} out?`, "The work is saved. To log in again takes the code on the slip.", "Log out", leave);
+  return askToConfirm("Start as somebody else?", `The name ${hall.name} is given up, and so is any game in play.`, "Start afresh", leave);
 }
 
 /**
@@ -90,9 +90,9 @@ export function openLoginDialog(hall, why, typed = "") {
  * @param {string} typed
  */
 async function logIn(hall, typed) {
-  if ((await hall.demand("look")).has_work && !(await isOwnWork(hall))) await hall.become("logout");
+  if ((await hall.runOrThrow("look")).has_work && !(await isOwnWork(hall))) await hall.switchPerson("logout");
   const code = typed.replace(/^.*\b(login|resume)\b[\s=:]*/i, "");
-  toast(`Welcome, ${(await hall.become(`resume ${code}`)).name}.`);
+  toast(`Welcome, ${(await hall.switchPerson(`resume ${code}`)).name}.`);
 }
 
 /** Asks whether the guest's work is this student's, since on a shared computer it may be somebody else's. @param {Hall} hall */

@@ -1,6 +1,6 @@
 // One board on the page. Its cells are made once and then only moved or lit, so that they can animate.
 
-import { describeAs, make } from "./dom.js";
+import { make, setAria } from "./dom.js";
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
@@ -56,12 +56,12 @@ export class BoardView {
     if (shape !== this.#shape) this.#build(game.puzzle);
     this.#shape = shape;
     this.#board.className = `board ${game.status ?? ""}`;
-    describeAs(this.#board, { label: puzzleName(game) + (this.onMove ? "" : `: ${describe(/** @type {Game} */ (game))}`) });
+    setAria(this.#board, { label: puzzleName(game) + (this.onMove ? "" : `: ${describe(/** @type {Game} */ (game))}`) });
     const values = game.cells.flat();
     const goal = game.goal?.flat();
     values.forEach((value, index) => {
-      if (game.puzzle === "lights") this.#light(index, value === 1, game.last === this.#lightName(index));
-      else if (value !== 0) this.#place(value, index, values.indexOf(0), value === (goal?.[index] ?? index + 1));
+      if (game.puzzle === "lights") this.#showLight(index, value === 1, game.last === this.#lightName(index));
+      else if (value !== 0) this.#placeTile(value, index, values.indexOf(0), value === (goal?.[index] ?? index + 1));
     });
   }
 
@@ -103,10 +103,10 @@ export class BoardView {
    * @param {boolean} on
    * @param {boolean} last
    */
-  #light(index, on, last) {
+  #showLight(index, on, last) {
     const cell = this.#cells[index];
     cell.className = `cell light${on ? " on" : ""}${last ? " last" : ""}`;
-    if (this.onMove) describeAs(cell, { label: `Light ${this.#lightName(index)}`, pressed: on });
+    if (this.onMove) setAria(cell, { label: `Light ${this.#lightName(index)}`, pressed: on });
   }
 
   /**
@@ -115,7 +115,7 @@ export class BoardView {
    * @param {number} gap
    * @param {boolean} isHome
    */
-  #place(tile, index, gap, isHome) {
+  #placeTile(tile, index, gap, isHome) {
     const cell = this.#cells[tile - 1];
     const [row, col] = [Math.floor(index / this.#across), index % this.#across];
     cell.className = `cell tile${isHome ? " home" : ""}`;
@@ -123,7 +123,7 @@ export class BoardView {
     cell.style.setProperty("--col", String(col));
     if (!this.onMove) return;
     const free = Math.abs(row - Math.floor(gap / this.#across)) + Math.abs(col - (gap % this.#across)) === 1;
-    describeAs(cell, { label: `Tile ${tile}, row ${row + 1}, column ${col + 1}`, disabled: !free });
+    setAria(cell, { label: `Tile ${tile}, row ${row + 1}, column ${col + 1}`, disabled: !free });
     cell.tabIndex = free ? 0 : -1;
   }
 

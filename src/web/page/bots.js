@@ -20,8 +20,8 @@ export function openBotsDialog(hall, title, board) {
   const submit = async () => {
     ticked = bots.chosen();
     const kinds = `${ticked.join(" ")} speed auto`;
-    if (ticked.length === 1) hall.enter(await hall.demand(isPlaying ? `bot takeover ${kinds}` : `bot ${kinds} ${board}`));
-    else hall.enter(await hall.demand(`compare ${kinds} ${board}`));
+    if (ticked.length === 1) hall.showScene(await hall.runOrThrow(isPlaying ? `bot takeover ${kinds}` : `bot ${kinds} ${board}`));
+    else hall.showScene(await hall.runOrThrow(`compare ${kinds} ${board}`));
   };
   const note = isPlaying ? make("p", "soft", "One bot carries on your game, and gives it back if you stop it. A comparison ends your game. Either counts as help.") : "";
   new Dialog({ title, body: [bots.element, note], verb: "Watch", submit });

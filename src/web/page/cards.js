@@ -4,7 +4,7 @@ import { BoardView } from "./board.js";
 import { byId, count, make } from "./dom.js";
 import { FittedText } from "./fitted.js";
 import { GoalView, hasUsualGoal } from "./goal.js";
-import { SearchView, commonScale, inView, isThinking, playerOf } from "./search.js";
+import { SearchView, commonScale, isThinking, playerOf, withBoardInView } from "./search.js";
 
 /** @import { Scale } from "./search.js" */
 
@@ -26,7 +26,7 @@ export class Card {
   /** @param {Game} game */
   show(game) {
     this.game = game;
-    this.#board.show(inView(game));
+    this.#board.show(withBoardInView(game));
     this.showSearch(commonScale([game]));
     this.#name.show(playerOf(game));
     this.#inside.className = `inside ${game.status} ${game.cells.length > 1 ? "square" : ""} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;

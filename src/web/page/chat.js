@@ -69,7 +69,7 @@ export function setUpChat(hall) {
   const say = async () => {
     const text = field("say").value;
     if (!text.trim()) return;
-    await hall.demand(`say ${text}`);
+    await hall.runOrThrow(`say ${text}`);
     logSpeech({ from: hall.name, text });
     field("say").value = "";
   };

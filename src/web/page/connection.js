@@ -32,7 +32,7 @@ export class Connection {
     this.onPush = onPush;
     Object.assign(byId("offline"), { hidden: true, className: "offline" });
     this.#open();
-    setInterval(() => this.#beat(), HEARTBEAT_MS);
+    setInterval(() => this.#checkSilence(), HEARTBEAT_MS);
   }
 
   /**
@@ -49,7 +49,7 @@ export class Connection {
   #open() {
     const socket = new WebSocket(new URL(this.path, location.href).href.replace(/^http/, "ws"));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = () => this.#drop(this.#hasConnected ? DROPPED : NEVER_CONNECTED);
+    socket.onclose = () => this.#reconnect(this.#hasConnected ? DROPPED : NEVER_CONNECTED);
     this.#socket = socket;
     this.#lastHeard = Date.now();
   }
@@ -65,17 +65,17 @@ export class Connection {
     } else if (message.type === "bye") {
       // Coming back would undo a kick, or fight another device for the game.
       if (message.reason === "kicked" || message.reason === "resumed") this.close();
-      else this.#drop(`${message.text} Trying again…`);
+      else this.#reconnect(`${message.text} Trying again…`);
     }
     this.onPush(/** @type {Push} */ (message));
   }
 
   // Wi-Fi can fail without closing the socket, so the page pings and watches for silence.
-  #beat() {
+  #checkSilence() {
     const [oldest] = this.#waiting;
     const connecting = this.#socket?.readyState === WebSocket.CONNECTING;
     const silence = Date.now() - Math.max(this.#lastHeard, oldest?.sent ?? 0);
-    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop(DROPPED);
+    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#reconnect(DROPPED);
     else if (!oldest) this.send("ping");
   }
 
@@ -95,7 +95,7 @@ export class Connection {
   }
 
   /** @param {string} reason */
-  #drop(reason) {
+  #reconnect(reason) {
     this.#hangUp();
     Object.assign(byId("offline"), { hidden: false, textContent: reason });
     this.#retry();

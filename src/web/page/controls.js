@@ -3,7 +3,7 @@
 import { openBotsDialog } from "./bots.js";
 import { SPEEDS, speedInWords } from "./choices.js";
 import { Dialog } from "./dialogs.js";
-import { button, byId, labelled, menuById, offer } from "./dom.js";
+import { button, byId, labelled, menuById, setOptions } from "./dom.js";
 import { boardLink } from "./joining.js";
 
 /** @import { Hall } from "./hall.js" */
@@ -18,24 +18,24 @@ import { boardLink } from "./joining.js";
 
 /**
  * @param {Hall} hall
- * @param {(command: string) => unknown} adjust
+ * @param {(command: string) => unknown} runControl
  * @returns {Control[]}
  */
-function controlsOf(hall, adjust) {
+function controlsOf(hall, runControl) {
   const may = (/** @type {string} */ command) => hall.offers.includes(command);
   /** @type {(label: string, rank: Control["rank"], command: string, needs?: string) => Control} */
-  const plain = (label, rank, command, needs = command) => ({ label, rank, run: () => adjust(command), applies: () => may(needs) });
-  const leave = async () => (await hall.goAway("leave")) && hall.go("look");
+  const plain = (label, rank, command, needs = command) => ({ label, rank, run: () => runControl(command), applies: () => may(needs) });
+  const leave = async () => (await hall.confirmAndChangeScene("leave")) && hall.changeScene("look");
   // A dead end is done once it has been dealt.
   const done = () => (hall.own && (hall.own.status === "solved" || !hall.own.solvable) ? hall.scene.assigned : undefined);
   const board = () => hall.scene.boards[0];
   const isRacing = () => hall.scene.race && hall.scene.race.kind !== "compare";
   const runBots = () => openBotsDialog(hall, "Run bots on this board", hall.own?.status === "playing" ? hall.own.current : board().start);
   return [
-    { label: "Next board", rank: "main", run: () => hall.go(`play assignment ${done()?.assignment}`), applies: () => done()?.left },
+    { label: "Next board", rank: "main", run: () => hall.changeScene(`play assignment ${done()?.assignment}`), applies: () => done()?.left },
     { label: "Back to the lobby", rank: "main", run: leave, applies: () => done()?.left === 0 },
     plain("Start", "main", "start"),
-    { label: "Again", rank: "main", run: () => hall.go("again"), applies: () => may("again") && !done() },
+    { label: "Again", rank: "main", run: () => hall.changeScene("again"), applies: () => may("again") && !done() },
     plain("Go on", "main", "go"),
     plain("Pause", "main", "pause"),
     plain("Step", "beside", "step"),
@@ -62,11 +62,11 @@ function showLink(code) {
 
 /**
  * @param {Hall} hall
- * @param {(command: string) => unknown} adjust Sends a command that changes a part of the scene.
+ * @param {(command: string) => unknown} runControl Sends a command that changes a part of the scene.
  */
-export function setUpControls(hall, adjust) {
+export function setUpControls(hall, runControl) {
   const more = byId("more");
-  const controls = controlsOf(hall, adjust).map((control) => {
+  const controls = controlsOf(hall, runControl).map((control) => {
     const element = button(control.label, "", () => {
       more.removeAttribute("open");
       control.run();
@@ -77,8 +77,8 @@ export function setUpControls(hall, adjust) {
   });
   const speed = menuById("speed");
   let shownSpeed = "";
-  speed.addEventListener("change", () => hall.adjust(`speed ${speed.value}`));
-  byId("leave").addEventListener("click", async () => (await hall.goAway("leave")) && hall.go("look"));
+  speed.addEventListener("change", () => hall.updateScene(`speed ${speed.value}`));
+  byId("leave").addEventListener("click", async () => (await hall.confirmAndChangeScene("leave")) && hall.changeScene("look"));
   hall.addEventListener("change", () => {
     const focused = document.activeElement;
     const shown = controls.filter(({ applies }) => applies());
@@ -91,7 +91,7 @@ export function setUpControls(hall, adjust) {
     if (focused instanceof HTMLButtonElement && focused.hidden) (main?.element ?? byId("stage")).focus({ preventScroll: true });
     const now = hall.offers.includes("speed") ? (hall.scene.speed ?? "") : "";
     speed.hidden = !now;
-    if (now && now !== shownSpeed) offer(speed, [...new Set([...SPEEDS, now])].map((value) => [value, speedInWords(value)])).value = now;
+    if (now && now !== shownSpeed) setOptions(speed, [...new Set([...SPEEDS, now])].map((value) => [value, speedInWords(value)])).value = now;
     shownSpeed = now;
   });
 }

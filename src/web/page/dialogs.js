@@ -1,6 +1,6 @@
 // Dialogs, and how a problem is shown: in the dialog that is open, or else at the foot of the page.
 
-import { button, byId, describeAs, labelled, make } from "./dom.js";
+import { button, byId, labelled, make, setAria } from "./dom.js";
 
 const TOAST_MS = 6000;
 
@@ -81,7 +81,7 @@ export class Dialog {
       finish(event);
     });
     element.className = wide ? "wide" : "";
-    describeAs(element, { labelledby: this.heading.id });
+    setAria(element, { labelledby: this.heading.id });
     element.append(form);
     /** @type {Promise<boolean>} Whether the main button closed it. */
     this.closed = new Promise((resolve) => element.addEventListener("close", () => resolve(element.returnValue === "done")));
@@ -102,7 +102,7 @@ export class Dialog {
  * @param {string} verb
  * @param {() => unknown} [submit]
  */
-export const askFirst = (title, consequence, verb, submit) => new Dialog({ title, body: [make("p", "", consequence)], verb, submit, danger: true }).closed;
+export const askToConfirm = (title, consequence, verb, submit) => new Dialog({ title, body: [make("p", "", consequence)], verb, submit, danger: true }).closed;
 
 /**
  * @param {{title: string, label: string, value: string, maxLength: number, verb: string, note?: string}} question

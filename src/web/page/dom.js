@@ -27,7 +27,7 @@ export function make(tag, className, ...children) {
  * @param {Element} element
  * @param {Record<string, string | boolean>} aria
  */
-export function describeAs(element, aria) {
+export function setAria(element, aria) {
   for (const [name, value] of Object.entries(aria)) element.setAttribute(`aria-${name}`, String(value));
 }
 
@@ -49,7 +49,7 @@ export function button(text, className, action) {
  */
 export function smallButton(text, label, action) {
   const element = button(text, "small", action);
-  describeAs(element, { label });
+  setAria(element, { label });
   return element;
 }
 
@@ -58,7 +58,7 @@ export function smallButton(text, label, action) {
  * @param {HTMLElement} control
  */
 export function labelled(label, control) {
-  describeAs(control, { label });
+  setAria(control, { label });
   return make("label", "field", label, control);
 }
 
@@ -73,7 +73,7 @@ export function checkbox(label, checked = false) {
  * @param {HTMLSelectElement} menu
  * @param {string[][]} options
  */
-export function offer(menu, options) {
+export function setOptions(menu, options) {
   if (JSON.stringify([...menu.options].map(({ value, text }) => [value, text])) === JSON.stringify(options)) return menu;
   const chosen = menu.value;
   menu.replaceChildren(...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
@@ -81,7 +81,7 @@ export function offer(menu, options) {
 }
 
 /** @param {string[][]} options */
-export const menu = (options) => offer(document.createElement("select"), options);
+export const menu = (options) => setOptions(document.createElement("select"), options);
 
 /** @param {string} id */
 export const menuById = (id) => /** @type {HTMLSelectElement} */ (byId(id));
@@ -107,7 +107,7 @@ export function setText(element, text) {
  * @param {HTMLElement} list
  * @param {HTMLElement[]} rows
  */
-export function refill(list, rows) {
+export function replaceRows(list, rows) {
   const focused = list.contains(document.activeElement) ? document.activeElement?.getAttribute("aria-label") : null;
   rows.forEach((row, index) => {
     const old = list.children[index];

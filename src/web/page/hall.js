@@ -1,7 +1,7 @@
 // What this player can see, kept in step with the server. A reload or a dropped network carries on as the same person.
 
 import { Connection } from "./connection.js";
-import { Problem, askFirst, attempt } from "./dialogs.js";
+import { Problem, askToConfirm, attempt } from "./dialogs.js";
 import { count } from "./dom.js";
 import { becomeActiveTab, identity, isActiveTab, setIdentity } from "./identity.js";
 import { roomQuery } from "./joining.js";
@@ -58,19 +58,19 @@ export class Hall extends EventTarget {
   }
 
   /** Returns how many seconds a game's or a race's clock has run since the server sent it. @param {Game | Race} thing */
-  age(thing) {
+  secondsSinceReceived(thing) {
     if (thing.frozen) return 0;
     return (performance.now() - (this.#received.get(thing) ?? performance.now())) / 1000;
   }
 
   /** Sends a line and returns the reply, even a refusal. This suits polling, where a refusal is nothing to show. @param {string} line */
-  ask(line) {
+  sendLine(line) {
     return this.#connection.send(line);
   }
 
   /** Runs a command, and throws a refusal as a Problem for a dialog to show. @param {string} line */
-  async demand(line) {
-    const reply = await this.ask(line);
+  async runOrThrow(line) {
+    const reply = await this.sendLine(line);
     if (reply.type === "error") throw new Problem(wordsOf(reply) || "That does not work just now.");
     this.#noteIdentity(reply);
     this.room = reply.room ?? this.room;
@@ -78,28 +78,28 @@ export class Hall extends EventTarget {
   }
 
   /** Runs a command. If it is refused, this shows why and returns null. @param {string} line */
-  async send(line) {
+  async runOrShowRefusal(line) {
     /** @type {Reply | null} */
     let reply = null;
-    await attempt(async () => (reply = await this.demand(line)));
+    await attempt(async () => (reply = await this.runOrThrow(line)));
     return /** @type {Reply | null} */ (reply);
   }
 
   /** Runs a login or a logout, and clears everything of the last person from the page. @param {string} line */
-  async become(line) {
-    const reply = await this.demand(line);
+  async switchPerson(line) {
+    const reply = await this.runOrThrow(line);
     this.dispatchEvent(new Event("person"));
-    this.enter(reply);
+    this.showScene(reply);
     return reply;
   }
 
   /** Runs a command whose reply is a whole new scene, and shows that scene. @param {string} line */
-  async go(line) {
+  async changeScene(line) {
     clearTimeout(this.#settleTimer);
     document.body.classList.add("settling");
-    const reply = await this.send(line);
+    const reply = await this.runOrShowRefusal(line);
     this.#settleTimer = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
-    if (reply) this.enter(reply);
+    if (reply) this.showScene(reply);
     return reply;
   }
 
@@ -107,24 +107,24 @@ export class Hall extends EventTarget {
   async mayLeaveGame() {
     const { own } = this;
     if (own?.status !== "playing" || (own.moves === 0 && !own.race)) return true;
-    if (own.race) return askFirst("Leave the race?", "You are then ranked as unfinished.", "Leave the race");
-    return askFirst("Give up your game?", `You have made ${count(own.moves, "move")} in it.`, "Give it up");
+    if (own.race) return askToConfirm("Leave the race?", "You are then ranked as unfinished.", "Leave the race");
+    return askToConfirm("Give up your game?", `You have made ${count(own.moves, "move")} in it.`, "Give it up");
   }
 
   /** Changes the scene by a command that would end the player's own game, if they agree to that. @param {string} line */
-  async goAway(line) {
-    return (await this.mayLeaveGame()) ? this.go(line) : null;
+  async confirmAndChangeScene(line) {
+    return (await this.mayLeaveGame()) ? this.changeScene(line) : null;
   }
 
   /** Runs a command that changes a part of the scene, and merges in its reply. @param {string} line */
-  async adjust(line) {
-    const reply = await this.send(line);
+  async updateScene(line) {
+    const reply = await this.runOrShowRefusal(line);
     if (!reply) return null;
     for (const game of [...(reply.game ? [reply.game] : []), ...(reply.games ?? [])]) this.#takeBoard(game);
     if (reply.race) this.#takeRace(reply.race);
     if (reply.speed) Object.assign(this.scene, { speed: reply.speed, paused: reply.paused, note: reply.outlook ?? this.scene.note });
     this.scene.place = reply.place ?? this.scene.place;
-    this.#changed(reply);
+    this.#announceChange(reply);
     return reply;
   }
 
@@ -135,13 +135,13 @@ export class Hall extends EventTarget {
   }
 
   /** @param {Reply} reply A reply that has a whole scene. */
-  enter(reply) {
+  showScene(reply) {
     const { place = "lobby", game, games = [], race, speed, paused } = reply;
     const boards = [...(game && game.status !== "abandoned" ? [game] : []), ...games];
     const note = reply.outlook ?? (place === "watching" && boards.length === 0 ? wordsOf(reply) : "");
     this.scene = { place, boards, race, speed, paused, note, assigned: reply.assigned_board };
     [...boards, ...(race ? [race] : [])].forEach((thing) => this.#received.set(thing, performance.now()));
-    this.#changed(reply);
+    this.#announceChange(reply);
     this.dispatchEvent(new Event("scene"));
   }
 
@@ -189,7 +189,7 @@ export class Hall extends EventTarget {
 
   /** @param {Push} push */
   #onPush(push) {
-    if (push.type === "hello") return void this.#arrive(push);
+    if (push.type === "hello") return void this.#resumeIdentity(push);
     if (push.type === "bye" && push.reason === "kicked") setIdentity(null);
     if (push.type === "bye" && ["kicked", "resumed"].includes(push.reason)) this.#stop(isActiveTab() ? push.reason : "other-tab");
     if (push.type === "board") this.#takeBoard(push.game);
@@ -198,36 +198,36 @@ export class Hall extends EventTarget {
       this.#noteIdentity({ name: push.name });
       this.scene.place = push.place;
       // The teacher may have stopped the clocks, or changed what is allowed.
-      if (push.kind === "switch") this.adjust("look");
-      if (push.kind === "room") this.go("look");
+      if (push.kind === "switch") this.updateScene("look");
+      if (push.kind === "room") this.changeScene("look");
     }
     this.dispatchEvent(new CustomEvent("push", { detail: push }));
-    this.#changed();
+    this.#announceChange();
   }
 
   /** @param {{name: string, token: string}} newcomer Who the hall takes this connection for. */
-  async #arrive(newcomer) {
+  async #resumeIdentity(newcomer) {
     const known = identity();
-    const resumed = known && (await this.ask(`resume ${known.token}`));
+    const resumed = known && (await this.sendLine(`resume ${known.token}`));
     // A connection that dropped again must not cost the browser its token.
     if (resumed?.offline) return;
     const lost = resumed?.type === "error" ? known : null;
     if (lost) this.dispatchEvent(new Event("person"));
     this.#noteIdentity(resumed?.type === "ok" ? resumed : { ...newcomer, account: "open" });
-    const here = await this.send("look");
-    if (here) this.enter(here);
+    const here = await this.runOrShowRefusal("look");
+    if (here) this.showScene(here);
     this.dispatchEvent(new CustomEvent("arrive", { detail: lost }));
   }
 
   /** @param {Reply} [reply] The reply that brought the change, if one did. */
-  #changed(reply) {
+  #announceChange(reply) {
     const { place, race } = this.scene;
     const situation = [place, race?.status, race?.host].join();
     if (reply?.offers) {
       this.offers = reply.offers;
       this.playPaused = Boolean(reply.play_paused);
     } else if (situation !== this.#offeredFor) {
-      this.ask("help").then((help) => help.offers && this.#changed(help));
+      this.sendLine("help").then((help) => help.offers && this.#announceChange(help));
     }
     this.#offeredFor = situation;
     this.dispatchEvent(new Event("change"));

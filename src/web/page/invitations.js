@@ -1,7 +1,7 @@
 // What waits for the player in the lobby: assignments, races, their room, and a name or a login.
 
 import { chooseName, openLoginDialog } from "./account.js";
-import { byId, count, make, refill, smallButton } from "./dom.js";
+import { byId, count, make, replaceRows, smallButton } from "./dom.js";
 import { identity } from "./identity.js";
 
 /** @import { Hall } from "./hall.js" */
@@ -14,7 +14,7 @@ let linkedBoard = "";
 
 /** @param {Hall} hall */
 export function setUpInvitations(hall) {
-  const refresh = () => document.hidden || list(hall);
+  const refresh = () => document.hidden || listInvitations(hall);
   setInterval(refresh, REFRESH_MS);
   hall.addEventListener("scene", refresh);
   hall.addEventListener("person", () => byId("invitations").replaceChildren());
@@ -26,13 +26,13 @@ export async function playLinkedBoard(hall) {
   const code = new URLSearchParams(location.search).get("board");
   if (!code) return;
   history.replaceState(null, "", location.pathname);
-  if (!(await hall.goAway(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
+  if (!(await hall.confirmAndChangeScene(`play ${code}`)) && (hall.playPaused || hall.scene.place === "outside")) linkedBoard = code;
 }
 
 /** Lists the invitations. The first pressing one gets the lobby's only main button. @param {Hall} hall */
-async function list(hall) {
+async function listInvitations(hall) {
   if (byId("lobby").hidden) return;
-  const here = await hall.ask("look");
+  const here = await hall.sendLine("look");
   if (!here.place) return;
   const invitations = [...aboutThePlayer(hall, here), ...toPlay(hall, here)];
   const main = invitations.find(({ isPressing }) => isPressing);
@@ -43,7 +43,7 @@ async function list(hall) {
     return make("li", "card", text, button || "");
   };
   byId("play").className = main ? "button" : "button main";
-  refill(byId("invitations"), invitations.map(row));
+  replaceRows(byId("invitations"), invitations.map(row));
 }
 
 /**
@@ -54,7 +54,7 @@ async function list(hall) {
 function aboutThePlayer(hall, { place, offers, account, assigned, assignments, own_room: ownRoom }) {
   const logIn = { verb: "Log in", run: () => openLoginDialog(hall) };
   if (place === "outside") return [{ text: "The teacher is letting no guests in. Log in with your code, or wait.", ...logIn, isPressing: true }];
-  if (ownRoom) return [{ text: `Your section meets in the room ${ownRoom}.`, verb: "Go there", about: ownRoom, run: () => hall.go(`room ${ownRoom}`), isPressing: true }];
+  if (ownRoom) return [{ text: `Your section meets in the room ${ownRoom}.`, verb: "Go there", about: ownRoom, run: () => hall.changeScene(`room ${ownRoom}`), isPressing: true }];
   if (account === "guest") return [{ text: "You are a guest. Your work counts only after you log in.", ...logIn, isPressing: Boolean(assigned ?? assignments) }];
   if (account === "open" && offers?.includes("name") && !identity()?.hasChosenName) {
     return [{ text: `Others see you as ${hall.name}.`, verb: "Choose a name", run: () => chooseName(hall) }];
@@ -70,25 +70,25 @@ function toPlay(hall, { races = [], assigned, title, boards = 1, done = 0, assig
   /** @type {Invitation[]} */
   const invitations = [];
   if (linkedBoard) {
-    const run = async () => (await hall.go(`play ${linkedBoard}`)) && (linkedBoard = "");
+    const run = async () => (await hall.changeScene(`play ${linkedBoard}`)) && (linkedBoard = "");
     invitations.push({ text: "Your link has a board for you.", verb: "Play it", about: "the linked board", run, isPressing: true });
   }
   const race = (/** @type {Race} */ { id, heading, host, by_teacher, racers }) => ({
     text: `${heading}, by ${by_teacher ? "the teacher" : host}: ${count(racers, "racer")}.`,
     verb: "Join",
     about: `race ${id}`,
-    run: () => hall.go(`join ${id}`),
+    run: () => hall.changeScene(`join ${id}`),
     isPressing: by_teacher,
   });
   invitations.push(...races.filter(({ by_teacher }) => by_teacher).map(race));
   if (assigned) {
     const name = title ?? "Your assignment";
     const text = done === boards ? `${name} is finished.` : `${name}: board ${done + 1} of ${boards}.`;
-    invitations.push({ text, verb: done === boards ? "Play it again" : "Play it", about: name, run: () => hall.go("play"), isPressing: done < boards });
+    invitations.push({ text, verb: done === boards ? "Play it again" : "Play it", about: name, run: () => hall.changeScene("play"), isPressing: done < boards });
   }
   for (const open of assignments) {
     const name = open.title ?? `Assignment ${open.id}`;
-    invitations.push({ text: `${name} is open: board ${open.done + 1} of ${open.boards}.`, verb: "Play it", about: name, run: () => hall.go(`play assignment ${open.id}`) });
+    invitations.push({ text: `${name} is open: board ${open.done + 1} of ${open.boards}.`, verb: "Play it", about: name, run: () => hall.changeScene(`play assignment ${open.id}`) });
   }
   return [...invitations, ...races.filter(({ by_teacher }) => !by_teacher).map(race)];
 }

@@ -1,7 +1,7 @@
 // The lists beside the stage: who is playing, the top list, and one's own games.
 
 import { puzzleName } from "./board.js";
-import { byId, clock, count, make, nameTag, refill, smallButton } from "./dom.js";
+import { byId, clock, count, make, nameTag, replaceRows, smallButton } from "./dom.js";
 
 /** @import { Hall } from "./hall.js" */
 
@@ -46,7 +46,7 @@ export function setUpLists(hall) {
 function show(id, reply, rowsOf, ifEmpty) {
   if (!reply.games && byId(id).querySelector("button")) return;
   const rows = rowsOf(reply.games ?? []);
-  refill(byId(id), rows.length > 0 ? rows : [make("li", "soft", reply.games ? ifEmpty : "This cannot be fetched just now.")]);
+  replaceRows(byId(id), rows.length > 0 ? rows : [make("li", "soft", reply.games ? ifEmpty : "This cannot be fetched just now.")]);
 }
 
 /**
@@ -60,7 +60,7 @@ const row = (heading, facts, button) => make("li", "", make("div", "", heading, 
  * @param {Hall} hall
  * @param {Game} game
  */
-const replayButton = (hall, game) => smallButton("Replay", `Replay game ${game.id}`, () => hall.goAway(`replay ${game.id}`));
+const replayButton = (hall, game) => smallButton("Replay", `Replay game ${game.id}`, () => hall.confirmAndChangeScene(`replay ${game.id}`));
 
 /** @param {Hall} hall */
 async function listGames(hall) {
@@ -68,10 +68,10 @@ async function listGames(hall) {
     row(
       nameTag(game.player, game.bot && "bot"),
       `${puzzleName(game)} · ${count(game.moves, "move")}`,
-      smallButton("Watch", `Watch ${game.player}`, () => hall.goAway(`watch ${game.player}`)),
+      smallButton("Watch", `Watch ${game.player}`, () => hall.confirmAndChangeScene(`watch ${game.player}`)),
     );
   const others = (/** @type {Game[]} */ games) => games.filter((game) => game.player !== hall.name).slice(0, GAMES_LISTED).map(entry);
-  show("games", await hall.ask("games"), others, "Nobody else is playing yet.");
+  show("games", await hall.sendLine("games"), others, "Nobody else is playing yet.");
 }
 
 /** Shows the top list. Each group has its people, and then its best bot to measure up to. @param {Hall} hall */
@@ -85,7 +85,7 @@ async function listTop(hall) {
       const shown = [...inIt.filter((game) => !game.bot), ...inIt.filter((game) => game.bot).slice(0, 1)];
       return [make("li", "", make("h3", "", group)), ...shown.map(entry)];
     });
-  show("top", await hall.ask("top"), groups, "Solve a dealt board without help to be the first.");
+  show("top", await hall.sendLine("top"), groups, "Solve a dealt board without help to be the first.");
 }
 
 /** @param {Hall} hall */
@@ -94,5 +94,5 @@ async function listMine(hall) {
     const facts = [game.status === "solved" ? "solved" : "not finished", count(game.moves, "move"), game.assisted && "with help"];
     return row(puzzleName(game), facts.filter(Boolean).join(" · "), replayButton(hall, game));
   };
-  show("mine", await hall.ask("history"), (games) => games.slice(0, GAMES_LISTED).map(entry), "You have not finished a game yet.");
+  show("mine", await hall.sendLine("history"), (games) => games.slice(0, GAMES_LISTED).map(entry), "You have not finished a game yet.");
 }

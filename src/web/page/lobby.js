@@ -3,7 +3,7 @@
 import { BoardView } from "./board.js";
 import { openBotsDialog } from "./bots.js";
 import { BOTS, SEARCHES, offerSizesAndGoals, onOneLine } from "./choices.js";
-import { byId, field, menuById, offer } from "./dom.js";
+import { byId, field, menuById, setOptions } from "./dom.js";
 
 /** @import { Hall } from "./hall.js" */
 
@@ -36,7 +36,7 @@ export function setUpLobby(hall) {
   document.querySelectorAll("[name=puzzle]").forEach((radio) => radio.addEventListener("change", offerChoices));
   byId("size").addEventListener("change", showLights);
   offerChoices();
-  offer(menuById("bot-kind"), [...BOTS, ...SEARCHES]);
+  setOptions(menuById("bot-kind"), [...BOTS, ...SEARCHES]);
   byId("typing").addEventListener("toggle", () => {
     const isTyping = byId("typing").hasAttribute("open");
     for (const id of ["size", "goal", "levels"]) byId(id).hidden = isTyping;
@@ -51,7 +51,7 @@ export function setUpLobby(hall) {
     "open-race": () => "race",
   };
   for (const [id, command] of Object.entries(commands)) {
-    byId(id).addEventListener("click", () => hall.go(`${command()} ${chosenPuzzle()}`));
+    byId(id).addEventListener("click", () => hall.changeScene(`${command()} ${chosenPuzzle()}`));
     hall.addEventListener("change", () => (field(id).disabled = !hall.offers.includes(command().split(" ")[0])));
   }
   byId("compare").addEventListener("click", () => openBotsDialog(hall, "Compare bots", chosenPuzzle()));

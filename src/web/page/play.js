@@ -27,7 +27,7 @@ async function enterLinkedRoom() {
   if (!address.searchParams.has("room")) return;
   address.searchParams.delete("room");
   history.replaceState(null, "", address);
-  if (linkedRoom.toLowerCase() !== hall.room.toLowerCase() && (await hall.goAway(`room ${linkedRoom}`))) await hall.go("look");
+  if (linkedRoom.toLowerCase() !== hall.room.toLowerCase() && (await hall.confirmAndChangeScene(`room ${linkedRoom}`))) await hall.changeScene("look");
 }
 
 hall.addEventListener("arrive", async () => {

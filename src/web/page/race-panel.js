@@ -35,7 +35,7 @@ export class RacePanel {
     byId("finish").hidden = winners.length === 0;
     document.body.classList.toggle("all-places", winners.length > 0 || (race?.kind === "race" && race.status === "open"));
     const places = [...new Set(winners.map(({ place }) => place))];
-    byId("podium").replaceChildren(...places.map((place) => step(winners.filter((winner) => winner.place === place))));
+    byId("podium").replaceChildren(...places.map((place) => podiumStep(winners.filter((winner) => winner.place === place))));
     this.#draw();
   }
 
@@ -62,7 +62,7 @@ export class RacePanel {
 }
 
 /** @param {Standing[]} equals */
-function step(equals) {
+function podiumStep(equals) {
   const [{ place, score }] = equals;
   const names = equals.map(({ player }) => player);
   if (names.length > NAMES_ON_A_STEP) names.splice(NAMES_ON_A_STEP - 1, Infinity, `and ${names.length - NAMES_ON_A_STEP + 1} more`);

@@ -1,6 +1,6 @@
 // A bot's search: its figures, and a picture with a bar for each depth. A blind search looks wide, and a guided one thin.
 
-import { count, describeAs, make, setText } from "./dom.js";
+import { count, make, setAria, setText } from "./dom.js";
 import { FittedText } from "./fitted.js";
 import { StepsView } from "./search-steps.js";
 
@@ -25,7 +25,7 @@ export function commonScale(games) {
 export const isThinking = (game) => game.search?.done === false && game.status === "playing";
 
 /** Returns the game with the board that its search is looking at, while there is one. @param {Game} game */
-export const inView = (game) => (game.search && isThinking(game) ? { ...game, cells: game.search.cells, last: null } : game);
+export const withBoardInView = (game) => (game.search && isThinking(game) ? { ...game, cells: game.search.cells, last: null } : game);
 
 /** Returns the name to show for a game's player, which for a search is its method's title. @param {Game} game */
 export const playerOf = (game) => game.search?.title ?? game.player;
@@ -92,7 +92,7 @@ export class SearchView {
     picture.style.setProperty("--bands", String(rows));
     picture.style.setProperty("--bar-height", `${this.#height / rows}px`);
     picture.parentElement?.classList.toggle("squeezed", this.#height < 3 * LOWEST_BAR);
-    describeAs(picture, { label: `Boards expanded at each depth: ${depths.join(", ")}` });
+    setAria(picture, { label: `Boards expanded at each depth: ${depths.join(", ")}` });
     for (let bar = 0; bar < bars; bar++) {
       const row = /** @type {HTMLElement} */ (picture.children[bar] ?? picture.appendChild(make("span", "", make("span", ""), make("span", "bar"), make("span", ""))));
       const boards = depths.slice(bar * merged, (bar + 1) * merged).reduce((sum, more) => sum + more);

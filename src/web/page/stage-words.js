@@ -20,7 +20,7 @@ export function title({ scene: { race, boards, assigned }, own }) {
 /** @param {Hall} hall */
 export function subtitle(hall) {
   const { race, boards } = hall.scene;
-  if (race) return `${race.rule} · ${raceState(race, hall.age(race))}`;
+  if (race) return `${race.rule} · ${raceState(race, hall.secondsSinceReceived(race))}`;
   if (boards[0]?.replay) return "This game is over. You are seeing its moves again.";
   return hall.own?.status === "playing" ? rules(hall.own) : "";
 }

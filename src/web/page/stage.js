@@ -6,7 +6,7 @@ import { byId, clock, count, make, nameTag, setText } from "./dom.js";
 import { explanationOf } from "./explanation.js";
 import { GoalView } from "./goal.js";
 import { fetchDirections } from "./joining.js";
-import { SearchView, commonScale, inView, isThinking, playerOf } from "./search.js";
+import { SearchView, commonScale, isThinking, playerOf, withBoardInView } from "./search.js";
 import { footnote, subtitle, title, verdict } from "./stage-words.js";
 import { StandingsView, showCountdown, standingsOf } from "./standings.js";
 
@@ -48,20 +48,20 @@ export class Stage {
     // What was chosen far down the page, such as a replay, starts at the top.
     hall.addEventListener("scene", () => scrollTo(0, 0));
     setInterval(() => this.#drawClocks(), 500);
-    setUpControls(hall, (command) => this.#adjust(command));
+    setUpControls(hall, (command) => this.#runControl(command));
     addEventListener("keydown", (event) => {
       const [direction, own] = [arrowOf(event), hall.own];
       const isBusy = event.target instanceof Element && event.target.closest("input, select, textarea, dialog, .table");
       if (!direction || isBusy || own?.puzzle !== "slide" || own.status !== "playing") return;
       event.preventDefault();
-      hall.adjust(direction);
+      hall.updateScene(direction);
     });
   }
 
   /** @param {string} command */
-  async #adjust(command) {
+  async #runControl(command) {
     const { hall } = this;
-    const reply = await hall.adjust(command);
+    const reply = await hall.updateScene(command);
     if (!reply || !hall.own) return;
     if (reply.hint) this.#hint = { position: position(hall.own), move: reply.hint, remaining: reply.remaining ?? 0, isProven: reply.optimal ?? true };
     if (reply.explanation) {
@@ -124,11 +124,11 @@ export class Stage {
     const keys = scene.boards.map((game) => this.#key(game));
     for (const key of this.#games.keys()) if (!keys.includes(key)) this.#games.delete(key);
     const scale = commonScale(scene.boards);
-    const move = (/** @type {string} */ move) => void (hall.own?.status === "playing" && hall.adjust(move));
+    const move = (/** @type {string} */ move) => void (hall.own?.status === "playing" && hall.updateScene(move));
     const elements = scene.boards.map((game, index) => {
       const view = this.#games.get(keys[index]) ?? new GameView(game === own ? move : null);
       this.#games.set(keys[index], view);
-      view.board.show(inView(game));
+      view.board.show(withBoardInView(game));
       view.search.show(game, scale);
       view.element.classList.toggle("searcher", Boolean(game.search));
       view.element.classList.toggle("thinking", isThinking(game));
@@ -156,7 +156,7 @@ export class Stage {
       view.figures.replaceChildren(
         figure(game.moves.toLocaleString("en"), game.moves === 1 ? "move" : "moves"),
         make("span", "", "par ", make("b", "", String(game.par ?? "–"))),
-        game.replay ? "" : figure(clock(game.seconds + (game.status === "playing" ? hall.age(game) : 0)), ""),
+        game.replay ? "" : figure(clock(game.seconds + (game.status === "playing" ? hall.secondsSinceReceived(game) : 0)), ""),
         game.watchers > 0 && !race && !game.replay && !game.bot ? figure(String(game.watchers), "watching") : "",
         scrollWidth > clientWidth + 2 ? make("span", "", "↔ scroll for more lights") : "",
       );

@@ -35,10 +35,10 @@ addEventListener("keydown", (event) => event.key === "Escape" && (byId("enlarged
 function showGame(game) {
   cards.show(game);
   if (enlarged.game?.player === game.player || enlarged.game?.id === game.id) enlarged.show(game);
-  if (!byId("empty").hidden) showEmptiness();
+  if (!byId("empty").hidden) showWaitingScreen();
 }
 
-function showEmptiness() {
+function showWaitingScreen() {
   const { race } = panel;
   let words = ["The hall is open", "Come in and pick a puzzle. Your board will show here."];
   if (projector?.here) words[0] = `${projector.here.toLocaleString("en")} here`;
@@ -63,7 +63,7 @@ function showRace(race) {
   setText(byId("comparison"), race?.kind === "compare" ? `${race.rule} · ${race.state}` : "");
   cards.arrange(false);
   showAssignment();
-  showEmptiness();
+  showWaitingScreen();
 }
 
 /** Shows the class's progress on the assignment, unless the teacher has put something else on the wall. */
@@ -101,7 +101,7 @@ function showFrame(total, now) {
   fitExplanation();
   showAssignment();
   cards.arrange(hasTurned || showing !== "all");
-  showEmptiness();
+  showWaitingScreen();
 }
 
 /** Shrinks the explanation until it fits, since nobody can scroll a projector. */

@@ -42,13 +42,13 @@ async function send(path, body, patience = PATIENCE_MS) {
  * @param {string} path
  * @param {unknown} [body]
  */
-const ask = async (path, body) => (await send(path, body)).json();
+const requestJson = async (path, body) => (await send(path, body)).json();
 
 /**
  * @param {string} path
  * @param {unknown} body
  */
-async function askForFile(path, body) {
+async function requestFile(path, body) {
   const response = await send(path, body);
   const file = await response.blob().catch(() => null);
   if (!file) throw new Problem("The download broke off before its end. Try again.");
@@ -61,12 +61,12 @@ const query = (options) => new URLSearchParams({ options: JSON.stringify(options
 /** @param {SignInProof} proof */
 export async function signIn(proof) {
   /** @type {Receipt} */
-  const { secret } = await ask("sign-in", proof);
+  const { secret } = await requestJson("sign-in", proof);
   remember(ITEM, secret);
 }
 
 export async function signOut() {
-  await ask("sign-out", {});
+  await requestJson("sign-out", {});
   remember(ITEM, null);
 }
 
@@ -74,31 +74,31 @@ export async function signOut() {
 export const checkSignIn = (patience) => send("signed-in", undefined, patience);
 
 /** @type {(room: string, action: Action) => Promise<Receipt>} */
-export const act = (room, action) => ask(`act?${new URLSearchParams({ room })}`, action);
+export const act = (room, action) => requestJson(`act?${new URLSearchParams({ room })}`, action);
 
 /** @type {(board: string) => Promise<BoardPreview>} */
-export const previewBoard = (board) => ask("preview", board);
+export const previewBoard = (board) => requestJson("preview", board);
 
 /** @type {() => Promise<StudentEntry[]>} */
-export const fetchStudents = () => ask("students");
+export const fetchStudents = () => requestJson("students");
 
 /** @type {(enrolment: Enrolment) => Promise<Receipt>} */
-export const setEnrolment = (enrolment) => ask("enrolment", enrolment);
+export const setEnrolment = (enrolment) => requestJson("enrolment", enrolment);
 
 /** @type {(file: Blob, options: ListOptions) => Promise<ListChanges>} */
-export const sendClassList = (file, options) => ask(`class-list?${query(options)}`, file);
+export const sendClassList = (file, options) => requestJson(`class-list?${query(options)}`, file);
 
 /** @type {() => Promise<Results>} */
-export const fetchResults = () => ask("results");
+export const fetchResults = () => requestJson("results");
 
 /** @type {(choice: FileChoice) => Promise<Blob>} */
-export const fetchFile = (choice) => askForFile("file", choice);
+export const fetchFile = (choice) => requestFile("file", choice);
 
 /** @type {(file: Blob, options: GradebookOptions) => Promise<GradebookPreview>} */
-export const previewGradebook = (file, options) => ask(`gradebook-preview?${query(options)}`, file);
+export const previewGradebook = (file, options) => requestJson(`gradebook-preview?${query(options)}`, file);
 
 /** @type {(file: Blob, options: GradebookOptions) => Promise<Blob>} */
-export const fillGradebook = (file, options) => askForFile(`gradebook?${query(options)}`, file);
+export const fillGradebook = (file, options) => requestFile(`gradebook?${query(options)}`, file);
 
 /**
  * @param {Blob} file

@@ -1,7 +1,7 @@
 // The dialog that shows what a class list would change, and then takes it in.
 
 import { Dialog, attempt, toast } from "../dialogs.js";
-import { checkbox, count, labelled, make, menu, offer, setText } from "../dom.js";
+import { checkbox, count, labelled, make, menu, setOptions, setText } from "../dom.js";
 import { sendClassList } from "./api.js";
 import { EncodingChooser, group } from "./previews.js";
 
@@ -38,7 +38,7 @@ class ColumnChooser {
     this.element.open = problem !== null;
     const used = [columns?.name[0], columns?.name[1], columns?.id, columns?.section];
     [this.#name, this.#family, this.#id, this.#section].forEach((choice, index) => {
-      offer(choice, [["", "None"], ...headings.map((heading) => [heading, heading])]).value = used[index] ?? "";
+      setOptions(choice, [["", "None"], ...headings.map((heading) => [heading, heading])]).value = used[index] ?? "";
     });
   }
 }

@@ -1,7 +1,7 @@
 // The Class tab: the roster, its slips and codes, and the ways to bring a list in.
 
-import { Dialog, askFirst, guarded } from "../dialogs.js";
-import { byId, count, field, labelled, make, refill, setText, smallButton } from "../dom.js";
+import { Dialog, askToConfirm, guarded } from "../dialogs.js";
+import { byId, count, field, labelled, make, replaceRows, setText, smallButton } from "../dom.js";
 import { fetchStudents, setEnrolment } from "./api.js";
 import { openListDialog } from "./class-list.js";
 import { giveNewCode, slipsAddress } from "./person.js";
@@ -17,7 +17,7 @@ export function setUpClass(live) {
     const enrolled = students.filter(({ dropped }) => !dropped);
     setText(byId("class-title"), students.length > 0 ? `${count(enrolled.length, "student")} on the list` : "There is no class list yet");
     byId("roster").hidden = students.length === 0;
-    refill(byId("roster-rows"), filter.apply([...enrolled, ...students.filter(({ dropped }) => dropped)]).map((student) => row(live, student, reload)));
+    replaceRows(byId("roster-rows"), filter.apply([...enrolled, ...students.filter(({ dropped }) => dropped)]).map((student) => row(live, student, reload)));
     const { section } = filter;
     byId("print-slips").setAttribute("href", slipsAddress(section ? { section } : {}));
     setText(byId("print-slips"), section ? "Print this section's slips" : "Print all slips");
@@ -73,7 +73,7 @@ function row(live, { number, id, name, section, player, kicked, dropped }, reloa
   const action = (text, work) => smallButton(text, `${text}: ${player}`, guarded(work));
   const drop = () => {
     const consequence = "Their code stops working, and they leave the report. Their records stay, and you can bring them back.";
-    askFirst(`Has ${name} dropped the course?`, consequence, "Drop", () => setEnrolment({ student: number, dropped: true }));
+    askToConfirm(`Has ${name} dropped the course?`, consequence, "Drop", () => setEnrolment({ student: number, dropped: true }));
   };
   const actions = make("div", "row tight");
   if (dropped) {

@@ -3,9 +3,9 @@
 import { BoardView } from "../board.js";
 import { SPEEDS, botChooser, speedInWords } from "../choices.js";
 import { Dialog, attempt, guarded } from "../dialogs.js";
-import { button, byId, checkbox, count, make, menuById, offer, setText } from "../dom.js";
+import { button, byId, checkbox, count, make, menuById, setOptions, setText } from "../dom.js";
 import { FittedText } from "../fitted.js";
-import { inView, playerOf } from "../search.js";
+import { playerOf, withBoardInView } from "../search.js";
 import { BoardPicker } from "./picker.js";
 
 /** @import { Live } from "./live.js" */
@@ -49,7 +49,7 @@ class BotCard {
   /** @param {Game} game */
   show(game) {
     this.#name.show(playerOf(game));
-    this.#board.show(inView(game));
+    this.#board.show(withBoardInView(game));
     this.#facts.show(game.search ? `${game.search.expanded.toLocaleString("en")} expanded` : count(game.moves, "move"));
   }
 }
@@ -72,7 +72,7 @@ export function setUpDemonstration(live) {
     setText(byId("hold-bots"), demonstration.paused ? "Go on" : "Hold");
     if (shownSpeed === demonstration.speed) return;
     shownSpeed = demonstration.speed;
-    offer(speed, [...new Set([...SPEEDS, shownSpeed])].map((value) => [value, speedInWords(value)])).value = shownSpeed;
+    setOptions(speed, [...new Set([...SPEEDS, shownSpeed])].map((value) => [value, speedInWords(value)])).value = shownSpeed;
   });
   byId("hold-bots").addEventListener("click", guarded(() => live.act({ do: "pause-bots", paused: !live.lesson?.demonstration?.paused })));
   byId("step-bots").addEventListener("click", () => attempt(() => live.act({ do: "step-bots" })));

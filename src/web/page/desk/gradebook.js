@@ -1,7 +1,7 @@
 // The dialog that puts an assignment's marks into the teacher's own gradebook export.
 
 import { Dialog, attempt } from "../dialogs.js";
-import { checkbox, count, labelled, make, menu, offer } from "../dom.js";
+import { checkbox, count, labelled, make, menu, setOptions } from "../dom.js";
 import { fillGradebook, previewGradebook, saveAs } from "./api.js";
 import { EncodingChooser, group } from "./previews.js";
 
@@ -59,7 +59,7 @@ export function openGradebookDialog({ assignment, name, out_of }, section) {
     columns = found.columns;
     encoding.show(found.encoding_note);
     const fresh = found.column ? [] : [["", `A new column: ${name}`]];
-    offer(column, [...fresh, ...columns.map(({ heading }) => [heading, heading])]).value = found.column ?? "";
+    setOptions(column, [...fresh, ...columns.map(({ heading }) => [heading, heading])]).value = found.column ?? "";
     choices.hidden = false;
     await takeColumn();
   };

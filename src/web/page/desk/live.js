@@ -55,23 +55,23 @@ export class Live extends EventTarget {
     const socket = new WebSocket(address, ["puzzlehall-desk", signInToken() ?? ""]);
     let hasHeard = false;
     socket.onmessage = (event) => {
-      if (!hasHeard) this.#begin();
+      if (!hasHeard) this.#noteConnected();
       hasHeard = true;
-      this.#expectMore();
-      this.#take(JSON.parse(event.data));
+      this.#restartSilenceTimer();
+      this.#applyPush(JSON.parse(event.data));
     };
     socket.onclose = () => this.#retry(hasHeard ? DROPPED : BLOCKED);
     this.#socket = socket;
-    this.#expectMore();
+    this.#restartSilenceTimer();
   }
 
-  #begin() {
+  #noteConnected() {
     byId("offline").hidden = true;
     this.chat = [];
     this.dispatchEvent(new Event("chat"));
   }
 
-  #expectMore() {
+  #restartSilenceTimer() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#retry(DROPPED), SILENCE_MS);
   }
@@ -98,7 +98,7 @@ export class Live extends EventTarget {
   }
 
   /** @param {DeskPush | Extract<Push, {type: "board"}>} push */
-  #take(push) {
+  #applyPush(push) {
     switch (push.type) {
       case "beat":
         return;

@@ -28,7 +28,7 @@ function showTab() {
 }
 
 /** @param {SignInProof} proof */
-async function enter(proof) {
+async function signInAndConnect(proof) {
   try {
     await signIn(proof);
   } catch (error) {
@@ -40,11 +40,11 @@ async function enter(proof) {
 }
 
 /** Signs in with the link in the address, if there is one, and takes the link out of the history at once. */
-function enterByLink() {
+function signInByLink() {
   const link = new URLSearchParams(location.hash.slice(1)).get("link");
   if (!link) return false;
   history.replaceState(null, "", location.pathname + location.search);
-  enter({ link });
+  signInAndConnect({ link });
   return true;
 }
 
@@ -63,10 +63,10 @@ live.onChange(({ warnings }) => {
   byId("sign-in").remove();
   showTab();
 });
-addEventListener("hashchange", () => (!hasBeenInside && enterByLink()) || showTab());
-onSubmit("sign-in", () => enter({ key: field("key").value }));
+addEventListener("hashchange", () => (!hasBeenInside && signInByLink()) || showTab());
+onSubmit("sign-in", () => signInAndConnect({ key: field("key").value }));
 byId("sign-out").addEventListener("click", guarded(() => signOut().then(() => live.connect())));
 for (const setUp of [setUpNextSteps, setUpPeople, setUpDemonstration, setUpRoom, setUpChat, setUpClass, setUpResults]) setUp(live);
 
 Object.assign(byId("offline"), { hidden: true, className: "offline" });
-if (!enterByLink()) live.connect();
+if (!signInByLink()) live.connect();

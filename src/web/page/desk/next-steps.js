@@ -1,6 +1,6 @@
 // The top of the lesson: how things stand, the one obvious next step, the other steps, and the pause.
 
-import { askFirst, guarded } from "../dialogs.js";
+import { askToConfirm, guarded } from "../dialogs.js";
 import { button, byId, count, setText } from "../dom.js";
 import { StandingsView, raceState, standingsOf } from "../standings.js";
 import { openAssignDialog } from "./assign.js";
@@ -29,7 +29,7 @@ export function setUpNextSteps(live) {
     setText(byId("now-text"), moment.text);
     steps = moment.steps;
     const [next, ...others] = steps.map(([label]) => label);
-    if (byId("next").textContent !== next) settle();
+    if (byId("next").textContent !== next) ignoreClicksBriefly();
     setText(byId("next"), next);
     if (byId("steps").textContent !== others.join("")) {
       const hadFocus = byId("steps").contains(document.activeElement);
@@ -48,7 +48,7 @@ export function setUpNextSteps(live) {
 }
 
 /** The steps have changed, and a click that was meant for the old ones must not land on the new. */
-function settle() {
+function ignoreClicksBriefly() {
   byId("now").classList.add("settling");
   setTimeout(() => byId("now").classList.remove("settling"), SETTLE_MS);
 }
@@ -114,10 +114,10 @@ function duringRace(live, lesson, race) {
     return { ...moment, steps: [["Race again", again], ["Set up another", () => openRaceDialog(live)], ["Back to the class", () => live.act({ do: "show-everyone" })]] };
   }
   /** @type {Step[]} */
-  const steps = [["End the race", () => askFirst("End the race now?", "Those who have not finished are ranked as they stand.", "End the race", end)]];
+  const steps = [["End the race", () => askToConfirm("End the race now?", "Those who have not finished are ranked as they stand.", "End the race", end)]];
   if (race.status === "running" && race.round < race.rounds) {
     const endRound = () => live.act({ do: "end-round", race: race.id, round: race.round });
-    steps.unshift(["End this round", () => askFirst("End this round now?", "Those who have not solved its board go on to the next.", "End this round", endRound)]);
+    steps.unshift(["End this round", () => askToConfirm("End this round now?", "Those who have not solved its board go on to the next.", "End this round", endRound)]);
   }
   return { ...moment, steps };
 }

@@ -1,7 +1,7 @@
 // Every student's live board, with those who need help first.
 
 import { BoardView } from "../board.js";
-import { byId, describeAs, make, refill, setText, smallButton } from "../dom.js";
+import { byId, make, replaceRows, setAria, setText, smallButton } from "../dom.js";
 import { FittedText } from "../fitted.js";
 import { fetchDirections } from "../joining.js";
 import { factsOf, keyOf, openPersonDialog, whereaboutsInWords } from "./person.js";
@@ -23,7 +23,7 @@ class PersonCard {
 
   constructor() {
     // A screen reader would read out every tile of every card. The student's dialog has the board.
-    describeAs(this.#board.element, { hidden: true });
+    setAria(this.#board.element, { hidden: true });
   }
 
   /**
@@ -75,7 +75,7 @@ export function setUpPeople(live) {
     if (Date.now() > heldUntil) arrange(list, ordered.map((card) => card.element));
     const squares = games.filter((game) => game && game.cells.length > 1).length;
     list.className = [squares * 4 <= present.length && "flat", present.length <= 12 && "few", present.length > 36 && "many"].filter(Boolean).join(" ");
-    showTheRest(live, lesson);
+    listThoseNotHere(live, lesson);
     if (present.length > 0) setText(byId("nobody"), "");
     else if (!byId("nobody").textContent) sayHowToJoin();
   };
@@ -97,7 +97,7 @@ function arrange(list, rows) {
  * @param {Live} live
  * @param {Lesson} lesson
  */
-function showTheRest(live, { people }) {
+function listThoseNotHere(live, { people }) {
   const rest = people.filter(({ whereabouts }) => !IN_THE_ROOM.includes(whereabouts));
   const row = (/** @type {Attendee} */ { name, whereabouts, who }) => {
     const text = whereabouts === "absent" ? name : `${name} (${whereaboutsInWords(whereabouts)})`;
@@ -107,7 +107,7 @@ function showTheRest(live, { people }) {
   };
   byId("elsewhere-title").hidden = rest.length === 0;
   setText(byId("elsewhere-title"), `Not here: ${rest.length}`);
-  refill(byId("elsewhere"), rest.map(row));
+  replaceRows(byId("elsewhere"), rest.map(row));
 }
 
 async function sayHowToJoin() {

@@ -1,7 +1,7 @@
 // One student: how they stand, and what the teacher can do about them.
 
 import { BoardView } from "../board.js";
-import { Dialog, askFirst, askForText, guarded, toast } from "../dialogs.js";
+import { Dialog, askForText, askToConfirm, guarded, toast } from "../dialogs.js";
 import { button, byId, count, make, setText } from "../dom.js";
 
 /** @import { Live } from "./live.js" */
@@ -44,7 +44,7 @@ export function factsOf({ whereabouts, stage, solved, assisted, muted, bot, is_r
 export async function giveNewCode(live, who, name) {
   let code = "";
   const replace = async () => (code = (await live.act({ do: "new-code", who })).secret ?? "");
-  if (!(await askFirst(`Give ${name} a new code?`, "student" in who ? "The old one stops working, and so does its slip." : "With it, this guest can carry on from another device.", "Give a new code", replace))) return;
+  if (!(await askToConfirm(`Give ${name} a new code?`, "student" in who ? "The old one stops working, and so does its slip." : "With it, this guest can carry on from another device.", "Give a new code", replace))) return;
   const how = make("p", "soft", `They choose Log in on the page, or type ${"student" in who ? "login" : "resume"} and the code in a terminal.`);
   const slip = "student" in who ? Object.assign(make("a", "button", "Print the slip"), { href: slipsAddress({ student: String(who.student) }), target: "_blank" }) : "";
   await new Dialog({ title: `The new code for ${name}`, body: [make("p", "secret", code), how, slip] }).closed;
@@ -71,7 +71,7 @@ export function openPersonDialog(live, who) {
   };
   /** @type {(question: string, consequence: string, action: Action) => Promise<void>} */
   const remove = async (question, consequence, action) => {
-    if (!(await askFirst(question, consequence, "Remove", () => live.act(action)))) return;
+    if (!(await askToConfirm(question, consequence, "Remove", () => live.act(action)))) return;
     dialog.close();
     byId("students").focus({ preventScroll: true });
   };

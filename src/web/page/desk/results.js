@@ -1,7 +1,7 @@
 // The Results tab: students by assignments, what can be done with each assignment, and the downloads.
 
-import { askFirst, askForText, guarded } from "../dialogs.js";
-import { byId, count, make, refill, setText, smallButton } from "../dom.js";
+import { askForText, askToConfirm, guarded } from "../dialogs.js";
+import { byId, count, make, replaceRows, setText, smallButton } from "../dom.js";
 import { fetchFile, fetchResults, saveAs } from "./api.js";
 import { openGradebookDialog } from "./gradebook.js";
 import { Filter, cell, keepLoaded, rowHeading } from "./sheet.js";
@@ -21,11 +21,11 @@ export function setUpResults(live) {
     const { columns, rows } = results;
     const headings = ["Name", "Id", "Section"].map((heading) => make("th", "", heading));
     byId("results-head").replaceChildren(...headings, ...["Days", ...columns.map(({ name }) => name)].map((name) => make("th", "mark", name)));
-    refill(byId("results-rows"), filter.apply(rows).map((row) => resultRow(row, columns)));
+    replaceRows(byId("results-rows"), filter.apply(rows).map((row) => resultRow(row, columns)));
     if (rows.length === 0) setText(byId("results-more"), "Nobody has worked on an assignment yet.");
     const advice = columns.length > 0 ? "Students can play an open one at any time, to catch up." : "There are none yet. Assign boards in the lesson.";
     setText(byId("assignments-text"), advice);
-    refill(byId("assignments"), columns.map((column) => assignmentRow(live, column, () => downloadReport(column), filter)).reverse());
+    replaceRows(byId("assignments"), columns.map((column) => assignmentRow(live, column, () => downloadReport(column), filter)).reverse());
   };
   const filter = new Filter("results", draw);
   const stamp = (/** @type {Lesson} */ { assignments, assigned, roster, people }) => [assignments, assigned, roster, people.length, people.reduce((sum, { solved }) => sum + solved, 0)];
@@ -64,7 +64,7 @@ function assignmentRow(live, column, downloadReport, filter) {
     askForText({ title: `A new title for ${name}`, label: "Title", value: name, maxLength: 60, verb: "Save" }, (title) => live.act({ do: "title-assignment", assignment, title }));
   const isAssigned = live.lesson?.assigned === assignment;
   const consequence = `It leaves the report for good, with ${count(records, "record")}. Any room that is working on it is left with no assignment.`;
-  const remove = () => askFirst(`Delete ${name}?`, consequence, "Delete", () => live.act({ do: "delete-assignment", assignment }));
+  const remove = () => askToConfirm(`Delete ${name}?`, consequence, "Delete", () => live.act({ do: "delete-assignment", assignment }));
   const facts = [`${count(boards, "board")}${each ? " each" : ""}`, `${records} took part`, isAssigned && "assigned here", open && "open"].filter(Boolean).join(" · ");
   const actions = [
     action("Report", downloadReport),

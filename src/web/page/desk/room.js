@@ -1,7 +1,7 @@
 // The room as a whole: which one it is, what its wall shows, and what its students may do.
 
-import { Dialog, askFirst, attempt, guarded } from "../dialogs.js";
-import { button, byId, checkbox, describeAs, labelled, make, setText } from "../dom.js";
+import { Dialog, askToConfirm, attempt, guarded } from "../dialogs.js";
+import { button, byId, checkbox, labelled, make, setAria, setText } from "../dom.js";
 import { fetchStudents } from "./api.js";
 
 /** @import { Live } from "./live.js" */
@@ -37,9 +37,9 @@ export function setUpRoom(live) {
     setText(byId("room"), room);
     byId("open-wall").setAttribute("href", wallAddress(room));
     setText(byId("wall-text"), `${wall.displays > 0 ? "It shows" : "No wall is open. One would show"} ${onTheWall(lesson, live.race)}.`);
-    describeAs(byId("show-everyone"), { pressed: wall.showing === "all" && live.race?.status !== "finished" });
-    describeAs(byId("show-progress"), { pressed: wall.showing === "progress" });
-    describeAs(byId("show-demonstration"), { pressed: wall.showing === "me" });
+    setAria(byId("show-everyone"), { pressed: wall.showing === "all" && live.race?.status !== "finished" });
+    setAria(byId("show-progress"), { pressed: wall.showing === "progress" });
+    setAria(byId("show-demonstration"), { pressed: wall.showing === "me" });
     byId("show-demonstration").hidden = !demonstration;
     const off = Object.keys(SWITCHES).filter((name) => !switches[name]).length;
     setText(byId("switches"), off > 0 ? `Students may… (${off} off)` : "Students may…");
@@ -77,12 +77,12 @@ async function openRoomsDialog(live) {
   /** @type {(legend: string, names: string[]) => HTMLElement | string} */
   const group = (legend, names) => {
     const buttons = names.map((name) => button(name, "", guarded(() => open(name))));
-    buttons.forEach((element, index) => describeAs(element, { pressed: names[index] === room }));
+    buttons.forEach((element, index) => setAria(element, { pressed: names[index] === room }));
     return names.length > 0 ? make("fieldset", "", make("legend", "", legend), make("div", "row", ...buttons)) : "";
   };
   const close = async () => {
     const closeRoom = () => live.act({ do: "close-room" });
-    if (await askFirst(`Close the room ${room}?`, "Its games and races end, and everyone in it goes to main.", "Close the room", closeRoom)) dialog.close();
+    if (await askToConfirm(`Close the room ${room}?`, "Its games and races end, and everyone in it goes to main.", "Close the room", closeRoom)) dialog.close();
   };
   const name = Object.assign(document.createElement("input"), { maxLength: 200, required: true });
   const dialog = new Dialog({

@@ -1,14 +1,14 @@
 // What the class's table and the results' have in common: a filter, and loading only while in view.
 
 import { attempt } from "../dialogs.js";
-import { byId, field, make, menuById, offer, setText } from "../dom.js";
+import { byId, field, make, menuById, setOptions, setText } from "../dom.js";
 
 /** @import { Live } from "./live.js" */
 
 const MAX_ROWS = 400;
 
 /** Removes case and accents, for searching. @param {string} text */
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const foldText = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** @param {string} text */
 export const cell = (text, className = "") => make("td", className, make("bdi", "", text));
@@ -38,10 +38,10 @@ export class Filter {
    */
   apply(rows) {
     const sections = [...new Set(rows.flatMap(({ sections }) => sections))].filter(Boolean).sort();
-    offer(menuById(`${this.tab}-section`), [["", "All sections"], ...sections.map((section) => [section, section])]).hidden = sections.length === 0;
-    const words = plain(field(`${this.tab}-search`).value).split(/\s+/);
+    setOptions(menuById(`${this.tab}-section`), [["", "All sections"], ...sections.map((section) => [section, section])]).hidden = sections.length === 0;
+    const words = foldText(field(`${this.tab}-search`).value).split(/\s+/);
     const fits = (/** @type {Row} */ { id, name, sections, player }) =>
-      (!this.section || sections.includes(this.section)) && words.every((word) => plain(`${id} ${name} ${player}`).includes(word));
+      (!this.section || sections.includes(this.section)) && words.every((word) => foldText(`${id} ${name} ${player}`).includes(word));
     const found = rows.filter(fits);
     const more = found.length > MAX_ROWS ? `These are the first ${MAX_ROWS} of ${found.length.toLocaleString("en")}. Choose a section, or find a name.` : "";
     setText(byId(`${this.tab}-more`), found.length === 0 && rows.length > 0 ? "Nobody has that name or id." : more);
