@@ -2,11 +2,13 @@
 
 mod assets;
 mod desk;
+mod document;
 mod downloads;
 mod guard;
 mod interfaces;
 mod joining;
 mod operators;
+mod parameters;
 mod qr_code;
 mod slips;
 mod socket;
@@ -34,10 +36,12 @@ use crate::{
 };
 
 pub use desk::SignIns;
+use document::document;
 pub use interfaces::reachable_at;
+use parameters::Parameters;
 use time_limit::TimeLimit;
 
-/// HTTP connections at once. WebSockets count as the hall's connections instead.
+/// The most HTTP connections at once. WebSockets count as the hall's connections instead.
 pub const MAX_PAGE_LOADS: usize = 1024;
 const HEADER_TIME: Duration = Duration::from_secs(5);
 const HEADER_BYTES: usize = 16 * 1024;
@@ -50,7 +54,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// Signs a browser on this computer in, once. What follows the # is in no request and no log.
+    /// Makes a link that signs a browser on this computer in, once. What follows the # is in no request and no log.
     pub fn desk_link(&self) -> String {
         format!(
             "http://{}/desk#link={}",
@@ -69,12 +73,12 @@ pub struct Addresses {
 }
 
 impl Addresses {
-    /// For a browser on this computer.
+    /// Returns the address at which a browser on this computer reaches the web port.
     fn own_web_address(&self) -> SocketAddr {
         if self.web.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, self.web.port()).into() } else { self.web }
     }
 
-    /// For those who have not come by a browser.
+    /// Returns the page's address for somebody at a terminal, who has sent no `Host` header to go by.
     pub fn page_url(&self) -> String {
         joining::page_url(self, &Default::default())
     }
@@ -95,8 +99,8 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         .with_state(site);
     let mut loading: FxHashMap<IpAddr, Vec<JoinHandle<()>>> = FxHashMap::default();
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
-        make_room(&mut loading, max_page_loads);
-        // Only a route knows whether this will be a WebSocket, so it gets a handle to the socket.
+        close_oldest_if_full(&mut loading, max_page_loads);
+        // The route gets a handle to the socket, since nothing here knows whether this will be a WebSocket.
         let Ok(handle) = SockRef::from(&stream).try_clone() else { continue };
         let time_limit = TimeLimit::default();
         let extensions = (Extension(peer), Extension(Arc::new(handle)), Extension(time_limit.clone()));
@@ -107,7 +111,7 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
         loading.entry(peer.ip()).or_default().push(shared.tasks.spawn(async move {
             tokio::select! {
                 _ = connection => {}
-                () = time_limit.run_out() => {}
+                () = time_limit.wait_until_expired() => {}
             }
         }));
     }
@@ -116,8 +120,9 @@ pub async fn serve(site: Site, socket: TcpListener, max_page_loads: usize) {
     }
 }
 
-/// The oldest of the address that has most gives way, so that connections held open cannot keep the page from anyone.
-fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
+/// Closes the oldest connection of the address that has most, if the limit is reached.
+/// Connections that are held open then cannot keep the page from anyone.
+fn close_oldest_if_full(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) {
     loading.retain(|_, tasks| {
         tasks.retain(|task| !task.is_finished());
         !tasks.is_empty()
@@ -127,9 +132,4 @@ fn make_room(loading: &mut FxHashMap<IpAddr, Vec<JoinHandle<()>>>, most: usize) 
     {
         tasks.remove(0).abort();
     }
-}
-
-fn parameter(query: Option<&str>, name: &str) -> Option<String> {
-    let mut pairs = form_urlencoded::parse(query?.as_bytes());
-    pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

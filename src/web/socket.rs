@@ -13,7 +13,7 @@ use std::{
 use axum::{
     Extension,
     extract::{
-        RawQuery, State,
+        Query, State,
         ws::{CloseFrame, Message, Utf8Bytes, WebSocket, WebSocketUpgrade, close_code},
     },
     http::HeaderMap,
@@ -23,7 +23,7 @@ use bytes::Buf;
 use futures::{SinkExt, StreamExt};
 use tungstenite::{Error, error::ProtocolError};
 
-use super::{Site, guard, parameter};
+use super::{Parameters, Site, guard};
 use crate::{
     protocol::MAX_LINE_BYTES,
     server::{JoinOptions, Received, Transport, listener, serve_connection, telnet::Input},
@@ -71,7 +71,7 @@ impl Readiness {
         Self { waker: signal.clone().into(), signal }
     }
 
-    /// Always from the same task.
+    /// Polls for a message. The task that made this `Readiness` must be the caller, since no other is woken.
     fn poll_next(&self, socket: &mut WebSocket) -> Poll<Option<Result<Message, axum::Error>>> {
         if !self.signal.may_have_input.swap(false, Ordering::Acquire) {
             return Poll::Pending;
@@ -86,15 +86,12 @@ pub async fn upgrade(
     State(site): State<Site>,
     Extension(peer): Extension<SocketAddr>,
     Extension(handle): Extension<Arc<socket2::Socket>>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Response {
     listener::limit_send_buffer(&handle);
-    let options = JoinOptions {
-        is_wall: parameter(query.as_deref(), "wall").is_some(),
-        room: parameter(query.as_deref(), "room").unwrap_or_default(),
-    };
+    let options = JoinOptions { is_wall: query.get("wall").is_some(), room: query.room().into() };
     let peer = guard::client_address(&site.addresses, peer, &headers);
     request
         .read_buffer_size(1024)
@@ -115,7 +112,7 @@ pub async fn upgrade(
         })
 }
 
-/// `None` for a failure of the network, which leaves nobody to tell.
+/// Returns the frame that explains a read error, or `None` for a failure of the network, which leaves nobody to tell.
 fn close_frame(error: axum::Error) -> Option<CloseFrame> {
     let (code, reason) = match *error.into_inner().downcast().ok()? {
         Error::Capacity(_) => (close_code::SIZE, "A message has at most 64 KB."),

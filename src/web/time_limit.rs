@@ -18,12 +18,12 @@ pub struct TimeLimit {
 }
 
 impl TimeLimit {
-    /// Only for a request that is known to be a teacher's.
+    /// Allows the connection `DOWNLOAD_TIME`. The request must be known to be a teacher's.
     pub fn extend_for_download(&self) {
         self.is_download.store(true, Ordering::Relaxed);
     }
 
-    pub async fn run_out(&self) {
+    pub async fn wait_until_expired(&self) {
         let started = Instant::now();
         while let Some(left) = self.left_after(started.elapsed()) {
             tokio::time::sleep(left).await;

@@ -141,11 +141,13 @@ fn other_sites_are_kept_out() {
         assert!(
             response.starts_with("HTTP/1.1 200")
                 && response.contains("content-security-policy: default-src 'none'")
-                && response.contains("connect-src 'self' ws://localhost wss://localhost\r"),
+                && response.contains("connect-src 'self'\r"),
             "{path}"
         );
     }
-    assert!(server.get("/../Cargo.toml", "").starts_with("HTTP/1.1 404"));
+    for path in ["/../Cargo.toml", "/protocol.d.ts", "/slips.html"] {
+        assert!(server.get(path, "").starts_with("HTTP/1.1 404"), "{path}");
+    }
 }
 
 #[test]

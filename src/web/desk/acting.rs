@@ -1,11 +1,11 @@
-//! What the desk does in the hall, and the boards that it looks at first.
+//! The desk's actions in the hall, and its previews of boards.
 
 use axum::{
     Json,
-    extract::{RawQuery, State},
+    extract::{Query, State},
 };
 
-use super::{Answered, Problem, Site, parameter};
+use super::{Answered, Parameters, Problem, Site};
 use crate::{
     commands::{self, Body, Dialect, Outcome},
     game::QuotaOwner,
@@ -16,14 +16,14 @@ use crate::{
 
 pub async fn act(
     State(site): State<Site>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     Json(action): Json<Action>,
 ) -> Answered<Json<Receipt>> {
     let shared = &site.shared;
-    let room = parameter(query.as_deref(), "room").unwrap_or_default();
+    let room = query.room();
     let closed = || Problem::bad("That room has closed.");
     let begun = shared.with_hall(|hall| {
-        let desk = desks::use_desk(hall, hall.rooms().names.named(&room)?)?;
+        let desk = desks::use_desk(hall, hall.rooms().names.named(room)?)?;
         Some((commands::act_at_desk(hall, &desk, action), desk))
     });
     let (mut outcome, desk) = begun.ok_or_else(closed)?;

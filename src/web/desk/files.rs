@@ -5,7 +5,7 @@ use axum::{
     body::Body,
     extract::State,
     http::{HeaderMap, header},
-    response::{Html, IntoResponse, Response},
+    response::{IntoResponse, Response},
 };
 use tokio_util::io::ReaderStream;
 
@@ -47,13 +47,13 @@ pub async fn file(
                     && section.as_ref().is_none_or(|section| is_in_section(&it.section, section))
             };
             let page = slips::page(&site, &headers, is_wanted).await;
-            return page.map(|page| Html(page).into_response()).ok_or_else(Problem::unreadable);
+            return page.map(IntoResponse::into_response).ok_or_else(Problem::unreadable);
         }
     };
     Ok(([(header::CONTENT_TYPE, ANY_FILE)], bytes.ok_or_else(Problem::unreadable)?).into_response())
 }
 
-/// Its length is stated, so that a browser can tell a copy that was cut short.
+/// Streams a copy of the database. Its length is stated, so that a browser can tell a copy that was cut short.
 async fn backup(site: &Site) -> Option<Response> {
     let file = tokio::fs::File::from_std(site.shared.store.backup().await?);
     let length = file.metadata().await.ok()?.len();

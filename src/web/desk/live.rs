@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use axum::{
     Extension,
     extract::{
-        RawQuery, State,
+        Query, State,
         ws::{Message, WebSocket, WebSocketUpgrade},
     },
     http::StatusCode,
@@ -18,7 +18,7 @@ use tokio::{
     time::{Instant, MissedTickBehavior, timeout},
 };
 
-use super::{Answered, Problem, Site, parameter, signing_in::SignIn};
+use super::{Answered, Parameters, Problem, Site, signing_in::SignIn};
 use crate::{
     game::{GameId, RoomId},
     hall::{RaceHead, RaceView, TICK, desks},
@@ -31,7 +31,7 @@ use crate::{
 const PROTOCOL: &str = "puzzlehall-desk";
 static OPEN_PAGES: Semaphore = Semaphore::const_new(500);
 const BEAT_EVERY: Duration = Duration::from_secs(2);
-/// For a page to take what is sent, and to answer a ping.
+/// The time that a page has to take what is sent, and to answer a ping.
 const PATIENCE: Duration = Duration::from_secs(30);
 const MAX_INCOMING: usize = 1024;
 
@@ -39,13 +39,13 @@ pub async fn upgrade(
     State(site): State<Site>,
     Extension(sign_in): Extension<SignIn>,
     Extension(handle): Extension<Arc<socket2::Socket>>,
-    RawQuery(query): RawQuery,
+    Query(query): Query<Parameters>,
     request: WebSocketUpgrade,
 ) -> Answered<Response> {
     listener::limit_send_buffer(&handle);
     let crowded = |_| Problem(StatusCode::SERVICE_UNAVAILABLE, "Too many desks are open.".into());
     let permit = OPEN_PAGES.try_acquire().map_err(crowded)?;
-    let name = parameter(query.as_deref(), "room").unwrap_or_default();
+    let name = query.room().to_owned();
     let request = request.protocols([PROTOCOL]).read_buffer_size(MAX_INCOMING).max_message_size(MAX_INCOMING);
     Ok(request.max_frame_size(MAX_INCOMING).on_upgrade(move |socket| async move {
         let room = site.shared.with_hall(|hall| hall.rooms().names.named(&name));
@@ -109,7 +109,7 @@ impl Page {
         }
     }
 
-    /// Or why there will be no more.
+    /// Returns the messages that bring the page up to date, or else the last one to send before closing.
     fn news(&mut self) -> Result<Vec<Message>, DeskPush> {
         if !self.site.sign_ins.has(&self.sign_in.0, unix_time()) {
             return Err(DeskPush::SignedOut);
@@ -125,12 +125,12 @@ impl Page {
         for notice in Warnings::of(&shared.store).news_since(&Warnings::default()) {
             scene.lesson.warnings.push(notices::wording(&notice).wording.to_string());
         }
-        Ok(self.sent.bring_up_to(scene))
+        Ok(self.sent.messages_to_catch_up(scene))
     }
 }
 
 impl Sent {
-    fn bring_up_to(&mut self, scene: DeskScene) -> Vec<Message> {
+    fn messages_to_catch_up(&mut self, scene: DeskScene) -> Vec<Message> {
         let mut messages = Vec::new();
         for board in scene.boards.iter().filter(|board| self.versions.get(&board.id) != Some(&board.version))
         {

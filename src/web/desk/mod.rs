@@ -20,7 +20,7 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 
-use super::{Site, parameter};
+use super::{Parameters, Site};
 use crate::{
     files::EncodingHint,
     protocol::{
@@ -72,7 +72,7 @@ impl From<Refusal> for Problem {
     }
 }
 
-/// These are worded to follow the program's name on a command line.
+/// These errors are worded to follow the program's name on a command line, so they need a sentence around them.
 impl From<anyhow::Error> for Problem {
     fn from(error: anyhow::Error) -> Self {
         Self::bad(format!("That did not work: {}.", format!("{error:#}").trim_end_matches('.')))
@@ -86,8 +86,8 @@ impl IntoResponse for Problem {
 }
 
 /// An upload's body is the file, so its options are JSON in the query.
-async fn upload<T: DeserializeOwned>(query: Option<&str>, body: Body) -> Answered<(T, Bytes)> {
-    let options = serde_json::from_str(&parameter(query, "options").unwrap_or_default())
+async fn upload<T: DeserializeOwned>(query: &Parameters, body: Body) -> Answered<(T, Bytes)> {
+    let options = serde_json::from_str(query.get("options").unwrap_or_default())
         .map_err(|error| Problem::bad(format!("The options cannot be read: {error}.")))?;
     let too_large =
         |_| Problem(StatusCode::PAYLOAD_TOO_LARGE, format!("A file can have at most {MAX_UPLOAD_MB} MB."));
@@ -100,7 +100,7 @@ fn encoding_hint(options: &TextOptions) -> Answered<EncodingHint> {
     Ok(EncodingHint { chosen, locale: options.locale.clone() })
 }
 
-/// For work that would hold up other connections.
-async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answered<T> {
+/// Runs work on a blocking thread, where it does not hold up other connections.
+async fn run_blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answered<T> {
     tokio::task::spawn_blocking(work).await.map_err(|error| anyhow::Error::from(error).into())
 }

@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 
 const HEARTBEAT_MS = 1000;
-/** How long an answer may take before the network counts as dead: to a line that needs no search or wait, and to any other. */
+/** The waits for a reply after which the network counts as dead: one for a `QUICK_LINE`, which needs no search, and one for any other. */
 const [QUICK_MS, SLOW_MS] = [3000, 18000];
 const QUICK_LINE = /^(ping|look|games|help|say|undo|restart|leave|up|down|left|right|[a-j]?\d+)\b/;
 const LONGEST_RETRY_MS = 5000;
@@ -32,7 +32,7 @@ export class Connection {
     this.onPush = onPush;
     Object.assign(byId("offline"), { hidden: true, className: "offline" });
     this.#open();
-    setInterval(() => this.#beat(), HEARTBEAT_MS);
+    setInterval(() => this.#checkSilence(), HEARTBEAT_MS);
   }
 
   /**
@@ -49,7 +49,7 @@ export class Connection {
   #open() {
     const socket = new WebSocket(new URL(this.path, location.href).href.replace(/^http/, "ws"));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = () => this.#drop(this.#hasConnected ? DROPPED : NEVER_CONNECTED);
+    socket.onclose = () => this.#reconnect(this.#hasConnected ? DROPPED : NEVER_CONNECTED);
     this.#socket = socket;
     this.#lastHeard = Date.now();
   }
@@ -65,21 +65,21 @@ export class Connection {
     } else if (message.type === "bye") {
       // Coming back would undo a kick, or fight another device for the game.
       if (message.reason === "kicked" || message.reason === "resumed") this.close();
-      else this.#drop(`${message.text} Trying again…`);
+      else this.#reconnect(`${message.text} Trying again…`);
     }
     this.onPush(/** @type {Push} */ (message));
   }
 
-  // Wi-Fi that dies says nothing, so silence has to be noticed.
-  #beat() {
+  // Wi-Fi can fail without closing the socket, so the page pings and watches for silence.
+  #checkSilence() {
     const [oldest] = this.#waiting;
     const connecting = this.#socket?.readyState === WebSocket.CONNECTING;
     const silence = Date.now() - Math.max(this.#lastHeard, oldest?.sent ?? 0);
-    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#drop(DROPPED);
+    if (oldest ? silence > oldest.patience : connecting && silence > SLOW_MS) this.#reconnect(DROPPED);
     else if (!oldest) this.send("ping");
   }
 
-  /** For good. */
+  /** Closes the connection, and does not reconnect. */
   close() {
     this.#isClosed = true;
     this.#hangUp();
@@ -95,7 +95,7 @@ export class Connection {
   }
 
   /** @param {string} reason */
-  #drop(reason) {
+  #reconnect(reason) {
     this.#hangUp();
     Object.assign(byId("offline"), { hidden: false, textContent: reason });
     this.#retry();

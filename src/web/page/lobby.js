@@ -3,20 +3,20 @@
 import { BoardView } from "./board.js";
 import { openBotsDialog } from "./bots.js";
 import { BOTS, SEARCHES, offerSizesAndGoals, onOneLine } from "./choices.js";
-import { byId, field, menuById, offer } from "./dom.js";
+import { byId, field, menuById, setOptions } from "./dom.js";
 
 /** @import { Hall } from "./hall.js" */
 
 /** @param {string} group */
 const checked = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`[name=${group}]:checked`)).value;
 
-/** The words for what is chosen or typed. */
+/** Returns the command words for the puzzle that is chosen or typed. */
 function chosenPuzzle() {
   const typed = byId("typing").hasAttribute("open") && onOneLine(field("typed").value);
   return typed || [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
 }
 
-/** Some lights of the size that would be dealt. @param {string} size */
+/** Returns a pattern of lights for the preview, in the size that would be dealt. @param {string} size */
 function sampleLights(size) {
   const [rows, cols] = size.includes("x") ? size.split("x").map(Number) : [1, Number(size)];
   return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => Number((row * 2 + col) % 3 !== 1)));
@@ -36,7 +36,7 @@ export function setUpLobby(hall) {
   document.querySelectorAll("[name=puzzle]").forEach((radio) => radio.addEventListener("change", offerChoices));
   byId("size").addEventListener("change", showLights);
   offerChoices();
-  offer(menuById("bot-kind"), [...BOTS, ...SEARCHES]);
+  setOptions(menuById("bot-kind"), [...BOTS, ...SEARCHES]);
   byId("typing").addEventListener("toggle", () => {
     const isTyping = byId("typing").hasAttribute("open");
     for (const id of ["size", "goal", "levels"]) byId(id).hidden = isTyping;
@@ -51,7 +51,7 @@ export function setUpLobby(hall) {
     "open-race": () => "race",
   };
   for (const [id, command] of Object.entries(commands)) {
-    byId(id).addEventListener("click", () => hall.go(`${command()} ${chosenPuzzle()}`));
+    byId(id).addEventListener("click", () => hall.changeScene(`${command()} ${chosenPuzzle()}`));
     hall.addEventListener("change", () => (field(id).disabled = !hall.offers.includes(command().split(" ")[0])));
   }
   byId("compare").addEventListener("click", () => openBotsDialog(hall, "Compare bots", chosenPuzzle()));
