@@ -89,6 +89,8 @@ pub enum Found {
     Top(Vec<GameState>, usize),
     History(Vec<GameState>, usize),
     Replay(GameId, Option<Box<GameRecord>>),
+    /// An answer that may lack the newest games, because they wait for the disk.
+    Incomplete(Box<Found>),
 }
 
 /// What a download link is for.

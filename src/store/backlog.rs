@@ -73,7 +73,17 @@ impl Backlog {
         self.at = newer.at;
     }
 
-    /// Whether anybody would miss it.
+    /// Returns whether the backlog has results or changes to the course, without which a report would be wrong.
+    pub fn has_work(&self) -> bool {
+        let changes = &self.changes;
+        !self.results.is_empty()
+            || !changes.plans.is_empty()
+            || !changes.records.is_empty()
+            || !changes.students.is_empty()
+            || !changes.visits.is_empty()
+    }
+
+    /// Returns whether the backlog has anything but a newer reading of the clock.
     pub fn matters(&self) -> bool {
         !self.results.is_empty() || !self.changes.is_empty()
     }

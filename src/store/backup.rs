@@ -5,17 +5,18 @@ use std::{fs::File, path::Path};
 use anyhow::{Context, Result, bail};
 use rusqlite::Connection;
 
-use super::{SIGN_INS_FILE, database};
+use super::{SIGN_INS_FILE, database, folder::UNSAVED_FILE};
 
 /// Works while a server is writing. The copy keeps the format that the database has, and is for its owner only.
 pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
-    let stored = database::open_as_it_is(folder)?;
+    let stored = database::open_existing(folder)?;
     database::check(&stored, &folder.join(database::FILE_NAME))?;
     let cannot_write = || format!("cannot write {}", target.display());
     let whole_path = std::path::absolute(target).with_context(cannot_write)?;
     let beside = whole_path.parent().unwrap_or(&whole_path).canonicalize().with_context(cannot_write)?;
     let is_ours = |name: &str| {
-        name.starts_with(database::FILE_NAME) || ["lock", "teacher-key", SIGN_INS_FILE].contains(&name)
+        name.starts_with(database::FILE_NAME)
+            || ["lock", "teacher-key", SIGN_INS_FILE, UNSAVED_FILE].contains(&name)
     };
     if beside == folder.canonicalize()?
         && target.file_name().is_some_and(|name| is_ours(&name.to_string_lossy().to_lowercase()))

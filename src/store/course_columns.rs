@@ -20,18 +20,22 @@ pub struct CourseColumns {
 impl CourseColumns {
     pub const HEADER: [&str; 4] = ["student_id", "name", "section", "assignment"];
 
-    pub fn load(database: &Connection) -> rusqlite::Result<Self> {
+    pub fn load(saved: &Connection, unsaved: Option<&Connection>) -> rusqlite::Result<Self> {
         let mut by_board: HashMap<_, Vec<String>> = HashMap::new();
-        for assignment in assignments::load(database, &mut rows::Players::default(), false)? {
-            for (person, _) in assignment.records() {
-                for board in assignment.boards_of(person) {
-                    let names = by_board.entry((person, board.to_string())).or_default();
-                    names.push(assignment.name().to_string());
-                    names.dedup();
+        for database in [saved].into_iter().chain(unsaved) {
+            for assignment in assignments::load(database, &mut rows::Players::default(), false)? {
+                let name = assignment.name().to_string();
+                for (person, _) in assignment.records() {
+                    for board in assignment.boards_of(person) {
+                        let names = by_board.entry((person, board.to_string())).or_default();
+                        if !names.contains(&name) {
+                            names.push(name.clone());
+                        }
+                    }
                 }
             }
         }
-        let students = roster::load(database)?.students.into_iter().map(|student| (student.number, student));
+        let students = roster::load(saved)?.students.into_iter().map(|student| (student.number, student));
         Ok(Self { students: students.collect(), assignments: by_board })
     }
 

@@ -3,7 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use rusqlite::{
-    Connection, OpenFlags,
+    Connection, OpenFlags, TransactionBehavior,
     backup::{Backup, StepResult},
     config::DbConfig,
 };
@@ -18,13 +18,40 @@ const APPLICATION_ID: i32 = 0x507a_486c;
 const MIGRATIONS: [&str; 3] =
     [include_str!("schema/1.sql"), include_str!("schema/2.sql"), include_str!("schema/3.sql")];
 
+/// How long a reader waits for another program's lock.
+pub const READ_PATIENCE: Duration = Duration::from_secs(5);
+/// How long a write waits for a lock, if it can be tried again later or be done on a copy.
+pub const WRITE_PATIENCE: Duration = Duration::from_millis(200);
+
+/// Where a file in an older format is migrated before it is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Migration {
+    /// The caller holds the folder's lock, so the file itself is migrated if it can be written.
+    InPlace,
+    OnACopy,
+}
+
 /// Opens a database that this release understands, and waits at most `patience` for a lock.
 ///
-/// It changes nothing. It asks for the right to write only because a journal that a killed program left must be rolled back.
+/// Opening changes nothing. The right to write is needed only to roll back a journal that a killed program left.
 pub fn open(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
+    open_with_locking(path, patience, "NORMAL")
+}
+
+/// Opens a database like [`open`], even on a disk that has no room for the index of its write-ahead log. SQLite then
+/// keeps the index in memory and locks others out, so the connection must not be kept for long.
+pub fn open_to_read(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
+    match open(path, patience) {
+        Err(fault @ StoreError::Disk(..)) => open_with_locking(path, patience, "EXCLUSIVE").or(Err(fault)),
+        opened => opened,
+    }
+}
+
+fn open_with_locking(path: &Path, patience: Duration, locking_mode: &str) -> Result<Connection, StoreError> {
     let inspect = || -> rusqlite::Result<_> {
         let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         database.busy_timeout(patience)?;
+        database.execute_batch(&format!("PRAGMA locking_mode = {locking_mode}"))?;
         database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0));
         let facts = (
@@ -52,47 +79,76 @@ pub fn check(database: &Connection, path: &Path) -> Result<(), StoreError> {
     }
 }
 
-/// For the subcommands, which work while a server is writing. `work` sees the database at one moment, and an older
-/// format through a copy.
+/// Runs a subcommand's `work` on the database as it is at one moment, even while a server is writing to it.
 pub fn read<T>(folder: &Path, work: impl FnOnce(&Connection) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let stored = open_as_it_is(folder)?;
+    let path = folder.join(FILE_NAME);
+    let stored = open_existing(folder)?;
+    let is_older = !is_current(&stored).map_err(|error| StoreError::of(&path, &error))?;
+    let lock = if is_older { folder::lock(folder).ok() } else { None };
+    let migration = if lock.is_some() { Migration::InPlace } else { Migration::OnACopy };
+    let database = in_current_format(stored, &path, migration)?;
+    drop(lock);
     let run = || {
-        let database = up_to_date(stored)?;
         let at_one_moment = database.unchecked_transaction()?;
         work(&at_one_moment)
     };
     run().map_err(|error| match error.downcast_ref() {
-        Some(cause) => StoreError::of(&folder.join(FILE_NAME), cause).into(),
+        Some(cause) => StoreError::of(&path, cause).into(),
         None => error,
     })
 }
 
-pub fn open_as_it_is(folder: &Path) -> Result<Connection, StoreError> {
+/// Opens the folder's database without making or migrating it.
+pub fn open_existing(folder: &Path) -> Result<Connection, StoreError> {
     let path = folder.join(FILE_NAME);
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return Err(StoreError::Missing(folder.into()));
     }
-    open(&path, Duration::from_secs(5))
+    open_to_read(&path, READ_PATIENCE)
 }
 
-/// The database itself, or a migrated copy in memory if its format is older.
-pub fn up_to_date(stored: Connection) -> rusqlite::Result<Connection> {
-    if is_current(&stored)? {
+/// Returns the database in the current format, which is the only one that readers know.
+pub fn in_current_format(
+    mut stored: Connection,
+    path: &Path,
+    migration: Migration,
+) -> Result<Connection, StoreError> {
+    let fault = |error| StoreError::of(path, &error);
+    if is_current(&stored).map_err(fault)? {
         return Ok(stored);
     }
-    let mut copy = copy_to_memory(&stored)?;
-    prepare(&mut copy)?;
-    Ok(copy)
+    // A damaged file must be left as it is.
+    check(&stored, path)?;
+    if migration == Migration::InPlace && migrate_in_place(&mut stored).is_ok() {
+        return Ok(stored);
+    }
+    let migrated_copy = |target: rusqlite::Result<Connection>| {
+        let mut target = target?;
+        copy(&stored, &mut target)?;
+        migrate(&mut target)?;
+        Ok(target)
+    };
+    // The empty name gives a temporary file, which SQLite deletes by itself. A full disk has no room for one.
+    migrated_copy(Connection::open(""))
+        .or_else(|_| migrated_copy(Connection::open_in_memory()))
+        .map_err(fault)
 }
 
-/// For the subcommands that write. Only one that `has_the_folder` to itself may bring the format up to date.
-pub fn open_for_editing(folder: &Path, has_the_folder: bool) -> Result<Connection, StoreError> {
+fn migrate_in_place(stored: &mut Connection) -> rusqlite::Result<()> {
+    stored.busy_timeout(WRITE_PATIENCE)?;
+    let migrated = migrate(stored);
+    stored.busy_timeout(READ_PATIENCE)?;
+    migrated
+}
+
+/// Opens the database for a subcommand that writes. Migrating an older one takes the folder's lock.
+pub fn open_for_editing(folder: &Path, holds_lock: bool) -> Result<Connection, StoreError> {
     let path = folder.join(FILE_NAME);
     let fault = |error| StoreError::of(&path, &error);
     folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
     let mut database = open(&path, Duration::from_secs(10))?;
     check(&database, &path)?;
-    if !has_the_folder && !is_current(&database).map_err(fault)? {
+    if !holds_lock && !is_current(&database).map_err(fault)? {
         return Err(StoreError::InUse(folder.into()));
     }
     prepare(&mut database).map_err(fault)?;
@@ -107,23 +163,35 @@ pub fn is_current(database: &Connection) -> rusqlite::Result<bool> {
     Ok(version(database)? as usize == MIGRATIONS.len())
 }
 
-/// Makes a database ready to be written. It is brought up to this release's version wholly, or not at all.
+/// Makes a database ready to be written, and migrates it if need be.
 pub fn prepare(database: &mut Connection) -> rusqlite::Result<()> {
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     database.set_prepared_statement_cache_capacity(64);
     // With a write-ahead log, NORMAL loses nothing when the process dies, and never corrupts.
     database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")?;
-    database.set_transaction_behavior(rusqlite::TransactionBehavior::Immediate);
+    database.set_transaction_behavior(TransactionBehavior::Immediate);
+    migrate(database)
+}
+
+/// Brings a database up to the current format wholly, or not at all.
+fn migrate(database: &mut Connection) -> rusqlite::Result<()> {
     if is_current(database)? {
         return Ok(());
     }
-    let change = database.transaction()?;
+    let change = database.transaction_with_behavior(TransactionBehavior::Exclusive)?;
     for migration in MIGRATIONS.iter().skip(version(&change)? as usize) {
         change.execute_batch(migration)?;
     }
     change.pragma_update(None, "application_id", APPLICATION_ID)?;
     change.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
     change.commit()
+}
+
+/// Returns a database in memory that has the tables and no results.
+pub fn empty() -> rusqlite::Result<Connection> {
+    let mut database = Connection::open_in_memory()?;
+    migrate(&mut database)?;
+    Ok(database)
 }
 
 pub fn copy_to_memory(database: &Connection) -> rusqlite::Result<Connection> {
@@ -142,19 +210,9 @@ pub fn copy(from: &Connection, to: &mut Connection) -> rusqlite::Result<()> {
     Ok(())
 }
 
-/// Of a database in any version, since a server may have to start before it can migrate one.
+/// Returns the highest numbers that games, races, players and assignments may have had.
 pub fn last_numbers(database: &Connection) -> rusqlite::Result<Numbers> {
-    let sql = match version(database)? {
-        0 => return Ok(Numbers::default()),
-        1 => {
-            "SELECT game, race, 0 AS assignment,
-                    (SELECT ifnull(max(seat), 0) FROM (SELECT seat FROM games UNION ALL SELECT seat FROM standings)) AS seat
-             FROM numbers"
-        }
-        2 => "SELECT game, race, seat, (SELECT ifnull(max(id), 0) FROM assignments) AS assignment FROM numbers",
-        _ => "SELECT * FROM numbers",
-    };
-    database.query_row(sql, [], |row| {
+    database.query_row("SELECT * FROM numbers", [], |row| {
         Ok(Numbers {
             game: rows::number(row, "game")?,
             race: rows::number(row, "race")?,

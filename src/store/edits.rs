@@ -1,16 +1,10 @@
 //! The desk's changes to the roster. The store's own thread makes them, between two saves.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result};
 use rusqlite::Connection;
-use tokio::sync::oneshot;
 
 use super::{Intake, IntakeOptions, Store, intake, roster};
 use crate::{course::StoredRoster, game::StudentId, puzzle::Dice, sheets::class_list::Entry};
-
-const MAX_WAITING: usize = 16;
-
-/// It gets `None` while the disk is behind.
-pub type Edit = Box<dyn FnOnce(Option<&Connection>) + Send>;
 
 impl Store {
     /// What a list would change.
@@ -57,24 +51,9 @@ impl Store {
         &self,
         change: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (answer, answered) = oneshot::channel();
-        self.queue(Box::new(move |database| {
-            let unwritable = || anyhow!("nothing can be saved just now, so nothing was changed");
-            // Whoever has stopped waiting was told that it failed.
-            if !answer.is_closed() {
-                _ = answer.send(database.ok_or_else(unwritable).and_then(change));
-            }
-        }))?;
-        answered.await.map_err(|_| anyhow!("the server is stopping"))?
-    }
-
-    fn queue(&self, edit: Edit) -> Result<()> {
-        let mut exchange = self.exchange();
-        if exchange.edits.len() >= MAX_WAITING {
-            bail!("too many changes are waiting. Try again in a moment");
-        }
-        exchange.edits.push_back(edit);
-        self.work.notify_one();
-        Ok(())
+        self.on_writer(|writer| {
+            change(writer.up_to_date().context("nothing can be saved just now, so nothing was changed")?)
+        })
+        .await
     }
 }

@@ -22,12 +22,27 @@ pub enum StoreError {
     Missing(PathBuf),
     #[error("another program has {0} locked")]
     Locked(PathBuf),
-    /// Full, read-only or failing. A server plays on without it.
+    #[error("{0} cannot be read ({1}). It was left alone. {2}, or choose another --data folder.")]
+    Unreadable(PathBuf, String, &'static str),
+    /// The disk is full, read-only or failing. A server that has read the database plays on.
     #[error("cannot use {0}: {1}")]
     Disk(PathBuf, String),
 }
 
 impl StoreError {
+    /// Adds the way out to a fault that a running server would wait out, but that keeps a new one from starting.
+    pub fn into_refusal_to_start(self) -> Self {
+        match self {
+            Self::Disk(path, cause) => {
+                Self::Unreadable(path, cause, "Check its disk and its permissions, move it away")
+            }
+            Self::Locked(path) => {
+                Self::Unreadable(path, "another program has it locked".into(), "Close that program")
+            }
+            refusal => refusal,
+        }
+    }
+
     pub fn of(path: &Path, error: &rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt | ErrorCode::Unknown) | None => {

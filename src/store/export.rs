@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use rusqlite::{Connection, Row, named_params, types::ValueRef};
 use serde_json::Value;
 
-use super::{course_columns::CourseColumns, database};
+use super::{Unsaved, course_columns::CourseColumns, database};
 use crate::sheets::{JsonRows, Spreadsheet};
 
 const HEADER: [&str; 14] = [
@@ -28,6 +28,8 @@ const HEADER: [&str; 14] = [
     "place",
     "puzzle",
 ];
+const ID_COLUMN: usize = 0;
+const PLACE_COLUMN: usize = 12;
 
 /// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house` and `student`.
 const ENDED_GAMES: &str = "
@@ -73,7 +75,7 @@ pub struct Export {
 impl Export {
     /// Works while a server is writing to the folder. The database is held until `out` has taken the last row.
     pub fn write_from(self, folder: &Path, out: impl Write) -> Result<()> {
-        database::read(folder, |database| self.write(database, out))
+        database::read(folder, |database| self.write(database, None, out))
     }
 
     fn sql(self) -> String {
@@ -97,22 +99,32 @@ impl Export {
         )
     }
 
-    pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
+    /// Returns the saved games, followed by the unsaved ones.
+    pub(super) fn render(self, database: &Connection, unsaved: Option<&Unsaved>) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.write(database, &mut bytes)?;
+        self.write(database, unsaved, &mut bytes)?;
         Ok(bytes)
     }
 
-    fn write(self, database: &Connection, out: impl Write) -> Result<()> {
+    fn write(self, database: &Connection, unsaved: Option<&Unsaved>, out: impl Write) -> Result<()> {
         if let Some(race) = self.race
             && !database.prepare("SELECT 1 FROM races WHERE id = ?")?.exists([race])?
         {
             bail!("no finished race {race} is stored");
         }
-        let mut statement = database.prepare(&self.sql())?;
+        let mut saved_games = database.prepare(&self.sql())?;
+        let mut unsaved_games = None;
+        if let Some(unsaved) = unsaved {
+            unsaved.copy_context_from(database)?;
+            unsaved_games = Some(unsaved.database().prepare(&self.sql())?);
+        }
         let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
         let mut header: Vec<String> = HEADER.map(String::from).into();
-        let course = if self.students { Some(CourseColumns::load(database)?) } else { None };
+        let course = if self.students {
+            Some(CourseColumns::load(database, unsaved.map(Unsaved::database))?)
+        } else {
+            None
+        };
         if course.is_some() {
             header.extend(CourseColumns::HEADER.map(String::from));
         }
@@ -123,7 +135,13 @@ impl Export {
             }
             Ok(cells)
         };
-        let rows = statement.query_map(filters, whole_row)?;
+        let saved_rows = saved_games.query_map(filters, whole_row)?.filter_map(|row| match (row, unsaved) {
+            (Ok(cells), Some(unsaved)) => update_saved_row(cells, unsaved).map(Ok),
+            (row, _) => Some(row),
+        });
+        let unsaved_rows =
+            unsaved_games.as_mut().map(|games| games.query_map(filters, whole_row)).transpose()?;
+        let rows = saved_rows.chain(unsaved_rows.into_iter().flatten());
         match self.format {
             Format::Csv => {
                 let mut sheet = Spreadsheet::new(out, &header)?;
@@ -141,6 +159,18 @@ impl Export {
             }
         }
     }
+}
+
+/// Drops the row of a game that has changed since it was saved, and gives a place to one whose race has ended since.
+fn update_saved_row(mut cells: Vec<Value>, unsaved: &Unsaved) -> Option<Vec<Value>> {
+    let Some(game) = cells[ID_COLUMN].as_u64() else { return Some(cells) };
+    if unsaved.has_changed(game) {
+        return None;
+    }
+    if let Some(place) = unsaved.place_of(game) {
+        cells[PLACE_COLUMN] = place.into();
+    }
+    Some(cells)
 }
 
 fn cells(row: &Row) -> rusqlite::Result<Vec<Value>> {

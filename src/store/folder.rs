@@ -10,6 +10,37 @@ use super::StoreError;
 use crate::{course::Token, files, puzzle::Dice, text};
 
 pub const SIGN_INS_FILE: &str = "sign-ins";
+pub const UNSAVED_FILE: &str = "unsaved";
+
+/// An empty file that a server locks while somebody's work waits for the disk, so that `report` can refuse. A lock
+/// needs no room on a full disk, and ends with the server.
+pub struct UnsavedFlag {
+    file: File,
+    is_raised: bool,
+}
+
+impl UnsavedFlag {
+    /// Returns `None` if the file is not there and cannot be made.
+    pub fn open(folder: &Path) -> Option<Self> {
+        let path = folder.join(UNSAVED_FILE);
+        let file = create_private(&path).or_else(|_| File::open(&path)).ok()?;
+        Some(Self { file, is_raised: false })
+    }
+
+    /// Raises or lowers the flag. If a reader is looking at it just then, the next call tries again.
+    pub fn set(&mut self, raised: bool) {
+        match (self.is_raised, raised) {
+            (false, true) => self.is_raised = self.file.try_lock().is_ok(),
+            (true, false) => self.is_raised = self.file.unlock().is_err(),
+            (false, false) | (true, true) => {}
+        }
+    }
+
+    pub fn is_raised_in(folder: &Path) -> bool {
+        File::open(folder.join(UNSAVED_FILE))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}
 
 /// Makes the folder if need be. It is this server's for as long as the returned file stays open.
 pub fn lock(folder: &Path) -> Result<File, StoreError> {

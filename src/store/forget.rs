@@ -30,7 +30,7 @@ pub struct Forgotten {
 
 /// By a student's id, or else by a name on the list or in the hall. A name also stands for the guests who went by it.
 pub fn forget(folder: &Path, who: &str) -> Result<Forgotten> {
-    database::open_as_it_is(folder)?;
+    database::open_existing(folder)?;
     let _lock = match folder::lock(folder) {
         Err(StoreError::InUse(_)) => {
             bail!("the server is running, and would write them back. Stop it first.")

@@ -26,26 +26,23 @@ mod roster;
 mod rows;
 #[cfg(test)]
 pub mod tests;
+mod unsaved;
 mod visits;
 mod writer;
 
 use std::{
     collections::VecDeque,
-    fs::File,
     path::Path,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant, SystemTime},
 };
 
-use rusqlite::Connection;
-use tokio::sync::oneshot;
+use anyhow::{anyhow, bail};
+use tokio::{sync::oneshot, time::timeout};
 
 use crate::{
-    commands::{Found, Query},
     course::StoredRoster,
     hall::{Changes, Numbers, Saved},
-    protocol::desk::Results,
-    sheets::SheetFormat,
     text,
 };
 
@@ -57,9 +54,10 @@ pub use folder::{SIGN_INS_FILE, teacher_key};
 pub use forget::forget;
 pub use intake::{Intake, IntakeOptions, take_in};
 use open_database::OpenDatabase;
-use readers::{Question, Readers, Reading, Source};
+pub use readers::ReadError;
 pub use report::Report;
 pub use roster::students_in;
+use unsaved::Unsaved;
 use writer::Writer;
 
 /// How often the clock alone is written, while it times something and otherwise.
@@ -69,6 +67,12 @@ const RETRY_EVERY: Duration = Duration::from_millis(250);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
 /// How long a server that is stopping goes on trying. Results matter more than a prompt exit.
 pub const LAST_TRIES: Duration = Duration::from_secs(10);
+const MAX_WAITING_TASKS: usize = 16;
+/// How long a task waits for the store's thread, which a disk that does not answer can hold up.
+const TASK_PATIENCE: Duration = Duration::from_secs(60);
+
+/// Work that the store's thread does between two saves.
+type Task = Box<dyn FnOnce(&Writer) + Send>;
 
 /// What the disk had not taken when the server stopped.
 #[derive(Debug, thiserror::Error)]
@@ -92,11 +96,11 @@ struct Exchange {
     /// Results that are not yet on the disk, here or with the thread.
     waiting: usize,
     dropped: u64,
-    readers: Readers,
-    edits: VecDeque<edits::Edit>,
+    tasks: VecDeque<Task>,
     /// Why results are not reaching the disk.
     fault: Option<Arc<str>>,
     closing: Option<oneshot::Sender<Result<(), Lost>>>,
+    is_closed: bool,
 }
 
 impl Exchange {
@@ -111,6 +115,8 @@ impl Exchange {
 pub struct Store {
     exchange: Mutex<Exchange>,
     work: Condvar,
+    turns: readers::Turns,
+    is_in_memory: bool,
 }
 
 impl Store {
@@ -121,7 +127,7 @@ impl Store {
         fresh: bool,
     ) -> Result<(Arc<Self>, Saved), StoreError> {
         let (mut writer, start) = Writer::new(folder, max_games, fresh, unix_time())?;
-        let store = Arc::new(Self::default());
+        let store = Arc::new(Self { is_in_memory: folder.is_none(), ..Self::default() });
         store.exchange().taken = start.numbers;
         _ = store.flush(&mut writer);
         let for_thread = store.clone();
@@ -169,45 +175,34 @@ impl Store {
         self.exchange().dropped
     }
 
-    /// The answer takes in all that was saved before the call. `None` if there is none to be had.
-    pub async fn query(&self, query: Query) -> Option<Found> {
-        self.ask(Reading::List, move |database| Ok(queries::answer(database, &query)?)).await
-    }
-
-    pub async fn export(&self, export: Export) -> Option<Vec<u8>> {
-        self.ask(Reading::Sheet, move |database| export.render(database)).await
-    }
-
-    pub async fn report(&self, report: Report) -> Option<Vec<u8>> {
-        self.ask(Reading::Sheet, move |database| Ok(report.make(database)?.render(SheetFormat::Csv)?)).await
-    }
-
-    pub async fn results(&self) -> Option<Results> {
-        self.ask(Reading::Sheet, report::results).await
-    }
-
-    pub async fn backup(&self) -> Option<File> {
-        self.ask(Reading::Sheet, backup::temporary_copy).await
-    }
-
-    async fn ask<T: Send + 'static>(
+    /// Runs `task` on the store's thread, once that has tried to save everything that came before the call.
+    async fn on_writer<T: Send + 'static>(
         &self,
-        reading: Reading,
-        read: impl FnOnce(&Connection) -> anyhow::Result<T> + Send + 'static,
-    ) -> Option<T> {
+        task: impl FnOnce(&Writer) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
         let (answer, answered) = oneshot::channel();
-        let question: Question = Box::new(move |database| {
-            if answer.is_closed() {
-                return;
+        self.queue(Box::new(move |writer| {
+            // A caller who has stopped waiting was told that the task failed, so it must not run.
+            if !answer.is_closed() {
+                _ = answer.send(task(writer));
             }
-            match database.map_err(anyhow::Error::from).and_then(read) {
-                Ok(found) => _ = answer.send(found),
-                Err(error) => tracing::warn!("cannot read the results: {error}"),
-            }
-        });
-        self.exchange().readers.push(reading, question);
+        }))?;
+        let answer =
+            timeout(TASK_PATIENCE, answered).await.map_err(|_| anyhow!("the disk does not answer"))?;
+        answer.map_err(|_| anyhow!("the server is stopping"))?
+    }
+
+    fn queue(&self, task: Task) -> anyhow::Result<()> {
+        let mut exchange = self.exchange();
+        if exchange.is_closed {
+            bail!("the server is stopping");
+        }
+        if exchange.tasks.len() >= MAX_WAITING_TASKS {
+            bail!("too many changes are waiting. Try again in a moment");
+        }
+        exchange.tasks.push_back(task);
         self.work.notify_one();
-        answered.await.ok()
+        Ok(())
     }
 
     /// Writes the last changes, and frees the folder. The receiver hears how that went.
@@ -217,6 +212,8 @@ impl Store {
         // Every game in play ends at once. None is turned away, since no more can follow.
         exchange.accept(Backlog::new(last, unix_time()));
         exchange.closing = Some(closed);
+        exchange.is_closed = true;
+        exchange.tasks.clear();
         self.work.notify_one();
         done
     }
@@ -228,7 +225,7 @@ impl Store {
 
     fn flush(&self, writer: &mut Writer) -> Result<(), Lost> {
         let results = writer.backlog().map_or(0, |backlog| backlog.results.len());
-        let fault: Option<Arc<str>> = writer.flush().err().map(Arc::from);
+        let fault = writer.flush().err();
         let new_roster = writer.new_roster();
         let mut exchange = self.exchange();
         exchange.new_roster = new_roster.or(exchange.new_roster.take());
@@ -250,23 +247,19 @@ impl Store {
         }
     }
 
-    fn run(self: &Arc<Self>, mut writer: Writer) {
+    fn run(&self, mut writer: Writer) {
         let mut complain_at = Instant::now();
         let mut retry_at = Instant::now();
         loop {
             let idle = |exchange: &mut Exchange| {
-                exchange.incoming.is_none()
-                    && exchange.readers.ready().is_none()
-                    && exchange.edits.is_empty()
-                    && exchange.closing.is_none()
+                exchange.incoming.is_none() && exchange.tasks.is_empty() && exchange.closing.is_none()
             };
             let (mut exchange, _) = self
                 .work
                 .wait_timeout_while(self.exchange(), RETRY_EVERY, idle)
                 .unwrap_or_else(PoisonError::into_inner);
             let incoming = exchange.incoming.take();
-            let question = exchange.readers.start();
-            let edit = exchange.edits.pop_front();
+            let task = exchange.tasks.pop_front();
             let closing = exchange.closing.take();
             exchange.taken = incoming.as_ref().map_or(exchange.taken, |incoming| incoming.changes.numbers);
             drop(exchange);
@@ -291,33 +284,9 @@ impl Store {
                     complain_at = Instant::now() + COMPLAIN_EVERY;
                 }
             }
-            if let Some(edit) = edit {
-                edit(writer.up_to_date());
+            if let Some(task) = task {
+                task(&writer);
             }
-            if let Some((reading, question)) = question {
-                self.hand_to_reader(reading, question, &mut writer);
-            }
-        }
-    }
-
-    fn hand_to_reader(self: &Arc<Self>, reading: Reading, question: Question, writer: &mut Writer) {
-        let source = match (writer.file(), reading) {
-            (Some(path), _) => Source::File(path),
-            (None, Reading::Sheet) => Source::Copy(writer.readable().and_then(database::copy_to_memory)),
-            // It takes less time than a copy would.
-            (None, Reading::List) => {
-                question(writer.readable());
-                return self.exchange().readers.finish(reading);
-            }
-        };
-        let store = self.clone();
-        let read = move || {
-            readers::answer(source, question);
-            store.exchange().readers.finish(reading);
-            store.work.notify_one();
-        };
-        if std::thread::Builder::new().name("reader".into()).spawn(read).is_err() {
-            self.exchange().readers.finish(reading);
         }
     }
 

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use super::{assignments, database, records, roster, rows, visits};
+use super::{assignments, database, folder::UnsavedFlag, records, roster, rows, visits};
 use crate::{
     course::{Assignment, Record, Work, is_in_section, sections_in},
     game::{Person, Player, QuotaOwner},
@@ -51,8 +51,15 @@ impl Subject {
 }
 
 impl Report {
-    /// Works while a server is writing to the folder.
+    /// Makes the report, even while a server is writing to the folder, unless that server has unsaved work.
     pub fn read_from(&self, folder: &Path) -> Result<Sheet> {
+        if UnsavedFlag::is_raised_in(folder) {
+            bail!(
+                "the server cannot write to {}, so the newest work would be missing from the report. \
+                 Its log says why. Try again once that is fixed.",
+                folder.join(database::FILE_NAME).display()
+            );
+        }
         database::read(folder, |database| self.make(database))
     }
 

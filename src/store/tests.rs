@@ -1,11 +1,14 @@
 use std::time::Duration;
 
+use rusqlite::Connection;
+
 use super::*;
 use crate::{
+    commands::{Found, Query},
     game::{AddressHash, GameId, GameRecord, MoveLog, Origin, PlayerId, RaceId, Status, StudentId},
     hall::Finished,
     puzzle::{Dice, Shape},
-    sheets::{Table, class_list},
+    sheets::{SheetFormat, Table, class_list},
     testing::played,
 };
 
@@ -49,7 +52,7 @@ impl TestStore {
 
     pub fn export(&self, export: Export) -> serde_json::Value {
         serde_json::from_slice(
-            &Export { format: Format::Json, ..export }.render(self.0.connection()).unwrap(),
+            &Export { format: Format::Json, ..export }.render(self.0.connection(), None).unwrap(),
         )
         .unwrap()
     }
@@ -73,7 +76,7 @@ fn ids_in(database: &Connection) -> Vec<i64> {
 }
 
 async fn stored_ids(store: &Store) -> Vec<i64> {
-    store.ask(Reading::List, |database| Ok(ids_in(database))).await.unwrap()
+    store.read_list(|database| Ok(ids_in(database))).await.unwrap()
 }
 
 fn in_memory(max_games: usize) -> Arc<Store> {
@@ -161,15 +164,18 @@ async fn a_stop_stores_every_game_in_play_however_many_there_are() {
 }
 
 #[test]
-fn results_wait_out_a_full_disk_and_can_be_read_meanwhile() {
+fn results_wait_out_a_full_disk_and_can_be_exported_meanwhile() {
     let (mut writer, _) = Writer::new(None, 1000, false, 0).unwrap();
     writer.take(Backlog::new(win(1, 1, |_| ()), 0));
     writer.flush().unwrap();
-    writer.readable().unwrap().execute_batch("VACUUM; PRAGMA max_page_count = 1").unwrap();
+    writer.connection().unwrap().execute_batch("VACUUM; PRAGMA max_page_count = 1").unwrap();
     for id in 2..=50 {
         writer.take(Backlog::new(win(id, id, |it| it.log.bytes = vec![0; 4000]), 0));
         assert!(writer.flush().unwrap_err().contains("full"));
-        assert_eq!(ids_in(writer.readable().unwrap()).len(), id as usize);
+        let export = Export { format: Format::Json, ..Export::default() };
+        let json = export.render(writer.connection().unwrap(), writer.unsaved().unwrap().as_ref()).unwrap();
+        let games: Vec<serde_json::Value> = serde_json::from_slice(&json).unwrap();
+        assert!(games.iter().map(|game| game["id"].as_u64().unwrap()).eq(1..=id));
     }
     assert_eq!(writer.backlog().unwrap().results.len(), 49);
 }
@@ -225,7 +231,7 @@ async fn saving_and_lists_go_on_while_a_sheet_is_being_read() {
         store.save(win(1, 1, |_| ()));
         let (started, has_started) = oneshot::channel();
         let (finish, may_finish) = std::sync::mpsc::channel();
-        let slow = store.ask(Reading::Sheet, move |database| {
+        let slow = store.read_sheet(move |database| {
             let before = ids_in(database);
             started.send(()).unwrap();
             may_finish.recv_timeout(Duration::from_secs(60))?;
@@ -237,7 +243,7 @@ async fn saving_and_lists_go_on_while_a_sheet_is_being_read() {
             assert_eq!(stored_ids(&store).await, [1, 2]);
             finish.send(()).unwrap();
         };
-        assert_eq!(tokio::join!(slow, meanwhile).0, Some([vec![1], vec![1]]));
+        assert_eq!(tokio::join!(slow, meanwhile).0.ok(), Some([vec![1], vec![1]]));
         store.close(Changes::default()).await.unwrap().unwrap();
     }
 }

@@ -2,13 +2,20 @@
 
 use std::{
     fs::File,
+    io::ErrorKind,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use rusqlite::Connection;
 
-use super::{Backlog, OpenDatabase, StoreError, database, folder, lesson, roster};
+use super::{
+    Backlog, OpenDatabase, StoreError, Unsaved,
+    database::{self, Migration},
+    folder::{self, UnsavedFlag},
+    lesson, roster,
+};
 use crate::{
     course::StoredRoster,
     hall::{Numbers, Saved},
@@ -16,15 +23,19 @@ use crate::{
 
 /// Without reading the database a server cannot number its games, so it waits this long for a lock.
 const START_PATIENCE: Duration = Duration::from_secs(30);
-const BRIEFLY: Duration = Duration::from_millis(200);
+
+/// Where a reader finds what is saved.
+pub enum Source {
+    File(PathBuf),
+    /// The reader's own database, for a server that has no file.
+    Memory(Connection),
+}
 
 pub struct Writer {
     /// `None` keeps everything in memory.
     folder: Option<PathBuf>,
     max_games: usize,
     lesson_goes_on: bool,
-    /// The database was found whole at the start, or was not there.
-    is_checked: bool,
     /// `None` until the database has once been opened for writing.
     open: Option<OpenDatabase>,
     /// Dropped after the writer, so that the next server finds the database closed.
@@ -33,12 +44,14 @@ pub struct Writer {
     written: Numbers,
     roster_revision: u64,
     backlog: Option<Backlog>,
-    /// While the disk fails: a copy of the database in memory, with the backlog in it.
-    stand_in: Option<OpenDatabase>,
+    /// Why the last flush failed.
+    fault: Option<Arc<str>>,
+    unsaved_flag: Option<UnsavedFlag>,
 }
 
 impl Writer {
-    /// Only reads. A fault of the disk is left for [`Self::flush`] to report, since play goes on without it.
+    /// Reads what the hall starts from, and fails if the database cannot be read. A disk that only refuses writes is
+    /// left for [`Self::flush`] to report, since play goes on without it.
     pub fn new(
         folder: Option<&Path>,
         max_games: usize,
@@ -46,24 +59,28 @@ impl Writer {
         unix_time: i64,
     ) -> Result<(Self, Saved), StoreError> {
         let mut lock = None;
-        let mut surveyed = None;
+        let mut start = Saved::default();
         if let Some(folder) = folder {
-            lock = unless_disk_fault(folder::lock(folder))?;
-            surveyed = unless_disk_fault(survey(folder, fresh, unix_time))?;
+            lock = match folder::lock(folder) {
+                Err(StoreError::Disk(..)) => None,
+                locked => Some(locked?),
+            };
+            let migration = if lock.is_some() { Migration::InPlace } else { Migration::OnACopy };
+            let carry_on_at = if fresh { None } else { Some(unix_time) };
+            start = load_saved(&folder.join(database::FILE_NAME), migration, carry_on_at)
+                .map_err(StoreError::into_refusal_to_start)?;
         }
-        let is_checked = surveyed.is_some();
-        let start = surveyed.unwrap_or_default();
         let writer = Self {
             folder: folder.map(PathBuf::from),
             max_games,
             lesson_goes_on: start.lesson.is_some(),
-            is_checked,
             open: None,
             lock,
             written: start.numbers,
             roster_revision: start.roster.revision,
             backlog: None,
-            stand_in: None,
+            fault: None,
+            unsaved_flag: folder.and_then(UnsavedFlag::open),
         };
         Ok((writer, start))
     }
@@ -88,14 +105,20 @@ impl Writer {
     }
 
     pub fn take(&mut self, newer: Backlog) {
-        if self.stand_in.as_mut().is_some_and(|stand_in| stand_in.write(&newer).is_err()) {
-            self.stand_in = None;
-        }
         self.backlog.get_or_insert_default().append(newer, self.written);
     }
 
     /// Writes the backlog, or says why it must wait.
-    pub fn flush(&mut self) -> Result<(), String> {
+    pub fn flush(&mut self) -> Result<(), Arc<str>> {
+        self.fault = self.write_backlog().err().map(Arc::from);
+        let is_work_unsaved = self.why_work_is_unsaved().is_some();
+        if let Some(flag) = &mut self.unsaved_flag {
+            flag.set(is_work_unsaved);
+        }
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    fn write_backlog(&mut self) -> Result<(), String> {
         if self.open.is_none() {
             self.open = Some(self.open_writer().map_err(|error| error.to_string())?);
         }
@@ -104,7 +127,6 @@ impl Writer {
             self.written = backlog.changes.numbers;
         }
         self.backlog = None;
-        self.stand_in = None;
         Ok(())
     }
 
@@ -119,58 +141,46 @@ impl Writer {
         let path = folder.join(database::FILE_NAME);
         let fault = |error: rusqlite::Error| StoreError::of(&path, &error);
         folder::make_private(&path).map_err(|error| StoreError::Disk(path.clone(), error.to_string()))?;
-        let connection = database::open(&path, BRIEFLY)?;
-        if !self.is_checked {
-            database::check(&connection, &path)?;
-        }
-        if database::last_numbers(&connection).map_err(fault)? != self.written {
+        let connection = database::open(&path, database::WRITE_PATIENCE)?;
+        let mut open = OpenDatabase::new(connection, self.max_games).map_err(fault)?;
+        // The file may have been replaced, or used by another server, while this one could not lock the folder.
+        if database::last_numbers(open.connection()).map_err(fault)? != self.written {
             return Err(StoreError::Disk(
                 path,
-                "it has results that this server could not read when it started".into(),
+                "it has results that were not there when this server started".into(),
             ));
         }
-        let mut open = OpenDatabase::new(connection, self.max_games).map_err(fault)?;
         open.begin(self.lesson_goes_on).map_err(fault)?;
         Ok(open)
     }
 
-    /// The real database, if that has everything taken so far.
+    pub fn connection(&self) -> Option<&Connection> {
+        self.open.as_ref().map(OpenDatabase::connection)
+    }
+
+    /// Returns the writer's connection, unless something still waits to be written to it.
     pub fn up_to_date(&self) -> Option<&Connection> {
-        self.open.as_ref().filter(|_| self.backlog.is_none()).map(OpenDatabase::connection)
+        self.connection().filter(|_| self.backlog.is_none())
     }
 
-    /// Its file, on the same terms.
-    pub fn file(&self) -> Option<PathBuf> {
-        self.up_to_date()?;
-        Some(self.folder.as_ref()?.join(database::FILE_NAME))
+    /// Returns the disk's fault, if it keeps somebody's work from being saved.
+    pub fn why_work_is_unsaved(&self) -> Option<Arc<str>> {
+        self.fault.clone().filter(|_| self.backlog.as_ref().is_some_and(Backlog::has_work))
     }
 
-    /// A database that has everything taken so far, on the disk or not.
-    pub fn readable(&mut self) -> rusqlite::Result<&Connection> {
-        if let (Some(open), None) = (&self.open, &self.backlog) {
-            return Ok(open.connection());
+    pub fn source(&self) -> rusqlite::Result<Source> {
+        let file = self.folder.as_ref().map(|folder| folder.join(database::FILE_NAME));
+        match (file, self.connection()) {
+            (Some(file), open) if open.is_some() || file.exists() => Ok(Source::File(file)),
+            (None, Some(in_memory)) => database::copy_to_memory(in_memory).map(Source::Memory),
+            // The file could not even be made, so nothing is saved.
+            _ => database::empty().map(Source::Memory),
         }
-        let stand_in = match self.stand_in.take() {
-            Some(stand_in) => stand_in,
-            None => self.make_stand_in()?,
-        };
-        Ok(self.stand_in.insert(stand_in).connection())
     }
 
-    fn make_stand_in(&self) -> rusqlite::Result<OpenDatabase> {
-        let opened = || database::open(&self.folder.as_ref()?.join(database::FILE_NAME), BRIEFLY).ok();
-        let copy = match &self.open {
-            Some(open) => database::copy_to_memory(open.connection())?,
-            None => opened().as_ref().map_or_else(Connection::open_in_memory, database::copy_to_memory)?,
-        };
-        let mut stand_in = OpenDatabase::new(copy, self.max_games)?;
-        if self.open.is_none() {
-            stand_in.begin(self.lesson_goes_on)?;
-        }
-        if let Some(backlog) = &self.backlog {
-            stand_in.write(backlog)?;
-        }
-        Ok(stand_in)
+    /// Returns the games that wait for the disk, or `None` if everything is saved.
+    pub fn unsaved(&self) -> rusqlite::Result<Option<Unsaved>> {
+        self.backlog.as_ref().map(|backlog| Unsaved::new(backlog, self.max_games)).transpose()
     }
 
     /// Frees the folder.
@@ -181,40 +191,39 @@ impl Writer {
     }
 }
 
-fn unless_disk_fault<T>(result: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(StoreError::Disk(..)) => Ok(None),
-        Err(refusal) => Err(refusal),
+/// Checks the database and reads what a server starts from. `carry_on_at` is `None` to start a new lesson.
+fn load_saved(path: &Path, migration: Migration, carry_on_at: Option<i64>) -> Result<Saved, StoreError> {
+    if let Err(error) = path.metadata() {
+        return match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(Saved::default()),
+            _ => Err(StoreError::Disk(path.into(), error.to_string())),
+        };
     }
-}
-
-fn survey(folder: &Path, fresh: bool, unix_time: i64) -> Result<Saved, StoreError> {
-    let path = folder.join(database::FILE_NAME);
-    if !path.exists() {
-        return Ok(Saved::default());
-    }
-    let connection = match database::open(&path, BRIEFLY) {
+    let stored = match database::open_to_read(path, database::WRITE_PATIENCE) {
         Err(locked @ StoreError::Locked(_)) => {
             tracing::warn!("{locked}. Waiting up to {} seconds for it.", START_PATIENCE.as_secs());
-            database::open(&path, START_PATIENCE)?
+            database::open_to_read(path, START_PATIENCE)?
         }
         opened => opened?,
     };
-    let read = || {
-        let carry_on_at = if fresh { None } else { Some(unix_time) };
+    let connection = database::in_current_format(stored, path, migration)?;
+    // The connection is moved in and closed when the read ends, since it may hold a lock that the check waits for.
+    let read = move || {
         let numbers = database::last_numbers(&connection)?;
-        Ok(Saved { numbers, ..lesson::load(&database::up_to_date(connection)?, carry_on_at)? })
+        let saved = lesson::load(&connection, carry_on_at)?;
+        drop(connection);
+        Ok(Saved { numbers, ..saved })
     };
-    let check = || database::check(&database::open(&path, START_PATIENCE)?, &path);
-    // Each takes about as long as the other.
+    let check = || database::check(&database::open_to_read(path, START_PATIENCE)?, path);
+    // The check and the read take about equally long, so they run side by side.
     std::thread::scope(|scope| {
-        let no_thread = |why: String| StoreError::Disk("a thread".into(), why);
+        let no_thread =
+            |why: String| StoreError::Disk(path.into(), format!("the thread that checks it failed: {why}"));
         let checking = std::thread::Builder::new()
             .spawn_scoped(scope, check)
             .map_err(|error| no_thread(error.to_string()))?;
-        let saved = read().map_err(|error| StoreError::of(&path, &error));
-        checking.join().map_err(|_| no_thread("it failed".into()))??;
+        let saved = read().map_err(|error| StoreError::of(path, &error));
+        checking.join().map_err(|_| no_thread("it panicked".into()))??;
         saved
     })
 }

@@ -11,7 +11,7 @@ use super::{Site, TimeLimit, slips};
 use crate::{
     commands::Download,
     course::Token,
-    store::{Export, Report},
+    store::{Export, ReadError, Report},
 };
 
 /// Browsers and download managers may ask with HEAD first, which must leave the pass unused.
@@ -50,9 +50,10 @@ pub async fn redeem(
     ([(header::CACHE_CONTROL, "no-store")], response).into_response()
 }
 
-fn sheet(name: &str, csv: Option<Vec<u8>>) -> Response {
-    let Some(csv) = csv else {
-        return (StatusCode::SERVICE_UNAVAILABLE, "The results cannot be read just now.\n").into_response();
+fn sheet(name: &str, csv: Result<Vec<u8>, ReadError>) -> Response {
+    let csv = match csv {
+        Ok(csv) => csv,
+        Err(error) => return (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")).into_response(),
     };
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),

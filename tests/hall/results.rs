@@ -58,14 +58,17 @@ fn a_clean_shutdown_stores_the_games_and_races_still_in_play() {
 fn a_version_1_file_opens_whole() {
     let data = tempfile::tempdir().unwrap();
     fs::write(data.path().join("results.sqlite"), include_bytes!("../data/results-v1.sqlite")).unwrap();
-    let unmigrated = exported(data.path(), "");
+    // An export migrates its file, and the server must meet the old format too.
+    let for_export = tempfile::tempdir().unwrap();
+    fs::copy(data.path().join("results.sqlite"), for_export.path().join("results.sqlite")).unwrap();
+    let without_a_server = exported(for_export.path(), "");
     assert_eq!(
-        column(&exported(data.path(), "--people --all"), "player"),
+        column(&exported(for_export.path(), "--people --all"), "player"),
         json!(["Zoë", "Zoë", "Zoë", "Zoë"])
     );
     let server = TestServer::run(&mut serving(data.path()));
     let games = exported(data.path(), "--since 2026-12-25 --until 2026-12-25");
-    assert_eq!([&games, &exported(data.path(), "--until 2026-12-24")], [&unmigrated, &json!([])]);
+    assert_eq!([&games, &exported(data.path(), "--until 2026-12-24")], [&without_a_server, &json!([])]);
     #[cfg(unix)]
     for file in fs::read_dir(data.path()).unwrap().map(Result::unwrap) {
         assert_eq!(
@@ -94,12 +97,14 @@ fn a_version_2_file_opens_whole() {
     let data = tempfile::tempdir().unwrap();
     let file = data.path().join("results.sqlite");
     fs::write(&file, include_bytes!("../data/results-v2.sqlite")).unwrap();
-    // As if it had stopped a moment ago, so that its lesson is carried on.
+    // The lesson is carried on only if its server stopped within the last hour.
     rusqlite::Connection::open(&file)
         .unwrap()
         .execute("UPDATE lesson SET alive_at = unixepoch()", [])
         .unwrap();
-    assert_eq!(column(&exported(data.path(), ""), "moves"), json!([1, 1, 0, 1]));
+    let for_export = tempfile::tempdir().unwrap();
+    fs::copy(&file, for_export.path().join("results.sqlite")).unwrap();
+    assert_eq!(column(&exported(for_export.path(), ""), "moves"), json!([1, 1, 0, 1]));
     let server = TestServer::on(data.path());
     let mut zoe = server.client(&[]);
     assert_eq!(zoe.ok("login tzx9-w4qd-hr4e")["game"]["current"], "lights:110000");
@@ -162,9 +167,13 @@ fn a_second_server_on_the_same_folder_is_refused() {
 #[test]
 fn a_folder_that_cannot_be_written_is_reported_while_play_goes_on() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let server = TestServer::run(&mut serving(&file.path().join("beneath-a-file")));
+    let server = TestServer::on(&file.path().join("beneath-a-file"));
     assert!(server.printed.contains("RESULTS ARE NOT BEING SAVED"));
-    assert_eq!(server.client(&["play lights:000", "1"]).ok("history")["total"], 1);
+    let history = server.client(&["play lights:000", "1"]).ok("history");
+    assert_eq!(history["total"], 0);
+    assert!(history["message"].as_str().unwrap().contains("not saved yet"));
+    let link = server.teacher().ok("download")["download"].as_str().unwrap().to_owned();
+    assert_eq!(server.get(&link, "").matches(",solved,").count(), 1);
 }
 
 #[test]

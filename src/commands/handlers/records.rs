@@ -37,6 +37,15 @@ impl Turn<'_> {
         let (listing, mut games, total) = match found {
             Found::Top(games, total) => (Listing::Top, games, total),
             Found::History(games, total) => (Listing::History, games, total),
+            Found::Incomplete(found) => {
+                if let Found::Replay(id, None) = *found {
+                    return ErrorCode::NotFound.refuse(format!(
+                        "No ended game {id} is stored. The newest games are not saved yet."
+                    ));
+                }
+                let warning = "The newest games are not saved yet, so they are missing here.";
+                return Ok(self.show_found(*found)?.after(Some(warning.into())));
+            }
             Found::Replay(id, None) => {
                 return ErrorCode::NotFound
                     .refuse(advised(format!("No ended game {id} is stored."), "Type history for a list."));

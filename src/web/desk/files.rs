@@ -22,7 +22,7 @@ const CHUNK_BYTES: usize = 256 * 1024;
 
 pub async fn results(State(site): State<Site>) -> Answered<Json<Results>> {
     site.shared.save();
-    site.shared.store.results().await.map(Json).ok_or_else(Problem::unreadable)
+    Ok(Json(site.shared.store.results().await?))
 }
 
 pub async fn file(
@@ -40,7 +40,7 @@ pub async fn file(
             store.report(Report { title, section, untitled: true, all: false }).await
         }
         FileChoice::Games => store.export(Export { all: true, students: true, ..Export::default() }).await,
-        FileChoice::Backup => return backup(&site).await.ok_or_else(Problem::unreadable),
+        FileChoice::Backup => return backup(&site).await,
         FileChoice::Slips { section, student } => {
             let is_wanted = |it: &Student| {
                 student.is_none_or(|number| number == it.number.0)
@@ -50,15 +50,15 @@ pub async fn file(
             return page.map(|page| Html(page).into_response()).ok_or_else(Problem::unreadable);
         }
     };
-    Ok(([(header::CONTENT_TYPE, ANY_FILE)], bytes.ok_or_else(Problem::unreadable)?).into_response())
+    Ok(([(header::CONTENT_TYPE, ANY_FILE)], bytes?).into_response())
 }
 
 /// Its length is stated, so that a browser can tell a copy that was cut short.
-async fn backup(site: &Site) -> Option<Response> {
+async fn backup(site: &Site) -> Answered<Response> {
     let file = tokio::fs::File::from_std(site.shared.store.backup().await?);
-    let length = file.metadata().await.ok()?.len();
+    let length = file.metadata().await.map_err(|_| Problem::unreadable())?.len();
     let headers = [(header::CONTENT_TYPE, ANY_FILE.into()), (header::CONTENT_LENGTH, length.to_string())];
-    Some((headers, Body::from_stream(ReaderStream::with_capacity(file, CHUNK_BYTES))).into_response())
+    Ok((headers, Body::from_stream(ReaderStream::with_capacity(file, CHUNK_BYTES))).into_response())
 }
 
 fn name_of(site: &Site, id: AssignmentId) -> Answered<String> {

@@ -55,7 +55,7 @@ async fn fill_upload(
     }
     let hint = encoding_hint(&options.text)?;
     site.shared.save();
-    let results = site.shared.store.results().await.ok_or_else(Problem::unreadable)?;
+    let results = site.shared.store.results().await?;
     let dropped: Vec<Student> =
         site.shared.with_hall(|hall| hall.course().roster.iter().filter(|it| it.dropped).cloned().collect());
     let position = results.columns.iter().position(|column| column.assignment == options.assignment);

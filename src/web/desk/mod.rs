@@ -27,6 +27,7 @@ use crate::{
         Refusal,
         desk::{Receipt, TextOptions},
     },
+    store::ReadError,
 };
 
 pub use sign_ins::SignIns;
@@ -62,7 +63,13 @@ impl Problem {
     }
 
     fn unreadable() -> Self {
-        Self(StatusCode::SERVICE_UNAVAILABLE, "The results cannot be read just now.".into())
+        ReadError::Failed.into()
+    }
+}
+
+impl From<ReadError> for Problem {
+    fn from(error: ReadError) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
     }
 }
 

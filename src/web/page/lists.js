@@ -46,6 +46,8 @@ export function setUpLists(hall) {
 function show(id, reply, rowsOf, ifEmpty) {
   if (!reply.games && byId(id).querySelector("button")) return;
   const rows = rowsOf(reply.games ?? []);
+  // The server adds a message while the newest games are not saved.
+  if (reply.games && reply.message) rows.unshift(make("li", "soft", reply.message));
   refill(byId(id), rows.length > 0 ? rows : [make("li", "soft", reply.games ? ifEmpty : "This cannot be fetched just now.")]);
 }
 
