@@ -20,13 +20,13 @@ use crate::{
 };
 
 const GOODBYE_TIME: Duration = Duration::from_millis(800);
-/// The store gives up sooner, unless the disk does not even answer.
+/// How long a stopping server waits for the store, which gives up sooner unless the disk does not answer at all.
 const SAVE_TIME: Duration = store::LAST_TRIES.saturating_add(Duration::from_secs(3));
-/// The database, the listeners and the runtime's own.
+/// The file descriptors that the database, the listeners and the runtime need.
 const OWN_FILES: usize = 30;
 const FILES_FOR_A_PAGE_LOAD: usize = 2;
 
-/// Why a server did not start, and what to try.
+/// The reason why a server did not start, and what to try.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct StartError(String);
@@ -36,7 +36,7 @@ pub struct Server {
     pub(crate) shared: Arc<Shared>,
     address: SocketAddr,
     pub(crate) site: Option<web::Site>,
-    /// Where the teacher key is, if it was not given.
+    /// The file that holds the teacher key, unless the settings gave the key.
     pub(crate) key_file: Option<PathBuf>,
     pub(crate) restored: Option<Restored>,
 }
@@ -49,7 +49,7 @@ pub(crate) struct Restored {
 }
 
 impl Server {
-    /// Returns once connections are being accepted. It must be called inside a tokio runtime.
+    /// Starts a server, and returns once it accepts connections. The caller must be inside a tokio runtime.
     pub async fn start(config: Config) -> Result<Self, StartError> {
         let (terminals, address) = bind(config.listen(), "--listen")?;
         let web = match config.web().map(|address| (address, bind(address, "--web"))) {
@@ -113,12 +113,12 @@ impl Server {
         Ok(Self { shared, address, site, key_file, restored })
     }
 
-    /// Where telnet and netcat connect, with the real port.
+    /// Returns the address for telnet and netcat. If the settings asked for port 0, it has the port that was picked.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Where the web page is served, if it is.
+    /// Returns the address of the web page, or `None` if there is no page.
     pub fn web_address(&self) -> Option<SocketAddr> {
         self.site.as_ref().map(|site| site.addresses.web)
     }
@@ -179,7 +179,7 @@ fn bind(address: SocketAddr, flag: &str) -> Result<(TcpListener, SocketAddr), St
     )
 }
 
-/// Raises the file limit if it can, and shares it between connections and page loads.
+/// Raises the limit on open files if it can, and returns how many connections and page loads fit in it.
 fn fit_file_limit(wanted: usize, web: bool) -> (usize, usize) {
     let page_loads = if web { web::MAX_PAGE_LOADS } else { 0 };
     let needed = wanted + FILES_FOR_A_PAGE_LOAD * page_loads + OWN_FILES;

@@ -13,7 +13,7 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 
 use super::Shared;
 
-/// A whole class connects when the teacher says "now".
+/// The queue of connections to accept is long, because a whole class connects when the teacher says "now".
 const BACKLOG: u32 = 4096;
 const SEND_BUFFER: usize = 16 * 1024;
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
@@ -28,7 +28,7 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// The next connection, or `None` once the server stops.
+/// Returns the next connection, or `None` once the server stops.
 pub async fn accept(shared: &Arc<Shared>, listener: &TcpListener) -> Option<(TcpStream, SocketAddr)> {
     let mut warned = false;
     loop {
@@ -42,7 +42,7 @@ pub async fn accept(shared: &Arc<Shared>, listener: &TcpListener) -> Option<(Tcp
                     error.kind(),
                     io::ErrorKind::ConnectionAborted | io::ErrorKind::ConnectionReset
                 ) => {}
-            // Most likely the file limit. Trying again at once would spin.
+            // The cause is most likely the limit on open files, so trying again at once would spin.
             Err(error) => {
                 if !std::mem::replace(&mut warned, true) {
                     shared
@@ -54,8 +54,8 @@ pub async fn accept(shared: &Arc<Shared>, listener: &TcpListener) -> Option<(Tcp
     }
 }
 
-/// For a connection that is sent boards. Left alone, the kernel queues megabytes for a suspended client, which would
-/// then replay stale ones. A download must not have this, since it would crawl.
+/// Caps the send buffer of a connection that is sent boards. The kernel would otherwise queue megabytes for a suspended
+/// client, which would then replay stale boards. A download must not be capped, since it would crawl.
 pub fn limit_send_buffer(socket: &Socket) {
     try_option("send buffer", socket.set_send_buffer_size(SEND_BUFFER));
 }
@@ -63,15 +63,15 @@ pub fn limit_send_buffer(socket: &Socket) {
 fn tune(stream: &TcpStream) {
     let socket = SockRef::from(stream);
     try_option("no delay", stream.set_nodelay(true));
-    // Keeps routers from dropping a quiet watcher, and finds idle laptops that have gone.
+    // Keepalive stops routers from dropping a quiet watcher, and finds idle laptops that have gone.
     let keepalive =
         TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(10));
     try_option("keepalive", socket.set_tcp_keepalive(&keepalive));
-    // Older Windows has no such count, which must not cost it the rest.
+    // The count is set separately, because older Windows refuses it and would then lose the other settings too.
     try_option("keepalive count", socket.set_tcp_keepalive(&keepalive.with_retries(7)));
 }
 
-/// A connection works without any of its options. Returns whether a refusal was logged, as each is once.
+/// Logs the first refusal of each option, and returns whether it logged. A connection works without any of them.
 fn try_option(name: &'static str, outcome: io::Result<()>) -> bool {
     static REFUSED: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let Err(error) = outcome else { return false };

@@ -1,9 +1,10 @@
 //! Finds connections whose other end has gone without a word, as a closed laptop does.
 //!
-//! Keepalive finds those that are sent nothing. For the others Linux goes on resending for a quarter of an hour.
-//! `TCP_USER_TIMEOUT` would cut that short, but it also drops a suspended `nc`, whose computer still answers. So
-//! the kernel's table is read instead, which tells the two apart. Other systems have no such file, and give up by
-//! their own rules.
+//! Keepalive finds a connection that is sent nothing. If data is waiting, Linux resends it for a quarter of an hour.
+//! `TCP_USER_TIMEOUT` would cut that short, but Linux also applies it to a peer that answers every probe with a full
+//! window. A suspended `nc` would then be dropped as soon as the timeout had passed, even with keepalive on. So this
+//! module reads the kernel's table of connections, which tells the two apart. Other systems have no such file, and
+//! give up by their own rules.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -17,9 +18,9 @@ use crate::{game::ConnectionId, hall::Farewell};
 
 const TABLES: [&str; 2] = ["/proc/net/tcp", "/proc/net/tcp6"];
 const SWEEP: Duration = Duration::from_secs(10);
-/// Long enough for Wi-Fi that comes back.
+/// A peer is dropped after this many silent sweeps in a row, which leaves time for Wi-Fi to come back.
 const SILENT_SWEEPS: u8 = 9;
-/// A bad link needs a second or third try now and then, but not this many.
+/// A peer counts as silent after this many resends in a row. A bad link needs two or three now and then.
 const RESENDS: u32 = 5;
 const ESTABLISHED: &str = "01";
 
@@ -28,7 +29,7 @@ struct Peer {
     silent_sweeps: u8,
 }
 
-/// The connections from other computers. Those that have closed are forgotten at the next sweep.
+/// The connections from other computers. One that has closed is forgotten at the next sweep.
 #[derive(Default)]
 pub struct Peers(Mutex<HashMap<SocketAddr, Peer>>);
 
@@ -44,8 +45,8 @@ impl Peers {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns the connections that have now been silent for too long.
-    fn note(&self, silent: &HashSet<SocketAddr>) -> Vec<ConnectionId> {
+    /// Counts one sweep, and returns the connections that have now been silent for too long.
+    fn count_sweep(&self, silent: &HashSet<SocketAddr>) -> Vec<ConnectionId> {
         let mut gone = Vec::new();
         for (address, peer) in self.lock().iter_mut() {
             peer.silent_sweeps =
@@ -65,7 +66,7 @@ pub async fn drop_vanished(shared: Arc<Shared>) {
         }
         let read =
             || silent_in(&TABLES.map(|path| std::fs::read_to_string(path).unwrap_or_default()).concat());
-        let gone = shared.peers.note(&tokio::task::spawn_blocking(read).await.unwrap_or_default());
+        let gone = shared.peers.count_sweep(&tokio::task::spawn_blocking(read).await.unwrap_or_default());
         shared.with_hall(|hall| {
             for connection in gone {
                 hall.drop_connection(connection, Farewell::Silent);
@@ -75,7 +76,7 @@ pub async fn drop_vanished(shared: Arc<Shared>) {
     }
 }
 
-/// The peers that have left data, or a probe of their full window, unanswered.
+/// Returns the peers that have not answered data, or a probe of their full window.
 fn silent_in(table: &str) -> HashSet<SocketAddr> {
     let mut silent = HashSet::new();
     for line in table.lines() {
@@ -107,7 +108,7 @@ fn read_address(field: &str) -> Option<SocketAddr> {
 mod tests {
     use super::*;
 
-    /// A closed laptop, a suspended nc, a bad link, and over IPv6 a suspended nc on a closed laptop.
+    /// A table whose peers are a closed laptop, a suspended nc, a bad link, and a suspended nc on a closed laptop.
     const TABLE: &str = "\
   sl  local_address rem_address   st tx_queue rx_queue tr tm->when retrnsmt   uid  timeout inode
    0: 0100000A:0913 0200000A:0001 01 00000A10:00000000 01:000004F0 00000007     0        0 101 2
@@ -124,13 +125,13 @@ mod tests {
         let silent = silent_in(TABLE);
         for answers_again in [true, false] {
             for _ in 1..SILENT_SWEEPS {
-                assert_eq!(peers.note(&silent), []);
+                assert_eq!(peers.count_sweep(&silent), []);
             }
             if answers_again {
-                assert_eq!(peers.note(&HashSet::new()), []);
+                assert_eq!(peers.count_sweep(&HashSet::new()), []);
             }
         }
-        let mut gone = peers.note(&silent);
+        let mut gone = peers.count_sweep(&silent);
         gone.sort();
         assert_eq!(gone, [ConnectionId(1), ConnectionId(4)]);
     }

@@ -1,4 +1,4 @@
-//! What teachers are told of the store.
+//! Warns teachers when the store stops saving or starts deleting.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use crate::{hall::Notice, store::Store};
 
 #[derive(Default)]
 pub struct Warnings {
-    /// Why results are not reaching the disk.
+    /// The reason why results are not reaching the disk.
     fault: Option<Arc<str>>,
     is_pruning: bool,
 }

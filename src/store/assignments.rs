@@ -37,7 +37,7 @@ fn deal(row: &Row) -> rusqlite::Result<Deal> {
     Ok(Deal { board: rows::board(row, "board")?, par: row.get("par")?, fresh: row.get("fresh")? })
 }
 
-/// Oldest first, and each without its records.
+/// Returns the assignments without their records, oldest first.
 pub fn load_plans(database: &Connection) -> rusqlite::Result<Vec<Assignment>> {
     rows::all(database, "SELECT * FROM assignments ORDER BY id", |row| {
         let id = rows::number(row, "id")?;
@@ -53,7 +53,7 @@ pub fn load_plans(database: &Connection) -> rusqlite::Result<Vec<Assignment>> {
     })
 }
 
-/// Oldest first.
+/// Returns the assignments with their records, oldest first.
 pub fn load(
     database: &Connection,
     players: &mut Players,

@@ -1,4 +1,4 @@
-//! What waits for the disk. Of each member, game and race it holds only the newest state.
+//! The changes that wait for the disk. Only the newest state of each member, game and race is kept.
 
 use rustc_hash::FxHashMap;
 
@@ -8,13 +8,13 @@ use crate::{
     hall::{Changes, Finished, Numbers},
 };
 
-/// Results that may wait. Bots' games are turned away long before people's.
+/// How many results may wait. Bots' games are turned away at a far lower limit than people's.
 const MAX_RESULTS: usize = 30_000;
 const MAX_RESULTS_WITH_BOTS: usize = 3000;
 
 #[derive(Debug, Default)]
 pub struct Backlog {
-    /// Its outcomes have moved to `results`.
+    /// The hall's changes, except for their outcomes, which are in `results`.
     pub changes: Changes,
     pub results: Vec<Dated>,
     /// The Unix time of the newest changes.
@@ -27,7 +27,7 @@ impl Backlog {
         Self { changes, results, at }
     }
 
-    /// Drops the results that there is no room for behind `waiting` others, and returns how many, but for house bots'.
+    /// Drops the results that do not fit behind `waiting` others. Returns how many, not counting house bots' games.
     pub fn fit_behind(&mut self, mut waiting: usize) -> u64 {
         let mut dropped = 0;
         self.results.retain(|result| {
@@ -42,7 +42,7 @@ impl Backlog {
         dropped
     }
 
-    /// `written` are the last numbers that anything older than this backlog can have.
+    /// Adds newer changes. `written` has the highest numbers that were handed on before this backlog began.
     pub fn append(&mut self, mut newer: Self, written: Numbers) {
         let ours = &mut self.changes;
         let theirs = newer.changes;
@@ -84,12 +84,13 @@ impl Backlog {
     }
 
     /// Returns whether the backlog has anything but a newer reading of the clock.
-    pub fn matters(&self) -> bool {
+    pub fn has_changes(&self) -> bool {
         !self.results.is_empty() || !self.changes.is_empty()
     }
 }
 
-/// What came and went without ever being written leaves no trace, so a long fault does not make the backlog grow.
+/// Keeps the newest state of each thing. One that came and went without ever being written leaves no entry, so that a
+/// long fault does not make the backlog grow.
 fn merge<K: Eq + std::hash::Hash, V>(
     ours: &mut FxHashMap<K, Option<V>>,
     newer: FxHashMap<K, Option<V>>,

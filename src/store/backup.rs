@@ -7,7 +7,8 @@ use rusqlite::Connection;
 
 use super::{SIGN_INS_FILE, database, folder::UNSAVED_FILE};
 
-/// Works while a server is writing. The copy keeps the format that the database has, and is for its owner only.
+/// Copies the database to `target`, even while a server is writing. The copy keeps the database's format, and only its
+/// owner can read it.
 pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
     let stored = database::open_existing(folder)?;
     database::check(&stored, &folder.join(database::FILE_NAME))?;
@@ -34,7 +35,7 @@ pub fn back_up(folder: &Path, target: &Path) -> Result<()> {
     draft.persist(target).with_context(cannot_write)
 }
 
-/// The copy has no name, and is gone once it is closed.
+/// Returns a copy that has no name, and so is deleted when it is closed.
 pub fn temporary_copy(stored: &Connection) -> Result<File> {
     let draft = tempfile::NamedTempFile::new()?.into_temp_path();
     copy_to(stored, &draft)?;

@@ -1,4 +1,4 @@
-//! What the course knows of a stored game: whose it is on the class list, and which assignment it was for.
+//! The export's columns about the course: whose game it is on the class list, and which assignment it was for.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::{
 
 pub struct CourseColumns {
     students: HashMap<StudentId, Student>,
-    /// The names of the assignments that a person has taken part in, by their boards' codes.
+    /// The names of the assignments that gave a person a board, by the person and the board's code.
     assignments: HashMap<(Person, String), Vec<String>>,
 }
 

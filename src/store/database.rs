@@ -1,4 +1,4 @@
-//! Opening the database: what is ours, what is newer, and what is damaged.
+//! Opens and migrates the database, and refuses a file that is damaged, newer or another program's.
 
 use std::{path::Path, time::Duration};
 
@@ -12,9 +12,9 @@ use super::{StoreError, folder, rows};
 use crate::hall::Numbers;
 
 pub const FILE_NAME: &str = "results.sqlite";
-/// "PzHl".
+/// The letters "PzHl", which mark a file as Puzzlehall's.
 const APPLICATION_ID: i32 = 0x507a_486c;
-/// The one at index n takes version n to n + 1.
+/// The migration at index n takes a database from version n to version n + 1.
 const MIGRATIONS: [&str; 3] =
     [include_str!("schema/1.sql"), include_str!("schema/2.sql"), include_str!("schema/3.sql")];
 
@@ -70,7 +70,7 @@ fn open_with_locking(path: &Path, patience: Duration, locking_mode: &str) -> Res
     }
 }
 
-/// Reads every page. It is for those who will write or copy the database: a reader meets any damage that matters to it.
+/// Checks every page for damage. Only writing and copying need this, since a reader meets any damage that affects it.
 pub fn check(database: &Connection, path: &Path) -> Result<(), StoreError> {
     match database.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)) {
         Ok(verdict) if verdict == "ok" => Ok(()),

@@ -7,7 +7,7 @@ use super::{Intake, IntakeOptions, Store, intake, roster};
 use crate::{course::StoredRoster, game::StudentId, puzzle::Dice, sheets::class_list::Entry};
 
 impl Store {
-    /// What a list would change.
+    /// Returns what a class list would change, without changing anything.
     pub async fn try_list(
         &self,
         entries: Vec<Entry>,

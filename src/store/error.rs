@@ -1,4 +1,4 @@
-//! Why a data folder cannot be used.
+//! The reasons why a data folder cannot be used.
 
 use std::path::{Path, PathBuf};
 

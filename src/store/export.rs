@@ -31,18 +31,19 @@ const HEADER: [&str; 14] = [
 const ID_COLUMN: usize = 0;
 const PLACE_COLUMN: usize = 12;
 
-/// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house` and `student`.
+/// The games that have ended. This query and the next two return the columns of the header, with `finished_at` as Unix
+/// time, and then `house` and `student`.
 const ENDED_GAMES: &str = "
     SELECT g.id, g.seat, g.player, g.bot, g.start, g.status, g.moves, g.par, g.millis / 1000.0 AS seconds, g.assisted,
            g.race, g.finished_at, s.place, g.puzzle, g.house, g.student
     FROM games g LEFT JOIN standings s ON s.game = g.id";
 
-/// A game that a stop cut off is among the ended ones until it goes on.
+/// The games in play. One that a stop cut off is left out, since it is listed as ended until its player resumes it.
 const GAMES_IN_PLAY: &str = "
     SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house, student
     FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
 
-/// The standings also have those who never moved, and those whose games were pruned. A contest has a row for each round.
+/// The racers, including those who never moved and those whose games were pruned. A contest has a row for each round.
 const RACERS: &str = "
     SELECT ifnull(g.id, s.game) AS id, s.seat, s.player, s.bot, ifnull(g.start, r.start) AS start,
            ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves, iif(g.id IS NULL, r.par, g.par) AS par,
@@ -61,19 +62,20 @@ pub enum Format {
 pub struct Export {
     pub format: Format,
     pub race: Option<i64>,
-    /// Unix times: from this one on, and before that one.
+    /// The Unix times at which the export begins and before which it ends.
     pub since: Option<i64>,
     pub until: Option<i64>,
-    /// Also games in play, and racers who never moved.
+    /// Whether to include games in play, and racers who never moved.
     pub all: bool,
-    /// Without house bots.
+    /// Whether to leave out house bots.
     pub people: bool,
-    /// With who each player is on the class list, and the assignment that the game was for.
+    /// Whether to add each player's entry on the class list, and the assignment that the game was for.
     pub students: bool,
 }
 
 impl Export {
-    /// Works while a server is writing to the folder. The database is held until `out` has taken the last row.
+    /// Writes the export, even while a server is writing to the folder. The database stays open until `out` has taken
+    /// the last row.
     pub fn write_from(self, folder: &Path, out: impl Write) -> Result<()> {
         database::read(folder, |database| self.write(database, None, out))
     }

@@ -42,7 +42,7 @@ impl UnsavedFlag {
     }
 }
 
-/// Makes the folder if need be. It is this server's for as long as the returned file stays open.
+/// Makes the folder if need be, and locks it for as long as the returned file stays open.
 pub fn lock(folder: &Path) -> Result<File, StoreError> {
     if folder.is_file() {
         return Err(StoreError::NotAFolder(folder.into()));
@@ -60,7 +60,8 @@ pub fn lock(folder: &Path) -> Result<File, StoreError> {
     }
 }
 
-/// Makes the database's file if need be, and closes it and its journals to other users, as a copied one may not be.
+/// Makes the database's file if need be, and closes it and its journals to other users. A file that was copied into the
+/// folder may have come with wider permissions.
 pub fn make_private(database: &Path) -> io::Result<()> {
     if !database.exists() {
         create_private(database)?;
@@ -73,7 +74,7 @@ pub fn make_private(database: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The file may not be there, or may be on a drive that has no such rights.
+/// Ignores failure, since the file may be absent, or on a drive that has no permissions.
 fn close_to_others(path: &Path) {
     #[cfg(unix)]
     if let Ok(file) = path.metadata() {
@@ -84,7 +85,7 @@ fn close_to_others(path: &Path) {
     let _ = path;
 }
 
-/// Opens a file for writing, as it is. A new one is for its owner only.
+/// Opens a file for writing without emptying it. A new file can be read only by its owner.
 fn create_private(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
@@ -92,7 +93,7 @@ fn create_private(path: &Path) -> io::Result<File> {
     options.write(true).create(true).truncate(false).open(path)
 }
 
-/// The key and its file. On the first run it is made: 20 characters, 99 bits.
+/// Returns the teacher key and its file. The first run makes a key of 20 random characters, which is 99 bits.
 pub fn teacher_key(folder: &Path, dice: &mut Dice) -> Result<(String, PathBuf), String> {
     let path = folder.join("teacher-key");
     close_to_others(&path);

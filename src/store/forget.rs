@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{StoreError, database, folder, lesson, roster, rows};
 use crate::{commands::hall_name::name_key, course::Student, text};
 
-/// The rows of guests, as `seat` and `player`. A version 1 race has no seat for its host.
+/// Every guest's `seat` and `player`. A race that was migrated from version 1 has no seat for its host.
 const GUESTS: &str = "
     SELECT seat, player FROM games WHERE student IS NULL AND NOT house
     UNION SELECT seat, player FROM games_in_play WHERE student IS NULL
@@ -21,14 +21,15 @@ const GUESTS: &str = "
 #[derive(Debug)]
 pub struct Forgotten {
     pub student: Option<Student>,
-    /// How often a guest came under that name.
+    /// The number of times that a guest came under that name.
     pub guest_seats: usize,
     pub games: usize,
     pub race_places: usize,
     pub assignments: usize,
 }
 
-/// By a student's id, or else by a name on the list or in the hall. A name also stands for the guests who went by it.
+/// Erases the person whom `who` names: by a student's id, or else by a name on the list or in the hall. A name also
+/// stands for the guests who went by it.
 pub fn forget(folder: &Path, who: &str) -> Result<Forgotten> {
     database::open_existing(folder)?;
     let _lock = match folder::lock(folder) {
@@ -38,7 +39,7 @@ pub fn forget(folder: &Path, who: &str) -> Result<Forgotten> {
         lock => lock?,
     };
     let mut database = database::open_for_editing(folder, true)?;
-    // Only without the log can SQLite promise that no copy stays behind, and it leaves that only when it is alone.
+    // A write-ahead log could keep a copy of the rows. SQLite gives it up only if no other program has the file open.
     let mode = database.query_row("PRAGMA journal_mode = DELETE", [], |row| row.get::<_, String>(0));
     if !mode.is_ok_and(|mode| mode == "delete")
         || database.execute_batch("PRAGMA locking_mode = EXCLUSIVE").is_err()
@@ -49,7 +50,7 @@ pub fn forget(folder: &Path, who: &str) -> Result<Forgotten> {
     lesson::settle(&change, true)?;
     let forgotten = erase(&change, text::clean(who).trim_start_matches('#'))?;
     change.commit()?;
-    // Nothing of them may stay in a free page.
+    // The deleted rows must not survive in the file's free pages.
     database.execute_batch("VACUUM")?;
     Ok(forgotten)
 }
@@ -119,7 +120,7 @@ fn erase(database: &Connection, who: &str) -> Result<Forgotten> {
     for (_, name) in &guests {
         database.execute("UPDATE races SET host = '' WHERE host_seat IS NULL AND host = ?", [name])?;
     }
-    // It may have their name in it.
+    // An announcement may have the person's name in it.
     database.execute("UPDATE rooms SET announcement = NULL", [])?;
     database.execute("DELETE FROM students WHERE number = ?", [number])?;
     Ok(forgotten)

@@ -10,7 +10,8 @@ const COLUMNS: &str =
     "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'";
 const MAX_EDITS: usize = 6;
 
-/// Each edit ends at a byte 255. It has a column, a type with a row, and then the value.
+/// Loads the lesson after applying `edits`, which are separated by the byte 255. An edit has a byte that picks the
+/// column, a byte that picks the type and the row, and then the value.
 pub fn load_edited(edits: &[u8]) -> rusqlite::Result<Saved> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let copy = database::copy_to_memory(&Connection::open_with_flags(FILE, flags)?)?;

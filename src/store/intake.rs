@@ -26,34 +26,34 @@ const SERVER_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, Default)]
 pub struct IntakeOptions {
-    /// The list is of this section alone, so nobody in another is missing from it.
+    /// The one section that the list covers. Students of other sections do not count as missing from it.
     pub section: Option<String>,
     pub drop_missing: bool,
     /// Lets an id pass to a name that has no word in common with the old one.
     pub rename: bool,
 }
 
-/// What a list has changed.
+/// The changes that a class list made to the roster.
 #[derive(Debug, Default)]
 pub struct Intake {
     pub added: Vec<Entry>,
-    /// As they were, and as the list has them.
+    /// The students who changed, each as they were and as the list has them.
     pub updated: Vec<(Student, Entry)>,
-    /// Those of them whose new name has no word in common with the old.
+    /// The updated students whose new name has no word in common with the old one.
     pub strangers: Vec<(Student, Entry)>,
-    /// New students who have the name of one from before, as when two systems give different ids.
+    /// The number of new students who share a name with an earlier one, as when two systems give different ids.
     pub namesakes: usize,
-    /// The old name and the new.
+    /// The old name and the new name of each student who was renamed.
     pub renamed: Vec<(Arc<str>, String)>,
-    /// With the new section. A first one is no move.
+    /// The students who changed section, each with the new one. Getting a first section does not count.
     pub moved: Vec<(Student, String)>,
-    /// Those who had dropped, and are back.
+    /// The students who had dropped and are back.
     pub returned: Vec<Student>,
-    /// Those who are not on the list.
+    /// The students who are on the roster but not on the list.
     pub missing: Vec<Student>,
 }
 
-/// Returns once a server that is running knows the new students.
+/// Merges a class list into the folder's roster, and waits briefly for a running server to load the result.
 pub fn take_in(folder: &Path, entries: &[Entry], options: &IntakeOptions, dice: &mut Dice) -> Result<Intake> {
     let lock = match folder::lock(folder) {
         Err(StoreError::InUse(_)) => None,
@@ -73,18 +73,19 @@ pub fn take_in(folder: &Path, entries: &[Entry], options: &IntakeOptions, dice: 
     Ok(intake)
 }
 
-/// Gives the student that each entry stands for, if there is one yet. No two entries get the same.
+/// Returns the known student, if any, that each entry stands for. No two entries get the same student.
 fn match_up<'a>(entries: &[Entry], known: &'a [Student]) -> Vec<Option<&'a Student>> {
     let mut matches = vec![None; entries.len()];
     let mut taken = FxHashSet::default();
-    let mut pair_up = |key: &dyn Fn(&str, &str) -> String, are_one: &dyn Fn(&Entry, &Student) -> bool| {
+    let mut pair_up = |key: &dyn Fn(&str, &str) -> String,
+                       is_same_person: &dyn Fn(&Entry, &Student) -> bool| {
         let mut by_key: FxHashMap<String, Vec<&Student>> = FxHashMap::default();
         for student in known.iter().filter(|student| !taken.contains(&student.number)) {
             by_key.entry(key(&student.id, &student.name)).or_default().push(student);
         }
         for (entry, found) in entries.iter().zip(&mut matches).filter(|(_, found)| found.is_none()) {
             if let Some(students) = by_key.get_mut(&key(&entry.id, &entry.name))
-                && let Some(place) = students.iter().position(|student| are_one(entry, student))
+                && let Some(place) = students.iter().position(|student| is_same_person(entry, student))
             {
                 taken.insert(found.insert(students.remove(place)).number);
             }
@@ -92,7 +93,7 @@ fn match_up<'a>(entries: &[Entry], known: &'a [Student]) -> Vec<Option<&'a Stude
     };
     pair_up(&|id, _| id.into(), &|entry, _| !entry.id.is_empty());
     pair_up(&|id, _| number_in(id), &|entry, student| {
-        (is_damaged(&entry.id, &student.id) || is_damaged(&student.id, &entry.id))
+        (is_mangled_form_of(&entry.id, &student.id) || is_mangled_form_of(&student.id, &entry.id))
             && have_a_word_in_common(&entry.name, &student.name)
     });
     pair_up(&|_, name| name_key(name), &|entry, student| {
@@ -101,13 +102,13 @@ fn match_up<'a>(entries: &[Entry], known: &'a [Student]) -> Vec<Option<&'a Stude
     matches
 }
 
-/// Gives what a spreadsheet keeps of an id that it takes for a number, such as `0041` or `001-23-4567`.
+/// Returns what a spreadsheet keeps of an id that it takes for a number, such as `0041` or `001-23-4567`.
 fn number_in(id: &str) -> String {
     let digits: String = id.trim_end_matches(".0").chars().filter(char::is_ascii_digit).collect();
     digits.trim_start_matches('0').into()
 }
 
-fn is_damaged(id: &str, whole_id: &str) -> bool {
+fn is_mangled_form_of(id: &str, whole_id: &str) -> bool {
     !id.is_empty() && id.trim_end_matches(".0") == number_in(whole_id)
 }
 
@@ -116,7 +117,7 @@ fn have_a_word_in_common(name: &str, other: &str) -> bool {
     name_key(name) == name_key(other) || text::name_words(name).iter().any(|word| words.contains(word))
 }
 
-/// Two sections' lists may each number their students from 1.
+/// Returns the matches whose names have no word in common, as when two sections each number their students from 1.
 fn strangers(entries: &[Entry], matches: &[Option<&Student>]) -> Vec<(Student, Entry)> {
     let mut strangers = Vec::new();
     for (entry, student) in entries.iter().zip(matches).filter_map(|(entry, found)| Some((entry, (*found)?)))
@@ -128,7 +129,7 @@ fn strangers(entries: &[Entry], matches: &[Option<&Student>]) -> Vec<(Student, E
     strangers
 }
 
-fn check_there_are_none(strangers: &[(Student, Entry)]) -> Result<()> {
+fn refuse_strangers(strangers: &[(Student, Entry)]) -> Result<()> {
     let Some((student, entry)) = strangers.first() else { return Ok(()) };
     let more = match strangers.len() - 1 {
         0 => String::new(),
@@ -165,7 +166,7 @@ pub fn merge(
     }
     let strangers = strangers(entries, &matches);
     if !options.rename {
-        check_there_are_none(&strangers)?;
+        refuse_strangers(&strangers)?;
     }
     let mut names = Names::default();
     for student in &known {
@@ -209,10 +210,10 @@ fn missing(known: &[Student], matches: &[Option<&Student>], section: Option<&str
         .collect()
 }
 
-/// A list does not wipe what it lacks: an id or its leading zeros, a section, or the student's other sections.
+/// Fills in what the entry lacks from the roster: an id or its leading zeros, a section, or the other sections.
 fn merged(entry: &Entry, student: &Student, options: &IntakeOptions) -> Entry {
     let mut entry = entry.clone();
-    if entry.id.is_empty() || is_damaged(&entry.id, &student.id) {
+    if entry.id.is_empty() || is_mangled_form_of(&entry.id, &student.id) {
         entry.id = student.id.to_string();
     }
     let is_the_lists_section = options.section.as_ref() == Some(&entry.section);

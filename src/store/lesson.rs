@@ -13,14 +13,14 @@ use crate::{
     puzzle::Move,
 };
 
-/// A lesson goes on if its hall was running this many seconds ago, or fewer.
+/// A lesson goes on after a restart if its server was running at most this many seconds ago.
 const CARRIES_ON_FOR: i64 = 3600;
 const UNDO: u8 = 254;
 const RESTART: u8 = 255;
 
-/// `at` is the Unix time.
+/// Writes the changes to the lesson and to assignments. `at` is their Unix time.
 pub fn write(database: &Connection, changes: &Changes, at: i64) -> rusqlite::Result<()> {
-    visits::note_those_who_stayed(database, at)?;
+    visits::note_stays_past_midnight(database, at)?;
     let clock = [at, rows::micros(changes.real), changes.salt as i64];
     database.prepare_cached("UPDATE lesson SET alive_at = ?, real_time = ?, salt = ?")?.execute(clock)?;
     database
@@ -112,7 +112,8 @@ fn write_game(database: &Connection, record: &GameRecord, at: i64) -> rusqlite::
     results::write_game(database, "games_in_play", record, at, more)
 }
 
-/// Stores the races that were running, with their games. Unless the lesson `goes_on`, all the rest of it ends too.
+/// Stores the races that the last run left running, with their games. Unless the lesson `goes_on`, its other games, its
+/// members and its rooms end too.
 pub fn settle(database: &Connection, goes_on: bool) -> rusqlite::Result<()> {
     let is_over = if goes_on { "race IS NOT NULL" } else { "true" };
     database.execute_batch(&format!(
@@ -133,7 +134,7 @@ pub fn settle(database: &Connection, goes_on: bool) -> rusqlite::Result<()> {
     Ok(())
 }
 
-/// What a server starts from, but for the numbers. `unix_time` is `None` to start a new lesson. It only reads.
+/// Reads what a server starts from, except for the highest numbers. `unix_time` is `None` to start a new lesson.
 pub fn load(database: &Connection, unix_time: Option<i64>) -> rusqlite::Result<Saved> {
     let mut players = Players::default();
     let lesson = match unix_time {

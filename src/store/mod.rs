@@ -60,8 +60,9 @@ pub use roster::students_in;
 use unsaved::Unsaved;
 use writer::Writer;
 
-/// How often the clock alone is written, while it times something and otherwise.
+/// How often the hall's clock is saved when nothing else has changed, while it is timing a game or a race.
 const CLOCK_EVERY: Duration = Duration::from_millis(400);
+/// How often the clock is saved in an idle hall, so that a restart can tell how long ago the lesson ended.
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(30);
 const RETRY_EVERY: Duration = Duration::from_millis(250);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(30);
@@ -74,7 +75,7 @@ const TASK_PATIENCE: Duration = Duration::from_secs(60);
 /// Work that the store's thread does between two saves.
 type Task = Box<dyn FnOnce(&Writer) + Send>;
 
-/// What the disk had not taken when the server stopped.
+/// The error for results that were still unsaved when the server stopped.
 #[derive(Debug, thiserror::Error)]
 #[error("not everything was saved, with {} lost: {cause}", text::count(*results as u64, "result"))]
 pub struct Lost {
@@ -82,22 +83,23 @@ pub struct Lost {
     cause: Arc<str>,
 }
 
-/// What the store's thread shares with everyone else.
+/// The state that the store's thread shares with its callers.
 #[derive(Default)]
 struct Exchange {
     incoming: Option<Backlog>,
-    /// The numbers of the last backlog that the thread took.
+    /// The highest numbers in the last backlog that the thread took.
     taken: Numbers,
     last_accepted: Option<Instant>,
-    /// The revision of the roster that the hall last said it has, and a newer roster for it.
-    halls_roster: u64,
+    /// The revision of the roster that the hall last reported having.
+    roster_in_hall: u64,
+    /// A roster that has changed on the disk, until the hall takes it.
     new_roster: Option<StoredRoster>,
     is_pruning: bool,
-    /// Results that are not yet on the disk, here or with the thread.
+    /// The number of results that are not yet on the disk, whether they are here or with the thread.
     waiting: usize,
     dropped: u64,
     tasks: VecDeque<Task>,
-    /// Why results are not reaching the disk.
+    /// The reason why results are not reaching the disk.
     fault: Option<Arc<str>>,
     closing: Option<oneshot::Sender<Result<(), Lost>>>,
     is_closed: bool,
@@ -120,7 +122,8 @@ pub struct Store {
 }
 
 impl Store {
-    /// Without a folder, results last until the server stops. `fresh` ends any lesson that could have gone on.
+    /// Opens the store and returns what the hall starts from. If `folder` is `None`, results last only until the server
+    /// stops. `fresh` starts a new lesson even if the last one could go on.
     pub fn open(
         folder: Option<&Path>,
         max_games: usize,
@@ -140,11 +143,12 @@ impl Store {
         self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Changes must come in the order in which the hall gave them. This never waits for the disk.
+    /// Queues the hall's changes without waiting for the disk. They must come in the order in which the hall made them.
     pub fn save(&self, changes: Changes) {
         let mut exchange = self.exchange();
         let every = if changes.is_timing { CLOCK_EVERY } else { HEARTBEAT_EVERY };
-        let has_new_roster = std::mem::replace(&mut exchange.halls_roster, changes.roster) != changes.roster;
+        let has_new_roster =
+            std::mem::replace(&mut exchange.roster_in_hall, changes.roster) != changes.roster;
         if changes.is_empty()
             && !has_new_roster
             && exchange.last_accepted.is_some_and(|at| at.elapsed() < every)
@@ -161,7 +165,7 @@ impl Store {
         self.exchange().fault.clone()
     }
 
-    /// Whether people's games have been deleted to make room, since the server started.
+    /// Returns whether people's games have been deleted to make room since the server started.
     pub fn is_pruning(&self) -> bool {
         self.exchange().is_pruning
     }
@@ -170,7 +174,7 @@ impl Store {
         self.exchange().new_roster.take()
     }
 
-    /// Results that were lost because the disk did not keep up.
+    /// Returns how many results were lost because the disk did not keep up.
     pub fn dropped(&self) -> u64 {
         self.exchange().dropped
     }
@@ -205,11 +209,11 @@ impl Store {
         Ok(())
     }
 
-    /// Writes the last changes, and frees the folder. The receiver hears how that went.
+    /// Writes the last changes and unlocks the folder. The receiver learns whether anything was lost.
     pub fn close(&self, last: Changes) -> oneshot::Receiver<Result<(), Lost>> {
         let (closed, done) = oneshot::channel();
         let mut exchange = self.exchange();
-        // Every game in play ends at once. None is turned away, since no more can follow.
+        // Every game in play ends at once. The backlog's limit is not applied, since no more can follow.
         exchange.accept(Backlog::new(last, unix_time()));
         exchange.closing = Some(closed);
         exchange.is_closed = true;
@@ -218,7 +222,7 @@ impl Store {
         done
     }
 
-    /// For a disk that does not even answer.
+    /// Returns what is lost if the server stops waiting for a disk that does not answer.
     pub fn give_up(&self) -> Lost {
         Lost { results: self.exchange().waiting, cause: "the disk did not answer in time".into() }
     }
@@ -302,7 +306,7 @@ impl Store {
                     Err(Lost { results, cause: "too many had to wait for the disk".into() })
                 };
             };
-            if !writer.backlog().is_some_and(Backlog::matters) {
+            if !writer.backlog().is_some_and(Backlog::has_changes) {
                 return Ok(());
             }
             if Instant::now() >= deadline {

@@ -5,16 +5,16 @@ use rusqlite::Connection;
 use super::{Backlog, database, lesson, results, roster};
 use crate::hall::Numbers;
 
-/// More games and races than the hall can number between two writes.
+/// How many numbers are reserved at a time. The hall cannot use that many between two writes.
 const GAMES_AHEAD: u64 = 10_000;
 const RACES_AHEAD: u64 = 2000;
 
 pub struct OpenDatabase {
     connection: Connection,
     max_games: usize,
-    /// No game or race has had a higher number, even if the server is killed.
+    /// The numbers that the file has reserved. No game or race has had a higher one, even if the server is killed.
     reserved: Numbers,
-    /// People's games have been deleted to make room.
+    /// Whether people's games have been deleted to make room.
     is_pruning: bool,
 }
 
@@ -36,7 +36,7 @@ impl OpenDatabase {
         self.is_pruning
     }
 
-    /// Deals with what the last run left, and reserves this run's first numbers.
+    /// Ends what the last run left unfinished, and reserves this run's first numbers.
     pub fn begin(&mut self, lesson_goes_on: bool) -> rusqlite::Result<()> {
         let change = self.connection.transaction()?;
         lesson::settle(&change, lesson_goes_on)?;
@@ -46,7 +46,7 @@ impl OpenDatabase {
         Ok(())
     }
 
-    /// All or nothing.
+    /// Writes the whole backlog, or none of it.
     pub fn write(&mut self, backlog: &Backlog) -> rusqlite::Result<()> {
         let change = self.connection.transaction()?;
         let reserved = reserve(&change, backlog.changes.numbers, self.reserved)?;
@@ -55,7 +55,7 @@ impl OpenDatabase {
             results::rename(&change, player)?;
         }
         let pruned = results::write(&change, &backlog.results, self.max_games)?;
-        // These two also reach the results that have just been written.
+        // Students' new names and removals from the top list come last, so that they reach the results above.
         for student in backlog.changes.students.values() {
             roster::write_student(&change, student)?;
         }
@@ -68,7 +68,8 @@ impl OpenDatabase {
         Ok(())
     }
 
-    /// Giving back the reserve keeps numbers short, and one plain file is safe to copy. A reader may prevent either.
+    /// Gives back the unused numbers, to keep game numbers short, and leaves one plain file, which is safe to copy.
+    /// Either step may fail while another program is reading, which does no harm.
     pub fn close(self, last: Numbers) {
         _ = save_numbers(&self.connection, last);
         _ = self.connection.execute_batch("PRAGMA journal_mode = DELETE");

@@ -1,4 +1,5 @@
-//! Keeps the file within its bound. What is worth least goes first, and of that, whoever has the most gives way.
+//! Keeps the number of stored games within its limit. The games that are worth least are deleted first, and among
+//! those, the games of whoever has the most.
 
 use std::collections::BinaryHeap;
 
@@ -11,10 +12,10 @@ use crate::game::{GameState, Player, Status};
 const GAMES_PER_SEAT: i64 = 1000;
 const GAMES_PER_BOT: i64 = 200;
 const GAMES_PER_STUDENT: i64 = 5000;
-/// Bots get at most one place in this many.
+/// Bots' games may fill at most one in this many places in the store.
 const BOTS_SHARE: usize = 5;
 
-/// How much a game is worth keeping. The numbers are stored.
+/// How much a game is worth keeping. The numbers are stored in the database, so they must not change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Worth {
     Bot = 0,
@@ -38,9 +39,10 @@ impl Worth {
     }
 }
 
-/// `owners` have just had games stored. Returns whether people's games went because the store is full.
+/// Deletes the games and races that are over a limit, after `owners` have had games stored. Returns whether people's
+/// games were deleted because the store is full.
 pub fn prune(database: &Connection, owners: &[Player], max_games: usize) -> rusqlite::Result<bool> {
-    let keep = |table: &str, filter: &str, argument: i64, most: i64| {
+    let keep_at_most = |table: &str, filter: &str, argument: i64, most: i64| {
         let surplus = format!("max(0, (SELECT count(*) FROM {table} WHERE {filter}) - ?2)");
         let sql = format!(
             "DELETE FROM {table} WHERE id IN (SELECT id FROM {table} WHERE {filter} ORDER BY worth, id LIMIT {surplus})"
@@ -48,36 +50,36 @@ pub fn prune(database: &Connection, owners: &[Player], max_games: usize) -> rusq
         database.prepare_cached(&sql)?.execute([argument, most])
     };
     for (seat, bot) in owners.iter().map(|owner| (owner.id, owner.is_bot())).collect::<FxHashSet<_>>() {
-        keep("games", "seat = ?1", seat.0 as i64, if bot { GAMES_PER_BOT } else { GAMES_PER_SEAT })?;
+        keep_at_most("games", "seat = ?1", seat.0 as i64, if bot { GAMES_PER_BOT } else { GAMES_PER_SEAT })?;
     }
     for student in owners.iter().filter_map(Player::student).collect::<FxHashSet<_>>() {
-        keep("games", "student = ?1", student.0 as i64, GAMES_PER_STUDENT)?;
+        keep_at_most("games", "student = ?1", student.0 as i64, GAMES_PER_STUDENT)?;
     }
-    keep("games", "worth <= ?1", Worth::BotInRace as i64, (max_games / BOTS_SHARE) as i64)?;
+    keep_at_most("games", "worth <= ?1", Worth::BotInRace as i64, (max_games / BOTS_SHARE) as i64)?;
 
     let stored = database
         .prepare_cached("SELECT count(*) AS games FROM games")?
         .query_row([], |row| rows::number(row, "games"))?;
     let mut surplus = stored.saturating_sub(max_games as u64);
-    let mut took_peoples = false;
+    let mut deleted_peoples_games = false;
     for worth in Worth::ALL {
-        let deleted = if surplus > 0 { give_way(database, worth, surplus)? } else { 0 };
+        let deleted = if surplus > 0 { delete_from_largest_holders(database, worth, surplus)? } else { 0 };
         surplus -= deleted;
-        took_peoples |= deleted > 0 && worth >= Worth::Unfinished;
+        deleted_peoples_games |= deleted > 0 && worth >= Worth::Unfinished;
     }
 
-    keep("races", "worth >= ?1", 0, (max_games / 20).max(10) as i64)?;
+    keep_at_most("races", "worth >= ?1", 0, (max_games / 20).max(10) as i64)?;
     let too_many_standings = || {
         database
             .query_row("SELECT count(*) > ? FROM standings", [max_games.max(1000) as i64], |row| row.get(0))
     };
     let least_race = "DELETE FROM races WHERE id = (SELECT id FROM races ORDER BY worth, id LIMIT 1)";
     while too_many_standings()? && database.execute(least_race, [])? > 0 {}
-    Ok(took_peoples)
+    Ok(deleted_peoples_games)
 }
 
 /// Deletes up to `wanted` games of one worth, and returns how many.
-fn give_way(database: &Connection, worth: Worth, wanted: u64) -> rusqlite::Result<u64> {
+fn delete_from_largest_holders(database: &Connection, worth: Worth, wanted: u64) -> rusqlite::Result<u64> {
     let mut counts =
         database.prepare_cached("SELECT count(*), holder FROM games WHERE worth = ? GROUP BY holder")?;
     let mut held: BinaryHeap<(i64, i64)> =
@@ -93,7 +95,7 @@ fn give_way(database: &Connection, worth: Worth, wanted: u64) -> rusqlite::Resul
             held.push((count - 1, quota_owner));
         }
     }
-    // A game that was over within a second is most likely a program's that did not say so.
+    // Games that took under a second go first, since an undeclared bot most likely played them.
     let mut delete = database.prepare_cached(
         "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE worth = ? AND holder = ? ORDER BY millis >= 1000, id LIMIT ?)",
     )?;

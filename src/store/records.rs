@@ -14,7 +14,8 @@ use crate::{
     puzzle::Deal,
 };
 
-/// Students' rows are read by position, since finding a column by its name costs more than reading it.
+/// The query for an assignment's records. Its columns are read by position, since finding a column by its name costs
+/// more than reading it.
 const SELECT: &str = "
     SELECT student, seat, position,
            board, par, fresh, game, moves, helped, best_moves, best_assisted,
@@ -91,7 +92,7 @@ fn work(row: &Row) -> rusqlite::Result<Work> {
     })
 }
 
-/// The assignment, with its records.
+/// Returns the assignment `bare` with its stored records added.
 pub fn load(
     database: &Connection,
     bare: &Assignment,

@@ -26,15 +26,15 @@ const DROPPED: &str = "dropped";
 pub struct Report {
     pub title: Option<String>,
     pub section: Option<String>,
-    /// Also the students who have dropped.
+    /// Whether to include the students who have dropped.
     pub all: bool,
-    /// Without a title, also a column for each assignment that has none.
+    /// Whether the term's report also has a column for each assignment that has no title.
     pub untitled: bool,
 }
 
-/// Whom a row is about.
+/// The student or guest whom a row is about.
 struct Subject {
-    /// Several for a guest who came again in one lesson, under the same name.
+    /// The identities whose records count. A guest who came back under the same name in one lesson has several.
     persons: Vec<Person>,
     /// The id, name, section and player.
     cells: [String; 4],
@@ -96,7 +96,8 @@ impl Report {
         self.sheet(database, &[assignment], columns, marks, Some(assignment))
     }
 
-    /// Puts `marks` under `columns`. The report of one `graded` assignment ends with what a gradebook needs to know.
+    /// Makes a sheet whose `columns` are filled by `marks`. The report of one `graded` assignment ends with `out_of`
+    /// and `started`, which a gradebook needs.
     fn sheet(
         &self,
         database: &Connection,
@@ -165,7 +166,7 @@ impl Report {
     }
 }
 
-/// The rows of the term's report, as the desk shows them.
+/// Returns the rows of the term's report, as the desk shows them.
 pub fn results(database: &Connection) -> Result<Results> {
     let all = assignments::load(database, &mut rows::Players::default(), false)?;
     let mut results = Results::default();
@@ -192,7 +193,7 @@ pub fn results(database: &Connection) -> Result<Results> {
     Ok(results)
 }
 
-/// In the order in which they came. One who was kicked is there only if they solved something.
+/// Returns the guests in the order in which they came. A guest who was kicked is listed only if they solved something.
 fn guests(assignments: &[&Assignment]) -> Vec<Subject> {
     let mut players: BTreeMap<_, &Player> = BTreeMap::new();
     for (_, record) in assignments.iter().flat_map(|assignment| assignment.records()) {
@@ -220,7 +221,7 @@ fn guests(assignments: &[&Assignment]) -> Vec<Subject> {
     subjects
 }
 
-/// No title may pass for another column, in any letter case.
+/// Returns a heading for each title, changed where it would equal a fixed column's in any letter case.
 fn columns_for<'a>(titles: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
     let fixed: Vec<&str> = COLUMNS.into_iter().chain([DROPPED]).collect();
     let mut columns = Vec::new();
@@ -243,7 +244,8 @@ fn choices<'a>(what: &str, known: impl Iterator<Item = &'a str>) -> String {
     }
 }
 
-/// The three counts, each board's moves and par, and when all were done. A board that is not solved has no moves.
+/// Returns a record's cells: the boards solved, solved at par and assisted, each board's moves and par, and the time of
+/// finishing. A board that is not solved has no moves.
 fn marks(assignment: &Assignment, record: Option<&Record>) -> Vec<Value> {
     let mut solved = 0;
     let mut at_par = 0;

@@ -12,7 +12,7 @@ use crate::{
     text,
 };
 
-/// Something that has ended, with the Unix time at which it did.
+/// A game or a race that has ended, with the Unix time at which it did.
 #[derive(Debug)]
 pub struct Dated {
     pub outcome: Finished,
@@ -37,7 +37,7 @@ pub fn write(database: &Connection, results: &[Dated], max_games: usize) -> rusq
     pruning::prune(database, &owners, max_games)
 }
 
-/// Into `games`, or into a table that has its columns and then `more`.
+/// Writes a game into `table`, which has the columns of `games` followed by those for `more`.
 pub fn write_game(
     database: &Connection,
     table: &str,
@@ -82,7 +82,8 @@ pub fn write_game(
     Ok(())
 }
 
-/// Into `races` and `standings`, with `suffix` after their names. A standing that has not changed is not written again.
+/// Writes a race into the tables `races` and `standings`, with `suffix` after their names. A standing that has not
+/// changed is not written again.
 pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: i64) -> rusqlite::Result<()> {
     let head = &record.head;
     let id = record.head.id.0 as i64;
@@ -126,11 +127,11 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
             position,
         ])?;
     }
-    let struck_off = format!("DELETE FROM standings{suffix} WHERE race = ? AND position > ?");
-    database.prepare_cached(&struck_off)?.execute([id, head.racers() as i64]).map(drop)
+    let delete_surplus = format!("DELETE FROM standings{suffix} WHERE race = ? AND position > ?");
+    database.prepare_cached(&delete_surplus)?.execute([id, head.racers() as i64]).map(drop)
 }
 
-/// People query these tables for names, so every row has one, and a new name must reach them all.
+/// Puts a player's new name in all of their rows. Every row has a name, because people query these tables by hand.
 pub fn rename(database: &Connection, player: &Player) -> rusqlite::Result<()> {
     let seat = player.id.0 as i64;
     let name = player.name();
@@ -163,7 +164,7 @@ pub fn rename(database: &Connection, player: &Player) -> rusqlite::Result<()> {
         .map(drop)
 }
 
-/// In the rows of all their lessons.
+/// Puts a student's new name in their rows from every lesson.
 pub fn rename_student(database: &Connection, student: StudentId, name: &str) -> rusqlite::Result<()> {
     let student = student.0 as i64;
     for suffix in ["", "_in_play"] {

@@ -10,7 +10,7 @@ use crate::{
     text,
 };
 
-/// In place of all that are stored.
+/// Replaces all the stored rooms.
 pub fn write(database: &Connection, rooms: &[SavedRoom]) -> rusqlite::Result<()> {
     database.execute_batch("DELETE FROM rooms; DELETE FROM switches")?;
     for room in rooms {
@@ -38,7 +38,7 @@ pub fn write(database: &Connection, rooms: &[SavedRoom]) -> rusqlite::Result<()>
     Ok(())
 }
 
-/// A wall that showed somebody who is none of the `members` shows everyone.
+/// Returns the stored rooms. A wall that showed a player who is not among `members` goes back to showing everyone.
 pub fn load(database: &Connection, members: &[SavedMember]) -> rusqlite::Result<Vec<SavedRoom>> {
     rows::all(database, "SELECT * FROM rooms ORDER BY id", |row| {
         let id = rows::number(row, "id")?;

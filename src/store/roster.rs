@@ -38,7 +38,7 @@ pub fn load(database: &Connection) -> rusqlite::Result<StoredRoster> {
     })
 }
 
-/// So that a running server reads the roster again.
+/// Raises the roster's revision, so that a running server reads the roster again.
 pub fn note_revision(database: &Connection) -> rusqlite::Result<()> {
     database.execute_batch("UPDATE roster SET revision = revision + 1")
 }
@@ -49,7 +49,7 @@ pub fn set_dropped(database: &Connection, student: StudentId, dropped: bool) -> 
     Ok(())
 }
 
-/// Only what a teacher can change in the hall.
+/// Writes the fields of a student that a teacher can change in the hall, and leaves the class list's fields alone.
 pub fn write_student(database: &Connection, student: &Student) -> rusqlite::Result<()> {
     let row = params![
         &*student.player,

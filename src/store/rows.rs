@@ -1,4 +1,4 @@
-//! The hall's values as SQLite has them.
+//! Converts between the hall's values and SQLite's rows.
 
 use std::time::Duration;
 
@@ -31,7 +31,7 @@ pub fn time(row: &Row, column: &str) -> rusqlite::Result<Time> {
     number(row, column).map(Time::from_micros)
 }
 
-/// For a cell that somebody has edited into nonsense.
+/// Returns the error for a cell that somebody has edited into nonsense.
 pub fn unreadable(column: &str) -> rusqlite::Error {
     rusqlite::Error::FromSqlConversionFailure(0, Type::Text, format!("a {column} cannot be read").into())
 }
@@ -40,7 +40,7 @@ pub fn board(row: &Row, column: impl RowIndex) -> rusqlite::Result<Board> {
     row.get_ref(column)?.as_str()?.parse().map_err(|_| unreadable("board"))
 }
 
-/// The `student` and `seat` columns of `records` and `visits`. One of them is 0.
+/// Returns a person's `student` and `seat` columns in `records` and `visits`. One of the two is 0.
 pub fn person_key(person: Person) -> [i64; 2] {
     match person {
         Person::Student(student) => [student.0 as i64, 0],
@@ -48,7 +48,7 @@ pub fn person_key(person: Person) -> [i64; 2] {
     }
 }
 
-/// From the first two columns, which are a [`person_key`].
+/// Reads a person from the first two columns, which hold a [`person_key`].
 pub fn person(row: &Row) -> rusqlite::Result<Person> {
     Ok(match number(row, 0)? {
         0 => Person::Guest(PlayerId(number(row, 1)?)),
@@ -56,7 +56,7 @@ pub fn person(row: &Row) -> rusqlite::Result<Person> {
     })
 }
 
-/// From `seat`, `player` and `bot`.
+/// Reads a player from the columns `seat`, `player` and `bot`.
 pub fn player(row: &Row) -> rusqlite::Result<Player> {
     let nature = if row.get("bot")? { Nature::Program } else { Nature::Person };
     Ok(Player::new(
@@ -67,7 +67,7 @@ pub fn player(row: &Row) -> rusqlite::Result<Player> {
     ))
 }
 
-/// Also from `address`, `student` and `teacher`.
+/// Reads a [`player`], and their origin from the columns `source`, `student` and `teacher`.
 pub fn player_with_origin(row: &Row) -> rusqlite::Result<Player> {
     let player = player(row)?;
     let student = optional_number(row, "student")?.filter(|&student| student > 0).map(StudentId);
@@ -95,7 +95,7 @@ pub fn token(row: &Row, column: &str) -> rusqlite::Result<Token> {
     Token::parse(&row.get::<_, String>(column)?).ok_or_else(|| unreadable(column))
 }
 
-/// Makes all the rows of one seat come back as one [`Player`].
+/// The players read so far, so that all the rows of one seat share one [`Player`].
 #[derive(Default)]
 pub struct Players(FxHashMap<PlayerId, Player>);
 
@@ -122,7 +122,7 @@ pub fn game(row: &Row) -> rusqlite::Result<GameState> {
     })
 }
 
-/// A [`game`] with its `log` and `truncated`.
+/// Reads a [`game`], and its moves from the columns `log` and `truncated`.
 pub fn game_record(row: &Row) -> rusqlite::Result<GameRecord> {
     let log = MoveLog { bytes: row.get("log")?, truncated: row.get("truncated")? };
     Ok(GameRecord { game: game(row)?, log })

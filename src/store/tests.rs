@@ -12,7 +12,7 @@ use crate::{
     testing::played,
 };
 
-/// The real tables without the thread, for a hall on a fake clock.
+/// A store with the real tables but no thread, for a hall on a fake clock.
 pub struct TestStore(OpenDatabase);
 
 impl TestStore {
@@ -28,7 +28,7 @@ impl TestStore {
         queries::answer(self.0.connection(), query).unwrap()
     }
 
-    /// What a server finds that starts this many seconds after the last save.
+    /// Returns what a server would start from at the Unix time `later`.
     pub fn reopen(&mut self, later: i64) -> Saved {
         let saved = lesson::load(self.0.connection(), Some(later)).unwrap();
         let numbers = database::last_numbers(self.0.connection()).unwrap();
@@ -128,12 +128,12 @@ async fn bots_go_first_then_the_unfinished_then_the_wins_of_whoever_has_most() {
 
 #[test]
 fn a_list_taken_in_again_adds_and_updates_but_keeps_codes_and_removes_nobody() {
-    let mut shelf = TestStore::new();
-    let first = shelf
+    let mut store = TestStore::new();
+    let first = store
         .take_in("name,id,section\nSam Lee,,A\nSam Lee,,A\nAda,7,A\nBob,8,A", &IntakeOptions::default())
         .unwrap()
         .students;
-    let again = shelf
+    let again = store
         .take_in(
             "name,id,section\n\"Lee, Sam\",1,a\nSam Lee,,A\nSam Lee,,B\nAda King,7,\nBob,9,A",
             &IntakeOptions::default(),
@@ -213,9 +213,9 @@ fn a_migration_that_fails_halfway_leaves_version_1_as_it_was() {
 
 #[test]
 fn an_id_does_not_pass_to_a_stranger_unless_that_is_asked_for() {
-    let mut shelf = TestStore::new();
+    let mut store = TestStore::new();
     let mut take_in =
-        |list, rename| shelf.take_in(list, &IntakeOptions { rename, ..IntakeOptions::default() });
+        |list, rename| store.take_in(list, &IntakeOptions { rename, ..IntakeOptions::default() });
     take_in("id,name\n1,Ann Ólé\n2,Bo", false).unwrap();
     let refusal = take_in("id,name\n3,Di\n1,Cy", false).unwrap_err().to_string();
     assert!(refusal.contains("id 1 to Cy, but it belongs to Ann Ólé"), "{refusal}");

@@ -6,18 +6,18 @@ use rustc_hash::FxHashMap;
 use super::rows;
 use crate::game::Person;
 
-/// After a longer silence the server was stopped or asleep, and nobody was with it. In seconds.
+/// The longest gap between two writes, in seconds. A longer one means that the server was stopped or asleep.
 const LONGEST_SILENCE: i64 = 300;
 
-/// `at` is the Unix time.
+/// Records that a person came on the day of the Unix time `at`.
 pub fn note(database: &Connection, person: Person, at: i64) -> rusqlite::Result<()> {
     let [student, seat] = rows::person_key(person);
     let insert = "INSERT OR IGNORE INTO visits VALUES (?, ?, date(?, 'unixepoch', 'localtime'))";
     database.prepare_cached(insert)?.execute([student, seat, at]).map(drop)
 }
 
-/// If midnight has passed since the last write, those who were connected then have come on the new day too.
-pub fn note_those_who_stayed(database: &Connection, at: i64) -> rusqlite::Result<()> {
+/// Records a visit on the new day for everyone who is connected, if midnight has passed since the last write.
+pub fn note_stays_past_midnight(database: &Connection, at: i64) -> rusqlite::Result<()> {
     let is_new_day = "SELECT 1 FROM lesson WHERE ?1 - alive_at BETWEEN 0 AND ?2
         AND date(alive_at, 'unixepoch', 'localtime') != date(?1, 'unixepoch', 'localtime')";
     if database.prepare_cached(is_new_day)?.exists([at, LONGEST_SILENCE])? {
@@ -31,7 +31,7 @@ pub fn note_those_who_stayed(database: &Connection, at: i64) -> rusqlite::Result
     Ok(())
 }
 
-/// Earliest first.
+/// Returns the days on which each person came, earliest first.
 pub fn load(database: &Connection) -> rusqlite::Result<FxHashMap<Person, Vec<String>>> {
     let mut days: FxHashMap<Person, Vec<String>> = FxHashMap::default();
     let visit = |row: &rusqlite::Row| Ok((rows::person(row)?, row.get(2)?));

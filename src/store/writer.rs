@@ -21,7 +21,7 @@ use crate::{
     hall::{Numbers, Saved},
 };
 
-/// Without reading the database a server cannot number its games, so it waits this long for a lock.
+/// How long a starting server waits for a lock. It cannot number its games until it has read the database.
 const START_PATIENCE: Duration = Duration::from_secs(30);
 
 /// Where a reader finds what is saved.
@@ -32,19 +32,19 @@ pub enum Source {
 }
 
 pub struct Writer {
-    /// `None` keeps everything in memory.
+    /// The data folder, or `None` to keep everything in memory.
     folder: Option<PathBuf>,
     max_games: usize,
     lesson_goes_on: bool,
-    /// `None` until the database has once been opened for writing.
+    /// The database, from the first time that it could be opened for writing.
     open: Option<OpenDatabase>,
-    /// Dropped after the writer, so that the next server finds the database closed.
+    /// The folder's lock. It is declared after `open`, so that the database is closed before the next server can start.
     lock: Option<File>,
-    /// The last numbers that anything in the database has.
+    /// The highest numbers that anything in the database has.
     written: Numbers,
     roster_revision: u64,
     backlog: Option<Backlog>,
-    /// Why the last flush failed.
+    /// The reason why the last flush failed.
     fault: Option<Arc<str>>,
     unsaved_flag: Option<UnsavedFlag>,
 }
@@ -93,7 +93,7 @@ impl Writer {
         self.open.as_ref().is_some_and(OpenDatabase::is_pruning)
     }
 
-    /// The roster, if another process has taken a class list in since the last call.
+    /// Returns the roster if another process has taken a class list in since the last call.
     pub fn new_roster(&mut self) -> Option<StoredRoster> {
         let database = self.open.as_ref()?.connection();
         if roster::revision(database).ok()? == self.roster_revision {
@@ -183,7 +183,7 @@ impl Writer {
         self.backlog.as_ref().map(|backlog| Unsaved::new(backlog, self.max_games)).transpose()
     }
 
-    /// Frees the folder.
+    /// Closes the database and unlocks the folder.
     pub fn close(self) {
         if let (Some(open), None) = (self.open, self.backlog) {
             open.close(self.written);

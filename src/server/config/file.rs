@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use super::{Config, ConfigError, canonical_key};
 use crate::{files, text};
 
-/// A key with its table's name, its value as text, and where in the file it stands.
+/// A setting's key with its table's name, its value as text, and its byte offset in the file.
 type Entry = (String, Option<String>, usize);
 
 pub fn load(path: &Path) -> Result<Config, ConfigError> {

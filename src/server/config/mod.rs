@@ -25,7 +25,7 @@ pub(crate) const DEFAULT_PORT: u16 = 2323;
 pub(crate) const DEFAULT_WEB_PORT: u16 = 2324;
 const MAX_KEY_CHARS: usize = 200;
 
-/// `lan` comes last, so that it opens the addresses that the same source gave.
+/// Every setting's key. `lan` comes last, so that it opens the addresses that the same source gave.
 const KEYS: [&str; 18] = [
     "listen",
     "web",
@@ -52,7 +52,8 @@ const KEYS: [&str; 18] = [
 #[error("{0}")]
 pub struct ConfigError(String);
 
-/// An address, and whether `lan` applies to it. A stronger source's address is taken as it is.
+/// An address to listen on, and whether `lan` has opened it to the network. Setting the address again, as a flag does
+/// after a file, undoes that.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Port {
     address: SocketAddr,
@@ -72,25 +73,27 @@ impl Port {
     }
 }
 
-/// How a [`Server`](crate::Server) runs. The keys are those of the config file.
+/// The settings of a [`Server`](crate::Server). The keys are those of the config file.
 #[derive(Clone, PartialEq)]
 pub struct Config {
     listen: Port,
     web: Option<Port>,
     pub(crate) public_url: Option<PublicUrl>,
-    /// `None` keeps results in memory.
+    /// The data folder, or `None` to keep results in memory.
     pub(crate) data: Option<PathBuf>,
     pub(crate) teacher_key: Option<String>,
     pub(crate) bots: usize,
     pub(crate) max_connections: usize,
-    /// 0 for no limit.
+    /// The most connections from one address, or 0 for no limit.
     pub(crate) max_per_address: usize,
     pub(crate) max_stored_games: usize,
     pub(crate) resume: Duration,
     pub(crate) switches: Switches,
-    /// These have no key. The first starts a new lesson, and the others are for grading.
+    /// Whether to start a new lesson even if the last one could go on. This field and the next two have no key.
     pub(crate) fresh: bool,
+    /// Whether only assigned boards may be played, as in a grader's private hall.
     pub(crate) only_assigned: bool,
+    /// A fixed seed for the hall's dice, so that grading can be repeated.
     pub(crate) seed: Option<Seed>,
 }
 
@@ -129,7 +132,7 @@ impl fmt::Debug for Config {
 }
 
 impl Config {
-    /// The defaults, changed by a TOML file.
+    /// Returns the defaults, changed by a TOML file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
         file::load(path.as_ref())
     }
@@ -214,7 +217,7 @@ fn canonical_key(key: &str) -> String {
     text::fold(key).replace(['-', ' '], "_")
 }
 
-/// `HOST:PORT`, or either alone.
+/// Parses `HOST:PORT`, or a host or a port alone.
 fn address(value: &str, default_port: u16) -> Result<Port, String> {
     let value = text::fold(value).replace(' ', "").replace("localhost", "127.0.0.1");
     let port_alone = || value.trim_start_matches(':').parse().ok().map(Port::local);

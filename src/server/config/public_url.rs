@@ -10,10 +10,10 @@ const MAX_BYTES: usize = 200;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct PublicUrl {
-    /// As a browser sends it: in lower case, and without the scheme's usual port.
+    /// The scheme, host and port as a browser sends them: in lower case, and without the scheme's usual port.
     pub origin: String,
     pub host: String,
-    /// Empty, or with a slash at its start and none at its end.
+    /// The path, which is empty or has a slash at its start and none at its end.
     path: String,
 }
 
