@@ -167,8 +167,9 @@ pub fn is_current(database: &Connection) -> rusqlite::Result<bool> {
 pub fn prepare(database: &mut Connection) -> rusqlite::Result<()> {
     database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     database.set_prepared_statement_cache_capacity(64);
-    // With a write-ahead log, NORMAL loses nothing when the process dies, and never corrupts.
-    database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")?;
+    // NORMAL is safe with a write-ahead log: it loses nothing when the process dies, and never corrupts.
+    database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+    database.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST")?;
     database.set_transaction_behavior(TransactionBehavior::Immediate);
     migrate(database)
 }

@@ -7,11 +7,13 @@ use rusqlite::ErrorCode;
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error(
-        "{0} is damaged or is no Puzzlehall database ({1}). It was left alone. Move it away, or choose another --data folder."
+        "{0} is damaged or is no Puzzlehall database ({1}). It was left alone. Move it away, \
+         or choose another --data folder."
     )]
     Damaged(PathBuf, String),
     #[error(
-        "{0} was written by a newer Puzzlehall (format {1}). It was left alone. Upgrade, or choose another --data folder."
+        "{0} was written by a newer Puzzlehall (format {1}). It was left alone. Upgrade, \
+         or choose another --data folder."
     )]
     Newer(PathBuf, i64),
     #[error("another Puzzlehall server is using {0}. Stop it, or choose another --data folder.")]

@@ -40,16 +40,19 @@ const ENDED_GAMES: &str = "
 
 /// The games in play. One that a stop cut off is left out, since it is listed as ended until its player resumes it.
 const GAMES_IN_PLAY: &str = "
-    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house, student
+    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race,
+           finished_at, NULL, puzzle, house, student
     FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
 
 /// The racers, including those who never moved and those whose games were pruned. A contest has a row for each round.
 const RACERS: &str = "
     SELECT ifnull(g.id, s.game) AS id, s.seat, s.player, s.bot, ifnull(g.start, r.start) AS start,
-           ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves, iif(g.id IS NULL, r.par, g.par) AS par,
+           ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves,
+           iif(g.id IS NULL, r.par, g.par) AS par,
            ifnull(s.millis, g.millis) / 1000.0 AS seconds, 0 AS assisted, r.id AS race,
            ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house, s.student
-    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
+    FROM races r JOIN standings s ON s.race = r.id
+    LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -93,7 +96,8 @@ impl Export {
         };
         format!(
             "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
-                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle, student
+                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')),
+                    place, puzzle, student
              FROM ({source})
              WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
                AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
@@ -120,7 +124,12 @@ impl Export {
             unsaved.copy_context_from(database)?;
             unsaved_games = Some(unsaved.database().prepare(&self.sql())?);
         }
-        let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
+        let filters = named_params! {
+            ":race": self.race,
+            ":since": self.since,
+            ":until": self.until,
+            ":people": self.people,
+        };
         let mut header: Vec<String> = HEADER.map(String::from).into();
         let course = if self.students {
             Some(CourseColumns::load(database, unsaved.map(Unsaved::database))?)

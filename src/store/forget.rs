@@ -104,7 +104,8 @@ fn erase(database: &Connection, who: &str) -> Result<Forgotten> {
         student: student.cloned(),
         guest_seats: seats.len(),
         games: count(&format!(
-            "SELECT count(*) FROM (SELECT id FROM games WHERE {theirs} UNION SELECT id FROM games_in_play WHERE {theirs})"
+            "SELECT count(*) FROM (SELECT id FROM games WHERE {theirs} \
+             UNION SELECT id FROM games_in_play WHERE {theirs})"
         ))?,
         race_places: count(&format!("SELECT count(*) FROM standings WHERE {theirs}"))?,
         assignments: count(&format!("SELECT count(DISTINCT assignment) FROM records WHERE {theirs}"))?,

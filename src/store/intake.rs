@@ -136,7 +136,8 @@ fn refuse_strangers(strangers: &[(Student, Entry)]) -> Result<()> {
         others => format!(" The same goes for {}.", text::count(others as u64, "other id")),
     };
     bail!(
-        "line {} gives the id {} to {}, but it belongs to {}.{more} Nothing was changed. If that is one person, add --rename. \
+        "line {} gives the id {} to {}, but it belongs to {}.{more} Nothing was changed. \
+         If that is one person, add --rename. \
          If this list has numbers of its own, add --columns id=none.",
         entry.line,
         entry.id,

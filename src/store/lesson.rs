@@ -128,7 +128,9 @@ pub fn settle(database: &Connection, goes_on: bool) -> rusqlite::Result<()> {
     ))?;
     if !goes_on {
         database.execute_batch(
-            "DELETE FROM members; UPDATE students SET muted = 0; UPDATE records SET called_away = 0 WHERE called_away")?;
+            "DELETE FROM members; UPDATE students SET muted = 0;
+             UPDATE records SET called_away = 0 WHERE called_away",
+        )?;
         rooms::write(database, &[SavedRoom::default()])?;
     }
     Ok(())

@@ -97,7 +97,8 @@ fn delete_from_largest_holders(database: &Connection, worth: Worth, wanted: u64)
     }
     // Games that took under a second go first, since an undeclared bot most likely played them.
     let mut delete = database.prepare_cached(
-        "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE worth = ? AND holder = ? ORDER BY millis >= 1000, id LIMIT ?)",
+        "DELETE FROM games WHERE id IN (SELECT id FROM games WHERE worth = ? AND holder = ? \
+         ORDER BY millis >= 1000, id LIMIT ?)",
     )?;
     for (quota_owner, count) in losses {
         delete.execute(params![worth as i64, quota_owner, count])?;

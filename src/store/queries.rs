@@ -11,10 +11,12 @@ use crate::{
 pub fn answer(database: &Connection, query: &Query) -> rusqlite::Result<Found> {
     match query {
         Query::Top { shape, difficulty } => {
-            let groups = "SELECT DISTINCT bot, puzzle, difficulty FROM games WHERE difficulty IS NOT NULL ORDER BY 1, 2, 3";
+            let groups = "SELECT DISTINCT bot, puzzle, difficulty FROM games
+                WHERE difficulty IS NOT NULL ORDER BY 1, 2, 3";
             let mut groups = database.prepare_cached(groups)?;
             let mut best = database.prepare_cached(&format!(
-                "SELECT {COLUMNS} FROM games WHERE bot = ? AND puzzle = ? AND difficulty = ? ORDER BY moves - par, millis LIMIT ?"
+                "SELECT {COLUMNS} FROM games WHERE bot = ? AND puzzle = ? AND difficulty = ? \
+                 ORDER BY moves - par, millis LIMIT ?"
             ))?;
             let mut games = Vec::new();
             for group in groups.query_map([], |row| <(bool, String, i64)>::try_from(row))? {

@@ -35,7 +35,8 @@ pub fn write(
         database
             .prepare_cached("DELETE FROM records WHERE assignment = ? AND student = ? AND seat = ?")?
             .execute([id.0 as i64, student, seat])?;
-        let unused = "DELETE FROM visits WHERE student = 0 AND seat = ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE seat = ?1)";
+        let unused = "DELETE FROM visits WHERE student = 0 AND seat = ?1
+            AND NOT EXISTS (SELECT 1 FROM records WHERE seat = ?1)";
         return database.prepare_cached(unused)?.execute([seat]).map(drop);
     };
     if record.guest.is_some() {

@@ -106,7 +106,8 @@ pub fn write_race(database: &Connection, suffix: &str, record: &RaceRecord, at: 
     database.prepare_cached(&insert)?.execute(race)?;
     let mut insert = database.prepare_cached(&format!(
         "INSERT INTO standings{suffix} VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,?12)
-         ON CONFLICT DO UPDATE SET (place, game, seat, player, bot, status, moves, millis, house, student) = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)
+         ON CONFLICT DO UPDATE SET (place, game, seat, player, bot, status, moves, millis, house, student)
+             = (?2,?3,?4,?5,?6,?7,?8,?9,?10,?11)
          WHERE (place, game, player, status, moves) IS NOT (?2,?3,?5,?7,?8)"
     ))?;
     for (position, standing) in (1_i64..).zip(&head.standings) {
