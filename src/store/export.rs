@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use rusqlite::{Connection, Row, named_params, types::ValueRef};
 use serde_json::Value;
 
-use super::{course_columns::CourseColumns, database};
+use super::{Unsaved, course_columns::CourseColumns, database};
 use crate::sheets::{JsonRows, Spreadsheet};
 
 const HEADER: [&str; 14] = [
@@ -28,25 +28,31 @@ const HEADER: [&str; 14] = [
     "place",
     "puzzle",
 ];
+const ID_COLUMN: usize = 0;
+const PLACE_COLUMN: usize = 12;
 
-/// Each source of rows has the columns of the header, with `finished_at` as Unix time, and then `house` and `student`.
+/// The games that have ended. This query and the next two return the columns of the header, with `finished_at` as Unix
+/// time, and then `house` and `student`.
 const ENDED_GAMES: &str = "
     SELECT g.id, g.seat, g.player, g.bot, g.start, g.status, g.moves, g.par, g.millis / 1000.0 AS seconds, g.assisted,
            g.race, g.finished_at, s.place, g.puzzle, g.house, g.student
     FROM games g LEFT JOIN standings s ON s.game = g.id";
 
-/// A game that a stop cut off is among the ended ones until it goes on.
+/// The games in play. One that a stop cut off is left out, since it is listed as ended until its player resumes it.
 const GAMES_IN_PLAY: &str = "
-    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race, finished_at, NULL, puzzle, house, student
+    SELECT id, seat, player, bot, start, 'playing', moves, par, millis / 1000.0, assisted, race,
+           finished_at, NULL, puzzle, house, student
     FROM games_cut_off WHERE id NOT IN (SELECT id FROM games)";
 
-/// The standings also have those who never moved, and those whose games were pruned. A contest has a row for each round.
+/// The racers, including those who never moved and those whose games were pruned. A contest has a row for each round.
 const RACERS: &str = "
     SELECT ifnull(g.id, s.game) AS id, s.seat, s.player, s.bot, ifnull(g.start, r.start) AS start,
-           ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves, iif(g.id IS NULL, r.par, g.par) AS par,
+           ifnull(g.status, s.status) AS status, ifnull(g.moves, s.moves) AS moves,
+           iif(g.id IS NULL, r.par, g.par) AS par,
            ifnull(s.millis, g.millis) / 1000.0 AS seconds, 0 AS assisted, r.id AS race,
            ifnull(g.finished_at, r.finished_at) AS finished_at, s.place, r.puzzle, s.house, s.student
-    FROM races r JOIN standings s ON s.race = r.id LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
+    FROM races r JOIN standings s ON s.race = r.id
+    LEFT JOIN games g ON g.id = s.game OR (g.seat = s.seat AND g.race = r.id)";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -59,21 +65,22 @@ pub enum Format {
 pub struct Export {
     pub format: Format,
     pub race: Option<i64>,
-    /// Unix times: from this one on, and before that one.
+    /// The Unix times at which the export begins and before which it ends.
     pub since: Option<i64>,
     pub until: Option<i64>,
-    /// Also games in play, and racers who never moved.
+    /// Whether to include games in play, and racers who never moved.
     pub all: bool,
-    /// Without house bots.
+    /// Whether to leave out house bots.
     pub people: bool,
-    /// With who each player is on the class list, and the assignment that the game was for.
+    /// Whether to add each player's entry on the class list, and the assignment that the game was for.
     pub students: bool,
 }
 
 impl Export {
-    /// Works while a server is writing to the folder. The database is held until `out` has taken the last row.
+    /// Writes the export, even while a server is writing to the folder. The database stays open until `out` has taken
+    /// the last row.
     pub fn write_from(self, folder: &Path, out: impl Write) -> Result<()> {
-        database::read(folder, |database| self.write(database, out))
+        database::read(folder, |database| self.write(database, None, out))
     }
 
     fn sql(self) -> String {
@@ -89,7 +96,8 @@ impl Export {
         };
         format!(
             "SELECT id, seat, player, bot, start, status, moves, par, seconds, assisted, race,
-                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')), place, puzzle, student
+                    iif(status = 'playing', NULL, strftime('%Y-%m-%dT%H:%M:%SZ', finished_at, 'unixepoch')),
+                    place, puzzle, student
              FROM ({source})
              WHERE (:race IS NULL OR race = :race) AND (:since IS NULL OR finished_at >= :since)
                AND (:until IS NULL OR finished_at < :until) AND NOT (:people AND house)
@@ -97,22 +105,37 @@ impl Export {
         )
     }
 
-    pub(super) fn render(self, database: &Connection) -> Result<Vec<u8>> {
+    /// Returns the saved games, followed by the unsaved ones.
+    pub(super) fn render(self, database: &Connection, unsaved: Option<&Unsaved>) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.write(database, &mut bytes)?;
+        self.write(database, unsaved, &mut bytes)?;
         Ok(bytes)
     }
 
-    fn write(self, database: &Connection, out: impl Write) -> Result<()> {
+    fn write(self, database: &Connection, unsaved: Option<&Unsaved>, out: impl Write) -> Result<()> {
         if let Some(race) = self.race
             && !database.prepare("SELECT 1 FROM races WHERE id = ?")?.exists([race])?
         {
             bail!("no finished race {race} is stored");
         }
-        let mut statement = database.prepare(&self.sql())?;
-        let filters = named_params! { ":race": self.race, ":since": self.since, ":until": self.until, ":people": self.people };
+        let mut saved_games = database.prepare(&self.sql())?;
+        let mut unsaved_games = None;
+        if let Some(unsaved) = unsaved {
+            unsaved.copy_context_from(database)?;
+            unsaved_games = Some(unsaved.database().prepare(&self.sql())?);
+        }
+        let filters = named_params! {
+            ":race": self.race,
+            ":since": self.since,
+            ":until": self.until,
+            ":people": self.people,
+        };
         let mut header: Vec<String> = HEADER.map(String::from).into();
-        let course = if self.students { Some(CourseColumns::load(database)?) } else { None };
+        let course = if self.students {
+            Some(CourseColumns::load(database, unsaved.map(Unsaved::database))?)
+        } else {
+            None
+        };
         if course.is_some() {
             header.extend(CourseColumns::HEADER.map(String::from));
         }
@@ -123,7 +146,13 @@ impl Export {
             }
             Ok(cells)
         };
-        let rows = statement.query_map(filters, whole_row)?;
+        let saved_rows = saved_games.query_map(filters, whole_row)?.filter_map(|row| match (row, unsaved) {
+            (Ok(cells), Some(unsaved)) => update_saved_row(cells, unsaved).map(Ok),
+            (row, _) => Some(row),
+        });
+        let unsaved_rows =
+            unsaved_games.as_mut().map(|games| games.query_map(filters, whole_row)).transpose()?;
+        let rows = saved_rows.chain(unsaved_rows.into_iter().flatten());
         match self.format {
             Format::Csv => {
                 let mut sheet = Spreadsheet::new(out, &header)?;
@@ -141,6 +170,18 @@ impl Export {
             }
         }
     }
+}
+
+/// Drops the row of a game that has changed since it was saved, and gives a place to one whose race has ended since.
+fn update_saved_row(mut cells: Vec<Value>, unsaved: &Unsaved) -> Option<Vec<Value>> {
+    let Some(game) = cells[ID_COLUMN].as_u64() else { return Some(cells) };
+    if unsaved.has_changed(game) {
+        return None;
+    }
+    if let Some(place) = unsaved.place_of(game) {
+        cells[PLACE_COLUMN] = place.into();
+    }
+    Some(cells)
 }
 
 fn cells(row: &Row) -> rusqlite::Result<Vec<Value>> {

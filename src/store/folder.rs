@@ -10,8 +10,39 @@ use super::StoreError;
 use crate::{course::Token, files, puzzle::Dice, text};
 
 pub const SIGN_INS_FILE: &str = "sign-ins";
+pub const UNSAVED_FILE: &str = "unsaved";
 
-/// Makes the folder if need be. It is this server's for as long as the returned file stays open.
+/// An empty file that a server locks while somebody's work waits for the disk, so that `report` can refuse. A lock
+/// needs no room on a full disk, and ends with the server.
+pub struct UnsavedFlag {
+    file: File,
+    is_raised: bool,
+}
+
+impl UnsavedFlag {
+    /// Returns `None` if the file is not there and cannot be made.
+    pub fn open(folder: &Path) -> Option<Self> {
+        let path = folder.join(UNSAVED_FILE);
+        let file = create_private(&path).or_else(|_| File::open(&path)).ok()?;
+        Some(Self { file, is_raised: false })
+    }
+
+    /// Raises or lowers the flag. If a reader is looking at it just then, the next call tries again.
+    pub fn set(&mut self, raised: bool) {
+        match (self.is_raised, raised) {
+            (false, true) => self.is_raised = self.file.try_lock().is_ok(),
+            (true, false) => self.is_raised = self.file.unlock().is_err(),
+            (false, false) | (true, true) => {}
+        }
+    }
+
+    pub fn is_raised_in(folder: &Path) -> bool {
+        File::open(folder.join(UNSAVED_FILE))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}
+
+/// Makes the folder if need be, and locks it for as long as the returned file stays open.
 pub fn lock(folder: &Path) -> Result<File, StoreError> {
     if folder.is_file() {
         return Err(StoreError::NotAFolder(folder.into()));
@@ -29,7 +60,8 @@ pub fn lock(folder: &Path) -> Result<File, StoreError> {
     }
 }
 
-/// Makes the database's file if need be, and closes it and its journals to other users, as a copied one may not be.
+/// Makes the database's file if need be, and closes it and its journals to other users. A file that was copied into the
+/// folder may have come with wider permissions.
 pub fn make_private(database: &Path) -> io::Result<()> {
     if !database.exists() {
         create_private(database)?;
@@ -42,7 +74,7 @@ pub fn make_private(database: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The file may not be there, or may be on a drive that has no such rights.
+/// Ignores failure, since the file may be absent, or on a drive that has no permissions.
 fn close_to_others(path: &Path) {
     #[cfg(unix)]
     if let Ok(file) = path.metadata() {
@@ -53,7 +85,7 @@ fn close_to_others(path: &Path) {
     let _ = path;
 }
 
-/// Opens a file for writing, as it is. A new one is for its owner only.
+/// Opens a file for writing without emptying it. A new file can be read only by its owner.
 fn create_private(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
@@ -61,7 +93,7 @@ fn create_private(path: &Path) -> io::Result<File> {
     options.write(true).create(true).truncate(false).open(path)
 }
 
-/// The key and its file. On the first run it is made: 20 characters, 99 bits.
+/// Returns the teacher key and its file. The first run makes a key of 20 random characters, which is 99 bits.
 pub fn teacher_key(folder: &Path, dice: &mut Dice) -> Result<(String, PathBuf), String> {
     let path = folder.join("teacher-key");
     close_to_others(&path);

@@ -14,7 +14,8 @@ use crate::{
     puzzle::Deal,
 };
 
-/// Students' rows are read by position, since finding a column by its name costs more than reading it.
+/// The query for an assignment's records. Its columns are read by position, since finding a column by its name costs
+/// more than reading it.
 const SELECT: &str = "
     SELECT student, seat, position,
            board, par, fresh, game, moves, helped, best_moves, best_assisted,
@@ -34,7 +35,8 @@ pub fn write(
         database
             .prepare_cached("DELETE FROM records WHERE assignment = ? AND student = ? AND seat = ?")?
             .execute([id.0 as i64, student, seat])?;
-        let unused = "DELETE FROM visits WHERE student = 0 AND seat = ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE seat = ?1)";
+        let unused = "DELETE FROM visits WHERE student = 0 AND seat = ?1
+            AND NOT EXISTS (SELECT 1 FROM records WHERE seat = ?1)";
         return database.prepare_cached(unused)?.execute([seat]).map(drop);
     };
     if record.guest.is_some() {
@@ -91,7 +93,7 @@ fn work(row: &Row) -> rusqlite::Result<Work> {
     })
 }
 
-/// The assignment, with its records.
+/// Returns the assignment `bare` with its stored records added.
 pub fn load(
     database: &Connection,
     bare: &Assignment,

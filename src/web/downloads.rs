@@ -12,7 +12,7 @@ use super::{Site, TimeLimit, document, slips};
 use crate::{
     commands::Download,
     course::Token,
-    store::{Export, Report},
+    store::{Export, ReadError, Report},
 };
 
 /// Browsers and download managers may ask with HEAD first, which must leave the pass unused.
@@ -64,9 +64,10 @@ fn used_link_page() -> Html<String> {
     document("Puzzlehall: that link has been used", body)
 }
 
-fn sheet(name: &str, csv: Option<Vec<u8>>) -> Response {
-    let Some(csv) = csv else {
-        return (StatusCode::SERVICE_UNAVAILABLE, "The results cannot be read just now.\n").into_response();
+fn sheet(name: &str, csv: Result<Vec<u8>, ReadError>) -> Response {
+    let csv = match csv {
+        Ok(csv) => csv,
+        Err(error) => return (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")).into_response(),
     };
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
