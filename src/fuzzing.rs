@@ -36,7 +36,7 @@ pub fn codec(bytes: &[u8]) {
         let mut inputs = Vec::new();
         if choice & 1 == 1 {
             _ = codec.decode(&mut BytesMut::from("screen\r"));
-            codec.ask_for_keys();
+            codec.request_key_mode();
         }
         for piece in bytes.chunks(piece) {
             let mut buffer = BytesMut::from(piece);

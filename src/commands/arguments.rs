@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::{
     Download, Query, assigning,
     command::{Command, ScreenOptions, ViewChange},
-    reserved::free_word,
+    reserved::parse_unreserved_name,
 };
 use crate::{
     bot::strategy::{Speed, Strategy},
@@ -134,7 +134,7 @@ impl Words {
 }
 
 /// Adapts a strategy to this kind of puzzle, or refuses if it cannot play it.
-pub fn suited(strategy: Strategy, shape: Shape) -> Result<Strategy, Refusal> {
+pub fn adapt_strategy(strategy: Strategy, shape: Shape) -> Result<Strategy, Refusal> {
     strategy.on(shape.kind).or_else(bad)
 }
 
@@ -196,7 +196,7 @@ pub fn bot(rest: &str) -> Read {
     let (strategy, speed) = words.bot()?;
     let request = words.puzzle_to_watch(&[strategy])?;
     Ok(Command::Start(StartRequest::Bot(
-        suited(strategy, request.shape)?,
+        adapt_strategy(strategy, request.shape)?,
         speed.unwrap_or(Speed::DEFAULT),
         request,
     )))
@@ -210,7 +210,7 @@ pub fn versus(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let (strategy, speed) = words.bot()?;
     let request = words.puzzle_for(&[strategy])?;
-    let strategy = suited(strategy, request.shape)?;
+    let strategy = adapt_strategy(strategy, request.shape)?;
     start_race(RaceRules::versus(request, strategy, speed.unwrap_or(strategy.race_speed())))
 }
 
@@ -226,7 +226,7 @@ pub fn compare(rest: &str) -> Read {
     }
     let request = words.puzzle_to_watch(&bots)?;
     for bot in &mut bots {
-        *bot = suited(*bot, request.shape)?;
+        *bot = adapt_strategy(*bot, request.shape)?;
     }
     Ok(Command::Start(StartRequest::Compare(bots, speed.unwrap_or(Speed::DEFAULT), request)))
 }
@@ -290,7 +290,7 @@ pub fn race_number(rest: &str) -> Result<Option<RaceId>, Refusal> {
 }
 
 pub fn name(rest: &str) -> Read {
-    Ok(Command::Name(if rest.is_empty() { None } else { Some(free_word(rest)?) }))
+    Ok(Command::Name(if rest.is_empty() { None } else { Some(parse_unreserved_name(rest)?) }))
 }
 
 pub fn message(rest: &str) -> Result<String, Refusal> {
@@ -399,7 +399,7 @@ pub fn rename(rest: &str) -> Read {
     let Some((old, new)) = rest.split_once(' ') else {
         return bad("Give both names, as in: rename brave-otter Ada");
     };
-    Ok(Command::Rename(text::shorten(old), free_word(new)?))
+    Ok(Command::Rename(text::shorten(old), parse_unreserved_name(new)?))
 }
 
 pub fn set(rest: &str) -> Read {

@@ -54,7 +54,7 @@ pub fn begin_comparison(
 pub fn takeover(hall: &mut Hall, asker: &Asker, strategy: Strategy, speed: Speed) -> Handled {
     asker.situation.allows_bots(&[strategy])?;
     let game = playing::own_game(hall.rooms().get(asker.room), asker, Act::Takeover)?.state();
-    let strategy = arguments::suited(strategy, game.board.shape())?;
+    let strategy = arguments::adapt_strategy(strategy, game.board.shape())?;
     let speed = speed.for_watching(&[strategy], &game.board, game.board.par_at_a_glance());
     let game = game.id;
     if strategy.shows_the_way() {

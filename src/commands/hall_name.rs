@@ -1,6 +1,6 @@
 //! Turns a name on a class list into a name in the hall.
 
-use super::free_word;
+use super::parse_unreserved_name;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{
@@ -51,7 +51,10 @@ pub fn hall_name(name: &str, taken: &Names, dice: &mut Dice) -> Name {
         forms.push(cut(format!("{first}-{last}")));
     }
     forms.extend([cut(first.into()), cut(format!("student-{first}"))]);
-    let usable = forms.iter().filter_map(|form| free_word(form).ok()).find(|name| !name.contains("teacher"));
+    let usable = forms
+        .iter()
+        .filter_map(|form| parse_unreserved_name(form).ok())
+        .find(|name| !name.contains("teacher"));
     let wanted = usable.unwrap_or_else(|| Name::new("student"));
     if taken.is_free(&wanted) { wanted } else { taken.numbered(&wanted.text, 2, dice) }
 }

@@ -5,7 +5,7 @@ use crate::{
     bot::strategy::Plan,
     course::Course,
     game::{GameState, Snapshot},
-    hall::{Hall, Help, RoomState, limits},
+    hall::{Hall, HelpRequest, RoomState, limits},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Solution},
     session::Act,
@@ -40,7 +40,7 @@ pub fn give_hint(
         return ErrorCode::NotNow.refuse("The board has changed since you asked.");
     }
     let ((), game) = playing::change_game(&mut hall.room(asker.room), asked.id, |game, _| {
-        game.amend().assisted = true;
+        game.state_mut().assisted = true;
         game.plan = Some(Box::new(Plan::new(asked.board, solution.clone())));
     })?;
     Ok(Body::Hint { game, solution, whole }.into())
@@ -49,7 +49,7 @@ pub fn give_hint(
 pub fn explain(hall: &mut Hall, asker: &Asker) -> Handled {
     let id = game_to_solve(hall, asker)?.id;
     let ((), game) = playing::change_game(&mut hall.room(asker.room), id, |game, _| {
-        let game = game.amend();
+        let game = game.state_mut();
         game.assisted = true;
         game.explained_at = Some(game.moves);
     })?;
@@ -74,7 +74,7 @@ pub fn check_help_allowed(
     by_chance: bool,
 ) -> Result<(), Refusal> {
     check_not_guarded(hall.course(), asker, board)?;
-    if limits::races_guarding(
+    if limits::races_forbidding_help(
         hall,
         help_request(hall.rooms().get(asker.room), hall.course(), asker, start, board, by_chance)?,
     )
@@ -95,7 +95,7 @@ pub fn check_not_guarded(course: &Course, asker: &Asker, board: &Board) -> Resul
     Ok(())
 }
 
-/// Help with `board`, in a game that began at `start`.
+/// Describes a request for help with `board`, in a game that began at `start`.
 pub fn help_request<'a>(
     state: &RoomState,
     course: &Course,
@@ -103,7 +103,7 @@ pub fn help_request<'a>(
     start: &Board,
     board: &'a Board,
     by_chance: bool,
-) -> Result<Help<'a>, Refusal> {
+) -> Result<HelpRequest<'a>, Refusal> {
     let teachers = asker.situation.is_teacher() || state.is_assigned(course, start, asker.player()?.person());
-    Ok(Help { board, by_chance, teachers })
+    Ok(HelpRequest { board, by_chance, teachers })
 }

@@ -53,7 +53,7 @@ pub use reply::{
     Body, ClassProgress, Context, Listed, ListedAssignment, ListedRoom, Listing, MAX_CLASS_LISTED,
     MAX_LISTED, Mistake, Moved, Outcome, Reply,
 };
-pub use reserved::free_word;
+pub use reserved::parse_unreserved_name;
 use table::Group;
 pub use table::is_secret_command;
 

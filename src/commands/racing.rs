@@ -97,12 +97,12 @@ pub fn add_bot(
     let race = find_race(hall.rooms().get(asker.room), id)?;
     race.check_room_for_bot()?;
     let board = race.scoreboard().deal().board;
-    let strategy = arguments::suited(strategy, board.shape())?;
+    let strategy = arguments::adapt_strategy(strategy, board.shape())?;
     if strategy.shows_the_way() {
         hints::check_not_guarded(hall.course(), asker, &board)?;
     }
     let help = hints::help_request(hall.rooms().get(asker.room), hall.course(), asker, &board, &board, true)?;
-    if strategy.shows_the_way() && limits::races_guarding(hall, help).any(|other| other.id() != id) {
+    if strategy.shows_the_way() && limits::races_forbidding_help(hall, help).any(|other| other.id() != id) {
         hints::check_help_allowed(hall, asker, &board, &board, true)?;
     }
     hall.room(asker.room).charge(asker.connection, Cost::Bot)?;

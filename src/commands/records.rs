@@ -38,7 +38,8 @@ pub fn show_found(hall: &mut Hall, asker: &Asker, found: Found) -> Handled {
         Found::History(games, total) => (Listing::History, games, total),
         Found::Incomplete(found) => {
             if let Found::Replay(id, None) = *found {
-                return ErrorCode::NotFound.refuse(format!("No ended game {id} is stored. The newest games are not saved yet."));
+                return ErrorCode::NotFound
+                    .refuse(format!("No ended game {id} is stored. The newest games are not saved yet."));
             }
             let warning = "The newest games are not saved yet, so they are missing here.";
             return Ok(show_found(hall, asker, *found)?.after(Some(warning.into())));

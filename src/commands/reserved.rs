@@ -13,7 +13,7 @@ const RESERVED: &str = "\
     random greedy solver";
 
 /// Parses a name, and refuses one that could be mistaken for a reserved word.
-pub fn free_word(typed: &str) -> Result<Name, Refusal> {
+pub fn parse_unreserved_name(typed: &str) -> Result<Name, Refusal> {
     let name = Name::parse(typed)?;
     match RESERVED.split(' ').find(|word| name.resembles(word)) {
         Some(word) => {

@@ -95,7 +95,7 @@ pub struct GameState {
     /// Whether the reason for a dead end may be shown. It may not while hints are off.
     pub gives_reason: bool,
     /// Whether a student's bot is showing the way on an assigned board, so that watching the game counts as help.
-    pub gives_away: bool,
+    pub reveals_solution: bool,
     /// The value of `moves` when the board was last explained.
     pub explained_at: Option<u64>,
     pub clock: Clock,
@@ -128,7 +128,7 @@ impl GameState {
             replay_of: None,
             search: None,
             gives_reason: false,
-            gives_away: false,
+            reveals_solution: false,
             explained_at: None,
             clock,
             started: now.on(clock),
@@ -234,10 +234,10 @@ pub struct Game {
 
 impl Game {
     pub fn new(state: GameState) -> Self {
-        Self::carry_on(GameRecord { game: state, log: MoveLog::default() })
+        Self::from_record(GameRecord { game: state, log: MoveLog::default() })
     }
 
-    pub fn carry_on(record: GameRecord) -> Self {
+    pub fn from_record(record: GameRecord) -> Self {
         Self {
             state: record.game,
             log: record.log,
@@ -261,15 +261,15 @@ impl Game {
     }
 
     /// Returns the state for a change that watchers need not be sent until the next move.
-    pub fn amend(&mut self) -> &mut GameState {
+    pub fn state_mut(&mut self) -> &mut GameState {
         self.snapshot.take();
         &mut self.state
     }
 
     /// Returns the state for a change that watchers must be sent.
-    pub fn revise(&mut self) -> &mut GameState {
+    pub fn state_mut_and_notify(&mut self) -> &mut GameState {
         self.state.version += 1;
-        self.amend()
+        self.state_mut()
     }
 
     /// Makes moves until the game is won or a move is illegal. The error has that move's index in `words`.
@@ -279,7 +279,7 @@ impl Game {
         dice: &mut Dice,
         now: Now,
     ) -> Result<(), (usize, PuzzleError)> {
-        let chancy = self.state.board.is_chancy();
+        let chancy = self.state.board.uses_coin();
         for (place, word) in words.iter().enumerate() {
             if self.state.board.is_solved() {
                 break;
@@ -299,7 +299,7 @@ impl Game {
             return false;
         }
         self.log.push(step);
-        let state = self.revise();
+        let state = self.state_mut_and_notify();
         state.changed = now.on(state.clock);
         match step {
             Step::Restart => {
@@ -321,14 +321,14 @@ impl Game {
     }
 
     pub fn note_search(&mut self, report: Report, now: Now) {
-        let state = self.revise();
+        let state = self.state_mut_and_notify();
         state.search = Some(Arc::new(report));
         state.changed = now.on(state.clock);
     }
 
     pub fn undo(&mut self, now: Now) -> Result<(), String> {
         let step = self.log.pop_move()?;
-        let state = self.revise();
+        let state = self.state_mut_and_notify();
         if let Step::Moved(mv) = step {
             state.board.apply(state.board.inverse(mv));
         }
@@ -341,7 +341,7 @@ impl Game {
 
     /// Ends the game as solved or abandoned, by the board. Holders of any snapshot can then find the last one.
     pub fn end(mut self, now: Now) -> (Arc<Snapshot>, GameRecord) {
-        let state = self.revise();
+        let state = self.state_mut_and_notify();
         state.status = if state.board.is_solved() { Status::Solved } else { Status::Abandoned };
         state.changed = now.on(state.clock);
         let last = self.ending.get_or_init(|| Snapshot::new(self.state.clone(), Arc::default())).clone();

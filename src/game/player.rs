@@ -135,7 +135,7 @@ pub struct NameWriter(());
 
 impl NameWriter {
     pub fn set_name(&mut self, player: &Player, name: Arc<str>) {
-        player.label.write().unwrap_or_else(PoisonError::into_inner).name = name;
+        player.identity.write().unwrap_or_else(PoisonError::into_inner).name = name;
     }
 }
 

@@ -29,7 +29,7 @@ pub fn arrive(hall: &mut Hall, address: &str, wall: bool, room: &str) -> Result<
         (Activity::Outside, EvictionRank::Outside)
     };
     if hall.people.connections.len() >= hall.settings.max_connections
-        && let Some(weakest) = hall.people.connections.make_room(address, eviction_rank)?
+        && let Some(weakest) = hall.people.connections.choose_connection_to_evict(address, eviction_rank)?
     {
         departures::drop_connection(hall, weakest, Farewell::Full);
     }
@@ -82,7 +82,7 @@ pub fn switch_member(hall: &mut Hall, id: ConnectionId, player: &Player) {
             moderation::set_muted_silently(hall, &Named::Player(player.clone()), true);
         }
     }
-    hall.people.connections.hand_to(id, player);
+    hall.people.connections.assign_player(id, player);
     if let Some(member) = hall.people.members.get(player.id) {
         let room = member.room();
         let missed = missed_notices(hall, member);

@@ -102,7 +102,7 @@ impl Common {
 
     /// Logs a line, unless lines come faster than anyone could read them.
     pub fn log(&mut self, connections: &mut Connections, line: impl FnOnce() -> String) {
-        if connections.hall_allows(Cost::LogLine, self.real) {
+        if connections.try_charge_hall(Cost::LogLine, self.real) {
             self.effects.push(Effect::Log(line()));
         }
     }

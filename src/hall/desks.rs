@@ -40,7 +40,7 @@ fn open_desk(hall: &mut Hall, room: RoomId) -> Link {
         name = hall.people.names.numbered(NAME, 2, &mut hall.common.dice);
     }
     let origin = Origin { teacher: true, ..Origin::default() };
-    let player = hall.people.names.enrol(&name, Nature::Person, origin);
+    let player = hall.people.names.create_player(&name, Nature::Person, origin);
     let id = player.id;
     let connections = &mut hall.people.connections;
     let link =

@@ -1,7 +1,7 @@
 //! Enforces the limits and bans that hold across rooms.
 
 use super::{
-    BotTask, BotTurn, Hall, Help, Race, Room, RoomState,
+    BotTask, BotTurn, Hall, HelpRequest, Race, Room, RoomState,
     actions::{house_bots, racing},
     bots::{BotGroup, Role, limits},
     races::race_to_give_way,
@@ -39,8 +39,8 @@ fn room_with_bots(hall: &mut Hall, group: BotGroupId) -> Room<'_> {
 }
 
 /// Lists the races under way, in any room, that help with this board would spoil.
-pub fn races_guarding<'a>(hall: &'a Hall, help: Help<'a>) -> impl Iterator<Item = &'a Race> {
-    hall.rooms.iter().flat_map(move |room| room.races.guarding(help, &room.games))
+pub fn races_forbidding_help<'a>(hall: &'a Hall, help: HelpRequest<'a>) -> impl Iterator<Item = &'a Race> {
+    hall.rooms.iter().flat_map(move |room| room.races.forbidding_help(help, &room.games))
 }
 
 /// Says whether the board of a stored game may be shown. Its race may still be running, in any room.
@@ -52,7 +52,8 @@ pub fn may_see(hall: &Hall, viewer: PlayerId, game: &GameState) -> bool {
 pub fn next_bot_task(hall: &mut Hall, room: RoomId, id: BotGroupId) -> BotTask {
     let state = hall.rooms.get(room);
     let Some(group) = state.bots.get(id) else { return BotTask::Dismissed };
-    let Some(turn) = limits::turn_of(group, hall.rooms.bot_groups(), hall.rooms.search_bytes()) else {
+    let Some(turn) = limits::min_move_interval(group, hall.rooms.bot_groups(), hall.rooms.search_bytes())
+    else {
         return BotTask::Wait(Some(hall.common.real + limits::WAIT_FOR_MEMORY));
     };
     let is_raced = would_help_a_racer(hall, state, group);
@@ -66,8 +67,9 @@ fn would_help_a_racer(hall: &Hall, room: &RoomState, group: &BotGroup) -> bool {
     let Some(&game) = group.games(&room.games).first() else { return false };
     let is_assigned =
         group.starter().is_some_and(|starter| room.is_assigned(&hall.course, &game.start, starter.person()));
-    let help = Help { board: &game.start, by_chance: true, teachers: group.is_teachers() || is_assigned };
-    races_guarding(hall, help).next().is_some()
+    let help =
+        HelpRequest { board: &game.start, by_chance: true, teachers: group.is_teachers() || is_assigned };
+    races_forbidding_help(hall, help).next().is_some()
 }
 
 pub fn apply_bot_turns(
@@ -78,7 +80,8 @@ pub fn apply_bot_turns(
     plays: Vec<(BotTurn, Play)>,
 ) {
     house_bots::apply_turns(&mut hall.room(room), id, count, plays);
-    while let Some(group) = limits::crowded_out(hall.rooms.bot_groups(), hall.rooms.search_bytes()) {
+    while let Some(group) = limits::choose_group_to_evict(hall.rooms.bot_groups(), hall.rooms.search_bytes())
+    {
         house_bots::end_search_for_memory(&mut room_with_bots(hall, group), group);
     }
 }

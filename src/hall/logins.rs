@@ -100,7 +100,7 @@ pub fn log_in(hall: &mut Hall, id: ConnectionId, code: Token) -> Result<(), Refu
         None => {
             hall.people.members.note_login(player.id);
             hall.people.names.reclaim(&player);
-            hall.people.connections.hand_to(id, &player);
+            hall.people.connections.assign_player(id, &player);
             arrivals::note_visit(hall, &player);
             for notice in missed {
                 hall.notify(id, notice);
@@ -158,7 +158,7 @@ fn is_busy(hall: &Hall, member: PlayerId) -> bool {
 fn become_new_guest(hall: &mut Hall, id: ConnectionId, last: &Player) -> Player {
     let player = hall.people.new_guest(last.origin().address, &mut hall.common.dice);
     feeds::stop_watching(&mut hall.room_of(id), id);
-    hall.people.connections.hand_to(id, &player);
+    hall.people.connections.assign_player(id, &player);
     hall.people.members.add(
         player.clone(),
         Token::new(&mut hall.common.dice),
@@ -207,7 +207,7 @@ pub fn is_teacher_key(hall: &Hall, offered: &str) -> bool {
 
 /// Slows all guessing after a wrong key at the desk, as one in the hall does.
 pub fn note_wrong_key_at_desk(hall: &mut Hall) {
-    hall.people.connections.hall_allows(Cost::WrongKey, hall.common.real);
+    hall.people.connections.try_charge_hall(Cost::WrongKey, hall.common.real);
     hall.log(|| "somebody gave a wrong teacher key at the desk".into());
 }
 

@@ -52,8 +52,8 @@ pub use bots::{BotControl, BotTask, BotTurn, MAX_STEPS};
 use common::Common;
 pub use common::{Effect, Finished, Numbers, Subject};
 pub use news::{
-    ClassCounts, Event, Frame, Introduction, News, Notice, Projection, RaceHead, RaceKind, RaceRecord,
-    RaceView, Speech, Stage, Standing, WallView,
+    ClassCounts, Event, Frame, Introduction, News, Notice, Projection, RaceKind, RaceRecord, RaceView,
+    Ranking, Speech, Stage, Standing, WallView,
 };
 pub use people::{
     Named, People,
@@ -63,7 +63,7 @@ pub use people::{
 };
 pub use progress::{Class, Progress};
 pub use race_rules::RaceRules;
-pub use races::{Help, MAX_RACERS, Race, no_race};
+pub use races::{HelpRequest, MAX_RACERS, Race, no_race};
 pub use room::Room;
 pub use rooms::{Announcement, RoomState, RoomView, Rooms, SavedRoom};
 pub use saved::{Changes, Lesson, Saved};

@@ -33,7 +33,7 @@ pub fn kick(hall: &mut Hall, named: &Named) {
             return house_bots::dismiss_bots(&mut hall.room(room), group);
         }
         departures::remove_member(hall, player.id, Farewell::Kicked);
-        hall.course.assignments.strike_off(|guest| guest == player);
+        hall.course.assignments.remove_kicked(|guest| guest == player);
     }
     for room in hall.rooms.ids() {
         teaching::remove_from_standings(&mut hall.room(room), |player| named.is(player));
@@ -49,7 +49,7 @@ pub fn kick_address(hall: &mut Hall, address: AddressHash) {
     for room in hall.rooms.ids() {
         teaching::remove_everything_of(&mut hall.room(room), quota_owner);
     }
-    hall.course.assignments.strike_off(|guest| guest.quota_owner() == quota_owner);
+    hall.course.assignments.remove_kicked(|guest| guest.quota_owner() == quota_owner);
     hall.unranked.insert(address, hall.common.last_game);
 }
 

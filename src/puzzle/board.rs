@@ -178,7 +178,7 @@ impl Board {
     }
 
     /// Whether a move takes effect only half the time.
-    pub(crate) fn is_chancy(&self) -> bool {
+    pub(crate) fn uses_coin(&self) -> bool {
         self.shape().rule == Rule::Coin
     }
 
@@ -234,7 +234,7 @@ impl Board {
     }
 
     /// Returns the moves left where that is known without a search, and otherwise how far off the board looks.
-    pub(crate) fn remoteness(&self) -> u32 {
+    pub(crate) fn estimated_distance(&self) -> u32 {
         match &self.0 {
             Variant::Lights(lights) => lights.distance(),
             Variant::Slide(slide) => slide.tabled_distance(),

@@ -99,7 +99,7 @@ fn searches_agree_with_exhaustive_search_on_larger_boards() {
 fn the_eight_puzzle_has_its_known_count_of_boards_at_each_par() {
     let mut counts = [0; 32];
     for (board, distance) in distances("slide", 99) {
-        assert_eq!(board.remoteness(), distance);
+        assert_eq!(board.estimated_distance(), distance);
         counts[distance as usize] += 1;
     }
     let known = [

@@ -26,7 +26,7 @@ pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: A
             }
             BotTask::Deal(strategy) => {
                 if let Ok(deal) =
-                    Request::from(strategy.show_piece()).deal(dice.seed(), &mut Budget::glance())
+                    Request::from(strategy.demo_shape()).deal(dice.seed(), &mut Budget::glance())
                 {
                     shared.with_hall(|hall| house_bots::deal_to_resident(&mut hall.room(room), group, deal));
                 }
@@ -36,9 +36,9 @@ pub async fn run(shared: Arc<Shared>, room: RoomId, group: BotGroupId, wakeup: A
                 let quota_owner = game.mover.quota_owner();
                 let board = game.board;
                 let par = game.par;
-                let fair = shared
-                    .worker
-                    .run(quota_owner, REHEARSAL_TIME, move |budget| strategy.rehearse(board, par, budget));
+                let fair = shared.worker.run(quota_owner, REHEARSAL_TIME, move |budget| {
+                    strategy.measure_fair_speed(board, par, budget)
+                });
                 let speed = fair.await.unwrap_or(Speed::DEFAULT);
                 shared.with_hall(|hall| {
                     house_bots::wake_bots(&mut hall.room(room), group, Some(BotControl::Speed(speed)))

@@ -34,10 +34,10 @@ pub trait Transport: Send {
 /// The controls of a student's terminal that the live screen needs.
 pub trait RemoteTerminal {
     /// Returns the bytes that ask for each key at once, or `None` if this client can only send whole lines.
-    fn ask_for_keys(&mut self) -> Option<Vec<u8>>;
+    fn request_key_mode(&mut self) -> Option<Vec<u8>>;
 
     /// Returns the bytes that put the client back in line mode, if it left it.
-    fn give_back_keys(&mut self) -> Vec<u8>;
+    fn request_line_mode(&mut self) -> Vec<u8>;
 
     /// Returns the columns and rows that the client last reported.
     fn window(&self) -> Option<(u16, u16)>;

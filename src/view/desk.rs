@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     commands::MAX_CLASS_LISTED,
     game::{ConnectionId, Now, Person, Player, RoomId, Snapshot, shares},
-    hall::{Hall, Member, Progress, Projection, RaceHead, RoomState, Speech, Stage, Whereabouts},
+    hall::{Hall, Member, Progress, Projection, Ranking, RoomState, Speech, Stage, Whereabouts},
     protocol::desk::{AssignmentEntry, Attendee, ChatLine, Demonstration, Lesson, WallState, Who},
     session::{Activity, Switch, Target},
 };
@@ -14,7 +14,7 @@ use crate::{
 pub struct DeskScene {
     pub lesson: Lesson,
     pub boards: Vec<Arc<Snapshot>>,
-    pub race: Option<Arc<RaceHead>>,
+    pub race: Option<Arc<Ranking>>,
     /// The lines of chat that are new since the last scene.
     pub chat: Vec<ChatLine>,
     /// The number of lines said in the room so far, which is where the next scene starts.
@@ -74,12 +74,7 @@ fn assignments(hall: &Hall) -> Vec<AssignmentEntry> {
     entries
 }
 
-fn people(
-    hall: &Hall,
-    id: RoomId,
-    race: Option<&RaceHead>,
-    boards: &mut Vec<Arc<Snapshot>>,
-) -> Vec<Attendee> {
+fn people(hall: &Hall, id: RoomId, race: Option<&Ranking>, boards: &mut Vec<Arc<Snapshot>>) -> Vec<Attendee> {
     let room = hall.rooms().get(id);
     let members = &hall.people().members;
     let mut class = hall.class(id).progress(room.assignment(hall.course()));

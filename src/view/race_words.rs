@@ -3,7 +3,7 @@
 use super::searches;
 use crate::{
     game::Status,
-    hall::{RaceHead, RaceKind, RaceView, Standing},
+    hall::{RaceKind, RaceView, Ranking, Standing},
     session::Phase,
     text,
 };
@@ -22,7 +22,7 @@ pub fn race_summary(view: &RaceView) -> String {
 }
 
 /// Returns a title such as `Race 3`, or `Round 2 of 5 in race 3`.
-pub fn race_title(head: &RaceHead) -> String {
+pub fn race_title(head: &Ranking) -> String {
     if head.is_contest() && head.phase != Phase::Finished {
         return format!("Round {} of {} in race {}", head.round, head.rounds, head.id);
     }
@@ -30,7 +30,7 @@ pub fn race_title(head: &RaceHead) -> String {
 }
 
 /// Says in a few words how far a racer has got.
-pub fn stage(standing: &Standing, head: &RaceHead) -> String {
+pub fn stage(standing: &Standing, head: &Ranking) -> String {
     noting_a_crash(standing, how_far(standing, head))
 }
 
@@ -38,7 +38,7 @@ fn noting_a_crash(standing: &Standing, words: String) -> String {
     if standing.has_crashed { format!("{words}, crashed") } else { words }
 }
 
-fn how_far(standing: &Standing, head: &RaceHead) -> String {
+fn how_far(standing: &Standing, head: &Ranking) -> String {
     if head.is_contest() {
         let time =
             standing.time.map(|time| format!(" in {}", text::clock(time.as_secs()))).unwrap_or_default();
@@ -58,7 +58,7 @@ fn how_far(standing: &Standing, head: &RaceHead) -> String {
 }
 
 /// Words a racer's result briefly enough to stand beside a name.
-pub fn score(standing: &Standing, head: &RaceHead) -> String {
+pub fn score(standing: &Standing, head: &Ranking) -> String {
     let moves = text::count(standing.moves, "move");
     let time = standing.time.map(|time| text::clock(time.as_secs()));
     let words = match (&standing.search, time) {
@@ -74,7 +74,7 @@ pub fn score(standing: &Standing, head: &RaceHead) -> String {
 }
 
 /// Returns the heading that a page puts above the standings.
-pub fn heading(head: &RaceHead) -> String {
+pub fn heading(head: &Ranking) -> String {
     let puzzle = head.shape.in_words();
     match (head.kind, head.phase) {
         (RaceKind::Versus, _) => "A race against a bot".into(),
@@ -87,7 +87,7 @@ pub fn heading(head: &RaceHead) -> String {
     }
 }
 
-pub fn rule(head: &RaceHead) -> &'static str {
+pub fn rule(head: &Ranking) -> &'static str {
     match (head.is_contest(), head.fewest) {
         _ if head.by_expanded => "Fewest boards expanded win",
         (true, true) => "Most boards win, then fewest moves",
@@ -105,7 +105,7 @@ fn name(standing: &Standing) -> String {
 }
 
 /// Says how a race stands. The time that is left is not included, since a page counts that down itself.
-pub fn state(head: &RaceHead) -> String {
+pub fn state(head: &Ranking) -> String {
     let racers = text::count(head.racers() as u64, "racer");
     let host = if head.by_teacher { "the teacher".into() } else { head.host.name() };
     let par = head.par.map(|par| format!(" · par {par}")).unwrap_or_default();

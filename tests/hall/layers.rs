@@ -5,24 +5,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// What all three wings stand on. In each list, a module may use only those before it.
-const GROUND: [&str; 10] =
-    ["text", "puzzle", "search", "strategy", "game", "protocol", "files", "sheets", "solver", "client"];
-const CLASSROOM: [&str; 12] = [
-    "shares",
-    "course",
-    "hall",
-    "session",
-    "view",
-    "wire",
-    "config",
-    "hall_name",
-    "store",
-    "server",
-    "web",
-    "service",
+/// A module may use only those before it.
+const LAYERS: [&str; 18] = [
+    "text", "puzzle", "game", "protocol", "bot", "files", "sheets", "course", "session", "hall", "commands",
+    "view", "store", "server", "web", "service", "marking", "cli",
 ];
-const WINGS: [&str; 3] = ["classroom", "marking", "lab"];
+/// Marking uses nothing of the live hall, which starts here.
+const FIRST_OF_THE_HALL: usize = 7;
+
+/// These have no clock, socket or file.
+const PURE: [&str; 10] =
+    ["text", "puzzle", "game", "protocol", "bot", "course", "session", "hall", "commands", "view"];
+/// These few files stand in pure folders because they are about the same thing, but they wait or read.
+const OUTWARD: [&str; 4] = ["puzzle/timed", "protocol/client", "bot/client", "bot/experiments"];
 
 const IMPURE: [&str; 9] = [
     "tokio",
@@ -74,24 +69,15 @@ fn src(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(path)
 }
 
-/// The first `pure` layers have no clock, socket or file.
-fn assert_layered(folder: &str, layers: &[&str], pure: usize, prefix: &str) {
-    for (index, layer) in layers.iter().enumerate() {
-        let source = source(&src(folder).join(layer));
+#[test]
+fn modules_use_only_those_before_them() {
+    for (index, layer) in LAYERS.iter().enumerate() {
+        let source = source(&src(layer));
         assert!(!source.is_empty(), "{layer}");
-        for used in imports(&source, prefix) {
-            assert!(layers[..=index].contains(&used), "{layer} uses {used}");
-        }
-        for word in IMPURE.into_iter().filter(|_| index < pure) {
-            assert!(!source.contains(word), "{layer} uses {word}");
+        for used in imports(&source, "crate::") {
+            assert!(LAYERS[..=index].contains(&used), "{layer} uses {used}");
         }
     }
-}
-
-#[test]
-fn modules_use_only_those_before_them_and_the_core_is_pure() {
-    assert_layered("", &GROUND, 6, "crate::");
-    assert_layered("classroom", &CLASSROOM, 5, "classroom::");
     assert_eq!(
         imports("use crate::{a::{B, c},\n d, e::F}; crate::g::h(x, y)", "crate::"),
         ["a", "d", "e", "g"]
@@ -99,32 +85,55 @@ fn modules_use_only_those_before_them_and_the_core_is_pure() {
 }
 
 #[test]
-fn every_module_has_a_place() {
-    let beside = ["cli", "lib", "main", "fuzzing", "testing"];
-    for (folder, known) in
-        [("", [&GROUND[..], &WINGS, &beside].concat()), ("classroom", [&CLASSROOM[..], &["mod"]].concat())]
-    {
-        for module in modules_in(&src(folder)) {
-            assert!(known.contains(&module.as_str()), "{module}");
+fn the_core_is_pure() {
+    for layer in PURE {
+        let folder = src(layer);
+        let modules = if folder.is_dir() { modules_in(&folder) } else { Vec::new() };
+        let parts = modules.iter().map(|module| format!("{layer}/{module}"));
+        let mut parts: Vec<_> = parts.filter(|part| !OUTWARD.contains(&part.as_str())).collect();
+        if parts.is_empty() {
+            parts.push(layer.to_string());
+        }
+        for part in parts {
+            let source = source(&src(&part));
+            for word in IMPURE {
+                assert!(!source.contains(word), "{part} uses {word}");
+            }
         }
     }
 }
 
 #[test]
-fn a_wing_uses_only_the_ground() {
-    for wing in WINGS {
-        let source = source(&src(wing));
-        for used in imports(&source, "crate::") {
-            assert!(used == wing || GROUND.contains(&used), "{wing} uses {used}");
-        }
+fn every_module_has_a_place() {
+    let beside = ["lib", "main", "fuzzing", "testing"];
+    for module in modules_in(&src("")) {
+        assert!(LAYERS.contains(&module.as_str()) || beside.contains(&module.as_str()), "{module}");
+    }
+}
+
+#[test]
+fn marking_uses_nothing_of_the_live_hall() {
+    for used in imports(&source(&src("marking")), "crate::") {
+        assert!(used == "marking" || LAYERS[..FIRST_OF_THE_HALL].contains(&used), "marking uses {used}");
     }
 }
 
 #[test]
 fn no_part_of_the_hall_takes_the_whole_hall() {
-    let hall = src("classroom/hall");
+    let hall = src("hall");
     for part in fs::read_dir(hall).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
         assert!(!source(&part).split(|c: char| !c.is_alphanumeric()).any(|word| word == "Hall"), "{part:?}");
+    }
+}
+
+#[test]
+fn the_tour_names_only_files_that_exist() {
+    let tour = fs::read_to_string(src("lib.rs")).unwrap();
+    let paths = tour.split('`').filter(|quoted| quoted.contains('/') && quoted.ends_with(".rs"));
+    let paths: Vec<_> = paths.collect();
+    assert!(paths.len() >= 8);
+    for path in paths {
+        assert!(src(path).exists(), "{path}");
     }
 }
 

@@ -94,7 +94,7 @@ pub fn random_moves(request: &Request, fixed: Option<Board>) -> Option<f64> {
             .collect(),
     };
     // A coin changes the board on every second toss.
-    let tosses = if goal.is_chancy() { 2.0 } else { 1.0 };
+    let tosses = if goal.uses_coin() { 2.0 } else { 1.0 };
     Some(tosses * dealt.iter().sum::<f64>() / dealt.len() as f64)
 }
 

@@ -127,7 +127,7 @@ impl Experiment<'_> {
             return self.search(method, board, dice);
         }
         let mut chooser = Chooser::new(strategy);
-        let chancy = board.is_chancy();
+        let chancy = board.uses_coin();
         let cap = self.move_cap();
         let mut moves = 0;
         while !board.is_solved() {
@@ -157,7 +157,7 @@ impl Experiment<'_> {
         let Some(solution) = search.solution() else { return TrialEnd::Capped };
         let mut moves = solution.moves.len() as u64;
         for _ in &solution.moves {
-            while board.is_chancy() && !dice.toss() {
+            while board.uses_coin() && !dice.toss() {
                 moves += 1;
             }
         }

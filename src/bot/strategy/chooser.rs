@@ -76,7 +76,7 @@ impl Chooser {
     /// Picks up to `most` moves in a row, and stops at a win. Returns none if [`Self::choose`] has no answer.
     pub fn line(&mut self, mut board: Board, most: usize, dice: &mut Dice) -> Vec<Move> {
         // A bot that looks at the board must see how each coin fell.
-        let most = if board.is_chancy() && self.strategy.looks_at_the_board() { most.min(1) } else { most };
+        let most = if board.uses_coin() && self.strategy.looks_at_the_board() { most.min(1) } else { most };
         let mut moves = Vec::new();
         while moves.len() < most && !board.is_solved() {
             let Some(mv) = self.choose(&board, dice) else { break };

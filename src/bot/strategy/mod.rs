@@ -63,7 +63,7 @@ impl Strategy {
     }
 
     /// Returns a puzzle that this bot finishes while a visitor watches.
-    pub fn show_piece(self) -> Shape {
+    pub fn demo_shape(self) -> Shape {
         match self {
             Self::Random | Self::Search(_) => Shape::DEMO,
             Self::Greedy => Shape::LIGHTS,
@@ -121,7 +121,12 @@ impl Strategy {
     }
 
     /// Turns [`Speed::Fair`] into a rate, by running the search once unseen to learn its size.
-    pub fn rehearse(self, board: Board, par: Option<u32>, budget: &mut Budget) -> Result<Speed, Exhausted> {
+    pub fn measure_fair_speed(
+        self,
+        board: Board,
+        par: Option<u32>,
+        budget: &mut Budget,
+    ) -> Result<Speed, Exhausted> {
         let Some(method) = self.method() else { return Ok(self.race_speed()) };
         let mut search = hall_search(method, board);
         while !search.report().is_done() && search.report().expanded < MAX_REHEARSED {
@@ -174,7 +179,7 @@ impl Strategy {
                 format!("{aim}, guesses if stuck: {outlook}.")
             }
             (Self::Solver, Some(par)) => {
-                let moves = f64::from(par) * if board.is_chancy() { 2.0 } else { 1.0 };
+                let moves = f64::from(par) * if board.uses_coin() { 2.0 } else { 1.0 };
                 format!(
                     "follows a shortest path: expect {}{}.",
                     text::count(moves as u64, "move"),
@@ -204,7 +209,7 @@ fn is_slow_to_watch(method: Method, board: &Board, speed: Speed) -> bool {
 /// Estimates the moves to two digits: a random walk needs a small multiple of the number of boards.
 fn random_moves_to_win(board: &Board) -> f64 {
     let per_board = match board.shape().kind {
-        Kind::Lights if board.is_chancy() => 2.4,
+        Kind::Lights if board.uses_coin() => 2.4,
         Kind::Lights => 1.2,
         Kind::Slide => 2.9,
     };

@@ -4,7 +4,7 @@ use crate::{
     commands::{
         Asker, Handled,
         finding::{self, Subject},
-        free_word,
+        parse_unreserved_name,
         teaching::{people, room_controls},
     },
     game::{PlayerId, StudentId},
@@ -51,5 +51,5 @@ pub fn show_person(hall: &mut Hall, asker: &Asker, who: Who) -> Handled {
 }
 
 pub fn rename_person(hall: &mut Hall, asker: &Asker, who: Who, name: &str) -> Handled {
-    people::rename(hall, asker, find_person(hall, asker, who)?, free_word(&text::clean(name))?)
+    people::rename(hall, asker, find_person(hall, asker, who)?, parse_unreserved_name(&text::clean(name))?)
 }

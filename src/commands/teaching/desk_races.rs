@@ -97,7 +97,7 @@ pub fn demonstrate(hall: &mut Hall, asker: &Asker, names: &[String], board: &str
     let request = arguments::board_request(board)?;
     let mut bots = Vec::new();
     for name in names {
-        bots.push(arguments::suited(strategy(name)?, request.shape)?);
+        bots.push(arguments::adapt_strategy(strategy(name)?, request.shape)?);
     }
     match bots[..] {
         [bot] => starting::start(hall, asker, StartRequest::Bot(bot, speed, request)),

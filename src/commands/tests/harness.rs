@@ -371,7 +371,8 @@ impl TestHall {
                     limits::apply_bot_turns(&mut self.core, room, group, count, plays);
                 }
                 BotTask::Rehearse(hall::BotTurn { strategy, game, .. }) => {
-                    let speed = Budget::unlimited(|budget| strategy.rehearse(game.board, game.par, budget));
+                    let speed =
+                        Budget::unlimited(|budget| strategy.measure_fair_speed(game.board, game.par, budget));
                     house_bots::wake_bots(
                         &mut self.core.room(room),
                         group,

@@ -115,8 +115,8 @@ fn whoever_holds_the_most_memory_gives_way() {
     let line = "compare bfs bfs bfs bfs bfs bfs speed max slide 10x10 seed a";
     let mut hogs: Vec<_> = (0..3).map(|_| hall.guest_from("127.0.0.2", &[line])).collect();
     hall.pass(45.0);
-    let crowded_out = |hog: &mut _| hall.pushed(hog).contains("all the searches in the hall share");
-    assert!(hogs.iter_mut().map(crowded_out).filter(|&is| is).count() >= 1);
+    let choose_group_to_evict = |hog: &mut _| hall.pushed(hog).contains("all the searches in the hall share");
+    assert!(hogs.iter_mut().map(choose_group_to_evict).filter(|&is| is).count() >= 1);
     assert_eq!(hall.ok(&mut ada, "look")["game"]["search"]["done"], false);
 }
 

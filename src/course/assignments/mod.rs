@@ -304,7 +304,7 @@ impl Assignments {
     }
 
     /// Takes guests who were kicked out of the figures. What they have played is kept for the report.
-    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+    pub fn remove_kicked(&mut self, is_kicked: impl Fn(&Player) -> bool) {
         for assignment in self.by_id.values_mut() {
             let kicked: Vec<Person> =
                 assignment.guests().filter(|guest| is_kicked(guest)).map(Player::person).collect();

@@ -61,8 +61,8 @@ pub fn redraw_player(room: &mut Room, player: PlayerId) {
     if let Some(game) = room.state.games.redraw_for(player) {
         room.common.effects.push(Effect::ShowMove(room.state.watchers.wake_audience(game)));
     }
-    room.state.races.show_anew(player);
-    for connection in room.state.watchers.show_anew(player) {
+    room.state.races.redraw_player(player);
+    for connection in room.state.watchers.redraw_player(player) {
         room.people.connections.wake(connection);
     }
 }

@@ -12,7 +12,7 @@ pub fn collect(room: &mut Room, id: ConnectionId, pace: &Pace) -> News {
     let Some(mail) = room.people.connections.take_mail(id) else { return News::default() };
     let mut news = News { events: mail.inbox.into(), wake_at: None };
     if mail.race_result.is_some() {
-        room.state.watchers.hurry(id);
+        room.state.watchers.make_frame_due(id);
     }
     if pace.live_lobby && room.activity_on(id) == Activity::Lobby {
         room.state.watchers.redraw_lobby_soon(id);

@@ -82,7 +82,9 @@ pub fn set_par(room: &mut Room, subject: Subject, board: Board, par: u32) {
         }
     };
     for game in games {
-        if let Some(((), game)) = change_game(room, game, |game, _| game.revise().par = Some(par)) {
+        if let Some(((), game)) =
+            change_game(room, game, |game, _| game.state_mut_and_notify().par = Some(par))
+        {
             room.people.tell(game.mover.id, Event::Par(game));
         }
     }

@@ -17,7 +17,7 @@ pub fn allows_help_with(room: &Room, board: &Board) -> bool {
 }
 
 /// Says whether watching this game would show a student the way on an assigned board.
-pub fn would_give_away(room: &Room, mover: PlayerId, start: &Board) -> bool {
+pub fn would_reveal_solution(room: &Room, mover: PlayerId, start: &Board) -> bool {
     room.state.bots.is_students_solver(mover)
         && room.course.assignments.is_set_for_anyone(start, room.state.assigned())
 }
@@ -32,15 +32,17 @@ pub fn note_help_from_bots(room: &mut Room, group: BotGroupId, board: &Board) {
     }
 }
 
-pub fn note_if_giving_away(room: &mut Room, id: GameId) {
-    if room.state.games.state(id).is_some_and(|game| would_give_away(room, game.mover.id, &game.start)) {
+pub fn note_if_revealing(room: &mut Room, id: GameId) {
+    if room.state.games.state(id).is_some_and(|game| would_reveal_solution(room, game.mover.id, &game.start))
+    {
         room.state.games.mark_as_giving_away(id);
     }
 }
 
 /// Counts it as help if a student has been sent a classmate's solver on an assigned board.
 pub fn note_help_seen(room: &mut Room, id: ConnectionId) {
-    let shown = room.state.watchers.shown_to(id).iter().filter(|game| game.gives_away && !game.is_over());
+    let shown =
+        room.state.watchers.shown_to(id).iter().filter(|game| game.reveals_solution && !game.is_over());
     for game in shown.cloned().collect::<Vec<_>>() {
         if let Some(viewer) = room.people.member_on(id).map(|member| member.player().clone())
             && room.people.is_student(viewer.id)

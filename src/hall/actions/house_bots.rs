@@ -8,7 +8,7 @@ use crate::{
     game::{BotGroupId, Clock, GameId, GameRecord, GameState, Nature, Player, PlayerId},
     hall::{
         BotControl, BotTask, BotTurn, Effect, Member, Notice, Room, Subject,
-        bots::{BotGroup, HouseBot, Next, Role},
+        bots::{BotGroup, GroupStep, HouseBot, Role},
     },
     puzzle::{
         Deal,
@@ -32,7 +32,7 @@ pub fn add_bots(
     for &strategy in strategies {
         let name = room.people.names.numbered(&strategy.to_string(), 1, &mut room.common.dice);
         bots.push(HouseBot {
-            player: room.people.names.enrol(&name, Nature::HouseBot, origin),
+            player: room.people.names.create_player(&name, Nature::HouseBot, origin),
             strategy,
             bytes: 0,
         });
@@ -69,13 +69,13 @@ pub fn start_bot(room: &mut Room, owner: &Player, strategy: Strategy, speed: Spe
 
 /// Hands a member's game, as it stands, to a new bot that the member then watches.
 pub fn hand_over(room: &mut Room, owner: &Player, game: GameId, strategy: Strategy, speed: Speed) {
-    games::change_game(room, game, |game, _| game.amend().assisted = true);
+    games::change_game(room, game, |game, _| game.state_mut().assisted = true);
     let (group, bots) = add_bots(room, Role::Takeover, Some(owner), &[strategy], speed);
     for bot in bots {
         let search =
             room.state.games.state(game).and_then(|game| room.state.bots.first_report(bot.id, game.board));
         room.state.games.set_mover(game, &bot, search);
-        help_records::note_if_giving_away(room, game);
+        help_records::note_if_revealing(room, game);
     }
     sessions::send(room, owner.id, SessionEvent::HandOver(group));
 }
@@ -107,8 +107,8 @@ pub fn wake_bots(room: &mut Room, id: BotGroupId, control: Option<BotControl>) {
 pub fn next_task(room: &mut Room, id: BotGroupId, turn: Duration, is_raced: bool) -> BotTask {
     let now = room.now();
     let parting = match room.state.bots.next(id, turn, is_raced, &room.state.games, now) {
-        Next::Task(bot_task) => return bot_task,
-        Next::PlayBack(game, steps) => {
+        GroupStep::Task(bot_task) => return bot_task,
+        GroupStep::PlayBack(game, steps) => {
             let played =
                 games::change_game(room, game, |game, _| steps.into_iter().all(|step| game.take(step, now)));
             match played {
@@ -120,7 +120,7 @@ pub fn next_task(room: &mut Room, id: BotGroupId, turn: Duration, is_raced: bool
                 Some((false, _)) | None => None,
             }
         }
-        Next::Retire(parting) => parting,
+        GroupStep::Retire(parting) => parting,
     };
     if let Some(notice) = parting
         && let Some(game) = room.view().game_behind(Target::Bots(id), None)

@@ -53,7 +53,7 @@ fn open_game_for(
     let state = GameState {
         room: room.id(),
         gives_reason: help_records::allows_help_with(room, &deal.board),
-        gives_away: help_records::would_give_away(room, player.id, &deal.board),
+        reveals_solution: help_records::would_reveal_solution(room, player.id, &deal.board),
         race,
         search,
         pace,
@@ -86,7 +86,7 @@ pub fn restore_game(room: &mut Room, mut record: GameRecord) {
     let owner = record.game.owner.id;
     let start = record.game.start;
     let assignment = room.course.assignments.restore_attempt(&record.game);
-    room.state.games.insert(Game::carry_on(record));
+    room.state.games.insert(Game::from_record(record));
     if room.view().member(owner).is_none() {
         games::end_game(room, game);
         room.state.games.forget_player(owner);

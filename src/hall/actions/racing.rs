@@ -50,7 +50,7 @@ pub fn open_race(
     }
     if rules.private {
         start_countdown(room, id);
-    } else if teacher || room.people.connections.hall_allows(Cost::Broadcast, now.real) {
+    } else if teacher || room.people.connections.try_charge_hall(Cost::Broadcast, now.real) {
         let shape = deal.board.shape();
         let rematch = rematch_of.is_some();
         let notice = Notice::RaceOpened { race: id, host: host.clone(), shape, rematch };
@@ -259,11 +259,11 @@ fn tick_race(room: &mut Room, id: RaceId) {
     let now = room.now();
     let attendance = Attendance { members: &room.people.members, connections: &room.people.connections };
     let Some(race) = room.state.races.get_mut(id) else { return };
-    let heir = attendance.heir(race);
+    let heir = attendance.find_next_host(race);
     if let Some(heir) = &heir {
         race.scoreboard_mut().set_host(heir.clone());
     }
-    let is_given_up = race.runs_out_of(attendance.patience(race, now), now);
+    let is_given_up = race.has_exceeded_idle_limit(attendance.idle_limit(race, now), now);
     let is_due = race.scoreboard().is_due(now);
     match race.phase() {
         Phase::Countdown if is_due => run_race(room, id),

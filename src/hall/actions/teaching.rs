@@ -36,7 +36,7 @@ fn redraw_clocks(room: &mut Room) {
     room.state.games.redraw_all();
     for race in room.state.races.ids().into_iter().chain(room.state.bots.comparison_ids()) {
         if let Some(scoreboard) = room.state.scoreboard_mut(race) {
-            scoreboard.touch();
+            scoreboard.invalidate_ranking();
         }
     }
 }
@@ -44,7 +44,9 @@ fn redraw_clocks(room: &mut Room) {
 /// Stops what students are being shown that they could not start now. A race is not taken from under them.
 pub fn enforce_switches(room: &mut Room) {
     let has_hints = room.state.switches().is_on(Switch::Hints);
-    room.state.games.give_reasons(|game| has_hints && !room.course.assignments.forbids_help(&game.start));
+    room.state
+        .games
+        .set_dead_end_reasons_shown(|game| has_hints && !room.course.assignments.forbids_help(&game.start));
     house_bots::dismiss_owned_bots(room, |room, _, group, _| {
         let is_on_a_guarded_board = group
             .games(&room.state.games)
@@ -72,7 +74,7 @@ pub fn assign(room: &mut Room, id: Option<AssignmentId>) {
         }
     }
     for game in room.state.games.newest_first().map(|game| game.state().id).collect::<Vec<_>>() {
-        help_records::note_if_giving_away(room, game);
+        help_records::note_if_revealing(room, game);
     }
     let mut shown = Vec::new();
     for (id, group) in room.state.bots.iter() {
@@ -112,11 +114,11 @@ pub fn remove_everything_of(room: &mut Room, quota_owner: QuotaOwner) {
 
 /// Takes those who were kicked out of the standings and off the walls.
 pub fn remove_from_standings(room: &mut Room, is_kicked: impl Fn(&Player) -> bool) {
-    room.state.races.strike_off(&is_kicked);
+    room.state.races.remove_kicked(&is_kicked);
     if room.state.watchers.projection().player().is_some_and(&is_kicked) {
         projector::project(room, Projection::All);
     }
-    for connection in room.state.watchers.strike_off(&is_kicked) {
+    for connection in room.state.watchers.remove_kicked(&is_kicked) {
         room.people.connections.wake(connection);
     }
 }

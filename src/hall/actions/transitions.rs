@@ -56,7 +56,7 @@ pub(super) fn end_view(room: &mut Room, id: ConnectionId) {
 pub(super) fn release_watchers(room: &mut Room, target: Target) {
     for connection in room.state.watchers.following(target).collect::<Vec<_>>() {
         end_view(room, connection);
-        room.state.watchers.run_out(connection);
+        room.state.watchers.mark_target_gone(connection);
         room.people.connections.wake(connection);
     }
 }

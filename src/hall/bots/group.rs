@@ -72,7 +72,7 @@ pub enum BotTask {
 
 /// A group's next step, which either its task or the hall carries out.
 #[derive(Debug)]
-pub enum Next {
+pub enum GroupStep {
     Task(BotTask),
     PlayBack(GameId, Vec<Step>),
     /// The group is finished. The notice, if there is one, tells its watchers why.
@@ -181,34 +181,34 @@ impl BotGroup {
         targets
     }
 
-    pub(super) fn next(&mut self, turn: Duration, is_raced: bool, games: &Games, now: Now) -> Next {
+    pub(super) fn next(&mut self, turn: Duration, is_raced: bool, games: &Games, now: Now) -> GroupStep {
         let Some(&first) = self.games(games).first() else { return self.without_a_game(games, now.real) };
         if !first.solvable && !self.is_replay() && first.thinking().is_none() {
-            return Next::Retire(Some(Notice::BotAtDeadEnd(first.mover.clone())));
+            return GroupStep::Retire(Some(Notice::BotAtDeadEnd(first.mover.clone())));
         }
         if let Role::Replay { log, .. } = &self.role
             && self.has_played_back()
         {
-            return Next::Retire(if log.truncated { Some(Notice::ReplayCut) } else { None });
+            return GroupStep::Retire(if log.truncated { Some(Notice::ReplayCut) } else { None });
         }
         if is_raced || self.waits_out_pause(first, now) {
             self.pacing.restart(now.real);
-            return Next::Task(BotTask::Wait(Some(now.real + RECHECK)));
+            return GroupStep::Task(BotTask::Wait(Some(now.real + RECHECK)));
         }
         if self.controls().speed == Speed::Fair
             && let Some(bot_turn) = self.bot_turns(0, games, now).pop()
         {
-            return Next::Task(BotTask::Rehearse(bot_turn));
+            return GroupStep::Task(BotTask::Rehearse(bot_turn));
         }
         let lacks_detail = |game: &&GameState| game.thinking().is_some_and(|search| search.detail.is_none());
         if self.shows() == Shows::EveryStep && self.games(games).iter().any(lacks_detail) {
-            return Next::Task(BotTask::Move(0, self.bot_turns(0, games, now)));
+            return GroupStep::Task(BotTask::Move(0, self.bot_turns(0, games, now)));
         }
         let batch =
             self.bots.iter().map(|bot| bot.strategy.batch(&first.board)).min().unwrap_or(REPLAY_BATCH);
         match self.pacing.due(batch, turn, now.real) {
-            Due::Never => Next::Task(BotTask::Wait(None)),
-            Due::At(time) => Next::Task(BotTask::Wait(Some(time))),
+            Due::Never => GroupStep::Task(BotTask::Wait(None)),
+            Due::At(time) => GroupStep::Task(BotTask::Wait(Some(time))),
             Due::Moves(count) => self.moves(count, games, now),
         }
     }
@@ -223,19 +223,19 @@ impl BotGroup {
         }
     }
 
-    fn without_a_game(&self, games: &Games, now: Time) -> Next {
+    fn without_a_game(&self, games: &Games, now: Time) -> GroupStep {
         match (&self.role, self.bots.first()) {
-            (Role::Racer(_), _) => Next::Task(BotTask::Wait(None)),
+            (Role::Racer(_), _) => GroupStep::Task(BotTask::Wait(None)),
             (Role::Resident, Some(bot)) => {
                 let rested = self.pacing.last_move() + BETWEEN_GAMES;
                 if now >= rested || games.latest_of(bot.player.id).is_none() {
-                    return Next::Task(BotTask::Deal(bot.strategy));
+                    return GroupStep::Task(BotTask::Deal(bot.strategy));
                 }
-                Next::Task(BotTask::Wait(Some(rested)))
+                GroupStep::Task(BotTask::Wait(Some(rested)))
             }
             (Role::Resident, None)
             | (Role::Demo | Role::Takeover | Role::Comparison(_) | Role::Replay { .. }, _) => {
-                Next::Retire(None)
+                GroupStep::Retire(None)
             }
         }
     }
@@ -244,14 +244,14 @@ impl BotGroup {
         now.is_stopped(game.clock) && (!self.by_teacher || matches!(self.role, Role::Racer(_)))
     }
 
-    fn moves(&mut self, count: usize, games: &Games, now: Now) -> Next {
+    fn moves(&mut self, count: usize, games: &Games, now: Now) -> GroupStep {
         if let Role::Replay { game, log, next } = &mut self.role {
             self.pacing.take_moves(count);
             let steps = (*next..*next + count).map_while(|index| log.get(index)).collect();
             *next += count;
-            return Next::PlayBack(*game, steps);
+            return GroupStep::PlayBack(*game, steps);
         }
-        Next::Task(BotTask::Move(count, self.bot_turns(count, games, now)))
+        GroupStep::Task(BotTask::Move(count, self.bot_turns(count, games, now)))
     }
 
     fn bot_turns(&self, count: usize, games: &Games, now: Now) -> Vec<BotTurn> {

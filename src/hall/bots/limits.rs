@@ -65,7 +65,7 @@ pub fn groups_to_give_way<'a>(
 
 /// Returns the least time between two of a group's moves, or `None` while it must wait for memory. `bytes` is the
 /// memory that all searches hold.
-pub fn turn_of<'a>(group: &BotGroup, all: impl AllGroups<'a>, bytes: usize) -> Option<Duration> {
+pub fn min_move_interval<'a>(group: &BotGroup, all: impl AllGroups<'a>, bytes: usize) -> Option<Duration> {
     if !group.pacing.is_flat_out() {
         return Some(Duration::ZERO);
     }
@@ -87,7 +87,7 @@ pub fn turn_of<'a>(group: &BotGroup, all: impl AllGroups<'a>, bytes: usize) -> O
 }
 
 /// Returns the group to stop when searches hold too much memory: the largest of the owner with the weakest claim.
-pub fn crowded_out<'a>(all: impl AllGroups<'a>, bytes: usize) -> Option<BotGroupId> {
+pub fn choose_group_to_evict<'a>(all: impl AllGroups<'a>, bytes: usize) -> Option<BotGroupId> {
     if bytes <= MAX_BYTES {
         return None;
     }

@@ -19,7 +19,7 @@ use crate::{
     puzzle::{Board, search::Report},
 };
 
-pub use group::{BotGroup, BotTask, BotTurn, HouseBot, Next, Role};
+pub use group::{BotGroup, BotTask, BotTurn, GroupStep, HouseBot, Role};
 pub use pacing::{BotControl, MAX_STEPS};
 use pacing::{Due, Pacing};
 
@@ -108,10 +108,17 @@ impl Bots {
     }
 
     /// Returns a group's next step. `is_raced` means that the group would give away a race's board, and so must wait.
-    pub fn next(&mut self, id: BotGroupId, turn: Duration, is_raced: bool, games: &Games, now: Now) -> Next {
+    pub fn next(
+        &mut self,
+        id: BotGroupId,
+        turn: Duration,
+        is_raced: bool,
+        games: &Games,
+        now: Now,
+    ) -> GroupStep {
         match self.groups.get_mut(&id) {
             Some(group) => group.next(turn, is_raced, games, now),
-            None => Next::Task(BotTask::Dismissed),
+            None => GroupStep::Task(BotTask::Dismissed),
         }
     }
 

@@ -28,6 +28,6 @@ fn only_a_teachers_bot_moves_in_a_pause() {
         let group = BotGroupId(1);
         bots.insert(group, BotGroup::new(Role::Demo, Some(owner), vec![bot], Speed::DEFAULT, Time::ZERO));
         let next = bots.next(group, Duration::ZERO, false, &games, now);
-        assert_eq!(matches!(next, Next::Task(BotTask::Move(2, _))), teacher, "{next:?}");
+        assert_eq!(matches!(next, GroupStep::Task(BotTask::Move(2, _))), teacher, "{next:?}");
     }
 }

@@ -118,22 +118,22 @@ impl Games {
 
     pub fn set_mover(&mut self, id: GameId, mover: &Player, search: Option<Report>) {
         if let Some(game) = self.games.get_mut(&id) {
-            game.amend().search = search.map(Arc::new);
-            game.amend().mover = mover.clone();
-            game.amend().gives_away = false;
+            game.state_mut().search = search.map(Arc::new);
+            game.state_mut().mover = mover.clone();
+            game.state_mut().reveals_solution = false;
             self.latest.insert(mover.id, game.snapshot());
         }
     }
 
     pub fn retime(&mut self, id: GameId, clock: Clock, now: Now) {
-        self.change(id, |game| game.amend().retime(clock, now));
+        self.change(id, |game| game.state_mut().retime(clock, now));
     }
 
     pub fn set_watchers(&mut self, id: GameId, watchers: usize) {
         if let Some(game) = self.games.get_mut(&id)
             && game.state().watchers != watchers
         {
-            game.amend().watchers = watchers;
+            game.state_mut().watchers = watchers;
         }
     }
 
@@ -143,26 +143,26 @@ impl Games {
         if let Some(ending) = latest.ending() {
             *latest = ending.revised();
         }
-        self.games.get_mut(&latest.id).map(|game| game.revise().id)
+        self.games.get_mut(&latest.id).map(|game| game.state_mut_and_notify().id)
     }
 
     /// Drops what has been rendered of every game, when the clocks stop or start.
     pub fn redraw_all(&mut self) {
         for game in self.games.values_mut() {
-            game.amend();
+            game.state_mut();
         }
     }
 
     /// Sets, for every game, whether the reason for a dead end is shown.
-    pub fn give_reasons(&mut self, is_allowed: impl Fn(&GameState) -> bool) {
+    pub fn set_dead_end_reasons_shown(&mut self, is_allowed: impl Fn(&GameState) -> bool) {
         for game in self.games.values_mut() {
-            game.amend().gives_reason = is_allowed(game.state());
+            game.state_mut().gives_reason = is_allowed(game.state());
         }
     }
 
     pub fn mark_as_giving_away(&mut self, id: GameId) {
         if let Some(game) = self.games.get_mut(&id) {
-            game.amend().gives_away = true;
+            game.state_mut().reveals_solution = true;
         }
     }
 
@@ -198,6 +198,6 @@ impl Games {
     /// Returns the record that each game worth storing would have if it were given up now.
     pub fn as_if_abandoned(&self, now: Now) -> impl Iterator<Item = GameRecord> {
         let touched = self.games.values().filter(|game| game.state().is_worth_storing());
-        touched.map(move |game| Game::carry_on(game.record()).end(now).1)
+        touched.map(move |game| Game::from_record(game.record()).end(now).1)
     }
 }

@@ -9,5 +9,5 @@ mod wall;
 pub use event::{Event, News, Speech};
 pub use frame::{ClassCounts, Frame, Projection, Stage};
 pub use notice::{Introduction, Notice};
-pub use standings::{RaceHead, RaceKind, RaceRecord, RaceView, Standing};
+pub use standings::{RaceKind, RaceRecord, RaceView, Ranking, Standing};
 pub use wall::WallView;

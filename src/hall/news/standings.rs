@@ -75,7 +75,7 @@ impl Standing {
 
 /// The whole ranking at one moment, shared by all who are shown it.
 #[derive(Debug, Clone)]
-pub struct RaceHead {
+pub struct Ranking {
     pub id: RaceId,
     pub kind: RaceKind,
     pub phase: Phase,
@@ -100,7 +100,7 @@ pub struct RaceHead {
     pub(in crate::hall) indexes: FxHashMap<PlayerId, usize>,
 }
 
-impl RaceHead {
+impl Ranking {
     pub fn racers(&self) -> usize {
         self.standings.len()
     }
@@ -154,7 +154,7 @@ impl RaceHead {
 /// A race as one connection sees it.
 #[derive(Debug, Clone)]
 pub struct RaceView {
-    pub head: Arc<RaceHead>,
+    pub head: Arc<Ranking>,
     pub own: Option<Standing>,
     /// Every racer's board, where they are shown side by side.
     pub boards: Vec<Arc<Snapshot>>,
@@ -162,15 +162,15 @@ pub struct RaceView {
     pub room: usize,
 }
 
-impl From<Arc<RaceHead>> for RaceView {
-    fn from(head: Arc<RaceHead>) -> Self {
+impl From<Arc<Ranking>> for RaceView {
+    fn from(head: Arc<Ranking>) -> Self {
         Self { head, own: None, boards: Vec::new(), room: TOP }
     }
 }
 
 impl RaceView {
     /// Makes a view with room for a whole class's places, as a wall display or a desk needs.
-    pub fn whole(head: Arc<RaceHead>) -> Self {
+    pub fn whole(head: Arc<Ranking>) -> Self {
         Self { room: ON_A_WALL, ..head.into() }
     }
 
@@ -186,6 +186,6 @@ impl RaceView {
 /// A race as it is stored.
 #[derive(Debug, Clone)]
 pub struct RaceRecord {
-    pub head: Arc<RaceHead>,
+    pub head: Arc<Ranking>,
     pub start: Board,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Frame, RaceHead, RaceView};
+use super::{Frame, RaceView, Ranking};
 use crate::game::Snapshot;
 
 #[derive(Debug, Clone, Default)]
@@ -10,7 +10,7 @@ pub struct WallView {
     pub boards: Vec<Arc<Snapshot>>,
     /// The number of games in play, on the wall or not.
     pub total: usize,
-    pub race: Option<Arc<RaceHead>>,
+    pub race: Option<Arc<Ranking>>,
     /// What is shown around the boards. Only a wall display has a frame.
     pub frame: Option<Frame>,
 }

@@ -76,8 +76,8 @@ impl People {
     }
 
     pub fn new_guest(&mut self, address: AddressHash, dice: &mut Dice) -> Player {
-        let name = self.names.friendly(dice);
-        self.names.enrol(&name, Nature::Person, Origin { address, ..Origin::default() })
+        let name = self.names.generate_name(dice);
+        self.names.create_player(&name, Nature::Person, Origin { address, ..Origin::default() })
     }
 
     pub fn check_name_is_free(&self, asker: &Named, name: &Name) -> Result<(), Refusal> {

@@ -69,9 +69,9 @@ impl Name {
     pub fn new(text: &str) -> Self {
         let lowered = text.to_uppercase().to_lowercase();
         let keys = [
-            look(&lowered).to_lowercase(),
-            look(text).to_lowercase(),
-            format!("={}", look(text).replace('I', "l")),
+            replace_lookalikes(&lowered).to_lowercase(),
+            replace_lookalikes(text).to_lowercase(),
+            format!("={}", replace_lookalikes(text).replace('I', "l")),
         ];
         Self { text: text.into(), keys: keys.map(String::into_boxed_str) }
     }
@@ -94,7 +94,7 @@ impl Name {
 
 /// Replaces digits and foreign letters with the Latin letters that they resemble. Latin letters stay as they are, or
 /// `m` would collide with `rn`.
-fn look(text: &str) -> String {
+fn replace_lookalikes(text: &str) -> String {
     let mut look = String::new();
     for c in text.chars() {
         match c {
@@ -127,7 +127,7 @@ impl Names {
     }
 
     /// Creates a player with the next id. The caller must have checked that the name is free.
-    pub fn enrol(&mut self, name: &Name, nature: Nature, origin: Origin) -> Player {
+    pub fn create_player(&mut self, name: &Name, nature: Nature, origin: Origin) -> Player {
         self.last_number += 1;
         let player = Player::new(PlayerId(self.last_number), name.text.clone(), nature, origin);
         self.hold(&player, name);
@@ -219,7 +219,7 @@ impl Names {
         }
     }
 
-    pub fn friendly(&self, dice: &mut Dice) -> Name {
+    pub fn generate_name(&self, dice: &mut Dice) -> Name {
         self.first_free(|attempt| {
             let adjective = ADJECTIVES[dice.below(ADJECTIVES.len())];
             let animal = ANIMALS[dice.below(ANIMALS.len())];
@@ -255,7 +255,7 @@ mod tests {
     #[test]
     fn a_new_name_shows_through_every_reference_and_frees_the_old_one() {
         let mut names = Names::new(0);
-        let player = names.enrol(&Name::new("rude"), Nature::Person, Origin::default());
+        let player = names.create_player(&Name::new("rude"), Nature::Person, Origin::default());
         let in_a_standing = player.clone();
         names.rename(&player, &Name::new("Sam"));
         assert_eq!(&*in_a_standing.name(), "Sam");
@@ -265,9 +265,9 @@ mod tests {
     #[test]
     fn a_released_name_comes_back_only_if_it_is_still_free() {
         let (mut names, name) = (Names::new(0), Name::new("Wilhelmina-Wordsmith"));
-        let first = names.enrol(&name, Nature::Person, Origin::default());
+        let first = names.create_player(&name, Nature::Person, Origin::default());
         names.release(&first);
-        let second = names.enrol(&name, Nature::Person, Origin::default());
+        let second = names.create_player(&name, Nature::Person, Origin::default());
         assert!(!names.reclaim(&first));
         assert_eq!(&*names.numbered(&first.name(), 2, &mut Dice::from_word("")).text, "Wilhelmina-Wordsmi-2");
         names.release(&second);

@@ -17,7 +17,7 @@ const OUTAGE_GRACE: Duration = Duration::from_secs(30);
 /// Long enough that reloading the page does not end the race for its last racer.
 const RELOAD_GRACE: Duration = Duration::from_millis(1500);
 /// How long house bots that may never finish go on once the people are done.
-const LAST_CALL: Duration = Duration::from_secs(15);
+const BOT_GRACE: Duration = Duration::from_secs(15);
 const TEACHER_GRACE: Duration = Duration::from_secs(600);
 
 /// The right to host a race, strongest first.
@@ -63,7 +63,7 @@ impl Attendance<'_> {
     }
 
     /// Returns the member who should take over as host, if one in the race has a stronger claim than the host.
-    pub fn heir(self, race: &Race) -> Option<Player> {
+    pub fn find_next_host(self, race: &Race) -> Option<Player> {
         let hosts = self.claim(race, race.scoreboard().host().id);
         if race.rules().private || hosts == Some(Claim::Opener) {
             return None;
@@ -77,7 +77,7 @@ impl Attendance<'_> {
     }
 
     /// Returns how long the race may stay idle before it ends, or `None` while it has a reason to go on.
-    pub fn patience(self, race: &Race, now: Now) -> Option<Duration> {
+    pub fn idle_limit(self, race: &Race, now: Now) -> Option<Duration> {
         match race.phase() {
             Phase::Open if self.has_host(race) => None,
             Phase::Open => Some(self.wait_for_host(race)),
@@ -128,6 +128,6 @@ impl Attendance<'_> {
         if people.is_empty() || bots_going.iter().any(|&bot| race.is_sure_to_finish(bot)) {
             return None;
         }
-        Some(LAST_CALL)
+        Some(BOT_GRACE)
     }
 }

@@ -10,7 +10,7 @@ use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{RaceHead, RaceKind, RaceRecord, RaceRules, RaceView, Standing, games::Games};
+use super::{RaceKind, RaceRecord, RaceRules, RaceView, Ranking, Standing, games::Games};
 use crate::{
     game::{Player, PlayerId, QuotaOwner, RaceId, shares::Shares},
     protocol::{ErrorCode, Refusal},
@@ -26,7 +26,7 @@ const MAX_RACES: usize = 1000;
 
 /// A request for help with a board, which a race on that board may forbid.
 #[derive(Clone, Copy)]
-pub struct Help<'a> {
+pub struct HelpRequest<'a> {
     pub board: &'a Board,
     /// Whether the board was dealt or reached in play, rather than asked for.
     pub by_chance: bool,
@@ -37,7 +37,7 @@ pub struct Help<'a> {
 /// How the class's last race ended. It stays up until a teacher goes on to something else.
 #[derive(Debug)]
 pub struct Podium {
-    pub head: Arc<RaceHead>,
+    pub head: Arc<Ranking>,
     pub rules: RaceRules,
 }
 
@@ -107,7 +107,7 @@ impl Races {
     }
 
     /// Returns the standings of the class's race as of the last tick, or else its podium.
-    pub fn class_standings(&self) -> Option<Arc<RaceHead>> {
+    pub fn class_standings(&self) -> Option<Arc<Ranking>> {
         match self.class_race() {
             Some(race) => Some(race.scoreboard().published()),
             None => self.podium().map(|podium| podium.head.clone()),
@@ -121,19 +121,19 @@ impl Races {
     }
 
     /// Has every ranking that shows this player's name sent again.
-    pub fn show_anew(&mut self, player: PlayerId) {
+    pub fn redraw_player(&mut self, player: PlayerId) {
         for scoreboard in self.races.values_mut().map(Race::scoreboard_mut) {
             if scoreboard.has(player) || scoreboard.host().id == player {
-                scoreboard.touch();
+                scoreboard.invalidate_ranking();
             }
         }
         if let Some(podium) = self.podium.as_mut().filter(|podium| podium.head.shows(player)) {
-            podium.head = Arc::new(RaceHead::clone(&podium.head));
+            podium.head = Arc::new(Ranking::clone(&podium.head));
         }
     }
 
     /// Removes kicked players from every ranking.
-    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+    pub fn remove_kicked(&mut self, is_kicked: impl Fn(&Player) -> bool) {
         for race in self.races.values_mut() {
             let players = race.scoreboard().racers().map(|racer| &racer.player);
             let struck: Vec<PlayerId> =
@@ -168,8 +168,8 @@ impl Races {
     ///
     /// A private race guards only its first board, and only against someone who asked for that board. Otherwise a class
     /// playing `versus` on short rows would block help with most boards of that size.
-    pub fn guarding(&self, help: Help, games: &Games) -> impl Iterator<Item = &Race> {
-        let Help { board, by_chance, teachers } = help;
+    pub fn forbidding_help(&self, help: HelpRequest, games: &Games) -> impl Iterator<Item = &Race> {
+        let HelpRequest { board, by_chance, teachers } = help;
         self.iter().filter(move |race| {
             if teachers && !race.is_teachers() {
                 return false;

@@ -150,8 +150,9 @@ impl Race {
         }
         let mut displaced = None;
         if self.scoreboard.len() >= MAX_RACERS {
-            let weakest =
-                self.weaker_than(&player).ok_or_else(|| ErrorCode::Busy.because("That race is full."))?;
+            let weakest = self
+                .choose_racer_to_displace(&player)
+                .ok_or_else(|| ErrorCode::Busy.because("That race is full."))?;
             self.scoreboard.withdraw(weakest);
             displaced = Some(weakest);
         }
@@ -161,7 +162,7 @@ impl Race {
 
     /// Chooses the racer whom a newcomer displaces. At one address, racers who gave up go first, and then the latest
     /// arrival who has not moved.
-    fn weaker_than(&self, newcomer: &Player) -> Option<PlayerId> {
+    fn choose_racer_to_displace(&self, newcomer: &Player) -> Option<PlayerId> {
         let mut shares = Shares::default();
         for racer in self.scoreboard.racers().filter(|racer| !racer.player.is_house_bot()) {
             let has_more_to_lose = racer.time.is_some() || !racer.is_done();
@@ -234,7 +235,7 @@ impl Race {
     pub fn count_down(&mut self, now: Now) {
         let seconds_left = self.scoreboard.current().seconds_left(now);
         if std::mem::replace(&mut self.counted, seconds_left) != seconds_left {
-            self.scoreboard.touch();
+            self.scoreboard.invalidate_ranking();
         }
     }
 
@@ -244,7 +245,7 @@ impl Race {
     }
 
     /// Returns whether the race has been idle for as long as `patience`. A `patience` of `None` resets the idle time.
-    pub fn runs_out_of(&mut self, patience: Option<Duration>, now: Now) -> bool {
+    pub fn has_exceeded_idle_limit(&mut self, patience: Option<Duration>, now: Now) -> bool {
         let Some(patience) = patience else {
             self.idle_since = None;
             return false;

@@ -9,7 +9,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{RaceHead, RaceKind, RaceRecord, RaceView, Standing};
+use super::{RaceKind, RaceRecord, RaceView, Ranking, Standing};
 use crate::{
     game::{Clock, GameId, GameState, Now, Player, PlayerId, RaceId, Snapshot, Status, Time},
     hall::games::Games,
@@ -71,9 +71,9 @@ pub struct Scoreboard {
     racers: BTreeMap<PlayerId, Racer>,
     changes: u64,
     /// The cached ranking, which is computed on demand and dropped at the next change.
-    current: OnceLock<Arc<RaceHead>>,
+    current: OnceLock<Arc<Ranking>>,
     /// The ranking that watchers are sent until the next tick.
-    published: Option<Arc<RaceHead>>,
+    published: Option<Arc<Ranking>>,
 }
 
 impl Scoreboard {
@@ -168,7 +168,7 @@ impl Scoreboard {
     }
 
     /// Drops the cached ranking, because something that it shows has changed.
-    pub fn touch(&mut self) {
+    pub fn invalidate_ranking(&mut self) {
         self.changes += 1;
         self.current.take();
     }
@@ -178,14 +178,14 @@ impl Scoreboard {
         self.clock = clock;
         self.phase_began = now.on(clock);
         self.deadline = self.phase_began + length;
-        self.touch();
+        self.invalidate_ranking();
     }
 
     pub fn retime(&mut self, clock: Clock, now: Now) {
         self.phase_began = now.translate(self.phase_began, self.clock, clock);
         self.deadline = now.translate(self.deadline, self.clock, clock);
         self.clock = clock;
-        self.touch();
+        self.invalidate_ranking();
     }
 
     pub fn next_round(&mut self, deal: Deal) {
@@ -215,21 +215,21 @@ impl Scoreboard {
 
     pub fn finish(&mut self) {
         self.phase = Phase::Finished;
-        self.touch();
+        self.invalidate_ranking();
     }
 
     pub fn set_host(&mut self, host: Player) {
         self.host = host;
-        self.touch();
+        self.invalidate_ranking();
     }
 
     pub fn set_par(&mut self, par: u32) {
         self.deal.par = Some(par);
-        self.touch();
+        self.invalidate_ranking();
     }
 
     pub fn add(&mut self, player: Player) {
-        self.touch();
+        self.invalidate_ranking();
         let id = player.id;
         let standing = Standing {
             place: 0,
@@ -258,23 +258,23 @@ impl Scoreboard {
 
     pub fn withdraw(&mut self, player: PlayerId) {
         if self.racers.remove(&player).is_some() {
-            self.touch();
+            self.invalidate_ranking();
         }
     }
 
     pub fn note_crash(&mut self, player: PlayerId) {
         if let Some(racer) = self.racers.get_mut(&player) {
             racer.standing.has_crashed = true;
-            self.touch();
+            self.invalidate_ranking();
         }
     }
 
     /// Updates a racer's standing after their game has started, changed or ended.
     pub fn note(&mut self, game: &Arc<Snapshot>) {
-        self.touch();
+        self.invalidate_ranking();
         let Some(racer) = self.racers.get_mut(&game.owner.id) else { return };
         racer.game.get_or_insert_with(|| game.clone());
-        racer.remoteness = game.board.remoteness();
+        racer.remoteness = game.board.estimated_distance();
         let moves = racer.earlier.moves + game.moves;
         if moves != racer.standing.moves {
             racer.last_change = self.changes;
@@ -294,12 +294,12 @@ impl Scoreboard {
     }
 
     /// Returns the up-to-date ranking.
-    pub fn current(&self) -> Arc<RaceHead> {
+    pub fn current(&self) -> Arc<Ranking> {
         self.current.get_or_init(|| Arc::new(self.rank())).clone()
     }
 
     /// Returns the ranking as of the last tick.
-    pub fn published(&self) -> Arc<RaceHead> {
+    pub fn published(&self) -> Arc<Ranking> {
         self.published.clone().unwrap_or_else(|| self.current())
     }
 
@@ -311,7 +311,7 @@ impl Scoreboard {
         is_news
     }
 
-    pub fn view(&self, head: Arc<RaceHead>, viewer: Option<PlayerId>, games: &Games) -> RaceView {
+    pub fn view(&self, head: Arc<Ranking>, viewer: Option<PlayerId>, games: &Games) -> RaceView {
         RaceView {
             own: viewer.and_then(|viewer| head.standing_of(viewer)).cloned(),
             boards: if head.kind.is_side_by_side() { self.boards(games) } else { Vec::new() },
@@ -333,7 +333,7 @@ impl Scoreboard {
 
     /// Ranks the racers by boards solved, then by moves or time, then by how close they are to the goal. A comparison
     /// of searchers ranks by boards expanded before all else.
-    fn rank(&self) -> RaceHead {
+    fn rank(&self) -> Ranking {
         let Terms { id, kind, by_teacher, fewest, blind, rounds, pace } = self.terms;
         let mut ranked: Vec<&Racer> = self.racers.values().collect();
         let by_expanded = kind == RaceKind::Compare && self.racers().any(|racer| racer.search.is_some());
@@ -348,7 +348,7 @@ impl Scoreboard {
             (effort, wins, racer.remoteness, racer.standing.moves - moves, racer.last_change)
         });
         let standings = with_places(ranked, self.phase == Phase::Finished);
-        RaceHead {
+        Ranking {
             id,
             kind,
             phase: self.phase,
@@ -397,6 +397,6 @@ fn with_places(ranked: Vec<&Racer>, is_over: bool) -> Vec<Standing> {
 }
 
 fn progress(game: &GameState, remoteness: u32) -> u8 {
-    let whole_way = game.start.remoteness().max(1);
+    let whole_way = game.start.estimated_distance().max(1);
     (whole_way.saturating_sub(remoteness) * 100 / whole_way) as u8
 }

@@ -49,6 +49,9 @@ fn a_students_race_passes_on_and_a_teachers_waits() {
     let attendance = Attendance { members: &members, connections: &connections };
     let [students, teachers] =
         [false, true].map(|teacher| open(&RaceRules::open_to_all(Shape::DEMO.into()), teacher, 2));
-    assert_eq!([attendance.heir(&students), attendance.heir(&teachers)], [Some(person(2)), None]);
-    assert_eq!(attendance.patience(&teachers, at(1)), Some(Time::from_secs(600)));
+    assert_eq!(
+        [attendance.find_next_host(&students), attendance.find_next_host(&teachers)],
+        [Some(person(2)), None]
+    );
+    assert_eq!(attendance.idle_limit(&teachers, at(1)), Some(Time::from_secs(600)));
 }

@@ -97,7 +97,7 @@ impl<'a> RoomView<'a> {
 
     /// Lists the games that a wall or the tour may choose. Nobody gets help without having asked to watch it.
     pub fn games_to_feature(self) -> impl Iterator<Item = &'a Game> {
-        self.visible_games(None).filter(|game| !game.state().gives_away)
+        self.visible_games(None).filter(|game| !game.state().reveals_solution)
     }
 
     pub fn exists(self, target: Target) -> bool {

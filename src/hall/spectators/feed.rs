@@ -7,7 +7,7 @@ use std::{sync::Arc, time::Duration};
 use super::{Audiences, Tour, WallView};
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Snapshot, Status, Time},
-    hall::{Event, News, Notice, RaceHead, RaceView, RoomView, Wakeup, races::Scoreboard},
+    hall::{Event, News, Notice, RaceView, Ranking, RoomView, Wakeup, races::Scoreboard},
     session::{Phase, Target},
 };
 
@@ -44,7 +44,7 @@ pub struct Sources<'a> {
 
 #[derive(Debug)]
 struct SentRace {
-    head: Arc<RaceHead>,
+    head: Arc<Ranking>,
     at: Time,
 }
 
@@ -67,7 +67,7 @@ pub struct Feed {
     changed_game: Time,
     next_frame: Time,
     /// Whether the target has gone, which the viewer is told after its last boards.
-    ran_out: bool,
+    is_target_gone: bool,
 }
 
 impl Feed {
@@ -85,7 +85,7 @@ impl Feed {
             newest_seen: GameId::default(),
             changed_game: Time::ZERO,
             next_frame: Time::ZERO,
-            ran_out: false,
+            is_target_gone: false,
         }
     }
 
@@ -98,7 +98,7 @@ impl Feed {
     }
 
     /// Changes what the feed watches. A game that a followed player has already ended is not shown.
-    pub fn turn_to(&mut self, target: Option<Target>, view: RoomView) {
+    pub fn set_target(&mut self, target: Option<Target>, view: RoomView) {
         self.target = target;
         if let Some(Target::Player(player)) = target
             && let Some(ended) = view.games.latest_of(player).filter(|game| game.is_over())
@@ -108,13 +108,13 @@ impl Feed {
     }
 
     /// Makes the next frame due at once, so that pending boards are sent ahead of later events.
-    pub fn hurry(&mut self) {
+    pub fn make_frame_due(&mut self) {
         self.next_frame = Time::ZERO;
     }
 
-    pub fn run_out(&mut self) {
-        self.ran_out = true;
-        self.hurry();
+    pub fn mark_target_gone(&mut self) {
+        self.is_target_gone = true;
+        self.make_frame_due();
     }
 
     fn is_on_a_wall(&self) -> bool {
@@ -151,8 +151,7 @@ impl Feed {
             }
             let is_playing = view.own.as_ref().is_some_and(|own| own.status == Some(Status::Playing));
             let due = sent.at + if is_playing { pace.racing } else { pace.standings };
-            let milestone =
-                |head: &RaceHead| (head.id, head.round, head.phase, head.host.id, head.solved > 0);
+            let milestone = |head: &Ranking| (head.id, head.round, head.phase, head.host.id, head.solved > 0);
             if milestone(&sent.head) == milestone(&view.head)
                 && view.head.phase != Phase::Countdown
                 && now < due
@@ -173,7 +172,7 @@ impl Feed {
         news: &mut News,
     ) -> u64 {
         let now = sources.view.now.real;
-        let mut wanted = self.wanted(sources);
+        let mut wanted = self.choose_boards(sources);
         let endings = self.endings(&wanted);
         let is_news =
             |board: &&Arc<Snapshot>| self.sent(board.id).is_none_or(|sent| sent.version != board.version);
@@ -217,7 +216,7 @@ impl Feed {
         {
             news.hold_until(self.changed_game + STAY);
         }
-        if std::mem::take(&mut self.ran_out) {
+        if std::mem::take(&mut self.is_target_gone) {
             news.events.push(Event::Notice(Notice::NothingToWatch));
         }
         skipped
@@ -243,7 +242,7 @@ impl Feed {
             Target::Tour | Target::Wall | Target::Projector | Target::Bots(_) | Target::Race(_) => false,
         };
         if !is_still_wanted
-            || game.state().gives_away
+            || game.state().reveals_solution
             || self.side_by_side
             || !self.passed_over.is_empty()
             || game.state().version == sent.version
@@ -272,7 +271,7 @@ impl Feed {
 
     /// Brings the feed up to date for a reply that shows it all. Returns the endings that must still be pushed.
     pub fn catch_up(&mut self, sources: Sources, audiences: &mut Audiences) -> Vec<Arc<Snapshot>> {
-        let wanted = self.wanted(sources);
+        let wanted = self.choose_boards(sources);
         let endings = self.endings(&wanted);
         self.show(wanted, sources.view, audiences);
         self.wall = if self.is_on_a_wall() { Some(sources.wall.clone()) } else { None };
@@ -293,7 +292,7 @@ impl Feed {
     }
 
     /// Returns the boards that should be in view now.
-    fn wanted(&self, sources: Sources) -> Vec<Arc<Snapshot>> {
+    fn choose_boards(&self, sources: Sources) -> Vec<Arc<Snapshot>> {
         let Sources { view, wall, tour } = sources;
         let last_ending = || self.shown.first()?.ending();
         let board = match self.target {
@@ -309,7 +308,7 @@ impl Feed {
             Some(Target::Tour) => tour
                 .game()
                 .map(|game| view.games.newest(game))
-                .filter(|game| !game.gives_away)
+                .filter(|game| !game.reveals_solution)
                 .or_else(last_ending),
             Some(target @ (Target::Game(_) | Target::Bots(_))) => view
                 .game_behind(target, None)

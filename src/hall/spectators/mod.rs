@@ -13,7 +13,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    ClassCounts, Event, News, Projection, RaceHead, RoomView, Wakeup, WallView, games::Games,
+    ClassCounts, Event, News, Projection, Ranking, RoomView, Wakeup, WallView, games::Games,
     people::connections::Connection,
 };
 use crate::{
@@ -133,7 +133,7 @@ impl Watchers {
             self.following.entry(target).or_default().insert(id);
         }
         let new = || Box::new(Feed::new(id, connection.member(), connection.wakeup().clone()));
-        self.feeds.entry(id).or_insert_with(new).turn_to(target, view);
+        self.feeds.entry(id).or_insert_with(new).set_target(target, view);
     }
 
     fn unfollow(&mut self, id: ConnectionId, target: Option<Target>) {
@@ -154,15 +154,15 @@ impl Watchers {
     }
 
     /// Arranges for the connection to be told, after the last boards, that there is no more to watch.
-    pub fn run_out(&mut self, id: ConnectionId) {
+    pub fn mark_target_gone(&mut self, id: ConnectionId) {
         if let Some(feed) = self.feeds.get_mut(&id) {
-            feed.run_out();
+            feed.mark_target_gone();
         }
     }
 
-    pub fn hurry(&mut self, id: ConnectionId) {
+    pub fn make_frame_due(&mut self, id: ConnectionId) {
         if let Some(feed) = self.feeds.get_mut(&id) {
-            feed.hurry();
+            feed.make_frame_due();
         }
     }
 
@@ -219,7 +219,7 @@ impl Watchers {
         self.audiences.forget_player(player);
     }
 
-    pub fn note_finished(&mut self, race: &Arc<RaceHead>, now: Time) {
+    pub fn note_finished(&mut self, race: &Arc<Ranking>, now: Time) {
         self.wall.note_finished(race, now);
         self.projector.wall_mut().note_finished(race, now);
     }
@@ -229,15 +229,15 @@ impl Watchers {
     }
 
     /// Redraws a renamed player on both walls. Returns the connections to wake.
-    pub fn show_anew(&mut self, player: PlayerId) -> Vec<ConnectionId> {
-        let has_changed = self.wall.show_anew(player) | self.projector.wall_mut().show_anew(player);
+    pub fn redraw_player(&mut self, player: PlayerId) -> Vec<ConnectionId> {
+        let has_changed = self.wall.redraw_player(player) | self.projector.wall_mut().redraw_player(player);
         if has_changed { self.on_a_wall() } else { Vec::new() }
     }
 
     /// Removes kicked players from both walls. Returns the connections to wake.
-    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) -> Vec<ConnectionId> {
-        self.wall.strike_off(&is_kicked);
-        self.projector.wall_mut().strike_off(&is_kicked);
+    pub fn remove_kicked(&mut self, is_kicked: impl Fn(&Player) -> bool) -> Vec<ConnectionId> {
+        self.wall.remove_kicked(&is_kicked);
+        self.projector.wall_mut().remove_kicked(&is_kicked);
         self.on_a_wall()
     }
 

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::wall::{self, PLACES, Wall};
 use crate::{
     game::{GameId, Player, QuotaOwner, Snapshot, Time, shares},
-    hall::{ClassCounts, Frame, Projection, RaceHead, RoomView, WallView},
+    hall::{ClassCounts, Frame, Projection, Ranking, RoomView, WallView},
     session::{Activity, Phase, Target},
 };
 
@@ -59,9 +59,9 @@ impl Projector {
         }
         let mut frame = Frame { class, ..self.frame(view) };
         let mut shown = match &self.projection {
-            Projection::All => self.everyone(view, self.featured_race(view), &mut frame),
+            Projection::All => self.choose_class_boards(view, self.featured_race(view), &mut frame),
             Projection::Progress => WallView::default(),
-            Projection::Player(player) => only(view.games.latest_of(player.id), None, view),
+            Projection::Player(player) => make_wall_view(view.games.latest_of(player.id), None, view),
             Projection::Teacher(teacher) => {
                 let teacher = view.member(teacher.id);
                 let activity = teacher.map_or(Activity::Lobby, |member| member.activity());
@@ -70,7 +70,7 @@ impl Projector {
                 let game = activity.game().and_then(|game| view.games.state(game));
                 frame.explained =
                     game.filter(|game| game.explained_at == Some(game.moves)).map(|game| game.board);
-                self.over_the_shoulder(activity, view, toured, &mut frame)
+                self.choose_teachers_boards(activity, view, toured, &mut frame)
             }
         };
         shown.total = view.visible_games(None).count();
@@ -104,11 +104,11 @@ impl Projector {
         frame
     }
 
-    fn featured_race(&self, view: RoomView) -> Option<Arc<RaceHead>> {
+    fn featured_race(&self, view: RoomView) -> Option<Arc<Ranking>> {
         view.races.class_standings().or_else(|| self.wall.featured_race(view))
     }
 
-    fn over_the_shoulder(
+    fn choose_teachers_boards(
         &self,
         activity: Activity,
         view: RoomView,
@@ -118,34 +118,34 @@ impl Projector {
         if let Some(scoreboard) = activity.race().and_then(|race| view.scoreboard(race)) {
             let head = Some(scoreboard.published());
             if scoreboard.kind().is_side_by_side() {
-                return only(scoreboard.boards(view.games), head, view);
+                return make_wall_view(scoreboard.boards(view.games), head, view);
             }
-            return self.everyone(view, head, frame);
+            return self.choose_class_boards(view, head, frame);
         }
         if activity == Activity::Watching(Target::Wall) {
-            return self.everyone(view, self.featured_race(view), frame);
+            return self.choose_class_boards(view, self.featured_race(view), frame);
         }
         let watched = || Some(view.game_behind(activity.target()?, toured)?.id);
         match activity.game().or_else(watched) {
-            Some(game) => only(view.games.snapshot(game), None, view),
+            Some(game) => make_wall_view(view.games.snapshot(game), None, view),
             // The ended game or race stays up for the class to talk about.
             None => {
                 let last = self.wall.view();
                 let ended: Vec<_> = last.boards.iter().filter_map(Snapshot::ending).collect();
-                let is_theirs = |race: &Arc<RaceHead>| {
+                let is_theirs = |race: &Arc<Ranking>| {
                     race.phase == Phase::Finished && ended.iter().all(|game| game.race == Some(race.id))
                 };
                 let race = view.races.podium().map(|podium| podium.head.clone());
                 let race =
                     race.or(self.wall.podium().filter(is_theirs)).or(last.race.clone().filter(is_theirs));
-                only(ended, race, view)
+                make_wall_view(ended, race, view)
             }
         }
     }
 
     /// Chooses the boards of the whole room, a page at a time if they do not fit. During a teacher's race, or one that
     /// most of the room is in, only the racers' boards are shown.
-    fn everyone(&self, view: RoomView, race: Option<Arc<RaceHead>>, frame: &mut Frame) -> WallView {
+    fn choose_class_boards(&self, view: RoomView, race: Option<Arc<Ranking>>, frame: &mut Frame) -> WallView {
         let mut games: Vec<_> = view.games_to_feature().collect();
         let under_way =
             race.as_ref().filter(|head| head.phase != Phase::Open).and_then(|head| view.races.get(head.id));
@@ -165,9 +165,9 @@ impl Projector {
     }
 }
 
-fn only(
+fn make_wall_view(
     boards: impl IntoIterator<Item = Arc<Snapshot>>,
-    race: Option<Arc<RaceHead>>,
+    race: Option<Arc<Ranking>>,
     view: RoomView,
 ) -> WallView {
     let boards = boards.into_iter().filter(|board| view.may_see(None, board)).collect();

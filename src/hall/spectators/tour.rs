@@ -49,7 +49,7 @@ impl Tour {
             .max_by_key(|game| (appeal(game.state(), now), std::cmp::Reverse(game.state().idle(now))));
         if let Some(shown) = &shown
             && !shown.is_over()
-            && !shown.gives_away
+            && !shown.reveals_solution
             && !view.members.is_away(shown.mover.id)
             && best.is_none_or(|best| appeal(best.state(), now) <= appeal(shown, now))
         {

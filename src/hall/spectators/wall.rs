@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     game::{Game, GameState, Player, PlayerId, Snapshot, Time, shares},
-    hall::{RaceHead, RoomView, WallView},
+    hall::{Ranking, RoomView, WallView},
     session::Phase,
 };
 
@@ -20,7 +20,7 @@ const IDLE_AFTER: Duration = Duration::from_secs(60);
 /// The last race shown, which stays up for a while after it has finished.
 #[derive(Debug)]
 struct Finished {
-    race: Arc<RaceHead>,
+    race: Arc<Ranking>,
     until: Time,
 }
 
@@ -40,7 +40,7 @@ impl Wall {
         self.view = Arc::default();
     }
 
-    pub fn podium(&self) -> Option<Arc<RaceHead>> {
+    pub fn podium(&self) -> Option<Arc<Ranking>> {
         self.podium.as_ref().map(|podium| podium.race.clone())
     }
 
@@ -50,9 +50,9 @@ impl Wall {
 
     /// Redraws a renamed player's ended games and podium, which a refresh would leave as they are. Returns whether any
     /// board changed.
-    pub fn show_anew(&mut self, player: PlayerId) -> bool {
+    pub fn redraw_player(&mut self, player: PlayerId) -> bool {
         if let Some(podium) = self.podium.as_mut().filter(|podium| podium.race.shows(player)) {
-            podium.race = Arc::new(RaceHead::clone(&podium.race));
+            podium.race = Arc::new(Ranking::clone(&podium.race));
         }
         let is_theirs = |board: &Arc<Snapshot>| board.mover.id == player && board.is_over();
         if !self.view.boards.iter().any(is_theirs) {
@@ -66,7 +66,7 @@ impl Wall {
         true
     }
 
-    pub fn strike_off(&mut self, is_kicked: impl Fn(&Player) -> bool) {
+    pub fn remove_kicked(&mut self, is_kicked: impl Fn(&Player) -> bool) {
         if let Some(podium) = &mut self.podium {
             podium.race = Arc::new(podium.race.without(&is_kicked));
         }
@@ -90,14 +90,14 @@ impl Wall {
         true
     }
 
-    pub fn note_finished(&mut self, race: &Arc<RaceHead>, now: Time) {
+    pub fn note_finished(&mut self, race: &Arc<Ranking>, now: Time) {
         if self.view.race.as_ref().is_some_and(|shown| shown.id == race.id) {
             self.podium = Some(Finished { race: race.clone(), until: now + PODIUM_LINGER });
         }
     }
 
     /// Returns the teacher's race, or else the biggest. A podium gives way only to a teacher's race or one under way.
-    pub fn featured_race(&self, view: RoomView) -> Option<Arc<RaceHead>> {
+    pub fn featured_race(&self, view: RoomView) -> Option<Arc<Ranking>> {
         let races = view.races.iter().filter(|race| !race.rules().private);
         let best = races
             .max_by_key(|race| (race.is_teachers(), race.phase() != Phase::Open, race.scoreboard().len()));
@@ -109,7 +109,7 @@ impl Wall {
         }
     }
 
-    pub fn choose(&self, games: Vec<&Game>, race: Option<Arc<RaceHead>>, view: RoomView) -> WallView {
+    pub fn choose(&self, games: Vec<&Game>, race: Option<Arc<Ranking>>, view: RoomView) -> WallView {
         let featured =
             |game: &GameState| game.race.is_some() && game.race == race.as_ref().map(|race| race.id);
         let up: FxHashSet<PlayerId> = self.view.boards.iter().map(|board| board.mover.id).collect();

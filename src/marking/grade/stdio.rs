@@ -32,7 +32,7 @@ impl GameHost for GradedGame {
     }
 
     async fn make_move(&mut self, mv: Move) -> Result<(), Infallible> {
-        if !self.board.is_chancy() || self.dice.toss() {
+        if !self.board.uses_coin() || self.dice.toss() {
             self.board.apply(mv);
         }
         self.moves += 1;

@@ -103,7 +103,7 @@ impl<T: Transport> Connection<T> {
 
     pub(super) fn open_screen(&mut self, options: ScreenOptions) {
         if let (false, Some(terminal)) = (matches!(self.view, View::Screen(_)), self.transport.terminal()) {
-            let negotiation = terminal.ask_for_keys();
+            let negotiation = terminal.request_key_mode();
             let mut screen = Screen::new(negotiation.is_some(), self.context.now.real);
             if let Some((cols, rows)) = terminal.window() {
                 screen.terminal.resize(cols, rows);
@@ -125,7 +125,7 @@ impl<T: Transport> Connection<T> {
     pub(super) fn close_screen(&mut self) {
         if let (View::Screen(screen), Some(terminal)) = (&mut self.view, self.transport.terminal()) {
             screen.terminal.close(&mut self.output);
-            self.output.push(Bytes::from(terminal.give_back_keys()));
+            self.output.push(Bytes::from(terminal.request_line_mode()));
             self.view = View::Plain(Default::default());
         }
     }

@@ -1,7 +1,7 @@
 //! Turns the bytes of telnet, netcat and raw terminals into lines and keys.
 
 mod editor;
-mod telnet;
+mod parser;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +12,7 @@ use super::RemoteTerminal;
 use crate::puzzle::Direction;
 
 use editor::Editor;
-use telnet::{Parsed, Telnet};
+use parser::{Parsed, Telnet};
 
 /// Something that the other side did. None of these is an error, since an error would end the stream.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,16 +80,16 @@ impl TelnetCodec {
 }
 
 impl RemoteTerminal for TelnetCodec {
-    fn ask_for_keys(&mut self) -> Option<Vec<u8>> {
+    fn request_key_mode(&mut self) -> Option<Vec<u8>> {
         // Netcat would print the negotiation as junk.
         if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
             return None;
         }
-        Some(self.telnet.options.ask_for_keys())
+        Some(self.telnet.options.request_key_mode())
     }
 
-    fn give_back_keys(&mut self) -> Vec<u8> {
-        self.telnet.options.give_back_keys()
+    fn request_line_mode(&mut self) -> Vec<u8> {
+        self.telnet.options.request_line_mode()
     }
 
     fn window(&self) -> Option<(u16, u16)> {

@@ -25,7 +25,7 @@ fn line(text: &str) -> Input {
 fn asked_for_keys(agreed: bool) -> TelnetCodec {
     let mut codec = TelnetCodec::default();
     decode(&mut codec, &[b"screen\r\n"]);
-    codec.ask_for_keys().unwrap();
+    codec.request_key_mode().unwrap();
     if agreed {
         decode(&mut codec, &[b"\xff\xfd\x01"]);
     }
@@ -134,7 +134,7 @@ fn other_protocols_are_recognised_by_their_opening() {
 fn netcat_is_never_negotiated_with_and_refusals_do_not_loop() {
     let mut netcat = TelnetCodec::default();
     decode(&mut netcat, &[b"screen\n"]);
-    assert_eq!((netcat.ask_for_keys(), netcat.give_back_keys()), (None, vec![]));
+    assert_eq!((netcat.request_key_mode(), netcat.request_line_mode()), (None, vec![]));
     let only_asks_for_binary = [Input::Answer(b"\xff\xfd\0".into())];
     assert_eq!(inputs(b"\xff\xfc\x63\xff\xfe\x63\xff\xfe\x01\xff\xfc\0"), only_asks_for_binary);
     assert_eq!(inputs(b"\xff\xfa\x1f\0\0\0\0\xff\xf0"), [Input::Window(80, 24)]);

@@ -21,7 +21,7 @@ use tokio::{
 use super::{Answered, Parameters, Problem, Site, signing_in::SignIn};
 use crate::{
     game::{GameId, RoomId},
-    hall::{RaceHead, RaceView, TICK, desks},
+    hall::{RaceView, Ranking, TICK, desks},
     protocol::desk::{DeskPush, Lesson},
     server::{Warnings, listener},
     store::unix_time,
@@ -58,7 +58,7 @@ pub async fn upgrade(
 #[derive(Default)]
 struct Sent {
     lesson: Option<Lesson>,
-    race: Option<Arc<RaceHead>>,
+    race: Option<Arc<Ranking>>,
     versions: FxHashMap<GameId, u64>,
     said: usize,
 }

@@ -166,7 +166,7 @@ impl Connections {
 
     /// Chooses the connection that a full hall must close to admit a newcomer. A hall without guests admits one without
     /// closing any, since that guest may be the teacher.
-    pub fn make_room(
+    pub fn choose_connection_to_evict(
         &mut self,
         address: AddressHash,
         eviction_rank: EvictionRank,
@@ -234,7 +234,7 @@ impl Connections {
     }
 
     /// Assigns the connection to this player, dropping its pending mail and any teacher's rights.
-    pub fn hand_to(&mut self, id: ConnectionId, player: &Player) {
+    pub fn assign_player(&mut self, id: ConnectionId, player: &Player) {
         if let Some(connection) = self.connections.get_mut(&id) {
             let quota_owner =
                 player.student().map_or(QuotaOwner::Guest(connection.address), QuotaOwner::Student);
@@ -265,11 +265,11 @@ impl Connections {
     }
 
     pub fn wake(&mut self, id: ConnectionId) {
-        self.post(id);
+        self.wake_and_get_mail(id);
     }
 
     /// Schedules a connection to be woken, and returns its mail for the caller to add to.
-    fn post(&mut self, id: ConnectionId) -> Option<&mut Mail> {
+    fn wake_and_get_mail(&mut self, id: ConnectionId) -> Option<&mut Mail> {
         let connection = self.connections.get_mut(&id)?;
         self.to_wake.push(connection.wakeup.clone());
         Some(&mut connection.mail)
@@ -277,7 +277,7 @@ impl Connections {
 
     /// Queues an event for a connection. A full inbox loses its oldest chat, or else its oldest notice.
     pub fn tell(&mut self, id: ConnectionId, event: Event) {
-        let Some(Mail { inbox, .. }) = self.post(id) else { return };
+        let Some(Mail { inbox, .. }) = self.wake_and_get_mail(id) else { return };
         if inbox.len() >= INBOX {
             let oldest_chat = inbox.iter().position(|event| matches!(event, Event::Say(_)));
             inbox.remove(oldest_chat.unwrap_or(0));
@@ -286,13 +286,13 @@ impl Connections {
     }
 
     pub fn set_dealt(&mut self, id: ConnectionId, game: Option<GameId>) {
-        if let Some(mail) = self.post(id) {
+        if let Some(mail) = self.wake_and_get_mail(id) {
             mail.dealt = game;
         }
     }
 
     pub fn tell_result(&mut self, id: ConnectionId, result: Box<RaceView>) {
-        if let Some(mail) = self.post(id) {
+        if let Some(mail) = self.wake_and_get_mail(id) {
             mail.race_result = Some(result);
         }
     }
@@ -318,7 +318,7 @@ impl Connections {
     }
 
     /// Charges the hall for a use that belongs to no single connection, and returns whether it is allowed.
-    pub fn hall_allows(&mut self, cost: Cost, now: Time) -> bool {
+    pub fn try_charge_hall(&mut self, cost: Cost, now: Time) -> bool {
         self.shared.allows(cost, now)
     }
 

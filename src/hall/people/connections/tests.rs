@@ -26,6 +26,6 @@ fn a_teachers_rights_do_not_pass_to_another_member() {
         .id;
     connections.make_teacher(id);
     assert!((0..100).all(|_| connections.charge(id, Cost::Chat, Time::ZERO).is_ok()));
-    connections.hand_to(id, &person(2));
+    connections.assign_player(id, &person(2));
     assert_eq!((0..100).filter(|_| connections.charge(id, Cost::Chat, Time::ZERO).is_ok()).count(), 10);
 }

@@ -46,7 +46,7 @@ impl Away {
     }
 
     /// Returns the member to forget, if too many are away.
-    pub fn surplus(&self) -> Option<PlayerId> {
+    pub fn choose_member_to_forget(&self) -> Option<PlayerId> {
         if self.len() <= MAX_AWAY {
             return None;
         }

@@ -303,7 +303,7 @@ impl Members {
         let quota_owner = member.player.quota_owner();
         let room = member.room;
         self.away.insert(id, room, now, quota_owner, eviction_rank);
-        self.away.surplus()
+        self.away.choose_member_to_forget()
     }
 
     /// Gives a member a connection. Returns the result of a race that ended while they were away.

@@ -17,20 +17,20 @@ enum Side {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Switch {
+struct TelnetOption {
     side: Side,
     code: u8,
 }
 
-const HALL_ECHOES: Switch = Switch { side: Side::Hall, code: 1 };
-const NO_GO_AHEAD: Switch = Switch { side: Side::Hall, code: 3 };
-const SENDS_WINDOW: Switch = Switch { side: Side::Client, code: WINDOW_SIZE };
-const SENDS_TYPE: Switch = Switch { side: Side::Client, code: TERMINAL_TYPE };
+const HALL_ECHOES: TelnetOption = TelnetOption { side: Side::Hall, code: 1 };
+const NO_GO_AHEAD: TelnetOption = TelnetOption { side: Side::Hall, code: 3 };
+const SENDS_WINDOW: TelnetOption = TelnetOption { side: Side::Client, code: WINDOW_SIZE };
+const SENDS_TYPE: TelnetOption = TelnetOption { side: Side::Client, code: TERMINAL_TYPE };
 /// Binary mode keeps Apple's telnet from stripping the eighth bit of all that is typed.
-const SENDS_BINARY: Switch = Switch { side: Side::Client, code: 0 };
-const KNOWN: [Switch; 5] = [HALL_ECHOES, NO_GO_AHEAD, SENDS_WINDOW, SENDS_TYPE, SENDS_BINARY];
+const SENDS_BINARY: TelnetOption = TelnetOption { side: Side::Client, code: 0 };
+const KNOWN: [TelnetOption; 5] = [HALL_ECHOES, NO_GO_AHEAD, SENDS_WINDOW, SENDS_TYPE, SENDS_BINARY];
 
-impl Switch {
+impl TelnetOption {
     fn bytes(self, say: Say) -> Vec<u8> {
         match (self.side, say) {
             (_, Say::Nothing) => Vec::new(),
@@ -62,19 +62,19 @@ impl Options {
         self.agreements[0] == Agreement::Yes
     }
 
-    pub fn ask_for_keys(&mut self) -> Vec<u8> {
+    pub fn request_key_mode(&mut self) -> Vec<u8> {
         self.wants_keys = true;
         [HALL_ECHOES, NO_GO_AHEAD, SENDS_WINDOW, SENDS_TYPE].map(|switch| self.want(switch, true)).concat()
     }
 
-    pub fn give_back_keys(&mut self) -> Vec<u8> {
+    pub fn request_line_mode(&mut self) -> Vec<u8> {
         self.wants_keys = false;
         [HALL_ECHOES, NO_GO_AHEAD].map(|switch| self.want(switch, false)).concat()
     }
 
     pub fn hear(&mut self, verb: u8, code: u8) -> Negotiated {
         let side = if matches!(verb, DO | DONT) { Side::Hall } else { Side::Client };
-        let switch = Switch { side, code };
+        let switch = TelnetOption { side, code };
         let is_welcome = switch == SENDS_BINARY || (self.wants_keys && KNOWN.contains(&switch));
         let mut unknown = Agreement::No;
         let agreement = self.agreement(switch).unwrap_or(&mut unknown);
@@ -98,11 +98,11 @@ impl Options {
         Negotiated { answer, keys: if switch == HALL_ECHOES { settled } else { None } }
     }
 
-    fn agreement(&mut self, switch: Switch) -> Option<&mut Agreement> {
+    fn agreement(&mut self, switch: TelnetOption) -> Option<&mut Agreement> {
         self.agreements.get_mut(KNOWN.iter().position(|&known| known == switch)?)
     }
 
-    fn want(&mut self, switch: Switch, on: bool) -> Vec<u8> {
+    fn want(&mut self, switch: TelnetOption, on: bool) -> Vec<u8> {
         switch.bytes(self.agreement(switch).map_or(Say::Nothing, |agreement| agreement.want(on)))
     }
 }
