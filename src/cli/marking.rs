@@ -140,11 +140,10 @@ async fn mark_one(marking: &Marking, marker: &Marker) -> Result<Marked> {
 async fn mark_class(marking: &Marking, path: &Path, marker: &Marker) -> Result<Vec<Marked>> {
     let (submissions, builder) = marking.build_options.class(path, &marking.program).await?;
     let mut class = mark_on_all_cores(&submissions, marker, &builder).await?;
-    // If every submission crashed in the same way, the command is at fault, and nobody should get 0 for that.
+    // If every submission crashed in the same way, the command may be at fault, and nobody should get 0 for that.
     if builder.command.is_some()
         && let [first, rest @ ..] = &class[..]
         && let Some(crash) = first.verdict.crash_on_every_board().map(String::from)
-        && !rest.is_empty()
         && rest.iter().all(|other| other.verdict.crash_on_every_board() == Some(&crash))
     {
         for marked in &mut class {

@@ -11,7 +11,13 @@ const MAX_HEADING_BYTES: usize = 80;
 pub enum Role {
     WholeName,
     GivenName,
+    /// Dutch lists keep `van der` and the like in a column of their own.
+    NameInfix,
     FamilyName,
+    /// A second family name, which Spanish lists keep apart from the first.
+    SecondFamilyName,
+    /// Whether a person is a student or one of the staff.
+    Capacity,
     /// The number by which the school or the course system knows a student.
     Id,
     /// A user name or the like, which tells students apart but is not the id on a roster.
@@ -22,22 +28,25 @@ pub enum Role {
 
 /// Headings as [`text::plain`] gives them, in English, German, French, Spanish, Dutch, Italian and Portuguese.
 /// Of several that a table has, the earlier here is used.
-const HEADINGS: [(Role, &str); 7] = [
+const HEADINGS: [(Role, &str); 10] = [
     (
         Role::WholeName,
         "name student fullname studentname displayname sortablename names students participant participants pupil \
          learner lastfirst firstlast lastnamefirstname firstnamelastname firstandlastname namelastfirst \
-         vollstandigername nomcomplet nombrecompleto volledigenaam naam nomecompleto",
+         vollstandigername nomcomplet nombrecompleto volledigenaam naam nomecompleto studente estudiante alumno etudiant",
     ),
     (
         Role::GivenName,
-        "firstname givenname first forename givennames firstnames forenames fname vorname prenom nombre voornaam nome",
+        "firstname givenname first forename givennames firstnames forenames fname vorname prenom nombre nombres voornaam nome",
     ),
     (
         Role::FamilyName,
-        "lastname surname familyname last lname nachname familienname nomdefamille nom apellidos apellido \
+        "lastname surname familyname last lname nachname familienname nomdefamille nom apellidos apellido primerapellido apellidopaterno \
          achternaam cognome sobrenome",
     ),
+    (Role::NameInfix, "tussenvoegsel tussenvoegsels voorvoegsel voorvoegsels"),
+    (Role::SecondFamilyName, "segundoapellido apellidomaterno"),
+    (Role::Capacity, "role roles rolle rollen rol"),
     (
         Role::Id,
         "id idnumber orgdefinedid studentid studentnumber studentno sisuserid userid idnummer \
@@ -88,4 +97,32 @@ pub fn meaning(heading: &str) -> Option<(Role, usize)> {
     words.retain(|word| !QUALIFIERS.split_whitespace().any(|qualifier| qualifier == word));
     let &(role, rank) = KNOWN.get(words.concat().as_str())?;
     Some((role, KNOWN.len() + rank))
+}
+
+/// Parts a heading such as `Lab 2 (out of 10)`, `Lab 2 (10 pts)` or `Lab 2 /10` into its title and its maximum.
+pub fn split_maximum(heading: &str) -> Option<(&str, &str)> {
+    let is_numeric = |c: char| c.is_ascii_digit() || ".,".contains(c);
+    let end = heading.rfind(|c: char| c.is_ascii_digit())? + 1;
+    let before = heading[..end].trim_end_matches(is_numeric);
+    let (number, unit) = (&heading[before.len()..end], text::plain(&heading[end..]));
+    let before = before.trim_end_matches([' ', ':']);
+    let mut title = None;
+    for word in ["out of", "max.", "max", "/"] {
+        let Some((start, rest)) = before.split_at_checked(before.len().saturating_sub(word.len())) else {
+            continue;
+        };
+        // `Quiz 10/12` has a date, and `Minimax 2` has no word of its own.
+        let stands_apart =
+            !start.ends_with(char::is_numeric) && (word == "/" || !start.ends_with(char::is_alphabetic));
+        if rest.eq_ignore_ascii_case(word) && stands_apart {
+            title = Some(start);
+        }
+    }
+    let has_a_unit = ["pt", "pts", "point", "points", "marks", "punkte"].contains(&unit.as_str());
+    let title = match title {
+        Some(title) if unit.is_empty() || has_a_unit => title,
+        None if has_a_unit && before.ends_with(['(', '[']) => before,
+        Some(_) | None => return None,
+    };
+    Some((title.trim_end_matches([' ', '(', '[']), number))
 }

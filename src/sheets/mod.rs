@@ -11,7 +11,7 @@ mod table;
 mod writing;
 
 pub use numbers::{Points, parse as parse_number};
-pub use people::id_key;
+pub use people::{PeopleColumns, RowKind, id_key};
 pub use problem::SheetError;
 pub use row::Row;
 pub use table::Table;

@@ -8,20 +8,25 @@ use crate::text;
 
 /// What stands in place of a name in the row that says what each column is out of.
 const POINTS_LABELS: &str = "pointspossible possiblepoints points maxpoints maximumpoints maximum maxmarks \
-    maximummarks maxscore maximumscore maxgrade maximumgrade outof moglichepunkte pointspossibles puntosposibles \
+    maximummarks maxscore maximumscore maxgrade maximumgrade outof moglichepunkte punktemoglich maxpunkte pointspossibles puntosposibles \
     mogelijkepunten";
 /// A title or a summary has one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
 const TITLE_WORDS: &str = "total totals average mean median class course section group lab list roster names \
-    students participants attendance gradebook semester term";
-const TITLE_FILLERS: &str = "student overall of the for and spring summer fall autumn winter monday tuesday \
+    students participants attendance gradebook semester term period avg highest lowest minimum std stdev deviation \
+    due deadline";
+const TITLE_FILLERS: &str = "dev standard date score student overall of the for and spring summer fall autumn winter monday tuesday \
     wednesday thursday friday";
+
+/// A person is no student if their role has one of these words, and not the word `student`.
+const STAFF_WORDS: &str = "teacher instructor lecturer tutor ta assistant grader manager designer observer trainer \
+    docent profesor enseignant";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RowKind {
     Student,
     /// It says what each column is out of.
     Points,
-    /// It is a title, a total, or the student whom Canvas adds for its Student View.
+    /// It is a title, a total, one of the staff, or the student whom a course system adds for its preview.
     Other,
     /// It has neither a name nor an id.
     Nobody,
@@ -29,11 +34,12 @@ pub enum RowKind {
 
 #[derive(Debug, Clone, Default)]
 pub struct PeopleColumns {
-    /// The name is in one column, or in a given and then a family name. It is empty if no heading says where.
+    /// The name is in one column, or in its parts from the given name on. It is empty if no heading says where.
     pub name: Vec<usize>,
     pub id: Option<usize>,
     pub email: Option<usize>,
     pub section: Option<usize>,
+    capacity: Option<usize>,
     /// Every column that tells students apart, with the likeliest id first.
     pub identifiers: Vec<usize>,
 }
@@ -55,7 +61,10 @@ impl PeopleColumns {
         let name = match (best(Role::GivenName), best(Role::FamilyName), other_part) {
             (Some(given), Some(family), _)
             | (None, Some(family), Some(given))
-            | (Some(given), None, Some(family)) => vec![given, family],
+            | (Some(given), None, Some(family)) => {
+                let parts = [Some(given), best(Role::NameInfix), Some(family), best(Role::SecondFamilyName)];
+                parts.into_iter().flatten().collect()
+            }
             (given, family, _) => Vec::from_iter(best(Role::WholeName).or(given).or(family)),
         };
         Self {
@@ -63,13 +72,15 @@ impl PeopleColumns {
             id: best(Role::Id),
             email: best(Role::Email),
             section: best(Role::Section),
+            capacity: best(Role::Capacity),
             identifiers: all(Role::Id).chain(all(Role::Login)).chain(all(Role::Email)).collect(),
         }
     }
 
     pub fn name_in(&self, row: &Row) -> String {
-        let parts: Vec<&str> = self.name.iter().map(|&column| row.cell(column)).collect();
-        parts.join(" ").trim().into()
+        let parts: Vec<&str> =
+            self.name.iter().map(|&column| row.cell(column)).filter(|part| !part.is_empty()).collect();
+        parts.join(" ")
     }
 
     /// Gives the first id or user name that the row has.
@@ -80,7 +91,7 @@ impl PeopleColumns {
     pub fn kind_of(&self, row: &Row) -> RowKind {
         let name = if self.name.is_empty() { row.cell(0).into() } else { self.name_in(row) };
         let identifier = self.identifier_in(row);
-        if is_the_test_student(&name) {
+        if is_the_test_student(&name) || self.capacity.is_some_and(|column| is_staff(row.cell(column))) {
             return RowKind::Other;
         }
         // A label stands where the name or the id would, and the other of the two is then empty.
@@ -111,10 +122,15 @@ pub fn is_no_name(line: &str) -> bool {
 }
 
 fn is_the_test_student(name: &str) -> bool {
-    text::name_words(&text::shorten(name)) == ["student", "test"]
+    text::name_words(&text::shorten(name)) == ["student", "test"] || name.contains("_PreviewUser")
 }
 
-fn is_about_points(label: &str) -> bool {
+fn is_staff(role: &str) -> bool {
+    let words = text::words(&text::shorten(role));
+    words.iter().any(|word| is_in(STAFF_WORDS, word)) && !words.iter().any(|word| word == "student")
+}
+
+pub fn is_about_points(label: &str) -> bool {
     is_in(POINTS_LABELS, &text::plain(&text::shorten(label)))
 }
 

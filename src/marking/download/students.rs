@@ -1,6 +1,10 @@
 //! Sorts a download's entries into one submission for each student.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::Path,
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, bail};
 
@@ -49,6 +53,19 @@ struct Item<'a> {
 }
 
 impl Item<'_> {
+    /// Gives the names, without their endings, of the files that are programs or plain text.
+    fn plain_stems(&self, label: &Label) -> Vec<String> {
+        let mut stems = Vec::new();
+        for entry in self.entries.iter().filter(|entry| entry.kind != EntryKind::Folder) {
+            let name = Path::new(if self.is_a_folder { entry.name() } else { &label.file });
+            let is_text = name.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("txt"));
+            if let Some(stem) = name.file_stem().filter(|_| is_text || Language::of(name).is_some()) {
+                stems.push(text::fold(&stem.to_string_lossy()));
+            }
+        }
+        stems
+    }
+
     fn has_a_program(&self) -> bool {
         let may_be_one = |name: &Path| {
             let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -155,7 +172,14 @@ pub fn class(listing: &Arc<Listing>, is_a_zip: bool, programs: Programs) -> Resu
 /// Makes one student's submission from their labelled `items`, of which there is at least one.
 fn labelled_submission(listing: &Arc<Listing>, mut items: Vec<(&Item, &Label)>) -> Submission {
     // The newest attempt comes first. A report that was handed in later does not take the place of a program.
-    items.sort_by_key(|(item, label)| std::cmp::Reverse((item.has_a_program(), &label.order)));
+    // `lab.txt` after `lab.py` is that program again, saved wrongly.
+    let programs = items.iter().filter(|(item, _)| item.has_a_program());
+    let program_stems: HashSet<String> = programs.flat_map(|(item, label)| item.plain_stems(label)).collect();
+    items.sort_by_cached_key(|(item, label)| {
+        let is_an_attempt =
+            item.has_a_program() || item.plain_stems(label).iter().any(|stem| program_stems.contains(stem));
+        std::cmp::Reverse((is_an_attempt, &label.order))
+    });
     let (item, newest) = items[0];
     let mut files: Vec<Packed> = Vec::new();
     for (number, (item, label)) in items.iter().enumerate() {

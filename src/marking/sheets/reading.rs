@@ -8,14 +8,14 @@ use crate::{
         download::labels,
     },
     sheets::{
-        Points, Row, SheetError, Table,
+        PeopleColumns, Points, Row, RowKind, SheetError, Table,
         gradebook::{Mark, Marks, Score},
         id_key,
     },
     text,
 };
 
-/// In a sheet that Puzzlehall wrote, only these columns are out of its `out_of`.
+/// In a report, only these columns are out of its `out_of`.
 const SCALED: [&str; 4] = ["score", "solved", "atpar", "assisted"];
 /// How far a score may differ from the sum of its lines, each of which was rounded on its own.
 const ROUNDING: f64 = 0.05;
@@ -25,6 +25,8 @@ struct MarksSheet<'a> {
     is_a_report: bool,
     score: usize,
     out_of: Option<usize>,
+    /// What a sheet without `out_of` says in another way that the scores are out of.
+    maximum: Option<f64>,
     /// The column of points for style, if any row has some.
     style: Option<usize>,
     status: Option<usize>,
@@ -38,26 +40,34 @@ struct MarksSheet<'a> {
 pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError> {
     let header = table.header();
     let find = |heading: &str| header.column_called(heading);
-    let (name, id) = (find("student").or(find("name")), find("id"));
+    let people = PeopleColumns::find(header);
+    let name = find("student").or(find("name"));
+    let id = find("id").or(people.identifiers.first().copied());
     let (submission, player) = (find("submission"), find("player"));
-    if name.or(id).is_none() {
+    if name.or(id).is_none() && people.name.is_empty() {
         return Err(SheetError::at(header.line, table.missing_column("student")));
     }
-    let Some(score) = find(from.unwrap_or("score")) else {
+    let Some(score) = table.column_titled(from.unwrap_or("score")) else {
         let missing = table.missing_column(from.unwrap_or("score"));
         return Err(SheetError::at(header.line, format!("{missing} Name the marks with --from.")));
     };
     let is_a_report = player.and(find("days")).is_some();
-    let has_its_scale =
-        SCALED.contains(&&*text::plain(header.cell(score))) || !(is_a_report || submission.is_some());
+    let has_its_scale = if is_a_report {
+        SCALED.contains(&&*text::plain(header.cell(score)))
+    } else {
+        // Beside a column `score`, `out_of` says nothing about any other.
+        find("score").is_none_or(|usual| usual == score)
+    };
     let is_used =
         |&column: &usize| from.is_none() && table.body().iter().any(|row| !row.cell(column).is_empty());
-    let out_of = find("out_of").filter(|_| has_its_scale);
+    let beside = Some(score + 1).filter(|&column| table.has_maxima_in(column));
+    let out_of = find("out_of").filter(|_| has_its_scale).or(beside);
     let sheet = MarksSheet {
         table,
         is_a_report,
         score,
         out_of,
+        maximum: if find("out_of").is_none() { table.maximum_of(score, table.points_row()) } else { None },
         style: find("style").filter(is_used),
         status: find("status"),
         started: find("started"),
@@ -68,7 +78,11 @@ pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError
     for row in table.body().iter().filter(|row| !row.repeats(header)) {
         let cell =
             |column: Option<usize>| column.map_or("", |column| row.cell(column).trim_start_matches('\''));
-        let (name, id) = (cell(name), cell(id));
+        if people.kind_of(row) == RowKind::Points {
+            continue;
+        }
+        let whole_name = if name.is_some() { cell(name).into() } else { people.name_in(row) };
+        let (name, id) = (whole_name.as_str(), cell(id));
         let (score, caution) = match sheet.score_in(row) {
             Ok((score, caution)) => (Ok(score), caution),
             Err(why) => (Err(why), None),
@@ -163,7 +177,7 @@ impl MarksSheet<'_> {
                 None => return Err("a 0 in this report may mean that they have not started".into()),
             }
         }
-        let mut out_of = self.number_in(row, self.out_of)?;
+        let mut out_of = self.number_in(row, self.out_of)?.or(self.maximum);
         if self.out_of.is_some() && out_of.is_none_or(|out_of| out_of <= 0.0) {
             return Err("out_of is empty or 0".into());
         }

@@ -47,6 +47,7 @@ pub fn choose(table: &Table, choice: &ColumnChoice) -> Result<PeopleColumns, She
 pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<ClassList, SheetError> {
     let header = table.header();
     let used: Vec<usize> = columns.name.iter().copied().chain(columns.id).chain(columns.section).collect();
+    check_is_one_list(table, columns)?;
     let mut list = ClassList::default();
     let mut left_out = Vec::new();
     for row in if no_header { table.rows() } else { table.body() } {
@@ -93,4 +94,22 @@ pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<C
         no_header,
     });
     Ok(list)
+}
+
+/// Refuses a sheet with two lists side by side, since only the first would be read.
+fn check_is_one_list(table: &Table, columns: &PeopleColumns) -> Result<(), SheetError> {
+    let header = table.header();
+    let Some(&first) = columns.name.first() else { return Ok(()) };
+    let wanted = text::plain(header.cell(first));
+    let mut others = (0..header.width()).filter(|column| !columns.name.contains(column));
+    let Some(second) = others.find(|&column| text::plain(header.cell(column)) == wanted) else {
+        return Ok(());
+    };
+    if table.body().iter().all(|row| ["", row.cell(first)].contains(&row.cell(second))) {
+        return Ok(());
+    }
+    let heading = text::quote(header.cell(first));
+    let cause =
+        format!("two columns are called {heading}. Put all students below each other, or delete one column.");
+    Err(SheetError::at(header.line, cause))
 }

@@ -147,3 +147,26 @@ fn a_heading_a_title_or_a_row_of_points_is_no_student() {
     }
     assert!(summary("name,id\nAda,1.23457E+11").contains("has rounded the id"));
 }
+
+#[test]
+fn staff_titles_and_summaries_are_no_students() {
+    for source in [
+        "Period 3 Roster\nAda Lovelace\n",
+        "Name,Mark\nAda Lovelace,3\nAvg,3\nHighest,3\nStd dev,0\nDue date,\n",
+        "Name,Role\nAda Lovelace,Student\nJo Park,Teacher\nAl Doe,Non-editing teacher\n",
+        "First Name,Last Name\nAda,Lovelace\nJo,Park_PreviewUser\n",
+    ] {
+        assert_eq!(summary(source), "[|Ada Lovelace|]", "{source}");
+    }
+}
+
+#[test]
+fn every_part_of_a_name_is_kept_and_no_second_list_is_lost() {
+    assert_eq!(summary("Apellidos,Nombres\nRuiz Gil,Ana\n"), "[|Ana Ruiz Gil|]");
+    assert_eq!(summary("Nombre,Primer apellido,Segundo apellido\nAna,Ruiz,Gil\n"), "[|Ana Ruiz Gil|]");
+    assert_eq!(
+        summary("Voornaam,Tussenvoegsel,Achternaam\nJan,de,Wit\nEva,,Bos\n"),
+        "[|Jan de Wit|][|Eva Bos|]"
+    );
+    assert!(summary("Name,ID,,Name,ID\nAda,1,,Sam,2\n").contains("two columns are called \"Name\""));
+}

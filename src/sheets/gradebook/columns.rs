@@ -2,7 +2,7 @@
 
 use super::{export::Export, marks::CourseSystem};
 use crate::{
-    sheets::SheetError,
+    sheets::{SheetError, headings},
     text::{self, advised},
 };
 
@@ -23,9 +23,12 @@ const CANVAS_RESERVED: [&str; 11] = [
     "integration id",
     "root account",
 ];
-/// Brightspace and Blackboard work out the columns that have one of these in their heading.
-const CALCULATED: [&str; 4] =
-    ["calculated final grade", "subtotal numerator", "subtotal denominator", "[total pts: up to"];
+/// The course systems work out the columns that have one of these in their heading.
+const CALCULATED: [&str; 5] =
+    ["calculated final grade", "subtotal numerator", "subtotal denominator", "[total pts: up to", "(letter)"];
+/// Moodle ends a heading with one of these if the column is out of 100.
+const PERCENTAGES: [&str; 5] =
+    ["(percentage)", "(prozentsatz)", "(pourcentage)", "(porcentaje)", "(percentuale)"];
 const BRIGHTSPACE_LAST: &str = "endoflineindicator";
 const BRIGHTSPACE_POINTS: &str = " points grade";
 const MAX_TITLE_CHARS: usize = 255;
@@ -147,6 +150,9 @@ impl<'a> Columns<'a> {
         if let Some(grade) = self.worksheet_grade.filter(|&grade| grade != index) {
             return refuse(&format!("is not read by Moodle. Choose {}.", quoted(table.header().cell(grade))));
         }
+        if self.worksheet_grade.is_some() && text::plain(table.header().cell(index + 1)) == "scale" {
+            return refuse("takes the words of a scale, and no points. Change the grade's type in Moodle.");
+        }
         // Canvas writes "(read only)" in place of the points, in the teacher's language.
         if points_row.is_some_and(|row| row.cell(index).starts_with('(')) {
             return refuse("is read only. Choose another column.");
@@ -174,14 +180,14 @@ impl<'a> Columns<'a> {
             let number = rest.split(|c: char| c.is_alphabetic() || "]>".contains(c)).next()?;
             return table.number(number);
         }
-        if heading.ends_with("(percentage)") {
+        if PERCENTAGES.iter().any(|ending| heading.ends_with(ending)) {
             return Some(100.0);
         }
         if self.export.is_from(CourseSystem::Moodle) {
             // The maximum follows the grade in every row of a worksheet.
             return table.number(self.export.students.first()?.row.cell(index + 1));
         }
-        table.number(self.export.points_row?.cell(index).trim_end_matches(char::is_alphabetic))
+        table.maximum_of(index, self.export.points_row)
     }
 }
 
@@ -193,6 +199,7 @@ fn quoted(heading: &str) -> String {
 /// `lab 1 [total pts: 10] |88` and `assignment: lab 1 (real)` are all `lab 1`.
 fn titles(heading: &str) -> Vec<&str> {
     let mut titles = vec![heading];
+    titles.extend(headings::split_maximum(heading).map(|(title, _)| title));
     if let Some((title, _)) = heading.rsplit_once(" [total pts").or(heading.rsplit_once(" <")) {
         titles.push(title);
     } else if let Some((title, _)) = heading.rsplit_once('|').filter(|(_, id)| id.parse::<u64>().is_ok()) {

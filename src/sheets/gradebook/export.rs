@@ -28,18 +28,18 @@ pub struct Export<'a> {
     pub points_row: Option<&'a Row>,
     /// Canvas's export and Moodle's worksheet have the ids that are in that system's downloads, in this column.
     pub own_ids: Option<(CourseSystem, usize)>,
+    lock_column: Option<usize>,
 }
 
 impl<'a> Export<'a> {
     pub fn new(table: &'a Table) -> Self {
         let header = table.header();
         let people = PeopleColumns::find(header);
-        let (mut students, mut points_row) = (Vec::new(), None);
+        let mut students = Vec::new();
         for row in table.body().iter().filter(|row| !row.repeats(header)) {
             match people.kind_of(row) {
                 RowKind::Student => students.push(student(row, &people)),
-                RowKind::Points => points_row = points_row.or(Some(row)),
-                RowKind::Other | RowKind::Nobody => {}
+                RowKind::Points | RowKind::Other | RowKind::Nobody => {}
             }
         }
         let first: Vec<String> = header.cells().take(3).map(text::plain).collect();
@@ -51,12 +51,24 @@ impl<'a> Export<'a> {
             _ if are_participants && !students.is_empty() => Some((CourseSystem::Moodle, 0)),
             _ => None,
         };
-        Self { table, people, students, points_row, own_ids }
+        Self {
+            table,
+            people,
+            students,
+            points_row: table.points_row(),
+            own_ids,
+            lock_column: header.column_called("Grade can be changed"),
+        }
     }
 
     /// Under blind marking, a Moodle worksheet has its status where the name would be.
     pub fn hides_names(&self) -> bool {
         self.people.name.is_empty() && text::plain(self.table.header().cell(1)).starts_with("stat")
+    }
+
+    /// Says whether a Moodle worksheet has locked this student's grade, so that an upload would not change it.
+    pub fn is_locked(&self, student: &Student) -> bool {
+        self.lock_column.is_some_and(|column| text::plain(student.row.cell(column)) == "no")
     }
 
     pub fn is_from(&self, system: CourseSystem) -> bool {

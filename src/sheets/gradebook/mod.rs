@@ -56,6 +56,8 @@ pub fn fill(
         let is_over = |points: &Points| column.out_of.is_some_and(|most| points.rounded() > most);
         if table.is_longer_than_the_header(student.row) {
             points = Err("their row has more cells than the header");
+        } else if points.is_ok() && export.is_locked(student) {
+            points = Err("Moodle has locked their grade");
         } else if points.as_ref().is_ok_and(is_over) && export.is_from(CourseSystem::Moodle) {
             points = Err("Moodle takes no mark above the maximum");
         }

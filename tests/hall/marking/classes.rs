@@ -303,3 +303,17 @@ fn a_python_class_goes_from_its_zip_to_the_gradebook_and_leaves_nothing_behind()
     assert!(folder.path().join("pages/明 李_2_assignsubmission_file_feedback.html").exists());
     assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_program_that_is_handed_in_again_as_text_is_the_newest_attempt() {
+    let class = zip_of(&[
+        ("310-4411 - Zoë O'Brien - Oct 1, 2025 922 AM/lab.py", ""),
+        ("310-4411 - Zoë O'Brien - Oct 2, 2025 922 AM/lab.txt", ""),
+    ]);
+    let folder = folder_of(&[("class.zip", class)]);
+    let rows = lines(&mut within(&folder, "check lights --each class.zip --json"));
+    assert_eq!(
+        column(&rows, "feedback"),
+        json!(["Not marked: there is no program in it.\nIt has only lab.txt."])
+    );
+}

@@ -304,3 +304,46 @@ fn an_export_is_read_under_its_titles_and_says_its_encoding() {
     assert_eq!(upload, b"Name,ID,Lab\nH\x8el\x8fne Roy,7,5\n");
     assert!(said.contains("read as macintosh, which gives \"Hélène Roy\""), "{said}");
 }
+
+#[test]
+fn a_maximum_counts_wherever_either_sheet_states_it() {
+    let marks = "student,id,score,out_of\nAda Byron,1,50,100\n";
+    for export in [
+        "Name,ID,Lab 2 (out of 10)\nAda Byron,1,\n",
+        "Name,ID,Lab 2 (10 pts)\nAda Byron,1,\n",
+        "Name,ID,Lab 2 /10\nAda Byron,1,\n",
+        "Points possible,,10\nName,ID,Lab 2\nAda Byron,1,\n",
+        "Name,ID,Lab 2,Max points\nAda Byron,1,,10\n",
+    ] {
+        assert!(refused(marks, export, "Lab 2", "").contains("--out-of 10"), "{export}");
+    }
+    let export = "Name,ID,Lab 2 (out of 10)\nAda Byron,1,\n";
+    for marks in [
+        "Name,ID,Mark (out of 8)\nAda Byron,1,4\n",
+        "Name,ID,Mark,Max points\nAda Byron,1,4,8\n",
+        "Name,ID,Mark\nOut of,,8\nAda Byron,1,4\n",
+    ] {
+        assert_fills(marks, export, "Lab 2", "--from Mark --out-of 10", &[(",1,", ",1,5")], &[]);
+    }
+    let with_total = "student,id,score,out_of,total\nAda Byron,1,85,85,100\n";
+    assert!(refused(with_total, export, "Lab 2", "--from total --out-of 10").contains("nothing says"));
+}
+
+#[test]
+fn an_id_under_any_known_heading_keeps_a_mark_from_a_namesake() {
+    let export = "Name,Student ID,Lab\nSam Lee,2,\nAda Byron,3,\n";
+    let marks = "Name,Student ID,score\nSam Lee,1,7\nAda Byron,3,8\n";
+    assert_fills(marks, export, "Lab", "", &[(",3,", ",3,8")], &["namesake"]);
+}
+
+#[test]
+fn what_moodle_would_not_read_is_not_filled() {
+    let marks = "student,id,score\nAda Byron,1,7\n";
+    let export = "Name,ID number,Lab 1 (Letter)\nAda Byron,1,\n";
+    assert!(refused(marks, export, "Lab 1 (Letter)", "").contains("reserved"));
+    let scale = "Identifier,Full name,Grade,Scale\nParticipant 1,Ada Byron,,Pass\n";
+    assert!(refused(marks, scale, "Grade", "").contains("scale"));
+    let locked =
+        "Identifier,Full name,Grade,Maximum Grade,Grade can be changed\nParticipant 1,Ada Byron,,10,No\n";
+    assert_fills(marks, locked, "Grade", "", &[], &["locked"]);
+}

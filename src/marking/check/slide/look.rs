@@ -46,9 +46,7 @@ impl Difference {
             Self::Extra => "There is more between two boards than the prompt.",
             Self::Invalid => "The answer to a move off the edge differs.",
             Self::Win => "The winning line differs. N is the number of legal moves in that game.",
-            Self::Count => {
-                "The number of steps differs from the legal moves that were typed, on a roundabout way."
-            }
+            Self::Count => "The number of steps differs from the legal moves that were typed.",
             Self::EmptyLines => "The line breaks differ. Each \\n is one.",
         }
     }

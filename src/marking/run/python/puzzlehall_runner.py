@@ -153,6 +153,8 @@ class Runner:
             except Exception as error:
                 if len(console.printed) > 1 or isinstance(error, MemoryError):
                     raise
+                if not (missing_module(error) or self.source.may_be_from_a_test(error)):
+                    raise failure or error from None
                 failure = failure or error
                 self.source.stand_in(statement, namespace, missing_module(error))
             if namespace.get(CLASS) is not corrected:

@@ -133,6 +133,16 @@ class Source:
         place = f"{os.path.basename(path)}, line {line}: " if line else ""
         return f"{place}{type(error).__name__}: {message[:200]}"
 
+    def may_be_from_a_test(self, error: BaseException) -> bool:
+        """Says whether an assertion failed, or a call of one of the student's functions did."""
+        trace = error.__traceback__
+        while trace:
+            code = trace.tb_frame.f_code
+            if code.co_filename == self.path and not code.co_name.startswith("<"):
+                return True
+            trace = trace.tb_next
+        return isinstance(error, AssertionError)
+
     def new_namespace(self) -> dict[str, Any]:
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         module.__file__ = self.path
