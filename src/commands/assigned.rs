@@ -1,19 +1,14 @@
-//! Finding an assignment, and playing its boards.
+//! Lists the assignments, and finds the one that a command means.
 
-use std::sync::Arc;
-
-use super::{Asker, Body, Handled, ListedAssignment, job::Purpose, starting};
+use super::{Asker, Body, Handled, ListedAssignment};
 use crate::{
-    course::{Assignment, AssignmentId, Course, NextBoard, Slot},
-    hall::{Hall, RoomState, StartRequest, actions},
+    course::{Assignment, AssignmentId, Course},
+    hall::{RoomState, StartRequest},
     protocol::{ErrorCode, Refusal},
-    puzzle::Deal,
     text::{self, Wording, advised},
 };
 
-/// A board of one's own is dealt again this often if somebody has it. A small puzzle has too few for everyone.
-const MAX_REDEALS: u32 = 8;
-const TITLES_SHOWN: usize = 10;
+pub const TITLES_SHOWN: usize = 10;
 
 pub fn list_assignments(course: &Course, asker: &Asker) -> Handled {
     let person = asker.player()?.person();
@@ -28,56 +23,8 @@ pub fn list_assignments(course: &Course, asker: &Asker) -> Handled {
     Ok(Body::Assignments(listed).into())
 }
 
-pub fn play_titled(hall: &mut Hall, asker: &Asker, title: &str, not_a_puzzle: Refusal) -> Handled {
-    if let Some(id) = assignment_called(hall.course(), title).map(Assignment::id) {
-        return starting::start(hall, asker, StartRequest::Assigned(Some(id)));
-    }
-    let playable = hall.course().assignments.playable(hall.rooms().get(asker.room).assigned());
-    let names: Vec<Arc<str>> = playable.take(TITLES_SHOWN).map(Assignment::name).collect();
-    if names.is_empty() {
-        return Err(not_a_puzzle);
-    }
-    let titles = format!("The assignments that you can play are: {}.", names.join("; "));
-    not_a_puzzle.code.refuse(not_a_puzzle.message.and(titles))
-}
-
-/// Starts something on the asker's next assigned board, which may first have to be dealt.
-pub fn start_assigned(hall: &mut Hall, asker: &Asker, what: StartRequest, tries: u32) -> Handled {
-    let assignment = assignment_for(hall.rooms().get(asker.room), hall.course(), asker, &what)?;
-    let person = asker.player()?.person();
-    let mut finished = None;
-    if assignment.record(person).is_some_and(|record| assignment.is_finished(record)) {
-        finished = Some(format!("You have finished {}, so this is one more try.", assignment.name()).into());
-    }
-    match assignment.next_board(person) {
-        Some(NextBoard::Ready(deal)) => Ok(starting::begin(hall, asker, what, deal)?.after(finished)),
-        Some(NextBoard::ToDeal(slot, request)) => {
-            Ok(starting::deal_job(&mut hall.room(asker.room), request, Purpose::Own(what, slot, tries)))
-        }
-        None => ErrorCode::NotNow.refuse("The assignment has no boards."),
-    }
-}
-
-pub fn take_own_board(
-    hall: &mut Hall,
-    asker: &Asker,
-    what: StartRequest,
-    slot: Slot,
-    tries: u32,
-    deal: Deal,
-) -> Handled {
-    if tries >= MAX_REDEALS
-        || !assignment_for(hall.rooms().get(asker.room), hall.course(), asker, &what)?
-            .is_anyones_own(&deal.board)
-    {
-        let me = asker.player()?;
-        actions::playing::give_own_board(&mut hall.room(asker.room), slot, &me, deal);
-    }
-    start_assigned(hall, asker, what, tries + 1)
-}
-
-/// The assignment that a request deals from, if the asker may play it.
-fn assignment_for<'a>(
+/// Finds the assignment that a request deals from, if the asker may play it.
+pub fn assignment_for<'a>(
     state: &'a RoomState,
     course: &'a Course,
     asker: &Asker,
@@ -103,7 +50,7 @@ pub fn current_assignment<'a>(state: &'a RoomState, course: &'a Course) -> Resul
     state.assignment(course).ok_or_else(nothing)
 }
 
-/// By its title, or as `assignment 3`.
+/// Finds an assignment by its title, or by a number as in `assignment 3`.
 pub fn assignment_called<'a>(course: &'a Course, typed: &str) -> Option<&'a Assignment> {
     let all = &course.assignments;
     let numbered = || all.get(AssignmentId(text::fold(typed).strip_prefix("assignment ")?.parse().ok()?));

@@ -1,6 +1,6 @@
 //! Starting house bots, and steering your own.
 
-use super::{Asker, Body, Handled, Reply, arguments, general, hints, playing, racing, watching};
+use super::{Asker, Body, Handled, Reply, arguments, dealing, general, hints, playing, watching};
 use crate::{
     bot::strategy::{Speed, Strategy},
     game::BotGroupId,
@@ -10,7 +10,7 @@ use crate::{
         limits,
     },
     protocol::{ErrorCode, Refusal},
-    puzzle::{Board, Deal},
+    puzzle::Deal,
     session::{Act, Target},
     text::{Wording, advised},
 };
@@ -19,7 +19,7 @@ pub fn begin_bot(hall: &mut Hall, asker: &Asker, strategy: Strategy, speed: Spee
     if strategy.shows_the_way() {
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh)?;
     }
-    check_unsolved(&deal)?;
+    dealing::check_unsolved(&deal)?;
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
     let me = asker.player()?;
     house_bots::start_bot(
@@ -39,7 +39,7 @@ pub fn begin_comparison(
     speed: Speed,
     deal: Deal,
 ) -> Handled {
-    racing::check_winnable(hall.course(), asker, &deal)?;
+    dealing::check_winnable(hall.course(), asker, &deal)?;
     if bots.iter().any(|bot| bot.shows_the_way()) {
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh)?;
     }
@@ -47,7 +47,8 @@ pub fn begin_comparison(
     let me = asker.player()?;
     let speed = speed.for_watching(bots, &deal.board, deal.par);
     actions::racing::start_comparison(&mut hall.room(asker.room), &me, bots, speed, deal);
-    let note = Wording::lines(bots.iter().map(|&bot| describe(bot, speed, &deal.board, deal.par)));
+    let note =
+        Wording::lines(bots.iter().map(|&bot| dealing::describe_bot(bot, speed, &deal.board, deal.par)));
     Ok(Body::Scene(general::newest_scene(&mut hall.room(asker.room), asker)).with(note))
 }
 
@@ -106,7 +107,7 @@ pub fn stop_bots(room: &mut Room, asker: &Asker) -> Handled {
     Ok(Reply::note("Stopped.").into())
 }
 
-/// The group that the member is watching, if they may do this with it.
+/// Finds the group of bots that the member is watching, if they may do this with it.
 fn own_bots(room: &Room, asker: &Asker, act: Act) -> Result<BotGroupId, Refusal> {
     let view = room.view();
     let toured = room.state().watchers.toured();
@@ -124,15 +125,4 @@ fn own_bots(room: &Room, asker: &Asker, act: Act) -> Result<BotGroupId, Refusal>
         asker.may(act)?;
     }
     own.ok_or_else(|| ErrorCode::Forbidden.because("Only the one who started that bot can control it."))
-}
-
-pub fn describe(strategy: Strategy, speed: Speed, board: &Board, par: Option<u32>) -> Wording {
-    Wording::from(strategy.to_string()).and(strategy.describe(board, par, speed))
-}
-
-pub fn check_unsolved(deal: &Deal) -> Result<(), Refusal> {
-    if deal.board.is_solved() {
-        return ErrorCode::BadArgument.refuse("That board is solved already. Choose another.");
-    }
-    Ok(())
 }

@@ -19,7 +19,7 @@ use crate::{
 pub struct ScreenOptions {
     /// `None` leaves it to the terminal's type.
     pub ascii: Option<bool>,
-    /// Columns and rows, for a client that cannot report them.
+    /// A client that cannot report its columns and rows gives them here.
     pub window: Option<(u16, u16)>,
 }
 
@@ -33,7 +33,7 @@ pub enum ViewChange {
 /// A puzzle asked for without `play`, as the lobby allows.
 pub struct Bare {
     pub request: Result<Request, PuzzleError>,
-    /// `1` or `2`, which elsewhere is a move.
+    /// The line was `1` or `2`, which outside the lobby is a move.
     pub from_menu: bool,
 }
 
@@ -49,13 +49,13 @@ pub enum Command {
     Look,
     Say(String),
     Leave,
-    /// Ctrl-C.
+    /// The user pressed Ctrl-C.
     Interrupt,
     Quit,
     Ping,
     View(ViewChange),
     Start(StartRequest),
-    /// Words that are no puzzle, and why not, in case they are no title either.
+    /// These words name no puzzle. The refusal says why, in case they are no assignment's title either.
     PlayTitled(String, Refusal),
     Again,
     Room(String),

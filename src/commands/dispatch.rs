@@ -30,7 +30,7 @@ pub fn run(hall: &mut Hall, asker: &Asker, command: Command) -> Handled {
         Command::Ping => Ok(Reply::note("pong").into()),
         Command::View(change) => general::change_view(hall, asker, change),
         Command::Start(what) => starting::start(hall, asker, what),
-        Command::PlayTitled(title, not_a_puzzle) => assigned::play_titled(hall, asker, &title, not_a_puzzle),
+        Command::PlayTitled(title, not_a_puzzle) => starting::play_titled(hall, asker, &title, not_a_puzzle),
         Command::Room(name) => rooms::go_to_room(hall, asker, &name),
         Command::Rooms => Ok(rooms::list_rooms(hall)),
         Command::CloseRoom => rooms::close_room(hall, asker),
@@ -92,10 +92,10 @@ pub fn continue_after(hall: &mut Hall, asker: &Asker, done: Done) -> Handled {
         Done::Dealt(Purpose::Start(what), deal) => starting::begin(hall, asker, what, deal),
         Done::Dealt(Purpose::Assign(draft), deal) => assignments::add_to_draft(hall, asker, *draft, deal),
         Done::Dealt(Purpose::Own(what, slot, tries), deal) => {
-            assigned::take_own_board(hall, asker, what, slot, tries, deal)
+            starting::take_own_board(hall, asker, what, slot, tries, deal)
         }
         Done::Dealt(Purpose::Round(what, earlier), deal) => {
-            racing::add_round(hall, asker, what, earlier, deal)
+            starting::add_round(hall, asker, what, earlier, deal)
         }
         Done::Paced(line) => playing::make_moves(&mut hall.room(room), asker, line),
         Done::Searched { game, solution, whole } => hints::give_hint(hall, asker, &game, solution, whole),

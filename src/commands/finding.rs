@@ -14,13 +14,13 @@ use crate::{
 
 const NAMESAKES_SHOWN: usize = 5;
 
-/// Whom a teacher's command is about. It is no other teacher.
+/// The person whom a teacher's command is about, who is never another teacher.
 pub struct Subject {
     pub named: Named,
     pub name: Arc<str>,
 }
 
-/// The student who has this name in the hall. A teacher may also give the id, or leave out accents.
+/// Finds the student who has this name in the hall. A teacher may also give the id, or leave out accents.
 pub fn find_student<'a>(
     course: &'a Course,
     people: &'a People,
@@ -59,7 +59,7 @@ pub fn named_student(people: &People, student: &Student) -> Named {
     }
 }
 
-/// A member, a house bot or an absent student, in any room.
+/// Finds a member, a house bot or an absent student, in any room.
 fn find_anywhere(course: &Course, people: &People, asker: &Asker, typed: &str) -> Result<Named, Refusal> {
     if let Some(student) = find_student(course, people, asker, typed)? {
         return Ok(named_student(people, student));
@@ -76,7 +76,7 @@ fn find_anywhere(course: &Course, people: &People, asker: &Asker, typed: &str) -
     ))
 }
 
-/// A member or a house bot in the asker's room.
+/// Finds a member or a house bot in the asker's room.
 pub fn find_in_room(room: &Room, asker: &Asker, typed: &str) -> Result<Player, Refusal> {
     match find_anywhere(room.course(), room.people(), asker, typed)? {
         Named::Player(player) if room.view().exists(Target::Player(player.id)) => Ok(player),
@@ -107,7 +107,7 @@ pub fn to_subject(course: &Course, people: &People, asker: &Asker, named: Named)
     Ok(Subject { named, name })
 }
 
-/// The same as [`Self::subject`], or a guest who is left only in an assignment's records or on a podium.
+/// Finds whom [`find_subject`] does, or a guest who is left only in an assignment's records or on a podium.
 pub fn find_subject_on_record(hall: &Hall, asker: &Asker, typed: &str) -> Result<Subject, Refusal> {
     match find_subject(hall.course(), hall.people(), asker, typed) {
         Err(refusal) if refusal.code == ErrorCode::NotFound => {

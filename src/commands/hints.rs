@@ -2,9 +2,8 @@
 
 use super::{Asker, Body, Handled, Job, Outcome, playing};
 use crate::{
-    bot::strategy::Plan,
     course::Course,
-    game::{GameState, Snapshot},
+    game::{GameState, Plan, Snapshot},
     hall::{Hall, HelpRequest, RoomState, limits},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Solution},
@@ -56,7 +55,7 @@ pub fn explain(hall: &mut Hall, asker: &Asker) -> Handled {
     Ok(Body::Explanation(game).into())
 }
 
-/// The member's game, if it may be shown the way.
+/// Gives the member's game, if they may have help with it.
 pub fn game_to_solve<'a>(hall: &'a Hall, asker: &Asker) -> Result<&'a GameState, Refusal> {
     let game = playing::own_game(hall.rooms().get(asker.room), asker, Act::Hint)?;
     let start = &game.state().start;
@@ -65,7 +64,7 @@ pub fn game_to_solve<'a>(hall: &'a Hall, asker: &Asker) -> Result<&'a GameState,
     Ok(game.state())
 }
 
-/// Whether the way may be shown from `board`, in a game that began at `start`.
+/// Refuses help with `board`, in a game that began at `start`, where an assignment or a race forbids it.
 pub fn check_help_allowed(
     hall: &Hall,
     asker: &Asker,

@@ -16,18 +16,18 @@ pub enum Job {
         seed: Seed,
         purpose: Purpose,
     },
-    /// Solve the game's board for a hint, or for the whole solution.
+    /// This job solves the game's board for a hint, or for the whole solution.
     Search {
         game: Arc<Snapshot>,
         whole: bool,
     },
     Query(Query),
-    /// Issue a link.
+    /// This job issues a link.
     Download(Download),
-    /// Wait until a race's pace allows the next move.
+    /// This job waits until a race's pace allows the next move.
     Pace(Duration, MovesLeft),
-    /// Wait before a guess is checked.
-    Wait(Duration, Guess),
+    /// This job waits before a guess at a secret is checked, which slows guessing down.
+    DelayGuess(Duration, Guess),
 }
 
 /// What a board is dealt for.
@@ -37,13 +37,13 @@ pub enum Purpose {
     Round(StartRequest, Vec<Deal>),
     /// The next board of an assignment that a teacher is setting.
     Assign(Box<Draft>),
-    /// A board of the asker's own, with how often it has been dealt already.
+    /// A board of the asker's own. The number says how often it has been dealt already.
     Own(StartRequest, Slot, u32),
 }
 
 /// A line of moves that is being made at a race's pace.
 pub struct MovesLeft {
-    /// As it was when the line came.
+    /// This is the game as it was when the line came.
     pub game: Arc<Snapshot>,
     pub words: Vec<MoveWord>,
     pub made: usize,
@@ -74,7 +74,7 @@ pub enum Query {
         shape: Option<Shape>,
         difficulty: Option<Difficulty>,
     },
-    /// The games of that name, and those of that player or student.
+    /// This query finds the games of that name, and those of that player or student.
     History {
         name: Option<Arc<str>>,
         player: Option<PlayerId>,
@@ -85,7 +85,7 @@ pub enum Query {
 
 #[derive(Debug)]
 pub enum Found {
-    /// With how many there are in all.
+    /// Each list comes with how many games there are in all.
     Top(Vec<GameState>, usize),
     History(Vec<GameState>, usize),
     Replay(GameId, Option<Box<GameRecord>>),
@@ -97,17 +97,17 @@ pub enum Found {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Download {
     Results,
-    /// With games in play, and racers who never moved.
+    /// These results include games in play, and racers who never moved.
     AllResults,
-    /// On the assignment with this title, or on all.
+    /// The report covers the assignment with this title, or all of them.
     Report(Option<String>),
     /// A page of every student's code, to print.
     Slips,
 }
 
 pub struct DownloadLink {
-    /// On the web port.
+    /// The web port serves this path.
     pub path: String,
-    /// `None` if there is no web port.
+    /// There is no URL if there is no web port.
     pub url: Option<String>,
 }

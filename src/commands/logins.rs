@@ -16,7 +16,7 @@ pub fn token(people: &People, asker: &Asker) -> Handled {
     Ok(Body::Token(asker.member(people)?.token()).into())
 }
 
-/// What is no token may be a code, and is then a guess at one.
+/// Resumes a session. A word that is no token may be a student's code, and then counts as a guess at one.
 pub fn resume(hall: &mut Hall, asker: &Asker, token: Token) -> Handled {
     if hall.people().members.with_token(token).is_none() && !hall.course().roster.is_empty() {
         return offer_code(&mut hall.room(asker.room), asker, token);
@@ -36,7 +36,7 @@ fn greet(hall: &mut Hall, asker: &Asker, greeting: &str) -> Handled {
 
 fn wait_before(room: &Room, asker: &Asker, guess: Guess, wrong: Cost) -> Handled {
     let delay = room.people().connections.guess_delay(asker.connection, wrong, room.view().now.real)?;
-    Ok(Outcome::Job(Box::new(Job::Wait(delay, guess))))
+    Ok(Outcome::Job(Box::new(Job::DelayGuess(delay, guess))))
 }
 
 pub fn offer_code(room: &mut Room, asker: &Asker, code: Token) -> Handled {

@@ -4,6 +4,7 @@
 //! it may touch: a part to read, the asker's [`Room`](crate::hall::Room), or the whole [`Hall`] if it crosses rooms.
 //!
 //! A new command needs a variant in `command.rs`, a row in `table.rs`, an arm in `dispatch.rs` and a handler.
+//! "Adding things" in `docs/architecture.md` has the steps.
 
 // These modules turn a line into a command.
 mod arguments;
@@ -32,6 +33,7 @@ mod watching;
 
 // These modules serve the handlers.
 mod asker;
+mod dealing;
 mod dispatch;
 mod finding;
 mod help;

@@ -22,7 +22,7 @@ use crate::{
 /// A line that waits for its pace looks this often whether its round has ended.
 const RECHECK: Duration = Duration::from_millis(250);
 
-/// The member's game, if they may do this in it.
+/// Gives the member's game, if they may do this in it.
 pub fn own_game<'a>(state: &'a RoomState, asker: &Asker, act: Act) -> Result<&'a Game, Refusal> {
     asker.may(act)?;
     asker.situation.activity.game().and_then(|game| state.games.get(game)).ok_or_else(game_over)
@@ -44,7 +44,7 @@ pub fn play_line(room: &mut Room, asker: &Asker, mut words: Vec<MoveWord>) -> Ha
     make_moves(room, asker, MovesLeft { game, words, made: 0 })
 }
 
-/// Makes as many as the game's pace allows now, and waits to make the rest.
+/// Makes as many moves as the game's pace allows now, and waits to make the rest.
 pub fn make_moves(room: &mut Room, asker: &Asker, mut line: MovesLeft) -> Handled {
     let id = line.game.id;
     let now = room.view().now;
@@ -126,7 +126,7 @@ pub fn game_over() -> Refusal {
     ErrorCode::NotNow.because("That game is over.")
 }
 
-/// The refusal of an unknown word, and the suggestion in it.
+/// Gives the refusal of an unknown word, and the suggestion in it.
 pub fn unknown_command(word: &str, also: &[&'static str], teacher: bool) -> (Refusal, Option<String>) {
     let unknown = format!("There is no command {}.", text::quote(word));
     let near = text::suggestion(word, also.iter().copied().chain(table::names_for(teacher)));

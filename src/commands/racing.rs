@@ -1,18 +1,17 @@
 //! Opening, joining and hosting races.
 
-use super::{Asker, Body, Handled, Reply, arguments, bots, general, help, hints, job::Purpose, starting};
+use super::{Asker, Body, Handled, Reply, arguments, dealing, general, help, hints};
 use crate::{
     bot::strategy::{Speed, Strategy},
-    course::Course,
     game::RaceId,
     hall::{
-        Cost, Hall, Race, RaceRules, Room, RoomState, RoomView, StartRequest,
+        Cost, Hall, Race, RaceRules, Room, RoomState, RoomView,
         actions::{self, scenes, sessions},
         limits, no_race,
     },
     protocol::{ErrorCode, Refusal},
     puzzle::Deal,
-    session::{Act, Activity, SessionEvent, Situation, Switch},
+    session::{Act, Activity, SessionEvent, Situation},
     text::{Wording, advised},
 };
 
@@ -59,7 +58,7 @@ pub fn join(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
     Ok(general::look(room, asker).with(help::rules(&board)))
 }
 
-/// The race that a host's command is about, if they may do this in it.
+/// Finds the race that a host's command is about, if they may do this in it.
 pub fn hosted_race(room: &Room, asker: &Asker, named: Option<RaceId>, act: Act) -> Result<RaceId, Refusal> {
     let me = asker.player()?.id;
     let hosted = || room.state().races.iter().rfind(|race| race.scoreboard().host().id == me).map(Race::id);
@@ -78,7 +77,7 @@ pub fn hosted_race(room: &Room, asker: &Asker, named: Option<RaceId>, act: Act) 
     Ok(id)
 }
 
-/// The race as it stands, also for a teacher who is elsewhere.
+/// Answers with the race as it stands, also to a teacher who is elsewhere.
 pub fn race_reply(room: &mut Room, asker: &Asker, id: RaceId, note: impl Into<Wording>) -> Handled {
     let mut scene = scenes::scene(room, asker.connection);
     scene.race = room.view().race_view(id, Some(asker.player()?.id));
@@ -168,7 +167,7 @@ pub fn open_race(
     later: &[Deal],
     rematch_of: Option<RaceId>,
 ) -> Handled {
-    check_winnable(hall.course(), asker, &deal)?;
+    dealing::check_winnable(hall.course(), asker, &deal)?;
     // Someone else may have asked for the same rematch while this board was being dealt.
     if let Some(rematch) =
         rematch_of.and_then(|last| rematch_to_join(hall.rooms().get(asker.room), rules, last))
@@ -184,8 +183,10 @@ pub fn open_race(
 
     actions::racing::open_race(&mut hall.room(asker.room), &me, rules, deal, later, rematch_of);
     let note = if rules.private {
-        let bots =
-            rules.bots.iter().map(|&(strategy, speed)| bots::describe(strategy, speed, &deal.board, None));
+        let bots = rules
+            .bots
+            .iter()
+            .map(|&(strategy, speed)| dealing::describe_bot(strategy, speed, &deal.board, None));
         Wording::lines(bots.chain([help::rules(&deal.board)]))
     } else if asker.situation.is_teacher() {
         Wording::advice("Type gather to bring everyone in, add for a bot, and start when ready.")
@@ -195,28 +196,6 @@ pub fn open_race(
     Ok(Body::Scene(general::newest_scene(&mut hall.room(asker.room), asker)).with(note))
 }
 
-/// All of a contest's boards are dealt before it opens, so that no round waits for one.
-pub fn add_round(
-    hall: &mut Hall,
-    asker: &Asker,
-    what: StartRequest,
-    mut deals: Vec<Deal>,
-    deal: Deal,
-) -> Handled {
-    starting::check_may_start(asker, &what)?;
-    check_winnable(hall.course(), asker, &deal)?;
-    let StartRequest::Race(rules, rematch_of) = &what else {
-        return starting::begin(hall, asker, what, deal);
-    };
-    deals.push(deal);
-    if deals.len() == rules.rounds {
-        return open_race(hall, asker, rules, deals[0], &deals[1..], *rematch_of);
-    }
-    let mut request = rules.request.clone();
-    request.seed = request.seed.map(|seed| format!("{seed}-{}", deals.len() + 1));
-    Ok(starting::deal_job(&mut hall.room(asker.room), request, Purpose::Round(what, deals)))
-}
-
 /// A host who sat the race out opens a rematch of their own. Everyone else joins one, the teacher's first.
 pub fn rematch_to_join(state: &RoomState, rules: &RaceRules, last: RaceId) -> Option<RaceId> {
     if rules.private || rules.host_only {
@@ -224,14 +203,4 @@ pub fn rematch_to_join(state: &RoomState, rules: &RaceRules, last: RaceId) -> Op
     }
     let rematches = state.races.iter().filter(|race| race.rematch_of() == Some(last));
     rematches.max_by_key(|race| race.is_teachers()).map(Race::id)
-}
-
-pub fn check_winnable(course: &Course, asker: &Asker, deal: &Deal) -> Result<(), Refusal> {
-    bots::check_unsolved(deal)?;
-    let Some(reason) = deal.board.dead_end() else { return Ok(()) };
-    let has_hints =
-        asker.situation.switches.is_on(Switch::Hints) && !course.assignments.forbids_help(&deal.board);
-    let reason = if has_hints { &reason } else { "" };
-    ErrorCode::BadArgument
-        .refuse(format!("That board is a dead end, so nobody could win. {reason}").trim_end())
 }

@@ -26,7 +26,7 @@ pub enum Outcome {
 }
 
 pub struct Reply {
-    /// A sentence or two, shown before the body.
+    /// These sentences are shown before the body.
     pub note: Option<Wording>,
     pub body: Body,
 }
@@ -46,7 +46,7 @@ pub enum Body {
     },
     /// The view works it through, outside the lock.
     Explanation(Arc<Snapshot>),
-    /// With what is on offer where the asker is.
+    /// The help comes with what the asker may do where they are.
     Help(Help, Vec<Act>),
     Players(Vec<Listed>, usize),
     Games(Listing, Vec<GameState>, usize),
@@ -54,7 +54,7 @@ pub enum Body {
     Token(Token),
     Resumed(Box<Scene>, Token),
     View(ViewChange, Token),
-    /// Somebody else's, for the teacher to pass on, with the command that takes it.
+    /// The teacher passes this token on to its owner, who types it after `command`.
     NewToken {
         name: Arc<str>,
         token: Token,
@@ -79,27 +79,27 @@ pub struct Listed {
     pub player: Player,
     pub teacher: bool,
     pub place: Place,
-    /// For a teacher only: where they are, and whether they are muted.
+    /// Only a teacher is told where they are, and whether they are muted.
     pub details: Option<(Whereabouts, bool)>,
 }
 
 pub struct ListedRoom {
     pub name: Arc<str>,
-    /// The people who are connected and past its door.
+    /// This counts the people who are connected and past its door.
     pub here: usize,
 }
 
 pub struct ListedAssignment {
     pub plan: Plan,
     pub task: Task,
-    /// For a teacher only: how many have a record on it.
+    /// Only a teacher is told how many have a record on it.
     pub takers: Option<usize>,
 }
 
 pub struct ClassProgress {
     pub plan: Plan,
     pub listed: Vec<Progress>,
-    /// Of everyone, listed or not.
+    /// These counts cover everyone, listed or not.
     pub counts: [(Stage, usize); 4],
 }
 
@@ -120,9 +120,9 @@ pub struct Moved {
 /// The word that a line of moves stopped at.
 pub struct Mistake {
     pub refusal: Refusal,
-    /// What a person needs beyond being told that the move is invalid.
+    /// This tells a person more than that the move is invalid.
     pub advice: Option<String>,
-    /// Why it is invalid on this board.
+    /// This says why the move is invalid on this board.
     pub reason: String,
 }
 
@@ -160,13 +160,13 @@ impl From<Body> for Outcome {
     }
 }
 
-/// Who and where a connection is: enough for a prompt.
+/// Says who and where a connection is, which is enough for a prompt.
 #[derive(Debug, Clone, Default)]
 pub struct Context {
-    /// `None` for a wall.
+    /// A wall has no player.
     pub player: Option<Player>,
     pub room: Arc<str>,
-    /// Whether there is any but `main`.
+    /// This says whether there is any room but `main`.
     pub has_rooms: bool,
     pub place: Place,
     /// The shape of the member's own board.

@@ -9,7 +9,7 @@ use crate::{
     text::{self, Wording, advised},
 };
 
-/// As long as a section's name can be.
+/// A room's name may be as long as a section's.
 const MAX_NAME_CHARS: usize = 200;
 
 pub fn go_to_room(hall: &mut Hall, asker: &Asker, name: &str) -> Handled {

@@ -1,14 +1,20 @@
 //! Starts a game, a bot or a race: check, deal outside the lock, check again, and begin.
 
-use super::{Asker, Body, Handled, Job, Outcome, assigned, bots, job::Purpose, playing, racing, watching};
+use std::sync::Arc;
+
+use super::{Asker, Body, Handled, assigned, bots, dealing, job::Purpose, playing, racing, watching};
 use crate::{
-    hall::{Cost, Hall, Room, StartRequest},
+    course::{Assignment, NextBoard, Slot},
+    hall::{Cost, Hall, StartRequest, actions},
     protocol::{ErrorCode, Refusal},
-    puzzle::{Deal, Request, Shape},
+    puzzle::{Deal, Shape},
     session::{Act, Activity, Phase},
 };
 
-pub fn check_may_start(asker: &Asker, what: &StartRequest) -> Result<(), Refusal> {
+/// A board of one's own is dealt again this often if somebody has it. A small puzzle has too few for everyone.
+const MAX_REDEALS: u32 = 8;
+
+fn check_may_start(asker: &Asker, what: &StartRequest) -> Result<(), Refusal> {
     let (act, bots) = match what {
         StartRequest::Play(_) | StartRequest::Assigned(_) => (Act::Play, Vec::new()),
         StartRequest::Bot(strategy, ..) => (Act::Bot, vec![*strategy]),
@@ -35,18 +41,14 @@ pub fn start(hall: &mut Hall, asker: &Asker, what: StartRequest) -> Handled {
         _ => hall.settings().is_grading && hall.rooms().get(asker.room).assigned().is_some(),
     };
     if is_assigned {
-        return assigned::start_assigned(hall, asker, what, 0);
+        return start_assigned(hall, asker, what, 0);
     }
     let is_contest = matches!(&what, StartRequest::Race(rules, _) if rules.rounds > 1);
-    Ok(deal_job(
+    Ok(dealing::deal_job(
         &mut hall.room(asker.room),
         request,
         if is_contest { Purpose::Round(what, Vec::new()) } else { Purpose::Start(what) },
     ))
-}
-
-pub fn deal_job(room: &mut Room, request: Request, purpose: Purpose) -> Outcome {
-    Outcome::Job(Box::new(Job::Deal { request, seed: room.seed(), purpose }))
 }
 
 pub fn again(hall: &mut Hall, asker: &Asker) -> Handled {
@@ -91,4 +93,74 @@ pub fn begin(hall: &mut Hall, asker: &Asker, what: StartRequest, deal: Deal) -> 
     };
     hall.room(asker.room).set_again(asker.player()?.id, what);
     Ok(outcome)
+}
+
+/// All of a contest's boards are dealt before it opens, so that no round waits for one.
+pub fn add_round(
+    hall: &mut Hall,
+    asker: &Asker,
+    what: StartRequest,
+    mut deals: Vec<Deal>,
+    deal: Deal,
+) -> Handled {
+    check_may_start(asker, &what)?;
+    dealing::check_winnable(hall.course(), asker, &deal)?;
+    let StartRequest::Race(rules, rematch_of) = &what else {
+        return begin(hall, asker, what, deal);
+    };
+    deals.push(deal);
+    if deals.len() == rules.rounds {
+        return racing::open_race(hall, asker, rules, deals[0], &deals[1..], *rematch_of);
+    }
+    let mut request = rules.request.clone();
+    request.seed = request.seed.map(|seed| format!("{seed}-{}", deals.len() + 1));
+    Ok(dealing::deal_job(&mut hall.room(asker.room), request, Purpose::Round(what, deals)))
+}
+
+pub fn play_titled(hall: &mut Hall, asker: &Asker, title: &str, not_a_puzzle: Refusal) -> Handled {
+    if let Some(id) = assigned::assignment_called(hall.course(), title).map(Assignment::id) {
+        return start(hall, asker, StartRequest::Assigned(Some(id)));
+    }
+    let playable = hall.course().assignments.playable(hall.rooms().get(asker.room).assigned());
+    let names: Vec<Arc<str>> = playable.take(assigned::TITLES_SHOWN).map(Assignment::name).collect();
+    if names.is_empty() {
+        return Err(not_a_puzzle);
+    }
+    let titles = format!("The assignments that you can play are: {}.", names.join("; "));
+    not_a_puzzle.code.refuse(not_a_puzzle.message.and(titles))
+}
+
+/// Starts something on the asker's next assigned board, which may first have to be dealt.
+fn start_assigned(hall: &mut Hall, asker: &Asker, what: StartRequest, tries: u32) -> Handled {
+    let assignment = assigned::assignment_for(hall.rooms().get(asker.room), hall.course(), asker, &what)?;
+    let person = asker.player()?.person();
+    let mut finished = None;
+    if assignment.record(person).is_some_and(|record| assignment.is_finished(record)) {
+        finished = Some(format!("You have finished {}, so this is one more try.", assignment.name()).into());
+    }
+    match assignment.next_board(person) {
+        Some(NextBoard::Ready(deal)) => Ok(begin(hall, asker, what, deal)?.after(finished)),
+        Some(NextBoard::ToDeal(slot, request)) => {
+            Ok(dealing::deal_job(&mut hall.room(asker.room), request, Purpose::Own(what, slot, tries)))
+        }
+        None => ErrorCode::NotNow.refuse("The assignment has no boards."),
+    }
+}
+
+pub fn take_own_board(
+    hall: &mut Hall,
+    asker: &Asker,
+    what: StartRequest,
+    slot: Slot,
+    tries: u32,
+    deal: Deal,
+) -> Handled {
+    if tries >= MAX_REDEALS
+        || !assigned::assignment_for(hall.rooms().get(asker.room), hall.course(), asker, &what)?
+            .is_anyones_own(&deal.board)
+    {
+        let me = asker.player()?;
+        actions::playing::give_own_board(&mut hall.room(asker.room), slot, &me, deal);
+    }
+    start_assigned(hall, asker, what, tries + 1)
 }

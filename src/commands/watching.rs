@@ -62,7 +62,7 @@ fn is_students_id(room: &Room, asker: &Asker, typed: &str, game: GameId) -> Resu
     Ok(!is_a_game && finding::find_student(room.course(), room.people(), asker, typed)?.is_some())
 }
 
-/// What to tell someone who is about to leave their game for something to watch.
+/// Words the notice for someone who is about to leave their game for something else.
 pub fn giving_up_notice(state: &RoomState, asker: &Asker) -> Option<Wording> {
     let game = state.games.state(asker.situation.activity.game()?)?;
     let ended = format!("That ended your game {}, after {}.", game.id, text::count(game.moves, "move"));
@@ -91,7 +91,7 @@ fn check_may_see(room: &Room, asker: &Asker, game: &GameState) -> Result<(), Ref
     ))
 }
 
-/// The scene, with a line on how the bot in it plays or on why there is no board.
+/// Answers with the scene, and a line on how the bot in it plays or on why there is no board.
 pub fn show_watched(room: &mut Room, asker: &Asker, nothing_yet: Option<Wording>) -> Outcome {
     let scene = general::newest_scene(room, asker);
     let note = match scene.boards.first() {

@@ -3,6 +3,7 @@
 mod clock;
 mod log;
 mod pace;
+mod plan;
 mod player;
 pub mod shares;
 mod snapshot;
@@ -15,7 +16,6 @@ use std::{
 use strum::IntoStaticStr;
 
 use crate::{
-    bot::strategy::Plan,
     puzzle::{Board, Deal, Dice, Move, MoveWord, PuzzleError, search::Report},
     text,
 };
@@ -23,6 +23,7 @@ use crate::{
 pub use clock::{Clock, LessonClock, Now, Time};
 pub use log::{MoveLog, Step};
 pub use pace::Pace;
+pub use plan::Plan;
 pub use player::{AddressHash, NameWriter, Nature, Origin, Person, Player, QuotaOwner};
 pub use snapshot::Snapshot;
 

@@ -58,7 +58,7 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             tokio::time::sleep(delay).await;
             Ok(Done::Paced(line))
         }
-        Job::Wait(delay, guess) => {
+        Job::DelayGuess(delay, guess) => {
             tokio::time::sleep(delay).await;
             Ok(Done::Waited(guess))
         }

@@ -6,6 +6,7 @@ mod connection;
 mod download_tokens;
 pub mod jobs;
 pub mod listener;
+mod remote_terminal;
 mod tcp;
 pub mod telnet;
 mod transport;
@@ -31,8 +32,9 @@ use crate::{
 
 pub use connection::{JoinOptions, serve_connection};
 use download_tokens::DownloadTokens;
+pub use remote_terminal::RemoteTerminal;
 pub use tcp::accept_terminals;
-pub use transport::{Received, RemoteTerminal, Transport};
+pub use transport::{Received, Transport};
 use vanished::Peers;
 pub use vanished::drop_vanished;
 pub use warnings::Warnings;

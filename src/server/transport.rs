@@ -1,10 +1,11 @@
-//! What a connection's loop needs from the socket under it. A new way in implements these two traits.
+//! What a connection's loop needs from the socket under it. A new way in implements this, and a [`RemoteTerminal`].
 
 use std::{
     io,
     task::{Context, Poll},
 };
 
+use super::RemoteTerminal;
 use crate::{server::telnet::Input, view::Output};
 
 pub enum Received {
@@ -29,19 +30,4 @@ pub trait Transport: Send {
 
     /// Ends the connection so that what was sent arrives. The caller sets the deadline.
     fn close(&mut self) -> impl Future<Output = ()> + Send;
-}
-
-/// The controls of a student's terminal that the live screen needs.
-pub trait RemoteTerminal {
-    /// Returns the bytes that ask for each key at once, or `None` if this client can only send whole lines.
-    fn request_key_mode(&mut self) -> Option<Vec<u8>>;
-
-    /// Returns the bytes that put the client back in line mode, if it left it.
-    fn request_line_mode(&mut self) -> Vec<u8>;
-
-    /// Returns the columns and rows that the client last reported.
-    fn window(&self) -> Option<(u16, u16)>;
-
-    /// Returns the line that is being typed.
-    fn typed(&self) -> String;
 }

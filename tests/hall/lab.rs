@@ -189,6 +189,10 @@ fn a_program_that_cheats_crashes_hangs_or_floods_is_stopped_and_reported() {
         [&cheat["outcome"], &cheat["moves"], &cheat["illegal_moves"]],
         [&json!("unsolved"), &json!(1), &json!(2)]
     );
+    // A program that never connects is not marked at all.
+    let graded = |options, script: &str| {
+        graded(options, &format!("exec 3<>/dev/tcp/${{PUZZLEHALL_CONNECT/://}}; read -u 3; {script}"))
+    };
     let crash = graded("--timeout 60", "echo oops >&2; exit 3");
     assert_eq!([&crash["outcome"], &crash["note"]], ["crashed", "exit status: 3; oops"]);
     assert!(graded("--timeout 60", "yes")["note"].as_str().unwrap().contains("printing"));

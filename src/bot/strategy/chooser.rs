@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Plan, Strategy};
-use crate::puzzle::{
-    Board, Budget, Dice, Move, MoveWord, Solution,
-    search::{Method, Order, Report, Search},
+use super::Strategy;
+use crate::{
+    game::Plan,
+    puzzle::{
+        Board, Budget, Dice, Move, MoveWord, Solution,
+        search::{Method, Order, Report, Search},
+    },
 };
 
 /// The most boards that a search in the hall may hold. All 181,440 boards of the 8-puzzle fit.

@@ -1,7 +1,6 @@
 //! How each kind of bot chooses a move, in the hall, over TCP and in experiments alike.
 
 mod chooser;
-mod plan;
 mod speed;
 mod watching;
 
@@ -18,7 +17,6 @@ use crate::{
 };
 
 pub use chooser::{Chooser, Play, Shows, hall_search};
-pub use plan::Plan;
 pub use speed::Speed;
 
 /// The most boards that a trial run of a search expands, since iterative deepening never runs out of memory.
@@ -272,7 +270,7 @@ mod tests {
         let board: Board = "413725806".parse().unwrap();
         let solution = board.search(&mut Budget::glance()).unwrap().unwrap();
         let (next, astray) = (board.after(solution.moves[0]).unwrap(), "413725860".parse().unwrap());
-        let mut plan = Plan::new(board, solution);
+        let mut plan = crate::game::Plan::new(board, solution);
         let left = [next, astray, next, board].map(|board| plan.moves_from(&board).map(<[_]>::len));
         assert_eq!(left, [Some(6), None, Some(6), Some(7)]);
     }

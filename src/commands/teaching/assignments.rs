@@ -4,9 +4,10 @@ use crate::{
     commands::{
         self, Asker, Body, ClassProgress, Handled, Reply, assigned,
         assigning::{Assign, Draft},
+        dealing,
         job::Purpose,
         reply::MAX_CLASS_LISTED,
-        secrets, starting,
+        secrets,
     },
     course::{AssignmentId, Course, Plan},
     game::shares,
@@ -75,12 +76,12 @@ pub fn add_to_draft(hall: &mut Hall, asker: &Asker, mut draft: Draft, deal: Deal
             .refuse(format!("{reason}, and {} has none. Name one, as in: par 12", deal.board));
     }
     request.level = Some(Level::Par(LARGE_PAR.min(request.goal().highest_par())));
-    Ok(starting::deal_job(&mut hall.room(asker.room), request, Purpose::Assign(Box::new(draft))))
+    Ok(dealing::deal_job(&mut hall.room(asker.room), request, Purpose::Assign(Box::new(draft))))
 }
 
 fn deal_draft(hall: &mut Hall, asker: &Asker, draft: Draft) -> Handled {
     if let Some(request) = draft.requests.get(draft.dealt.len()).cloned() {
-        return Ok(starting::deal_job(&mut hall.room(asker.room), request, Purpose::Assign(Box::new(draft))));
+        return Ok(dealing::deal_job(&mut hall.room(asker.room), request, Purpose::Assign(Box::new(draft))));
     }
     // Another teacher may have taken the title meanwhile.
     find_stored_draft(hall.course(), &draft)?;

@@ -354,7 +354,7 @@ impl TestHall {
                 self.pass(delay.as_secs_f64());
                 Done::Paced(line)
             }
-            Job::Wait(delay, key) => {
+            Job::DelayGuess(delay, key) => {
                 self.key_waits.push(delay);
                 Done::Waited(key)
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::broadcast;
 use crate::{
     game::ConnectionId,
-    hall::{Announcement, Event, Notice, Room, Speech, rooms::Channel},
+    hall::{Announcement, Event, Notice, Room, Speech, room_view::Channel},
     session::Activity,
 };
 

@@ -4,7 +4,6 @@ mod chat;
 mod names;
 mod state;
 mod stuck;
-mod view;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +12,6 @@ use crate::game::RoomId;
 
 pub use names::RoomNames;
 pub use state::{Announcement, RoomState, SavedRoom};
-pub use view::{Channel, RoomView};
 
 /// The most rooms that may be open, counting `main`.
 pub const MAX_ROOMS: usize = 200;

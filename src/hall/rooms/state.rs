@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{RoomView, chat::ChatLog};
+use super::chat::ChatLog;
 use crate::{
     course::{Assignment, AssignmentId, Course},
     game::{ConnectionId, LessonClock, Now, Person, RaceId, RoomId, Time},
     hall::{
-        Projection,
+        Projection, RoomView,
         bots::Bots,
         games::Games,
         people::People,

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use super::RoomView;
 use crate::{
     course::{Assignment, Record},
     game::GameState,
-    hall::Stage,
+    hall::{RoomView, Stage},
 };
 
 const STUCK_AFTER: Duration = Duration::from_secs(60);

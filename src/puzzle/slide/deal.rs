@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{DistanceTable, Slide, is_tabled, search};
+use super::{DistanceTable, Slide, deepening, is_tabled};
 use crate::puzzle::{Budget, Dice, Direction, Exhausted, Move, Puzzle, Size};
 
 /// The furthest that a board is dealt by walking away from the goal.
@@ -50,7 +50,7 @@ pub fn within(
         (_, ..=LONGEST_WALK) => by_walking(goal, pars, dice, budget),
         (least, u32::MAX) => loop {
             let board = solvable(goal, dice);
-            match search::by_manhattan(&board, least - 1, u64::MAX, budget) {
+            match deepening::by_manhattan(&board, least - 1, u64::MAX, budget) {
                 Ok(_) => {}
                 Err(Exhausted::Hopeless) => return Ok((board, None)),
                 Err(exhausted) => return Err(exhausted),
@@ -112,7 +112,7 @@ fn by_walking(
             board.apply(direction.into());
             way_back.insert(0, direction.opposite().into());
         }
-        if search::by_manhattan(&board, length, u64::MAX, budget)? == way_back {
+        if deepening::by_manhattan(&board, length, u64::MAX, budget)? == way_back {
             return Ok((board, Some(length)));
         }
     }

@@ -2,6 +2,7 @@
 
 mod by_hand;
 pub(super) mod deal;
+mod deepening;
 mod estimator;
 mod gap;
 mod normalized;
@@ -9,7 +10,6 @@ mod parity;
 mod patterns;
 mod read;
 mod repeats;
-mod search;
 mod table;
 
 use std::ops::RangeInclusive;
@@ -226,15 +226,15 @@ impl Puzzle for Slide {
             return Ok(DistanceTable::of(self).solve(*self));
         }
         if !self.has_patterns() {
-            return search::by_manhattan(self, search::MAX_DEPTH, LARGE_BOARD_STEPS, budget);
+            return deepening::by_manhattan(self, deepening::MAX_DEPTH, LARGE_BOARD_STEPS, budget);
         }
         let normalized = Normalized::new(self);
-        let moves = match search::by_manhattan(&normalized.board, search::MAX_DEPTH, NEAR_GOAL_STEPS, budget)
-        {
-            Err(Exhausted::Hopeless) if budget.is_glance() => return Err(Exhausted::OutOfTime),
-            Err(Exhausted::Hopeless) => search::by_patterns(&normalized.board, budget)?,
-            settled => settled?,
-        };
+        let moves =
+            match deepening::by_manhattan(&normalized.board, deepening::MAX_DEPTH, NEAR_GOAL_STEPS, budget) {
+                Err(Exhausted::Hopeless) if budget.is_glance() => return Err(Exhausted::OutOfTime),
+                Err(Exhausted::Hopeless) => deepening::by_patterns(&normalized.board, budget)?,
+                settled => settled?,
+            };
         Ok(normalized.restore_moves(moves))
     }
 
@@ -243,7 +243,7 @@ impl Puzzle for Slide {
         let mut moves = by_hand::solve(normalized.board);
         if !is_tabled(self.size)
             && self.size.cells() <= patterns::MAX_CELLS
-            && let Ok(nearly_shortest) = search::by_weighted_patterns(&normalized.board)
+            && let Ok(nearly_shortest) = deepening::by_weighted_patterns(&normalized.board)
             && nearly_shortest.len() < moves.len()
         {
             moves = nearly_shortest;
