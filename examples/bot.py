@@ -4,6 +4,7 @@
     python3 bot.py                     play what the teacher has assigned, or Lights-On
     python3 bot.py slide easy          play that puzzle
     python3 bot.py --race --name Ada   wait for a race, and run in every round of it
+    python3 bot.py --wait --name Ada   stay in the lobby until Ctrl-C, and accept challenges
 
 It plays in the hall on this computer. For the teacher's, add --connect HOST:PORT with the
 address that is on the projector, or set PUZZLEHALL_CONNECT to it.
@@ -12,6 +13,7 @@ address that is on the projector, or set PUZZLEHALL_CONNECT to it.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import os
 import random
@@ -41,14 +43,16 @@ class Hall:
         self.socket = socket.create_connection((host.strip("[]"), int(port)))
         self.lines = self.socket.makefile(encoding="utf-8")
         self.socket.sendall(b"json bot\n")
-        self.wait_for("hello")
+        self.token: str = self.wait_for("hello")["token"]
 
     def wait_for(self, *types: str) -> dict[str, Any]:
         for line in self.lines:
             message: dict[str, Any] = json.loads(line) if line.startswith("{") else {}
             if message.get("type") in types:
                 return message
-        sys.exit("The server closed the connection.")
+            if message.get("type") == "bye" and message["reason"] in ("kicked", "resumed"):
+                sys.exit(message["text"])
+        raise ConnectionError("The server closed the connection.")
 
     def ask(self, command: str) -> dict[str, Any]:
         self.socket.sendall(command.encode() + b"\n")
@@ -64,6 +68,26 @@ class Hall:
             if answer.get("place") == "lobby":
                 self.ask("join")
             time.sleep(0.2)
+
+    def await_opponent(self) -> dict[str, Any]:
+        """Accept the oldest challenge, or be added to a race. The answer has the board."""
+        while True:
+            answer = self.ask("wait")
+            if answer.get("place") == "playing":
+                return answer
+            for challenge in answer.get("challenges", []):
+                self.ask(f"accept {challenge['from']}")
+            time.sleep(0.2)
+
+    def deal(self, puzzle: list[str]) -> dict[str, Any]:
+        """Start a game. An assigned board that is solved already is passed over."""
+        while True:
+            answer = self.ask(" ".join(["play", *puzzle]))
+            if puzzle or answer.get("game", {}).get("status") != "solved":
+                return answer
+            lobby = self.ask("look")
+            if lobby.get("done") == lobby.get("boards"):
+                return answer
 
     def next_round(self, last: dict[str, Any]) -> dict[str, Any] | None:
         """Wait for the next board of a contest. Return None if the race has no more."""
@@ -100,15 +124,59 @@ def play(hall: Hall, game: dict[str, Any]) -> dict[str, Any]:
 def report(game: dict[str, Any]) -> None:
     outcome = "solved" if game["status"] == "solved" else "did not solve"
     if game["solvable"]:
-        print(f"{outcome} {game['start']} in {game['moves']} moves (par {game['par']})")
+        print(f"{outcome} {game['start']} in {game['moves']} moves (par {game['par']})", flush=True)
     else:
         print(f"{game['start']} is a dead end.")
+
+
+def play_rounds(hall: Hall, first: dict[str, Any]) -> None:
+    answer: dict[str, Any] | None = first
+    while answer:
+        game = play(hall, answer["game"])
+        report(game)
+        answer = hall.next_round(game)
+
+
+def take_name(hall: Hall, name: str | None) -> None:
+    if name:
+        named = hall.ask(f"name {name}")
+        if named["type"] == "error":
+            print(named["message"], file=sys.stderr)
+
+
+def reconnect(address: str, token: str, name: str | None) -> Hall:
+    while True:
+        time.sleep(1)
+        with contextlib.suppress(OSError):
+            hall = Hall(address)
+            if hall.ask(f"resume {token}")["type"] == "ok":
+                hall.token = token
+            else:
+                take_name(hall, name)
+            return hall
+
+
+def stay(hall: Hall, address: str, name: str | None) -> None:
+    """Be an opponent until Ctrl-C, also through a lost connection or a restart."""
+    called = hall.ask("look")["name"]
+    print(f"{called} is in the lobby. In the hall, type: challenge {called}", file=sys.stderr)
+    try:
+        while True:
+            try:
+                play_rounds(hall, hall.await_opponent())
+            except OSError:
+                print("The connection is lost. Trying again...", file=sys.stderr)
+                hall = reconnect(address, hall.token, name)
+    except KeyboardInterrupt:
+        with contextlib.suppress(OSError):
+            hall.ask("quit")  # This frees the name for the next run.
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("puzzle", nargs="*")
     parser.add_argument("--race", action="store_true")
+    parser.add_argument("--wait", action="store_true")
     parser.add_argument("--name")
     parser.add_argument("--connect", default=os.environ.get("PUZZLEHALL_CONNECT"))
     options = parser.parse_intermixed_args()
@@ -117,19 +185,18 @@ def main() -> None:
         hall = Hall(address)
     except (OSError, ValueError) as error:
         sys.exit(f"Cannot reach a hall at {address} (HOST:PORT): {error}")
-    if options.name:
-        named = hall.ask(f"name {options.name}")
-        if named["type"] == "error":
-            print(named["message"], file=sys.stderr)
-    first = hall.join_race() if options.race else hall.ask(" ".join(["play", *options.puzzle]))
-    if "game" not in first:
-        sys.exit(first["message"])
-    answer: dict[str, Any] | None = first
-    while answer:
-        game = play(hall, answer["game"])
-        report(game)
-        answer = hall.next_round(game)
-    hall.ask("quit")
+    try:
+        take_name(hall, options.name)
+        if options.wait:
+            stay(hall, address, options.name)
+            return
+        first = hall.join_race() if options.race else hall.deal(options.puzzle)
+        if "game" not in first:
+            sys.exit(first["message"])
+        play_rounds(hall, first)
+        hall.ask("quit")
+    except ConnectionError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

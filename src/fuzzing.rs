@@ -126,6 +126,7 @@ pub fn saved(edits: &[u8]) {
         teacher_key: None,
         switches: Default::default(),
         is_grading: false,
+        directions: Default::default(),
     };
     let mut hall = Hall::new(settings, saved, Dice::from_word("fuzz"));
     for resumption in &resumptions {

@@ -8,7 +8,7 @@ use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 use crate::{
     bot::strategy::Strategy,
     game::{QuotaOwner, RoomId},
-    hall::{Hall, Settings, actions::house_bots, saving},
+    hall::{Directions, Hall, Settings, actions::house_bots, saving},
     puzzle::{Dice, Shape},
     server::{
         self, Shared, Worker,
@@ -80,7 +80,16 @@ impl Server {
         let teacher_key = config.teacher_key.or(kept_key);
         let sign_ins =
             Arc::new(web::SignIns::load(config.data.as_deref(), teacher_key.as_deref().unwrap_or("")));
+        let web = web.map(|(socket, web)| {
+            (socket, web::Addresses { terminals: address, web, public_url: config.public_url })
+        });
+        let host = web::reachable_at(address).first().copied().unwrap_or(address.ip());
+        let directions = Arc::new(Directions {
+            host_and_port: format!("{host} {}", address.port()),
+            page_url: web.as_ref().map(|(_, addresses)| addresses.page_url()),
+        });
         let settings = Settings {
+            directions: directions.clone(),
             max_connections,
             hold: config.resume,
             teacher_key,
@@ -91,11 +100,7 @@ impl Server {
         let restored =
             lesson.map(|lesson| Restored { members: lesson.members.len(), games: lesson.games.len() });
         let hall = Hall::new(settings, saved, dice);
-        let web = web.map(|(socket, web)| {
-            (socket, web::Addresses { terminals: address, web, public_url: config.public_url })
-        });
-        let page_url = web.as_ref().map(|(_, addresses)| addresses.page_url());
-        let shared = Shared::new(hall, store, worker, config.max_per_address, page_url);
+        let shared = Shared::new(hall, store, worker, config.max_per_address, directions.page_url.clone());
 
         shared.with_hall(|hall| {
             for strategy in Strategy::CLASSIC.into_iter().cycle().take(config.bots) {

@@ -4,7 +4,8 @@ use std::{sync::Arc, time::Duration};
 
 use super::{
     Download, Query, assigning,
-    command::{Command, ScreenOptions, ViewChange},
+    command::{Browse, Command, ScreenOptions, SecretKind, ViewChange},
+    job::Secret,
     reserved::parse_unreserved_name,
 };
 use crate::{
@@ -206,7 +207,54 @@ fn start_race(rules: RaceRules) -> Read {
     Ok(Command::Start(StartRequest::Race(Arc::new(rules), None)))
 }
 
+/// Reads `versus`. A first word that fits no bot and no puzzle may be a person to challenge.
 pub fn versus(rest: &str) -> Read {
+    versus_a_house_bot(rest).or_else(|refusal| {
+        let (name, _) = split_name(rest);
+        let first = Words::new(&name);
+        if first.position("speed").is_some() || versus_a_house_bot(&name).is_ok() {
+            return Err(refusal);
+        }
+        if text::fold(&name) == "anyone" {
+            return challenge(rest);
+        }
+        Ok(Command::IfSomeoneIsCalled(name, Box::new(challenge(rest)), refusal))
+    })
+}
+
+/// Splits off the first word, without the marks that people put around a name.
+fn split_name(rest: &str) -> (String, &str) {
+    let (name, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+    (text::shorten(name.trim_start_matches('@').trim_end_matches([':', ','])), rest)
+}
+
+pub fn challenge(rest: &str) -> Read {
+    let (name, puzzle) = split_name(rest);
+    if name.is_empty() {
+        return bad(advised("Whom? Add a name, or anyone.", "Type who for a list."));
+    }
+    let puzzle = if puzzle.is_empty() { None } else { Some(Request::parse(puzzle, Shape::LIGHTS)?) };
+    Ok(Command::Challenge { name, puzzle })
+}
+
+pub fn tell(rest: &str) -> Read {
+    match split_name(rest) {
+        (name, text) if name.is_empty() || text.is_empty() => {
+            bad("Give a name and a message, as in: tell Bob good game")
+        }
+        (name, text) => Ok(Command::Tell { name, text: message(text)? }),
+    }
+}
+
+pub fn next(rest: &str) -> Read {
+    match text::fold(rest).as_str() {
+        "" => Ok(Command::Next),
+        "game" => Ok(Command::Browse(Browse::Next)),
+        _ => bad("Type next, or next game."),
+    }
+}
+
+fn versus_a_house_bot(rest: &str) -> Read {
     let mut words = Words::new(rest);
     let (strategy, speed) = words.bot()?;
     let request = words.puzzle_for(&[strategy])?;
@@ -265,9 +313,13 @@ pub fn race(rest: &str) -> Read {
 }
 
 pub fn add(rest: &str) -> Read {
-    Words::new(rest)
-        .only_bot()
-        .map(|(strategy, speed)| Command::Add(strategy, speed.unwrap_or(strategy.race_speed())))
+    match Words::new(rest).only_bot() {
+        Ok((strategy, speed)) => Ok(Command::Add(strategy, speed.unwrap_or(strategy.race_speed()))),
+        Err(refusal) => {
+            let name = text::shorten(rest);
+            Ok(Command::IfSomeoneIsCalled(name.clone(), Box::new(Ok(Command::AddWaitingBot(name))), refusal))
+        }
+    }
 }
 
 /// Reads a game's or a race's number.
@@ -351,16 +403,29 @@ pub fn replay(rest: &str) -> Read {
 }
 
 pub fn resume(rest: &str) -> Read {
-    let code = if rest.is_empty() { ErrorCode::BadArgument } else { ErrorCode::NotFound };
-    let refusal = || code.because("A token has 12 letters and digits. It was shown when you first arrived.");
-    Token::parse(rest).map(Command::Resume).ok_or_else(refusal)
+    if rest.is_empty() {
+        return Ok(Command::AskSecret(SecretKind::Token));
+    }
+    Token::parse(rest)
+        .map(Command::Resume)
+        .ok_or_else(|| ErrorCode::NotFound.because(SecretKind::Token.description()))
 }
 
 pub fn login(rest: &str) -> Read {
-    let refusal = || {
-        ErrorCode::BadArgument.because("After login comes your code: the 12 letters and digits on your slip.")
-    };
-    Token::parse(rest).map(Command::Login).ok_or_else(refusal)
+    if rest.is_empty() {
+        return Ok(Command::AskSecret(SecretKind::Code));
+    }
+    Token::parse(rest)
+        .map(Command::Login)
+        .ok_or_else(|| ErrorCode::BadArgument.because(SecretKind::Code.description()))
+}
+
+pub fn teacher(rest: &str) -> Read {
+    Ok(if rest.is_empty() {
+        Command::AskSecret(SecretKind::TeacherKey)
+    } else {
+        Command::Teacher(Secret(rest.into()))
+    })
 }
 
 pub fn token(rest: &str) -> Read {

@@ -1,5 +1,7 @@
 //! Lists the assignments, and finds the one that a command means.
 
+use std::sync::Arc;
+
 use super::{Asker, Body, Handled, ListedAssignment};
 use crate::{
     course::{Assignment, AssignmentId, Course},
@@ -8,7 +10,7 @@ use crate::{
     text::{self, Wording, advised},
 };
 
-pub const TITLES_SHOWN: usize = 10;
+const TITLES_SHOWN: usize = 10;
 
 pub fn list_assignments(course: &Course, asker: &Asker) -> Handled {
     let person = asker.player()?.person();
@@ -64,7 +66,16 @@ pub fn find_assignment<'a>(course: &'a Course, title: &str) -> Result<&'a Assign
 }
 
 pub fn known_titles(course: &Course) -> String {
-    let titles = course.assignments.iter().rev().filter_map(|stored| stored.plan().title.as_deref());
-    let titles: Vec<&str> = titles.take(TITLES_SHOWN).collect();
-    if titles.is_empty() { String::new() } else { format!("The latest titles are: {}.", titles.join("; ")) }
+    let titles: Vec<Arc<str>> =
+        course.assignments.iter().rev().filter_map(|it| it.plan().title.clone()).collect();
+    if titles.is_empty() {
+        String::new()
+    } else {
+        format!("The latest titles are: {}.", some_titles(&titles))
+    }
+}
+
+pub fn some_titles(titles: &[Arc<str>]) -> String {
+    let shown = &titles[..titles.len().min(TITLES_SHOWN)];
+    text::with_more(shown.join("; "), titles.len() - shown.len())
 }

@@ -30,6 +30,46 @@ pub enum ViewChange {
     Json { bot: bool },
 }
 
+/// A secret that can be typed on a line of its own, after the command that takes it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SecretKind {
+    TeacherKey,
+    Code,
+    Token,
+}
+
+impl SecretKind {
+    pub fn command(self) -> &'static str {
+        match self {
+            Self::TeacherKey => "teacher",
+            Self::Code => "login",
+            Self::Token => "resume",
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::TeacherKey => "Put the key after teacher. The server says where to find it when it starts.",
+            Self::Code => "After login comes your code: the 12 letters and digits on your slip.",
+            Self::Token => "A token has 12 letters and digits. It was shown when you first arrived.",
+        }
+    }
+
+    pub fn prompt(self) -> &'static str {
+        match self {
+            Self::TeacherKey => "Teacher key: ",
+            Self::Code => "Your code: ",
+            Self::Token => "Your token: ",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Browse {
+    Next,
+    Previous,
+}
+
 /// A puzzle asked for without `play`, as the lobby allows.
 pub struct Bare {
     pub request: Result<Request, PuzzleError>,
@@ -48,6 +88,26 @@ pub enum Command {
     Games,
     Look,
     Say(String),
+    Tell {
+        name: String,
+        text: String,
+    },
+    Reply(String),
+    Challenge {
+        name: String,
+        puzzle: Option<Request>,
+    },
+    /// These words may name a person. The refusal says why they fit no bot, in case nobody has that name.
+    IfSomeoneIsCalled(String, Box<Result<Command, Refusal>>, Refusal),
+    Accept(String),
+    Decline(String),
+    Cancel,
+    WaitAsOpponent,
+    Wall,
+    Browse(Browse),
+    /// This goes to the next game, unless the asker hosts a contest.
+    Next,
+    AskSecret(SecretKind),
     Leave,
     /// The user pressed Ctrl-C.
     Interrupt,
@@ -77,10 +137,10 @@ pub enum Command {
     BotControl(BotControl),
     Stop,
     Add(Strategy, Speed),
+    AddWaitingBot(String),
     StartRace(Option<RaceId>),
     EndRace(Option<RaceId>),
     SkipRound,
-    NextRound,
     Crashed,
     Query(Query),
     Token,

@@ -2,14 +2,14 @@
 
 use super::{
     Asker, Body, Done, Handled, Reply, assigned, bots,
-    command::Command,
-    finding, general, hints,
+    command::{Browse, Command},
+    duels, finding, general, hints,
     job::{Guess, Purpose},
     lobby, logins, playing, racing, records, rooms, starting, talking,
     teaching::{assignment_list, assignments, people, room_controls},
     watching,
 };
-use crate::hall::{BotControl, Hall};
+use crate::hall::{BotControl, Hall, StartRequest};
 
 pub fn run(hall: &mut Hall, asker: &Asker, command: Command) -> Handled {
     let room = asker.room;
@@ -17,13 +17,40 @@ pub fn run(hall: &mut Hall, asker: &Asker, command: Command) -> Handled {
         Command::Moves(words, _) if asker.situation.activity.game().is_some() => {
             playing::play_line(&mut hall.room(room), asker, words)
         }
-        Command::Moves(words, bare) => lobby::choose_from_menu(hall, asker, &words, bare.map(|bare| *bare)),
+        Command::Moves(words, bare) => match watching::game_chosen_by(asker, &words) {
+            Some(game) => watching::watch_game(&mut hall.room(room), asker, game),
+            None => lobby::choose_from_menu(hall, asker, &words, bare.map(|bare| *bare)),
+        },
         Command::Help(topic) => general::help(&hall.room(room), asker, &topic),
         Command::Name(name) => lobby::change_name(hall, asker, name),
         Command::Who { all } => lobby::who(&hall.room(room), asker, all),
         Command::Games => lobby::games(&mut hall.room(room), asker),
         Command::Look => Ok(general::look(&mut hall.room(room), asker).into()),
         Command::Say(text) => talking::say(&mut hall.room(room), asker, text),
+        Command::Tell { name, text } => talking::tell(&mut hall.room(room), asker, &name, text),
+        Command::Reply(text) => talking::reply(&mut hall.room(room), asker, text),
+        Command::Challenge { name, puzzle } => {
+            let request = duels::request(&hall.room(room), asker, &name, puzzle)?;
+            starting::start(hall, asker, StartRequest::Duel(request))
+        }
+        Command::IfSomeoneIsCalled(name, command, refusal) => {
+            if finding::is_anyone_called(hall.people(), &name) {
+                run(hall, asker, (*command)?)
+            } else {
+                Err(refusal)
+            }
+        }
+        Command::Accept(name) => duels::accept(hall, asker, &name),
+        Command::Decline(name) => duels::decline(&mut hall.room(room), asker, &name),
+        Command::Cancel => duels::cancel(&mut hall.room(room), asker),
+        Command::WaitAsOpponent => duels::wait_as_opponent(&mut hall.room(room), asker),
+        Command::Wall => watching::become_wall(hall, asker),
+        Command::Next if racing::next_means_next_round(&hall.room(room), asker) => {
+            racing::next_round(&mut hall.room(room), asker, None)
+        }
+        Command::Next => watching::browse(&mut hall.room(room), asker, Browse::Next),
+        Command::Browse(way) => watching::browse(&mut hall.room(room), asker, way),
+        Command::AskSecret(kind) => logins::ask_for_secret(asker, kind),
         Command::Leave => lobby::leave(&mut hall.room(room), asker, "You are already in the lobby."),
         Command::Interrupt => lobby::leave(&mut hall.room(room), asker, "To disconnect, type quit."),
         Command::Quit => general::quit(hall, asker),
@@ -52,10 +79,10 @@ pub fn run(hall: &mut Hall, asker: &Asker, command: Command) -> Handled {
         Command::BotControl(control) => bots::control_bots(&mut hall.room(room), asker, control),
         Command::Stop => bots::stop_bots(&mut hall.room(room), asker),
         Command::Add(strategy, speed) => racing::add_bot(hall, asker, None, strategy, speed),
+        Command::AddWaitingBot(name) => racing::add_waiting_bot(&mut hall.room(room), asker, &name),
         Command::StartRace(race) => racing::start_race(&mut hall.room(room), asker, race),
         Command::EndRace(race) => racing::end_race(&mut hall.room(room), asker, race),
         Command::SkipRound => racing::skip_round(&mut hall.room(room), asker),
-        Command::NextRound => racing::next_round(&mut hall.room(room), asker, None),
         Command::Crashed => racing::note_crash(&mut hall.room(room), asker),
         Command::Query(query) => records::query_store(&mut hall.room(room), asker, query),
         Command::Token => logins::token(hall.people(), asker),

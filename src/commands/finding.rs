@@ -1,12 +1,12 @@
-//! Finds the person whom a typed name stands for.
+//! Finds the person or the race that a command means.
 
 use std::sync::Arc;
 
 use super::Asker;
 use crate::{
     course::{Course, Student},
-    game::Player,
-    hall::{Hall, Named, People, Room, naming},
+    game::{Player, RaceId},
+    hall::{Hall, Member, Named, People, Race, Room, RoomView, naming},
     protocol::{ErrorCode, Refusal},
     session::Target,
     text::{self, advised},
@@ -46,10 +46,22 @@ pub fn find_student<'a>(
             let names: Vec<String> = several.iter().take(NAMESAKES_SHOWN).map(describe).collect();
             ErrorCode::BadArgument.refuse(format!(
                 "More than one student has that name. Write one of these: {}.",
-                names.join(", ")
+                text::with_more(names.join(", "), several.len() - names.len())
             ))
         }
     }
+}
+
+/// Finds the race that a command without a number means. A teacher's comes first, even while nobody is in it.
+pub fn likeliest_race(view: RoomView) -> Result<RaceId, Refusal> {
+    let none =
+        || ErrorCode::NotFound.because(advised("No race is open.", "To open one, type race and a puzzle."));
+    let teachers = view.races.joinable().into_iter().find(|race| race.is_teachers());
+    teachers.or_else(|| view.races_on_offer().first().copied()).map(Race::id).ok_or_else(none)
+}
+
+pub fn is_anyone_called(people: &People, typed: &str) -> bool {
+    people.names.find(typed).is_some() || people.names.find_student(typed).is_some()
 }
 
 pub fn named_student(people: &People, student: &Student) -> Named {
@@ -82,6 +94,17 @@ pub fn find_in_room(room: &Room, asker: &Asker, typed: &str) -> Result<Player, R
         Named::Player(player) if room.view().exists(Target::Player(player.id)) => Ok(player),
         Named::Player(_) => ErrorCode::NotFound.refuse(format!("{} is in another room.", text::quote(typed))),
         Named::Student(_) => ErrorCode::NotFound.refuse(format!("{} is not here.", text::quote(typed))),
+    }
+}
+
+/// Finds the member behind a player, if they can be reached in this room now.
+pub fn find_connected<'a>(room: &'a Room, player: &Player) -> Result<&'a Member, Refusal> {
+    match room.view().member(player.id) {
+        Some(member) if member.is_inside() => Ok(member),
+        Some(member) if member.away_since().is_some() => {
+            ErrorCode::NotNow.refuse(format!("{player} has lost the connection. Try again in a moment."))
+        }
+        Some(_) | None => ErrorCode::NotFound.refuse(format!("{player} is not here.")),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Asker, Body, Dialect, Handled, ViewChange, help};
 use crate::{
     hall::{
-        Farewell, Hall, Room,
+        Farewell, Hall, Member, Room, Scene,
         actions::{broadcast, scenes},
         departures, naming,
     },
@@ -33,7 +33,7 @@ pub fn change_view(hall: &mut Hall, asker: &Asker, change: ViewChange) -> Handle
     if change == (ViewChange::Json { bot: true }) {
         naming::mark_as_program(hall, &asker.player()?);
     }
-    Ok(Body::View(change, asker.member(hall.people())?.token()).into())
+    Ok(Body::View(change, hall.people().member_on(asker.connection).map(Member::token)).into())
 }
 
 pub fn look(room: &mut Room, asker: &Asker) -> Body {
@@ -41,6 +41,6 @@ pub fn look(room: &mut Room, asker: &Asker) -> Body {
     Body::Scene(newest_scene(room, asker))
 }
 
-pub fn newest_scene(room: &mut Room, asker: &Asker) -> Box<crate::hall::Scene> {
+pub fn newest_scene(room: &mut Room, asker: &Asker) -> Box<Scene> {
     Box::new(scenes::newest_scene(room, asker.connection))
 }

@@ -30,16 +30,16 @@ fn pairs(rows: &[(&str, &str)]) -> Vec<(String, String)> {
     rows.iter().map(|&(left, right)| (left.into(), right.into())).collect()
 }
 
-fn bots() -> Vec<(String, String)> {
-    let mut rows: Vec<_> =
-        Strategy::SIMPLE.iter().map(|bot| (bot.to_string(), bot.summary().into())).collect();
-    rows.extend(pairs(&[
+fn simple_bots() -> Vec<(String, String)> {
+    Strategy::SIMPLE.iter().map(|bot| (bot.to_string(), bot.summary().into())).collect()
+}
+
+fn searches() -> Vec<(String, String)> {
+    pairs(&[
         ("bfs, dfs, iddfs", "search blindly, in full view, and then play"),
         ("best-first, astar, idastar", "search by an estimate of the moves left"),
         ("astar-misplaced", "names the estimate: misplaced, manhattan or conflicts"),
-        ("bot takeover", "in a game, hands your board to a bot"),
-    ]));
-    rows
+    ])
 }
 
 fn in_group(group: Group) -> Vec<&'static str> {
@@ -90,6 +90,14 @@ pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
         match act {
             // The first line covers moves and play, and help all has the rest.
             Act::Move | Act::Play | Act::Again | Act::Compare | Act::Replay => {}
+            Act::TellTeacher if scene.offers.contains(&Act::Tell) => {}
+            Act::TellTeacher => {
+                listed.extend(pairs(&[("tell teacher TEXT", "ask the teacher, even with chat off")]))
+            }
+            Act::Browse => {
+                listed.extend(pairs(&[("next, previous", "go to another game; so does its number")]))
+            }
+            Act::Next => listed.extend(pairs(&[(act.words(), "end this round of your contest")])),
             Act::Takeover => listed.extend(pairs(&[(act.words(), "let a bot carry on from here")])),
             _ => listed.extend(rows(&[act.words()])),
         }
@@ -116,6 +124,8 @@ pub fn about(topic: &str, tells_of_rooms: bool) -> Result<Help, Refusal> {
     ];
     let groups = [
         ("to start", Group::Start),
+        ("duels", Group::Duels),
+        ("watching", Group::Watching),
         ("in a game", Group::Game),
         ("your bots", Group::Bots),
         ("your race", Group::Host),
@@ -135,6 +145,7 @@ pub fn about(topic: &str, tells_of_rooms: bool) -> Result<Help, Refusal> {
             });
         }
         "search" | "searches" => table::find("compare"),
+        _ if Strategy::named(topic).is_some_and(|bot| bot.method().is_some()) => table::find("compare"),
         _ if Strategy::named(topic).is_some() => table::find("bot"),
         "puzzle" | "puzzles" | "lights" | "slide" | "goal" | "goals" => table::find("play"),
         _ => table::find(topic.split(' ').next().unwrap_or("")),
@@ -146,7 +157,7 @@ pub fn about(topic: &str, tells_of_rooms: bool) -> Result<Help, Refusal> {
     };
     let rows = match spec.name {
         "play" => pairs(&puzzles),
-        "teacher" => rows(&[in_group(Group::Teacher), vec!["assignments", "room"]].concat()),
+        "teacher" => rows(&[in_group(Group::Teacher), vec!["assignments", "room", "wall"]].concat()),
         "assignments" => pairs(&[
             ("open 3", "it can be played at any time, with play and its title"),
             ("close 3", "only where it is assigned"),
@@ -168,13 +179,25 @@ pub fn about(topic: &str, tells_of_rooms: bool) -> Result<Help, Refusal> {
             ("rounds 5", "a contest: five boards in a row, for the same racers"),
             ("pace 2", "nobody makes more than two moves a second"),
         ]),
-        "bot" | "versus" | "add" | "compare" => bots(),
+        "compare" => [simple_bots(), searches()].concat(),
+        "bot" => [simple_bots(), pairs(&[("takeover", "in a game, hands your board to a bot")])].concat(),
+        "versus" | "add" => simple_bots(),
+        "challenge" => pairs(&[
+            ("accept, decline", "answer the newest challenge, or add a name"),
+            ("cancel", "withdraws yours; it also lapses after a minute"),
+            ("again", "after a duel, offers or accepts the rematch"),
+        ]),
         _ => Vec::new(),
     };
     let usage = format!("{} {}", spec.name, spec.usage);
+    let more = if matches!(spec.name, "bot" | "versus" | "add") {
+        "\nhelp search has the bots that search."
+    } else {
+        ""
+    };
     Ok(Help {
         before: format!("{}: {}.", usage.trim_end(), spec.summary),
         rows,
-        after: format!("Example: {}", spec.example),
+        after: format!("Example: {}{more}", spec.example),
     })
 }

@@ -1,12 +1,12 @@
 //! Parses a typed line, which needs no lock and no knowledge of who sent it.
 
 use super::{
-    command::{Bare, Command},
+    command::{Bare, Browse, Command, SecretKind},
     table::{self, Spec},
 };
 use crate::{
     protocol::{ErrorCode, MAX_LINE_BYTES, Refusal},
-    puzzle::{Direction, MoveWord, Request, Shape},
+    puzzle::{Difficulty, Direction, Level, MoveWord, Request, Shape},
     text,
 };
 
@@ -45,7 +45,12 @@ impl Line {
         if !from_menu && !Request::is_named_in(&text::shorten(&cleaned)) {
             return Some(Command::Moves(words, None).into());
         }
-        let bare = Bare { request: Request::parse(&cleaned, Shape::LIGHTS), from_menu };
+        let mut request = Request::parse(&cleaned, Shape::LIGHTS);
+        // A random 8-puzzle takes about 22 moves, which is too many for a first game.
+        if let (Ok(request), [MoveWord::Number(2)]) = (&mut request, &words[..]) {
+            request.level = Some(Level::Band(Difficulty::Easy));
+        }
+        let bare = Bare { request, from_menu };
         Some(Command::Moves(words, Some(Box::new(bare))).into())
     }
 
@@ -61,6 +66,16 @@ impl Line {
 
     pub fn look() -> Self {
         Self { spec: table::find("look"), command: Ok(Command::Look) }
+    }
+
+    /// Makes the line for a secret that was asked for, or returns `None` if nothing was typed.
+    pub fn secret(kind: SecretKind, typed: &str) -> Option<Self> {
+        let secret = text::clean(typed);
+        if secret.is_empty() { None } else { Self::parse(&format!("{} {secret}", kind.command())) }
+    }
+
+    pub fn browse(way: Browse) -> Self {
+        Command::Browse(way).into()
     }
 
     /// Makes the line for a key press that is a move.

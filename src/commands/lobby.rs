@@ -10,7 +10,7 @@ use super::{
     secrets, starting,
 };
 use crate::{
-    game::shares,
+    game::{Player, shares},
     hall::{
         Cost, Hall, Member, Name, Named, Naming, Room, StartRequest, Whereabouts,
         actions::{broadcast, sessions},
@@ -18,7 +18,7 @@ use crate::{
     },
     protocol::ErrorCode,
     puzzle::MoveWord,
-    session::{Act, Place, SessionEvent},
+    session::{Act, Activity, Place, SessionEvent, Target},
     text::advised,
 };
 
@@ -57,6 +57,8 @@ pub fn who(room: &Room, asker: &Asker, all: bool) -> Handled {
             player: member.player().clone(),
             teacher: room.people().is_teacher(member.id()),
             place: member.activity().place(),
+            watching: followed_by(room, member),
+            is_a_waiting_bot: room.state().challenges.is_a_waiting_bot(member.id()),
             details: if teacher { Some((member.whereabouts(), member.is_muted())) } else { None },
         });
     }
@@ -64,7 +66,14 @@ pub fn who(room: &Room, asker: &Asker, all: bool) -> Handled {
         for bot in group.bots() {
             let place = group.place_of(bot, &room.state().games);
             let details = if teacher { Some((Whereabouts::Here, false)) } else { None };
-            listed.push(Listed { player: bot.player.clone(), teacher: false, place, details });
+            listed.push(Listed {
+                player: bot.player.clone(),
+                teacher: false,
+                place,
+                watching: None,
+                is_a_waiting_bot: false,
+                details,
+            });
         }
     }
     let total = listed.len();
@@ -72,6 +81,17 @@ pub fn who(room: &Room, asker: &Asker, all: bool) -> Handled {
     shares::fit(&mut listed, limit, |entry| (entry.player.quota_owner(), Reverse(entry.player.id)));
     listed.sort_by_key(|entry| entry.player.id);
     Ok(Body::Players(listed, total).into())
+}
+
+fn followed_by(room: &Room, member: &Member) -> Option<Player> {
+    let Activity::Watching(target) = member.activity() else { return None };
+    if let Target::Player(player) = target
+        && let Some(followed) = room.view().member(player)
+    {
+        return Some(followed.player().clone());
+    }
+    let game = room.view().game_behind(target, room.state().watchers.toured())?;
+    if game.replay_of.is_none() { Some(game.mover.clone()) } else { None }
 }
 
 pub fn games(room: &mut Room, asker: &Asker) -> Handled {

@@ -1,7 +1,7 @@
 //! Commands that take a secret: a token, a student's code or the teacher key.
 
 use super::{
-    Asker, Body, Handled, Job, Outcome, general,
+    Asker, Body, Handled, Job, Outcome, SecretKind, general,
     job::{Guess, Secret},
     rooms, watching,
 };
@@ -64,11 +64,15 @@ pub fn log_out(hall: &mut Hall, asker: &Asker) -> Handled {
     greet(hall, asker, "You have logged out. Welcome")
 }
 
-pub fn offer_key(room: &mut Room, asker: &Asker, key: Secret) -> Handled {
-    if key.0.is_empty() {
-        return ErrorCode::BadArgument
-            .refuse("Put the key after teacher. The server says where to find it when it starts.");
+/// Has a person type a secret on the next line. A program expects one reply for each line, and is told to resend.
+pub fn ask_for_secret(asker: &Asker, kind: SecretKind) -> Handled {
+    if !asker.dialect.is_text() {
+        return ErrorCode::BadArgument.refuse(kind.description());
     }
+    Ok(Body::AskSecret(kind).with("Type it on the next line, or only Enter to go back."))
+}
+
+pub fn offer_key(room: &mut Room, asker: &Asker, key: Secret) -> Handled {
     wait_before(room, asker, Guess::Key(key), Cost::WrongKey)
 }
 

@@ -18,6 +18,7 @@ mod table;
 // These modules hold the handlers.
 mod assigned;
 mod bots;
+mod duels;
 mod general;
 mod hints;
 mod lobby;
@@ -33,6 +34,7 @@ mod watching;
 
 // These modules serve the handlers.
 mod asker;
+mod completion;
 mod dealing;
 mod dispatch;
 mod finding;
@@ -47,8 +49,9 @@ mod tests;
 pub use arguments::board_request;
 use asker::Asker;
 pub use asker::Dialect;
-pub use command::{ScreenOptions, ViewChange};
-pub use help::Help;
+pub use command::{Browse, ScreenOptions, SecretKind, ViewChange};
+pub use completion::{Completion, complete};
+pub use help::{Help, rules};
 pub use job::{Done, Download, DownloadLink, Found, Job, Query};
 pub use line::Line;
 pub use reply::{

@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use super::{
-    Asker, Body, Handled, Job, Moved, Outcome, general, help, job::MovesLeft, reply::Mistake, table,
+    Asker, Body, Handled, Job, Moved, Outcome, duels, general, help, job::MovesLeft, reply::Mistake, table,
+    watching,
 };
 use crate::{
     bot::strategy::Strategy,
@@ -108,14 +109,15 @@ pub fn restart(room: &mut Room, asker: &Asker) -> Handled {
 pub fn begin_game(room: &mut Room, asker: &Asker, deal: Deal, named: Option<AssignmentId>) -> Handled {
     let knows_the_rules = matches!(asker.member(room.people())?.again(), Some(StartRequest::Play(last)) if last.goal() == deal.board.goal());
     let me = asker.player()?;
+    // Somebody who leaves an untouched board for another has lost nothing worth a word.
+    let has_moved = room.state().games.current_of(me.id).is_some_and(|game| game.moves > 0);
+    let given_up = if has_moved { watching::giving_up_notice(room.state(), asker) } else { None };
     let game = actions::playing::start_game(room, &me, deal, named);
     let mut scene = general::newest_scene(room, asker);
     scene.own = Some(game);
-    Ok(if knows_the_rules {
-        Body::Scene(scene).into()
-    } else {
-        Body::Scene(scene).with(help::rules(&deal.board))
-    })
+    let rules = if knows_the_rules { None } else { Some(help::rules(&deal.board)) };
+    let warning = duels::warning_for_new_game(room.state(), &me);
+    Ok(Outcome::from(Body::Scene(scene)).after(rules).after(warning).after(given_up))
 }
 
 pub fn is_arrow(word: &MoveWord) -> bool {

@@ -1,6 +1,6 @@
 //! Opening, joining and hosting races.
 
-use super::{Asker, Body, Handled, Reply, arguments, dealing, general, help, hints};
+use super::{Asker, Body, Handled, Reply, arguments, dealing, finding, general, help, hints, watching};
 use crate::{
     bot::strategy::{Speed, Strategy},
     game::RaceId,
@@ -14,12 +14,6 @@ use crate::{
     session::{Act, Activity, SessionEvent, Situation},
     text::{Wording, advised},
 };
-
-pub fn likeliest_race(state: &RoomState) -> Result<RaceId, Refusal> {
-    let none =
-        || ErrorCode::NotFound.because(advised("No race is open.", "To open one, type race and a puzzle."));
-    state.races.joinable().first().map(|race| race.id()).ok_or_else(none)
-}
 
 pub fn find_race(state: &RoomState, id: RaceId) -> Result<&Race, Refusal> {
     state.races.get(id).ok_or_else(|| no_race(id))
@@ -40,7 +34,7 @@ pub fn join(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
     Situation { race: None, ..asker.situation }.allows(Act::Join)?;
     let id = match race {
         Some(id) => id,
-        None => likeliest_race(room.state())?,
+        None => finding::likeliest_race(room.view())?,
     };
     let scoreboard = room.view().scoreboard(id).ok_or_else(|| no_race(id))?;
     if find_race(room.state(), id).map_or(true, |race| race.rules().private) {
@@ -54,8 +48,9 @@ pub fn join(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
     check_allowed_in(room.view(), asker, id, Act::Join)?;
     room.charge(asker.connection, Cost::Game)?;
     let me = asker.player()?;
-    actions::racing::join_race(room, id, &me)?;
-    Ok(general::look(room, asker).with(help::rules(&board)))
+    let given_up = watching::giving_up_notice(room.state(), asker);
+    actions::racing::enter_race(room, id, &me)?;
+    Ok(general::look(room, asker).with(help::rules(&board)).after(given_up))
 }
 
 /// Finds the race that a host's command is about, if they may do this in it.
@@ -66,7 +61,7 @@ pub fn hosted_race(room: &Room, asker: &Asker, named: Option<RaceId>, act: Act) 
     let any = || match act {
         _ if !asker.situation.is_teacher() => None,
         Act::End | Act::Next => room.state().races.class_race().map(Race::id),
-        _ => likeliest_race(room.state()).ok(),
+        _ => finding::likeliest_race(room.view()).ok(),
     };
     let none = || {
         ErrorCode::NotNow
@@ -116,6 +111,38 @@ pub fn add_bot(
     )
 }
 
+/// Enters an attached bot that waits for an opponent.
+pub fn add_waiting_bot(room: &mut Room, asker: &Asker, name: &str) -> Handled {
+    let id = hosted_race(room, asker, None, Act::Add)?;
+    let bot = finding::find_in_room(room, asker, name)?;
+    if !room.state().challenges.is_a_waiting_bot(bot.id) {
+        let not_waiting = format!("{bot} is no waiting bot. People join by themselves.");
+        return ErrorCode::BadArgument
+            .refuse(advised(not_waiting, "A bot waits with: puzzlehall bot --wait"));
+    }
+    match finding::find_connected(room, &bot)?.activity() {
+        Activity::Racing(its, _) if its == id => {
+            return ErrorCode::NotNow.refuse(format!("{bot} is in this race already."));
+        }
+        Activity::Racing(..) if !asker.situation.is_teacher() => {
+            return ErrorCode::NotNow
+                .refuse(format!("{bot} is in another race. Try again when that has ended."));
+        }
+        Activity::Racing(..)
+        | Activity::Outside
+        | Activity::Lobby
+        | Activity::Playing(_)
+        | Activity::Watching(_) => {}
+    }
+    if !find_race(room.state(), id)?.would_admit(&bot) {
+        return ErrorCode::NotNow
+            .refuse(format!("{bot} has had its turn in this race, or the race is full."));
+    }
+    room.charge(asker.connection, Cost::Bot)?;
+    actions::racing::add_waiting_bot(room, id, &bot)?;
+    race_reply(room, asker, id, format!("Added: {bot}"))
+}
+
 pub fn start_race(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
     let id = hosted_race(room, asker, race, Act::Start)?;
     let scoreboard = find_race(room.state(), id)?.scoreboard();
@@ -145,6 +172,19 @@ pub fn note_crash(room: &mut Room, asker: &Asker) -> Handled {
     };
     actions::racing::note_crash(room, me.id, race);
     Ok(Reply::note("The standings now say that you crashed.").into())
+}
+
+/// Says whether `next` is about a contest. A teacher who is going from game to game must not end a colleague's round.
+pub fn next_means_next_round(room: &Room, asker: &Asker) -> bool {
+    let Ok(me) = asker.player() else { return false };
+    let mut contests = room.state().races.iter().map(Race::scoreboard).filter(|race| race.rounds() > 1);
+    let situation = asker.situation;
+    if situation.is_a_spectator() {
+        let runs_the_one_in_view =
+            situation.is_teacher() && situation.race.is_some_and(|race| race.is_contest);
+        return runs_the_one_in_view || contests.any(|contest| *contest.host() == me);
+    }
+    situation.race.is_some() || contests.any(|contest| situation.is_teacher() || *contest.host() == me)
 }
 
 pub fn next_round(room: &mut Room, asker: &Asker, race: Option<RaceId>) -> Handled {
@@ -181,6 +221,7 @@ pub fn open_race(
     let me = asker.player()?;
     limits::make_room_for_race(hall, &me, rules.bots.len())?;
 
+    let given_up = watching::giving_up_notice(hall.rooms().get(asker.room), asker);
     actions::racing::open_race(&mut hall.room(asker.room), &me, rules, deal, later, rematch_of);
     let note = if rules.private {
         let bots = rules
@@ -193,7 +234,7 @@ pub fn open_race(
     } else {
         Wording::advice("Others type join. You type add for a bot, and start when ready.")
     };
-    Ok(Body::Scene(general::newest_scene(&mut hall.room(asker.room), asker)).with(note))
+    Ok(Body::Scene(general::newest_scene(&mut hall.room(asker.room), asker)).with(note).after(given_up))
 }
 
 /// A host who sat the race out opens a rematch of their own. Everyone else joins one, the teacher's first.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{DownloadLink, Help, Job, ViewChange};
+use super::{DownloadLink, Help, Job, SecretKind, ViewChange};
 use crate::{
     course::{Plan, Task, Token},
     game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
-    hall::{Hall, Progress, RaceView, Scene, Speech, Stage, Whereabouts},
+    hall::{Hall, MAIN_ROOM, Progress, RaceView, Scene, Speech, Stage, Whereabouts},
     protocol::Refusal,
     puzzle::{Shape, Solution},
     session::{Act, Place, Switches},
@@ -50,10 +50,15 @@ pub enum Body {
     Help(Help, Vec<Act>),
     Players(Vec<Listed>, usize),
     Games(Listing, Vec<GameState>, usize),
-    Said(Arc<Speech>, usize),
+    /// The speech comes with a remark on who heard it.
+    Said(Arc<Speech>, Option<Wording>),
+    /// The next line is this secret, and must not be echoed.
+    AskSecret(SecretKind),
+    /// The connection has become a wall, which a terminal shows on the live screen.
+    Wall(Box<Scene>),
     Token(Token),
     Resumed(Box<Scene>, Token),
-    View(ViewChange, Token),
+    View(ViewChange, Option<Token>),
     /// The teacher passes this token on to its owner, who types it after `command`.
     NewToken {
         name: Arc<str>,
@@ -79,6 +84,9 @@ pub struct Listed {
     pub player: Player,
     pub teacher: bool,
     pub place: Place,
+    /// A spectator follows this player.
+    pub watching: Option<Player>,
+    pub is_a_waiting_bot: bool,
     /// Only a teacher is told where they are, and whether they are muted.
     pub details: Option<(Whereabouts, bool)>,
 }
@@ -172,6 +180,8 @@ pub struct Context {
     /// The shape of the member's own board.
     pub playing: Option<Shape>,
     pub now: Now,
+    /// The next line is this secret.
+    pub asked_secret: Option<SecretKind>,
 }
 
 impl Context {
@@ -185,7 +195,10 @@ impl Context {
                 }
                 member.activity()
             }
-            None => hall.activity_on(id),
+            None => {
+                self.player = None;
+                hall.activity_on(id)
+            }
         };
         if !Arc::ptr_eq(&self.room, room.name()) {
             self.room = room.name().clone();
@@ -194,6 +207,11 @@ impl Context {
         self.place = activity.place();
         self.playing = activity.game().and_then(|game| room.games.state(game)).map(|game| game.board.shape());
         self.now = room.now(hall.real_time());
+    }
+
+    /// Gives the room's name if a newcomer would have to go there, as everyone starts in `main`.
+    pub fn room_to_enter(&self) -> Option<&str> {
+        if *self.room == *MAIN_ROOM { None } else { Some(&self.room) }
     }
 
     pub fn id(&self) -> Option<PlayerId> {

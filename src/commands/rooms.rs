@@ -44,6 +44,9 @@ pub fn go_to_room(hall: &mut Hall, asker: &Asker, name: &str) -> Handled {
     let given_up = watching::giving_up_notice(hall.rooms().get(asker.room), asker);
     moving::go_to(hall, asker.connection, room)?;
     let asker = &Asker::new(hall, asker.connection, asker.dialect);
+    if asker.situation.rank == Rank::Wall && asker.dialect.is_text() {
+        return watching::watch(&mut hall.room(asker.room), asker, "all");
+    }
     let note = Wording::lines(given_up.into_iter().chain(news).chain(pause_notice(hall.view(asker.room))));
     Ok(Reply {
         note: Some(note).filter(|note| !note.whole().is_empty()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Asker, Body, Handled, assigned, bots, dealing, job::Purpose, playing, racing, watching};
+use super::{Asker, Body, Handled, assigned, bots, dealing, duels, job::Purpose, playing, racing, watching};
 use crate::{
     course::{Assignment, NextBoard, Slot},
     hall::{Cost, Hall, StartRequest, actions},
@@ -21,6 +21,7 @@ fn check_may_start(asker: &Asker, what: &StartRequest) -> Result<(), Refusal> {
         StartRequest::Compare(bots, ..) => (Act::Bot, bots.clone()),
         StartRequest::Race(rules, _) if rules.private => (Act::Versus, rules.strategies()),
         StartRequest::Race(rules, _) => (Act::Race, rules.strategies()),
+        StartRequest::Duel(_) => (Act::Challenge, Vec::new()),
     };
     asker.may(act)?;
     asker.situation.allows_bots(&bots)
@@ -34,6 +35,10 @@ pub fn start(hall: &mut Hall, asker: &Asker, what: StartRequest) -> Handled {
         StartRequest::Bot(.., request) => (Cost::Bot, request.clone()),
         StartRequest::Compare(.., request) => (Cost::Race, request.clone()),
         StartRequest::Race(rules, _) => (Cost::Race, rules.request.clone()),
+        StartRequest::Duel(request) => {
+            duels::check_may_challenge(&hall.room(asker.room), asker, request)?;
+            (Cost::Challenge, request.puzzle_or_default())
+        }
     };
     hall.room(asker.room).charge(asker.connection, cost)?;
     let is_assigned = match what {
@@ -90,6 +95,7 @@ pub fn begin(hall: &mut Hall, asker: &Asker, what: StartRequest, deal: Deal) -> 
         StartRequest::Race(rules, rematch_of) => {
             return racing::open_race(hall, asker, rules, deal, &[], *rematch_of);
         }
+        StartRequest::Duel(request) => return duels::open_challenge(hall, asker, request.clone(), deal),
     };
     hall.room(asker.room).set_again(asker.player()?.id, what);
     Ok(outcome)
@@ -122,11 +128,11 @@ pub fn play_titled(hall: &mut Hall, asker: &Asker, title: &str, not_a_puzzle: Re
         return start(hall, asker, StartRequest::Assigned(Some(id)));
     }
     let playable = hall.course().assignments.playable(hall.rooms().get(asker.room).assigned());
-    let names: Vec<Arc<str>> = playable.take(assigned::TITLES_SHOWN).map(Assignment::name).collect();
+    let names: Vec<Arc<str>> = playable.map(Assignment::name).collect();
     if names.is_empty() {
         return Err(not_a_puzzle);
     }
-    let titles = format!("The assignments that you can play are: {}.", names.join("; "));
+    let titles = format!("The assignments that you can play are: {}.", assigned::some_titles(&names));
     not_a_puzzle.code.refuse(not_a_puzzle.message.and(titles))
 }
 

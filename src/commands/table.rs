@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     arguments as read, assigning,
-    command::{Command, ViewChange},
-    job::Secret,
+    command::{Browse, Command, ViewChange},
 };
 use crate::{
     hall::BotControl,
@@ -19,6 +18,8 @@ use crate::{
 pub enum Group {
     Anywhere,
     Start,
+    Duels,
+    Watching,
     Game,
     Bots,
     Host,
@@ -70,7 +71,7 @@ const fn with(
 
 #[rustfmt::skip]
 pub static COMMANDS: &[Spec] = {
-    use Group::{Anywhere, Bots, Game, Host, Records, Rooms, Start, Teacher};
+    use Group::{Anywhere, Bots, Duels, Game, Host, Records, Rooms, Start, Teacher, Watching};
     &[
         with(Start, ["play", "[PUZZLE|TITLE]", "start a game", "play slide easy"], read::play),
         bare(Start, "again", "the same kind of game again, or a rematch", || Command::Again),
@@ -80,6 +81,14 @@ pub static COMMANDS: &[Spec] = {
         with(Start, ["compare", "[KIND KIND...] [speed N|max] [PUZZLE]", "watch several bots on one board", "compare bfs astar slide par 12"], read::compare),
         with(Start, ["race", "PUZZLE [fewest] [time SECONDS] [host-only] [blind] [rounds N] [pace M]", "open a race that others can join", "race slide easy fewest time 120"], read::race),
         with(Start, ["join", "[RACE]", "take part in a race", "join"], |rest| read::race_number(rest).map(Command::Join)),
+        with(Duels, ["challenge", "NAME|anyone [PUZZLE]", "ask a person or a waiting bot for a duel", "challenge Bob slide easy"], read::challenge),
+        with(Duels, ["accept", "[NAME]", "take up a challenge", "accept"], |rest| Ok(Command::Accept(text::shorten(rest)))),
+        with(Duels, ["decline", "[NAME]", "turn a challenge down", "decline"], |rest| Ok(Command::Decline(text::shorten(rest)))),
+        bare(Duels, "cancel", "withdraw your challenge", || Command::Cancel),
+        bare(Duels, "wait", "for a program: be listed as an opponent", || Command::WaitAsOpponent),
+        with(Watching, ["next", "[game]", "watch the next game; a contest's host ends the round", "next"], read::next),
+        bare(Watching, "previous", "watch the previous game", || Command::Browse(Browse::Previous)),
+        bare(Watching, "wall", "make this terminal the projector's wall", || Command::Wall),
         bare(Game, "undo", "take back a move", || Command::Undo),
         bare(Game, "restart", "go back to the first board", || Command::Restart),
         bare(Game, "hint", "show a good next move", || Command::Hint { whole: false }),
@@ -92,9 +101,8 @@ pub static COMMANDS: &[Spec] = {
         with(Bots, ["step", "[N]", "make one move, or search one board", "step 10"], read::step),
         bare(Bots, "go", "carry on after a pause", || Command::BotControl(BotControl::Go)),
         bare(Bots, "stop", "send the bot away", || Command::Stop),
-        with(Host, ["add", "KIND [speed N|max]", "add a bot to your race", "add greedy speed 1"], read::add),
+        with(Host, ["add", "KIND|NAME [speed N|max]", "add a house bot or a waiting one to your race", "add greedy speed 1"], read::add),
         with(Host, ["start", "[RACE]", "start your race", "start"], |rest| read::race_number(rest).map(Command::StartRace)),
-        bare(Host, "next", "end this round of your contest", || Command::NextRound),
         with(Host, ["end", "[RACE]", "end your race now", "end"], |rest| read::race_number(rest).map(Command::EndRace)),
         with(Anywhere, ["help", "[COMMAND|all]", "explain a command, or list them all", "help race"], |rest| Ok(Command::Help(text::shorten(&text::fold(rest))))),
         with(Anywhere, ["name", "NEW", "choose your name", "name Ada"], read::name),
@@ -102,6 +110,8 @@ pub static COMMANDS: &[Spec] = {
         bare(Anywhere, "games", "list the games in play", || Command::Games),
         bare(Anywhere, "look", "show where you are again", || Command::Look),
         with(Anywhere, ["say", "TEXT", "chat with those in the same place", "say good luck"], |rest| read::message(rest).map(Command::Say)),
+        with(Anywhere, ["tell", "NAME|teacher TEXT", "talk to one person, wherever they are", "tell Bob good game"], read::tell),
+        with(Anywhere, ["reply", "TEXT", "answer the last one who told you something", "reply thanks"], |rest| read::message(rest).map(Command::Reply)),
         bare(Anywhere, "leave", "go back to the lobby", || Command::Leave),
         bare(Anywhere, "quit", "disconnect", || Command::Quit),
         bare(Anywhere, "ping", "check the connection", || Command::Ping),
@@ -118,7 +128,7 @@ pub static COMMANDS: &[Spec] = {
         bare(Records, "logout", "become a new guest", || Command::Logout),
         with(Records, ["token", "[NAME]", "show your token; a teacher can give NAME a new one", "token"], read::token),
         with(Records, ["resume", "TOKEN", "carry on after a lost connection", "resume k7mp-x3qa-9fwd"], read::resume),
-        with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], |rest| Ok(Command::Teacher(Secret(rest.into())))),
+        with(Records, ["teacher", "KEY", "take charge of the hall", "teacher YOUR-KEY"], read::teacher),
         with(Teacher, ["announce", "TEXT", "tell everyone", "announce Two minutes left"], |rest| read::message(rest).map(Command::Announce)),
         with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], |rest| assigning::read(rest).map(Command::Assign)),
         with(Teacher, ["progress", "[TITLE]", "see who needs help, and who has finished", "progress"], |rest| Ok(Command::Progress(read::title(rest)))),
@@ -143,6 +153,10 @@ pub fn find(word: &str) -> Option<&'static Spec> {
         "list" => "games",
         "spectate" => "watch",
         "new" => "play",
+        "duel" => "challenge",
+        "rematch" => "again",
+        "msg" => "tell",
+        "prev" => "previous",
         name => name,
     };
     static BY_NAME: LazyLock<FxHashMap<&str, &Spec>> =

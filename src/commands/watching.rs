@@ -1,15 +1,16 @@
 //! Choosing what to watch.
 
-use super::{Asker, Body, Handled, Outcome, Reply, arguments, finding, general, racing};
+use super::{Asker, Body, Browse, Handled, Outcome, Reply, arguments, finding, general};
 use crate::{
-    game::{GameId, GameState, RaceId},
+    game::{Game, GameId, GameState, RaceId},
     hall::{
-        ANNOUNCEMENT_ON_WALL, Room, RoomState,
+        ANNOUNCEMENT_ON_WALL, Hall, Room, RoomState,
         actions::{broadcast, projector, sessions},
-        no_race,
+        no_race, walls,
     },
     protocol::{ErrorCode, Refusal},
-    session::{Act, Rank, Target},
+    puzzle::MoveWord,
+    session::{Act, Activity, Place, Rank, Target},
     text::{self, Wording, advised},
 };
 
@@ -27,13 +28,13 @@ pub fn watch(room: &mut Room, asker: &Asker, whom: &str) -> Handled {
         }
         ("all", _) if asker.situation.rank == Rank::Wall => Target::Projector,
         ("all", _) => Target::Wall,
-        ("race", None) => Target::Race(racing::likeliest_race(room.state())?),
+        ("race", None) => Target::Race(finding::likeliest_race(room.view())?),
         ("race", Some(number)) => {
             let id = RaceId(number);
             Target::Race(room.view().scoreboard(id).ok_or_else(|| no_race(id))?.id())
         }
         (_, Some(number)) if !is_students_id(room, asker, whom, GameId(number))? => {
-            Target::Game(game_to_watch(room, asker, GameId(number))?)
+            game_to_watch(room, asker, GameId(number))?
         }
         _ => {
             let player = finding::find_in_room(room, asker, whom)?;
@@ -47,6 +48,10 @@ pub fn watch(room: &mut Room, asker: &Asker, whom: &str) -> Handled {
             Target::Player(player.id)
         }
     };
+    turn_to(room, asker, target, nothing_yet)
+}
+
+fn turn_to(room: &mut Room, asker: &Asker, target: Target, nothing_yet: Option<Wording>) -> Handled {
     let given_up = giving_up_notice(room.state(), asker);
     sessions::watch(room, asker.connection, target);
     if target == Target::Projector {
@@ -54,6 +59,61 @@ pub fn watch(room: &mut Room, asker: &Asker, whom: &str) -> Handled {
         broadcast::repeat_announcement(room, asker.connection, ANNOUNCEMENT_ON_WALL);
     }
     Ok(show_watched(room, asker, nothing_yet).after(given_up))
+}
+
+/// Reads a spectator's line as a game's number. A program's number is a move that came too late.
+pub fn game_chosen_by(asker: &Asker, words: &[MoveWord]) -> Option<GameId> {
+    let is_a_person = asker.player().is_ok_and(|me| !me.is_bot());
+    match words {
+        [MoveWord::Number(number)] if is_a_person && asker.situation.is_a_spectator() => {
+            u64::try_from(*number).ok().map(GameId)
+        }
+        _ => None,
+    }
+}
+
+pub fn watch_game(room: &mut Room, asker: &Asker, id: GameId) -> Handled {
+    if room.state().games.get(id).is_none() {
+        let only_watching = format!("You are only watching, and no game {id} is being played.");
+        return ErrorCode::NotNow
+            .refuse(advised(only_watching, "Type games for a list, or play for your own."));
+    }
+    asker.may(Act::Watch)?;
+    turn_to(room, asker, game_to_watch(room, asker, id)?, None)
+}
+
+/// Follows the player of the next or the previous game in the order of `games`, round from the last to the first.
+pub fn browse(room: &mut Room, asker: &Asker, way: Browse) -> Handled {
+    asker.may(Act::Browse)?;
+    let me = asker.player()?;
+    let is_on_the_wall = asker.situation.activity.place() == Place::Wall;
+    let shown = if is_on_the_wall { &[] } else { room.state().watchers.shown_to(asker.connection) };
+    let mut others: Vec<&GameState> = room.view().visible_games(Some(me.id)).map(Game::state).collect();
+    // Nobody comes upon a solver of an assigned board by chance, since that would count as help.
+    others
+        .retain(|game| !game.reveals_solution && game.owner != me && shown.iter().all(|it| it.id != game.id));
+    let current = shown.first().map(|game| game.id);
+    let chosen = match way {
+        Browse::Next => others.iter().find(|game| Some(game.id) < current).or(others.first()),
+        Browse::Previous => others.iter().rfind(|game| Some(game.id) > current).or(others.last()),
+    };
+    match chosen {
+        Some(game) => turn_to(room, asker, Target::Player(game.mover.id), None),
+        None => ErrorCode::NotFound.refuse("No other game is being played."),
+    }
+}
+
+/// Makes the connection its room's wall. Nothing of the member is kept, so they must have nothing to lose.
+pub fn become_wall(hall: &mut Hall, asker: &Asker) -> Handled {
+    if asker.situation.owns_a_game || matches!(asker.situation.activity, Activity::Racing(..)) {
+        let busy = "A wall is nobody, so that would end what you are playing.";
+        return ErrorCode::NotNow.refuse(advised(busy, "Type leave first."));
+    }
+    walls::become_wall(hall, asker.connection);
+    let asker = &Asker::new(hall, asker.connection, asker.dialect);
+    let room = &mut hall.room(asker.room);
+    turn_to(room, asker, Target::Projector, None)?;
+    Ok(Body::Wall(general::newest_scene(room, asker)).into())
 }
 
 /// A number is a game's if there is such a game, and `007` is none.
@@ -69,7 +129,7 @@ pub fn giving_up_notice(state: &RoomState, asker: &Asker) -> Option<Wording> {
     Some(advised(ended, format!("To start it over, type: play {}", game.start)))
 }
 
-fn game_to_watch(room: &Room, asker: &Asker, id: GameId) -> Result<GameId, Refusal> {
+fn game_to_watch(room: &Room, asker: &Asker, id: GameId) -> Result<Target, Refusal> {
     let Some(game) = room.state().games.state(id).filter(|game| game.replay_of.is_none()) else {
         return ErrorCode::NotFound
             .refuse(advised(format!("No game {id} is being played."), "Type games for a list."));
@@ -78,12 +138,15 @@ fn game_to_watch(room: &Room, asker: &Asker, id: GameId) -> Result<GameId, Refus
         return ErrorCode::NotNow.refuse("That is your own game.");
     }
     check_may_see(room, asker, game)?;
-    Ok(id)
+    Ok(room.view().duel_of(game).map_or(Target::Game(id), Target::Race))
 }
 
 fn check_may_see(room: &Room, asker: &Asker, game: &GameState) -> Result<(), Refusal> {
     if room.view().may_see(room.people().connections.member_of(asker.connection), game) {
         return Ok(());
+    }
+    if room.view().duel_of(game).is_some() {
+        return ErrorCode::Forbidden.refuse("Your opponent's board is hidden until the duel ends.");
     }
     ErrorCode::Forbidden.refuse(advised(
         "That race is blind, so its boards are hidden.",
@@ -99,7 +162,7 @@ pub fn show_watched(room: &mut Room, asker: &Asker, nothing_yet: Option<Wording>
             room.state().bots.introduce(game).map(|introduction| introduction.wording())
         }
         Some(_) => None,
-        None => nothing_yet,
+        None => nothing_yet.filter(|_| scene.race.is_none()),
     };
     Reply { note, body: Body::Scene(scene) }.into()
 }

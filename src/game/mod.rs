@@ -60,6 +60,15 @@ impl Status {
     }
 }
 
+/// The reason why a game ended unsolved although its player did not give it up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Cutoff {
+    RaceEnded,
+    /// The teacher took the player elsewhere, or the bot was sent away.
+    Stopped,
+}
+
 /// What last changed the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -86,6 +95,7 @@ pub struct GameState {
     /// Whether this is a first attempt at a dealt, unseeded board. Only those count for the top list.
     pub fresh: bool,
     pub status: Status,
+    pub cutoff: Option<Cutoff>,
     pub last: Option<Action>,
     pub race: Option<RaceId>,
     pub pace: Option<Pace>,
@@ -123,6 +133,7 @@ impl GameState {
             assisted: false,
             fresh: deal.fresh,
             status: Status::Playing,
+            cutoff: None,
             last: None,
             race: None,
             pace: None,
@@ -141,6 +152,10 @@ impl GameState {
 
     pub fn is_over(&self) -> bool {
         self.status != Status::Playing
+    }
+
+    pub fn is_given_up(&self) -> bool {
+        self.status == Status::Abandoned && self.cutoff.is_none()
     }
 
     /// Returns the bot's search, while it is still going on.

@@ -100,9 +100,9 @@ pub fn switch_member(hall: &mut Hall, id: ConnectionId, player: &Player) {
     sessions::resume_activity(&mut hall.room_of(id), id, player.id);
 }
 
-/// Lists what a member who has not been back since a restart has missed.
+/// Lists what a member has missed while they were away, or through a restart.
 pub fn missed_notices(hall: &Hall, member: &Member) -> Vec<Notice> {
-    let mut missed = Vec::new();
+    let mut missed = Vec::from_iter(hall.people.members.kept_notice(member.id()).cloned());
     if member.is_from_earlier_run() {
         let announcement =
             hall.rooms.get(member.room()).announcement_within(ANNOUNCEMENT_LASTS, hall.common.real);

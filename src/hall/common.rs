@@ -64,7 +64,7 @@ pub struct Common {
     pub outcomes: Vec<Finished>,
     /// In a hall that grades a bot, the attempts that have ended wait here for the grader.
     pub ended_attempts: Vec<(Arc<Snapshot>, IllegalMoves)>,
-    /// Private races whose one person has gone. Ending one moves people, so it waits until this move is done.
+    /// These private races have lost a player whom they need. Ending one moves people, so it waits until this move is done.
     pub deserted_races: Vec<(RoomId, RaceId)>,
 }
 

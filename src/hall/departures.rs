@@ -31,11 +31,16 @@ pub fn drop_connection(hall: &mut Hall, id: ConnectionId, farewell: Farewell) {
     let player = member.player().clone();
     let room = member.room();
     let game = member.activity().game();
+    let race = game.and(member.activity().race()).and_then(|race| hall.rooms.get(room).races.get(race));
+    let opponent = race.and_then(|race| race.opponent_of(player.id)).map(|opponent| opponent.id);
     let settled = hall.people.connections.get(id).is_some_and(|connection| connection.is_settled(now));
     close_connection(hall, id, farewell);
     hall.log(|| format!("seat {} ({}) lost its connection", player.id, player.name()));
     if let Some(game) = game {
         broadcast::notify_audience(&mut hall.room(room), game, &Notice::Dropped(player.clone()));
+    }
+    if let Some(opponent) = opponent {
+        hall.people.notify(opponent, Notice::Dropped(player.clone()));
     }
     keep_for_resume(hall, player.id, settled);
 }

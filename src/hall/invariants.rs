@@ -11,7 +11,7 @@ pub fn assert_invariants(hall: &Hall) {
     }
     assert_eq!(members.away_count(), members.iter().filter(|it| it.connection().is_none()).count());
     assert_eq!(views().map(|view| members.in_room(view.id).count()).sum::<usize>(), members.iter().count());
-    assert_eq!(views().map(|view| connections.count_in(view.id)).sum::<usize>(), connections.len());
+    assert_eq!(views().map(|view| connections.in_room(view.id).count()).sum::<usize>(), connections.len());
     for member in members.iter() {
         let id = member.id();
         assert!(member.yields_name() || names.find(&member.player().name()).is_some_and(|it| it.id == id));
@@ -24,6 +24,14 @@ pub fn assert_invariants(hall: &Hall) {
     for (room, view) in hall.rooms.iter().zip(views()) {
         assert_connections(hall, room, view);
         assert_games(room, view);
+        for challenge in room.challenges.iter() {
+            assert!(
+                [&challenge.from].into_iter().chain(challenge.to()).all(|it| view.member(it.id).is_some())
+            );
+            assert_ne!(challenge.to(), Some(&challenge.from));
+        }
+        let connected = members.in_room(room.id()).filter(|member| member.connection().is_some());
+        assert_eq!(connections.count_members_in(room.id()), connected.count());
         for member in members.in_room(room.id()) {
             assert_activity(member, view);
         }
@@ -97,6 +105,6 @@ pub fn assert_empty(hall: &Hall) {
     assert_eq!([members.iter().count(), connections.len(), names.players().count()], [0; 3]);
     for room in hall.rooms.iter() {
         assert_eq!([room.games.len(), room.races.len(), room.bots.len()], [0; 3]);
-        assert!(room.watchers.is_empty());
+        assert!(room.watchers.is_empty() && room.challenges.is_empty());
     }
 }

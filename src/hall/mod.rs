@@ -6,6 +6,7 @@
 //! Nothing here waits or does I/O. What must happen outside is queued as an [`Effect`].
 
 mod bots;
+mod challenges;
 mod games;
 mod news;
 mod people;
@@ -24,10 +25,12 @@ pub mod moderation;
 pub mod moving;
 pub mod naming;
 pub mod saving;
+pub mod walls;
 
 mod common;
 #[cfg(test)]
 pub mod invariants;
+mod overview;
 mod progress;
 mod race_rules;
 mod room;
@@ -38,7 +41,7 @@ mod start_request;
 mod wakeup;
 mod whereabouts;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use rustc_hash::FxHashMap;
 
@@ -53,9 +56,10 @@ pub use bots::{BotControl, BotTask, BotTurn, MAX_STEPS};
 use common::Common;
 pub use common::{Effect, Finished, Numbers, Subject};
 pub use news::{
-    ClassCounts, Event, Frame, Introduction, News, Notice, Projection, RaceKind, RaceRecord, RaceView,
-    Ranking, Speech, Stage, Standing, WallView,
+    Addressee, Challenge, ChallengeEnd, ClassCounts, DuelRequest, Event, Frame, Introduction, News, Notice,
+    Projection, RaceKind, RaceRecord, RaceView, Ranking, Speech, Stage, Standing, WallView,
 };
+pub use overview::{Opponent, Overview};
 pub use people::{
     Named, People,
     connections::{Cost, Irreversible, Link},
@@ -67,9 +71,9 @@ pub use race_rules::RaceRules;
 pub use races::{HelpRequest, MAX_RACERS, Race, no_race};
 pub use room::Room;
 pub use room_view::RoomView;
-pub use rooms::{Announcement, RoomState, Rooms, SavedRoom};
+pub use rooms::{Announcement, MAIN_ROOM, RoomState, Rooms, SavedRoom};
 pub use saved::{Changes, Lesson, Saved};
-pub use scene::{Account, Overview, Scene};
+pub use scene::{Account, Directions, Scene};
 pub use spectators::Pace;
 pub use start_request::StartRequest;
 pub use wakeup::{Farewell, WakeReason, Wakeup};
@@ -92,6 +96,7 @@ pub struct Settings {
     pub switches: Switches,
     /// A hall that grades a bot deals only the assigned board, and has no undo.
     pub is_grading: bool,
+    pub directions: Arc<Directions>,
 }
 
 #[derive(Debug)]

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use crate::{
     bot::strategy::{Speed, Strategy},
+    game::Player,
     puzzle::Request,
 };
 
 #[derive(Debug, Clone)]
 pub struct RaceRules {
-    /// Whether nobody else may join. A private race starts at once, lasts as long as its one person is kept, and ends
-    /// with their game.
+    /// Whether nobody else may join. A private race starts at once, and ends when a person in it gives up.
     pub private: bool,
+    /// A private race with an opponent is a duel.
+    pub opponent: Option<Player>,
     pub request: Request,
     pub fewest: bool,
     pub blind: bool,
@@ -34,6 +36,7 @@ impl RaceRules {
     pub fn open_to_all(request: Request) -> Self {
         Self {
             private: false,
+            opponent: None,
             request,
             fewest: false,
             blind: false,
@@ -52,6 +55,10 @@ impl RaceRules {
             bots: vec![(strategy, speed)],
             ..Self::open_to_all(request)
         }
+    }
+
+    pub fn duel(request: Request, opponent: Player) -> Self {
+        Self { private: true, opponent: Some(opponent), ..Self::open_to_all(request) }
     }
 
     pub fn strategies(&self) -> Vec<Strategy> {

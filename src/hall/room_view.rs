@@ -1,10 +1,12 @@
 //! What is going on in a room, for reading only: the questions whose answer lies in more than one part.
 
+use std::sync::Arc;
+
 use crate::{
-    game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId},
+    game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId, Snapshot},
     hall::{
-        Member, RaceView, Subject,
-        bots::Bots,
+        Member, RaceKind, RaceView, Subject,
+        bots::{Bots, Role},
         games::Games,
         people::members::Members,
         races::{Race, Races, Scoreboard},
@@ -77,14 +79,16 @@ impl<'a> RoomView<'a> {
             open_to_all: race.is_some_and(|race| !race.rules().private),
             is_contest: scoreboard.rounds() > 1,
             by_teacher: race.is_some_and(|race| race.is_teachers()),
-            hosted_by_asker: asker == Some(scoreboard.host().id),
+            // The challenger has no more say over a duel than the opponent.
+            hosted_by_asker: asker == Some(scoreboard.host().id) && scoreboard.kind() != RaceKind::Duel,
+            has_asker_as_racer: asker.is_some_and(|asker| scoreboard.has(asker)),
         })
     }
 
     /// Whether a game's board may be shown to this member, or to a wall.
     pub fn may_see(self, viewer: Option<PlayerId>, game: &GameState) -> bool {
         let Some(race) = game.race.and_then(|race| self.races.get(race)) else { return true };
-        viewer == Some(game.mover.id) || !race.scoreboard().hides_boards_from(viewer)
+        race.scoreboard().shows_board(viewer, &game.mover)
     }
 
     /// The games that can be listed for this viewer, newest first.
@@ -108,6 +112,75 @@ impl<'a> RoomView<'a> {
             Target::Race(race) => self.scoreboard(race).is_some(),
             Target::Tour | Target::Wall | Target::Projector => true,
         }
+    }
+
+    pub fn duel_of(self, game: &GameState) -> Option<RaceId> {
+        game.race.filter(|&race| self.races.get(race).is_some_and(|race| race.duellists().is_some()))
+    }
+
+    /// Lists the races that the lobby offers, which are the public ones that somebody is in.
+    pub fn races_on_offer(self) -> Vec<&'a Race> {
+        let mut races = self.races.joinable();
+        races
+            .retain(|race| race.present().iter().any(|&member| self.members.connection_of(member).is_some()));
+        races
+    }
+
+    /// Says what a target shows just now. A player stands for their duel, or for the bots that they run or race.
+    pub fn resolve(self, target: Target, toured: Option<GameId>) -> Target {
+        let shown = match target {
+            Target::Player(player) => self.member(player).and_then(|member| self.run_by(member)),
+            Target::Tour => {
+                self.game_behind(target, toured).and_then(|game| self.duel_of(game)).map(Target::Race)
+            }
+            Target::Game(_) | Target::Wall | Target::Projector | Target::Bots(_) | Target::Race(_) => None,
+        };
+        shown.unwrap_or(target)
+    }
+
+    fn run_by(self, member: &Member) -> Option<Target> {
+        let target = member.activity().target()?;
+        let is_theirs = match target {
+            Target::Race(race) => self.scoreboard(race).is_some_and(|scoreboard| {
+                let is_in_it = scoreboard.has(member.id()) || scoreboard.host() == member.player();
+                scoreboard.kind().is_side_by_side() && is_in_it
+            }),
+            // A takeover is still the member's own game, and nobody else can watch a replay.
+            Target::Bots(group) => {
+                self.bots.get(group).is_some_and(|group| matches!(group.role(), Role::Demo))
+            }
+            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Wall | Target::Projector => false,
+        };
+        if is_theirs { Some(target) } else { None }
+    }
+
+    /// Gives the race that a target shows, if it shows one.
+    pub fn race_behind(self, target: Target, toured: Option<GameId>) -> Option<&'a Scoreboard> {
+        let Target::Race(race) = self.resolve(target, toured) else { return None };
+        self.scoreboard(race)
+    }
+
+    /// Lists the boards that a player or the tour stands for, if that is a duel or bots. Nobody is shown a solver on an
+    /// assigned board in this way, since they have not asked for help.
+    pub fn boards_standing_for(
+        self,
+        target: Target,
+        toured: Option<GameId>,
+        viewer: Option<PlayerId>,
+    ) -> Vec<Arc<Snapshot>> {
+        let mut boards = match self.resolve(target, toured) {
+            Target::Race(race) => {
+                self.scoreboard(race).map(|race| race.boards_for(viewer, self.games)).unwrap_or_default()
+            }
+            bots @ Target::Bots(_) => {
+                Vec::from_iter(self.game_behind(bots, None).and_then(|game| self.games.snapshot(game.id)))
+            }
+            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Wall | Target::Projector => {
+                Vec::new()
+            }
+        };
+        boards.retain(|board| !board.reveals_solution);
+        boards
     }
 
     /// The one game in play that a target stands for. `toured` is the game that the tour is at.
@@ -138,12 +211,13 @@ impl<'a> RoomView<'a> {
     pub fn channel(self, activity: Activity, toured: Option<GameId>) -> Option<Channel> {
         let game = match activity {
             Activity::Outside => return None,
-            Activity::Racing(race, _) | Activity::Watching(Target::Race(race)) => {
-                return Some(Channel::Race(race));
-            }
+            Activity::Racing(race, _) => return Some(Channel::Race(race)),
             Activity::Lobby => None,
             Activity::Playing(game) => self.games.state(game),
-            Activity::Watching(target) => self.game_behind(target, toured),
+            Activity::Watching(target) => match self.resolve(target, toured) {
+                Target::Race(race) => return Some(Channel::Race(race)),
+                shown => self.game_behind(shown, toured),
+            },
         };
         // Nobody else can watch a replay, so its watcher is as good as in the lobby.
         Some(match game.filter(|game| game.replay_of.is_none()) {

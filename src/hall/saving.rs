@@ -69,6 +69,11 @@ pub fn close(hall: &mut Hall) {
         hall.common.outcomes.extend(cut_off.map(|game| Finished::Game(Box::new(game))));
     }
     for connection in hall.people.connections.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-        departures::close_connection(hall, connection, Farewell::Shutdown);
+        let challenges = &hall.rooms.get(hall.people.room_of(connection)).challenges;
+        let farewell = match hall.people.connections.member_of(connection) {
+            Some(member) if !challenges.involving(member).is_empty() => Farewell::ShutdownInChallenge,
+            Some(_) | None => Farewell::Shutdown,
+        };
+        departures::close_connection(hall, connection, farewell);
     }
 }

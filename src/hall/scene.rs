@@ -2,40 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Introduction, RaceView, RoomView, WallView, spectators::Watchers};
+use super::{Challenge, Introduction, Overview, RaceView, RoomView, WallView, spectators::Watchers};
 use crate::{
-    course::{AssignedBoard, Task},
-    game::{ConnectionId, PlayerId, Snapshot},
-    session::{Act, Controls, Place, Situation},
+    course::AssignedBoard,
+    game::{ConnectionId, Player, PlayerId, Snapshot},
+    session::{Act, Controls, Place, Situation, Target},
 };
 
-const RACES_SHOWN: usize = 5;
-const GAMES_SHOWN: usize = 8;
-
-/// The hall as the lobby shows it.
+/// How others reach the hall, for a wall to show.
 #[derive(Debug, Default)]
-pub struct Overview {
-    pub people: usize,
-    pub games: Vec<Arc<Snapshot>>,
-    pub races: Vec<RaceView>,
-    pub assigned: Option<Task>,
-    /// The open assignments that the viewer has not finished, but for the room's own.
-    pub open: Vec<Task>,
-    /// The room of the viewer's section, if that is open and they are in another.
-    pub own_room: Option<Arc<str>>,
-    pub announcement: Option<Arc<str>>,
-}
-
-impl Overview {
-    pub(super) fn of(view: RoomView, viewer: Option<PlayerId>, people: usize) -> Self {
-        let races = view.races.joinable().into_iter().take(RACES_SHOWN);
-        Self {
-            people,
-            games: view.visible_games(viewer).take(GAMES_SHOWN).map(|game| game.snapshot()).collect(),
-            races: races.map(|race| race.scoreboard().current().into()).collect(),
-            ..Self::default()
-        }
-    }
+pub struct Directions {
+    /// These words follow `telnet` or `nc`.
+    pub host_and_port: String,
+    pub page_url: Option<String>,
 }
 
 /// Whose record a connection's work goes on.
@@ -69,6 +48,12 @@ pub struct Scene {
     pub race: Option<RaceView>,
     pub wall: Option<Arc<WallView>>,
     pub overview: Option<Overview>,
+    /// The viewer watches this member from game to game.
+    pub followed: Option<Player>,
+    /// These are the challenges to the viewer, oldest first, and then their own.
+    pub challenges: Vec<Arc<Challenge>>,
+    /// Only a wall display has directions.
+    pub directions: Option<Arc<Directions>>,
     /// This is set while the member watches bots that they control.
     pub controls: Option<Controls>,
     /// What to expect of those bots, at their speed now.
@@ -96,11 +81,19 @@ impl Scene {
         };
         let race = match &wall {
             Some(wall) => wall.race_view(),
-            None => activity.race().and_then(|race| view.published_race_view(race, viewer)),
+            None => activity
+                .target()
+                .and_then(|target| view.race_behind(target, watchers.toured()))
+                .and_then(|race| view.published_race_view(race.id(), viewer)),
         };
         let boards = watchers.shown_to(connection).to_vec();
         let controlled = boards.iter().filter(|_| situation.controls.is_some());
+        let followed = match activity.target() {
+            Some(Target::Player(player)) => view.member(player).map(|member| member.player().clone()),
+            Some(_) | None => None,
+        };
         Self {
+            followed,
             outlook: controlled.filter_map(|game| view.bots.introduce(game)).collect(),
             place: activity.place(),
             own: activity.game().and_then(|game| view.games.snapshot(game)),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::RaceRules;
+use super::{DuelRequest, RaceRules};
 use crate::{
     bot::strategy::{Speed, Strategy},
     course::AssignmentId,
@@ -20,4 +20,5 @@ pub enum StartRequest {
     Compare(Vec<Strategy>, Speed, Request),
     /// The id is that of the race that this would be a rematch of.
     Race(Arc<RaceRules>, Option<RaceId>),
+    Duel(DuelRequest),
 }

@@ -21,6 +21,8 @@ pub enum Farewell {
     /// The client's computer has stopped answering.
     Silent,
     Shutdown,
+    /// The server stops while a challenge to or by the member is open.
+    ShutdownInChallenge,
 }
 
 /// The reason for waking a task. A greater reason includes the lesser.

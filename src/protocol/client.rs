@@ -39,6 +39,8 @@ pub struct Client {
     pub(crate) pushes: VecDeque<Message>,
     name: String,
     token: String,
+    /// The server gave this reason in its `bye`.
+    pub(crate) farewell: Option<String>,
 }
 
 impl Client {
@@ -56,7 +58,13 @@ impl Client {
         let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
         let lines = FramedRead::new(stream, LinesCodec::new_with_max_length(MAX_MESSAGE_BYTES));
-        let mut client = Self { lines, pushes: VecDeque::new(), name: String::new(), token: String::new() };
+        let mut client = Self {
+            lines,
+            pushes: VecDeque::new(),
+            name: String::new(),
+            token: String::new(),
+            farewell: None,
+        };
         client.send(greeting).await?;
         loop {
             if let Message::Hello { name, token, .. } = client.receive().await? {
@@ -125,7 +133,10 @@ impl Client {
             }
             let message = serde_json::from_str(&line).map_err(io::Error::other)?;
             match &message {
-                Message::Bye { text, .. } => return Err(ClientError::Closed(text.clone())),
+                Message::Bye { reason, text } => {
+                    self.farewell = Some(reason.clone());
+                    return Err(ClientError::Closed(text.clone()));
+                }
                 Message::Notice { name, .. } => self.name.clone_from(name),
                 Message::Ok(answer) => {
                     if let Some(name) = &answer.name {

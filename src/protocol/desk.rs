@@ -239,6 +239,8 @@ pub struct ChatLine {
     pub who: Who,
     pub teacher: bool,
     pub text: String,
+    /// A `tell` was for the person of this name, or for `teacher`.
+    pub to: Option<String>,
 }
 
 /// A board as it would be dealt.

@@ -4,12 +4,14 @@
 
 pub(crate) mod client;
 pub(crate) mod desk;
+mod duel;
 mod race;
 mod refusal;
 mod search;
 #[cfg(test)]
 mod tests;
 
+pub use duel::{Challenge, Opponent};
 pub use race::{Race, Standing};
 pub(crate) use refusal::Refusal;
 pub use search::{Search, SearchNode};
@@ -68,7 +70,7 @@ pub enum Message {
         #[cfg_attr(test, ts(optional))]
         projector: Option<Box<Projector>>,
     },
-    /// Somebody in the same place spoke.
+    /// Somebody in the same place spoke, or somebody used `tell`.
     #[non_exhaustive]
     Say {
         /// The speaker's name.
@@ -79,6 +81,10 @@ pub enum Message {
         bot: bool,
         /// Whether the speaker has entered the teacher key.
         teacher: bool,
+        /// The name that a `tell` was for, or `teacher`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        to: Option<String>,
     },
     /// The server or the teacher has news.
     #[non_exhaustive]
@@ -97,6 +103,10 @@ pub enum Message {
         news: String,
         /// The room that you are in now.
         room: String,
+        /// The challenger's name, in the kinds `challenged` and `challenge-ended`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        from: Option<String>,
     },
     /// The connection is about to close.
     #[non_exhaustive]
@@ -206,6 +216,10 @@ sparse! {
         /// Whether you are a guest whose game or work a login would put on the student's record.
         /// The field is absent unless it is true.
         has_work: bool,
+        /// The open challenges to you, oldest first, and then your own.
+        challenges: Vec<Challenge>,
+        /// The people and bots who wait in the lobby for a duel.
+        opponents: Vec<Opponent>,
     }
 }
 
@@ -333,6 +347,11 @@ pub struct Game {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub search: Option<Box<Search>>,
+    /// Why the game ended unsolved if its player did not give it up: `race-ended` or `stopped`.
+    /// Lists of past games leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub cutoff: Option<String>,
 }
 
 /// A paragraph or a table.
@@ -412,6 +431,14 @@ pub struct Player {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>", optional))]
     pub student: bool,
+    /// The name of the player whom this one watches, in the reply to `who`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub watching: Option<String>,
+    /// Whether this is a bot that waits for challenges, in the reply to `who`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub opponent: bool,
 }
 
 /// What the teacher has put on the wall displays.

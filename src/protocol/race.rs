@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Race {
     /// The race's number, which is unique even across restarts.
     pub id: u64,
-    /// The kind of race: `race`, `versus` or `compare`.
+    /// The kind of race: `race`, `versus`, `duel` or `compare`.
     pub kind: String,
     /// The name of the player who may start and end the race.
     pub host: String,
@@ -88,4 +88,8 @@ pub struct Standing {
     pub crashed: bool,
     /// The result in a few words.
     pub score: String,
+    /// In a duel, the racer's side of the running score. It includes this duel once that has finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub wins: Option<u32>,
 }

@@ -25,7 +25,7 @@ fn the_pages_have_the_types_that_the_server_has() {
     let declarations = declarations![
         &config;
         Message, Answer, Failure, ErrorCode, Game, Search, Race, Standing, Player, Projector, Room, Assignment,
-        SearchNode, ExplanationPart, AssignedBoard,
+        SearchNode, ExplanationPart, AssignedBoard, Challenge, Opponent,
         Who, SignInProof, Receipt, Action, RaceChoice, DeskPush, Lesson, AssignmentEntry, Attendee,
         WallState, Demonstration, ChatLine, BoardPreview, StudentEntry, Enrolment, ListOptions,
         ListColumns, ListChanges, Results, ResultColumn, ResultRow, FileChoice, GradebookOptions,

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Board, Goal, Level, PuzzleError, Shape};
+use super::{Board, Goal, Kind, Level, PuzzleError, Shape};
+use crate::text;
 
 /// A board, or how to deal one.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,6 +51,25 @@ impl Request {
             Level::Band(difficulty) => self.shape.band(difficulty),
             Level::Par(par) => par..=par,
         })
+    }
+
+    /// Names the puzzle in a sentence, such as `an easy 8-puzzle`. A typed board or a seed is not given away.
+    pub fn in_words(&self) -> String {
+        let Shape { kind, size, .. } = self.shape;
+        let noun = match (kind, size.rows) {
+            (Kind::Lights, 1) => format!("row of {}", text::count(size.cols.into(), "light")),
+            (Kind::Lights, _) => format!("{}x{} grid of lights", size.rows, size.cols),
+            (Kind::Slide, _) => self.shape.title(),
+        };
+        let words = match self.level {
+            None => noun,
+            Some(Level::Band(difficulty)) => format!("{} {noun}", difficulty.name()),
+            Some(Level::Par(par)) => format!("{noun} of par {par}"),
+        };
+        let starts_with_a_vowel = ["e", "8", "11-", "18-"].iter().any(|start| words.starts_with(start));
+        let article = if starts_with_a_vowel { "an" } else { "a" };
+        let is_chosen = self.board.is_some() || self.seed.is_some();
+        format!("{article} {words}{}", if is_chosen { " that was chosen beforehand" } else { "" })
     }
 
     pub(super) fn check_par(&self) -> Result<(), PuzzleError> {

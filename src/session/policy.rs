@@ -27,6 +27,12 @@ pub enum Act {
     Compare,
     Race,
     Join,
+    Challenge,
+    Accept,
+    Decline,
+    Cancel,
+    /// The act is to go to the next or the previous game.
+    Browse,
     Replay,
     Move,
     Undo,
@@ -48,18 +54,21 @@ pub enum Act {
     Next,
     Name,
     Say,
+    Tell,
+    TellTeacher,
     Leave,
 }
 
 impl Act {
     /// The most useful acts come first.
     #[rustfmt::skip]
-    const ALL: [Self; 30] = [
+    const ALL: [Self; 37] = [
+        Self::Accept, Self::Decline, Self::Cancel,
         Self::Move, Self::Undo, Self::Restart, Self::Hint, Self::Solve, Self::Explain, Self::Takeover,
         Self::Speed, Self::Pause, Self::Step, Self::Go, Self::Stop,
         Self::Start, Self::Add, Self::Gather, Self::Skip, Self::Next, Self::End,
         Self::Play, Self::Again, Self::Watch, Self::Bot, Self::Versus, Self::Compare, Self::Race, Self::Join,
-        Self::Replay, Self::Name, Self::Say, Self::Leave,
+        Self::Challenge, Self::Browse, Self::Replay, Self::Name, Self::Say, Self::Tell, Self::TellTeacher, Self::Leave,
     ];
 
     /// Gives the words that are typed for the act, which JSON has too.
@@ -73,6 +82,11 @@ impl Act {
             Self::Compare => "compare",
             Self::Race => "race",
             Self::Join => "join",
+            Self::Challenge => "challenge",
+            Self::Accept => "accept",
+            Self::Decline => "decline",
+            Self::Cancel => "cancel",
+            Self::Browse => "previous",
             Self::Replay => "replay",
             Self::Move => "move",
             Self::Undo => "undo",
@@ -94,6 +108,8 @@ impl Act {
             Self::Next => "next",
             Self::Name => "name",
             Self::Say => "say",
+            Self::Tell => "tell",
+            Self::TellTeacher => "tell teacher",
             Self::Leave => "leave",
         }
     }
@@ -127,6 +143,7 @@ pub struct RaceFacts {
     pub is_contest: bool,
     pub by_teacher: bool,
     pub hosted_by_asker: bool,
+    pub has_asker_as_racer: bool,
 }
 
 /// The settings of the bots that a member controls.
@@ -149,6 +166,8 @@ pub struct Situation {
     /// Whether the asker has a game of their own, even if a bot is moving in it.
     pub owns_a_game: bool,
     pub has_started_something: bool,
+    pub has_challenged: bool,
+    pub is_challenged: bool,
     /// The race in view, unless a command names another.
     pub race: Option<RaceFacts>,
     /// This is set while the asker watches bots of their own.
@@ -164,8 +183,10 @@ impl Situation {
 
     /// Says whether a command is heard at all, which is settled before its arguments are looked at.
     pub fn admits(&self, command: &str, teachers_only: bool) -> Ruling {
-        if self.rank == Rank::Wall && !matches!(command, "watch" | "look" | "room" | "ping" | "quit") {
-            return ErrorCode::Forbidden.refuse("A wall only watches.");
+        if self.rank == Rank::Wall
+            && !matches!(command, "wall" | "watch" | "look" | "room" | "screen" | "plain" | "ping" | "quit")
+        {
+            return ErrorCode::Forbidden.refuse(advised("A wall only watches.", "To close it, type quit."));
         }
         if self.activity == Activity::Outside
             && !matches!(
@@ -207,6 +228,10 @@ impl Situation {
                 in_lobby
             }
             Act::Replay | Act::Name => in_lobby,
+            Act::Challenge => in_lobby && !self.has_challenged,
+            Act::Accept | Act::Decline => self.is_challenged,
+            Act::Cancel => self.has_challenged,
+            Act::Browse => self.is_a_spectator(),
             Act::Watch => {
                 in_lobby
                     || (self.activity.race().is_none()
@@ -228,12 +253,22 @@ impl Situation {
             | Act::Gather
             | Act::Skip
             | Act::Next
-            | Act::Say => true,
+            | Act::Say
+            | Act::Tell
+            | Act::TellTeacher => true,
         }
     }
 
+    /// Says whether the asker only watches, and so would lose no bot and no place in a race by watching something else.
+    pub fn is_a_spectator(&self) -> bool {
+        matches!(self.activity, Activity::Watching(_))
+            && self.controls.is_none()
+            && !self.race.is_some_and(|race| race.has_asker_as_racer || race.hosted_by_asker)
+    }
+
     pub fn allows(&self, act: Act) -> Ruling {
-        debug_assert!(Act::ALL.contains(&act), "an act that is not in Act::ALL is never offered");
+        #[cfg(test)]
+        assert!(Act::ALL.contains(&act), "an act that is not in Act::ALL is never offered");
         match act {
             Act::Play | Act::Replay => self.may_start(&[]),
             Act::Again if self.has_started_something => self.may_start(&[]),
@@ -242,7 +277,12 @@ impl Situation {
             Act::Bot | Act::Versus => self.may_start(&[Strategy::default()]),
             Act::Compare => self.may_start(&Strategy::CLASSIC),
             Act::Race => self.needs(Switch::Play).and(self.needs(Switch::Races)).and(self.may_start(&[])),
+            Act::Challenge | Act::Accept => self.allows(Act::Race),
+            Act::Decline | Act::Cancel => Ok(()),
             Act::Watch => self.may_move_on(),
+            Act::Browse if matches!(self.activity, Activity::Watching(_)) => self.may_move_on(),
+            Act::Browse => ErrorCode::NotNow
+                .refuse(advised("That goes to another game while you watch.", "Type watch first.")),
             Act::Join => self.may_join(),
             Act::Move | Act::Restart => self.has_game(),
             Act::Undo if self.is_grading => {
@@ -264,7 +304,8 @@ impl Situation {
             Act::Name => {
                 self.needs(Switch::Names).and(self.unless(self.name_fixed || self.muted, "fixed your name"))
             }
-            Act::Say => self.needs(Switch::Chat).and(self.unless(self.muted, "muted you")),
+            Act::Say | Act::Tell => self.needs(Switch::Chat).and(self.allows(Act::TellTeacher)),
+            Act::TellTeacher => self.unless(self.muted, "muted you"),
             Act::Leave => Ok(()),
         }
     }
@@ -412,12 +453,22 @@ mod tests {
                 Rank::Student,
                 playing,
                 Switch::Door,
-                "move undo restart hint solve explain bot takeover say leave",
+                "move undo restart hint solve explain bot takeover say tell tell teacher leave",
             ),
-            (Rank::Student, playing, Switch::Hints, "move undo restart bot takeover say leave"),
-            (Rank::Student, playing, Switch::Play, "say leave"),
-            (Rank::Teacher, racing, Switch::Play, "move restart say leave"),
-            (Rank::Student, Activity::Lobby, Switch::Bots, "play watch race join replay name say"),
+            (
+                Rank::Student,
+                playing,
+                Switch::Hints,
+                "move undo restart bot takeover say tell tell teacher leave",
+            ),
+            (Rank::Student, playing, Switch::Play, "say tell tell teacher leave"),
+            (Rank::Teacher, racing, Switch::Play, "move restart say tell tell teacher leave"),
+            (
+                Rank::Student,
+                Activity::Lobby,
+                Switch::Bots,
+                "play watch race join challenge replay name say tell tell teacher",
+            ),
             (Rank::Student, Activity::Outside, Switch::Door, ""),
             (Rank::Wall, Activity::Lobby, Switch::Door, "watch"),
         ] {
@@ -432,6 +483,8 @@ mod tests {
                 name_fixed: false,
                 owns_a_game: activity.game().is_some(),
                 has_started_something: false,
+                has_challenged: false,
+                is_challenged: false,
                 race: None,
                 controls: None,
             };

@@ -114,6 +114,22 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// Ends a list that was cut with how many more there are, if there are any.
+pub fn with_more(list: String, left_out: usize) -> String {
+    if left_out == 0 { list } else { format!("{list} and {} more", grouped(left_out as u64)) }
+}
+
+/// Joins the first few of `total` things, as in `Ada, Ben and Cy` or `Ada, Ben and 7 more`.
+pub fn enumerate(first: &[impl ToString], total: usize) -> String {
+    let words: Vec<String> = first.iter().map(ToString::to_string).collect();
+    match &words[..] {
+        [before @ .., last] if total == words.len() && total > 1 => {
+            format!("{} and {last}", before.join(", "))
+        }
+        _ => with_more(words.join(", "), total.saturating_sub(words.len())),
+    }
+}
+
 /// Writes a number with commas between the thousands, as in `530,189`.
 pub fn grouped(number: u64) -> String {
     match number {

@@ -56,6 +56,7 @@ fn chat_line(speech: &Speech) -> ChatLine {
         who: speech.from.person().into(),
         teacher: speech.teacher,
         text: speech.text.clone(),
+        to: speech.to.as_ref().map(|to| to.name().to_string()),
     }
 }
 

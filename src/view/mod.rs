@@ -1,6 +1,7 @@
 //! Three renderings of the same replies and events: plain text, a live screen, and JSON.
 
 pub mod desk;
+mod duel_words;
 pub mod json;
 pub mod notices;
 mod output;
@@ -8,6 +9,7 @@ pub mod plain;
 mod race_words;
 mod screen;
 pub mod searches;
+mod wall_words;
 
 use std::time::Duration;
 
@@ -18,7 +20,7 @@ use crate::{
 };
 
 pub use output::Output;
-pub use screen::Screen;
+pub use screen::{Key, KeyResponse, Screen};
 
 pub enum View {
     Plain(plain::Plain),
@@ -87,6 +89,9 @@ impl View {
                 ("silent", "Your computer stopped answering. Connect again, and use resume or login.")
             }
             Farewell::Shutdown => ("shutdown", "The server is shutting down. Goodbye."),
+            Farewell::ShutdownInChallenge => {
+                ("shutdown", "The server is shutting down, which ends the open challenge. Goodbye.")
+            }
         };
         match self {
             Self::Json => json::bye(reason, text, out),

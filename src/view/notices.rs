@@ -1,11 +1,15 @@
 //! Notices in words, the same in every view.
 
+use super::duel_words;
 use crate::{
+    commands::rules,
     course::Task,
-    game::MoveLog,
+    game::{GameId, MoveLog, Player},
     hall::Notice,
     text::{self, Wording},
 };
+
+const NAMES_SHOWN: usize = 5;
 
 pub struct Worded {
     /// A fixed name for the notice, so that programs and pages do not have to read English.
@@ -36,16 +40,30 @@ pub fn wording(notice: &Notice) -> Worded {
             Worded::new("race-opened", format!("{host} opened {what} on {}.", shape.in_words()))
                 .advising(format!("To take part, type: join {race}"))
         }
-        Notice::Gathered(race) => {
-            Worded::new("gathered", format!("The teacher has brought you into race {race}."))
+        Notice::Gathered { race, ended_game } => Worded::new(
+            "gathered",
+            Wording::from(format!("The teacher has brought you into race {race}."))
+                .and(game_ended(*ended_game)),
+        ),
+        Notice::Added(race) => Worded::new("added", format!("The host has added you to race {race}.")),
+        Notice::Joined(race, racers) => {
+            let names = text::enumerate(&racers[..racers.len().min(NAMES_SHOWN)], racers.len());
+            Worded::new("joined", format!("{names} joined race {race}."))
+        }
+        Notice::Challenged { challenge, game_at_stake } => {
+            Worded::new("challenged", duel_words::invitation(challenge, *game_at_stake))
+        }
+        Notice::ChallengeAccepted { by, goal, ended_game } => {
+            let accepted =
+                Wording::from(format!("{by} accepts your challenge.")).and(game_ended(*ended_game));
+            Worded::new("challenge-accepted", accepted).advising(rules(goal).whole())
+        }
+        Notice::ChallengeEnded { challenge, reason, is_own } => {
+            Worded::new("challenge-ended", duel_words::ending(challenge, reason, *is_own))
         }
         Notice::Hosting(race) => Worded::new("hosting", format!("You are now the host of race {race}."))
             .advising("You can type start or end."),
-        Notice::Watchers(0) => Worded::new("watchers", "Nobody is watching."),
-        Notice::Watchers(1) => Worded::new("watchers", "1 person is watching."),
-        Notice::Watchers(count) => {
-            Worded::new("watchers", format!("{} people are watching.", text::grouped(*count as u64)))
-        }
+        Notice::Watchers { count, newcomers } => Worded::new("watchers", watchers(*count, newcomers)),
         Notice::Dropped(player) => Worded::new(
             "dropped",
             format!("{} lost the connection. The game is kept for now.", player.name()),
@@ -94,6 +112,23 @@ pub fn wording(notice: &Notice) -> Worded {
             format!("{} is solving an assigned board, so watching it counts as help.", bot.name()),
         ),
         Notice::SavingAgain => Worded::new("saving", "Results are being saved again."),
+    }
+}
+
+fn game_ended(game: Option<GameId>) -> String {
+    game.map(|game| format!("That ended your game {game}.")).unwrap_or_default()
+}
+
+fn watchers(count: usize, newcomers: &[Player]) -> String {
+    let names = text::enumerate(newcomers, newcomers.len());
+    match (newcomers.len(), count) {
+        (0, 0) => "Nobody is watching.".into(),
+        (0, 1) => "1 person is watching.".into(),
+        (0, _) => format!("{} people are watching.", text::grouped(count as u64)),
+        (1, 1) => format!("{names} is watching."),
+        (1, _) => format!("{names} is watching too, which makes {count}."),
+        (named, _) if named == count => format!("{names} are watching."),
+        _ => format!("{names} are watching too, which makes {count}."),
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a race and its racers are put into words, for terminals and pages alike.
 
-use super::searches;
+use super::{duel_words, searches};
 use crate::{
     game::Status,
     hall::{RaceKind, RaceView, Ranking, Standing},
@@ -26,7 +26,7 @@ pub fn race_title(head: &Ranking) -> String {
     if head.is_contest() && head.phase != Phase::Finished {
         return format!("Round {} of {} in race {}", head.round, head.rounds, head.id);
     }
-    format!("Race {}", head.id)
+    format!("{} {}", if head.kind == RaceKind::Duel { "Duel" } else { "Race" }, head.id)
 }
 
 /// Says in a few words how far a racer has got.
@@ -52,6 +52,7 @@ fn how_far(standing: &Standing, head: &Ranking) -> String {
     match (standing.status, standing.time) {
         (None, _) => "ready".into(),
         (_, Some(time)) => format!("solved in {}", text::clock(time.as_secs())),
+        _ if standing.has_resigned => "gave up".into(),
         (Some(Status::Playing), _) => format!("{}% there", standing.progress),
         _ => format!("unfinished, {}%", standing.progress),
     }
@@ -78,6 +79,7 @@ pub fn heading(head: &Ranking) -> String {
     let puzzle = head.shape.in_words();
     match (head.kind, head.phase) {
         (RaceKind::Versus, _) => "A race against a bot".into(),
+        (RaceKind::Duel, _) => duel_words::pairing(head),
         (RaceKind::Compare, _) => format!("{}, one board", text::count(head.racers() as u64, "bot")),
         (RaceKind::Race, _) if !head.is_contest() => format!("Race on {puzzle}"),
         (RaceKind::Race, Phase::Open | Phase::Finished) => format!("{} rounds of {puzzle}", head.rounds),
@@ -112,6 +114,7 @@ pub fn state(head: &Ranking) -> String {
     let winners: Vec<String> =
         head.standings.iter().filter(|it| it.place == 1 && it.solved > 0).map(name).collect();
     match head.phase {
+        _ if head.kind == RaceKind::Duel => duel_words::state(head),
         _ if head.kind == RaceKind::Compare && !winners.is_empty() => {
             format!("Won by {}{par}", winners.join(" and "))
         }

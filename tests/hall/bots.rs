@@ -1,8 +1,11 @@
-use std::process::Stdio;
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
 
 use serde_json::json;
 
-use crate::harness::{PYTHON, Process, TestServer, column, eventually, json_lines, stdout};
+use crate::harness::{PYTHON, Process, TestServer, column, eventually, json_lines, program, stdout};
 
 #[test]
 fn the_random_bot_needs_its_known_mean_on_six_lights() {
@@ -156,4 +159,85 @@ fn a_program_is_started_before_its_race_and_is_marked_if_it_crashes() {
     teacher.ok("start");
     let standing = teacher.push(|push| push["race"]["status"] == "finished")["race"]["standings"][0].clone();
     assert!(standing["crashed"] == true && standing["score"] == "0 moves, crashed", "{standing}");
+}
+
+fn waiting_commands(server: &TestServer) -> [std::process::Command; 2] {
+    let mut python = std::process::Command::new(PYTHON);
+    python.args(["examples/bot.py", "--wait", "--name", "Robo", "--connect", &server.address.to_string()]);
+    [server.bot("--wait --name Robo --speed max"), python]
+}
+
+/// Has the bot that the command starts duel twice and race once, with a restart of the server before the race.
+fn assert_is_an_opponent(which: usize) {
+    let data = tempfile::tempdir().unwrap();
+    let mut server = TestServer::on(data.path());
+    let command = &mut waiting_commands(&server)[which];
+    let mut bot = Process(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut said = BufReader::new(bot.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.next().unwrap().ends_with("In the hall, type: challenge Robo"));
+    let mut ada = server.client(&["name Ada"]);
+    for (line, score) in [("challenge Robo lights 3", "Robo 1, Ada 0."), ("again", "Robo 2, Ada 0.")] {
+        ada.ok(line);
+        ada.push(|push| push["race"]["solved"] == 1);
+        ada.ok("leave");
+        let result = ada.push(|push| push["race"]["status"] == "finished");
+        assert!(result["race"]["state"].as_str().unwrap().ends_with(score), "{result}");
+    }
+    server.kill();
+    let listen = server.address.to_string();
+    let server =
+        TestServer::run(program("serve --web off --listen").arg(listen).arg("--data").arg(data.path()));
+    let mut host = server.client(&[]);
+    eventually(|| host.ok("look")["opponents"][0]["name"] == "Robo");
+    for line in ["race lights 3 host-only", "add Robo", "start"] {
+        host.ok(line);
+    }
+    assert_eq!(host.push(|push| push["race"]["status"] == "finished")["race"]["solved"], 1);
+}
+
+#[test]
+fn a_waiting_bot_takes_duels_rematches_and_races_and_comes_back_after_a_restart() {
+    assert_is_an_opponent(0);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_example_bot_waits_as_an_opponent_too() {
+    assert_is_an_opponent(1);
+}
+
+#[test]
+fn a_waiting_bot_that_is_kicked_stays_out() {
+    let server = TestServer::start();
+    let mut teacher = server.teacher();
+    let mut bot = Process(server.bot("--wait --name Robo").stderr(Stdio::null()).spawn().unwrap());
+    eventually(|| teacher.ok("look")["opponents"][0]["name"] == "Robo");
+    teacher.ok("kick Robo");
+    assert_eq!(bot.0.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_bot_goes_past_an_assigned_board_that_leaves_nothing_to_play() {
+    let server = TestServer::start();
+    server.teacher().ok("assign 123/456/78_ + lights:01111 + 413/725/8_6");
+    let output = server.bot("--strategy solver --speed max --json").output().unwrap();
+    assert_eq!(column(&json_lines(&output).into(), "moves"), json!([0, 0, 7]));
+    assert!(output.status.success());
+}
+
+#[test]
+fn a_bot_says_what_it_does_and_joins_the_race_that_it_is_given() {
+    let server = TestServer::start();
+    let mut wanted = server.client(&["name Kim", "race lights 3 host-only"]);
+    let _other = server.client(&["race lights 3 host-only"]);
+    let mut command = server.bot("--race-id 1 --speed max --name Robo");
+    let bot = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    wanted.push(|push| push["kind"] == "joined");
+    wanted.ok("start");
+    let said = String::from_utf8(bot.wait_with_output().unwrap().stderr).unwrap();
+    let expected = format!(
+        "Robo is connected to {}.\nRobo has joined race 1, and waits for Kim to start it.\n",
+        server.address
+    );
+    assert_eq!(said.replace('\r', ""), expected);
 }

@@ -242,3 +242,62 @@ fn a_slow_search_shows_its_successors_and_what_is_next_and_then_its_path() {
     assert!(screen.contains("Successors") && screen.contains("123/_56/478  1  3  4"), "{screen}");
     terminal.keys("step 2\n", "Path: right right");
 }
+
+#[test]
+fn arrows_and_enter_choose_from_the_lobby_and_change_games() {
+    let server = TestServer::start();
+    let _players = ["Ada", "Bob"].map(|name| server.client(&[&format!("name {name}"), "play slide hard"]));
+    let mut telnet = Emulated::telnet(&server, 80, 24);
+    telnet.keys("", "Ada: slide");
+    telnet.keys("\x1b[B\x1b[B\x1b[B\x1b[A\r\0", "Bob  8-puzzle");
+    telnet.keys("\x1b[C", "Ada  8-puzzle");
+    telnet.keys("\x1b[D", "Bob  8-puzzle");
+    telnet.keys("leave\r\0", "Arrows and Enter choose");
+    telnet.keys("\x1b[B\r\0", "Arrows move the blank");
+}
+
+#[test]
+fn tab_completes_and_a_line_can_be_called_back_unless_it_had_a_secret() {
+    let server = TestServer::start();
+    let mut others = ["Zoë", "Zora"].map(|name| server.client(&[&format!("name {name}")]));
+    let mut telnet = Emulated::telnet(&server, 80, 24);
+    telnet.keys("tel\tz\t", "Zora  Zoë");
+    telnet.keys("ë\thello\r\0", "to Zoë> hello");
+    assert_eq!(others[0].push(|push| push["type"] == "say")["text"], "hello");
+    telnet.keys(&format!("teacher\r\0{KEY}"), "Teacher key: ***********");
+    telnet.keys("\r\0", "You are the teacher");
+    telnet.keys(&format!("teacher {KEY}\r\0\x1b[A"), "> tell Zoë hello");
+    assert!(!String::from_utf8_lossy(&telnet.received).contains(KEY));
+}
+
+#[test]
+fn a_terminal_as_the_wall_follows_the_teacher_through_a_lesson() {
+    let server = TestServer::start();
+    let mut wall = Emulated::new(&server, 80, 24);
+    let empty = wall.keys("wall\n", "The hall is open");
+    assert!(
+        empty.contains(&format!("telnet 127.0.0.1 {}", server.address.port())) && !empty.contains("resume")
+    );
+    let mut teacher = server.teacher();
+    let mut class: Vec<_> = (0..21).map(|number| server.client(&[&format!("name pupil-{number}")])).collect();
+    wall.keys("", "21 here");
+    teacher.ok("assign lights:000000 as Lab 1");
+    class[0].ok("play");
+    teacher.ok("project pupil-0");
+    wall.keys("", "pupil-0  Lights-On");
+    teacher.ok("project progress");
+    wall.keys("", "not started    20");
+    teacher.ok("project me");
+    teacher.ok("bot slide hard");
+    wall.keys("", "random-1 (bot)");
+    teacher.ok("announce Now a race");
+    wall.keys("", "Now a race");
+    for line in ["race lights:000000 host-only", "gather", "start"] {
+        teacher.ok(line);
+    }
+    wall.keys("", "0 of 21 done");
+    class[7].ok("1 4");
+    teacher.ok("end");
+    let podium = wall.keys("", "Finished: 1 of 21");
+    assert!((0..21).all(|number| podium.contains(&format!("pupil-{number} "))), "{podium}");
+}

@@ -1,6 +1,6 @@
 use std::net::Shutdown;
 
-use crate::harness::TestServer;
+use crate::harness::{KEY, TestServer};
 
 #[test]
 fn the_first_screen_is_short_plain_ascii() {
@@ -79,7 +79,7 @@ fn a_plain_watcher_sees_who_moved_and_the_ending() {
     ada.until("change: ");
     fan.send("watch ada\n");
     fan.until("[0, 0, 0, 0, 0, 0]");
-    ada.until("1 person is watching.");
+    ada.until(" is watching.");
     ada.send("1\n");
     assert!(fan.until("[1, 1, 1, 0, 0, 0]").contains("Ada played 1"));
     ada.send("say \x1b]0;owned\x07hi\n4\n");
@@ -112,4 +112,21 @@ fn a_synch_leaves_nothing_behind_and_holds_nothing_up() {
         wire.send(rest);
         wire.until("pong");
     }
+}
+
+#[test]
+fn a_secret_that_is_asked_for_is_never_repeated_and_telnet_stops_echoing_it() {
+    let server = TestServer::start();
+    let mut netcat = server.terminal();
+    netcat.send(format!("teacher\nwrong-key\nteacher\n\nteacher\n{}\nquit\n", KEY));
+    let shown = netcat.rest();
+    assert!(shown.is_ascii() && !shown.contains("wrong-key") && !shown.contains(KEY), "{shown}");
+    assert!(
+        shown.contains("Teacher key: That is not the teacher key.") && shown.contains("You are the teacher.")
+    );
+    let mut telnet = server.terminal();
+    telnet.send("login\r\n");
+    assert!(telnet.bytes_until(b"Your code: ").starts_with(b"\xff\xfb\x01"));
+    telnet.send(b"\xff\xfd\x01k7mp-x3qa-9fwd\r\n");
+    assert!(telnet.bytes_until(b"lobby> ").windows(5).any(|bytes| bytes == b"\xff\xfc\x01\r\n"));
 }

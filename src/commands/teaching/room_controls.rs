@@ -8,8 +8,8 @@ use crate::{
         assigning,
     },
     protocol::ErrorCode,
-    session::{Act, Switch},
-    text,
+    session::{Act, Switch, Target},
+    text::{self, advised},
 };
 
 pub fn gather(room: &mut Room, asker: &Asker) -> Handled {
@@ -30,6 +30,11 @@ pub fn project(room: &mut Room, asker: &Asker, what: &str) -> Handled {
         }
     };
     show_on_wall(room, projection)?;
+    if !room.state().watchers.is_followed(Target::Projector) {
+        let not_open = format!("No wall is open yet. When one is, it will show {shown}.");
+        let how = "On the projector, type wall in a terminal, or open /wall in a browser.";
+        return Ok(Reply::note(advised(not_open, how)).into());
+    }
     Ok(Reply::note(format!("The wall shows {shown}.")).into())
 }
 

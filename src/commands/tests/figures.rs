@@ -150,6 +150,6 @@ fn a_notice_has_a_kind_and_the_offers_follow_the_switches() {
     assert_eq!(column(&notices, "kind"), json!(["switch", "switch", "switch", "assigned"]));
     assert_eq!(notices[3]["news"], "The teacher has assigned the 8-puzzle.");
     let help = hall.ok(&mut ada, "help");
-    assert_eq!(help["offers"], json!(["move", "undo", "restart", "leave"]));
+    assert_eq!(help["offers"], json!(["move", "undo", "restart", "tell teacher", "leave"]));
     assert!(!help["message"].as_str().unwrap().contains("hint"));
 }

@@ -61,6 +61,7 @@ impl TestHall {
             teacher_key: Some(KEY.into()),
             switches: Switches::default(),
             is_grading: false,
+            directions: Default::default(),
         };
         change(&mut settings);
         Self {

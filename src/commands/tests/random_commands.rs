@@ -28,6 +28,9 @@ const LINES: &[&str] = &[
     "rename Ada d", "token Bob", "who all", "project me", "project a", "project all", "explain", "race lights 3 rounds 3 time 2 pace 20", "race lights:000 rounds 2", "skip", "next", "bot bfs", "bot takeover astar", "add iddfs",
     "room A", "room A", "room B", "room B", "room main", "room close", "rooms", "logout", "teacher sesame", "announce hi", "step 3",
     "assignments open 1", "assignments delete 1", "assignments title 2 lab", "play lab", "assign lights:01111 + lights:000",
+    "challenge a lights 3", "challenge b", "challenge Ada", "versus c", "challenge anyone lights 3", "challenge anyone", "accept", "accept",
+    "accept a", "decline", "cancel", "wait", "add a", "add b", "tell a hi", "tell teacher hi", "reply hi", "next game", "previous", "wall",
+    "set races off", "set races on",
     "bot astar slide easy speed 2", "compare bfs astar slide easy speed 5", "compare bfs dfs random lights 4 speed 50", "versus astar lights 3 goal off", "play slide 2x2 goal spiral", "bot bfs lights:01111 speed max",
 ];
 
@@ -205,6 +208,10 @@ proptest! {
                 }
             }
             for (index, guest) in guests.iter_mut().enumerate() {
+                // A guest who has become a wall is replaced now and then, or soon nobody would be left to play.
+                if hall.core.people().member_on(guest.link.id).is_none() && number % 10 == 0 {
+                    hall.drop_connection(guest);
+                }
                 if guest.link.wakeup.farewell().is_some() {
                     *guest = hall.arrive();
                 }
@@ -220,9 +227,9 @@ proptest! {
                 hall.pushed(guest);
             }
             hall.pushed(&mut wall);
-            // Each screen shows every guest in turn, so a scene is also drawn over whatever came before.
+            // Each screen shows every guest and the wall in turn, so a scene is also drawn over whatever came before.
             for (index, screen) in screens.iter_mut().enumerate() {
-                hall.draw(&guests[(number + index) % GUESTS], screen);
+                hall.draw(guests.get((number + index) % (GUESTS + 1)).unwrap_or(&wall), screen);
             }
             invariants::assert_invariants(&hall.core);
         }

@@ -11,14 +11,14 @@ fn columns(games: Vec<Value>, field: &str) -> Value {
 fn a_watcher_gets_each_move_at_a_human_pace_and_the_newest_from_a_fast_player() {
     let mut hall = TestHall::new();
     let mut ada = hall.guest(&["name ada", "play lights:000000"]);
-    let mut fan = hall.arrive();
+    let mut fan = hall.guest(&["name fan"]);
     assert_eq!(hall.ok(&mut fan, "watch ADA")["game"]["moves"], 0);
     for moves in 1..=4 {
         hall.ok(&mut ada, "0");
         assert_eq!(columns(hall.follow(&mut fan, "board", 0.0), "moves"), json!([moves]));
         hall.pass(0.1);
     }
-    assert_eq!(hall.follow(&mut ada, "notice", 0.0), ["1 person is watching."]);
+    assert_eq!(hall.follow(&mut ada, "notice", 0.0), ["fan is watching."]);
     let mut frames = Vec::new();
     for _ in 0..100 {
         hall.ok(&mut ada, "0");

@@ -19,9 +19,8 @@ pub fn broadcast_move(room: &mut Room, game: &Arc<Snapshot>) {
     }
 }
 
-/// Wakes those who watch a player, because that player has a new game.
+/// Wakes those who watch a player, because that player has turned to something new.
 pub fn wake_followers(room: &mut Room, player: PlayerId) {
-    room.state.watchers.note_new_game(player);
     for follower in room.state.watchers.following(Target::Player(player)) {
         room.people.connections.wake(follower);
     }
@@ -53,6 +52,15 @@ pub fn notify_students(room: &mut Room, notice: Notice) {
 pub fn count_watchers(room: &mut Room) {
     for (game, watchers) in room.state.watchers.changed_counts() {
         room.state.games.set_watchers(game, watchers);
+    }
+}
+
+pub fn tell_players_of_watchers(room: &mut Room) {
+    let (watchers, view) = room.watchers_and_view();
+    for news in watchers.take_audience_news(view) {
+        let members = news.newcomers.iter().filter_map(|&viewer| room.people.member_on(viewer));
+        let newcomers = members.map(|member| member.player().clone()).collect();
+        room.people.notify(news.player, Notice::Watchers { count: news.count, newcomers });
     }
 }
 

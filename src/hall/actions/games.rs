@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{broadcast, help_records, transitions};
 use crate::{
-    game::{Game, GameId, PlayerId, Snapshot},
+    game::{Cutoff, Game, GameId, PlayerId, Snapshot},
     hall::{Cost, Effect, Event, Finished, Room, Subject},
     puzzle::{Board, Dice},
     session::{SessionEvent, Target},
@@ -50,6 +50,12 @@ pub fn end_game(room: &mut Room, id: GameId) -> Option<Arc<Snapshot>> {
         room.common.outcomes.push(Finished::Game(Box::new(ending.record)));
     }
     Some(last)
+}
+
+/// Ends a game that its player has not given up.
+pub fn cut_off_game(room: &mut Room, id: GameId, cutoff: Cutoff) {
+    room.state.games.set_cutoff(id, cutoff);
+    end_game(room, id);
 }
 
 /// Asks the server to search for a par. Someone who starts boards faster than they can be solved gets none.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{broadcast, games, help_records, playing, sessions, standings, transitions};
 use crate::{
     bot::strategy::{Play, Speed, Strategy},
-    game::{BotGroupId, Clock, GameId, GameRecord, GameState, Nature, Player, PlayerId},
+    game::{BotGroupId, Clock, Cutoff, GameId, GameRecord, GameState, Nature, Player, PlayerId},
     hall::{
         BotControl, BotTask, BotTurn, Effect, Member, Notice, Room, Subject,
         bots::{BotGroup, GroupStep, HouseBot, Role},
@@ -191,7 +191,7 @@ pub fn dismiss_bots(room: &mut Room, id: BotGroupId) {
     for game in games {
         match &lender {
             Some(owner) => give_game_back(room, game, owner),
-            None => _ = games::end_game(room, game),
+            None => games::cut_off_game(room, game, Cutoff::Stopped),
         }
     }
     let Some(group) = room.state.bots.remove(id) else { return };
@@ -207,7 +207,8 @@ pub fn dismiss_bots(room: &mut Room, id: BotGroupId) {
     }
     transitions::release_watchers(room, Target::Bots(id));
     if let Some(mut comparison) = group.into_comparison() {
-        standings::publish_result(room, &mut comparison, Vec::new());
+        comparison.finish();
+        standings::publish_result(room, &comparison, Vec::new());
     }
 }
 

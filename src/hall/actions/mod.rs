@@ -3,6 +3,8 @@
 //! Each function takes a [`Room`](super::Room), and so cannot reach any other room.
 
 pub mod broadcast;
+pub mod challenge_endings;
+pub mod duels;
 pub mod feeds;
 pub mod games;
 pub mod help_records;

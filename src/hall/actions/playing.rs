@@ -65,6 +65,7 @@ fn open_game_for(
         player.id,
         race.map_or(SessionEvent::StartGame(id), |race| SessionEvent::GetRaceBoard(race, id)),
     );
+    room.state.watchers.note_new_game(player.id);
     broadcast::wake_followers(room, player.id);
     if room.people.is_student(player.id) {
         room.course.assignments.note_start(&first, named, &room.occasion());

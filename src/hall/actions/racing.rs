@@ -5,7 +5,7 @@ use std::{cmp::Reverse, time::Duration};
 use super::{broadcast, games, help_records, house_bots, playing, projector, sessions, standings};
 use crate::{
     bot::strategy::{Speed, Strategy},
-    game::{Clock, Player, PlayerId, RaceId, shares},
+    game::{Clock, Cutoff, Player, PlayerId, RaceId, shares},
     hall::{
         Cost, Effect, Event, MAX_RACERS, Member, Naming, Notice, Race, RaceKind, RaceRules, Room,
         StartRequest, Subject,
@@ -45,10 +45,14 @@ pub fn open_race(
         // A new race has room, and nobody has had a turn in it.
         _ = join_race(room, id, host);
     }
+    if let Some(opponent) = &rules.opponent {
+        _ = join_race(room, id, opponent);
+    }
     for &(strategy, speed) in &rules.bots {
         add_race_bot(room, id, host, strategy, speed);
     }
     if rules.private {
+        show_running_score(room, id);
         start_countdown(room, id);
     } else if teacher || room.people.connections.try_charge_hall(Cost::Broadcast, now.real) {
         let shape = deal.board.shape();
@@ -79,6 +83,40 @@ pub fn join_race(room: &mut Room, id: RaceId, player: &Player) -> Result<(), Ref
     sessions::send(room, player.id, SessionEvent::JoinRace(id));
     deal_if_running(room, id, player);
     Ok(())
+}
+
+/// Joins a race at the player's own wish, which its host is told of.
+pub fn enter_race(room: &mut Room, id: RaceId, player: &Player) -> Result<(), Refusal> {
+    join_race(room, id, player)?;
+    if let Some(race) = room.state.races.get_mut(id) {
+        race.note_joined(player);
+    }
+    Ok(())
+}
+
+pub fn add_waiting_bot(room: &mut Room, id: RaceId, bot: &Player) -> Result<(), Refusal> {
+    join_race(room, id, bot)?;
+    room.people.notify(bot.id, Notice::Added(id));
+    standings::publish(room, id);
+    Ok(())
+}
+
+/// Puts the score between two duellists on their scoreboard. Other races have none.
+fn show_running_score(room: &mut Room, id: RaceId) {
+    let Some(race) = room.state.races.get_mut(id) else { return };
+    let Some([first, second]) = race.duellists().map(|pair| pair.map(|player| player.id)) else { return };
+    race.scoreboard_mut().set_duels_won(first, room.state.challenges.wins(first, second));
+    race.scoreboard_mut().set_duels_won(second, room.state.challenges.wins(second, first));
+}
+
+/// Adds a finished duel to the running score. The score is not kept for later if one of the two has gone.
+fn count_duel(room: &mut Room, scoreboard: &mut Scoreboard) {
+    let ranking = scoreboard.current();
+    let Some((winner, loser)) = ranking.duel_result() else { return };
+    scoreboard.set_duels_won(winner.player.id, winner.duels_won + 1);
+    if [winner, loser].iter().all(|racer| room.view().member(racer.player.id).is_some()) {
+        room.state.challenges.note_win(winner.player.id, loser.player.id);
+    }
 }
 
 /// Makes a teacher's race stop in a pause, once a student has joined it.
@@ -198,7 +236,7 @@ pub fn end_round(room: &mut Room, id: RaceId) {
     let host = scoreboard.host().id;
     let now = room.now();
     for game in scoreboard.games() {
-        games::end_game(room, game);
+        games::cut_off_game(room, game, Cutoff::RaceEnded);
     }
     if let Some(race) = room.state.races.get_mut(id) {
         race.go_to_next_round(now);
@@ -219,13 +257,15 @@ pub fn end_race(room: &mut Room, id: RaceId) {
     let racers = race.scoreboard().racers().map(|racer| racer.player.id);
     members.extend(racers.filter(|racer| !race.present().contains(racer)));
     for game in race.scoreboard().games() {
-        games::end_game(room, game);
+        games::cut_off_game(room, game, Cutoff::RaceEnded);
     }
     for &member in &members {
         offer_rematch(room, id, member);
     }
     let Some(mut race) = room.state.races.remove(id) else { return };
-    standings::publish_result(room, race.scoreboard_mut(), members);
+    race.scoreboard_mut().finish();
+    count_duel(room, race.scoreboard_mut());
+    standings::publish_result(room, race.scoreboard(), members);
     if race.is_for_the_class()
         && let Some(record) = race.scoreboard().record()
     {
@@ -263,6 +303,8 @@ fn tick_race(room: &mut Room, id: RaceId) {
     if let Some(heir) = &heir {
         race.scoreboard_mut().set_host(heir.clone());
     }
+    let host = race.scoreboard().host().id;
+    let newcomers = race.take_newcomers(now.real);
     let is_given_up = race.has_exceeded_idle_limit(attendance.idle_limit(race, now), now);
     let is_due = race.scoreboard().is_due(now);
     match race.phase() {
@@ -273,6 +315,9 @@ fn tick_race(room: &mut Room, id: RaceId) {
     }
     if let Some(heir) = heir {
         room.people.notify(heir.id, Notice::Hosting(id));
+    }
+    if !newcomers.is_empty() {
+        room.people.notify(host, Notice::Joined(id, newcomers));
     }
 }
 
@@ -287,8 +332,15 @@ pub fn gather(room: &mut Room, race: RaceId, is_wanted: impl Fn(&Player) -> bool
     let students: Vec<Player> = students.into_iter().map(Member::player).cloned().collect();
     let mut gathered = 0;
     for student in students {
+        if room.state.races.get(race).is_none_or(|race| !race.would_admit(&student)) {
+            continue;
+        }
+        let ended_game = room.state.games.current_of(student.id).map(|game| game.id);
+        if let Some(game) = ended_game {
+            room.state.games.set_cutoff(game, Cutoff::Stopped);
+        }
         if join_race(room, race, &student).is_ok() {
-            room.people.notify(student.id, Notice::Gathered(race));
+            room.people.notify(student.id, Notice::Gathered { race, ended_game });
             gathered += 1;
         }
     }

@@ -26,6 +26,9 @@ pub fn situation(room: &Room, id: ConnectionId) -> Situation {
         name_fixed: member.is_some_and(|member| member.naming() == Naming::Fixed),
         owns_a_game: member.is_some_and(|member| state.games.current_of(member.id()).is_some()),
         has_started_something: member.is_some_and(|member| member.again().is_some()),
+        has_challenged: member.is_some_and(|member| state.challenges.made_by(member.id()).is_some()),
+        is_challenged: member
+            .is_some_and(|member| state.challenges.made_to(Some(member.id())).next().is_some()),
         race: activity.race().and_then(|race| view.race_facts(race, member.map(Member::id))),
         controls: controlled.and_then(|group| state.bots.get(group)).map(|group| group.controls()),
     }
@@ -35,6 +38,10 @@ pub fn situation(room: &Room, id: ConnectionId) -> Situation {
 pub fn scene(room: &Room, id: ConnectionId) -> Scene {
     let viewer = room.people.connections.member_of(id);
     let mut scene = Scene::of(id, viewer, &situation(room, id), &room.state.watchers, room.view());
+    match viewer {
+        Some(viewer) => scene.challenges = room.state.challenges.involving(viewer),
+        None => scene.directions = Some(room.settings.directions.clone()),
+    }
     if scene.place == Place::Lobby {
         scene.overview = Some(lobby_overview(room, id));
     }
@@ -54,11 +61,7 @@ fn lobby_overview(room: &Room, id: ConnectionId) -> Overview {
             .filter(|(home, _)| ![RoomId::MAIN, room.id()].contains(home))
             .map(|(_, name)| name.clone()),
         announcement: room.state.announcement_within(ANNOUNCEMENT_LASTS, room.common.real).cloned(),
-        ..Overview::of(
-            room.view(),
-            viewer.map(|viewer| viewer.id),
-            room.people.connections.count_in(room.id()),
-        )
+        ..Overview::of(room.state, room.people, room.view(), viewer.map(|viewer| viewer.id))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sends events to the state machine of a member, and gives up what it says to let go.
 
-use super::{games, transitions};
+use super::{challenge_endings, games, transitions};
 use crate::{
     game::{ConnectionId, Player, PlayerId},
     hall::{Room, Subject},
@@ -39,6 +39,8 @@ pub fn resume_activity(room: &mut Room, id: ConnectionId, member: PlayerId) {
 
 /// Forgets a member or a house bot who has left the room.
 pub fn forget_player(room: &mut Room, player: &Player) {
+    challenge_endings::end_those_of_leaver(room, player);
+    room.state.chat.forget_player(player.id);
     room.state.games.forget_player(player.id);
     room.state.watchers.forget_player(player.id);
     transitions::release_watchers(room, Target::Player(player.id));

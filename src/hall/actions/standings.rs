@@ -1,5 +1,7 @@
 //! Publishes the standings of a race while it runs, and its result at the end.
 
+use std::collections::BTreeSet;
+
 use super::transitions;
 use crate::{
     game::{ConnectionId, PlayerId, RaceId},
@@ -20,13 +22,26 @@ pub fn take_followers_with_news(room: &mut Room, id: RaceId) -> Vec<ConnectionId
         return Vec::new();
     }
     room.state.races.mark_unsaved(id);
-    room.state.watchers.following(Target::Race(id)).collect()
+    let mut followers: Vec<ConnectionId> = room.state.watchers.following(Target::Race(id)).collect();
+    if let Some(scoreboard) = room.view().scoreboard(id) {
+        followers.extend(followers_of_players(room, scoreboard));
+    }
+    followers
 }
 
-/// Stores the standings and shows them to `members` and to all who watch, who go back to the lobby.
-pub fn publish_result(room: &mut Room, scoreboard: &mut Scoreboard, members: Vec<PlayerId>) {
+/// Lists those who see a race side by side because they watch somebody in it.
+fn followers_of_players(room: &Room, scoreboard: &Scoreboard) -> BTreeSet<ConnectionId> {
+    if !scoreboard.kind().is_side_by_side() {
+        return BTreeSet::new();
+    }
+    let players = scoreboard.racers().map(|racer| &racer.player).chain([scoreboard.host()]);
+    let members = players.filter(|player| !player.is_house_bot());
+    members.flat_map(|player| room.state.watchers.following(Target::Player(player.id))).collect()
+}
+
+/// Stores a finished race, and shows it to `members` and to all who watch. Those who were in it go back to the lobby.
+pub fn publish_result(room: &mut Room, scoreboard: &Scoreboard, members: Vec<PlayerId>) {
     let id = scoreboard.id();
-    scoreboard.finish();
     let head = scoreboard.current();
     for member in members {
         let Some(activity) = room.view().member(member).map(Member::activity) else { continue };
@@ -41,11 +56,14 @@ pub fn publish_result(room: &mut Room, scoreboard: &mut Scoreboard, members: Vec
             None => room.people.members.keep_result(member, result),
         }
     }
+    let mut spectators = followers_of_players(room, scoreboard);
     for connection in room.state.watchers.following(Target::Race(id)).collect::<Vec<_>>() {
         transitions::end_view(room, connection);
-        room.people
-            .connections
-            .tell_result(connection, Box::new(scoreboard.view(head.clone(), None, &room.state.games)));
+        spectators.insert(connection);
+    }
+    for connection in spectators {
+        let result = Box::new(scoreboard.view(head.clone(), None, &room.state.games));
+        room.people.connections.tell_result(connection, result);
     }
     let Some(record) = scoreboard.record() else { return };
     room.common.outcomes.push(Finished::Race(Box::new(record)));

@@ -1,10 +1,10 @@
 //! Applies a teacher's switches and assignment to a room, and removes people from it.
 
-use super::{broadcast, help_records, house_bots, projector, racing, sessions};
+use super::{broadcast, challenge_endings, help_records, house_bots, projector, racing, sessions};
 use crate::{
     course::AssignmentId,
     game::{Game, Player, QuotaOwner},
-    hall::{Event, Member, Notice, Projection, Room},
+    hall::{ChallengeEnd, Event, Member, Notice, Projection, Room},
     session::{Activity, SessionEvent, Switch},
 };
 
@@ -27,6 +27,7 @@ pub fn set_switch(room: &mut Room, switch: Switch, on: bool) {
             return;
         }
         Switch::Play => redraw_clocks(room),
+        Switch::Races if !on => challenge_endings::end_all(room, &ChallengeEnd::RacesOff),
         Switch::Hints | Switch::Bots | Switch::Chat | Switch::Names | Switch::Races => {}
     }
     broadcast::notify_students(room, notice);

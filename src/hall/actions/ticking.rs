@@ -1,16 +1,15 @@
 //! What a room does four times a second, and when it closes.
 
-use super::{broadcast, house_bots, projector, racing};
-use crate::hall::{Notice, Room};
+use super::{broadcast, challenge_endings, house_bots, projector, racing};
+use crate::hall::Room;
 
 /// Runs the deadlines, and publishes what is gathered rather than sent at once.
 pub fn tick(room: &mut Room) {
     racing::tick_races(room);
+    challenge_endings::end_lapsed(room);
     house_bots::dismiss_unwatched_bots(room);
     broadcast::count_watchers(room);
-    for (player, watchers) in room.state.watchers.take_count_news(&room.state.games, room.common.real) {
-        room.people.notify(player, Notice::Watchers(watchers));
-    }
+    broadcast::tell_players_of_watchers(room);
     let (watchers, view) = room.watchers_and_view();
     for connection in watchers.tick(view) {
         room.people.connections.wake(connection);

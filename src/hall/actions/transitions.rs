@@ -1,5 +1,6 @@
 //! Applies a transition of the state machine to a room. Nothing here ends a game, so nothing here re-enters.
 
+use super::broadcast;
 use crate::{
     game::{ConnectionId, GameId, PlayerId, RaceId},
     hall::Room,
@@ -20,6 +21,7 @@ pub(super) fn change_activity(room: &mut Room, member: PlayerId, event: SessionE
     if before.race() != next.race() {
         change_race(room, member, before.race(), next.race());
     }
+    broadcast::wake_followers(room, member);
     gives_up
 }
 
@@ -28,8 +30,9 @@ fn change_race(room: &mut Room, member: PlayerId, left: Option<RaceId>, entered:
         race.note_entered(member);
     }
     if let Some(race) = left.and_then(|race| room.state.races.get_mut(race)) {
+        let ends_it = race.cannot_go_on_without(member);
         race.note_left(member);
-        if race.rules().private && race.opener() == member {
+        if ends_it {
             let race = race.id();
             room.common.deserted_races.push((room.id(), race));
         }

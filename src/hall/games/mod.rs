@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     game::{
-        Clock, Game, GameId, GameRecord, GameState, IllegalMoves, Now, Player, PlayerId, Snapshot, Status,
+        Clock, Cutoff, Game, GameId, GameRecord, GameState, IllegalMoves, Now, Player, PlayerId, Snapshot,
+        Status,
     },
     puzzle::search::Report,
 };
@@ -157,6 +158,13 @@ impl Games {
     pub fn set_dead_end_reasons_shown(&mut self, is_allowed: impl Fn(&GameState) -> bool) {
         for game in self.games.values_mut() {
             game.state_mut().gives_reason = is_allowed(game.state());
+        }
+    }
+
+    /// Records why a game is about to end, so that nobody is told that its player gave it up.
+    pub fn set_cutoff(&mut self, id: GameId, cutoff: Cutoff) {
+        if let Some(game) = self.games.get_mut(&id) {
+            game.state_mut().cutoff = Some(cutoff);
         }
     }
 

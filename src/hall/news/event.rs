@@ -5,9 +5,27 @@ use std::sync::Arc;
 use super::{Notice, RaceView, WallView};
 use crate::game::{Player, Snapshot, Time};
 
+/// The one whom a `tell` is for.
+#[derive(Debug, Clone)]
+pub enum Addressee {
+    Person(Player),
+    Teachers,
+}
+
+impl Addressee {
+    pub fn name(&self) -> Arc<str> {
+        match self {
+            Self::Person(player) => player.name(),
+            Self::Teachers => "teacher".into(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Speech {
     pub from: Player,
+    /// Without an addressee, the speech is for everyone in the same place.
+    pub to: Option<Addressee>,
     pub teacher: bool,
     pub text: String,
 }

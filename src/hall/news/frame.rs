@@ -55,6 +55,10 @@ impl Stage {
             Self::Solved => "solved",
         }
     }
+
+    pub fn in_words(self) -> String {
+        self.name().replace('-', " ")
+    }
 }
 
 /// The assignment, and how many of those who have come are at each stage of it.

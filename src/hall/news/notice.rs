@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::{Challenge, ChallengeEnd};
 use crate::{
     bot::strategy::{Speed, Strategy},
     course::Task,
-    game::{Player, RaceId},
+    game::{GameId, Player, RaceId},
     puzzle::{Board, Shape, search::Report},
     session::Switch,
     text::Wording,
@@ -27,11 +28,38 @@ pub enum Notice {
         shape: Shape,
         rematch: bool,
     },
-    Gathered(RaceId),
+    /// The teacher has brought the reader into a race, which may have ended their game.
+    Gathered {
+        race: RaceId,
+        ended_game: Option<GameId>,
+    },
+    /// A race's host has entered the reader, who is a waiting bot.
+    Added(RaceId),
+    /// These racers have joined the race that the reader hosts.
+    Joined(RaceId, Vec<Player>),
+    Challenged {
+        challenge: Arc<Challenge>,
+        /// The reader would give this game up by accepting.
+        game_at_stake: Option<GameId>,
+    },
+    ChallengeAccepted {
+        by: Player,
+        goal: Board,
+        ended_game: Option<GameId>,
+    },
+    ChallengeEnded {
+        challenge: Arc<Challenge>,
+        reason: ChallengeEnd,
+        /// The reader is the challenger.
+        is_own: bool,
+    },
     Hosting(RaceId),
-    /// How many are watching the reader's game.
-    Watchers(usize),
-    /// The player whom the reader watches has lost the connection.
+    /// The watchers of the reader's game have changed. Those who have come are named while there are few.
+    Watchers {
+        count: usize,
+        newcomers: Vec<Player>,
+    },
+    /// The player whom the reader watches or duels has lost the connection.
     Dropped(Player),
     BotIntroduced(Arc<Introduction>),
     BotAtDeadEnd(Player),
@@ -57,6 +85,17 @@ pub enum Notice {
     RaceCutOff(RaceId),
     /// The reader has seen this bot at work on an assigned board.
     CountsAsHelp(Player),
+}
+
+impl Notice {
+    pub fn challenger(&self) -> Option<&Player> {
+        match self {
+            Self::Challenged { challenge, .. } | Self::ChallengeEnded { challenge, .. } => {
+                Some(&challenge.from)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The description of a house bot and its board that a new watcher is given.

@@ -19,6 +19,7 @@ const ON_A_WALL: usize = 300;
 pub enum RaceKind {
     Race,
     Versus,
+    Duel,
     Compare,
 }
 
@@ -27,6 +28,7 @@ impl RaceKind {
         match self {
             Self::Race => "race",
             Self::Versus => "versus",
+            Self::Duel => "duel",
             Self::Compare => "compare",
         }
     }
@@ -35,7 +37,7 @@ impl RaceKind {
     pub fn is_side_by_side(self) -> bool {
         match self {
             Self::Race => false,
-            Self::Versus | Self::Compare => true,
+            Self::Versus | Self::Duel | Self::Compare => true,
         }
     }
 }
@@ -59,6 +61,10 @@ pub struct Standing {
     pub search: Option<Arc<Report>>,
     /// Whether the racer is a program that has reported a crash in any round.
     pub has_crashed: bool,
+    /// Whether the racer has given up a duel.
+    pub has_resigned: bool,
+    /// In a duel, this is the racer's side of the running score.
+    pub duels_won: u32,
 }
 
 impl Standing {
@@ -113,6 +119,16 @@ impl Ranking {
         self.standings.get(*self.indexes.get(&player)?)
     }
 
+    /// Returns the winner and the loser of a duel that has ended, unless it was a draw or was called off.
+    pub fn duel_result(&self) -> Option<(&Standing, &Standing)> {
+        match (self.kind, self.phase, &self.standings[..]) {
+            (RaceKind::Duel, Phase::Finished, [winner, loser]) if winner.place < loser.place => {
+                Some((winner, loser))
+            }
+            _ => None,
+        }
+    }
+
     pub fn shows(&self, player: PlayerId) -> bool {
         self.host.id == player || self.indexes.contains_key(&player)
     }
@@ -158,25 +174,28 @@ pub struct RaceView {
     pub own: Option<Standing>,
     /// Every racer's board, where they are shown side by side.
     pub boards: Vec<Arc<Snapshot>>,
-    /// The most places that this view shows.
-    pub room: usize,
+    /// The most places that a program or a page is sent. A terminal shows as many as it has room for.
+    pub places_sent: usize,
 }
 
 impl From<Arc<Ranking>> for RaceView {
     fn from(head: Arc<Ranking>) -> Self {
-        Self { head, own: None, boards: Vec::new(), room: TOP }
+        Self { head, own: None, boards: Vec::new(), places_sent: TOP }
     }
 }
 
 impl RaceView {
     /// Makes a view with room for a whole class's places, as a wall display or a desk needs.
     pub fn whole(head: Arc<Ranking>) -> Self {
-        Self { room: ON_A_WALL, ..head.into() }
+        Self { places_sent: ON_A_WALL, ..head.into() }
     }
 
-    /// Returns the top places, up to `most` and the view's limit, and the viewer's own if it is further down.
-    pub fn standings(&self, most: usize) -> impl Iterator<Item = &Standing> {
-        let shown = most.min(self.room);
+    pub fn is_own_duel(&self) -> bool {
+        self.head.kind == RaceKind::Duel && self.own.is_some()
+    }
+
+    /// Returns the top places, up to `shown`, and the viewer's own if it is further down.
+    pub fn standings(&self, shown: usize) -> impl Iterator<Item = &Standing> {
         let is_further_down =
             move |own: &&Standing| self.head.indexes.get(&own.player.id).is_some_and(|&index| index >= shown);
         self.head.standings.iter().take(shown).chain(self.own.iter().filter(is_further_down))

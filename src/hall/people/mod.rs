@@ -117,6 +117,14 @@ impl People {
         self.tell(member, Event::Notice(notice));
     }
 
+    /// Tells a member something that they must not miss. One who is away gets the last such notice on coming back.
+    pub fn notify_now_or_on_return(&mut self, member: PlayerId, notice: Notice) {
+        match self.members.connection_of(member) {
+            Some(connection) => self.connections.tell(connection, Event::Notice(notice)),
+            None => self.members.keep_notice(member, notice),
+        }
+    }
+
     pub fn room_of(&self, id: ConnectionId) -> RoomId {
         self.connections.get(id).map_or(RoomId::MAIN, |connection| connection.room())
     }

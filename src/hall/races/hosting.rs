@@ -18,6 +18,8 @@ const OUTAGE_GRACE: Duration = Duration::from_secs(30);
 const RELOAD_GRACE: Duration = Duration::from_millis(1500);
 /// How long house bots that may never finish go on once the people are done.
 const BOT_GRACE: Duration = Duration::from_secs(15);
+/// The loser of a duel gets this long for their last moves.
+const LAST_MOVES: Duration = Duration::from_secs(5);
 const TEACHER_GRACE: Duration = Duration::from_secs(600);
 
 /// The right to host a race, strongest first.
@@ -102,6 +104,9 @@ impl Attendance<'_> {
         let (bots, people): (Vec<&Standing>, Vec<&Standing>) =
             race.scoreboard().racers().partition(|racer| racer.player.is_house_bot());
         let unfinished = || people.iter().filter(|racer| !racer.is_done()).map(|racer| racer.player.id);
+        if race.duellists().is_some() {
+            return patience_in_a_duel(&people);
+        }
         if race.rules().private {
             return if unfinished().next().is_some() { None } else { Some(Duration::ZERO) };
         }
@@ -129,5 +134,16 @@ impl Attendance<'_> {
             return None;
         }
         Some(BOT_GRACE)
+    }
+}
+
+/// Nobody waits for a bot that has lost, and a bot that has won lets a person finish, as in `versus`.
+fn patience_in_a_duel(duellists: &[&Standing]) -> Option<Duration> {
+    let done = duellists.iter().find(|racer| racer.is_done())?;
+    match duellists.iter().find(|racer| !racer.is_done()) {
+        None => Some(Duration::ZERO),
+        Some(unfinished) if unfinished.player.is_bot() => Some(Duration::ZERO),
+        Some(_) if done.player.is_bot() => None,
+        Some(_) => Some(LAST_MOVES),
     }
 }

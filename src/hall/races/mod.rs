@@ -1,4 +1,4 @@
-//! The races that have not ended. A `versus` is a race with other rules.
+//! The races that have not ended. A `versus` and a duel are races with other rules.
 
 mod hosting;
 mod race;

@@ -11,7 +11,7 @@ use super::{Scoreboard, Terms};
 use crate::{
     bot::strategy::{Speed, Strategy},
     game::{Clock, Now, Player, PlayerId, QuotaOwner, RaceId, Time, shares::Shares},
-    hall::{RaceKind, RaceRules, StartRequest},
+    hall::{DuelRequest, RaceKind, RaceRules, StartRequest},
     protocol::{ErrorCode, Refusal},
     puzzle::Deal,
     session::Phase,
@@ -20,6 +20,8 @@ use crate::{
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const OPEN_FOR: Duration = Duration::from_secs(3600);
+/// A host hears of new racers no more often than this.
+const INTRODUCTION_GAP: Duration = Duration::from_secs(1);
 pub const MAX_RACERS: usize = 1000;
 const MAX_BOTS: usize = 50;
 
@@ -47,12 +49,20 @@ pub struct Race {
     counted: Option<u64>,
     /// The time since which the race has had no reason to go on.
     idle_since: Option<Time>,
+    /// The host has yet to be told that these racers have joined.
+    newcomers: Vec<Player>,
+    introduced: BTreeSet<PlayerId>,
+    next_introduction: Time,
 }
 
 impl Race {
     /// Creates a race without its house bots, which the caller adds afterwards.
     pub fn new(id: RaceId, rules: &RaceRules, deal: Deal, later: &[Deal], opener: Opener, now: Now) -> Self {
-        let kind = if rules.private { RaceKind::Versus } else { RaceKind::Race };
+        let kind = match (rules.private, &rules.opponent) {
+            (false, _) => RaceKind::Race,
+            (true, None) => RaceKind::Versus,
+            (true, Some(_)) => RaceKind::Duel,
+        };
         let terms = Terms {
             id,
             kind,
@@ -75,6 +85,9 @@ impl Race {
             sure_finishers: Vec::new(),
             counted: None,
             idle_since: None,
+            newcomers: Vec::new(),
+            introduced: BTreeSet::new(),
+            next_introduction: Time::ZERO,
         }
     }
 
@@ -124,17 +137,71 @@ impl Race {
         &self.present
     }
 
+    /// Returns the challenger and the one who accepted, if this is a duel.
+    pub fn duellists(&self) -> Option<[&Player; 2]> {
+        Some([&self.opener, self.rules.opponent.as_ref()?])
+    }
+
+    pub fn opponent_of(&self, duellist: PlayerId) -> Option<&Player> {
+        match self.duellists()? {
+            [own, other] | [other, own] if own.id == duellist => Some(other),
+            _ => None,
+        }
+    }
+
+    /// Says whether the race ends when this member leaves. The winner of a duel may go while the other finishes.
+    pub fn cannot_go_on_without(&self, member: PlayerId) -> bool {
+        if self.duellists().is_none() {
+            return self.rules.private && self.opener.id == member;
+        }
+        self.scoreboard.racers().any(|racer| racer.player.id == member && racer.solved == 0)
+    }
+
+    /// Notes somebody for the host to be told of. Leaving and joining again is no news.
+    pub fn note_joined(&mut self, player: &Player) {
+        if player != self.scoreboard.host()
+            && self.introduced.len() < MAX_RACERS
+            && self.introduced.insert(player.id)
+        {
+            self.newcomers.push(player.clone());
+        }
+    }
+
+    /// Takes those whom the host has yet to be told of, unless the last such news is too recent.
+    pub fn take_newcomers(&mut self, now: Time) -> Vec<Player> {
+        if self.newcomers.is_empty() || now < self.next_introduction {
+            return Vec::new();
+        }
+        self.next_introduction = now + INTRODUCTION_GAP;
+        std::mem::take(&mut self.newcomers)
+    }
+
     pub fn is_sure_to_finish(&self, bot: PlayerId) -> bool {
         self.sure_finishers.contains(&bot)
     }
 
     /// Returns the member's request for a rematch. `host-only` carries over only for the member who opened the race.
     pub fn rematch_for(&self, member: PlayerId) -> StartRequest {
+        if let Some(opponent) = self.opponent_of(member) {
+            let puzzle = Some(self.rules.request.clone());
+            return StartRequest::Duel(DuelRequest {
+                opponent: Some(opponent.clone()),
+                puzzle,
+                is_rematch: true,
+            });
+        }
         let mut rules = self.rules.clone();
         if rules.host_only && member != self.opener.id {
             Arc::make_mut(&mut rules).host_only = false;
         }
         StartRequest::Race(rules, Some(self.id()))
+    }
+
+    pub fn would_admit(&self, player: &Player) -> bool {
+        if self.scoreboard.has(player.id) {
+            return self.scoreboard.awaits(player.id) && self.scoreboard.round() > 1;
+        }
+        self.scoreboard.len() < MAX_RACERS || self.choose_racer_to_displace(player).is_some()
     }
 
     /// Adds a racer. Returns the racer who was displaced, if the race was full.

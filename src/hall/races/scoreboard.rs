@@ -152,19 +152,31 @@ impl Scoreboard {
         self.racers().filter_map(|racer| racer.game).collect()
     }
 
-    /// Returns the newest snapshot of each racer's game, in an order that does not change.
-    pub fn boards(&self, games: &Games) -> Vec<Arc<Snapshot>> {
-        self.racers.values().filter_map(|racer| racer.game.as_ref()).map(|game| games.newest(game)).collect()
+    /// Returns the newest snapshot of each game that the viewer may see, in an order that does not change.
+    pub fn boards_for(&self, viewer: Option<PlayerId>, games: &Games) -> Vec<Arc<Snapshot>> {
+        let dealt = self.racers.values().filter_map(|racer| racer.game.as_ref());
+        dealt.filter(|game| self.shows_board(viewer, &game.mover)).map(|game| games.newest(game)).collect()
     }
 
     pub fn has_racer_at(&self, board: &Board, games: &Games) -> bool {
         self.racers().filter_map(|racer| games.state(racer.game?)).any(|game| game.board == *board)
     }
 
-    pub fn hides_boards_from(&self, viewer: Option<PlayerId>) -> bool {
-        let racer = viewer.and_then(|viewer| self.racers.get(&viewer));
-        let still_racing = racer.is_some_and(|racer| !racer.standing.is_done());
-        self.terms.blind || (still_racing && !self.terms.kind.is_side_by_side())
+    /// Says whether the viewer may see this racer's board. A racer could copy a person's moves, but may see a bot's.
+    pub fn shows_board(&self, viewer: Option<PlayerId>, racer: &Player) -> bool {
+        if viewer == Some(racer.id) {
+            return true;
+        }
+        if !self.terms.kind.is_side_by_side() {
+            return self.shows_leader_to(viewer);
+        }
+        racer.is_bot() || self.phase == Phase::Finished || !viewer.is_some_and(|viewer| self.has(viewer))
+    }
+
+    /// Says whether the boards of an open race are shown to the viewer, which for a racer is once they are done.
+    pub fn shows_leader_to(&self, viewer: Option<PlayerId>) -> bool {
+        let own = viewer.and_then(|viewer| self.racers.get(&viewer));
+        !self.terms.blind && own.is_none_or(|own| own.standing.is_done())
     }
 
     /// Drops the cached ranking, because something that it shows has changed.
@@ -242,6 +254,8 @@ impl Scoreboard {
             time: None,
             search: None,
             has_crashed: false,
+            has_resigned: false,
+            duels_won: 0,
         };
         self.racers.insert(
             id,
@@ -269,6 +283,13 @@ impl Scoreboard {
         }
     }
 
+    pub fn set_duels_won(&mut self, player: PlayerId, count: u32) {
+        if let Some(racer) = self.racers.get_mut(&player) {
+            racer.standing.duels_won = count;
+            self.invalidate_ranking();
+        }
+    }
+
     /// Updates a racer's standing after their game has started, changed or ended.
     pub fn note(&mut self, game: &Arc<Snapshot>) {
         self.invalidate_ranking();
@@ -283,6 +304,7 @@ impl Scoreboard {
         standing.game = Some(game.id);
         standing.status = Some(game.status);
         standing.moves = moves;
+        standing.has_resigned = self.terms.kind == RaceKind::Duel && game.is_given_up();
         standing.search = game.search.clone();
         standing.progress = progress(game, racer.remoteness);
         if game.status == Status::Solved {
@@ -314,7 +336,7 @@ impl Scoreboard {
     pub fn view(&self, head: Arc<Ranking>, viewer: Option<PlayerId>, games: &Games) -> RaceView {
         RaceView {
             own: viewer.and_then(|viewer| head.standing_of(viewer)).cloned(),
-            boards: if head.kind.is_side_by_side() { self.boards(games) } else { Vec::new() },
+            boards: if head.kind.is_side_by_side() { self.boards_for(viewer, games) } else { Vec::new() },
             ..head.into()
         }
     }
@@ -345,9 +367,15 @@ impl Scoreboard {
             };
             let Wins { count, moves, time } = racer.wins;
             let wins = (Reverse(count), if fewest { moves } else { 0 }, time);
-            (effort, wins, racer.remoteness, racer.standing.moves - moves, racer.last_change)
+            let way_left = (racer.standing.has_resigned, racer.remoteness);
+            (effort, wins, way_left, racer.standing.moves - moves, racer.last_change)
         });
-        let standings = with_places(ranked, self.phase == Phase::Finished);
+        let standings = match kind {
+            RaceKind::Duel => with_duel_places(&ranked, self.phase == Phase::Finished),
+            RaceKind::Race | RaceKind::Versus | RaceKind::Compare => {
+                with_places(ranked, self.phase == Phase::Finished)
+            }
+        };
         Ranking {
             id,
             kind,
@@ -392,6 +420,17 @@ fn with_places(ranked: Vec<&Racer>, is_over: bool) -> Vec<Standing> {
     for equals in groups {
         let place = standings.len() + 1;
         standings.extend(equals.into_iter().map(|standing| Standing { place, ..standing.clone() }));
+    }
+    standings
+}
+
+/// Numbers the places of a duel. The first to solve wins however narrowly, and without a win or a resignation it is a draw.
+fn with_duel_places(ranked: &[&Racer], is_over: bool) -> Vec<Standing> {
+    let is_a_draw =
+        is_over && ranked.iter().all(|racer| racer.wins.count == 0 && !racer.standing.has_resigned);
+    let mut standings = Vec::new();
+    for (place, racer) in (1..).zip(ranked) {
+        standings.push(Standing { place: if is_a_draw { 1 } else { place }, ..racer.standing.clone() });
     }
     standings
 }

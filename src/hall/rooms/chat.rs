@@ -1,8 +1,13 @@
-//! The last things said anywhere in a room, for its desk. They are never saved.
+//! The last things said anywhere in a room, for its desk and for `reply`. They are never saved.
 
 use std::{collections::VecDeque, sync::Arc};
 
-use crate::hall::Speech;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    game::{Player, PlayerId},
+    hall::{Addressee, Speech},
+};
 
 const KEPT: usize = 200;
 
@@ -11,15 +16,39 @@ pub struct ChatLog {
     lines: VecDeque<Arc<Speech>>,
     /// The number of lines ever added, including those that are no longer kept.
     total: usize,
+    /// Each member's `reply` goes to this player.
+    last_told_by: FxHashMap<PlayerId, Player>,
+    /// These members have used `tell`, and so have heard that teachers see it.
+    tellers: FxHashSet<PlayerId>,
 }
 
 impl ChatLog {
     pub fn add(&mut self, speech: Arc<Speech>) {
+        if let Some(Addressee::Person(_)) = speech.to {
+            self.tellers.insert(speech.from.id);
+        }
         if self.lines.len() == KEPT {
             self.lines.pop_front();
         }
         self.lines.push_back(speech);
         self.total += 1;
+    }
+
+    pub fn note_told(&mut self, recipient: PlayerId, speaker: &Player) {
+        self.last_told_by.insert(recipient, speaker.clone());
+    }
+
+    pub fn last_to_tell(&self, member: PlayerId) -> Option<&Player> {
+        self.last_told_by.get(&member)
+    }
+
+    pub fn has_used_tell(&self, member: PlayerId) -> bool {
+        self.tellers.contains(&member)
+    }
+
+    pub fn forget_player(&mut self, player: PlayerId) {
+        self.last_told_by.remove(&player);
+        self.tellers.remove(&player);
     }
 
     pub fn total(&self) -> usize {

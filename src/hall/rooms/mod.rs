@@ -11,7 +11,7 @@ use super::bots::limits::AllGroups;
 use crate::game::RoomId;
 
 pub use names::RoomNames;
-pub use state::{Announcement, RoomState, SavedRoom};
+pub use state::{Announcement, MAIN_ROOM, RoomState, SavedRoom};
 
 /// The most rooms that may be open, counting `main`.
 pub const MAX_ROOMS: usize = 200;

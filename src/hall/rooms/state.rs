@@ -9,6 +9,7 @@ use crate::{
     hall::{
         Projection, RoomView,
         bots::Bots,
+        challenges::Challenges,
         games::Games,
         people::People,
         races::{Races, Scoreboard},
@@ -18,6 +19,8 @@ use crate::{
     session::{Activity, Switch, Switches},
     text,
 };
+
+pub const MAIN_ROOM: &str = "main";
 
 #[derive(Debug, Clone)]
 pub struct Announcement {
@@ -44,7 +47,7 @@ impl Default for SavedRoom {
     fn default() -> Self {
         Self {
             id: RoomId::MAIN,
-            name: "main".into(),
+            name: MAIN_ROOM.into(),
             clock: LessonClock::default(),
             switches: BTreeMap::new(),
             assigned: None,
@@ -64,6 +67,7 @@ pub struct RoomState {
     pub games: Games,
     pub races: Races,
     pub bots: Bots,
+    pub challenges: Challenges,
     pub watchers: Watchers,
     pub chat: ChatLog,
 }

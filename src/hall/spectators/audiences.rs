@@ -10,11 +10,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Time},
-    hall::{Wakeup, games::Games},
+    hall::{RoomView, Wakeup},
 };
 
 /// A player hears of the number of watchers no more often than this.
 const NEWS_GAP: Duration = Duration::from_secs(1);
+/// A player hears the names of their watchers while there are no more than this.
+const FEW: usize = 4;
 
 #[derive(Debug, Default)]
 struct Audience {
@@ -30,10 +32,19 @@ struct Viewer {
     is_waiting: bool,
 }
 
-/// The number of watchers that a player was last told, and when they may be told again.
+/// What a player is due to be told of their watchers.
+pub struct AudienceNews {
+    pub player: PlayerId,
+    pub count: usize,
+    /// These have started to watch. They are listed only while the watchers are few.
+    pub newcomers: Vec<ConnectionId>,
+}
+
+/// The watchers that a player was last told of, and when they may be told again.
 #[derive(Debug, Default)]
 struct Told {
     watchers: usize,
+    named: Vec<ConnectionId>,
     next_news: Time,
 }
 
@@ -114,25 +125,29 @@ impl Audiences {
         self.changed.iter().map(|&game| (game, self.size(game)))
     }
 
-    /// Takes the players who are due to be told how many are watching them, each with that number.
-    pub fn take_news(&mut self, games: &Games, now: Time) -> Vec<(PlayerId, usize)> {
+    pub fn take_news(&mut self, view: RoomView) -> Vec<AudienceNews> {
         let mut news = Vec::new();
         for id in std::mem::take(&mut self.changed) {
-            let Some(game) = games.state(id) else { continue };
-            if game.replay_of.is_some() || game.race.is_some() || game.mover.is_house_bot() {
+            let Some(game) = view.games.state(id) else { continue };
+            // A race's watchers go from leader to leader, which would only distract the racers.
+            let is_in_a_race = game.race.is_some() && view.duel_of(game).is_none();
+            if game.replay_of.is_some() || is_in_a_race || game.mover.is_house_bot() {
                 continue;
             }
-            let watchers = self.size(id);
+            let count = self.size(id);
+            let named: Vec<ConnectionId> = if count <= FEW { self.viewers(id).collect() } else { Vec::new() };
             let told = self.told.entry(game.mover.id).or_default();
-            if told.watchers == watchers {
+            let mut newcomers = named.clone();
+            newcomers.retain(|viewer| told.watchers <= FEW && !told.named.contains(viewer));
+            if told.watchers == count && newcomers.is_empty() {
                 continue;
             }
-            if now < told.next_news {
+            if view.now.real < told.next_news {
                 self.changed.insert(id);
                 continue;
             }
-            *told = Told { watchers, next_news: now + NEWS_GAP };
-            news.push((game.mover.id, watchers));
+            *told = Told { watchers: count, named, next_news: view.now.real + NEWS_GAP };
+            news.push(AudienceNews { player: game.mover.id, count, newcomers });
         }
         news
     }

@@ -42,6 +42,12 @@ pub struct Sources<'a> {
     pub tour: &'a Tour,
 }
 
+impl Sources<'_> {
+    fn toured(&self) -> Option<GameId> {
+        self.tour.game().map(|game| game.id)
+    }
+}
+
 #[derive(Debug)]
 struct SentRace {
     head: Arc<Ranking>,
@@ -137,8 +143,14 @@ impl Feed {
     fn race_in_view(&self, sources: Sources) -> Option<RaceView> {
         match self.target? {
             Target::Wall | Target::Projector => sources.wall.race_view(),
-            Target::Race(race) => sources.view.published_race_view(race, self.viewer),
-            Target::Player(_) | Target::Game(_) | Target::Tour | Target::Bots(_) => None,
+            target @ (Target::Race(_)
+            | Target::Player(_)
+            | Target::Game(_)
+            | Target::Tour
+            | Target::Bots(_)) => {
+                let race = sources.view.race_behind(target, sources.toured())?;
+                sources.view.published_race_view(race.id(), self.viewer)
+            }
         }
     }
 
@@ -199,7 +211,9 @@ impl Feed {
             if on_wall {
                 self.wall = Some(sources.wall.clone());
                 news.events.push(Event::Wall { wall: sources.wall.clone(), changed, rearranged });
-            } else if self.side_by_side || self.wants_side_by_side(sources.view) {
+            } else if self.wants_side_by_side(sources)
+                || (self.side_by_side && changed.iter().all(|board| board.is_over()))
+            {
                 news.events.push(Event::SideBySide { boards: wanted.clone(), changed });
             } else {
                 let first_sight = changed.last().filter(|board| self.sent(board.id).is_none());
@@ -209,7 +223,7 @@ impl Feed {
                     .extend(introduction.map(|bot| Event::Notice(Notice::BotIntroduced(Arc::new(bot)))));
             }
         }
-        self.show(wanted, sources.view, audiences);
+        self.show(wanted, sources, audiences);
         if matches!(self.target, Some(Target::Race(_)))
             && !self.side_by_side
             && now < self.changed_game + STAY
@@ -273,7 +287,7 @@ impl Feed {
     pub fn catch_up(&mut self, sources: Sources, audiences: &mut Audiences) -> Vec<Arc<Snapshot>> {
         let wanted = self.choose_boards(sources);
         let endings = self.endings(&wanted);
-        self.show(wanted, sources.view, audiences);
+        self.show(wanted, sources, audiences);
         self.wall = if self.is_on_a_wall() { Some(sources.wall.clone()) } else { None };
         self.race =
             self.race_in_view(sources).map(|view| SentRace { head: view.head, at: sources.view.now.real });
@@ -286,9 +300,9 @@ impl Feed {
         }
     }
 
-    fn wants_side_by_side(&self, view: RoomView) -> bool {
-        let Some(Target::Race(race)) = self.target else { return false };
-        view.scoreboard(race).is_some_and(|scoreboard| scoreboard.kind().is_side_by_side())
+    fn wants_side_by_side(&self, sources: Sources) -> bool {
+        let race = self.target.and_then(|target| sources.view.race_behind(target, sources.toured()));
+        race.is_some_and(|scoreboard| scoreboard.kind().is_side_by_side())
     }
 
     /// Returns the boards that should be in view now.
@@ -301,10 +315,10 @@ impl Feed {
             Some(Target::Race(race)) => {
                 return view.scoreboard(race).map(|race| self.wanted_of_race(race, view)).unwrap_or_default();
             }
-            Some(Target::Player(player)) => view.games.latest_of(player).filter(|game| {
-                let is_news = game.id > self.newest_seen || self.sent(game.id).is_some();
-                is_news && view.may_see(self.viewer, game)
-            }),
+            Some(Target::Player(player)) => return self.wanted_of_player(player, view),
+            Some(Target::Tour) if self.wants_side_by_side(sources) => {
+                return view.boards_standing_for(Target::Tour, sources.toured(), self.viewer);
+            }
             Some(Target::Tour) => tour
                 .game()
                 .map(|game| view.games.newest(game))
@@ -318,14 +332,31 @@ impl Feed {
         board.into_iter().collect()
     }
 
+    /// Returns a player's game, their duel or their bots. Each stays in view after its end, until the next begins.
+    fn wanted_of_player(&self, player: PlayerId, view: RoomView) -> Vec<Arc<Snapshot>> {
+        let boards = view.boards_standing_for(Target::Player(player), None, self.viewer);
+        if !boards.is_empty() {
+            return boards;
+        }
+        let own = view.games.latest_of(player).filter(|game| {
+            let is_news = game.id > self.newest_seen || self.sent(game.id).is_some();
+            is_news && view.may_see(self.viewer, game)
+        });
+        let has_moved_on = own.as_ref().is_some_and(|own| !own.is_over() || self.sent(own.id).is_none());
+        if !has_moved_on && self.shown.iter().any(|shown| shown.owner.id != player) {
+            return self.shown.iter().filter_map(Snapshot::ending).collect();
+        }
+        Vec::from_iter(own)
+    }
+
     /// Returns the boards of a race to show: everyone else's if they stand side by side, and otherwise the leader's.
     fn wanted_of_race(&self, scoreboard: &Scoreboard, view: RoomView) -> Vec<Arc<Snapshot>> {
         if scoreboard.kind().is_side_by_side() {
-            let mut boards = scoreboard.boards(view.games);
+            let mut boards = scoreboard.boards_for(self.viewer, view.games);
             boards.retain(|board| Some(board.mover.id) != self.viewer);
             return boards;
         }
-        if scoreboard.hides_boards_from(self.viewer) {
+        if !scoreboard.shows_leader_to(self.viewer) {
             return Vec::new();
         }
         let head = scoreboard.published();
@@ -351,7 +382,7 @@ impl Feed {
     }
 
     /// Records what was sent, and asks to be woken when any of it changes.
-    fn show(&mut self, boards: Vec<Arc<Snapshot>>, view: RoomView, audiences: &mut Audiences) {
+    fn show(&mut self, boards: Vec<Arc<Snapshot>>, sources: Sources, audiences: &mut Audiences) {
         // The wall is published on the tick, and its viewers are nobody's audience.
         if !self.is_on_a_wall() {
             for old in self.shown.iter().filter(|old| !has(&boards, old.id)) {
@@ -362,7 +393,7 @@ impl Feed {
             for board in &boards {
                 self.newest_seen = self.newest_seen.max(board.id);
                 if !board.is_over() && self.sent(board.id).is_none() {
-                    self.changed_game = view.now.real;
+                    self.changed_game = sources.view.now.real;
                     self.passed_over.retain(|game| game.id != board.id);
                 }
                 if !board.is_over() {
@@ -372,7 +403,7 @@ impl Feed {
             }
         }
         self.shown = boards;
-        self.side_by_side = self.wants_side_by_side(view);
+        self.side_by_side = self.wants_side_by_side(sources);
     }
 }
 

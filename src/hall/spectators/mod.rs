@@ -13,7 +13,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    ClassCounts, Event, News, Projection, Ranking, RoomView, Wakeup, WallView, games::Games,
+    ClassCounts, Event, News, Projection, Ranking, RoomView, Wakeup, WallView,
     people::connections::Connection,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     session::Target,
 };
 
-use audiences::Audiences;
+use audiences::{AudienceNews, Audiences};
 pub use feed::Pace;
 use feed::{Feed, Sources};
 
@@ -258,9 +258,8 @@ impl Watchers {
         self.audiences.changed_counts()
     }
 
-    /// Takes the players who are due to be told how many are watching them, each with that number.
-    pub fn take_count_news(&mut self, games: &Games, now: Time) -> Vec<(PlayerId, usize)> {
-        self.audiences.take_news(games, now)
+    pub fn take_audience_news(&mut self, view: RoomView) -> Vec<AudienceNews> {
+        self.audiences.take_news(view)
     }
 
     /// Chooses anew for the wall and the tour. Returns the connections to wake.

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::wall::{self, PLACES, Wall};
 use crate::{
     game::{GameId, Player, QuotaOwner, Snapshot, Time, shares},
-    hall::{ClassCounts, Frame, Projection, Ranking, RoomView, WallView},
+    hall::{ClassCounts, Frame, Projection, Ranking, RoomView, WallView, races::Scoreboard},
     session::{Activity, Phase, Target},
 };
 
@@ -61,7 +61,7 @@ impl Projector {
         let mut shown = match &self.projection {
             Projection::All => self.choose_class_boards(view, self.featured_race(view), &mut frame),
             Projection::Progress => WallView::default(),
-            Projection::Player(player) => make_wall_view(view.games.latest_of(player.id), None, view),
+            Projection::Player(player) => self.choose_players_boards(player, view),
             Projection::Teacher(teacher) => {
                 let teacher = view.member(teacher.id);
                 let activity = teacher.map_or(Activity::Lobby, |member| member.activity());
@@ -108,6 +108,35 @@ impl Projector {
         view.races.class_standings().or_else(|| self.wall.featured_race(view))
     }
 
+    /// Chooses a player's game, their duel or their bots. What has ended stays up until they start something new.
+    fn choose_players_boards(&self, player: &Player, view: RoomView) -> WallView {
+        let target = Target::Player(player.id);
+        let race = view.race_behind(target, None).map(Scoreboard::published);
+        let boards = view.boards_standing_for(target, None, None);
+        if race.is_some() || !boards.is_empty() {
+            return make_wall_view(boards, race, view);
+        }
+        let own = view.games.latest_of(player.id);
+        let ended = self.keep_what_has_ended(None, view);
+        let is_newer =
+            |own: &Arc<Snapshot>| !own.is_over() || ended.boards.iter().all(|shown| shown.id < own.id);
+        if own.as_ref().is_some_and(is_newer) || ended.boards.iter().all(|shown| shown.owner == *player) {
+            return make_wall_view(own, None, view);
+        }
+        ended
+    }
+
+    /// Keeps the last games up with their race, or with the class's `podium`, for the class to talk about.
+    fn keep_what_has_ended(&self, podium: Option<Arc<Ranking>>, view: RoomView) -> WallView {
+        let last = self.wall.view();
+        let ended: Vec<_> = last.boards.iter().filter_map(Snapshot::ending).collect();
+        let is_theirs = |race: &Arc<Ranking>| {
+            race.phase == Phase::Finished && ended.iter().all(|game| game.race == Some(race.id))
+        };
+        let race = podium.or(self.wall.podium().filter(is_theirs)).or(last.race.clone().filter(is_theirs));
+        make_wall_view(ended, race, view)
+    }
+
     fn choose_teachers_boards(
         &self,
         activity: Activity,
@@ -115,31 +144,21 @@ impl Projector {
         toured: Option<GameId>,
         frame: &mut Frame,
     ) -> WallView {
-        if let Some(scoreboard) = activity.race().and_then(|race| view.scoreboard(race)) {
+        let target = activity.target().map(|target| view.resolve(target, toured));
+        if let Some(scoreboard) = target.and_then(|target| view.race_behind(target, toured)) {
             let head = Some(scoreboard.published());
             if scoreboard.kind().is_side_by_side() {
-                return make_wall_view(scoreboard.boards(view.games), head, view);
+                return make_wall_view(scoreboard.boards_for(None, view.games), head, view);
             }
             return self.choose_class_boards(view, head, frame);
         }
         if activity == Activity::Watching(Target::Wall) {
             return self.choose_class_boards(view, self.featured_race(view), frame);
         }
-        let watched = || Some(view.game_behind(activity.target()?, toured)?.id);
+        let watched = || Some(view.game_behind(target?, toured)?.id);
         match activity.game().or_else(watched) {
             Some(game) => make_wall_view(view.games.snapshot(game), None, view),
-            // The ended game or race stays up for the class to talk about.
-            None => {
-                let last = self.wall.view();
-                let ended: Vec<_> = last.boards.iter().filter_map(Snapshot::ending).collect();
-                let is_theirs = |race: &Arc<Ranking>| {
-                    race.phase == Phase::Finished && ended.iter().all(|game| game.race == Some(race.id))
-                };
-                let race = view.races.podium().map(|podium| podium.head.clone());
-                let race =
-                    race.or(self.wall.podium().filter(is_theirs)).or(last.race.clone().filter(is_theirs));
-                make_wall_view(ended, race, view)
-            }
+            None => self.keep_what_has_ended(view.races.podium().map(|podium| podium.head.clone()), view),
         }
     }
 

@@ -5,6 +5,7 @@ use crate::{
     game::{Game, Step},
     hall::{
         bots::Bots,
+        games::Games,
         people::{
             connections::{Connections, EvictionRank},
             members::Members,

@@ -4,19 +4,20 @@ use bytes::{Buf, Bytes};
 
 use super::Connection;
 use crate::{
-    commands::{Line, ScreenOptions},
+    commands::{self, Line, ScreenOptions, SecretKind},
     game::Time,
     hall::{Farewell, Scene, WakeReason, departures},
-    puzzle::Direction,
     server::{
         Transport,
         telnet::{Input, TIMING_MARK},
     },
-    view::{Screen, View},
+    view::{Key, KeyResponse, Screen, View},
 };
 
 /// A redraw costs about as much as this many moves.
 const KEY_WEIGHT: usize = 32;
+/// Completing a name looks at everyone in the room, as `who` does.
+const COMPLETION_WEIGHT: usize = 128;
 const WRONG_PORT: &str =
     "\r\nThis is Puzzlehall's port for telnet and netcat. A browser needs its web port.\r\n";
 
@@ -24,16 +25,18 @@ impl<T: Transport> Connection<T> {
     pub(super) fn take_input(&mut self, input: Input) {
         match input {
             Input::Line(text) => {
-                self.with_screen(Screen::line_entered);
                 self.spent += text.len() / 8;
-                match Line::parse(&text) {
+                match self.read_line(&text) {
                     Some(line) => return self.take_line(line),
                     None => self.prompt(),
                 }
             }
-            Input::TooLong => self.take_line(Line::too_long()),
-            Input::Arrow(direction) => self.take_key(Some(direction)),
-            Input::Space => self.take_key(None),
+            Input::TooLong => {
+                self.stop_asking_for_secret();
+                self.take_line(Line::too_long());
+            }
+            Input::Key(key) => self.take_key(key),
+            Input::Tab => self.complete_word(),
             Input::Edited => self.with_screen(|_| ()),
             Input::Redraw => self.with_screen(|screen| screen.terminal.forget()),
             Input::Interrupt => self.interrupt(),
@@ -55,12 +58,64 @@ impl<T: Transport> Connection<T> {
         }
     }
 
-    fn take_key(&mut self, arrow: Option<Direction>) {
-        let View::Screen(screen) = &mut self.view else { return };
-        self.due = Some(WakeReason::Anything);
-        if let Some(word) = screen.key(arrow, self.context.playing) {
-            self.take_line(Line::key(word));
+    /// Reads an entered line as the secret that was asked for, as a choice from the lobby's menu, or as it is.
+    fn read_line(&mut self, text: &str) -> Option<Line> {
+        let mut choice = None;
+        if let View::Screen(screen) = &mut self.view {
+            choice = screen.enter(text, &self.context);
         }
+        match self.stop_asking_for_secret() {
+            Some(kind) => Line::secret(kind, text),
+            None => Line::parse(choice.as_deref().unwrap_or(text)),
+        }
+    }
+
+    /// Has the next line taken as a secret. The live screen masks it by itself.
+    pub(super) fn ask_for_secret(&mut self, kind: SecretKind) {
+        self.context.asked_secret = Some(kind);
+        if let (View::Plain(_), Some(terminal)) = (&self.view, self.transport.terminal()) {
+            self.output.push(terminal.request_no_echo().unwrap_or_default());
+        }
+    }
+
+    fn stop_asking_for_secret(&mut self) -> Option<SecretKind> {
+        let kind = self.context.asked_secret.take()?;
+        if let (View::Plain(_), Some(terminal)) = (&self.view, self.transport.terminal()) {
+            let echo_again = terminal.request_line_mode();
+            // A terminal that did not echo the secret has not echoed its line end either.
+            if !echo_again.is_empty() {
+                self.output.push([&echo_again[..], b"\r\n"].concat());
+            }
+        }
+        Some(kind)
+    }
+
+    fn take_key(&mut self, key: Key) {
+        let (View::Screen(screen), Some(terminal)) = (&mut self.view, self.transport.terminal()) else {
+            return;
+        };
+        self.due = Some(WakeReason::Anything);
+        match screen.key(key, &terminal.typed(), &self.context) {
+            Some(KeyResponse::Send(line)) => self.take_line(line),
+            Some(KeyResponse::Type(text)) => terminal.set_typed(&text),
+            None => {}
+        }
+    }
+
+    fn complete_word(&mut self) {
+        let (View::Screen(screen), Some(terminal)) = (&mut self.view, self.transport.terminal()) else {
+            return;
+        };
+        if self.context.asked_secret.is_some() {
+            return;
+        }
+        let typed = terminal.typed();
+        let completion =
+            self.presence.shared.with_hall(|hall| commands::complete(hall, self.presence.link.id, &typed));
+        terminal.set_typed(&completion.line);
+        screen.show_candidates(&completion);
+        self.due = Some(WakeReason::Anything);
+        self.spent += COMPLETION_WEIGHT;
     }
 
     fn dismiss(&mut self, last_words: &'static str) {
@@ -77,8 +132,11 @@ impl<T: Transport> Connection<T> {
         if matches!(self.view, View::Json) {
             return;
         }
+        if self.stop_asking_for_secret().is_some() {
+            return self.prompt();
+        }
         let earlier = std::mem::take(&mut self.output);
-        self.with_screen(Screen::line_entered);
+        self.with_screen(Screen::uncover);
         if matches!(self.view, View::Plain(_)) {
             self.output.push("\r\n");
         }

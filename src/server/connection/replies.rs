@@ -4,7 +4,7 @@ use futures::FutureExt;
 
 use super::{Connection, Presence};
 use crate::{
-    commands::{self, Body, Dialect, Line, Outcome, Reply, ViewChange},
+    commands::{self, Body, Dialect, Line, Outcome, Reply, ScreenOptions, ViewChange},
     hall::{Hall, Link, WakeReason},
     server::{Transport, jobs},
     view::View,
@@ -46,6 +46,13 @@ impl<T: Transport> Connection<T> {
                 self.change_view(change, reply);
             }
             reply => {
+                match reply.as_ref().map(|reply| &reply.body) {
+                    Ok(Body::AskSecret(kind)) => self.ask_for_secret(*kind),
+                    Ok(Body::Wall(_)) if matches!(self.view, View::Plain(_)) => {
+                        self.open_screen(ScreenOptions::default())
+                    }
+                    Ok(_) | Err(_) => {}
+                }
                 self.view.reply(reply, &self.context, &mut self.output);
                 self.prompt();
             }

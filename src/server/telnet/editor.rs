@@ -1,7 +1,7 @@
 //! Gathers typed bytes into a line: line ends, erasing, and escape sequences.
 
 use super::Input;
-use crate::{protocol::MAX_LINE_BYTES, puzzle::Direction};
+use crate::{protocol::MAX_LINE_BYTES, puzzle::Direction, view::Key};
 
 const ESC: u8 = 0x1b;
 
@@ -45,6 +45,12 @@ impl Editor {
         String::from_utf8_lossy(&self.line).into_owned()
     }
 
+    pub fn set_typed(&mut self, line: &str) {
+        if !self.overflowed && line.len() <= MAX_LINE_BYTES {
+            self.line = line.into();
+        }
+    }
+
     pub fn take_edited(&mut self) -> bool {
         std::mem::take(&mut self.edited)
     }
@@ -74,6 +80,9 @@ impl Editor {
             }
             0x04 if self.line.is_empty() => return Some(Input::Quit),
             0x0c if keys => return Some(Input::Redraw),
+            b'\t' if keys => return Some(Input::Tab),
+            0x10 if keys => return Some(Input::Key(Key::OlderLine)),
+            0x0e if keys => return Some(Input::Key(Key::NewerLine)),
             0x04 | 0x0c => return None,
             ESC => self.escape = Escape::Started,
             0x08 | 0x7f => {
@@ -86,7 +95,7 @@ impl Editor {
                 let word_start = self.line.trim_ascii_end().iter().rposition(|&byte| byte == b' ');
                 self.line.truncate(word_start.map_or(0, |space| space + 1));
             }
-            b' ' if keys && self.line.is_empty() => return Some(Input::Space),
+            b' ' if keys && self.line.is_empty() => return Some(Input::Key(Key::Space)),
             _ => {
                 self.edited = keys;
                 return self.push(&[byte]);
@@ -121,7 +130,7 @@ impl Editor {
     fn arrow(&mut self, direction: Direction, keys: bool) -> Option<Input> {
         self.escape = Escape::None;
         if keys {
-            return Some(Input::Arrow(direction));
+            return Some(Input::Key(Key::Arrow(direction)));
         }
         self.push(direction.mark().encode_utf8(&mut [0; 4]).as_bytes())
     }

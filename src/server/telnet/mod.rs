@@ -9,7 +9,7 @@ use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
 use super::RemoteTerminal;
-use crate::puzzle::Direction;
+use crate::view::Key;
 
 use editor::Editor;
 use parser::{Parsed, Telnet};
@@ -20,9 +20,9 @@ pub enum Input {
     Line(String),
     /// The line has passed the length limit. This is reported once, and the rest of the line is dropped.
     TooLong,
-    /// An arrow key was pressed. Arrows and `Space` are reported only while keys act at once.
-    Arrow(Direction),
-    Space,
+    /// Keys and `Tab` are reported only while keys act at once.
+    Key(Key),
+    Tab,
     /// The unfinished line changed, and it is our job to show it.
     Edited,
     /// The user pressed Ctrl-L.
@@ -61,6 +61,11 @@ impl TelnetCodec {
         self.telnet.has_spoken() || !self.editor.ended_with_bare_lf()
     }
 
+    /// Netcat, which ends its lines with a bare LF, would print a negotiation as junk.
+    fn understands_negotiation(&self) -> bool {
+        self.telnet.has_spoken() || self.editor.ended_with_cr()
+    }
+
     fn feed(&mut self, byte: u8) -> Option<Input> {
         let keys = self.telnet.options.is_echoing();
         match self.telnet.feed(byte) {
@@ -81,11 +86,11 @@ impl TelnetCodec {
 
 impl RemoteTerminal for TelnetCodec {
     fn request_key_mode(&mut self) -> Option<Vec<u8>> {
-        // Netcat would print the negotiation as junk.
-        if !self.telnet.has_spoken() && !self.editor.ended_with_cr() {
-            return None;
-        }
-        Some(self.telnet.options.request_key_mode())
+        if self.understands_negotiation() { Some(self.telnet.options.request_key_mode()) } else { None }
+    }
+
+    fn request_no_echo(&mut self) -> Option<Vec<u8>> {
+        if self.understands_negotiation() { Some(self.telnet.options.request_no_echo()) } else { None }
     }
 
     fn request_line_mode(&mut self) -> Vec<u8> {
@@ -98,6 +103,10 @@ impl RemoteTerminal for TelnetCodec {
 
     fn typed(&self) -> String {
         self.editor.typed()
+    }
+
+    fn set_typed(&mut self, line: &str) {
+        self.editor.set_typed(line);
     }
 }
 

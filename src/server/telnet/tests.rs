@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{protocol::MAX_LINE_BYTES, testing::seeded, text};
+use crate::{protocol::MAX_LINE_BYTES, puzzle::Direction, testing::seeded, text};
 
 fn decode(codec: &mut TelnetCodec, pieces: &[&[u8]]) -> Vec<Input> {
     let mut inputs = Vec::new();
@@ -41,7 +41,7 @@ fn meaning(inputs: &[Input], typed: &str) -> String {
     };
     let describe = |input: &Input| match input {
         Input::Line(text) => format!("line \"{}\"", show(text)),
-        Input::Arrow(direction) => direction.name().into(),
+        Input::Key(Key::Arrow(direction)) => direction.name().into(),
         Input::Answer(bytes) => bytes.iter().fold("answer ".into(), |hex, byte| format!("{hex}{byte:02x}")),
         Input::Window(cols, rows) => format!("window {cols}x{rows}"),
         Input::KeysAtOnce(true) => "keys".into(),

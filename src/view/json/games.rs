@@ -3,7 +3,7 @@
 use super::seconds;
 use crate::{
     game::{Action, GameState, Now},
-    hall::RaceView,
+    hall::{RaceKind, RaceView},
     protocol::{self, SearchNode},
     puzzle::{
         Board, ExplanationPart,
@@ -44,6 +44,7 @@ pub fn game(game: &GameState, now: Now) -> protocol::Game {
         frozen: !game.is_over() && now.is_stopped(game.clock),
         goal: board.goal().cells(),
         search: game.search.as_deref().map(search).map(Box::new),
+        cutoff: game.cutoff.map(|cutoff| <&str>::from(cutoff).into()),
     }
 }
 
@@ -110,7 +111,7 @@ pub fn explanation(board: &Board) -> Vec<protocol::ExplanationPart> {
 
 pub fn race(view: &RaceView, now: Now) -> protocol::Race {
     let head = &view.head;
-    let standings = view.standings(usize::MAX).map(|standing| protocol::Standing {
+    let standings = view.standings(view.places_sent).map(|standing| protocol::Standing {
         place: standing.place,
         player: standing.player.name().to_string(),
         bot: standing.player.is_bot(),
@@ -122,6 +123,7 @@ pub fn race(view: &RaceView, now: Now) -> protocol::Race {
         solved: standing.solved,
         crashed: standing.has_crashed,
         score: race_words::score(standing, head),
+        wins: if head.kind == RaceKind::Duel { Some(standing.duels_won) } else { None },
     });
     protocol::Race {
         id: head.id.0,

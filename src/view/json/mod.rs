@@ -1,5 +1,6 @@
 //! Replies and events as the JSON protocol's messages.
 
+mod duels;
 mod games;
 
 use std::time::Duration;
@@ -72,6 +73,7 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
             text: speech.text.clone(),
             bot: speech.from.is_bot(),
             teacher: speech.teacher,
+            to: speech.to.as_ref().map(|to| to.name().to_string()),
         },
         Event::Notice(notice) => {
             let Worded { kind, wording } = notices::wording(&notice);
@@ -83,6 +85,7 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
                 kind: kind.into(),
                 room: context.room.to_string(),
                 news: wording.without_advice().into(),
+                from: notice.challenger().map(|challenger| challenger.name().to_string()),
             }
         }
     };
@@ -110,7 +113,7 @@ pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output)
     };
     let message = match reply {
         Err(refusal) => failure(refusal, None),
-        Ok(Reply { body: Body::View(ViewChange::Json { .. }, token), .. }) => hello(Some(token)),
+        Ok(Reply { body: Body::View(ViewChange::Json { .. }, token), .. }) => hello(token),
         Ok(Reply { body: Body::Welcome(_, token), .. }) => hello(token),
         Ok(Reply { body: Body::Moved(moved), .. }) => {
             let game = Some(game(&moved.game, context.now));
@@ -122,6 +125,9 @@ pub fn reply(reply: Result<Reply, Refusal>, context: &Context, out: &mut Output)
                     ..Answer::default()
                 })),
             }
+        }
+        Ok(Reply { body: Body::Said(_, remark), .. }) => {
+            Message::Ok(Box::new(answer(remark, Body::Nothing, context)))
         }
         Ok(Reply { note, body }) => Message::Ok(Box::new(answer(note, body, context))),
     };
@@ -140,8 +146,13 @@ fn answer(note: Option<Wording>, body: Body, context: &Context) -> Answer {
         ..Answer::default()
     };
     match body {
-        Body::Nothing | Body::Said(..) | Body::View(..) | Body::Welcome(..) | Body::Moved(_) => {}
-        Body::Scene(scene) | Body::Adjusted(scene) => add_scene(&mut answer, &scene, now),
+        Body::Nothing
+        | Body::Said(..)
+        | Body::AskSecret(_)
+        | Body::View(..)
+        | Body::Welcome(..)
+        | Body::Moved(_) => {}
+        Body::Scene(scene) | Body::Adjusted(scene) | Body::Wall(scene) => add_scene(&mut answer, &scene, now),
         Body::Resumed(scene, token) => {
             add_scene(&mut answer, &scene, now);
             answer.token = Some(token.to_string());
@@ -218,6 +229,8 @@ fn listed(entry: &Listed) -> protocol::Player {
         whereabouts: entry.details.map(|(whereabouts, _)| whereabouts.name().into()),
         muted: entry.details.map(|(_, muted)| muted),
         student: entry.player.student().is_some(),
+        opponent: entry.is_a_waiting_bot,
+        watching: entry.watching.as_ref().map(|player| player.name().to_string()),
         ..Default::default()
     }
 }
@@ -235,6 +248,8 @@ fn add_progress(answer: &mut Answer, progress: &ClassProgress) {
         whereabouts: Some(entry.whereabouts.name().into()),
         muted: Some(entry.muted),
         student: entry.section.is_some(),
+        watching: None,
+        opponent: false,
     });
     answer.players = Some(players.collect());
     answer.total = Some(progress.total());
@@ -247,7 +262,8 @@ fn add_progress(answer: &mut Answer, progress: &ClassProgress) {
 fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
     let several = scene.place == Place::Wall
         || scene.race.as_ref().is_some_and(|race| race.head.kind.is_side_by_side());
-    let watched = scene.boards.first().filter(|_| !several);
+    let followed = scene.boards.iter().find(|game| Some(&game.owner) == scene.followed.as_ref());
+    let watched = followed.or(scene.boards.first().filter(|_| !several));
     answer.game = scene.own.as_ref().or(watched).map(|shown| game(shown, now));
     if several {
         answer.games = Some(scene.boards.iter().map(|shown| game(shown, now)).collect());
@@ -272,8 +288,12 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
         let outlook = Wording::lines(scene.outlook.iter().map(Introduction::wording));
         answer.outlook = Some(outlook.without_advice().into());
     }
+    if !scene.challenges.is_empty() {
+        answer.challenges = Some(scene.challenges.iter().map(|it| duels::challenge(it)).collect());
+    }
     if let Some(overview) = &scene.overview {
-        answer.races = Some(overview.races.iter().map(|view| race(view, now)).collect());
+        answer.opponents = Some(overview.opponents.shown.iter().map(duels::opponent).collect());
+        answer.races = Some(overview.races.shown.iter().map(|view| race(view, now)).collect());
         if let Some(task) = &overview.assigned {
             answer.assigned = Some(task.shape.to_string());
             answer.title = task.title.as_deref().map(String::from);

@@ -3,8 +3,8 @@
 use super::Page;
 use crate::{
     commands::{Mistake, Moved},
-    game::{Action, GameState, Status},
-    puzzle::{Board, ExplanationPart, Kind, Solution, board_lines},
+    game::{Action, Cutoff, GameState, Status},
+    puzzle::{Board, Difficulty, ExplanationPart, Kind, Shape, Solution, board_lines},
     text,
     view::searches,
 };
@@ -51,6 +51,23 @@ pub fn score(game: &GameState) -> String {
         text::count(game.moves, "move"),
         text::clock(game.duration().as_secs())
     )
+}
+
+/// Gives the words for the next difficulty up from a dealt 8-puzzle, which the lobby's menu deals easy.
+fn harder_puzzle(game: &GameState) -> Option<String> {
+    if !game.fresh
+        || game.race.is_some()
+        || game.start.shape() != Shape::SLIDE
+        || !game.start.has_usual_goal()
+    {
+        return None;
+    }
+    let harder = match Shape::SLIDE.difficulty_of(game.par?) {
+        Difficulty::Easy => Difficulty::Medium,
+        Difficulty::Medium => Difficulty::Hard,
+        Difficulty::Hard => return None,
+    };
+    Some(format!("slide {}", harder.name()))
 }
 
 impl Page {
@@ -120,6 +137,9 @@ impl Page {
             self.line(format!("Congratulations - you solved the puzzle in {} steps!", game.moves));
             let next = if game.race.is_none() { " Type again for another." } else { "" };
             self.text(&format!("That is {}.{next}", score(game)));
+            if let Some(harder) = harder_puzzle(game) {
+                self.text(&format!("For a harder one, type: play {harder}"));
+            }
         }
     }
 
@@ -185,10 +205,16 @@ impl Page {
                 self.text(&format!("{player} solved game {number} in {}.", text::count(game.moves, "move")))
             }
             Status::Solved => self.text(&format!("{player} solved game {number}: {}.", score(game))),
-            Status::Abandoned => self.text(&format!(
-                "{player} abandoned game {number} after {}.",
-                text::count(game.moves, "move")
-            )),
+            Status::Abandoned => {
+                let moves = text::count(game.moves, "move");
+                self.text(&match game.cutoff {
+                    None => format!("{player} abandoned game {number} after {moves}."),
+                    Some(Cutoff::Stopped) => format!("{player} was stopped in game {number}, after {moves}."),
+                    Some(Cutoff::RaceEnded) => {
+                        format!("The race ended with {player} at {moves} in game {number}.")
+                    }
+                });
+            }
         }
     }
 

@@ -1,17 +1,15 @@
-//! The lobby, help, and every kind of list in plain text.
+//! Help, and every kind of list in plain text.
 
 use super::Page;
 use crate::{
     commands::{Help, Listed, ListedAssignment, ListedRoom, Listing},
-    game::{GameState, Now},
-    hall::{Notice, Overview, WallView, Whereabouts},
+    game::{GameState, Now, Status},
+    hall::{WallView, Whereabouts},
     session::{Place, Switch, Switches},
     text,
-    view::{notices, race_words::race_summary},
 };
 
 const WALL_ROWS: usize = 15;
-const OPEN_TITLES_SHOWN: usize = 3;
 const HISTORY_ROWS: usize = 20;
 
 fn size_and_difficulty(game: &GameState) -> String {
@@ -35,39 +33,6 @@ fn cells<const N: usize>(cells: [&dyn ToString; N]) -> Vec<String> {
 }
 
 impl Page {
-    pub fn menu(&mut self, overview: &Overview) {
-        self.assigned(overview);
-        self.table(&[cells([&"1", &"Lights-On"]), cells([&"2", &"8-puzzle"])]);
-        self.blank();
-        if overview.assigned.is_some() {
-            self.text("Type play for the teacher's board, 1 or 2 for another, watch, bot or help.");
-        } else {
-            self.text("Type 1 or 2 to play, watch to see others, bot to start a bot, or help.");
-        }
-        self.invitations(overview);
-    }
-
-    pub fn assigned(&mut self, overview: &Overview) {
-        if let Some(task) = &overview.assigned {
-            self.text(notices::assigned(task).wording.whole());
-        }
-    }
-
-    pub fn invitations(&mut self, overview: &Overview) {
-        if let Some(room) = &overview.own_room {
-            self.text(notices::wording(&Notice::RoomOpened(room.clone())).wording.whole());
-        }
-        if let Some(first) = overview.open.first() {
-            let titles: Vec<&str> =
-                overview.open.iter().take(OPEN_TITLES_SHOWN).map(|task| &*task.name).collect();
-            let more = if overview.open.len() > titles.len() { ", and more in assignments" } else { "" };
-            self.text(&format!("Still to do: {}{more}. Type: play {}", titles.join("; "), first.name));
-        }
-        for race in &overview.races {
-            self.text(&format!("{} Type: join {}", race_summary(race), race.head.id));
-        }
-    }
-
     pub fn rooms(&mut self, rooms: &[ListedRoom], own: &str) {
         let row = |room: &ListedRoom| {
             let you = if *room.name == *own { ", with you" } else { "" };
@@ -133,7 +98,9 @@ impl Page {
             for entry in players.iter().filter(|entry| group_of(entry) == group) {
                 let teacher = if entry.teacher { " (teacher)" } else { "" };
                 let muted = if entry.details.is_some_and(|(_, muted)| muted) { " (muted)" } else { "" };
-                names.push(format!("{}{teacher}{muted}", entry.player));
+                let follows =
+                    entry.watching.as_ref().map(|it| format!(" (follows {})", it.name())).unwrap_or_default();
+                names.push(format!("{}{teacher}{muted}{follows}", entry.player));
             }
             if !names.is_empty() {
                 self.marked(&format!("  {group:<10}"), &" ".repeat(12), &names.join(", "));
@@ -210,11 +177,16 @@ impl Page {
         let row = |game: &GameState| {
             let code = game.board.to_string();
             let board = if code.len() <= 26 { code } else { game.board.shape().to_string() };
-            let state = if game.is_over() { game.status.name().into() } else { board };
+            let state = match game.status {
+                Status::Playing => board,
+                Status::Abandoned if game.cutoff.is_some() => "unfinished".into(),
+                Status::Solved | Status::Abandoned => game.status.name().into(),
+            };
             cells([&game.id, &game.mover, &super::effort(game), &state])
         };
         self.table(&wall.boards.iter().take(WALL_ROWS).map(|game| row(game)).collect::<Vec<_>>());
-        self.more(WALL_ROWS, wall.total);
+        let in_play = wall.boards.iter().take(WALL_ROWS).filter(|game| !game.is_over()).count();
+        self.more(in_play, wall.total);
     }
 
     pub fn switches(&mut self, switches: Switches) {

@@ -2,16 +2,18 @@
 
 mod games;
 mod lists;
+mod lobby;
 mod progress;
+mod projector;
 mod races;
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Output, notices};
+use super::{Output, notices, wall_words};
 use crate::{
     commands::{Body, Context, Reply},
     game::{GameState, PlayerId, RaceId, Snapshot, Time},
-    hall::{Event, Notice, RaceKind, RaceView, Scene, Speech},
+    hall::{Addressee, Event, Notice, RaceView, Scene, Speech},
     protocol::Refusal,
     puzzle::Kind,
     session::{Phase, Place, Switch},
@@ -20,6 +22,7 @@ use crate::{
 
 pub use games::{effort, par, score};
 pub use lists::{help_text, top_group};
+pub use lobby::company;
 
 /// A flood is this many boards in a row, each within `FLOOD_GAP` of the last. It scrolls away whatever is being typed.
 const FLOOD_BOARDS: u8 = 8;
@@ -29,12 +32,18 @@ const FLOOD_GAP: Duration = Duration::from_millis(600);
 pub struct Plain {
     quick_boards: u8,
     last_board: Time,
+    /// The cursor is at the start of a line, since the last push was not followed by a prompt.
+    is_on_a_fresh_line: bool,
     /// The last news given of a race that has not started, so that it is not given twice.
     announced: Option<(RaceId, PlayerId, usize, Option<u64>)>,
 }
 
 impl Plain {
-    pub fn prompt(&self, context: &Context, out: &mut Output) {
+    pub fn prompt(&mut self, context: &Context, out: &mut Output) {
+        self.is_on_a_fresh_line = false;
+        if let Some(secret) = context.asked_secret {
+            return out.push(secret.prompt());
+        }
         out.push(match (context.place, context.playing) {
             (_, Some(shape)) => match shape.kind {
                 Kind::Slide => "Enter choice [up, down, left, right]: ",
@@ -74,7 +83,10 @@ impl Plain {
                     page.text(&format!("If you lose the connection, come back and type: resume {token}"));
                 }
             }
-            Body::Scene(scene) | Body::Resumed(scene, _) => self.scene(page, scene, context),
+            Body::Scene(scene) | Body::Resumed(scene, _) | Body::Wall(scene) => {
+                self.scene(page, scene, context);
+                page.challenges(&scene.challenges, context.id());
+            }
             Body::Adjusted(scene) => {
                 if let Some(race) = &scene.race
                     && !race.head.kind.is_side_by_side()
@@ -112,6 +124,15 @@ impl Plain {
 
     fn scene(&mut self, page: &mut Page, scene: &Scene, context: &Context) {
         self.announced = None;
+        if let Some(directions) = &scene.directions {
+            if scene.place == Place::Lobby {
+                return page.text(wall_words::ROOM_CLOSED);
+            }
+            page.text(&format!(
+                "To join: {}",
+                wall_words::ways_to_join(directions, context.room_to_enter()).join(", ")
+            ));
+        }
         if context.has_rooms && scene.place == Place::Lobby {
             page.text(&format!("You are in the room {}. Type rooms to see the others.", context.room));
         }
@@ -121,7 +142,7 @@ impl Plain {
         match (&scene.own, &scene.overview, &scene.wall) {
             (Some(game), ..) => page.own_game(game),
             (_, Some(overview), _) => page.menu(overview),
-            (.., Some(wall)) => page.wall(wall),
+            (.., Some(wall)) => page.any_wall(wall),
             _ if scene.place == Place::Outside => page.text(Switch::Door.explain(false).whole()),
             _ => match &scene.boards[..] {
                 [] if scene.race.is_none() && page.lines.is_empty() => {
@@ -150,11 +171,11 @@ impl Plain {
                     return;
                 }
             }
-            // A comparison's boards already show how each bot stands.
-            Phase::Running if head.kind == RaceKind::Compare => return,
+            // Boards that are side by side already show a spectator how each racer stands.
+            Phase::Running if head.kind.is_side_by_side() && race.own.is_none() => return,
             Phase::Running | Phase::Finished => {}
         }
-        page.race(race, context.playing.is_some(), context.now);
+        page.race(race, context);
     }
 
     /// Notes a board, and returns whether to advise on a flood.
@@ -166,13 +187,15 @@ impl Plain {
         self.quick_boards == FLOOD_BOARDS
     }
 
-    /// Events come while the cursor is behind a prompt, so they start a fresh line and end with a new prompt.
+    /// Events start on a fresh line. Only somebody who is expected to type is prompted again after them.
     pub fn events(&mut self, events: Vec<Event>, context: &Context, out: &mut Output) {
         let mut pieces = Vec::new();
         let has_boards =
             events.iter().any(|event| matches!(event, Event::Board(_) | Event::SideBySide { .. }));
         let points_to_screen =
             has_boards && context.place == Place::Watching && self.starts_to_flood(context.now.real);
+        // A duellist is shown both boards with the result.
+        let has_a_duel = events.iter().any(|event| matches!(event, Event::Race(race) if race.is_own_duel()));
         for event in events {
             let mut page = Page::default();
             match event {
@@ -181,15 +204,15 @@ impl Plain {
                     page.boards_together(&states(&boards))
                 }
                 Event::SideBySide { changed, .. }
-                    if context.place == Place::Lobby && !has_a_search(&changed) =>
+                    if context.place == Place::Lobby && !has_a_search(&changed) && !has_a_duel =>
                 {
                     page.boards_together(&states(&changed))
                 }
                 Event::SideBySide { .. } => {}
-                Event::Wall { wall, .. } => page.wall(&wall),
+                Event::Wall { wall, .. } => page.any_wall(&wall),
                 Event::Dealt(game) => page.own_game(&game),
                 Event::Race(race) => self.race(&mut page, &race, context),
-                other => page.message(&other),
+                other => page.message(&other, context),
             }
             if !page.lines.is_empty() {
                 pieces.push(page.into_wire().into());
@@ -201,11 +224,16 @@ impl Plain {
             );
         }
         if !pieces.is_empty() {
-            out.push("\r\n");
+            if !std::mem::replace(&mut self.is_on_a_fresh_line, true) {
+                out.push("\r\n");
+            }
             for piece in pieces {
                 out.push(piece);
             }
-            self.prompt(context, out);
+            let is_onlooker = matches!(context.place, Place::Waiting | Place::Watching | Place::Wall);
+            if !is_onlooker || context.asked_secret.is_some() {
+                self.prompt(context, out);
+            }
         }
     }
 }
@@ -235,10 +263,10 @@ impl Page {
             Body::Help(help, _) => self.help(help),
             Body::Players(players, total) => self.players(players, *total),
             Body::Games(listing, games, total) => self.games(*listing, games, *total, context.now),
-            Body::Said(speech, hearers) => {
-                self.speech(speech);
-                if *hearers == 0 {
-                    self.line("* Nobody else is here to hear that.");
+            Body::Said(speech, remark) => {
+                self.speech(speech, context);
+                if let Some(remark) = remark {
+                    self.marked("* ", "  ", remark.whole());
                 }
             }
             Body::Progress(progress) => self.progress(progress),
@@ -246,6 +274,8 @@ impl Page {
             Body::Assignments(listed) => self.assignments(listed),
             Body::Switches(switches) => self.switches(*switches),
             Body::Nothing
+            | Body::AskSecret(_)
+            | Body::Wall(_)
             | Body::Welcome(..)
             | Body::Scene(_)
             | Body::Adjusted(_)
@@ -258,9 +288,9 @@ impl Page {
         }
     }
 
-    pub fn message(&mut self, event: &Event) {
+    pub fn message(&mut self, event: &Event, context: &Context) {
         match event {
-            Event::Say(speech) => self.speech(speech),
+            Event::Say(speech) => self.speech(speech, context),
             Event::Notice(Notice::Announcement(text)) => self.marked("*** Teacher: ", "*** ", text),
             Event::Notice(notice) => self.marked("* ", "  ", notices::wording(notice).wording.whole()),
             Event::Par(game) => self.line(format!("* Game {} has {}.", game.id, par(game))),
@@ -272,8 +302,13 @@ impl Page {
         }
     }
 
-    fn speech(&mut self, speech: &Speech) {
+    fn speech(&mut self, speech: &Speech, context: &Context) {
         let mark = if speech.teacher { " (teacher)" } else { "" };
-        self.marked(&format!("<{}{mark}> ", speech.from), "  | ", &speech.text);
+        let to = match &speech.to {
+            None => String::new(),
+            Some(Addressee::Person(person)) if Some(person.id) == context.id() => " to you".into(),
+            Some(addressee) => format!(" to {}", addressee.name()),
+        };
+        self.marked(&format!("<{}{mark}{to}> ", speech.from), "  | ", &speech.text);
     }
 }

@@ -1,5 +1,7 @@
 //! The teacher's view of the class, with those who need help first.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::Page;
 use crate::{
     commands::ClassProgress,
@@ -8,17 +10,17 @@ use crate::{
     text,
 };
 
-/// A list with more rows than this scrolls its top out of a window of 24 lines.
+/// With more rows than this, the heading would scroll out of a window of 24 lines.
 const ROWS_IN_VIEW: usize = 16;
+/// Paragraphs of more lines than this may scroll too, once the absent and the sums have followed.
+const PARAGRAPHS_IN_VIEW: usize = 14;
 /// This many names fill a line or two.
 const NAMES_SHOWN: usize = 8;
 const SECTIONS_SHOWN: usize = 3;
 
 fn some_names(entries: &[&Progress], most: usize) -> String {
     let names: Vec<String> = entries.iter().take(most).map(|entry| name(entry)).collect();
-    let more =
-        if entries.len() > most { format!(" and {} more", entries.len() - most) } else { String::new() };
-    names.join(", ") + &more
+    text::with_more(names.join(", "), entries.len() - names.len())
 }
 
 fn heading(plan: &Plan) -> String {
@@ -31,10 +33,6 @@ fn heading(plan: &Plan) -> String {
         Some(title) => format!("Progress on {title} ({boards})"),
         None => format!("Progress on {boards}"),
     }
-}
-
-fn stage_in_words(stage: Stage) -> String {
-    stage.name().replace('-', " ")
 }
 
 fn name(entry: &Progress) -> String {
@@ -64,16 +62,23 @@ fn facts(entry: &Progress, boards: usize) -> String {
 impl Page {
     pub fn progress(&mut self, progress: &ClassProgress) {
         self.text(&heading(&progress.plan));
+        let top = self.lines.len();
         let (absent, mut others): (Vec<&Progress>, Vec<&Progress>) =
             progress.listed.iter().partition(|entry| entry.whereabouts == Whereabouts::Absent);
         // Those who have left, such as another day's section, must not bury those in the room.
         others.sort_by_key(|entry| entry.whereabouts >= Whereabouts::Left);
         let boards = progress.plan.boards.len();
-        let row = |entry: &&Progress| vec![stage_in_words(entry.stage), name(entry), facts(entry, boards)];
-        self.table(&others.iter().map(row).collect::<Vec<_>>());
+        let row = |entry: &&Progress| vec![entry.stage.in_words(), name(entry), facts(entry, boards)];
+        if others.len() <= ROWS_IN_VIEW {
+            self.table(&others.iter().map(row).collect::<Vec<_>>());
+        } else {
+            self.stages_in_paragraphs(&others, boards);
+        }
+        let is_top_out_of_view = self.lines.len() - top > PARAGRAPHS_IN_VIEW && others.len() > ROWS_IN_VIEW;
         self.more(progress.listed.len(), progress.total());
         self.absentees(absent.clone());
-        if others.len() > ROWS_IN_VIEW {
+        if is_top_out_of_view {
+            self.text(&format!("{}, in short:", heading(&progress.plan)));
             self.repeat_who_needs_help(&others);
         }
 
@@ -81,12 +86,30 @@ impl Page {
         let mut sums = Vec::new();
         for (stage, count) in progress.counts {
             let count = if stage == Stage::NotStarted { count - absent.len() } else { count };
-            sums.push(format!("{count} {}", stage_in_words(stage)));
+            sums.push(format!("{count} {}", stage.in_words()));
         }
         if !absent.is_empty() {
             sums.push(format!("{} absent", absent.len()));
         }
         self.text(&format!("{}.", sums.join(", ")));
+    }
+
+    /// Runs each stage's students together, which takes about a third of the rows.
+    fn stages_in_paragraphs(&mut self, entries: &[&Progress], boards: usize) {
+        for stage in entries.chunk_by(|a, b| a.stage == b.stage) {
+            let mut line = format!("  {:<12}", stage[0].stage.in_words());
+            let indent = line.len();
+            for entry in stage {
+                let facts = facts(entry, boards);
+                let item = if facts.is_empty() { name(entry) } else { format!("{} ({facts})", name(entry)) };
+                if line.len() > indent && line.width() + 2 + item.width() > self.width {
+                    self.line(std::mem::replace(&mut line, " ".repeat(indent)));
+                }
+                line += if line.len() > indent { "  " } else { " " };
+                line += &item;
+            }
+            self.line(line);
+        }
     }
 
     /// Repeats the names of those who are stuck or have not started, under a list whose top is out of view.
@@ -98,7 +121,7 @@ impl Page {
                 self.marked(
                     "  ",
                     "    ",
-                    &format!("{} here: {}", stage_in_words(stage), some_names(&named, 3 * NAMES_SHOWN)),
+                    &format!("{} here: {}", stage.in_words(), some_names(&named, 3 * NAMES_SHOWN)),
                 );
             }
         }

@@ -2,19 +2,25 @@
 
 use super::{Page, has_a_search, states};
 use crate::{
-    game::Now,
-    hall::{RaceView, Standing},
-    session::Phase,
+    commands::Context,
+    hall::{RaceKind, RaceView, Standing},
+    session::{Phase, Place},
     text,
-    view::race_words::{race_summary, race_title, stage},
+    view::{
+        duel_words,
+        race_words::{race_summary, race_title, stage},
+    },
 };
 
+/// This many final places fit a window of 24 lines, with their heading and the prompt.
+const FINAL_PLACES: usize = 21;
+
 impl Page {
-    /// Writes how a race stands. If the reader is `racing`, and so busy with a board, a running race takes one line.
-    pub fn race(&mut self, view: &RaceView, racing: bool, now: Now) {
+    /// Writes how a race stands. For a reader who is busy with a board, a running race takes one line.
+    pub fn race(&mut self, view: &RaceView, context: &Context) {
         let head = &view.head;
         let par = head.par.map(|par| format!(" Par is {par}.")).unwrap_or_default();
-        let left = head.seconds_left(now).unwrap_or(0);
+        let left = head.seconds_left(context.now).unwrap_or(0);
         match head.phase {
             Phase::Open => self.text(&race_summary(view)),
             Phase::Countdown => {
@@ -23,7 +29,7 @@ impl Page {
                 }
                 self.line(format!("{} starts in {}...", race_title(head), left.max(1)));
             }
-            Phase::Running if racing => self.rivals(view),
+            Phase::Running if context.playing.is_some() => self.rivals(view),
             Phase::Running => {
                 self.text(&format!(
                     "{}: {} of {} done, {} left.{par}",
@@ -34,6 +40,7 @@ impl Page {
                 ));
                 self.standings(view, 5);
             }
+            Phase::Finished if head.kind == RaceKind::Duel => self.duel_result(view),
             Phase::Finished
                 if head.round == 1 && head.standings.iter().all(|standing| standing.status.is_none()) =>
             {
@@ -46,9 +53,25 @@ impl Page {
                 let par = if head.is_contest() { String::new() } else { par };
                 let by = if head.by_expanded { ", by boards expanded" } else { "" };
                 self.text(&format!("Race {} is finished.{par} Standings{by}:", head.id));
-                self.standings(view, 10);
-                self.line("Type again for a rematch.");
+                self.standings(view, FINAL_PLACES);
+                // Somebody who only follows one of the players goes on watching, and has no part in a rematch.
+                if context.place == Place::Lobby {
+                    self.line("Type again for a rematch.");
+                }
             }
+        }
+    }
+
+    fn duel_result(&mut self, view: &RaceView) {
+        if view.own.is_some() && !view.boards.is_empty() {
+            self.boards_together(&states(&view.boards));
+        }
+        if !view.boards.is_empty() {
+            self.standings(view, 2);
+        }
+        self.text(&duel_words::result(&view.head));
+        if view.own.is_some() {
+            self.line("Type again for a rematch.");
         }
     }
 
@@ -64,6 +87,9 @@ impl Page {
         let news = format!("{}: {effort}, {}", rival.player, stage(rival, &view.head));
         match view.boards.iter().find(|board| board.mover.id == rival.player.id) {
             Some(board) => self.marked("* ", "  ", &format!("{news}, at {}", board.board_in_view())),
+            None if view.head.kind == RaceKind::Duel && rival.solved > 0 => {
+                self.marked("* ", "  ", &format!("{news}. You have a few seconds to finish."))
+            }
             None => self.marked(
                 "* ",
                 "  ",
@@ -96,7 +122,9 @@ impl Page {
             cells.extend([text::count(standing.moves, "move") + &over, stage(standing, &view.head)]);
             cells
         };
-        self.table(&view.standings(most).map(row).collect::<Vec<_>>());
+        let rows: Vec<_> = view.standings(most).map(row).collect();
+        self.table(&rows);
+        self.more(rows.len(), view.head.racers());
     }
 }
 

@@ -2,8 +2,9 @@
 
 import { openBotsDialog } from "./bots.js";
 import { SPEEDS, speedInWords } from "./choices.js";
-import { Dialog } from "./dialogs.js";
-import { button, byId, labelled, menuById, setOptions } from "./dom.js";
+import { Dialog, attempt, toast } from "./dialogs.js";
+import { button, byId, labelled, menu, menuById, setOptions } from "./dom.js";
+import { sendChallenge } from "./duels.js";
 import { boardLink } from "./joining.js";
 
 /** @import { Hall } from "./hall.js" */
@@ -30,27 +31,42 @@ function controlsOf(hall, runControl) {
   const done = () => (hall.own && (hall.own.status === "solved" || !hall.own.solvable) ? hall.scene.assigned : undefined);
   const board = () => hall.scene.boards[0];
   const isRacing = () => hall.scene.race && hall.scene.race.kind !== "compare";
+  const isDuel = () => hall.scene.race?.kind === "duel";
+  const isOwnDuel = () => isDuel() && hall.scene.race?.standings.some(({ player }) => player === hall.name);
   const runBots = () => openBotsDialog(hall, "Run bots on this board", hall.own?.status === "playing" ? hall.own.current : board().start);
   return [
     { label: "Next board", rank: "main", run: () => hall.changeScene(`play assignment ${done()?.assignment}`), applies: () => done()?.left },
     { label: "Back to the lobby", rank: "main", run: leave, applies: () => done()?.left === 0 },
     plain("Start", "main", "start"),
-    { label: "Again", rank: "main", run: () => hall.changeScene("again"), applies: () => may("again") && !done() },
+    { label: "Rematch", rank: "main", run: () => attempt(() => sendChallenge(hall, "again")), applies: () => may("again") && isOwnDuel() && hall.challenges.length === 0 },
+    { label: "Again", rank: "main", run: () => hall.changeScene("again"), applies: () => may("again") && !done() && !isDuel() },
     plain("Go on", "main", "go"),
     plain("Pause", "main", "pause"),
     plain("Step", "beside", "step"),
     plain("Undo", "beside", "undo"),
     plain("Hint", "beside", "hint"),
     plain("Give up this round", "beside", "skip"),
+    { label: "Previous game", rank: "beside", run: () => hall.changeScene("previous"), applies: () => may("previous") },
+    { label: "Next game", rank: "beside", run: () => hall.changeScene("next game"), applies: () => may("previous") },
     plain("Restart", "more", "restart"),
     plain("Explain", "more", "explain"),
     { label: "Run bots on it", rank: "more", run: runBots, applies: () => board() && !isRacing() && (may("bot takeover") || may("bot") || may("speed")) },
     plain("Stop the bot", "more", "stop"),
     ...["random", "greedy", "solver"].map((bot) => plain(`Add a ${bot} bot`, "more", `add ${bot}`, "add")),
+    { label: "Add a waiting bot", rank: "more", run: () => chooseWaitingBot(hall), applies: () => may("add") },
     plain("End this round", "more", "next"),
     plain("End the race", "more", "end"),
     { label: "Link to this board", rank: "more", run: () => showLink(board().start), applies: () => board() && !hall.scene.race },
   ];
+}
+
+/** @param {Hall} hall */
+async function chooseWaitingBot(hall) {
+  const players = (await hall.runOrShowRefusal("who"))?.players ?? [];
+  const bots = menu(players.filter(({ opponent }) => opponent).map(({ name }) => [name, name]));
+  if (bots.options.length === 0) return toast("No bot is waiting. Start one with: puzzlehall bot --wait");
+  const submit = async () => (await hall.runOrThrow(`add ${bots.value}`)) && hall.updateScene("look");
+  return void new Dialog({ title: "Add a waiting bot", body: [labelled("Bot", bots)], verb: "Add", submit });
 }
 
 /** @param {string} code */

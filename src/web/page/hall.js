@@ -40,6 +40,8 @@ export class Hall extends EventTarget {
   scene = { place: "lobby", boards: [], note: "" };
   /** @type {string[]} The commands that the server says are allowed and of use here. */
   offers = [];
+  /** @type {Challenge[]} The open challenges to the player, and then their own. */
+  challenges = [];
   /** The state of the scene when `offers` were last asked for. */
   #offeredFor = "";
   /** @type {WeakMap<Game | Race, number>} */
@@ -137,7 +139,8 @@ export class Hall extends EventTarget {
   /** @param {Reply} reply A reply that has a whole scene. */
   showScene(reply) {
     const { place = "lobby", game, games = [], race, speed, paused } = reply;
-    const boards = [...(game && game.status !== "abandoned" ? [game] : []), ...games];
+    const first = game && game.status !== "abandoned" ? [game] : [];
+    const boards = [...first, ...games.filter(({ id }) => id !== first[0]?.id)];
     const note = reply.outlook ?? (place === "watching" && boards.length === 0 ? wordsOf(reply) : "");
     this.scene = { place, boards, race, speed, paused, note, assigned: reply.assigned_board };
     [...boards, ...(race ? [race] : [])].forEach((thing) => this.#received.set(thing, performance.now()));
@@ -161,6 +164,10 @@ export class Hall extends EventTarget {
   /** @param {Game} game */
   #takeBoard(game) {
     this.#received.set(game, performance.now());
+    // Whoever is being watched has gone on from their duel to something else.
+    if (this.scene.race && this.scene.race.kind !== "race" && game.status === "playing" && game.race !== this.scene.race.id) {
+      this.scene = { place: this.scene.place, boards: [], note: "" };
+    }
     const { boards, race } = this.scene;
     const known = boards.findIndex((other) => other.id === game.id);
     const own = game.player === this.name && !game.replay;
@@ -176,9 +183,10 @@ export class Hall extends EventTarget {
   #takeRace(race) {
     this.#received.set(race, performance.now());
     if (race.id !== this.scene.race?.id) {
-      // This is either the result of a race that the player has left, or a new race that the teacher has gathered them into.
+      // This is the result of a race that the player has left, or a new one that has begun for them or for whom they watch.
       if (race.status === "finished") return;
-      this.scene = { place: "waiting", boards: [], note: "" };
+      const isRacer = race.standings.some(({ player }) => player === this.name);
+      this.scene = { place: isRacer ? "waiting" : "watching", boards: this.scene.boards.filter((game) => game.race === race.id), note: "" };
     }
     this.scene.race = race;
     if (race.status === "finished") {
@@ -219,6 +227,14 @@ export class Hall extends EventTarget {
     this.dispatchEvent(new CustomEvent("arrive", { detail: lost }));
   }
 
+  async #askForOffers() {
+    const help = await this.sendLine("help");
+    if (!help.offers) return;
+    // Somebody who follows one of a duel's players is still watching after its end.
+    if (help.place === "watching" && this.scene.place === "lobby") this.scene.place = "watching";
+    this.#announceChange(help);
+  }
+
   /** @param {Reply} [reply] The reply that brought the change, if one did. */
   #announceChange(reply) {
     const { place, race } = this.scene;
@@ -226,8 +242,10 @@ export class Hall extends EventTarget {
     if (reply?.offers) {
       this.offers = reply.offers;
       this.playPaused = Boolean(reply.play_paused);
+      // Only a reply with a whole scene has an account, and so says which challenges are open.
+      if (reply.account) this.challenges = reply.challenges ?? [];
     } else if (situation !== this.#offeredFor) {
-      this.sendLine("help").then((help) => help.offers && this.#announceChange(help));
+      this.#askForOffers();
     }
     this.#offeredFor = situation;
     this.dispatchEvent(new Event("change"));

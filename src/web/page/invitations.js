@@ -1,8 +1,11 @@
-// What waits for the player in the lobby: assignments, races, their room, and a name or a login.
+// What waits for the player in the lobby: assignments, races, opponents, their room, and a name or a login.
 
 import { chooseName, openLoginDialog } from "./account.js";
+import { attempt } from "./dialogs.js";
 import { byId, count, make, replaceRows, smallButton } from "./dom.js";
+import { sendChallenge } from "./duels.js";
 import { identity } from "./identity.js";
+import { chosenPuzzle } from "./lobby.js";
 
 /** @import { Hall } from "./hall.js" */
 /** @typedef {{text: string, verb?: string, about?: string, run?: () => unknown, isPressing?: boolean}} Invitation */
@@ -66,7 +69,7 @@ function aboutThePlayer(hall, { place, offers, account, assigned, assignments, o
  * @param {Hall} hall
  * @param {Reply} here
  */
-function toPlay(hall, { races = [], assigned, title, boards = 1, done = 0, assignments = [] }) {
+function toPlay(hall, { races = [], opponents = [], assigned, title, boards = 1, done = 0, assignments = [] }) {
   /** @type {Invitation[]} */
   const invitations = [];
   if (linkedBoard) {
@@ -89,6 +92,11 @@ function toPlay(hall, { races = [], assigned, title, boards = 1, done = 0, assig
   for (const open of assignments) {
     const name = open.title ?? `Assignment ${open.id}`;
     invitations.push({ text: `${name} is open: board ${open.done + 1} of ${open.boards}.`, verb: "Play it", about: name, run: () => hall.changeScene(`play assignment ${open.id}`) });
+  }
+  for (const { name, puzzle } of opponents) {
+    const challenge = () => attempt(() => sendChallenge(hall, `challenge ${name} ${chosenPuzzle()}`));
+    if (puzzle) invitations.push({ text: `${name} waits for a duel on ${puzzle}.`, verb: "Accept", about: name, run: () => hall.changeScene(`accept ${name}`) });
+    else invitations.push({ text: `The bot ${name} waits for an opponent.`, verb: "Challenge", about: name, run: challenge });
   }
   return [...invitations, ...races.filter(({ by_teacher }) => !by_teacher).map(race)];
 }

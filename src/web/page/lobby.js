@@ -4,6 +4,7 @@ import { BoardView } from "./board.js";
 import { openBotsDialog } from "./bots.js";
 import { BOTS, SEARCHES, offerSizesAndGoals, onOneLine } from "./choices.js";
 import { byId, field, menuById, setOptions } from "./dom.js";
+import { openChallengeDialog } from "./duels.js";
 
 /** @import { Hall } from "./hall.js" */
 
@@ -11,7 +12,7 @@ import { byId, field, menuById, setOptions } from "./dom.js";
 const checked = (group) => /** @type {HTMLInputElement} */ (document.querySelector(`[name=${group}]:checked`)).value;
 
 /** Returns the command words for the puzzle that is chosen or typed. */
-function chosenPuzzle() {
+export function chosenPuzzle() {
   const typed = byId("typing").hasAttribute("open") && onOneLine(field("typed").value);
   return typed || [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
 }
@@ -56,5 +57,7 @@ export function setUpLobby(hall) {
   }
   byId("compare").addEventListener("click", () => openBotsDialog(hall, "Compare bots", chosenPuzzle()));
   hall.addEventListener("change", () => (field("compare").disabled = !hall.offers.includes("bot")));
+  byId("challenge").addEventListener("click", () => openChallengeDialog(hall, chosenPuzzle()));
+  hall.addEventListener("change", () => (field("challenge").disabled = !hall.offers.includes("challenge")));
   hall.addEventListener("person", () => (field("typed").value = ""));
 }

@@ -3,6 +3,7 @@
 import { logInFromLink, setUpAccount } from "./account.js";
 import { setUpChat } from "./chat.js";
 import { byId, setText } from "./dom.js";
+import { setUpChallenges } from "./duels.js";
 import { Hall } from "./hall.js";
 import { playLinkedBoard, setUpInvitations } from "./invitations.js";
 import { linkedRoom } from "./joining.js";
@@ -12,7 +13,7 @@ import { Stage } from "./stage.js";
 
 const hall = new Hall();
 new Stage(hall);
-for (const setUp of [setUpAccount, setUpLobby, setUpInvitations, setUpLists, setUpChat]) setUp(hall);
+for (const setUp of [setUpAccount, setUpLobby, setUpInvitations, setUpChallenges, setUpLists, setUpChat]) setUp(hall);
 
 hall.addEventListener("change", () => {
   setText(byId("room"), hall.room);

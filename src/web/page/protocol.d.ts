@@ -1,22 +1,22 @@
 // Generated from src/protocol, which has the comments, by: UPDATE_TYPES=1 cargo test --lib protocol
 
-type Message = { "type": "hello", protocol: number, name: string, token: string, room: string, } | { "type": "ok" } & Answer | { "type": "error" } & Failure | { "type": "board", game: Game, } | { "type": "race", race: Race, } | { "type": "wall", games: Array<number>, total: number, race: number | null, projector?: Projector, } | { "type": "say", from: string, text: string, bot: boolean, teacher: boolean, } | { "type": "notice", text: string, teacher: boolean, place: string, name: string, kind: string, news: string, room: string, } | { "type": "bye", reason: string, text: string, } | { "type": "unknown" };
+type Message = { "type": "hello", protocol: number, name: string, token: string, room: string, } | { "type": "ok" } & Answer | { "type": "error" } & Failure | { "type": "board", game: Game, } | { "type": "race", race: Race, } | { "type": "wall", games: Array<number>, total: number, race: number | null, projector?: Projector, } | { "type": "say", from: string, text: string, bot: boolean, teacher: boolean, to?: string, } | { "type": "notice", text: string, teacher: boolean, place: string, name: string, kind: string, news: string, room: string, from?: string, } | { "type": "bye", reason: string, text: string, } | { "type": "unknown" };
 
-type Answer = { message?: string, place?: string, game?: Game, games?: Array<Game>, race?: Race, races?: Array<Race>, players?: Array<Player>, total?: number, hint?: string, remaining?: number, solution?: Array<string>, optimal?: boolean, name?: string, token?: string, assigned?: string, speed?: string, paused?: boolean, counts?: { [key in string]: number }, switches?: { [key in string]: boolean }, download?: string, offers?: Array<string>, new_token?: string, title?: string, boards?: number, solved?: number, news?: string, play_paused?: boolean, outlook?: string, projector?: Projector, room?: string, rooms?: Array<Room>, own_room?: string, done?: number, assignments?: Array<Assignment>, announcement?: string, explanation?: Array<ExplanationPart>, assigned_board?: AssignedBoard, account?: string, has_work?: boolean, };
+type Answer = { message?: string, place?: string, game?: Game, games?: Array<Game>, race?: Race, races?: Array<Race>, players?: Array<Player>, total?: number, hint?: string, remaining?: number, solution?: Array<string>, optimal?: boolean, name?: string, token?: string, assigned?: string, speed?: string, paused?: boolean, counts?: { [key in string]: number }, switches?: { [key in string]: boolean }, download?: string, offers?: Array<string>, new_token?: string, title?: string, boards?: number, solved?: number, news?: string, play_paused?: boolean, outlook?: string, projector?: Projector, room?: string, rooms?: Array<Room>, own_room?: string, done?: number, assignments?: Array<Assignment>, announcement?: string, explanation?: Array<ExplanationPart>, assigned_board?: AssignedBoard, account?: string, has_work?: boolean, challenges?: Array<Challenge>, opponents?: Array<Opponent>, };
 
 type Failure = { code: ErrorCode, message: string, news?: string, game?: Game, };
 
 type ErrorCode = "unknown-command" | "bad-argument" | "illegal-move" | "not-now" | "not-found" | "name-taken" | "forbidden" | "too-long" | "too-fast" | "busy" | "unknown";
 
-type Game = { id: number, player: string, bot: boolean, puzzle: string, start: string, current: string, cells: Array<Array<number>>, legal: Array<string>, moves: number, par: number | null, solvable: boolean, assisted: boolean, status: string, last: string | null, seconds: number, watchers: number, race?: number, idle?: number, group?: string, replay?: boolean, fresh?: boolean, dead_end?: string, frozen?: boolean, goal: Array<Array<number>>, search?: Search, };
+type Game = { id: number, player: string, bot: boolean, puzzle: string, start: string, current: string, cells: Array<Array<number>>, legal: Array<string>, moves: number, par: number | null, solvable: boolean, assisted: boolean, status: string, last: string | null, seconds: number, watchers: number, race?: number, idle?: number, group?: string, replay?: boolean, fresh?: boolean, dead_end?: string, frozen?: boolean, goal: Array<Array<number>>, search?: Search, cutoff?: string, };
 
 type Search = { kind: string, expanded: number, generated: number, frontier: number, done: boolean, board: string, cells: Array<Array<number>>, g: number, h: number, f: number, limit: number | null, depths: Array<number>, depths_per_band: number, outcome: string | null, verdict: string | null, title: string, successors?: Array<SearchNode>, next?: Array<SearchNode>, path?: Array<SearchNode>, path_moves?: number, };
 
 type Race = { id: number, kind: string, host: string, status: string, puzzle: string, fewest: boolean, blind: boolean, par: number | null, seconds_left: number | null, racers: number, solved: number, standings: Array<Standing>, frozen?: boolean, round: number, rounds: number, pace?: number, goal: Array<Array<number>>, by_teacher: boolean, heading: string, rule: string, state: string, };
 
-type Standing = { place: number, player: string, bot: boolean, moves: number, status: string, progress: number, seconds: number | null, expanded?: number, solved: number, crashed?: boolean, score: string, };
+type Standing = { place: number, player: string, bot: boolean, moves: number, status: string, progress: number, seconds: number | null, expanded?: number, solved: number, crashed?: boolean, score: string, wins?: number, };
 
-type Player = { name: string, bot: boolean, teacher: boolean, status: string, moves?: number, assisted?: boolean, solved?: number, here?: boolean, whereabouts?: string, muted?: boolean, student?: boolean, };
+type Player = { name: string, bot: boolean, teacher: boolean, status: string, moves?: number, assisted?: boolean, solved?: number, here?: boolean, whereabouts?: string, muted?: boolean, student?: boolean, watching?: string, opponent?: boolean, };
 
 type Projector = { showing: string, player: string | null, paused: boolean, assigned: string | null, title: string | null, counts: { [key in string]: number } | null, page: number, pages: number, here: number, arrivals: Array<string>, bots_paused: boolean, explanation?: Array<ExplanationPart>, };
 
@@ -29,6 +29,10 @@ type SearchNode = { cells: Array<Array<number>>, g: number, h: number, f: number
 type ExplanationPart = { text?: string, table?: Array<Array<string>>, };
 
 type AssignedBoard = { assignment: number, name: string, board: number, boards: number, left: number, };
+
+type Challenge = { from: string, to: string | null, puzzle: string, rematch: boolean, };
+
+type Opponent = { name: string, bot: boolean, puzzle: string | null, };
 
 type Who = { "student": number } | { "guest": number };
 
@@ -52,7 +56,7 @@ type WallState = { showing: string, player: string | null, displays: number, };
 
 type Demonstration = { games: Array<number>, speed: string | null, paused: boolean, };
 
-type ChatLine = { from: string, who: Who, teacher: boolean, text: string, };
+type ChatLine = { from: string, who: Who, teacher: boolean, text: string, to: string | null, };
 
 type BoardPreview = { code: string, puzzle: "lights" | "slide", cells: Array<Array<number>>, goal: Array<Array<number>>, par: number | null, solvable: boolean, };
 

@@ -20,6 +20,7 @@ export function title({ scene: { race, boards, assigned }, own }) {
 /** @param {Hall} hall */
 export function subtitle(hall) {
   const { race, boards } = hall.scene;
+  if (race?.kind === "duel" && race.status === "finished") return race.rule;
   if (race) return `${race.rule} · ${raceState(race, hall.secondsSinceReceived(race))}`;
   if (boards[0]?.replay) return "This game is over. You are seeing its moves again.";
   return hall.own?.status === "playing" ? rules(hall.own) : "";
@@ -28,6 +29,7 @@ export function subtitle(hall) {
 /** @param {Hall} hall */
 export function verdict({ scene, own, name }) {
   const { race, boards, assigned, note } = scene;
+  if (race?.kind === "duel" && race.status === "finished") return race.state;
   const ofRace = race && race.kind !== "compare" && raceVerdict(race, name, own);
   if (ofRace) return ofRace;
   const game = own ?? (race ? undefined : boards[0]);
@@ -46,11 +48,11 @@ export function verdict({ scene, own, name }) {
  * @param {string} name
  * @param {Game | undefined} own
  */
-function raceVerdict({ standings, status, racers, rounds, fewest }, name, own) {
+function raceVerdict({ kind, standings, status, racers, rounds, fewest }, name, own) {
   const winners = standings.filter(({ place, solved }) => place === 1 && solved > 0).map(({ player }) => player);
   const place = standings.find(({ player }) => player === name)?.place;
   const isSettled = status === "finished" || (rounds === 1 && !fewest);
-  if (winners.includes(name) && isSettled) return winners.length > 1 ? "You share first place!" : "You won the race!";
+  if (winners.includes(name) && isSettled) return winners.length > 1 ? "You share first place!" : `You won the ${kind === "duel" ? "duel" : "race"}!`;
   const winner = winners.length > 0 && isSettled ? `${winners[0]}${winners.length > 1 ? ` and ${winners.length - 1} more have` : " has"} won.` : "";
   if (status === "finished") return `${winner || "The race is over."}${place ? ` You placed ${place} of ${racers}.` : ""}`;
   return winner && own?.status === "playing" ? `${winner} You can still finish.` : "";
@@ -60,7 +62,7 @@ function raceVerdict({ standings, status, racers, rounds, fewest }, name, own) {
 export function footnote({ own, scene, account }) {
   const deadEnd = (own ?? scene.boards[0])?.dead_end ?? "";
   if (scene.assigned) return `${deadEnd} ${account === "guest" ? "You are a guest, so this counts only after you log in." : ""}`.trim();
-  if (own?.status !== "solved") return deadEnd;
+  if (own?.status !== "solved" || scene.race?.kind === "duel") return deadEnd;
   if (own.assisted) return "You had help, so this game does not count for the top list.";
   if (!hasUsualGoal(own)) return "The top list has only games with the usual goal.";
   if (!own.fresh) return "This game does not count for the top list. Only a first try at a board that was dealt at random does.";

@@ -60,7 +60,7 @@ function showWaitingScreen() {
 function showRace(race) {
   if (race?.by_teacher && (race.id !== panel.race?.id || race.status !== panel.race.status)) byId("enlarged").hidden = true;
   panel.show(race);
-  setText(byId("comparison"), race?.kind === "compare" ? `${race.rule} · ${race.state}` : "");
+  setText(byId("comparison"), race?.kind === "compare" || race?.kind === "duel" ? `${race.rule} · ${race.state}` : "");
   cards.arrange(false);
   showAssignment();
   showWaitingScreen();

@@ -17,6 +17,9 @@ const DELAY_PER_GUESS: Duration = Duration::from_millis(150);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cost {
     Chat,
+    Tell,
+    TellTeacher,
+    Challenge,
     Game,
     Bot,
     Race,
@@ -45,6 +48,9 @@ impl Cost {
     fn for_one(self) -> Rate {
         match self {
             Self::Chat | Self::Name => rate(10, 1.0),
+            Self::Tell => rate(10, 0.5),
+            Self::TellTeacher => rate(5, 0.1),
+            Self::Challenge => rate(10, 0.2),
             Self::Game => rate(200, 100.0),
             Self::Bot => rate(30, 2.0),
             Self::Race => rate(10, 0.5),
@@ -58,10 +64,10 @@ impl Cost {
     /// Returns the limit for the whole hall. Everyday actions leave room for 300 people to do them twice in a row.
     fn for_the_hall(self) -> Rate {
         match self {
-            Self::Chat => rate(800, 20.0),
+            Self::Chat | Self::Tell | Self::TellTeacher => rate(800, 20.0),
             Self::Game => rate(4000, 2000.0),
             Self::Bot | Self::Query => rate(1200, 50.0),
-            Self::Race => rate(1200, 20.0),
+            Self::Race | Self::Challenge => rate(1200, 20.0),
             Self::Search => rate(1200, 60.0),
             Self::Name => rate(2000, 500.0),
             Self::WrongKey | Self::WrongCode => rate(20, 1.0),

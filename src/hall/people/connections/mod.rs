@@ -109,11 +109,18 @@ impl Connection {
     }
 }
 
+/// The connections in one room. Walls are kept apart, because they are in no count of people.
+#[derive(Debug, Default)]
+struct Occupants {
+    members: BTreeSet<ConnectionId>,
+    walls: BTreeSet<ConnectionId>,
+}
+
 #[derive(Debug, Default)]
 pub struct Connections {
     connections: FxHashMap<ConnectionId, Box<Connection>>,
     /// The connections in each room. A room without any has no entry.
-    by_room: FxHashMap<RoomId, BTreeSet<ConnectionId>>,
+    by_room: FxHashMap<RoomId, Occupants>,
     shares: Shares<(EvictionRank, ConnectionId)>,
     /// What each teacher has asked for once, and until when that can be confirmed.
     asked: FxHashMap<ConnectionId, (Irreversible, Time)>,
@@ -140,18 +147,34 @@ impl Connections {
         self.connections.iter().map(|(&id, connection)| (id, connection.as_ref()))
     }
 
+    /// Lists the room's connections, with the walls last.
     pub fn in_room(&self, room: RoomId) -> impl Iterator<Item = ConnectionId> {
-        self.by_room.get(&room).into_iter().flatten().copied()
+        self.by_room
+            .get(&room)
+            .into_iter()
+            .flat_map(|inside| inside.members.iter().chain(&inside.walls))
+            .copied()
     }
 
-    pub fn count_in(&self, room: RoomId) -> usize {
-        self.by_room.get(&room).map_or(0, BTreeSet::len)
+    pub fn count_members_in(&self, room: RoomId) -> usize {
+        self.by_room.get(&room).map_or(0, |inside| inside.members.len())
+    }
+
+    fn put_into(&mut self, room: RoomId, id: ConnectionId) {
+        let is_wall = self.member_of(id).is_none();
+        let inside = self.by_room.entry(room).or_default();
+        if is_wall {
+            inside.walls.insert(id);
+        } else {
+            inside.members.insert(id);
+        }
     }
 
     fn take_out_of(&mut self, room: RoomId, id: ConnectionId) {
         let Some(inside) = self.by_room.get_mut(&room) else { return };
-        inside.remove(&id);
-        if inside.is_empty() {
+        inside.members.remove(&id);
+        inside.walls.remove(&id);
+        if inside.members.is_empty() && inside.walls.is_empty() {
             self.by_room.remove(&room);
         }
     }
@@ -202,8 +225,8 @@ impl Connections {
             allowance: Allowance::default(),
         };
         self.shares.insert(connection.quota_owner, (eviction_rank, link.id));
-        self.by_room.entry(room).or_default().insert(link.id);
         self.connections.insert(link.id, Box::new(connection));
+        self.put_into(room, link.id);
         link
     }
 
@@ -244,6 +267,16 @@ impl Connections {
         }
     }
 
+    /// Takes a connection's member from it, with its pending mail and any teacher's rights.
+    pub fn make_wall(&mut self, id: ConnectionId) {
+        let Some(connection) = self.connections.get_mut(&id) else { return };
+        connection.member = None;
+        connection.mail = Mail::default();
+        let (room, address) = (connection.room, connection.address);
+        self.move_share(id, Some(QuotaOwner::Guest(address)), EvictionRank::Active);
+        self.set_room(id, room);
+    }
+
     pub fn make_teacher(&mut self, id: ConnectionId) {
         self.move_share(id, Some(QuotaOwner::Teacher), EvictionRank::Active);
     }
@@ -261,7 +294,7 @@ impl Connections {
         let Some(connection) = self.connections.get_mut(&id) else { return };
         let before = std::mem::replace(&mut connection.room, room);
         self.take_out_of(before, id);
-        self.by_room.entry(room).or_default().insert(id);
+        self.put_into(room, id);
     }
 
     pub fn wake(&mut self, id: ConnectionId) {

@@ -11,8 +11,10 @@ fn a_full_inbox_loses_chat_before_notices() {
         connections.open(None, Default::default(), Default::default(), EvictionRank::Active, Time::ZERO).id;
     connections.tell(id, Event::Notice(Notice::Muted(true)));
     for _ in 0..200 {
-        connections
-            .tell(id, Event::Say(Arc::new(Speech { from: person(1), teacher: false, text: "hi".into() })));
+        connections.tell(
+            id,
+            Event::Say(Arc::new(Speech { from: person(1), to: None, teacher: false, text: "hi".into() })),
+        );
     }
     let inbox = connections.take_mail(id).unwrap().inbox;
     assert!(inbox.len() == INBOX && matches!(inbox[0], Event::Notice(Notice::Muted(true))));

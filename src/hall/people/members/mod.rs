@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     course::Token,
     game::{ConnectionId, Player, PlayerId, RaceId, RoomId, StudentId, Time},
-    hall::{RaceView, StartRequest, Whereabouts},
+    hall::{Notice, RaceView, StartRequest, Whereabouts},
     session::Activity,
 };
 
@@ -164,6 +164,8 @@ pub struct Members {
     tokens: HashMap<Token, PlayerId>,
     students: HashMap<StudentId, PlayerId>,
     away: Away,
+    /// Each of these notices waits for a member who is away.
+    kept_notices: FxHashMap<PlayerId, Notice>,
     unsaved: FxHashSet<PlayerId>,
 }
 
@@ -277,11 +279,12 @@ impl Members {
             self.students.remove(&student);
         }
         self.tokens.remove(&member.token);
+        self.kept_notices.remove(&id);
         self.unsaved.insert(id);
         Some(member.player)
     }
 
-    /// Returns the member's previous activity. `Room::set_activity` must be the only caller.
+    /// Returns the member's previous activity. Only `actions/transitions.rs` may call this.
     pub fn set_activity(&mut self, id: PlayerId, activity: Activity) -> Option<Activity> {
         let before = std::mem::replace(&mut self.members.get_mut(&id)?.activity, activity);
         if before == Activity::Outside || before.race() != activity.race() {
@@ -317,6 +320,7 @@ impl Members {
         if let Presence::Away(since) = before {
             self.away.remove(id, room, since);
         }
+        self.kept_notices.remove(&id);
         missed
     }
 
@@ -388,6 +392,16 @@ impl Members {
         if let Some(member) = self.members.get_mut(&id) {
             member.again = Some(Box::new(again));
         }
+    }
+
+    pub fn keep_notice(&mut self, id: PlayerId, notice: Notice) {
+        if self.is_away(id) {
+            self.kept_notices.insert(id, notice);
+        }
+    }
+
+    pub fn kept_notice(&self, id: PlayerId) -> Option<&Notice> {
+        self.kept_notices.get(&id)
     }
 
     pub fn keep_result(&mut self, id: PlayerId, result: Box<RaceView>) {

@@ -67,6 +67,11 @@ impl Options {
         [HALL_ECHOES, NO_GO_AHEAD, SENDS_WINDOW, SENDS_TYPE].map(|switch| self.want(switch, true)).concat()
     }
 
+    /// Offers to echo, which stops the client's own echo. The hall then echoes nothing.
+    pub fn request_no_echo(&mut self) -> Vec<u8> {
+        self.want(HALL_ECHOES, true)
+    }
+
     pub fn request_line_mode(&mut self) -> Vec<u8> {
         self.wants_keys = false;
         [HALL_ECHOES, NO_GO_AHEAD].map(|switch| self.want(switch, false)).concat()

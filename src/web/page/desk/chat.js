@@ -11,11 +11,12 @@ export function setUpChat(live) {
   const log = byId("chat");
   /** @type {Map<ChatLine, HTMLElement>} */
   const shown = new Map();
-  const row = (/** @type {ChatLine} */ { from, who, teacher, text }) => {
-    if (teacher) return make("p", "teacher", make("bdi", "", text));
+  const row = (/** @type {ChatLine} */ { from, who, teacher, text, to }) => {
+    const addressee = to ? make("bdi", "to", to === "teacher" ? "to you" : `to ${to}`) : "";
+    if (teacher) return make("p", "teacher", addressee, make("bdi", "", text));
     const name = make("button", "", make("bdi", "", from));
     name.addEventListener("click", () => openPersonDialog(live, who));
-    return make("p", "", name, make("bdi", "", text));
+    return make("p", to === "teacher" ? "for-teacher" : "", name, addressee, make("bdi", "", text));
   };
   live.addEventListener("chat", () => {
     const isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < 40;

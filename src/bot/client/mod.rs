@@ -1,5 +1,7 @@
 //! A bot that plays over TCP, with the same strategies as the house bots.
 
+mod entering;
+
 use std::{io, time::Duration};
 
 use rand::RngExt;
@@ -19,11 +21,20 @@ use crate::{
 };
 
 const RETRY_DELAY: Duration = Duration::from_millis(100);
-const RACE_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 /// The most lines that the bot sends in a second. A faster bot puts several moves on each line.
 const LINE_RATE: f64 = 50.0;
+
+/// The way in which a bot comes by its boards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Play,
+    /// The bot joins the race with this number, or else the first that it finds.
+    Race(Option<u64>),
+    /// The bot waits in the lobby to be challenged, or to be added to a race.
+    Wait,
+}
 
 #[derive(Debug, Clone)]
 pub struct BotOptions {
@@ -32,7 +43,9 @@ pub struct BotOptions {
     pub max_moves: Option<u64>,
     /// The words after `play`.
     pub puzzle: String,
-    pub race: bool,
+    pub mode: Mode,
+    /// This tells the bot's owner what it is doing.
+    pub say: fn(&str),
 }
 
 pub struct Bot {
@@ -64,9 +77,18 @@ impl Bot {
         }
     }
 
-    /// Gets the next board, from a race or from `play`. `get_ready` is told of a race that has yet to start.
+    /// Gets the next board, from a race, a duel or `play`. `get_ready` is told of a race that has yet to start.
     pub async fn begin(&mut self, get_ready: &mut impl FnMut(&Race)) -> Result<Game, ClientError> {
-        if self.options.race { self.enter_race(get_ready).await } else { self.deal().await }
+        match self.options.mode {
+            Mode::Play => self.deal().await,
+            Mode::Race(wanted) => self.enter_race(wanted, get_ready).await,
+            Mode::Wait => self.await_opponent(get_ready).await,
+        }
+    }
+
+    /// Tells the bot's owner something, in a sentence that starts with the bot's name.
+    pub fn say(&self, predicate: &str) {
+        (self.options.say)(&format!("{} {predicate}", self.client.name()));
     }
 
     /// Waits for the board of the race's next round. Returns `None` if the race has no more rounds for this bot.
@@ -245,69 +267,6 @@ impl Bot {
         let solved = tokio::task::spawn_blocking(move || timed::solve(&board, SEARCH_TIME)).await;
         chooser.learn(board, solved.map_err(io::Error::other)?.ok_or_else(no_game_error)?);
         Ok(chooser.line(board, most, &mut self.dice))
-    }
-
-    /// Waits for a race, joins it, and returns the board that it deals.
-    async fn enter_race(&mut self, get_ready: &mut impl FnMut(&Race)) -> Result<Game, ClientError> {
-        loop {
-            let mut here = self.client.command("look").await?;
-            if here.place.as_deref() == Some("watching") {
-                here = self.client.command("leave").await?;
-            }
-            if let Some(new) = here.races.iter().flatten().find(|race| race.id > self.last_race) {
-                self.last_race = new.id;
-                match self.patiently(&format!("join {}", new.id)).await {
-                    Err(ClientError::Refused(_)) => continue,
-                    joined => here = joined?,
-                }
-            }
-            let Some(race) = here.race else {
-                sleep(RACE_POLL_INTERVAL).await;
-                continue;
-            };
-            self.last_race = self.last_race.max(race.id);
-            self.race = Some(race.clone());
-            let dealt =
-                here.game.filter(|game| game.status == "playing" && here.place.as_deref() == Some("playing"));
-            if let Some(game) =
-                if dealt.is_some() { dealt } else { self.await_start(race.id, get_ready).await? }
-            {
-                return Ok(game);
-            }
-        }
-    }
-
-    /// Waits for the race to deal the bot a board. Returns `None` if the race will not start.
-    async fn await_start(
-        &mut self,
-        id: u64,
-        get_ready: &mut impl FnMut(&Race),
-    ) -> Result<Option<Game>, ClientError> {
-        if let Some(race) = &self.race {
-            get_ready(race);
-        }
-        loop {
-            match self.client.next_push().await? {
-                Message::Board { game }
-                    if game.race == Some(id)
-                        && game.player == self.client.name()
-                        && game.status == "playing" =>
-                {
-                    return Ok(Some(*game));
-                }
-                Message::Race { race } if race.id > id || (race.id == id && race.status == "finished") => {
-                    return Ok(None);
-                }
-                // A bot never starts a race, so one that has become the host leaves and passes the role on.
-                Message::Race { race }
-                    if race.id == id && race.status == "open" && race.host == self.client.name() =>
-                {
-                    return self.client.command("leave").await.map(|_| None);
-                }
-                Message::Race { race } if race.id == id => self.race = Some(*race),
-                _ => {}
-            }
-        }
     }
 }
 
