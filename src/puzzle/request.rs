@@ -53,7 +53,7 @@ impl Request {
         })
     }
 
-    /// Names the puzzle in a sentence, such as `an easy 8-puzzle`. A typed board or a seed is not given away.
+    /// Names the puzzle in a sentence, such as `an easy 8-puzzle`. A typed board or a seed makes it `preset`.
     pub fn in_words(&self) -> String {
         let Shape { kind, size, .. } = self.shape;
         let noun = match (kind, size.rows) {
@@ -66,10 +66,10 @@ impl Request {
             Some(Level::Band(difficulty)) => format!("{} {noun}", difficulty.name()),
             Some(Level::Par(par)) => format!("{noun} of par {par}"),
         };
+        let words =
+            if self.board.is_some() || self.seed.is_some() { format!("preset {words}") } else { words };
         let starts_with_a_vowel = ["e", "8", "11-", "18-"].iter().any(|start| words.starts_with(start));
-        let article = if starts_with_a_vowel { "an" } else { "a" };
-        let is_chosen = self.board.is_some() || self.seed.is_some();
-        format!("{article} {words}{}", if is_chosen { " that was chosen beforehand" } else { "" })
+        format!("{} {words}", if starts_with_a_vowel { "an" } else { "a" })
     }
 
     pub(super) fn check_par(&self) -> Result<(), PuzzleError> {

@@ -287,7 +287,7 @@ fn in_plain_text_a_duel_ends_with_both_boards_and_the_score() {
     assert!(hall.pushed(&mut ada).contains("You have a few seconds to finish."));
     hall.pass(5.25);
     let ending = hall.pushed(&mut ada);
-    assert!(ending.contains("[0, 0, 0, 0, 0, 0]   [1, 1, 1, 1, 1, 1]"), "{ending}");
+    assert!(ending.contains("[0, 0, 0, 0, 0, 0]    [1, 1, 1, 1, 1, 1]"), "{ending}");
     assert!(
         ending.ends_with("Bob wins the duel. Score: Bob 1, Ada 0.\r\nType again for a rematch.\r\nlobby> ")
     );

@@ -225,7 +225,7 @@ fn the_standings_of_21_and_the_progress_of_30_fit_a_window_of_24_lines() {
         hall.pass(3.25);
         hall.send(&mut teacher, "end");
         let standings = hall.pushed(&mut teacher);
-        assert_eq!(standings.matches("unfinished").count(), 21, "{standings}");
-        assert_eq!(standings.contains("... and 9 more"), !is_whole);
+        assert_eq!(standings.matches("unfinished").count(), if is_whole { 21 } else { 20 }, "{standings}");
+        assert_eq!(standings.contains("... and 10 more"), !is_whole);
     }
 }

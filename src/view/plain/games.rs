@@ -239,6 +239,7 @@ impl Page {
             let state = match (game.status, game.thinking()) {
                 (Status::Solved, _) => format!("{moves}, solved"),
                 (Status::Playing, Some(search)) => searches::state(search),
+                (Status::Abandoned, _) if game.search.is_none() => format!("{moves}, unfinished"),
                 (Status::Playing | Status::Abandoned, _) => moves,
             };
             // A searcher's name is long, and says by itself that it is a bot's.

@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// This many final places fit a window of 24 lines, with their heading and the prompt.
+/// This many final places fit a window of 24 lines, with their heading and the prompt. A line on the rest takes one.
 const FINAL_PLACES: usize = 21;
 
 impl Page {
@@ -24,6 +24,9 @@ impl Page {
         match head.phase {
             Phase::Open => self.text(&race_summary(view)),
             Phase::Countdown => {
+                if head.kind == RaceKind::Duel && view.own.is_none() && left >= 3 {
+                    self.text(&format!("{}, on {}.", duel_words::pairing(head), head.shape.in_words()));
+                }
                 if head.round > 1 && left >= 3 {
                     self.standings(view, 5);
                 }
@@ -53,7 +56,7 @@ impl Page {
                 let par = if head.is_contest() { String::new() } else { par };
                 let by = if head.by_expanded { ", by boards expanded" } else { "" };
                 self.text(&format!("Race {} is finished.{par} Standings{by}:", head.id));
-                self.standings(view, FINAL_PLACES);
+                self.standings(view, FINAL_PLACES - usize::from(head.racers() > FINAL_PLACES));
                 // Somebody who only follows one of the players goes on watching, and has no part in a rematch.
                 if context.place == Place::Lobby {
                     self.line("Type again for a rematch.");

@@ -18,6 +18,7 @@ use crate::{
 const UTF8_BARS: &[char] = &[' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// The rows in a list of a search's boards: a heading and five boards.
 const LIST_ROWS: usize = 6;
+const CROWDED_HEIGHT: usize = 4;
 
 impl Canvas {
     /// Draws one game. `scale` is the count of boards that fills a bar in the picture of its search.
@@ -66,7 +67,12 @@ impl Canvas {
                 if game.watchers > 0 && self.width >= 45 {
                     facts.push(format!("{} watching", game.watchers));
                 }
-                self.line(&facts.join(if self.width >= 45 { "    " } else { " " }), PLAIN)
+                let gap = match self.width {
+                    ..30 => " ",
+                    30..45 => "   ",
+                    _ => "    ",
+                };
+                self.line(&facts.join(gap), PLAIN)
             }
             (Status::Abandoned, Some(search)) if search.has_failed() => {
                 self.line(&searches::state(search), BOLD)
@@ -167,6 +173,11 @@ impl Canvas {
             Status::Abandoned => inner.line("stopped", PLAIN),
         };
         let scale = Scale::fitting(game.board.shape(), inner.width, inner.height);
-        Block::stack(vec![name, inner.board(game, scale, None), moves])
+        let mut board = inner.board(game, scale, None);
+        // In a crowded grid, the names of a row stay on one line whatever the heights of its boards.
+        if inner.height <= CROWDED_HEIGHT {
+            board = board.centred(0, inner.height);
+        }
+        Block::stack(vec![name, board, moves])
     }
 }

@@ -28,6 +28,12 @@ enum MenuRow {
     Assignment(String),
 }
 
+impl MenuRow {
+    fn command(&self) -> Option<&String> {
+        if let Self::Choice { command, .. } = self { Some(command) } else { None }
+    }
+}
+
 #[derive(Default)]
 pub struct Menu {
     /// These are the commands of the choices on show, from the top.
@@ -77,18 +83,17 @@ impl Menu {
     ) -> Block {
         let canvas = Canvas { width: canvas.width.min(WIDEST_MENU), ..canvas };
         let rows = menu_rows(scene, overview, viewer, canvas.width);
-        self.commands.clear();
-        for row in &rows {
-            if let MenuRow::Choice { command, .. } = row {
-                self.commands.push(command.clone());
-            }
-        }
+        self.commands = rows.iter().filter_map(MenuRow::command).cloned().collect();
         let chosen = self.commands.get(self.position()).filter(|_| keys);
-        let is_chosen =
-            |row: &MenuRow| matches!(row, MenuRow::Choice { command, .. } if Some(command) == chosen);
-        let command_width = self.commands.iter().map(|command| command.width()).max().unwrap_or(0);
-        let mut blocks: Vec<Block> =
-            rows.iter().map(|row| draw_row(canvas, row, is_chosen(row), command_width)).collect();
+        let is_chosen = |row: &MenuRow| chosen.is_some() && row.command() == chosen;
+        let mut blocks = Vec::new();
+        for section in rows.chunk_by(|a, b| a.command().is_some() == b.command().is_some()) {
+            let command_width =
+                section.iter().filter_map(MenuRow::command).map(|command| command.width()).max();
+            blocks.extend(
+                section.iter().map(|row| draw_row(canvas, row, is_chosen(row), command_width.unwrap_or(0))),
+            );
+        }
         if blocks.len() > canvas.height {
             let height = canvas.height.saturating_sub(1).max(1);
             let first = (rows.iter().position(is_chosen).unwrap_or(0) + 1).saturating_sub(height);

@@ -222,6 +222,9 @@ impl Screen {
                     self.announcement = Some((text, context.now.real));
                 }
                 Event::Board(game) => {
+                    if game.last.is_none() && game.search.is_none() && context.place == Place::Watching {
+                        self.drop_instructions();
+                    }
                     page.ending(&game);
                     self.show_ending(&game);
                 }
@@ -231,7 +234,12 @@ impl Screen {
                     }
                 }
                 Event::Dealt(_) => self.overlay.clear(),
-                Event::Race(race) if race.head.phase == Phase::Countdown => self.overlay.clear(),
+                Event::Race(race) if race.head.phase == Phase::Countdown => {
+                    self.overlay.clear();
+                    if race.own.is_none() {
+                        self.drop_instructions();
+                    }
+                }
                 Event::Race(race) if race.head.phase == Phase::Finished && context.place != Place::Wall => {
                     self.drop_instructions();
                     let mut boards = race.boards.clone();

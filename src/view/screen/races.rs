@@ -59,6 +59,8 @@ impl Canvas {
             blocks.push(Block::space(if blocks.is_empty() { 0 } else { 2 }, 0));
             blocks.push(Block::list(column.iter().map(|racer| self.place(race, racer, width)).collect()));
         }
+        // Every page is as high as the first, so that the heading stays where it is.
+        blocks.push(Block::space(0, if footer.is_some() { height } else { 0 }));
         rows.push(Block::beside(blocks).widened(width));
         rows.extend(footer.map(|footer| self.line(&footer, PLAIN)));
         Block::list(rows)
