@@ -29,6 +29,7 @@ test("a duel from the challenge to the rematch, with a spectator who sees both b
   await photograph(fan, "duel-watched");
   await button(page, "Light 4").click();
   for (const reader of [page, fan]) await shows(reader, "#verdict", `${name} wins the duel. Score: ${name} 1, Bob 0.`);
+  assert.equal(await page.locator("#boards .game").count(), 2);
   await photograph(page, "duel-won");
 
   await button(page, "Rematch").click();

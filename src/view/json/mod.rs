@@ -18,7 +18,7 @@ use crate::{
     game::{GameState, Now, Snapshot},
     hall::{Account, Event, Frame, Introduction, Notice, Scene, Whereabouts},
     protocol::{self, Answer, Failure, Message, Refusal},
-    session::{Act, Place, Switch},
+    session::{Act, Phase, Place, Switch},
     text::Wording,
 };
 
@@ -67,7 +67,19 @@ pub fn event(event: Event, context: &Context, out: &mut Output) {
                 projector: wall.frame.as_ref().map(projector).map(Box::new),
             }
         }
-        Event::Race(view) => Message::Race { race: Box::new(race(&view, now)) },
+        Event::Race(view) => {
+            // A person's board is hidden from their opponent until the duel's end, and so has not been sent yet.
+            if view.is_own_duel() && view.head.phase == Phase::Finished {
+                for game in view
+                    .boards
+                    .iter()
+                    .filter(|game| Some(game.mover.id) != context.id() && !game.mover.is_bot())
+                {
+                    out.push(board(game, now));
+                }
+            }
+            Message::Race { race: Box::new(race(&view, now)) }
+        }
         Event::Say(speech) => Message::Say {
             from: speech.from.name().to_string(),
             text: speech.text.clone(),
