@@ -85,7 +85,7 @@ def try_wheel(wheel: Path, scratch: Path) -> None:
     lab = (ROOT / "tests/data/labs/hw3pr1.py").read_text().split("# step: pause")[0]
     (scratch / "hw3pr1.py").write_text(lab)
     assert "Score: 100 of 100" in output(program, "check", "lights", "hw3pr1.py")
-    serve = [program, "--listen", "127.0.0.1:0", "--web", "off", "--data", str(scratch / "data")]
+    serve = [program, "--listen", "127.0.0.1:0", "--web", "off", "--ssh", "off", "--data", str(scratch / "data")]
     with subprocess.Popen(serve, env=alone, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

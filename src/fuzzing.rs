@@ -19,7 +19,7 @@ use crate::{
         Board, Dice,
         board_file::{self, Layout},
     },
-    server::telnet::{Input, TelnetCodec},
+    server::{Input, RemoteTerminal, telnet::TelnetCodec},
     sheets::{
         Table, class_list,
         gradebook::{self, Columns, Export},

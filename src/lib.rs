@@ -9,7 +9,7 @@
 //! use puzzlehall::{Client, Config, Server};
 //!
 //! let mut config = Config::default();
-//! for (key, value) in [("listen", "127.0.0.1:0"), ("web", "off"), ("data", "off")] {
+//! for (key, value) in [("listen", "127.0.0.1:0"), ("web", "off"), ("ssh", "off"), ("data", "off")] {
 //!     config.set(key, value)?;
 //! }
 //! let server = Server::start(config).await?;

@@ -3,6 +3,7 @@
 use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use rand::RngExt;
+use russh::keys::PrivateKey;
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
 use crate::{
@@ -12,8 +13,9 @@ use crate::{
     puzzle::{Dice, Shape},
     server::{
         self, Shared, Worker,
-        config::{Config, DEFAULT_WEB_PORT},
+        config::{Config, DEFAULT_SSH_PORT, DEFAULT_WEB_PORT},
         listener,
+        ssh::{self, SshPort, host_key},
     },
     store::{self, Lost, Store},
     web,
@@ -35,6 +37,7 @@ pub struct StartError(String);
 pub struct Server {
     pub(crate) shared: Arc<Shared>,
     address: SocketAddr,
+    pub(crate) ssh: Option<SshPort>,
     pub(crate) site: Option<web::Site>,
     /// The file that holds the teacher key, unless the settings gave the key.
     pub(crate) key_file: Option<PathBuf>,
@@ -59,6 +62,8 @@ impl Server {
             }
             other => other.map(|(_, bound)| bound).transpose()?,
         };
+        let ssh = open_ssh(&config)?;
+        let ssh_port = ssh.as_ref().map(|(_, port, _)| port.clone());
         let (store, saved) = Store::open(config.data.as_deref(), config.max_stored_games, config.fresh)
             .map_err(|error| StartError(error.to_string()))?;
         let worker =
@@ -81,11 +86,22 @@ impl Server {
         let sign_ins =
             Arc::new(web::SignIns::load(config.data.as_deref(), teacher_key.as_deref().unwrap_or("")));
         let web = web.map(|(socket, web)| {
-            (socket, web::Addresses { terminals: address, web, public_url: config.public_url })
+            (
+                socket,
+                web::Addresses {
+                    terminals: address,
+                    web,
+                    ssh: ssh_port.clone(),
+                    public_url: config.public_url,
+                },
+            )
         });
-        let host = web::reachable_at(address).first().copied().unwrap_or(address.ip());
+        let host_of = |bound: SocketAddr| web::reachable_at(bound).first().copied().unwrap_or(bound.ip());
+        let reachable_ssh =
+            ssh_port.as_ref().filter(|ssh| !ssh.address.ip().is_loopback() || address.ip().is_loopback());
         let directions = Arc::new(Directions {
-            host_and_port: format!("{host} {}", address.port()),
+            host_and_port: format!("{} {}", host_of(address), address.port()),
+            ssh_command: reachable_ssh.map(|ssh| ssh.command(&host_of(ssh.address).to_string())),
             page_url: web.as_ref().map(|(_, addresses)| addresses.page_url()),
         });
         let settings = Settings {
@@ -110,12 +126,15 @@ impl Server {
         shared.tasks.spawn(shared.clone().tick());
         shared.tasks.spawn(server::drop_vanished(shared.clone()));
         shared.tasks.spawn(server::accept_terminals(shared.clone(), terminals));
+        if let Some((socket, _, host_key)) = ssh {
+            shared.tasks.spawn(ssh::accept(shared.clone(), socket, host_key));
+        }
         let site = web.map(|(socket, addresses)| {
             let site = web::Site { shared: shared.clone(), addresses, sign_ins };
             shared.tasks.spawn(web::serve(site.clone(), socket, max_page_loads));
             site
         });
-        Ok(Self { shared, address, site, key_file, restored })
+        Ok(Self { shared, address, ssh: ssh_port, site, key_file, restored })
     }
 
     /// Returns the address for telnet and netcat. If the settings asked for port 0, it has the port that was picked.
@@ -126,6 +145,11 @@ impl Server {
     /// Returns the address of the web page, or `None` if there is no page.
     pub fn web_address(&self) -> Option<SocketAddr> {
         self.site.as_ref().map(|site| site.addresses.web)
+    }
+
+    /// Returns the address for SSH, or `None` if that is off.
+    pub fn ssh_address(&self) -> Option<SocketAddr> {
+        self.ssh.as_ref().map(|ssh| ssh.address)
     }
 
     /// Says goodbye to everyone, and returns once every result is stored. If the disk fails for ten
@@ -164,11 +188,37 @@ impl Drop for Server {
     }
 }
 
+/// Opens the SSH port. If that fails with the default settings, the hall goes on without it.
+fn open_ssh(config: &Config) -> Result<Option<(TcpListener, SshPort, PrivateKey)>, StartError> {
+    let Some(wanted) = config.ssh() else { return Ok(None) };
+    let go_without = |error: StartError, is_default: bool| {
+        if !is_default {
+            return Err(error);
+        }
+        tracing::warn!("there will be no SSH: {error}");
+        Ok(None)
+    };
+    let is_default_port = wanted.port() == DEFAULT_SSH_PORT;
+    let (socket, address) = match bind(wanted, "--ssh") {
+        Ok(bound) => bound,
+        Err(error) => return go_without(error, is_default_port),
+    };
+    match host_key::load_or_make(&config.ssh_host_key_file()) {
+        Ok(key) => Ok(Some((socket, SshPort { address, fingerprint: host_key::fingerprint(&key) }, key))),
+        Err(problem) => go_without(
+            StartError(format!("{problem}. The setting ssh_host_key names the file")),
+            is_default_port && config.ssh_host_key.is_none(),
+        ),
+    }
+}
+
 fn bind(address: SocketAddr, flag: &str) -> Result<(TcpListener, SocketAddr), StartError> {
     listener::bind(address).and_then(|socket| socket.local_addr().map(|bound| (socket, bound))).map_err(
         |error| {
-            let other =
-                SocketAddr::new(address.ip(), address.port().max(2323).checked_add(10).unwrap_or(2333));
+            let other = SocketAddr::new(
+                address.ip(),
+                address.port().max(DEFAULT_SSH_PORT).checked_add(10).unwrap_or(2333),
+            );
             StartError(match error.kind() {
                 io::ErrorKind::AddrInUse => format!(
                     "port {} is in use. Is Puzzlehall running already? Stop it, or try {flag} {other}",

@@ -36,14 +36,14 @@ pub async fn compare() {
     println!("A move to {WATCHERS} WebSockets takes {:.2} of the CPU that it does over TCP.", median(ratios));
 }
 
-async fn mover(server: &Server, name: &str) -> Client {
+pub async fn mover(server: &Server, name: &str) -> Client {
     let mut client = Client::connect(server.address).await.unwrap();
     client.command(&format!("name {name}")).await.unwrap();
     client.command("play lights:000000").await.unwrap();
     client
 }
 
-async fn cpu_for_a_move(server: &Server, mover: &mut Client) -> f64 {
+pub async fn cpu_for_a_move(server: &Server, mover: &mut Client) -> f64 {
     let before = server.cpu_seconds();
     for _ in 0..MOVES {
         mover.command("0").await.unwrap();

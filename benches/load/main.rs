@@ -4,6 +4,7 @@
 //! `cargo bench --bench load -- soak [SECONDS]` churns one, and checks that everything is given back.
 //! `cargo bench --bench load -- rooms [SECONDS]` measures 100 rooms of 30 browsers, each with a desk and a wall.
 //! `cargo bench --bench load -- fan-out` compares a move's cost over WebSocket and over TCP.
+//! `cargo bench --bench load -- ssh` measures logins, watchers' memory and a move's cost over SSH, beside TCP.
 //! `cargo bench --bench load -- versus SECONDS PROGRAM` compares the p99 at 10,000 connections with another build's.
 //! `PUZZLEHALL_PROGRAM` names another build of the server to measure.
 
@@ -14,6 +15,7 @@ mod course;
 mod fan_out;
 mod room;
 mod server;
+mod ssh;
 
 use std::{
     sync::{Arc, Mutex},
@@ -44,6 +46,7 @@ async fn main() {
         Some("soak") => soak(seconds(600)).await,
         Some("rooms") => course::run(seconds(15)).await,
         Some("fan-out") => fan_out::compare().await,
+        Some("ssh") => ssh::run().await,
         Some("versus") => versus(&words[2], seconds(10)).await,
         Some(connections) => {
             steady(connections.parse::<usize>().unwrap().clamp(100, 15_000), seconds(30)).await

@@ -20,6 +20,7 @@ pub struct Server {
     program: String,
     pub address: SocketAddr,
     pub web: SocketAddr,
+    pub ssh: Option<SocketAddr>,
     process: Child,
     data: Arc<tempfile::TempDir>,
 }
@@ -56,14 +57,22 @@ impl Server {
             .arg(data.path());
         let mut process = command
             .env("PUZZLEHALL_RESUME_SECONDS", hold.as_secs().to_string())
+            .env("PUZZLEHALL_SSH", "127.0.0.1:0")
+            .env("PUZZLEHALL_SSH_HOST_KEY", data.path().join("host-key"))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let mut address =
-            || lines.next().unwrap().unwrap().rsplit([' ', '/']).next().unwrap().parse().unwrap();
-        Self { program: program.into(), address: address(), web: address(), process, data }
+        let mut address = || lines.next().unwrap().unwrap().rsplit([' ', '/']).next().unwrap().parse().ok();
+        Self {
+            program: program.into(),
+            address: address().unwrap(),
+            web: address().unwrap(),
+            ssh: address(),
+            process,
+            data,
+        }
     }
 
     fn proc(&self, name: &str) -> String {

@@ -19,9 +19,13 @@ use crate::{
 pub fn start(deal: Deal) -> BoxFuture<'static, Result<Box<dyn PrivateHall>>> {
     Box::pin(async move {
         let mut config = Config::default();
-        for (key, value) in
-            [("listen", "127.0.0.1:0"), ("web", "off"), ("data", "off"), ("max_connections", "50")]
-        {
+        for (key, value) in [
+            ("listen", "127.0.0.1:0"),
+            ("web", "off"),
+            ("ssh", "off"),
+            ("data", "off"),
+            ("max_connections", "50"),
+        ] {
             config.set(key, value)?;
         }
         for switch in [Switch::Hints, Switch::Bots, Switch::Races] {

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, IsTerminal},
-    net::SocketAddr,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     path::PathBuf,
     process::ExitCode,
 };
@@ -26,12 +26,15 @@ pub struct Arguments {
     /// Where telnet and netcat connect [default: 127.0.0.1:2323]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// Open both ports to the network, and print the addresses to give the class
+    /// Open the ports to the network, and print the addresses to give the class
     #[arg(long)]
     lan: bool,
     /// Where the web page is served [default: 127.0.0.1:2324]
     #[arg(long, value_name = "ADDR|off")]
     web: Option<String>,
+    /// Where SSH connects [default: 127.0.0.1:2322]
+    #[arg(long, value_name = "ADDR|off")]
+    ssh: Option<String>,
     /// The address by which browsers reach the page through a proxy, such as https://cs.example.edu/hall/
     #[arg(long, value_name = "URL")]
     #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
@@ -77,6 +80,7 @@ impl Arguments {
         let flags = [
             ("listen", self.listen),
             ("web", self.web),
+            ("ssh", self.ssh),
             ("public-url", self.public_url),
             ("data", self.data),
             ("teacher-key", self.teacher_key),
@@ -144,6 +148,10 @@ fn start_logging() -> WorkerGuard {
     guard
 }
 
+fn host_name(host: IpAddr) -> String {
+    if host == Ipv4Addr::LOCALHOST { "localhost".into() } else { host.to_string() }
+}
+
 fn startup_banner(server: &Server, config: &Config) -> Page {
     let mut page = Page::default();
     let address = server.address();
@@ -160,6 +168,9 @@ fn startup_banner(server: &Server, config: &Config) -> Page {
             pages = vec![public_url.to_string()];
         }
     }
+    if let Some(ssh) = server.ssh_address() {
+        page.line(format!("ssh on {ssh}"));
+    }
     if let Some(Restored { members, games }) = server.restored {
         let members = text::count(members as u64, "player");
         let games = text::count(games as u64, "game");
@@ -169,12 +180,17 @@ fn startup_banner(server: &Server, config: &Config) -> Page {
     let hosts = reachable_at(address);
     let mut ways: Vec<[String; 2]> = Vec::new();
     for (index, host) in hosts.iter().enumerate() {
-        let name = if *host == std::net::Ipv4Addr::LOCALHOST { "localhost".into() } else { host.to_string() };
+        let name = host_name(*host);
         ways.push([
             if index == 0 { "To play" } else { "or on another network" }.into(),
             format!("telnet {name} {}", address.port()),
         ]);
         ways.push([String::new(), format!("nc {name} {}", address.port())]);
+    }
+    if let Some(ssh) = &server.ssh {
+        for host in reachable_at(ssh.address) {
+            ways.push(["With SSH".into(), ssh.command(&host_name(host))]);
+        }
     }
     for url in &pages {
         ways.push(["In a browser".into(), url.clone()]);
@@ -190,6 +206,9 @@ fn startup_banner(server: &Server, config: &Config) -> Page {
             page.line("Only this computer can use telnet. For the class, add --listen 0.0.0.0.")
         }
         (false, _) => {}
+    }
+    if let Some(ssh) = &server.ssh {
+        page.line(format!("The SSH host key is {}", ssh.fingerprint));
     }
     match (&server.key_file, &config.teacher_key) {
         (Some(file), _) => page.line(format!("The teacher key is in {}", file.display())),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{
     Asker, Body, Handled, Listed, Listing, Reply,
     command::Bare,
-    general, playing,
+    general, parse_unreserved_name, playing,
     reply::{MAX_CLASS_LISTED, MAX_LISTED},
     secrets, starting,
 };
@@ -19,7 +19,7 @@ use crate::{
     protocol::ErrorCode,
     puzzle::MoveWord,
     session::{Act, Activity, Place, SessionEvent, Target},
-    text::advised,
+    text::{self, Wording, advised},
 };
 
 pub fn change_name(hall: &mut Hall, asker: &Asker, name: Option<Name>) -> Handled {
@@ -41,6 +41,17 @@ pub fn change_name(hall: &mut Hall, asker: &Asker, name: Option<Name>) -> Handle
     hall.room(asker.room).charge(asker.connection, Cost::Name)?;
     naming::rename(hall, &me, &name, Naming::Chosen);
     Ok(Reply::note(format!("You are now {}.", name.text)).into())
+}
+
+/// Names a newcomer after their user name, by the rules of `name`. Returns why not, if they keep a made-up one.
+pub fn take_user_name(hall: &mut Hall, asker: &Asker, user: &str) -> Option<Wording> {
+    if asker.situation.admits("name", false).is_err() {
+        return None;
+    }
+    let named =
+        parse_unreserved_name(&text::clean(user)).and_then(|name| change_name(hall, asker, Some(name)));
+    let refusal = named.err()?;
+    Some(Wording::from("Your user name could not become your name.").and(refusal.message))
 }
 
 pub fn who(room: &Room, asker: &Asker, all: bool) -> Handled {

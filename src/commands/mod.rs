@@ -107,8 +107,14 @@ pub fn finish(hall: &mut Hall, link: &Link, dialect: Dialect, done: Result<Done,
     }
 }
 
-/// Gives the first thing that a terminal is shown.
-pub fn welcome(hall: &mut Hall, link: &Link) -> Outcome {
+/// Gives the first thing that a terminal is shown, after taking the `wanted_name` if one came with the connection.
+pub fn welcome(hall: &mut Hall, link: &Link, dialect: Dialect, wanted_name: &str) -> Reply {
+    let note = if wanted_name.is_empty() {
+        None
+    } else {
+        let asker = Asker::new(hall, link.id, dialect);
+        lobby::take_user_name(hall, &asker, wanted_name)
+    };
     let token = hall.people().member_on(link.id).map(Member::token);
-    Body::Welcome(Box::new(scenes::scene(&hall.room_of(link.id), link.id)), token).into()
+    Reply { note, body: Body::Welcome(Box::new(scenes::scene(&hall.room_of(link.id), link.id)), token) }
 }

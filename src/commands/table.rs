@@ -178,5 +178,5 @@ pub fn names_for(teacher: bool) -> impl Iterator<Item = &'static str> {
 
 /// Returns whether what follows this word may be a key, a token or a code, even if the word is mistyped.
 pub fn is_secret_command(word: &str) -> bool {
-    text::nearest(&text::fold(word), ["teacher", "resume", "login"]).is_some()
+    text::nearest(text::fold(word).trim_start_matches('/'), ["teacher", "resume", "login"]).is_some()
 }

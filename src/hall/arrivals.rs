@@ -17,10 +17,6 @@ use crate::{
 /// Opens a connection, if need be in place of one that gives way. A `wall` gets no member.
 /// It starts in the room of that name if there is one, and otherwise in `main`.
 pub fn arrive(hall: &mut Hall, address: &str, wall: bool, room: &str) -> Result<Link, Farewell> {
-    if hall.closed {
-        return Err(Farewell::Shutdown);
-    }
-    let address = AddressHash(Dice::from_word(&format!("{} {address}", hall.salt)).bits(63) as u64);
     let room = hall.rooms.names.named(room).unwrap_or(RoomId::MAIN);
     let is_let_in = wall || hall.rooms.get(room).switches().is_on(Switch::Door);
     let (activity, eviction_rank) = if is_let_in {
@@ -28,11 +24,7 @@ pub fn arrive(hall: &mut Hall, address: &str, wall: bool, room: &str) -> Result<
     } else {
         (Activity::Outside, EvictionRank::Outside)
     };
-    if hall.people.connections.len() >= hall.settings.max_connections
-        && let Some(weakest) = hall.people.connections.choose_connection_to_evict(address, eviction_rank)?
-    {
-        departures::drop_connection(hall, weakest, Farewell::Full);
-    }
+    let address = make_room(hall, address, eviction_rank)?;
     let now = hall.common.real;
     if wall {
         return Ok(hall.people.connections.open(None, room, address, eviction_rank, now));
@@ -42,6 +34,27 @@ pub fn arrive(hall: &mut Hall, address: &str, wall: bool, room: &str) -> Result<
     hall.log(|| format!("seat {} arrived", player.id));
     hall.people.members.add(player, Token::new(&mut hall.common.dice), link.id, room, activity);
     Ok(link)
+}
+
+/// Counts a connection that has yet to finish its handshake. It gets in as any newcomer does, and is the first to give
+/// way to the next, so half-open handshakes keep nobody out.
+pub fn begin_handshake(hall: &mut Hall, address: &str) -> Result<Link, Farewell> {
+    let address = make_room(hall, address, EvictionRank::Silent)?;
+    Ok(hall.people.connections.open_handshake(address, hall.common.real))
+}
+
+/// Closes whichever connection must give way to a newcomer of this rank. Returns what stands for the address.
+fn make_room(hall: &mut Hall, address: &str, eviction_rank: EvictionRank) -> Result<AddressHash, Farewell> {
+    if hall.closed {
+        return Err(Farewell::Shutdown);
+    }
+    let address = AddressHash(Dice::from_word(&format!("{} {address}", hall.salt)).bits(63) as u64);
+    if hall.people.connections.len() >= hall.settings.max_connections
+        && let Some(weakest) = hall.people.connections.choose_connection_to_evict(address, eviction_rank)?
+    {
+        departures::drop_connection(hall, weakest, Farewell::Full);
+    }
+    Ok(address)
 }
 
 /// Makes a connection that has sent a command the last to be evicted, unless it waits outside the door.

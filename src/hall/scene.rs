@@ -14,6 +14,7 @@ use crate::{
 pub struct Directions {
     /// These words follow `telnet` or `nc`.
     pub host_and_port: String,
+    pub ssh_command: Option<String>,
     pub page_url: Option<String>,
 }
 

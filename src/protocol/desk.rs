@@ -22,6 +22,18 @@ pub enum SignInProof {
     Key(String),
     /// The secret from the link that `serve` prints or opens.
     Link(String),
+    /// The secret from the QR code that a desk shows for a phone.
+    Phone(String),
+}
+
+/// A link that signs a phone in, once.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PhoneLink {
+    pub url: String,
+    /// This is the link's QR code, as SVG.
+    pub picture: String,
+    pub works_only_here: bool,
 }
 
 /// The answer to a request that changes something, and to any request that fails.

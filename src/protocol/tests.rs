@@ -26,7 +26,7 @@ fn the_pages_have_the_types_that_the_server_has() {
         &config;
         Message, Answer, Failure, ErrorCode, Game, Search, Race, Standing, Player, Projector, Room, Assignment,
         SearchNode, ExplanationPart, AssignedBoard, Challenge, Opponent,
-        Who, SignInProof, Receipt, Action, RaceChoice, DeskPush, Lesson, AssignmentEntry, Attendee,
+        Who, SignInProof, PhoneLink, Receipt, Action, RaceChoice, DeskPush, Lesson, AssignmentEntry, Attendee,
         WallState, Demonstration, ChatLine, BoardPreview, StudentEntry, Enrolment, ListOptions,
         ListColumns, ListChanges, Results, ResultColumn, ResultRow, FileChoice, GradebookOptions,
         GradebookPreview, GradebookColumn, GradebookNote, TextOptions

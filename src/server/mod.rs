@@ -4,9 +4,12 @@ mod bots;
 pub mod config;
 mod connection;
 mod download_tokens;
+mod input;
 pub mod jobs;
+mod line_editor;
 pub mod listener;
 mod remote_terminal;
+pub mod ssh;
 mod tcp;
 pub mod telnet;
 mod transport;
@@ -32,6 +35,7 @@ use crate::{
 
 pub use connection::{JoinOptions, serve_connection};
 use download_tokens::DownloadTokens;
+pub use input::Input;
 pub use remote_terminal::RemoteTerminal;
 pub use tcp::accept_terminals;
 pub use transport::{Received, Transport};

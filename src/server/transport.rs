@@ -5,8 +5,8 @@ use std::{
     task::{Context, Poll},
 };
 
-use super::RemoteTerminal;
-use crate::{server::telnet::Input, view::Output};
+use super::{RemoteTerminal, input::Input};
+use crate::view::Output;
 
 pub enum Received {
     Input(Input),

@@ -48,16 +48,21 @@ pub fn lock(folder: &Path) -> Result<File, StoreError> {
         return Err(StoreError::NotAFolder(folder.into()));
     }
     let disk = |error: io::Error| StoreError::Disk(folder.into(), error.to_string());
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(disk)?;
+    create_private_folder(folder).map_err(disk)?;
     let file = create_private(&folder.join("lock")).map_err(disk)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.into())),
         Err(TryLockError::Error(error)) => Err(disk(error)),
     }
+}
+
+/// Makes a folder that only its owner can open, unless it is there already.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 /// Makes the database's file if need be, and closes it and its journals to other users. A file that was copied into the
@@ -74,8 +79,8 @@ pub fn make_private(database: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Ignores failure, since the file may be absent, or on a drive that has no permissions.
-fn close_to_others(path: &Path) {
+/// Closes a file to other users. It ignores failure, since the file may be absent, or on a drive that has no permissions.
+pub fn close_to_others(path: &Path) {
     #[cfg(unix)]
     if let Ok(file) = path.metadata() {
         use std::os::unix::fs::PermissionsExt;

@@ -50,7 +50,7 @@ use backlog::Backlog;
 pub use backup::back_up;
 pub use error::StoreError;
 pub use export::{Export, Format};
-pub use folder::{SIGN_INS_FILE, teacher_key};
+pub use folder::{SIGN_INS_FILE, close_to_others, create_private_folder, teacher_key};
 pub use forget::forget;
 pub use intake::{Intake, IntakeOptions, take_in};
 use open_database::OpenDatabase;

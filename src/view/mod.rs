@@ -2,6 +2,7 @@
 
 pub mod desk;
 mod duel_words;
+mod echo;
 pub mod json;
 pub mod notices;
 mod output;
@@ -19,6 +20,7 @@ use crate::{
     protocol::Refusal,
 };
 
+pub use echo::echo_of;
 pub use output::Output;
 pub use screen::{Key, KeyResponse, Screen};
 

@@ -10,6 +10,7 @@ use crate::{
 pub fn ways_to_join(directions: &Directions, room: Option<&str>) -> Vec<String> {
     let address = &directions.host_and_port;
     let mut ways = vec![format!("telnet {address}"), format!("nc {address}")];
+    ways.extend(directions.ssh_command.clone());
     ways.extend(directions.page_url.clone());
     ways.extend(room.map(|room| format!("then type: room {room}")));
     ways

@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::{Addresses, Site};
+use super::{Addresses, Site, reachable_at};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; \
                       form-action 'none'; frame-ancestors 'none'; connect-src 'self'";
@@ -54,11 +54,23 @@ fn has_foreign_origin(addresses: &Addresses, headers: &HeaderMap) -> bool {
 /// A proxy that runs here connects from the same address, but its headers give it away.
 pub fn is_direct_and_local(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> bool {
     let own = addresses.own_web_address();
-    let is_forwarded =
-        ["forwarded", "x-forwarded-for", "x-real-ip"].into_iter().any(|name| headers.contains_key(name));
     let has_own_origin = headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{own}"));
     let peer = peer.ip().to_canonical();
-    (peer.is_loopback() || peer == own.ip()) && has_own_origin && !is_forwarded
+    (peer.is_loopback() || peer == own.ip()) && has_own_origin && !is_forwarded(headers)
+}
+
+fn is_forwarded(headers: &HeaderMap) -> bool {
+    ["forwarded", "x-forwarded-for", "x-real-ip"].into_iter().any(|name| headers.contains_key(name))
+}
+
+/// Says whether a request has crossed the network unencrypted. Only a proxy on this computer can have spared it that.
+pub fn has_come_in_the_clear(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> bool {
+    let peer = peer.ip().to_canonical();
+    if !peer.is_loopback() && !reachable_at(addresses.web).contains(&peer) {
+        return true;
+    }
+    is_forwarded(headers)
+        && !addresses.public_url.as_ref().is_some_and(|url| url.origin.starts_with("https://"))
 }
 
 /// Returns the client's address.

@@ -11,6 +11,7 @@ use axum::{
 use serde_json::{Value, json};
 
 use super::{Addresses, Parameters, Site, guard, qr_code, reachable_at};
+use crate::server::ssh::SshPort;
 
 /// Returns the name that the page was opened by, unless that works only on the teacher's own computer.
 fn shared_name(bound: SocketAddr, headers: &HeaderMap) -> Option<Authority> {
@@ -21,23 +22,33 @@ fn own_address(bound: SocketAddr) -> SocketAddr {
     SocketAddr::new(reachable_at(bound).first().copied().unwrap_or(bound.ip()), bound.port())
 }
 
-fn telnet_host(addresses: &Addresses, headers: &HeaderMap) -> String {
+fn terminal_host(addresses: &Addresses, bound: SocketAddr, headers: &HeaderMap) -> String {
     // A proxy that can reach a loopback port is on this computer, so its name is ours too.
-    let is_proxy_here = addresses.web.ip().is_loopback() && addresses.terminals.ip().is_unspecified();
-    let host = match (&addresses.public_url, shared_name(addresses.terminals, headers)) {
+    let is_proxy_here = addresses.web.ip().is_loopback() && bound.ip().is_unspecified();
+    let host = match (&addresses.public_url, shared_name(bound, headers)) {
         (Some(public_url), _) if is_proxy_here => public_url.host.clone(),
         (_, Some(name)) => name.host().into(),
-        (_, None) => own_address(addresses.terminals).ip().to_string(),
+        (_, None) => own_address(bound).ip().to_string(),
     };
     host.trim_matches(['[', ']']).into()
 }
 
-/// Returns the telnet command, or `None` if those who reach the page cannot reach the terminals' port.
+/// Says whether those who reach the page can reach this port too.
+fn is_in_reach(addresses: &Addresses, bound: SocketAddr) -> bool {
+    !bound.ip().is_loopback() || is_local(addresses)
+}
+
 pub fn telnet_line(addresses: &Addresses, headers: &HeaderMap) -> Option<String> {
-    if addresses.terminals.ip().is_loopback() && !is_local(addresses) {
-        return None;
-    }
-    Some(format!("telnet {} {}", telnet_host(addresses, headers), addresses.terminals.port()))
+    let bound = Some(addresses.terminals).filter(|&bound| is_in_reach(addresses, bound))?;
+    Some(format!("telnet {} {}", terminal_host(addresses, bound, headers), bound.port()))
+}
+
+fn ssh_in_reach(addresses: &Addresses) -> Option<&SshPort> {
+    addresses.ssh.as_ref().filter(|ssh| is_in_reach(addresses, ssh.address))
+}
+
+pub fn ssh_line(addresses: &Addresses, headers: &HeaderMap) -> Option<String> {
+    ssh_in_reach(addresses).map(|ssh| ssh.command(&terminal_host(addresses, ssh.address, headers)))
 }
 
 fn is_local(addresses: &Addresses) -> bool {
@@ -77,11 +88,14 @@ pub async fn directions(
     headers: HeaderMap,
 ) -> Json<Value> {
     Json(json!({
-        "host": telnet_host(&site.addresses, &headers),
+        "host": terminal_host(&site.addresses, site.addresses.terminals, &headers),
         "port": site.addresses.terminals.port(),
         "terminals": telnet_line(&site.addresses, &headers).is_some(),
         "url": room_url(&site.addresses, &headers, query.room()),
         "local": is_local(&site.addresses),
+        "ssh_port": ssh_in_reach(&site.addresses).map(|ssh| ssh.address.port()),
+        "ssh": ssh_line(&site.addresses, &headers),
+        "ssh_fingerprint": site.addresses.ssh.as_ref().map(|ssh| &ssh.fingerprint),
     }))
 }
 
@@ -123,11 +137,16 @@ mod tests {
             let addresses = Addresses {
                 terminals: SocketAddr::new(terminals.parse().unwrap(), 2323),
                 web: SocketAddr::new(web.parse().unwrap(), 2324),
+                ssh: Some(SshPort {
+                    address: SocketAddr::new(terminals.parse().unwrap(), 2322),
+                    fingerprint: String::new(),
+                }),
                 public_url: public_url.map(|url| url.parse().unwrap()),
             };
             let headers = HeaderMap::from_iter([(header::HOST, host.parse().unwrap())]);
             assert_eq!(page_url(&addresses, &headers), url);
             assert_eq!(telnet_line(&addresses, &headers), telnet.map(|host| format!("telnet {host} 2323")));
+            assert_eq!(ssh_line(&addresses, &headers), telnet.map(|host| format!("ssh -p 2322 {host}")));
         }
     }
 }

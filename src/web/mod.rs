@@ -31,7 +31,7 @@ use socket2::SockRef;
 use tokio::{net::TcpListener, task::JoinHandle};
 
 use crate::{
-    server::{Shared, config::PublicUrl, listener},
+    server::{Shared, config::PublicUrl, listener, ssh::SshPort},
     store,
 };
 
@@ -59,16 +59,17 @@ impl Site {
         format!(
             "http://{}/desk#link={}",
             self.addresses.own_web_address(),
-            self.sign_ins.add_link(store::unix_time())
+            self.sign_ins.add_link(desk::Link::ThisComputer, store::unix_time())
         )
     }
 }
 
-/// Where the two ports are bound, and how browsers reach the web port if that is not directly.
+/// The addresses that the ports are bound to, and how browsers reach the web port if that is not directly.
 #[derive(Clone)]
 pub struct Addresses {
     pub terminals: SocketAddr,
     pub web: SocketAddr,
+    pub ssh: Option<SshPort>,
     pub public_url: Option<PublicUrl>,
 }
 

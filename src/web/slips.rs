@@ -15,10 +15,11 @@ pub async fn page(
         .shared
         .with_hall(|hall| hall.course().roster.enrolled().filter(|it| is_wanted(it)).cloned().collect());
     let url = joining::page_url(&site.addresses, headers);
-    let telnet = joining::telnet_line(&site.addresses, headers);
+    let lines = [joining::telnet_line, joining::ssh_line];
+    let commands: Vec<String> = lines.iter().filter_map(|line| line(&site.addresses, headers)).collect();
     let works_only_here = joining::works_only_here(&site.addresses, headers);
     // Hundreds of QR codes take long enough to hold up other connections.
-    let slips = tokio::task::spawn_blocking(move || slips(students, &url, telnet.as_deref())).await.ok()?;
+    let slips = tokio::task::spawn_blocking(move || slips(students, &url, &commands)).await.ok()?;
     let body = html! {
         header {
             h1 { "Login slips" }
@@ -38,19 +39,19 @@ pub async fn page(
 }
 
 /// Each section starts a new page. A kicked student has no slip until they have a new code.
-fn slips(mut students: Vec<Student>, url: &str, telnet: Option<&str>) -> Markup {
+fn slips(mut students: Vec<Student>, url: &str, commands: &[String]) -> Markup {
     students.retain(|student| !student.barred);
     students.sort_by_key(|student| student.section.clone());
     html! {
         @for classmates in students.chunk_by(|a, b| a.section == b.section) {
             section {
-                @for student in classmates { (slip(student, url, telnet)) }
+                @for student in classmates { (slip(student, url, commands)) }
             }
         }
     }
 }
 
-fn slip(student: &Student, url: &str, telnet: Option<&str>) -> Markup {
+fn slip(student: &Student, url: &str, commands: &[String]) -> Markup {
     let code = student.code;
     // A browser never sends what follows the #, so the code is in no request and no log.
     let picture = qr_code::svg(&format!("{}/#login={code}", url.trim_end_matches('/'))).unwrap_or_default();
@@ -64,7 +65,7 @@ fn slip(student: &Student, url: &str, telnet: Option<&str>) -> Markup {
                 p { (facts.join(" · ")) }
                 p {
                     "Scan this, or open " code { (url) }
-                    @if let Some(line) = telnet { " or run " code { (line) } }
+                    @for command in commands { " or run " code { (command) } }
                     " and type:"
                 }
                 p class="code" { "login " (code) }

@@ -26,7 +26,7 @@ use tungstenite::{Error, error::ProtocolError};
 use super::{Parameters, Site, guard};
 use crate::{
     protocol::MAX_LINE_BYTES,
-    server::{JoinOptions, Received, Transport, listener, serve_connection, telnet::Input},
+    server::{Input, JoinOptions, Received, Transport, listener, serve_connection},
     view::Output,
 };
 
@@ -91,7 +91,11 @@ pub async fn upgrade(
     request: WebSocketUpgrade,
 ) -> Response {
     listener::limit_send_buffer(&handle);
-    let options = JoinOptions { is_wall: query.get("wall").is_some(), room: query.room().into() };
+    let options = JoinOptions {
+        is_wall: query.get("wall").is_some(),
+        room: query.room().into(),
+        ..JoinOptions::default()
+    };
     let peer = guard::client_address(&site.addresses, peer, &headers);
     request
         .read_buffer_size(1024)

@@ -332,3 +332,21 @@ test("programs that are equal share the podium of a contest", LIMIT, async (t) =
   await look(wall, "wall-contest-podium");
   await photograph(student, "phone-contest");
 });
+
+test("a phone signs in once by the desk's QR code, and the desk and the wall know of SSH", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const desk = await hall.desk();
+  await shows(desk, "#host-key", "SSH host key: SHA256:");
+  await button(desk, "Use on my phone").click();
+  const { pathname, hash } = new URL(await dialog(desk).getByRole("img").getAttribute("data-url"));
+  await photograph(desk, "desk-phone");
+  const phone = await hall.page("/desk", PHONE);
+  await phone.goto(hall.url + pathname + hash);
+  await phone.locator("#lesson").waitFor();
+  assert.equal(new URL(phone.url()).hash, "");
+  const second = await hall.page(pathname + hash, PHONE);
+  await shows(second, "#sign-in-problem", "has been used");
+  const wall = await hall.page("/wall", PROJECTOR);
+  await shows(wall, "#ssh", /^ssh -p \d+ 127\.0\.0\.1$/);
+  await photograph(wall, "wall-ssh");
+});

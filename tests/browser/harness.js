@@ -60,7 +60,7 @@ export async function startHall(test, browser, publicUrl) {
   const problems = [];
   const cleanups = [];
   const run = (...words) => {
-    const child = spawn(PROGRAM, words, { stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn(PROGRAM, words, { stdio: ["ignore", "pipe", "ignore"], env: { ...process.env, PUZZLEHALL_SSH_HOST_KEY: join(data, "host-key") } });
     const exited = once(child, "exit");
     cleanups.push(() => child.kill() && exited);
     return child;
@@ -71,7 +71,7 @@ export async function startHall(test, browser, publicUrl) {
     if (problems.length > 0) throw new Error(problems.join("\n"));
   });
   const serve = async (listen, web) => {
-    const child = run("--listen", listen, "--web", web, "--data", data, "--teacher-key", KEY, ...(publicUrl ? ["--public-url", publicUrl] : []));
+    const child = run("--listen", listen, "--web", web, "--ssh", "127.0.0.1:0", "--data", data, "--teacher-key", KEY, ...(publicUrl ? ["--public-url", publicUrl] : []));
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     const address = (await lines.next()).value.replace("listening on ", "");
     return { child, address, url: (await lines.next()).value.replace("web on ", "") };

@@ -80,7 +80,7 @@ test("a lesson runs through nginx, with TLS and under a path", LIMIT, async (t) 
   await page.press("#key", "Enter");
   await shows(page, "#wall-text", "It shows");
   await page.getByRole("link", { name: "Class" }).click();
-  const longList = `name,notes\nAda King,${"x".repeat(2 ** 21)}`;
+  const longList = `name${",notes".repeat(32)}\nAda King${`,${"x".repeat(2 ** 16)}`.repeat(32)}`;
   await page.setInputFiles("#list-file", { name: "long.csv", mimeType: "text/csv", buffer: Buffer.from(longList) });
   await button(page, "Take it in").click();
   const [slips] = await Promise.all([page.context().waitForEvent("page"), page.getByText("Print all slips").click()]);

@@ -2,12 +2,13 @@ use serde_json::{Value, json};
 
 use crate::harness::{KEY, TestServer, Wire, program, stdout};
 
-const ROUTES: [&str; 12] = [
+const ROUTES: [&str; 13] = [
     "GET signed-in",
     "GET live",
     "GET students",
     "GET results",
     "POST sign-out",
+    "POST phone-link",
     "POST act",
     "POST preview",
     "POST enrolment",
@@ -205,4 +206,25 @@ fn the_link_that_is_opened_signs_in_once_and_not_through_a_proxy() {
         |headers| request(&server, "POST sign-in", headers, json!({"link": link}).to_string().as_bytes()).0;
     assert_eq!([sign_in("X-Forwarded-For: 127.0.0.1\r\n"), sign_in(""), sign_in("")], [403, 200, 403]);
     assert!(!server.log().contains(link));
+}
+
+#[test]
+fn a_phone_signs_in_once_by_its_link_and_in_the_clear_for_twelve_hours() {
+    let data = tempfile::tempdir().unwrap();
+    let server = TestServer::on(data.path());
+    let desk = Desk::sign_in(&server);
+    let link: Value =
+        serde_json::from_str(&request(&server, "POST phone-link", &desk.authorization, b"{}").1).unwrap();
+    let secret = link["url"].as_str().unwrap().split_once("/desk#phone=").unwrap().1;
+    let from_afar = |proof: Value| {
+        request(&server, "POST sign-in", "X-Forwarded-For: 10.0.0.7\r\n", proof.to_string().as_bytes()).0
+    };
+    assert_eq!(
+        [json!({"link": secret}), json!({"phone": secret}), json!({"phone": secret})].map(from_afar),
+        [403, 200, 403]
+    );
+    let kept: Value = serde_json::from_slice(&std::fs::read(data.path().join("sign-ins")).unwrap()).unwrap();
+    let [phone, own] = [0, 1].map(|index| kept["sign_ins"][index]["until"].as_i64().unwrap());
+    assert_eq!((own - phone + 1800) / 3600, 180 * 24 - 12);
+    assert!(!server.log().contains(secret) && !server.log().contains(KEY));
 }

@@ -21,6 +21,8 @@ fn without_settings(mut command: Command) -> Command {
     std::env::vars()
         .filter(|(name, _)| name.starts_with("PUZZLEHALL_"))
         .for_each(|(name, _)| _ = command.env_remove(name));
+    // Only the tests of SSH turn it on, with a host key of their own.
+    command.env("PUZZLEHALL_SSH", "off");
     command
 }
 
@@ -94,6 +96,7 @@ pub struct TestServer {
     pub process: Process,
     pub address: SocketAddr,
     pub web: Option<SocketAddr>,
+    pub ssh: Option<SocketAddr>,
     pub printed: String,
     logs: TempDir,
     _data: Option<TempDir>,
@@ -119,6 +122,13 @@ impl TestServer {
         Self { _data: Some(data), ..Self::run(&mut command) }
     }
 
+    /// Starts a server that has SSH, with these further `PUZZLEHALL_` variables.
+    pub fn with_ssh(settings: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let key = folder.path().join("host-key");
+        Self::with(&[&[("SSH", "127.0.0.1:0"), ("SSH_HOST_KEY", key.to_str().unwrap())], settings].concat())
+    }
+
     /// Starts a server under a shell's `ulimit`.
     pub fn limited(limit: &str) -> Self {
         let data = tempfile::tempdir().unwrap();
@@ -139,7 +149,15 @@ impl TestServer {
         let address = |prefix| printed.lines().find_map(|line| line.strip_prefix(prefix)?.parse().ok());
         let listening = address("listening on ")
             .unwrap_or_else(|| panic!("{:?}", std::fs::read_to_string(logs.path().join("log"))));
-        Self { process, address: listening, web: address("web on http://"), printed, logs, _data: None }
+        Self {
+            process,
+            address: listening,
+            web: address("web on http://"),
+            ssh: address("ssh on "),
+            printed,
+            logs,
+            _data: None,
+        }
     }
 
     pub fn log(&self) -> String {

@@ -18,6 +18,7 @@ mod restarts;
 mod results;
 mod screen;
 mod service;
+mod ssh;
 mod term;
 mod terminals;
 mod web;

@@ -1,7 +1,8 @@
-//! The real `telnet`, `nc` and `python3` programs. `.ci/run` installs them and runs these with `--ignored`.
+//! The real `telnet`, `nc`, `ssh`, `plink` and `python3` programs. `.ci/run` installs them and runs these with `--ignored`.
 
 use std::{
     io::{Read, Write},
+    path::Path,
     process::{Command, Stdio},
     sync::{Arc, mpsc},
 };
@@ -20,11 +21,14 @@ struct Window {
 
 impl Window {
     fn open(client: &str, server: &TestServer) -> Self {
+        Self::run(client, &["127.0.0.1".into(), server.address.port().to_string()], "lobby> ")
+    }
+
+    /// Starts a client, and returns once it shows `greeting`.
+    fn run(client: &str, arguments: &[String], greeting: &str) -> Self {
         let (pty, pts) = blocking::open().unwrap();
         pty.resize(Size::new(24, 80)).unwrap();
-        let command = blocking::Command::new(client)
-            .args(["127.0.0.1", &server.address.port().to_string()])
-            .env("TERM", "xterm");
+        let command = blocking::Command::new(client).args(arguments).env("TERM", "xterm");
         let process =
             Process(command.spawn(pts).unwrap_or_else(|error| panic!("this test needs {client}: {error}")));
         let (pty, (sender, output)) = (Arc::new(pty), mpsc::sync_channel(64));
@@ -37,7 +41,7 @@ impl Window {
             {}
         });
         let mut window = Self { pty, output, terminal: emulator(80, 24), process };
-        window.keys("", "lobby> ");
+        window.keys("", greeting);
         window
     }
 
@@ -160,4 +164,77 @@ fn the_python_example_plays_and_races() {
     teacher.ok("set play on");
 
     eventually(|| server.metric("moves_total") > moves + 100);
+}
+
+/// Lists each SSH client with the arguments that connect as ada. OpenSSH's own settings and known hosts are left out.
+fn ssh_clients(server: &TestServer, folder: &Path) -> [(String, Vec<String>); 3] {
+    let port = server.ssh.unwrap().port();
+    let fingerprint = &server.printed.split_once("SHA256:").unwrap().1[..43];
+    let known = folder.join("known_hosts");
+    let openssh = format!(
+        "-F none -o StrictHostKeyChecking=accept-new -o UserKnownHostsFile={} -p {port} ada@127.0.0.1",
+        known.display()
+    );
+    let newest =
+        std::env::var("OPENSSH_10").expect("this test needs the path of an OpenSSH 10 in OPENSSH_10");
+    let plink = format!("-batch -no-antispoof -hostkey SHA256:{fingerprint} -P {port} ada@127.0.0.1");
+    [("ssh".into(), &openssh), (newest, &openssh), ("plink".into(), &plink)]
+        .map(|(client, arguments)| (client, arguments.split(' ').map(String::from).collect()))
+}
+
+#[test]
+#[ignore = "needs OpenSSH 9 and 10, and plink"]
+fn ssh_clients_play_on_the_live_screen_and_get_their_terminal_back() {
+    let (server, folder) = (TestServer::with_ssh(&[]), tempfile::tempdir().unwrap());
+    for (client, arguments) in ssh_clients(&server, folder.path()) {
+        let mut ssh = Window::run(&client, &arguments, "Arrows and Enter choose");
+        ssh.keys("slide:1,2,3/4,0,5/7,8,6\r", "Arrows move the blank");
+        assert!(ssh.keys("\x1b[C", "1 move").contains("ada"), "{client}");
+        ssh.pty.resize(Size::new(9, 30)).unwrap();
+        ssh.keys("", " 4=>5= _");
+        ssh.pty.resize(Size::new(24, 80)).unwrap();
+        ssh.keys("\x03", "Puzzlehall: lobby");
+        let left = ssh.keys("quit\r", "Goodbye.");
+        assert!(!left.contains("WARNING") && !ssh.terminal.screen().alternate_screen(), "{client}: {left}");
+        assert!(ssh.process.0.wait().unwrap().success(), "{client}");
+    }
+}
+
+#[test]
+#[ignore = "needs OpenSSH 9 and 10, and plink"]
+fn ssh_clients_take_piped_input_and_warn_of_nothing() {
+    let (server, folder) = (TestServer::with_ssh(&[]), tempfile::tempdir().unwrap());
+    for (client, arguments) in ssh_clients(&server, folder.path()) {
+        let mut command = Command::new(&client);
+        command.args(arguments).arg("play lights:000").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut ssh = command.stderr(Stdio::piped()).spawn().unwrap();
+        ssh.stdin.take().unwrap().write_all(b"1").unwrap();
+        let output = ssh.wait_with_output().unwrap();
+        assert!(
+            output.status.success() && stdout(&output).contains("solved the puzzle in 1 steps!"),
+            "{output:?}"
+        );
+        assert!(!String::from_utf8_lossy(&output.stderr).contains("post-quantum"), "{output:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs OpenSSH 9 and 10"]
+fn openssh_can_forward_nothing() {
+    let (server, folder) = (TestServer::with_ssh(&[]), tempfile::tempdir().unwrap());
+    let target = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    target.set_nonblocking(true).unwrap();
+    let address = target.local_addr().unwrap();
+    for (client, arguments) in &ssh_clients(&server, folder.path())[..2] {
+        for (before, after) in [
+            (format!("-W {address}"), None),
+            (format!("-N -o ExitOnForwardFailure=yes -R 127.0.0.1:0:{address}"), None),
+            ("-s".into(), Some("sftp")),
+        ] {
+            let output =
+                Command::new(client).args(before.split(' ')).args(arguments).args(after).output().unwrap();
+            assert!(String::from_utf8_lossy(&output.stderr).contains("failed"), "{before}: {output:?}");
+            assert!(!output.status.success() && target.accept().is_err(), "{before}");
+        }
+    }
 }

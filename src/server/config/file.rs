@@ -35,8 +35,11 @@ pub fn load(path: &Path) -> Result<Config, ConfigError> {
         let value =
             value.ok_or_else(|| error(offset, &key, "expected text, a whole number, true or false"))?;
         config.apply(&key, &value).map_err(|problem| error(offset, &key, &problem))?;
-        if canonical_key(&key) == "data" {
-            config.data = config.data.map(|folder| path.parent().unwrap_or(path).join(folder));
+        let beside_the_file = |named| path.parent().unwrap_or(path).join(named);
+        match canonical_key(&key).as_str() {
+            "data" => config.data = config.data.map(beside_the_file),
+            "ssh_host_key" => config.ssh_host_key = config.ssh_host_key.map(beside_the_file),
+            _ => {}
         }
     }
     Ok(config)

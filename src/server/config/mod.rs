@@ -23,12 +23,15 @@ pub(crate) use public_url::PublicUrl;
 
 pub(crate) const DEFAULT_PORT: u16 = 2323;
 pub(crate) const DEFAULT_WEB_PORT: u16 = 2324;
+pub(crate) const DEFAULT_SSH_PORT: u16 = 2322;
 const MAX_KEY_CHARS: usize = 200;
 
 /// Every setting's key. `lan` comes last, so that it opens the addresses that the same source gave.
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 20] = [
     "listen",
     "web",
+    "ssh",
+    "ssh_host_key",
     "public_url",
     "data",
     "teacher_key",
@@ -78,6 +81,9 @@ impl Port {
 pub struct Config {
     listen: Port,
     web: Option<Port>,
+    ssh: Option<Port>,
+    /// Without this, the key is in the platform's data folder, whatever `data` is.
+    pub(crate) ssh_host_key: Option<PathBuf>,
     pub(crate) public_url: Option<PublicUrl>,
     /// The data folder, or `None` to keep results in memory.
     pub(crate) data: Option<PathBuf>,
@@ -99,13 +105,13 @@ pub struct Config {
 
 impl Default for Config {
     fn default() -> Self {
-        let platform = directories::ProjectDirs::from("", "", "puzzlehall")
-            .map(|folders| folders.data_local_dir().to_owned());
         Self {
             listen: Port::local(DEFAULT_PORT),
             web: Some(Port::local(DEFAULT_WEB_PORT)),
+            ssh: Some(Port::local(DEFAULT_SSH_PORT)),
+            ssh_host_key: None,
             public_url: None,
-            data: Some(platform.unwrap_or_else(|| "puzzlehall-data".into())),
+            data: Some(platform_data_folder()),
             teacher_key: None,
             bots: 0,
             max_connections: 16_000,
@@ -120,12 +126,20 @@ impl Default for Config {
     }
 }
 
+fn platform_data_folder() -> PathBuf {
+    match directories::ProjectDirs::from("", "", "puzzlehall") {
+        Some(folders) => folders.data_local_dir().to_owned(),
+        None => "puzzlehall-data".into(),
+    }
+}
+
 /// Leaves out the teacher key.
 impl fmt::Debug for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Config")
             .field("listen", &self.listen())
             .field("web", &self.web())
+            .field("ssh", &self.ssh())
             .field("data", &self.data)
             .finish_non_exhaustive()
     }
@@ -148,6 +162,14 @@ impl Config {
 
     pub(crate) fn web(&self) -> Option<SocketAddr> {
         self.web.map(Port::address)
+    }
+
+    pub(crate) fn ssh(&self) -> Option<SocketAddr> {
+        self.ssh.map(Port::address)
+    }
+
+    pub(crate) fn ssh_host_key_file(&self) -> PathBuf {
+        self.ssh_host_key.clone().unwrap_or_else(|| platform_data_folder().join("ssh-host-key"))
     }
 
     /// Applies each `PUZZLEHALL_…` variable that `variable` has a value for.
@@ -177,17 +199,21 @@ impl Config {
             "listen" => self.listen = address(value, DEFAULT_PORT)?,
             "web" if is_off => self.web = None,
             "web" => self.web = Some(address(value, DEFAULT_WEB_PORT)?),
+            "ssh" if is_off => self.ssh = None,
+            "ssh" => self.ssh = Some(address(value, DEFAULT_SSH_PORT)?),
+            "ssh_host_key" if is_off => return Err("this is a file; to have no SSH, set ssh to off".into()),
+            "ssh_host_key" => self.ssh_host_key = Some(path(value, "a file")?),
             "public_url" if is_off || value.is_empty() => self.public_url = None,
             "public_url" => self.public_url = Some(value.parse()?),
             "lan" => {
                 let opened = flag()?;
                 self.listen.opened = opened;
-                if let Some(web) = &mut self.web {
-                    web.opened = opened;
+                for port in self.web.iter_mut().chain(&mut self.ssh) {
+                    port.opened = opened;
                 }
             }
             "data" if is_off => self.data = None,
-            "data" => self.data = Some(folder(value)?),
+            "data" => self.data = Some(path(value, "a folder, or off")?),
             "teacher_key" => match text::clean(value) {
                 key if (1..=MAX_KEY_CHARS).contains(&key.chars().count()) => self.teacher_key = Some(key),
                 _ => return Err(format!("a key has 1 to {MAX_KEY_CHARS} characters")),
@@ -228,9 +254,9 @@ fn address(value: &str, default_port: u16) -> Result<Port, String> {
     })
 }
 
-fn folder(value: &str) -> Result<PathBuf, String> {
+fn path(value: &str, expected: &str) -> Result<PathBuf, String> {
     match (value.strip_prefix("~/"), std::env::home_dir()) {
-        _ if value.is_empty() => Err("expected a folder, or off".into()),
+        _ if value.is_empty() => Err(format!("expected {expected}")),
         (Some(inside), Some(home)) => Ok(home.join(inside)),
         _ => Ok(value.into()),
     }

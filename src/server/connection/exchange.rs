@@ -11,7 +11,7 @@ use std::{
 use bytes::Buf;
 
 use crate::{
-    server::{Received, Transport, telnet::Input},
+    server::{Input, Received, Transport},
     view::Output,
 };
 

@@ -7,10 +7,7 @@ use crate::{
     commands::{self, Line, ScreenOptions, SecretKind},
     game::Time,
     hall::{Farewell, Scene, WakeReason, departures},
-    server::{
-        Transport,
-        telnet::{Input, TIMING_MARK},
-    },
+    server::{Input, Transport, telnet::TIMING_MARK},
     view::{Key, KeyResponse, Screen, View},
 };
 
@@ -133,6 +130,9 @@ impl<T: Transport> Connection<T> {
             return;
         }
         if self.stop_asking_for_secret().is_some() {
+            if matches!(self.view, View::Plain(_)) {
+                self.output.push("\r\n");
+            }
             return self.prompt();
         }
         let earlier = std::mem::take(&mut self.output);

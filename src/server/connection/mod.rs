@@ -79,6 +79,7 @@ pub fn serve_connection<T: Transport>(
                 spent: 0,
                 interrupt_reply: Bytes::new(),
             });
+            connection.greet(options);
             Either::Left(async move { connection.run().await })
         }
         Err(farewell) => {
@@ -90,7 +91,6 @@ pub fn serve_connection<T: Transport>(
 
 impl<T: Transport> Connection<T> {
     async fn run(&mut self) {
-        self.act(|hall, link, _| commands::welcome(hall, link));
         while self.presence.link.wakeup.farewell().is_none() {
             let takes_input = self.job.is_none();
             tokio::select! {

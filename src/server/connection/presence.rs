@@ -14,6 +14,9 @@ pub struct JoinOptions {
     pub is_wall: bool,
     /// An empty name stands for `main`.
     pub room: String,
+    /// The member takes this name if `name` would allow it.
+    pub name: String,
+    pub opens_screen: bool,
 }
 
 pub struct Presence {

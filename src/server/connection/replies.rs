@@ -2,7 +2,7 @@
 
 use futures::FutureExt;
 
-use super::{Connection, Presence};
+use super::{Connection, JoinOptions, Presence};
 use crate::{
     commands::{self, Body, Dialect, Line, Outcome, Reply, ScreenOptions, ViewChange},
     hall::{Hall, Link, WakeReason},
@@ -11,6 +11,22 @@ use crate::{
 };
 
 impl<T: Transport> Connection<T> {
+    /// Writes the welcome. It stays behind the live screen, so that its token is there when the screen closes.
+    pub(super) fn greet(&mut self, options: &JoinOptions) {
+        let mut remark = None;
+        self.act(|hall, link, dialect| {
+            let welcome = commands::welcome(hall, link, dialect, &options.name);
+            remark.clone_from(&welcome.note);
+            welcome.into()
+        });
+        if options.opens_screen {
+            self.open_screen(ScreenOptions::default());
+            if let Some(remark) = remark {
+                self.view.reply(Ok(Reply::note(remark)), &self.context, &mut self.output);
+            }
+        }
+    }
+
     pub(super) fn take_line(&mut self, line: Line) {
         self.spent += line.weight();
         self.interrupt_reply = bytes::Bytes::new();

@@ -1,6 +1,5 @@
 //! Turns the bytes of telnet, netcat and raw terminals into lines and keys.
 
-mod editor;
 mod parser;
 #[cfg(test)]
 mod tests;
@@ -8,42 +7,9 @@ mod tests;
 use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
-use super::RemoteTerminal;
-use crate::view::Key;
+use super::{RemoteTerminal, input::Input, line_editor::Editor};
 
-use editor::Editor;
 use parser::{Parsed, Telnet};
-
-/// Something that the other side did. None of these is an error, since an error would end the stream.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Input {
-    Line(String),
-    /// The line has passed the length limit. This is reported once, and the rest of the line is dropped.
-    TooLong,
-    /// Keys and `Tab` are reported only while keys act at once.
-    Key(Key),
-    Tab,
-    /// The unfinished line changed, and it is our job to show it.
-    Edited,
-    /// The user pressed Ctrl-L.
-    Redraw,
-    /// The user pressed Ctrl-C.
-    Interrupt,
-    /// The user pressed Ctrl-D on an empty line.
-    Quit,
-    /// Negotiation that must be sent back.
-    Answer(Vec<u8>),
-    /// The client shows nothing until it gets [`TIMING_MARK`].
-    TimingMark,
-    /// Whether the client has agreed to send each key and leave echoing to us.
-    KeysAtOnce(bool),
-    /// The client has reported its window size, as columns and rows.
-    Window(u16, u16),
-    /// The terminal's type suggests that it lacks UTF-8.
-    OldTerminal,
-    /// The client speaks HTTP, TLS or SSH.
-    Foreign,
-}
 
 pub const TIMING_MARK: &[u8] = &[0xff, 0xfb, 0x06];
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{protocol::MAX_LINE_BYTES, puzzle::Direction, testing::seeded, text};
+use crate::{protocol::MAX_LINE_BYTES, puzzle::Direction, testing::seeded, text, view::Key};
 
 fn decode(codec: &mut TelnetCodec, pieces: &[&[u8]]) -> Vec<Input> {
     let mut inputs = Vec::new();

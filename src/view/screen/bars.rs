@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
-    commands::{Context, is_secret_command},
+    commands::Context,
     hall::Scene,
     puzzle::Kind,
     session::{Act, Place},
@@ -74,26 +74,26 @@ fn words_for(act: Act, scene: &Scene, has_finale: bool) -> Option<&'static str> 
     if is_shown { Some(act.words()) } else { None }
 }
 
-/// Says how to join, in one line. Netcat's command is left out if it does not fit, as it is telnet's but for a word.
-pub fn joining(ways: &[String], width: usize) -> String {
-    let line = format!("To join:  {}", ways.join("   "));
-    if line.width() <= width {
-        return line;
-    }
-    let fewer: Vec<&str> = ways.iter().map(String::as_str).filter(|way| !way.starts_with("nc ")).collect();
-    format!("Join: {}", fewer.join("  "))
+/// Packs the ways to join into lines. Netcat's is left out if that saves one, as it is telnet's but for a word.
+pub fn joining(ways: &[String], width: usize) -> Vec<String> {
+    let pack = |ways: &mut dyn Iterator<Item = &String>| {
+        let mut lines = vec!["To join:".to_owned()];
+        for way in ways {
+            match lines.last_mut() {
+                Some(line) if line.width() + 3 + way.width() <= width => *line += &format!("   {way}"),
+                Some(_) | None => lines.push(format!("{:11}{way}", "")),
+            }
+        }
+        lines
+    };
+    let all = pack(&mut ways.iter());
+    let fewer = pack(&mut ways.iter().filter(|way| !way.starts_with("nc ")));
+    if fewer.len() < all.len() { fewer } else { all }
 }
 
-/// Returns as much of the end of the typed line as fits in `width`, with any key, code or token masked.
-pub fn typed_line(typed: &str, is_a_secret: bool, width: usize) -> String {
-    let typed: String = typed.chars().filter(|&c| !text::is_invisible(c)).collect();
-    let mask = |secret: &str| "*".repeat(secret.chars().count());
-    let shown = match typed.trim_start().split_once(' ') {
-        _ if is_a_secret => mask(&typed),
-        Some((word, secret)) if is_secret_command(word) => format!("{word} {}", mask(secret)),
-        Some(_) | None => typed,
-    };
-    let starts = shown.char_indices().rev().map(|(start, _)| start);
-    let start = starts.take_while(|&start| shown[start..].width() <= width).last();
-    shown[start.unwrap_or(shown.len())..].into()
+/// Returns as much of the end of a line as fits in `width`.
+pub fn end_that_fits(line: &str, width: usize) -> &str {
+    let starts = line.char_indices().rev().map(|(start, _)| start);
+    let start = starts.take_while(|&start| line[start..].width() <= width).last();
+    &line[start.unwrap_or(line.len())..]
 }

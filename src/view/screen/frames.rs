@@ -13,7 +13,7 @@ use crate::{
     hall::{ANNOUNCEMENT_ON_WALL, Directions, Projection, Scene},
     session::{Act, Place},
     text::{Page, pad},
-    view::{Output, wall_words},
+    view::{Output, echo_of, wall_words},
 };
 
 /// A window with fewer rows than this has no bars.
@@ -109,7 +109,9 @@ impl Screen {
         let mut below = Vec::new();
         if self.has_bars() {
             below.extend(self.wall_news(all, scene, context));
-            below.extend(self.bar(&format!(" {}", bars::joining(&ways, all.width - 1)), PLAIN.invert()));
+            for line in bars::joining(&ways, all.width - 1).iter().take(2) {
+                below.extend(self.bar(&format!(" {line}"), PLAIN.invert()));
+            }
         }
         let canvas = Canvas { height: all.height - below.len(), ..all };
         let middle = match scene.wall.as_ref().and_then(|wall| Some((wall, wall.frame.as_ref()?))) {
@@ -151,9 +153,9 @@ impl Screen {
         let label = self.look.text(context.asked_secret.map_or("> ", |secret| secret.prompt()), BOLD, width);
         // A terminal that edits the line by itself shows it too.
         let typed = if self.terminal.keys { typed } else { "" };
-        let typed =
-            bars::typed_line(typed, context.asked_secret.is_some(), width.saturating_sub(label.width + 1));
-        [label.rows, self.look.text(&typed, PLAIN, width).rows].concat().concat()
+        let echo = echo_of(typed, context.asked_secret.is_some());
+        let shown = bars::end_that_fits(&echo, width.saturating_sub(label.width + 1));
+        [label.rows, self.look.text(shown, PLAIN, width).rows].concat().concat()
     }
 }
 

@@ -30,7 +30,7 @@ use crate::{
     store::ReadError,
 };
 
-pub use sign_ins::SignIns;
+pub use sign_ins::{Link, SignIns};
 
 const MAX_UPLOAD_MB: usize = 5;
 
@@ -38,6 +38,7 @@ pub fn routes(site: &Site) -> Router<Site> {
     Router::new()
         .route("/signed-in", get(signing_in::confirm))
         .route("/sign-out", post(signing_in::sign_out))
+        .route("/phone-link", post(signing_in::phone_link))
         .route("/live", get(live::upgrade))
         .route("/act", post(acting::act))
         .route("/preview", post(acting::preview))

@@ -13,9 +13,20 @@ use sha2::{Digest, Sha256};
 use crate::{files, store};
 
 const MAX_SIGN_INS: usize = 500;
-/// A sign-in lasts for a term. This time and `LINK_LASTS` are in seconds.
-const SIGN_IN_LASTS: i64 = 180 * 24 * 3600;
+const MAX_LINKS: usize = 50;
+/// A sign-in lasts for a term. All these times are in seconds.
+pub const SIGN_IN_LASTS: i64 = 180 * 24 * 3600;
+/// Anyone on the network could have copied a sign-in that was made in the clear.
+pub const SIGN_IN_LASTS_IN_THE_CLEAR: i64 = 12 * 3600;
 const LINK_LASTS: i64 = 120;
+
+/// Where a one-time link works.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    ThisComputer,
+    /// A teacher who is signed in has asked for the link, for a phone.
+    Anywhere,
+}
 
 /// A sign-in or a link. Its hash is all that is kept, so that reading the file signs nobody in.
 #[derive(Serialize, Deserialize)]
@@ -31,7 +42,7 @@ struct State {
     key: String,
     sign_ins: Vec<Secret>,
     #[serde(skip)]
-    links: Vec<Secret>,
+    links: Vec<(Link, Secret)>,
 }
 
 impl State {
@@ -81,9 +92,9 @@ impl SignIns {
     }
 
     /// Adds a sign-in and returns its token. The oldest sign-in is dropped if there are too many.
-    pub fn add(&self, now: i64) -> String {
+    pub fn add(&self, now: i64, lasts: i64) -> String {
         let mut state = self.state();
-        let (token, secret) = state.new_secret(now + SIGN_IN_LASTS);
+        let (token, secret) = state.new_secret(now + lasts);
         state.sign_ins.retain(|kept| now < kept.until);
         state.sign_ins.insert(0, secret);
         state.sign_ins.truncate(MAX_SIGN_INS);
@@ -104,19 +115,20 @@ impl SignIns {
         self.save(&state);
     }
 
-    pub fn add_link(&self, now: i64) -> String {
+    pub fn add_link(&self, link: Link, now: i64) -> String {
         let mut state = self.state();
         let (token, secret) = state.new_secret(now + LINK_LASTS);
-        state.links.push(secret);
+        state.links.insert(0, (link, secret));
+        state.links.truncate(MAX_LINKS);
         token
     }
 
-    /// Uses up a link, and returns whether it was valid.
-    pub fn use_link(&self, token: &str, now: i64) -> bool {
+    /// Uses up a link of this kind, and returns whether it was valid.
+    pub fn use_link(&self, kind: Link, token: &str, now: i64) -> bool {
         let mut state = self.state();
         let hash = state.hash(token);
-        let index = state.links.iter().position(|link| link.hash == hash);
-        index.is_some_and(|index| now < state.links.remove(index).until)
+        let index = state.links.iter().position(|(link, secret)| *link == kind && secret.hash == hash);
+        index.is_some_and(|index| now < state.links.remove(index).1.until)
     }
 
     fn save(&self, state: &State) {
@@ -140,10 +152,14 @@ mod tests {
     #[test]
     fn a_link_works_once_and_for_two_minutes() {
         let sign_ins = SignIns::load(None, "key");
-        let [early, late] = [(); 2].map(|()| sign_ins.add_link(1000));
+        let [early, late] = [(); 2].map(|()| sign_ins.add_link(Link::ThisComputer, 1000));
+        assert!(!sign_ins.use_link(Link::Anywhere, &early, 1000));
         assert!(!sign_ins.has(&early, 1000));
-        assert!(sign_ins.use_link(&early, 1119) && !sign_ins.use_link(&early, 1119));
-        assert!(!sign_ins.use_link(&late, 1120));
+        assert!(
+            sign_ins.use_link(Link::ThisComputer, &early, 1119)
+                && !sign_ins.use_link(Link::ThisComputer, &early, 1119)
+        );
+        assert!(!sign_ins.use_link(Link::ThisComputer, &late, 1120));
     }
 
     #[test]
@@ -151,7 +167,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let start = |key| SignIns::load(Some(folder.path()), key);
         let first = start("key");
-        let [kept, ended] = [(); 2].map(|()| first.add(0));
+        let [kept, ended] = [(); 2].map(|()| first.add(0, SIGN_IN_LASTS));
         first.remove(&ended);
         assert!(!files::read_text(&folder.path().join("sign-ins")).unwrap().contains(&kept));
         assert!(start("key").has(&kept, 1) && !start("key").has(&ended, 1));

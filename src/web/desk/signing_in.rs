@@ -10,13 +10,16 @@ use axum::{
     response::Response,
 };
 
-use super::{Answered, Problem, Site, run_blocking};
+use super::{
+    Answered, Problem, Site, run_blocking,
+    sign_ins::{Link, SIGN_IN_LASTS, SIGN_IN_LASTS_IN_THE_CLEAR},
+};
 use crate::{
     hall::{Cost, logins},
-    protocol::desk::{Receipt, SignInProof},
+    protocol::desk::{PhoneLink, Receipt, SignInProof},
     store::unix_time,
     text,
-    web::guard,
+    web::{guard, joining, qr_code},
 };
 
 /// A sign-in that was good when its request came.
@@ -60,8 +63,9 @@ pub async fn sign_in(
         SignInProof::Link(_) if !guard::is_direct_and_local(&site.addresses, peer, &headers) => {
             return refuse("That link works only on the server's own computer. Here, use the teacher key.");
         }
-        SignInProof::Link(link) if site.sign_ins.use_link(&link, unix_time()) => {}
-        SignInProof::Link(_) => {
+        SignInProof::Link(link) if site.sign_ins.use_link(Link::ThisComputer, &link, unix_time()) => {}
+        SignInProof::Phone(link) if site.sign_ins.use_link(Link::Anywhere, &link, unix_time()) => {}
+        SignInProof::Link(_) | SignInProof::Phone(_) => {
             return refuse("That link has been used, or is over two minutes old. Use the teacher key.");
         }
     }
@@ -69,8 +73,24 @@ pub async fn sign_in(
         "a teacher signed in at the desk, from {}",
         guard::client_address(&site.addresses, peer, &headers).ip()
     );
-    let token = run_blocking(move || site.sign_ins.add(unix_time())).await?;
+    let is_in_the_clear = guard::has_come_in_the_clear(&site.addresses, peer, &headers);
+    let lasts = if is_in_the_clear { SIGN_IN_LASTS_IN_THE_CLEAR } else { SIGN_IN_LASTS };
+    let token = run_blocking(move || site.sign_ins.add(unix_time(), lasts)).await?;
     Ok(Json(Receipt { secret: Some(token), ..Receipt::default() }))
+}
+
+/// Makes a link that signs one more browser in, so that the key need not be typed over plain http.
+pub async fn phone_link(State(site): State<Site>, headers: HeaderMap) -> Answered<Json<PhoneLink>> {
+    let page = joining::page_url(&site.addresses, &headers);
+    // A browser never sends what follows the #, so the secret is in no log.
+    let url = format!(
+        "{}/desk#phone={}",
+        page.trim_end_matches('/'),
+        site.sign_ins.add_link(Link::Anywhere, unix_time())
+    );
+    let picture =
+        qr_code::svg(&url).ok_or_else(|| Problem::bad("The hall's address is too long for a QR code."))?;
+    Ok(Json(PhoneLink { url, picture, works_only_here: joining::works_only_here(&site.addresses, &headers) }))
 }
 
 /// Checks the teacher key. The answer is delayed as a guess in the hall is, whether it is right or wrong.

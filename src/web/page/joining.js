@@ -1,6 +1,6 @@
 // How others reach the hall. The page's own address may be one that works only on this computer.
 
-/** @typedef {{host: string, port: number, url: string, local: boolean, terminals: boolean}} Directions */
+/** @typedef {{host: string, port: number, url: string, local: boolean, terminals: boolean, ssh: string | null, ssh_fingerprint: string | null}} Directions */
 
 /** The room that this page's address names, if it names one. */
 export const linkedRoom = new URLSearchParams(location.search).get("room") ?? "";

@@ -36,7 +36,9 @@ type Opponent = { name: string, bot: boolean, puzzle: string | null, };
 
 type Who = { "student": number } | { "guest": number };
 
-type SignInProof = { "key": string } | { "link": string };
+type SignInProof = { "key": string } | { "link": string } | { "phone": string };
+
+type PhoneLink = { url: string, picture: string, works_only_here: boolean, };
 
 type Receipt = { message: string, secret: string | null, };
 

@@ -139,6 +139,8 @@ async function start() {
   setText(byId("url"), join.url);
   setText(byId("telnet"), `telnet ${join.host} ${join.port}`);
   setText(byId("netcat"), `nc ${join.host} ${join.port}`);
+  setText(byId("ssh"), join.ssh ?? "");
+  document.body.classList.toggle("no-ssh", !join.ssh);
   setText(byId("then"), `room ${linkedRoom}`);
   document.body.classList.toggle("in-room", linkedRoom !== "");
   byId("local").hidden = !join.local;

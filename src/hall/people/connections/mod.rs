@@ -35,6 +35,8 @@ const CONFIRM_WITHIN: Duration = Duration::from_secs(60);
 /// What a connection would lose by giving way to another from its address.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EvictionRank {
+    /// The connection is still setting up its encryption.
+    Handshake,
     /// The connection is waiting at a closed door.
     Outside,
     /// The connection has sent no command.
@@ -227,6 +229,13 @@ impl Connections {
         self.shares.insert(connection.quota_owner, (eviction_rank, link.id));
         self.connections.insert(link.id, Box::new(connection));
         self.put_into(room, link.id);
+        link
+    }
+
+    /// Opens a connection that only holds a place in the hall's count. It is in no room, and so is told nothing.
+    pub fn open_handshake(&mut self, address: AddressHash, now: Time) -> Link {
+        let link = self.open(None, RoomId::MAIN, address, EvictionRank::Handshake, now);
+        self.take_out_of(RoomId::MAIN, link.id);
         link
     }
 

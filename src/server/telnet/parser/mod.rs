@@ -5,7 +5,7 @@ mod options;
 
 use options::{Negotiated, Options, TERMINAL_TYPE, WINDOW_SIZE};
 
-use super::Input;
+use crate::server::input::{Input, is_an_old_terminal, usable_window};
 
 const IAC: u8 = 255;
 const DONT: u8 = 254;
@@ -23,8 +23,6 @@ const TIMING_MARK: u8 = 6;
 /// The length of a window size report: the option's code, and two bytes each for the columns and the rows.
 const WINDOW_BYTES: usize = 5;
 const MAX_SUBNEGOTIATION: usize = 256;
-/// The terminal types that probably lack UTF-8. Windows telnet calls itself ANSI.
-const OLD_TERMINALS: [&str; 6] = ["ansi", "dumb", "vt52", "vt100", "vt102", "vtnt"];
 
 pub enum Parsed {
     Nothing,
@@ -132,18 +130,11 @@ impl Telnet {
     fn subnegotiated(&mut self) -> Parsed {
         let input = match std::mem::take(&mut self.sub)[..] {
             [WINDOW_SIZE, a, b, c, d] => {
-                let (cols, rows) = match (u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d])) {
-                    (0, _) | (_, 0) => (80, 24),
-                    size => size,
-                };
+                let (cols, rows) = usable_window(u16::from_be_bytes([a, b]), u16::from_be_bytes([c, d]));
                 self.window = Some((cols, rows));
                 Input::Window(cols, rows)
             }
-            [TERMINAL_TYPE, 0, ref name @ ..]
-                if OLD_TERMINALS.iter().any(|old| name.eq_ignore_ascii_case(old.as_bytes())) =>
-            {
-                Input::OldTerminal
-            }
+            [TERMINAL_TYPE, 0, ref name @ ..] if is_an_old_terminal(name) => Input::OldTerminal,
             _ => return Parsed::Nothing,
         };
         Parsed::Input(input, None)

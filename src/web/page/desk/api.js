@@ -76,6 +76,9 @@ export const checkSignIn = (patience) => send("signed-in", undefined, patience);
 /** @type {(room: string, action: Action) => Promise<Receipt>} */
 export const act = (room, action) => requestJson(`act?${new URLSearchParams({ room })}`, action);
 
+/** @type {() => Promise<PhoneLink>} */
+export const makePhoneLink = () => requestJson("phone-link", {});
+
 /** @type {(board: string) => Promise<BoardPreview>} */
 export const previewBoard = (board) => requestJson("preview", board);
 

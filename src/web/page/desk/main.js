@@ -9,6 +9,7 @@ import { setUpDemonstration } from "./demonstration.js";
 import { Live } from "./live.js";
 import { setUpNextSteps } from "./next-steps.js";
 import { setUpPeople } from "./people.js";
+import { setUpPhoneAndSsh } from "./phone.js";
 import { setUpResults } from "./results.js";
 import { setUpRoom } from "./room.js";
 
@@ -41,10 +42,12 @@ async function signInAndConnect(proof) {
 
 /** Signs in with the link in the address, if there is one, and takes the link out of the history at once. */
 function signInByLink() {
-  const link = new URLSearchParams(location.hash.slice(1)).get("link");
-  if (!link) return false;
+  const secrets = new URLSearchParams(location.hash.slice(1));
+  const [link, phone] = [secrets.get("link"), secrets.get("phone")];
+  const proof = phone ? { phone } : link && { link };
+  if (!proof) return false;
   history.replaceState(null, "", location.pathname + location.search);
-  signInAndConnect({ link });
+  signInAndConnect(proof);
   return true;
 }
 
@@ -67,6 +70,7 @@ addEventListener("hashchange", () => (!hasBeenInside && signInByLink()) || showT
 onSubmit("sign-in", () => signInAndConnect({ key: field("key").value }));
 byId("sign-out").addEventListener("click", guarded(() => signOut().then(() => live.connect())));
 for (const setUp of [setUpNextSteps, setUpPeople, setUpDemonstration, setUpRoom, setUpChat, setUpClass, setUpResults]) setUp(live);
+setUpPhoneAndSsh();
 
 Object.assign(byId("offline"), { hidden: true, className: "offline" });
 if (!signInByLink()) live.connect();

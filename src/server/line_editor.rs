@@ -1,6 +1,6 @@
 //! Gathers typed bytes into a line: line ends, erasing, and escape sequences.
 
-use super::Input;
+use super::input::Input;
 use crate::{protocol::MAX_LINE_BYTES, puzzle::Direction, view::Key};
 
 const ESC: u8 = 0x1b;
