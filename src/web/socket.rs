@@ -1,4 +1,4 @@
-//! The WebSocket, as one more transport for the same serve_connectionr.
+//! The WebSocket, as one more transport for the same connection loop.
 
 use std::{
     io,

@@ -83,7 +83,7 @@ async fn serve(
         }
     });
     let request = tokio::select! {
-        () = &mut session => return,
+        () = handshake.take_turns(session.as_mut()) => return,
         () = handshake.dismissed() => return,
         requested = timeout(HANDSHAKE_TIME, requested) => match requested {
             Ok(Ok(request)) => request,
