@@ -130,7 +130,7 @@ pub fn saved(edits: &[u8]) {
     };
     let mut hall = Hall::new(settings, saved, Dice::from_word("fuzz"));
     for resumption in &resumptions {
-        let Ok(link) = arrivals::arrive(hall, "127.0.0.1", false, "") else { continue };
+        let Ok(link) = arrivals::arrive(hall, arrivals::Arrival::default()) else { continue };
         for line in [resumption, "look", "undo", "1", "up", "undo", "restart", "who", "play"] {
             let Some(line) = Line::parse(line) else { continue };
             if let Outcome::Reply(reply) = commands::handle(&mut hall, &link, Dialect::Json, line) {

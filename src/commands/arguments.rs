@@ -415,9 +415,11 @@ pub fn login(rest: &str) -> Read {
     if rest.is_empty() {
         return Ok(Command::AskSecret(SecretKind::Code));
     }
-    Token::parse(rest)
-        .map(Command::Login)
-        .ok_or_else(|| ErrorCode::BadArgument.because(SecretKind::Code.description()))
+    let command = match text::fold(rest).strip_prefix("check ") {
+        Some(code) => Token::parse(code).map(Command::CheckLogin),
+        None => Token::parse(rest).map(Command::Login),
+    };
+    command.ok_or_else(|| ErrorCode::BadArgument.because(SecretKind::Code.description()))
 }
 
 pub fn teacher(rest: &str) -> Read {

@@ -33,6 +33,8 @@ pub struct Draft {
     pub requests: Vec<Request>,
     pub each: bool,
     pub dealt: Vec<Deal>,
+    /// How often the next board has come out the same as an earlier one.
+    pub redeals: u32,
 }
 
 pub fn read(rest: &str) -> Result<Assign, Refusal> {
@@ -76,7 +78,7 @@ pub fn draft(line: &str) -> Result<Draft, Refusal> {
     }
     let requests =
         puzzles.iter().map(|words| Request::parse(words, Shape::LIGHTS)).collect::<Result<_, _>>()?;
-    Ok(Draft { title, words: puzzles.join(" + "), requests, each, dealt: Vec::new() })
+    Ok(Draft { title, words: puzzles.join(" + "), requests, each, dealt: Vec::new(), redeals: 0 })
 }
 
 /// Reads which assignment is named, and what to do to it.

@@ -18,6 +18,7 @@ use crate::{
 pub fn begin_bot(hall: &mut Hall, asker: &Asker, strategy: Strategy, speed: Speed, deal: Deal) -> Handled {
     if strategy.shows_the_way() {
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh)?;
+        hints::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
     }
     dealing::check_unsolved(&deal)?;
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
@@ -42,6 +43,7 @@ pub fn begin_comparison(
     dealing::check_winnable(hall.course(), asker, &deal)?;
     if bots.iter().any(|bot| bot.shows_the_way()) {
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh)?;
+        hints::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
     }
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
     let me = asker.player()?;
@@ -57,10 +59,11 @@ pub fn takeover(hall: &mut Hall, asker: &Asker, strategy: Strategy, speed: Speed
     let game = playing::own_game(hall.rooms().get(asker.room), asker, Act::Takeover)?.state();
     let strategy = arguments::adapt_strategy(strategy, game.board.shape())?;
     let speed = speed.for_watching(&[strategy], &game.board, game.board.par_at_a_glance());
-    let game = game.id;
+    let (game, start) = (game.id, game.start);
     if strategy.shows_the_way() {
         hints::game_to_solve(hall, asker)?;
     }
+    hints::warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
     hall.room(asker.room).charge(asker.connection, Cost::Bot)?;
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
     let me = asker.player()?;

@@ -147,11 +147,13 @@ pub enum Command {
     NewToken(String),
     Resume(Token),
     Login(Token),
+    CheckLogin(Token),
     Teacher(Secret),
     Announce(String),
     Assign(Assign),
     Progress(Option<String>),
     Gather,
+    Bring,
     Project(String),
     Kick {
         name: String,

@@ -11,6 +11,14 @@ use crate::{
     text::Wording,
 };
 
+/// A small puzzle may have fewer boards than are wanted, so dealing again has to end.
+const MAX_REDEALS: u32 = 40;
+
+/// Says whether a board that came by chance repeats an `earlier` one of its contest or assignment.
+pub fn should_deal_again(deal: &Deal, earlier: &[Deal], redeals: u32) -> bool {
+    redeals < MAX_REDEALS && earlier.iter().any(|earlier| earlier.board == deal.board)
+}
+
 pub fn deal_job(room: &mut Room, request: Request, purpose: Purpose) -> Outcome {
     Outcome::Job(Box::new(Job::Deal { request, seed: room.seed(), purpose }))
 }

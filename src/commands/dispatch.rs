@@ -6,7 +6,7 @@ use super::{
     duels, finding, general, hints,
     job::{Guess, Purpose},
     lobby, logins, playing, racing, records, rooms, starting, talking,
-    teaching::{assignment_list, assignments, people, room_controls},
+    teaching::{assignment_list, assignments, demonstrations, people, room_controls},
     watching,
 };
 use crate::hall::{BotControl, Hall, StartRequest};
@@ -89,12 +89,14 @@ pub fn run(hall: &mut Hall, asker: &Asker, command: Command) -> Handled {
         Command::NewToken(name) => people::new_token(hall, asker, &name),
         Command::Resume(token) => logins::resume(hall, asker, token),
         Command::Login(code) => logins::offer_code(&mut hall.room(room), asker, code),
+        Command::CheckLogin(code) => logins::offer_login_to_check(&mut hall.room(room), asker, code),
         Command::Teacher(key) => logins::offer_key(&mut hall.room(room), asker, key),
         Command::Announce(text) => talking::announce(&mut hall.room(room), asker, &text),
         Command::Assign(request) => assignments::assign(hall, asker, request),
         Command::Progress(title) => assignments::progress(&hall.room(room), title.as_deref()),
         Command::Project(what) => room_controls::project(&mut hall.room(room), asker, &what),
         Command::Gather => room_controls::gather(&mut hall.room(room), asker),
+        Command::Bring => Ok(rooms::bring_section(hall, asker)),
         Command::Kick { name, all: false } => {
             people::kick(hall, asker, finding::find_subject_on_record(hall, asker, &name)?)
         }
@@ -121,13 +123,17 @@ pub fn continue_after(hall: &mut Hall, asker: &Asker, done: Done) -> Handled {
         Done::Dealt(Purpose::Own(what, slot, tries), deal) => {
             starting::take_own_board(hall, asker, what, slot, tries, deal)
         }
-        Done::Dealt(Purpose::Round(what, earlier), deal) => {
-            starting::add_round(hall, asker, what, earlier, deal)
+        Done::Dealt(Purpose::Round(what, earlier, tries), deal) => {
+            starting::add_round(hall, asker, what, earlier, tries, deal)
+        }
+        Done::Dealt(Purpose::Demonstration(demonstration), deal) => {
+            demonstrations::begin(hall, asker, demonstration, deal)
         }
         Done::Paced(line) => playing::make_moves(&mut hall.room(room), asker, line),
         Done::Searched { game, solution, whole } => hints::give_hint(hall, asker, &game, solution, whole),
         Done::Issued(link) => Ok(Body::Download(link).into()),
         Done::Found(found) => records::show_found(hall, asker, found),
+        Done::Waited(Guess::CodeToCheck(code)) => logins::describe_login(hall, asker, code),
         Done::Waited(Guess::Key(key)) => logins::check_key(hall, asker, &key),
         Done::Waited(Guess::Code(code)) => logins::check_code(hall, asker, code),
     }

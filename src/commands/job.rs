@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::assigning::Draft;
+use super::{assigning::Draft, teaching::demonstrations::Demonstration};
 use crate::{
     course::{Slot, Token},
     game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
@@ -21,7 +21,7 @@ pub enum Job {
         game: Arc<Snapshot>,
         whole: bool,
     },
-    Query(Query),
+    Query(Query, Viewer),
     /// This job issues a link.
     Download(Download),
     /// This job waits until a race's pace allows the next move.
@@ -33,8 +33,9 @@ pub enum Job {
 /// What a board is dealt for.
 pub enum Purpose {
     Start(StartRequest),
-    /// A board for a contest, after those of the rounds before it.
-    Round(StartRequest, Vec<Deal>),
+    /// A board for a contest, after those of the rounds before it. The number says how often it has been dealt already.
+    Round(StartRequest, Vec<Deal>, u32),
+    Demonstration(Demonstration),
     /// The next board of an assignment that a teacher is setting.
     Assign(Box<Draft>),
     /// A board of the asker's own. The number says how often it has been dealt already.
@@ -55,6 +56,7 @@ pub struct Secret(pub String);
 pub enum Guess {
     Key(Secret),
     Code(Token),
+    CodeToCheck(Token),
 }
 
 #[expect(clippy::large_enum_variant, reason = "it travels in a box, and dealing is its common use")]
@@ -83,12 +85,22 @@ pub enum Query {
     Replay(GameId),
 }
 
+/// Who asks about stored results. A game that counts for an assignment is only for its player and for teachers.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Viewer {
+    pub is_teacher: bool,
+    pub player: PlayerId,
+    pub student: Option<StudentId>,
+}
+
 #[derive(Debug)]
 pub enum Found {
     /// Each list comes with how many games there are in all.
     Top(Vec<GameState>, usize),
     History(Vec<GameState>, usize),
     Replay(GameId, Option<Box<GameRecord>>),
+    /// This game is somebody else's work on an assignment.
+    Private(GameId),
     /// An answer that may lack the newest games, because they wait for the disk.
     Incomplete(Box<Found>),
 }

@@ -14,6 +14,8 @@ use crate::{
 pub struct Line {
     pub(super) spec: Option<&'static Spec>,
     pub(super) command: Result<Command, Refusal>,
+    /// The line ended in `anyway`, by which a student accepts that it counts as help.
+    pub(super) accepts_help: bool,
 }
 
 impl Line {
@@ -31,7 +33,8 @@ impl Line {
             (folded.as_str(), rest)
         };
         if let Some(spec) = table::find(folded) {
-            return Some(Self { spec: Some(spec), command: spec.read(rest) });
+            let (rest, accepts_help) = without_anyway(spec, rest);
+            return Some(Self { spec: Some(spec), command: spec.read(rest), accepts_help });
         }
         let words = read_moves(raw);
         if words.is_empty() && cleaned.is_empty() {
@@ -57,7 +60,7 @@ impl Line {
     pub fn too_long() -> Self {
         let message =
             format!("That line is over {} bytes, so it was ignored.", text::grouped(MAX_LINE_BYTES as u64));
-        Self { spec: None, command: ErrorCode::TooLong.refuse(message) }
+        Self { spec: None, command: ErrorCode::TooLong.refuse(message), accepts_help: false }
     }
 
     pub fn interrupt() -> Self {
@@ -65,7 +68,7 @@ impl Line {
     }
 
     pub fn look() -> Self {
-        Self { spec: table::find("look"), command: Ok(Command::Look) }
+        Self { spec: table::find("look"), command: Ok(Command::Look), accepts_help: false }
     }
 
     /// Makes the line for a secret that was asked for, or returns `None` if nothing was typed.
@@ -95,8 +98,20 @@ impl Line {
 
 impl From<Command> for Line {
     fn from(command: Command) -> Self {
-        Self { spec: None, command: Ok(command) }
+        Self { spec: None, command: Ok(command), accepts_help: false }
     }
+}
+
+/// Takes a last `anyway` off the arguments of a command that may count as help, and says whether there was one.
+fn without_anyway<'a>(spec: &Spec, rest: &'a str) -> (&'a str, bool) {
+    let (before, last) = rest.rsplit_once(' ').unwrap_or(("", rest));
+    let may_help = match spec.name {
+        "hint" | "solve" | "explain" | "again" | "bot" | "compare" | "versus" | "race" | "replay" => true,
+        // A word alone after these is somebody's name.
+        "watch" | "add" => !before.is_empty(),
+        _ => false,
+    };
+    if may_help && last.eq_ignore_ascii_case("anyway") { (before, true) } else { (rest, false) }
 }
 
 fn read_moves(raw: &str) -> Vec<MoveWord> {

@@ -58,6 +58,27 @@ pub fn check_code(hall: &mut Hall, asker: &Asker, code: Token) -> Handled {
     Ok(welcome.after(given_up.filter(|_| was_guest && asker.room != room)))
 }
 
+/// Begins to say what a code or a token would do. It is slowed as any guess at a code is.
+pub fn offer_login_to_check(room: &mut Room, asker: &Asker, secret: Token) -> Handled {
+    wait_before(room, asker, Guess::CodeToCheck(secret), Cost::WrongCode)
+}
+
+pub fn describe_login(hall: &mut Hall, asker: &Asker, secret: Token) -> Handled {
+    let effects = hall::logins::effects_of_login(hall, asker.connection, secret);
+    if effects.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::NotFound) {
+        hall::logins::note_wrong_guess(hall, asker.connection, Cost::WrongCode);
+    }
+    let effects = effects?;
+    let mut note = Wording::from("That code is right.");
+    if effects.brings_work {
+        note = note.and("This guest's games would go on your record, with any help that they had.");
+    }
+    if effects.ends_game {
+        note = note.and("Logging in would end the game in play.");
+    }
+    Ok(Body::LoginEffects(effects).with(note))
+}
+
 pub fn log_out(hall: &mut Hall, asker: &Asker) -> Handled {
     hall.room(asker.room).charge(asker.connection, Cost::Name)?;
     hall::logins::log_out(hall, asker.connection);

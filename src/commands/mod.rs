@@ -52,7 +52,7 @@ pub use asker::Dialect;
 pub use command::{Browse, ScreenOptions, SecretKind, ViewChange};
 pub use completion::{Completion, complete};
 pub use help::{Help, rules};
-pub use job::{Done, Download, DownloadLink, Found, Job, Query};
+pub use job::{Done, Download, DownloadLink, Found, Job, Query, Viewer};
 pub use line::Line;
 pub use reply::{
     Body, ClassProgress, Context, Listed, ListedAssignment, ListedRoom, Listing, MAX_CLASS_LISTED,
@@ -75,7 +75,7 @@ pub fn handle(hall: &mut Hall, link: &Link, dialect: Dialect, line: Line) -> Out
         return Outcome::Close;
     }
     let asker = Asker::new(hall, link.id, dialect);
-    arrivals::note_spoken(hall, link.id, asker.situation.activity);
+    arrivals::note_spoken(hall, link.id, asker.situation.activity, line.accepts_help);
     let (name, teachers_only) = match line.spec {
         Some(spec) => (spec.name, spec.group == Group::Teacher),
         None => ("", false),

@@ -1,6 +1,8 @@
 //! Stored games: the top list, histories and replays.
 
-use super::{Asker, Body, Found, Handled, Job, Listing, Outcome, Query, finding, general, hints, watching};
+use super::{
+    Asker, Body, Found, Handled, Job, Listing, Outcome, Query, Viewer, finding, general, hints, watching,
+};
 use crate::{
     hall::{Cost, Hall, Name, Naming, Room, actions::house_bots, limits},
     protocol::ErrorCode,
@@ -29,7 +31,9 @@ pub fn query_store(room: &mut Room, asker: &Asker, query: Query) -> Handled {
         asker.may(Act::Replay)?;
     }
     room.charge(asker.connection, Cost::Query)?;
-    Ok(Outcome::Job(Box::new(Job::Query(query))))
+    let me = asker.player()?;
+    let viewer = Viewer { is_teacher: asker.situation.is_teacher(), player: me.id, student: me.student() };
+    Ok(Outcome::Job(Box::new(Job::Query(query, viewer))))
 }
 
 pub fn show_found(hall: &mut Hall, asker: &Asker, found: Found) -> Handled {
@@ -44,6 +48,11 @@ pub fn show_found(hall: &mut Hall, asker: &Asker, found: Found) -> Handled {
             let warning = "The newest games are not saved yet, so they are missing here.";
             return Ok(show_found(hall, asker, *found)?.after(Some(warning.into())));
         }
+        Found::Private(id) => {
+            return ErrorCode::Forbidden.refuse(format!(
+                "Game {id} counts for an assignment, so only its player and teachers can replay it."
+            ));
+        }
         Found::Replay(id, None) => {
             return ErrorCode::NotFound
                 .refuse(advised(format!("No ended game {id} is stored."), "Type history for a list."));
@@ -51,6 +60,8 @@ pub fn show_found(hall: &mut Hall, asker: &Asker, found: Found) -> Handled {
         Found::Replay(id, Some(record)) => {
             asker.may(Act::Replay)?;
             hints::check_help_allowed(hall, asker, &record.game.start, &record.game.start, false)?;
+            let advice = format!("To go ahead, type: replay {id} anyway");
+            hints::warn_of_help(&hall.room(asker.room), asker, &record.game.start, &advice)?;
             hall.room(asker.room).charge(asker.connection, Cost::Bot)?;
             limits::make_room_for_bots(hall, &asker.player()?, 1)?;
             let replaying = format!("Replaying game {id}: {}.", text::count(record.game.moves, "move"));

@@ -6,7 +6,7 @@ use super::{DownloadLink, Help, Job, SecretKind, ViewChange};
 use crate::{
     course::{Plan, Task, Token},
     game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
-    hall::{Hall, MAIN_ROOM, Progress, RaceView, Scene, Speech, Stage, Whereabouts},
+    hall::{Hall, MAIN_ROOM, Progress, RaceView, Scene, Speech, Stage, Whereabouts, logins::LoginEffects},
     protocol::Refusal,
     puzzle::{Shape, Solution},
     session::{Act, Place, Switches},
@@ -57,6 +57,7 @@ pub enum Body {
     /// The connection has become a wall, which a terminal shows on the live screen.
     Wall(Box<Scene>),
     Token(Token),
+    LoginEffects(LoginEffects),
     Resumed(Box<Scene>, Token),
     View(ViewChange, Option<Token>),
     /// The teacher passes this token on to its owner, who types it after `command`.
@@ -107,14 +108,9 @@ pub struct ListedAssignment {
 pub struct ClassProgress {
     pub plan: Plan,
     pub listed: Vec<Progress>,
-    /// These counts cover everyone, listed or not.
+    /// These two cover everyone, listed or not.
     pub counts: [(Stage, usize); 4],
-}
-
-impl ClassProgress {
-    pub fn total(&self) -> usize {
-        self.counts.iter().map(|&(_, count)| count).sum()
-    }
+    pub total: usize,
 }
 
 /// The result of a line of moves, an undo or a restart.

@@ -84,6 +84,13 @@ pub fn close_room(hall: &mut Hall, asker: &Asker) -> Handled {
     Ok(general::look(&mut hall.room(asker.room), asker).with(note))
 }
 
+pub fn bring_section(hall: &mut Hall, asker: &Asker) -> Outcome {
+    match moving::bring_section(hall, asker.room) {
+        0 => Reply::note("None of this room's students is in another room.").into(),
+        brought => Reply::note(format!("Brought {} here.", text::count(brought, "student"))).into(),
+    }
+}
+
 pub fn list_rooms(hall: &Hall) -> Outcome {
     let mut listed = Vec::new();
     for room in hall.rooms().iter() {

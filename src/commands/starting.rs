@@ -52,7 +52,7 @@ pub fn start(hall: &mut Hall, asker: &Asker, what: StartRequest) -> Handled {
     Ok(dealing::deal_job(
         &mut hall.room(asker.room),
         request,
-        if is_contest { Purpose::Round(what, Vec::new()) } else { Purpose::Start(what) },
+        if is_contest { Purpose::Round(what, Vec::new(), 0) } else { Purpose::Start(what) },
     ))
 }
 
@@ -107,6 +107,7 @@ pub fn add_round(
     asker: &Asker,
     what: StartRequest,
     mut deals: Vec<Deal>,
+    mut redeals: u32,
     deal: Deal,
 ) -> Handled {
     check_may_start(asker, &what)?;
@@ -114,13 +115,19 @@ pub fn add_round(
     let StartRequest::Race(rules, rematch_of) = &what else {
         return begin(hall, asker, what, deal);
     };
-    deals.push(deal);
+    if rules.request.board.is_none() && dealing::should_deal_again(&deal, &deals, redeals) {
+        redeals += 1;
+    } else {
+        deals.push(deal);
+        redeals = 0;
+    }
     if deals.len() == rules.rounds {
         return racing::open_race(hall, asker, rules, deals[0], &deals[1..], *rematch_of);
     }
     let mut request = rules.request.clone();
-    request.seed = request.seed.map(|seed| format!("{seed}-{}", deals.len() + 1));
-    Ok(dealing::deal_job(&mut hall.room(asker.room), request, Purpose::Round(what, deals)))
+    request.seed =
+        request.seed.map(|seed| format!("{seed}-{}{}", deals.len() + 1, "+".repeat(redeals as usize)));
+    Ok(dealing::deal_job(&mut hall.room(asker.room), request, Purpose::Round(what, deals, redeals)))
 }
 
 pub fn play_titled(hall: &mut Hall, asker: &Asker, title: &str, not_a_puzzle: Refusal) -> Handled {

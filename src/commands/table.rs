@@ -133,6 +133,7 @@ pub static COMMANDS: &[Spec] = {
         with(Teacher, ["assign", "PUZZLE [+ PUZZLE...] [each] [as TITLE]", "set the boards that play deals", "assign lights 7 + slide easy as Lab 1"], |rest| assigning::read(rest).map(Command::Assign)),
         with(Teacher, ["progress", "[TITLE]", "see who needs help, and who has finished", "progress"], |rest| Ok(Command::Progress(read::title(rest)))),
         bare(Teacher, "gather", "bring everyone into your race", || Command::Gather),
+        bare(Teacher, "bring", "bring this room's section in from other rooms", || Command::Bring),
         with(Teacher, ["project", "NAME|me|progress|all", "choose what the wall shows", "project me"], |rest| Ok(Command::Project(text::shorten(rest)))),
         with(Teacher, ["kick", "NAME [all]", "remove someone, or all guests at their address", "kick brave-otter"], read::kick),
         with(Teacher, ["mute", "NAME", "stop someone's chat", "mute brave-otter"], |rest| Ok(Command::Mute(read::someone(rest)?, true))),

@@ -1,6 +1,6 @@
 //! Choosing what to watch.
 
-use super::{Asker, Body, Browse, Handled, Outcome, Reply, arguments, finding, general};
+use super::{Asker, Body, Browse, Handled, Outcome, Reply, arguments, finding, general, hints};
 use crate::{
     game::{Game, GameId, GameState, RaceId},
     hall::{
@@ -52,6 +52,7 @@ pub fn watch(room: &mut Room, asker: &Asker, whom: &str) -> Handled {
 }
 
 fn turn_to(room: &mut Room, asker: &Asker, target: Target, nothing_yet: Option<Wording>) -> Handled {
+    warn_of_a_solver(room, asker, target)?;
     let given_up = giving_up_notice(room.state(), asker);
     sessions::watch(room, asker.connection, target);
     if target == Target::Projector {
@@ -59,6 +60,27 @@ fn turn_to(room: &mut Room, asker: &Asker, target: Target, nothing_yet: Option<W
         broadcast::repeat_announcement(room, asker.connection, ANNOUNCEMENT_ON_WALL);
     }
     Ok(show_watched(room, asker, nothing_yet).after(given_up))
+}
+
+fn warn_of_a_solver(room: &Room, asker: &Asker, target: Target) -> Result<(), Refusal> {
+    let view = room.view();
+    let shown = match target {
+        Target::Player(_) | Target::Game(_) => Vec::from_iter(view.game_behind(target, None)),
+        Target::Race(race) => {
+            let race = view.scoreboard(race).filter(|race| race.kind().is_side_by_side());
+            race.iter().flat_map(|race| race.games()).filter_map(|game| view.games.state(game)).collect()
+        }
+        Target::Tour | Target::Wall | Target::Projector | Target::Bots(_) => Vec::new(),
+    };
+    match shown.into_iter().find(|game| game.reveals_solution) {
+        Some(game) => hints::warn_of_help(
+            room,
+            asker,
+            &game.start,
+            &format!("To go ahead, type: watch {} anyway", game.id),
+        ),
+        None => Ok(()),
+    }
 }
 
 /// Reads a spectator's line as a game's number. A program's number is a move that came too late.
@@ -109,7 +131,7 @@ pub fn become_wall(hall: &mut Hall, asker: &Asker) -> Handled {
         let busy = "A wall is nobody, so that would end what you are playing.";
         return ErrorCode::NotNow.refuse(advised(busy, "Type leave first."));
     }
-    walls::become_wall(hall, asker.connection);
+    walls::become_wall(hall, asker.connection)?;
     let asker = &Asker::new(hall, asker.connection, asker.dialect);
     let room = &mut hall.room(asker.room);
     turn_to(room, asker, Target::Projector, None)?;

@@ -94,6 +94,8 @@ pub struct GameState {
     pub assisted: bool,
     /// Whether this is a first attempt at a dealt, unseeded board. Only those count for the top list.
     pub fresh: bool,
+    /// Whether the game counts for an assignment. Once it is stored, it is kept, and is private.
+    pub is_assigned: bool,
     pub status: Status,
     pub cutoff: Option<Cutoff>,
     pub last: Option<Action>,
@@ -132,6 +134,7 @@ impl GameState {
             moves: 0,
             assisted: false,
             fresh: deal.fresh,
+            is_assigned: false,
             status: Status::Playing,
             cutoff: None,
             last: None,

@@ -14,11 +14,26 @@ use crate::{
     session::{Activity, Switch},
 };
 
-/// Opens a connection, if need be in place of one that gives way. A `wall` gets no member.
-/// It starts in the room of that name if there is one, and otherwise in `main`.
-pub fn arrive(hall: &mut Hall, address: &str, wall: bool, room: &str) -> Result<Link, Farewell> {
+/// Who is at the door.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Arrival<'a> {
+    pub address: &'a str,
+    /// The connection starts in the room of this name if there is one, and otherwise in `main`.
+    pub room: &'a str,
+    /// A wall gets no member.
+    pub is_wall: bool,
+    /// The connection comes from the server's own computer, or from a browser that is signed in at the desk.
+    pub is_trusted: bool,
+}
+
+/// Opens a connection, if need be in place of one that gives way.
+pub fn arrive(hall: &mut Hall, arrival: Arrival) -> Result<Link, Farewell> {
+    let Arrival { address, room, is_wall, is_trusted } = arrival;
     let room = hall.rooms.names.named(room).unwrap_or(RoomId::MAIN);
-    let is_let_in = wall || hall.rooms.get(room).switches().is_on(Switch::Door);
+    let is_let_in = (is_wall && is_trusted) || hall.rooms.get(room).switches().is_on(Switch::Door);
+    if is_wall && !is_let_in {
+        return Err(Farewell::DoorClosed);
+    }
     let (activity, eviction_rank) = if is_let_in {
         (Activity::Lobby, EvictionRank::Silent)
     } else {
@@ -26,13 +41,16 @@ pub fn arrive(hall: &mut Hall, address: &str, wall: bool, room: &str) -> Result<
     };
     let address = make_room(hall, address, eviction_rank)?;
     let now = hall.common.real;
-    if wall {
-        return Ok(hall.people.connections.open(None, room, address, eviction_rank, now));
+    let player = if is_wall { None } else { Some(hall.people.new_guest(address, &mut hall.common.dice)) };
+    let link =
+        hall.people.connections.open(player.as_ref().map(|it| it.id), room, address, eviction_rank, now);
+    if is_trusted {
+        hall.people.connections.trust(link.id);
     }
-    let player = hall.people.new_guest(address, &mut hall.common.dice);
-    let link = hall.people.connections.open(Some(player.id), room, address, eviction_rank, now);
-    hall.log(|| format!("seat {} arrived", player.id));
-    hall.people.members.add(player, Token::new(&mut hall.common.dice), link.id, room, activity);
+    if let Some(player) = player {
+        hall.log(|| format!("seat {} arrived", player.id));
+        hall.people.members.add(player, Token::new(&mut hall.common.dice), link.id, room, activity);
+    }
     Ok(link)
 }
 
@@ -57,8 +75,9 @@ fn make_room(hall: &mut Hall, address: &str, eviction_rank: EvictionRank) -> Res
     Ok(address)
 }
 
-/// Makes a connection that has sent a command the last to be evicted, unless it waits outside the door.
-pub fn note_spoken(hall: &mut Hall, id: ConnectionId, activity: Activity) {
+/// Notes a command. Its connection is then the last to be evicted, unless it waits outside the door.
+pub fn note_spoken(hall: &mut Hall, id: ConnectionId, activity: Activity, accepts_help: bool) {
+    hall.people.connections.set_accepts_help(id, accepts_help);
     if activity != Activity::Outside {
         hall.people.connections.set_eviction_rank(id, EvictionRank::Active);
     }
@@ -89,7 +108,7 @@ pub fn switch_member(hall: &mut Hall, id: ConnectionId, player: &Player) {
     }
     feeds::stop_watching(&mut hall.room_of(id), id);
     if let Some(given_up) = hall.people.member_on(id) {
-        let (given_up, muted) = (given_up.id(), given_up.is_muted());
+        let (given_up, muted) = (given_up.id(), given_up.has_own_mute());
         departures::forget_member(hall, given_up);
         if muted {
             moderation::set_muted_silently(hall, &Named::Player(player.clone()), true);

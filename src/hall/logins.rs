@@ -1,15 +1,16 @@
 //! Takes in the roster, and logs students and teachers in and out.
 
+use rustc_hash::FxHashSet;
 use subtle::ConstantTimeEq;
 
 use super::{
     Cost, Effect, Farewell, Hall, Member, Name, Named, Naming, Notice,
-    actions::{feeds, sessions},
+    actions::{feeds, scenes, sessions, teaching},
     arrivals, departures, moderation, moving, naming,
 };
 use crate::{
-    course::{StoredRoster, Token},
-    game::{ConnectionId, Origin, Player, PlayerId, RoomId},
+    course::{StoredRoster, Student, Token},
+    game::{ConnectionId, Origin, Player, PlayerId, RoomId, StudentId},
     protocol::{ErrorCode, MAX_LINE_BYTES, Refusal},
     session::{Activity, SessionEvent, Switch},
 };
@@ -20,20 +21,16 @@ pub fn update_roster(hall: &mut Hall, stored: StoredRoster) {
     if stored.revision < hall.course.roster.revision() {
         return;
     }
-    let mut usurpers = Vec::new();
     for student in hall.course.roster.update(stored) {
         let Some(name) = hall.course.roster.get(student).map(|student| Name::new(&student.player)) else {
             continue;
         };
         hall.people.names.reserve(student, &name);
-        usurpers
-            .extend(hall.people.names.holders(&name).filter(|holder| holder.student().is_none()).cloned());
         if let Some(player) = hall.people.members.of_student(student).map(Member::player).cloned() {
             naming::rename(hall, &player, &name, Naming::Fixed);
         }
     }
-    usurpers.dedup();
-    for player in usurpers {
+    for player in hall.people.names.guests_with_reserved_names() {
         let name = hall.people.names.numbered(&player.name(), 2, &mut hall.common.dice);
         naming::rename(hall, &player, &name, Naming::Chosen);
         hall.people.notify(player.id, Notice::Renamed(name.text));
@@ -41,18 +38,22 @@ pub fn update_roster(hall: &mut Hall, stored: StoredRoster) {
     remove_dropped(hall);
 }
 
+/// Takes the students who have dropped the course out of the hall, its standings and its walls.
 pub fn remove_dropped(hall: &mut Hall) {
-    let dropped = hall.course.roster.iter().filter(|student| student.dropped);
-    let members = dropped.filter_map(|student| hall.people.members.of_student(student.number));
+    let dropped: FxHashSet<StudentId> =
+        hall.course.roster.iter().filter(|student| student.dropped).map(|student| student.number).collect();
+    let members = dropped.iter().filter_map(|&student| hall.people.members.of_student(student));
     for member in members.map(Member::id).collect::<Vec<_>>() {
         departures::remove_member(hall, member, Farewell::Kicked);
     }
+    let has_dropped = |player: &Player| player.student().is_some_and(|student| dropped.contains(&student));
+    for room in hall.rooms.ids() {
+        teaching::remove_from_standings(&mut hall.room(room), has_dropped);
+    }
 }
 
-/// Makes a connection's member the student who has this code. A guest keeps what they have done,
-/// but a game that waits for the student comes before the guest's own.
-pub fn log_in(hall: &mut Hall, id: ConnectionId, code: Token) -> Result<(), Refusal> {
-    let Some(student) = hall.course.roster.with_code(code).cloned() else {
+fn student_with_code(hall: &Hall, code: Token) -> Result<Student, Refusal> {
+    let Some(student) = hall.course.roster.with_code(code) else {
         return ErrorCode::NotFound
             .refuse("That code or token is mistyped, or no longer works. Check it, or ask the teacher.");
     };
@@ -63,9 +64,40 @@ pub fn log_in(hall: &mut Hall, id: ConnectionId, code: Token) -> Result<(), Refu
     if student.barred {
         return ErrorCode::Forbidden.refuse("The teacher has stopped that code. Ask for a new one.");
     }
+    Ok(student.clone())
+}
+
+/// What a login would do to the guest who is on a connection.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct LoginEffects {
+    pub brings_work: bool,
+    pub ends_game: bool,
+}
+
+/// Says what logging in with a code, or resuming with a token, would do. It changes nothing.
+pub fn effects_of_login(hall: &mut Hall, id: ConnectionId, secret: Token) -> Result<LoginEffects, Refusal> {
+    let brings_work = scenes::has_work_as_guest(&hall.room_of(id), id);
+    let guest = hall.people.member_on(id).filter(|member| member.player().student().is_none());
+    let is_playing = guest.is_some_and(|guest| is_busy(hall, guest.id()));
+    if let Some(resumed) = hall.people.members.with_token(secret) {
+        let ends_game = is_playing && resumed.connection() != Some(id);
+        return Ok(LoginEffects { brings_work: false, ends_game });
+    }
+    let student = student_with_code(hall, secret)?;
+    let earlier = hall.people.members.of_student(student.number);
+    let home = hall.rooms.names.home_of(&student.section);
+    let changes_room = room_after_login(hall, id, home, earlier.map(Member::room)) != hall.people.room_of(id);
+    let has_a_game_waiting = earlier.is_some_and(|earlier| is_busy(hall, earlier.id()));
+    Ok(LoginEffects { brings_work, ends_game: is_playing && (changes_room || has_a_game_waiting) })
+}
+
+/// Makes a connection's member the student who has this code. A guest keeps what they have done,
+/// but a game that waits for the student comes before the guest's own.
+pub fn log_in(hall: &mut Hall, id: ConnectionId, code: Token) -> Result<(), Refusal> {
+    let student = student_with_code(hall, code)?;
     let Some(me) = hall.people.member_on(id) else { return Ok(()) };
     let mut player = me.player().clone();
-    let muted = me.is_muted() || student.muted;
+    let muted = student.muted || (me.has_own_mute() && player.student().is_none());
     if player.student() == Some(student.number) {
         return Ok(());
     }
@@ -109,9 +141,7 @@ pub fn log_in(hall: &mut Hall, id: ConnectionId, code: Token) -> Result<(), Refu
     }
     // Whoever had the code before may have kept the token.
     hall.people.members.replace_token(player.id, Token::new(&mut hall.common.dice));
-    if muted {
-        moderation::set_muted_silently(hall, &Named::Player(player.clone()), true);
-    }
+    moderation::set_muted_silently(hall, &Named::Player(player.clone()), muted);
     hall.log(|| format!("seat {} logged in as {}", player.id, player.name()));
     Ok(())
 }
@@ -142,7 +172,9 @@ pub fn log_out(hall: &mut Hall, id: ConnectionId) {
     } else {
         departures::remove_member(hall, last.id, Farewell::Quit);
     }
-    hall.people.members.set_muted(guest.id, muted);
+    if muted {
+        hall.people.members.inherit_mute(guest.id);
+    }
     if !hall.rooms.get(hall.people.room_of(id)).switches().is_on(Switch::Door) {
         sessions::send(&mut hall.room_of(id), guest.id, SessionEvent::ShutOut);
     }
@@ -167,6 +199,10 @@ fn become_new_guest(hall: &mut Hall, id: ConnectionId, last: &Player) -> Player 
         Activity::Lobby,
     );
     departures::keep_for_resume(hall, last.id, true);
+    // The next person at this computer may belong to another section. A logout is no way out of a pause, though.
+    if last.student().is_some() && !hall.now_in(hall.people.room_of(id)).paused {
+        moving::move_member(hall, &player, RoomId::MAIN);
+    }
     player
 }
 

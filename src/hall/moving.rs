@@ -1,13 +1,14 @@
 //! Opens and closes rooms, and moves people between them.
 
 use super::{
-    Event, Hall, Member, Notice, RoomState, SavedRoom,
+    Event, Farewell, Hall, Member, Notice, RoomState, SavedRoom,
     actions::{broadcast, feeds, sessions, teaching, ticking},
-    assigning, desks,
+    assigning, departures, desks,
     rooms::MAX_ROOMS,
+    walls,
 };
 use crate::{
-    game::{ConnectionId, Player, RoomId},
+    game::{ConnectionId, Cutoff, Player, RoomId},
     protocol::{ErrorCode, Refusal},
     session::{Activity, SessionEvent, Switch},
     text,
@@ -40,6 +41,25 @@ pub fn open_room(hall: &mut Hall, name: &str) -> Result<RoomId, Refusal> {
     Ok(id)
 }
 
+/// Brings a room's own students from wherever they are, which ends what they are playing. Returns how many are connected.
+pub fn bring_section(hall: &mut Hall, to: RoomId) -> u64 {
+    let students = hall.course.roster.in_sections(|section| hall.rooms.names.home_of(section) == to);
+    let members = students.filter_map(|student| hall.people.members.of_student(student.number));
+    let elsewhere = members.filter(|member| member.room() != to && !hall.people.is_teacher(member.id()));
+    let mut brought = 0;
+    for (player, from) in elsewhere.map(|member| (member.player().clone(), member.room())).collect::<Vec<_>>()
+    {
+        if let Some(game) = hall.rooms.get(from).games.current_of(player.id).map(|game| game.id) {
+            hall.room(from).state.games.set_cutoff(game, Cutoff::Stopped);
+        }
+        move_member(hall, &player, to);
+        hall.people.notify(player.id, Notice::BroughtTo(hall.rooms.get(to).name().clone()));
+        broadcast::tell_room_rules(&mut hall.room(to), &player);
+        brought += u64::from(!hall.people.members.is_away(player.id));
+    }
+    brought
+}
+
 /// Ends all that is live in a room, and moves everyone to `main`. All but the `closer` are told.
 pub fn close_room(hall: &mut Hall, id: RoomId, closer: ConnectionId) {
     let name = hall.rooms.get(id).name().clone();
@@ -56,7 +76,9 @@ pub fn close_room(hall: &mut Hall, id: RoomId, closer: ConnectionId) {
         }
     }
     for wall in hall.people.connections.in_room(id).collect::<Vec<_>>() {
-        move_connection(hall, wall, RoomId::MAIN);
+        if go_to(hall, wall, RoomId::MAIN).is_err() {
+            departures::close_connection(hall, wall, Farewell::DoorClosed);
+        }
         hall.people.connections.tell(wall, Event::Notice(Notice::RoomClosed(name.clone())));
     }
     hall.rooms.remove(id);
@@ -67,6 +89,7 @@ pub fn close_room(hall: &mut Hall, id: RoomId, closer: ConnectionId) {
 /// Takes a member or a wall to another room's lobby. Only students are bound by doors and pauses.
 pub fn go_to(hall: &mut Hall, id: ConnectionId, to: RoomId) -> Result<(), Refusal> {
     let Some(member) = hall.people.member_on(id) else {
+        walls::check_door(hall, id, to)?;
         move_connection(hall, id, to);
         return Ok(());
     };

@@ -66,6 +66,8 @@ pub struct Overview {
     pub assigned: Option<Task>,
     /// The open assignments that the viewer has not finished, but for the room's own.
     pub open: Vec<Task>,
+    /// The open assignments that they have finished.
+    pub finished: Vec<Task>,
     /// The room of the viewer's section, if that is open and they are in another.
     pub own_room: Option<Arc<str>>,
     pub announcement: Option<Arc<str>>,

@@ -21,6 +21,8 @@ pub struct Progress {
     /// A guest has no section.
     pub section: Option<Arc<str>>,
     pub whereabouts: Whereabouts,
+    /// The name of the room in which a student is who is elsewhere.
+    pub room: Option<Arc<str>>,
     pub muted: bool,
     pub stage: Stage,
     /// The number of boards solved.
@@ -32,7 +34,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn counts(class: &[Self]) -> [(Stage, usize); 4] {
-        Stage::ALL.map(|stage| (stage, class.iter().filter(|entry| entry.stage == stage).count()))
+        Stage::COUNTED.map(|stage| (stage, class.iter().filter(|entry| entry.stage == stage).count()))
     }
 
     /// Ranks the entries of one address, in case not all of them can be listed.
@@ -77,9 +79,12 @@ impl Class<'_> {
         let room = self.room.id();
         let mut class = self.those_who_came(assignment);
         for student in self.course.roster.in_sections(|section| self.names.home_of(section) == room) {
-            let is_listed = record_of(assignment, Person::Student(student.number))
-                .is_some_and(|record| self.room_of_record(record) == room);
-            if !is_listed && self.people.members.of_student(student.number).is_none() {
+            let is_listed = match self.people.members.of_student(student.number) {
+                Some(member) => member.room() == room,
+                None => record_of(assignment, Person::Student(student.number))
+                    .is_some_and(|record| self.room_of_record(record) == room),
+            };
+            if !is_listed {
                 class.push(self.student_entry(assignment, student));
             }
         }
@@ -179,6 +184,11 @@ impl Class<'_> {
     /// Makes an entry in which the caller fills in who the person is.
     fn entry(self, assignment: Option<&Assignment>, person: Person, member: Option<&Member>) -> Progress {
         let record = record_of(assignment, person);
+        let elsewhere = member.filter(|member| member.room() != self.room.id());
+        let other_room = elsewhere
+            .filter(|member| member.is_inside())
+            .and_then(|member| self.names.name_of(member.room()));
+        let member = member.filter(|_| elsewhere.is_none());
         let stage = assignment.zip(record).map(|(assignment, record)| {
             Stage::of(assignment, record, member.is_some(), self.room.view(self.people, self.real))
         });
@@ -190,14 +200,16 @@ impl Class<'_> {
             section: None,
             whereabouts: match (member, record) {
                 (Some(member), _) => member.whereabouts(),
+                (None, _) if other_room.is_some() => Whereabouts::Elsewhere,
                 (None, Some(_)) => Whereabouts::Left,
                 (None, None) => Whereabouts::Absent,
             },
+            room: other_room,
             muted: member.is_some_and(Member::is_muted),
             stage: stage.unwrap_or(Stage::NotStarted),
             solved: record.map_or(0, Record::solved),
             moves: record.map_or(0, Record::moves),
-            assisted: record.is_some_and(|record| record.work.iter().any(|work| work.is_assisted())),
+            assisted: record.is_some_and(|record| record.helped() > 0),
         }
     }
 }

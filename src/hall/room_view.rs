@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
+    bot::strategy::Strategy,
     game::{BotGroupId, Game, GameId, GameState, Now, PlayerId, RaceId, RoomId, Snapshot},
     hall::{
         Member, RaceKind, RaceView, Subject,
@@ -206,6 +207,15 @@ impl<'a> RoomView<'a> {
         };
         let owner = self.bots.get(group)?.owner()?;
         if owner == member.player() { Some(group) } else { None }
+    }
+
+    /// Says how long the random bot that a member runs is likely to take, at its speed now.
+    pub fn forecast_for(self, member: &Member) -> Option<String> {
+        let group = self.bots.get(self.controlled_bots(member, None)?)?;
+        let mut introductions =
+            group.games(self.games).into_iter().filter_map(|game| self.bots.introduce(game));
+        let random = introductions.find(|introduction| introduction.strategy == Strategy::Random)?;
+        Some(random.wording().without_advice().into())
     }
 
     pub fn channel(self, activity: Activity, toured: Option<GameId>) -> Option<Channel> {

@@ -48,6 +48,9 @@ pub fn restore(hall: &mut Hall, lesson: Lesson) {
     // Of two who go by one name, the newer most likely took it from the other after an earlier restart.
     for member in lesson.members.into_iter().rev() {
         let room = hall.rooms.get(member.room).id();
+        if member.race.is_some() {
+            hall.room(room).state.races.note_cut_off(lesson.real);
+        }
         hall.people.names.reclaim(&member.player);
         hall.people.members.restore(SavedMember { room, ..member }, hall.now_in(room).lesson);
     }
@@ -64,6 +67,8 @@ pub fn close(hall: &mut Hall) {
     }
     hall.people.members.note_races_cut_off();
     for room in hall.rooms.ids() {
+        let now = hall.common.real;
+        hall.room(room).state.races.note_cut_off(now);
         ticking::end_races_and_bots(&mut hall.room(room));
         let cut_off = hall.rooms.get(room).games.as_if_abandoned(hall.now_in(room));
         hall.common.outcomes.extend(cut_off.map(|game| Finished::Game(Box::new(game))));

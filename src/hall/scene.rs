@@ -23,7 +23,7 @@ pub struct Directions {
 pub enum Account {
     /// There is no class list.
     Open,
-    /// `has_work` says whether a login would bring a game or a record with it.
+    /// `has_work` says whether a login would bring games or a record with it.
     Guest {
         has_work: bool,
     },

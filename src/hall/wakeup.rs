@@ -18,6 +18,8 @@ pub enum Farewell {
     /// Another connection took the seat with its token.
     Resumed,
     Full,
+    /// A wall that is neither a teacher's nor on the server's computer has met a closed door.
+    DoorClosed,
     /// The client's computer has stopped answering.
     Silent,
     Shutdown,

@@ -7,6 +7,8 @@ pub enum Whereabouts {
     Outside,
     /// They have lost the connection, and may resume.
     Away,
+    /// This student belongs to the room, and is in another.
+    Elsewhere,
     /// They took part, and have gone.
     Left,
     /// A teacher has stopped this student's code.
@@ -21,6 +23,7 @@ impl Whereabouts {
             Self::Here => "here",
             Self::Outside => "outside",
             Self::Away => "away",
+            Self::Elsewhere => "elsewhere",
             Self::Left => "left",
             Self::Kicked => "kicked",
             Self::Absent => "absent",

@@ -60,6 +60,7 @@ pub enum Action {
     ShowEveryone,
     ShowProgress,
     ShowDemonstration,
+    TakeDownPodium,
     ShowPerson {
         who: Who,
     },
@@ -70,6 +71,10 @@ pub enum Action {
     },
     AssignAgain {
         assignment: u64,
+    },
+    /// Assigns what another teacher has made under this title.
+    AssignTitled {
+        title: String,
     },
     Unassign,
     OpenAssignment {
@@ -105,16 +110,18 @@ pub enum Action {
     EndRace {
         race: u64,
     },
-    /// Starts a demonstration. Bots that are `held` wait for the first step.
+    /// Starts bots and shows them on the wall. Bots that are `held` wait for the first step.
     Demonstrate {
         bots: Vec<String>,
         board: String,
         held: bool,
+        pauses_class: bool,
     },
-    PutUpBoard {
+    /// Shows a board on the wall with its explanation.
+    Explain {
         board: String,
+        pauses_class: bool,
     },
-    Explain,
     SetSpeed {
         speed: String,
     },
@@ -144,6 +151,7 @@ pub enum Action {
         name: String,
     },
     CloseRoom,
+    BringSection,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -192,6 +200,10 @@ pub struct Lesson {
     pub people: Vec<Attendee>,
     /// A counter that rises with every change to the class list.
     pub roster: u64,
+    /// A counter that rises with every change to anybody's marks, in any room.
+    pub marks: u64,
+    /// Whether a restart has just ended a race.
+    pub is_race_cut_off: bool,
     pub wall: WallState,
     pub demonstration: Option<Demonstration>,
     pub warnings: Vec<String>,
@@ -205,6 +217,8 @@ pub struct AssignmentEntry {
     pub boards: usize,
     pub each: bool,
     pub open: bool,
+    /// The rooms in which it is assigned now.
+    pub rooms: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -215,12 +229,18 @@ pub struct Attendee {
     pub bot: bool,
     /// Where the person is, in the word that `progress` uses.
     pub whereabouts: String,
+    /// The room in which a student is who is elsewhere.
+    pub room: Option<String>,
     pub stage: String,
     pub solved: usize,
+    /// The moves made on the assignment's boards.
+    pub moves: u64,
     pub assisted: bool,
     pub muted: bool,
     /// The person's last game, whether or not it has ended.
     pub game: Option<u64>,
+    /// Whether that game is on a board of the room's assignment.
+    pub is_game_assigned: bool,
     /// Whether the person has a place in the class's race, or on its podium.
     pub is_racer: bool,
 }
@@ -242,6 +262,7 @@ pub struct Demonstration {
     /// The speed of the bots, or `None` if no bot is playing.
     pub speed: Option<String>,
     pub paused: bool,
+    pub forecast: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -377,6 +398,8 @@ pub struct ResultRow {
     pub days: usize,
     /// The boards solved in each column's assignment, or `None` if the person has not touched it.
     pub solved: Vec<Option<usize>>,
+    /// The boards in each column's assignment that the person had help with.
+    pub helped: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

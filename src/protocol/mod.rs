@@ -205,6 +205,8 @@ sparse! {
         done: usize,
         /// A list of assignments. In the lobby, the open ones that you have not finished.
         assignments: Vec<Assignment>,
+        /// In the lobby, the open assignments that you have finished.
+        finished: Vec<Assignment>,
         /// The room's last announcement, for ten minutes.
         announcement: String,
         /// The message of `explain`, in parts.
@@ -213,9 +215,10 @@ sparse! {
         assigned_board: AssignedBoard,
         /// Your kind of account: `student`, `guest` in a hall that has a class list, or else `open`.
         account: String,
-        /// Whether you are a guest whose game or work a login would put on the student's record.
-        /// The field is absent unless it is true.
+        /// Whether you are a guest whose games or work a login would put on the student's record.
         has_work: bool,
+        /// Whether that login would end your game, in the reply to `login check`.
+        ends_game: bool,
         /// The open challenges to you, oldest first, and then your own.
         challenges: Vec<Challenge>,
         /// The people and bots who wait in the lobby for a duel.
@@ -269,6 +272,8 @@ pub enum ErrorCode {
     TooFast,
     /// The hall is at a limit.
     Busy,
+    /// The command would count as help with an assignment. Send it again with `anyway` after it.
+    CountsAsHelp,
     /// A code from a later release.
     #[serde(other)]
     Unknown,
@@ -401,7 +406,7 @@ pub struct Player {
     /// Whether the teacher key was entered.
     pub teacher: bool,
     /// The player's place, in the reply to `who`.
-    /// The reply to `progress` has `solved`, `playing`, `stuck` or `not-started` instead.
+    /// The reply to `progress` has `solved`, `playing`, `stuck`, `not-started` or `unfinished` instead.
     pub status: String,
     /// The moves made on the assigned board, in the reply to `progress`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -419,7 +424,11 @@ pub struct Player {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub here: Option<bool>,
-    /// Where the player is: `here`, `outside`, `away`, `left`, `kicked` or `absent`. Only a teacher is told.
+    /// The other room in which a student of this section is, in the reply to `progress`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub room: Option<String>,
+    /// Where the player is: `here`, `outside`, `away`, `elsewhere`, `left`, `kicked` or `absent`. Only a teacher is told.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub whereabouts: Option<String>,
@@ -469,6 +478,10 @@ pub struct Projector {
     pub arrivals: Vec<String>,
     /// Whether the teacher has paused the bots that are shown.
     pub bots_paused: bool,
+    /// A sentence for the class: the random bot's forecast, or that a restart has ended the race.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub remark: Option<String>,
     /// The explanation of the board that is shown, if the teacher has asked for one.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]

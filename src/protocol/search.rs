@@ -76,8 +76,12 @@ pub struct SearchNode {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub last: Option<String>,
-    /// Whether the search keeps this successor. It drops one that it has seen before, or that is over the limit.
+    /// Whether the search keeps this successor.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub kept: Option<bool>,
+    /// Why it does not: the board has been `seen`, leads straight `back`, or is `cut` off by the limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub dropped: Option<String>,
 }

@@ -42,9 +42,9 @@ pub async fn run(shared: Arc<Shared>, connection: ConnectionId, job: Job) -> Res
             };
             Ok(Done::Searched { solution: solution.ok_or_else(|| busy("solve that board"))?, game, whole })
         }
-        Job::Query(query) => {
+        Job::Query(query, viewer) => {
             shared.save();
-            let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query)).await;
+            let found = tokio::time::timeout(QUERY_TIME, shared.store.query(query, viewer)).await;
             found.ok().flatten().map(Done::Found).ok_or_else(|| busy("read the results"))
         }
         Job::Download(download) => {

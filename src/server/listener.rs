@@ -18,6 +18,11 @@ const BACKLOG: u32 = 4096;
 const SEND_BUFFER: usize = 16 * 1024;
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
+/// A computer that connects to one of its own addresses does so from that same address.
+pub fn is_from_this_computer(stream: &TcpStream, peer: SocketAddr) -> bool {
+    stream.local_addr().is_ok_and(|own| own.ip() == peer.ip())
+}
+
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     // On Windows this option would let a second server take the port.

@@ -40,9 +40,13 @@ enum LastRead {
 pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
     while let Some((stream, peer)) = listener::accept(&shared, &socket).await {
         listener::limit_send_buffer(&SockRef::from(&stream));
+        let options = JoinOptions {
+            is_trusted: listener::is_from_this_computer(&stream, peer),
+            ..JoinOptions::default()
+        };
         let transport =
             Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
-        shared.tasks.spawn(serve_connection(shared.clone(), transport, peer, &JoinOptions::default()));
+        shared.tasks.spawn(serve_connection(shared.clone(), transport, peer, &options));
     }
 }
 

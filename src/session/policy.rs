@@ -196,6 +196,7 @@ impl Situation {
                     | "logout"
                     | "room"
                     | "rooms"
+                    | "wall"
                     | "teacher"
                     | "json"
                     | "plain"

@@ -15,8 +15,12 @@ pub const FILE_NAME: &str = "results.sqlite";
 /// The letters "PzHl", which mark a file as Puzzlehall's.
 const APPLICATION_ID: i32 = 0x507a_486c;
 /// The migration at index n takes a database from version n to version n + 1.
-const MIGRATIONS: [&str; 3] =
-    [include_str!("schema/1.sql"), include_str!("schema/2.sql"), include_str!("schema/3.sql")];
+const MIGRATIONS: [&str; 4] = [
+    include_str!("schema/1.sql"),
+    include_str!("schema/2.sql"),
+    include_str!("schema/3.sql"),
+    include_str!("schema/4.sql"),
+];
 
 /// How long a reader waits for another program's lock.
 pub const READ_PATIENCE: Duration = Duration::from_secs(5);

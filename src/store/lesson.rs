@@ -3,7 +3,9 @@
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::{
-    assignments, records, results, rooms, roster,
+    assignments,
+    pruning::Worth,
+    records, results, rooms, roster,
     rows::{self, Players},
     visits,
 };
@@ -200,6 +202,7 @@ fn game(row: &Row) -> rusqlite::Result<GameRecord> {
         room: RoomId(rows::number(row, "room")?),
         status: Status::Playing,
         fresh: row.get("fresh")?,
+        is_assigned: row.get::<_, i64>("worth")? == Worth::Assigned as i64,
         clock: if row.get("real_clock")? { Clock::Real } else { Clock::Lesson },
         started: rows::time(row, "started")?,
         changed: rows::time(row, "changed")?,

@@ -17,7 +17,7 @@ use super::{
     writer::{Source, Writer},
 };
 use crate::{
-    commands::{Found, Query},
+    commands::{Found, Query, Viewer},
     protocol::desk::Results,
     sheets::SheetFormat,
 };
@@ -52,8 +52,8 @@ impl Default for Turns {
 
 impl Store {
     /// Answers `top`, `history` or `replay` from what is saved, or returns `None` if that cannot be read.
-    pub async fn query(&self, query: Query) -> Option<Found> {
-        let found = self.read_list(move |database| Ok(queries::answer(database, &query)?)).await;
+    pub async fn query(&self, query: Query, viewer: Viewer) -> Option<Found> {
+        let found = self.read_list(move |database| Ok(queries::answer(database, &query, viewer)?)).await;
         let found = found.map_err(explain).ok()?;
         if self.fault().is_none() || matches!(found, Found::Replay(_, Some(_))) {
             return Some(found);

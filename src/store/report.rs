@@ -184,11 +184,21 @@ pub fn results(database: &Connection) -> Result<Results> {
     for subject in subjects {
         let days: BTreeSet<&String> =
             subject.persons.iter().filter_map(|person| visits.get(person)).flatten().collect();
-        let solved =
-            all.iter().map(|assignment| subject.best_record(assignment).map(Record::solved)).collect();
+        let records: Vec<_> = all.iter().map(|assignment| subject.best_record(assignment)).collect();
+        let solved = records.iter().map(|record| record.map(Record::solved)).collect();
+        let helped = records.iter().map(|record| record.map_or(0, Record::helped)).collect();
         let [id, name, section, player] = subject.cells;
         let sections = sections_in(&section).into_iter().map(String::from).collect();
-        results.rows.push(ResultRow { id, name, section, sections, player, days: days.len(), solved });
+        results.rows.push(ResultRow {
+            id,
+            name,
+            section,
+            sections,
+            player,
+            days: days.len(),
+            solved,
+            helped,
+        });
     }
     Ok(results)
 }

@@ -19,7 +19,7 @@ pub struct Dated {
     pub at: i64,
 }
 
-/// Returns whether people's games were pruned to make room.
+/// Returns whether guests' games were pruned to make room.
 pub fn write(database: &Connection, results: &[Dated], max_games: usize) -> rusqlite::Result<bool> {
     if results.is_empty() {
         return Ok(false);

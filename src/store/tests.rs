@@ -24,8 +24,8 @@ impl TestStore {
         self.0.write(&Backlog::new(changes, at)).unwrap();
     }
 
-    pub fn answer(&self, query: &Query) -> Found {
-        queries::answer(self.0.connection(), query).unwrap()
+    pub fn answer(&self, query: &Query, viewer: crate::commands::Viewer) -> Found {
+        queries::answer(self.0.connection(), query, viewer).unwrap()
     }
 
     /// Returns what a server would start from at the Unix time `later`.
@@ -96,7 +96,9 @@ async fn top_ranks_fresh_unassisted_wins_by_moves_then_time_with_bots_apart() {
     for (shape, expected) in
         [(None, &[3, 2, 1, 4][..]), (Some(Shape::DEMO), &[3, 2, 1, 4]), (Some(Shape::SLIDE), &[])]
     {
-        let Some(Found::Top(games, _)) = store.query(Query::Top { shape, difficulty: None }).await else {
+        let Some(Found::Top(games, _)) =
+            store.query(Query::Top { shape, difficulty: None }, Default::default()).await
+        else {
             panic!()
         };
         assert_eq!(games.iter().map(|game| game.id.0).collect::<Vec<_>>(), expected);
@@ -117,13 +119,45 @@ async fn bots_go_first_then_the_unfinished_then_the_wins_of_whoever_has_most() {
     });
     assert_eq!(
         (stored_ids(&store).await, store.is_pruning()),
-        (vec![1, 2, 3, 4, 595, 596, 597, 598, 599, 600], true)
+        (vec![1, 2, 3, 4, 594, 595, 596, 597, 598, 599, 600], true)
     );
     (601..=700).for_each(|id| store.save(win(id, id, from(flood))));
     store.save(win(701, 701, |_| ()));
-    assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 696, 697, 698, 699, 700, 701]);
+    assert_eq!(stored_ids(&store).await, [1, 2, 3, 4, 695, 696, 697, 698, 699, 700, 701]);
     (702..=800).for_each(|id| store.save(win(id, id, |it| it.game.changed = Duration::ZERO)));
-    assert_eq!(stored_ids(&store).await[..5], [1, 2, 3, 4, 697]);
+    assert_eq!(stored_ids(&store).await[..5], [1, 2, 3, 4, 696]);
+}
+
+#[tokio::test]
+async fn a_flood_of_guests_costs_no_student_a_game_and_assigned_games_go_last() {
+    let store = in_memory(5);
+    for id in 1..=20 {
+        store.save(win(id, 1, |it| {
+            it.game.owner.set_origin(Origin { student: Some(StudentId(1)), ..Origin::default() });
+            it.game.status = Status::Abandoned;
+            it.game.is_assigned = id > 10;
+        }));
+    }
+    store.save(win(21, 2, |it| (it.game.status, it.game.is_assigned) = (Status::Abandoned, true)));
+    for id in 22..=100 {
+        store.save(win(id, id, |_| ()));
+    }
+    assert_eq!(stored_ids(&store).await, Vec::from_iter((1..=21).chain(97..=100)));
+}
+
+#[test]
+fn a_students_own_cap_trims_their_practice_alone() {
+    let mut store = TestStore::new();
+    let mut changes = Changes::default();
+    for id in 1..=5020 {
+        let game = win(id, 1, |it| {
+            it.game.owner.set_origin(Origin { student: Some(StudentId(1)), ..Origin::default() });
+            it.game.is_assigned = id <= 10;
+        });
+        changes.outcomes.extend(game.outcomes);
+    }
+    store.save(changes, 0);
+    assert_eq!(ids_in(store.0.connection()), Vec::from_iter((1..=10).chain(21..=5020)));
 }
 
 #[test]

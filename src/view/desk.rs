@@ -37,6 +37,8 @@ impl DeskScene {
             assignments: assignments(hall),
             people: people(hall, id, race.as_deref(), &mut boards),
             roster: hall.course().roster.revision(),
+            marks: hall.course().assignments.revision(),
+            is_race_cut_off: room.races.is_cut_off_recently(hall.real_time()),
             wall: WallState {
                 showing: projection.name().into(),
                 player: projection.player().map(|player| player.name().to_string()),
@@ -70,6 +72,12 @@ fn assignments(hall: &Hall) -> Vec<AssignmentEntry> {
             boards: plan.boards.len(),
             each: plan.each,
             open: plan.is_open,
+            rooms: hall
+                .rooms()
+                .iter()
+                .filter(|room| room.assigned() == Some(assignment.id()))
+                .map(|room| room.name().to_string())
+                .collect(),
         });
     }
     entries
@@ -91,14 +99,17 @@ fn people(hall: &Hall, id: RoomId, race: Option<&Ranking>, boards: &mut Vec<Arc<
         };
         let board = member.and_then(|member| room.games.latest_of(member.id()));
         let is_racer = racers.remove(&entry.person).is_some();
+        let is_assigned = |board: &Arc<Snapshot>| room.is_assigned(hall.course(), &board.start, entry.person);
+        // A card tells of the race, or else of the assignment. An ended game that belongs to neither would mislead.
         let is_left_over = |board: &Arc<Snapshot>| match race {
             Some(race) if is_racer => board.race != Some(race.id),
-            Some(_) | None => {
-                board.is_over() && room.assigned().is_some() && entry.stage == Stage::NotStarted
-            }
+            Some(_) | None if room.assigned().is_none() || !board.is_over() => false,
+            Some(_) | None => !is_assigned(board) || entry.stage == Stage::NotStarted,
         };
         let board = board.filter(|board| !is_left_over(board));
-        people.push(Attendee { game: board.as_ref().map(|board| board.id.0), is_racer, ..attendee(entry) });
+        let (game, is_game_assigned) =
+            (board.as_ref().map(|board| board.id.0), board.as_ref().is_some_and(is_assigned));
+        people.push(Attendee { game, is_game_assigned, is_racer, ..attendee(entry) });
         boards.extend(board);
     }
     // Racers who have left are still named on the wall, so the teacher must be able to reach them.
@@ -115,11 +126,14 @@ fn attendee(entry: Progress) -> Attendee {
         name: entry.name.to_string(),
         bot: entry.bot,
         whereabouts: entry.whereabouts.name().into(),
+        room: entry.room.as_deref().map(String::from),
         stage: entry.stage.name().into(),
+        moves: entry.moves,
         solved: entry.solved,
         assisted: entry.assisted,
         muted: entry.muted,
         game: None,
+        is_game_assigned: false,
         is_racer: false,
     }
 }
@@ -130,11 +144,14 @@ fn racer_who_left(racer: &Player) -> Attendee {
         name: racer.name().to_string(),
         bot: racer.is_bot(),
         whereabouts: Whereabouts::Left.name().into(),
+        room: None,
         stage: Stage::NotStarted.name().into(),
+        moves: 0,
         solved: 0,
         assisted: false,
         muted: false,
         game: None,
+        is_game_assigned: false,
         is_racer: true,
     }
 }
@@ -153,7 +170,7 @@ fn demonstration(
         let is_shown = *room.watchers.projection() == Projection::Teacher(member.player().clone());
         let is_on_the_wall = is_shown && matches!(member.activity(), Activity::Lobby | Activity::Playing(_));
         return if is_on_the_wall {
-            Some(Demonstration { games: Vec::new(), speed: None, paused: false })
+            Some(Demonstration { games: Vec::new(), speed: None, paused: false, forecast: None })
         } else {
             None
         };
@@ -165,6 +182,7 @@ fn demonstration(
         games: boards[first..].iter().map(|board| board.id.0).collect(),
         speed: Some(group.controls().speed.to_string()),
         paused: group.controls().paused,
+        forecast: view.forecast_for(member),
     })
 }
 

@@ -87,6 +87,11 @@ impl View {
             Farewell::Kicked => ("kicked", "The teacher has removed you from the hall. Goodbye."),
             Farewell::Resumed => ("resumed", "You have carried on from another connection. Goodbye."),
             Farewell::Full => ("full", "The hall is full. Try again in a moment."),
+            Farewell::DoorClosed => (
+                "door-closed",
+                "The door is closed, so a new wall needs the teacher. Sign in at the desk in this browser, \
+                 or open the wall on the server's own computer.",
+            ),
             Farewell::Silent => {
                 ("silent", "Your computer stopped answering. Connect again, and use resume or login.")
             }

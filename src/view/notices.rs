@@ -87,7 +87,7 @@ pub fn wording(notice: &Notice) -> Worded {
         }
         Notice::Pruning => Worded::new(
             "pruning",
-            "The store is full, so people's results are being deleted: unfinished games first, then guests' wins. \
+            "The store is full, so guests' games are being deleted, the unfinished ones first. Students' games stay. \
              Download the results, or raise max_stored_games.",
         ),
         Notice::Displaced(race) => {
@@ -111,6 +111,14 @@ pub fn wording(notice: &Notice) -> Worded {
             "helped",
             format!("{} is solving an assigned board, so watching it counts as help.", bot.name()),
         ),
+        Notice::WouldCountAsHelp(bot, game) => Worded::new(
+            "watch-ended",
+            format!(
+                "{} has taken that game over. Watching it would count as help, so you are in the lobby.",
+                bot.name()
+            ),
+        )
+        .advising(format!("To see it all the same, type: watch {game} anyway")),
         Notice::SavingAgain => Worded::new("saving", "Results are being saved again."),
     }
 }

@@ -84,11 +84,13 @@ pub fn choices(search: &Report, detail: &Detail) -> [Vec<String>; 2] {
             search.f_of(g, h)
         )
     };
-    let dropped = if search.limit.is_some() { " cut" } else { " seen" };
     let mut successors = vec![heading("Successors")];
-    successors.extend(
-        detail.successors.iter().map(|it| line(&it.candidate) + if it.is_kept { "" } else { dropped }),
-    );
+    for successor in &detail.successors {
+        successors.push(match successor.dropped {
+            Some(reason) => format!("{} {}", line(&successor.candidate), reason.name()),
+            None => line(&successor.candidate),
+        });
+    }
     let mut next = vec![heading("Next      ")];
     next.extend(detail.next.iter().map(line));
     [successors, next]

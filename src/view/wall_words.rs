@@ -33,6 +33,14 @@ pub fn while_empty(frame: &Frame, race: Option<&Ranking>) -> (String, &'static s
     }
 }
 
+/// Gives a sentence for the class to read beside whatever else the wall shows.
+pub fn remark(frame: &Frame) -> Option<&str> {
+    if frame.is_race_cut_off {
+        return Some("The hall was restarted, which ended the race as it stood.");
+    }
+    frame.forecast.as_deref()
+}
+
 pub fn assignment(class: &ClassCounts) -> String {
     let solved =
         class.counts.iter().find(|(stage, _)| *stage == Stage::Solved).map_or(0, |&(_, count)| count);

@@ -59,6 +59,19 @@ pub fn is_direct_and_local(addresses: &Addresses, peer: SocketAddr, headers: &He
     (peer.is_loopback() || peer == own.ip()) && has_own_origin && !is_forwarded(headers)
 }
 
+/// Returns whether a page is open on this computer, under any of its names but that of a proxy.
+pub fn is_from_this_computer(addresses: &Addresses, peer: SocketAddr, headers: &HeaderMap) -> bool {
+    let peer = peer.ip().to_canonical();
+    let is_here = peer.is_loopback() || reachable_at(addresses.web).contains(&peer);
+    // A proxy that adds no header of its own is told by the page's origin.
+    let is_direct = match (&addresses.public_url, headers.get(header::ORIGIN)) {
+        (Some(public), Some(origin)) => *origin != *public.origin,
+        (Some(_), None) => false,
+        (None, _) => true,
+    };
+    is_here && is_direct && !is_forwarded(headers)
+}
+
 fn is_forwarded(headers: &HeaderMap) -> bool {
     ["forwarded", "x-forwarded-for", "x-real-ip"].into_iter().any(|name| headers.contains_key(name))
 }

@@ -23,7 +23,7 @@ use bytes::Buf;
 use futures::{SinkExt, StreamExt};
 use tungstenite::{Error, error::ProtocolError};
 
-use super::{Parameters, Site, guard};
+use super::{Parameters, Site, desk, guard};
 use crate::{
     protocol::MAX_LINE_BYTES,
     server::{Input, JoinOptions, Received, Transport, listener, serve_connection},
@@ -93,11 +93,14 @@ pub async fn upgrade(
     listener::limit_send_buffer(&handle);
     let options = JoinOptions {
         is_wall: query.get("wall").is_some(),
+        is_trusted: guard::is_from_this_computer(&site.addresses, peer, &headers)
+            || desk::is_signed_in(&site, &headers),
         room: query.room().into(),
         ..JoinOptions::default()
     };
     let peer = guard::client_address(&site.addresses, peer, &headers);
     request
+        .protocols([desk::PROTOCOL])
         .read_buffer_size(1024)
         .write_buffer_size(4096)
         .max_write_buffer_size(MAX_UNSENT)

@@ -23,7 +23,7 @@ export const labelled = (page, text) => page.getByText(text, { exact: true });
 export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 /** The console errors that fail no test: those about a server that is restarting, or a request that the desk then explains. */
-const EXPECTED = /ERR_CONNECTION_|status of 40[013]/;
+const EXPECTED = /ERR_CONNECTION_|status of 40[0139]/;
 
 export const dialog = (page) => page.locator("dialog[open]").last();
 export const answer = (page, name) => button(dialog(page), name).click();
@@ -49,7 +49,7 @@ export function launchBrowser() {
   // This channel drives an ordinary Firefox, and not Playwright's own build. From 1.65, Playwright needs a newer one than Debian has.
   if (IS_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: findProgram("FIREFOX", ["firefox", "firefox-esr"]) });
   const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP hall.test 127.0.0.1"] });
 }
 
 const isOurs = (url, base) => url.startsWith(base) || url.startsWith("blob:");

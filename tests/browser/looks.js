@@ -27,7 +27,7 @@ async function findUnreadable(font) {
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
     const element = node.parentElement;
-    if (!node.data.trim() || element.closest(".unseen, .squeezed, option, #problem, details:not([open]) > :not(summary)")) continue;
+    if (!node.data.trim() || element.closest(".unseen, .squeezed, option, #problem, #host-key, details:not([open]) > :not(summary)")) continue;
     const rectsOf = (start, end) => {
       const range = new Range();
       range.setStart(node, start);

@@ -72,6 +72,7 @@ test("a lesson runs through nginx, with TLS and under a path", LIMIT, async (t) 
   await wall.locator(".inside.solved").waitFor();
   await photograph(wall, "wall-proxy");
   assert.equal(page.url(), `${base}/`);
+  assert.equal((await page.request.get(`${base}/metrics`)).status(), 404);
   assert.equal(await linkToBoard(page), `${base}/?board=lights:000`);
 
   await button(page, "Lobby").click();
@@ -116,4 +117,38 @@ test("the wall's address and QR code follow a restart with another address", LIM
   await wall.locator("#qr").evaluate((image) => image.decode());
   assert.notDeepEqual(await wall.locator("#qr").screenshot(), before);
   while ((await linkToBoard(page)) !== "http://lab7.example.edu:8080/?board=lights:000");
+});
+
+test("behind a closed door, a wall opens through the proxy only once the teacher has signed in", LIMIT, async (t) => {
+  const port = await freePort();
+  const base = `https://localhost:${port}/hall`;
+  const hall = await startHall(t, browser, base);
+  await startNginx(t, port, hall.url);
+  await (await hall.client("Ada")).ask("play");
+  await (await hall.client("Grace", `teacher ${KEY}`)).ask("set door off");
+  await shows(await hall.page("/wall"), "#grid", "Ada");
+
+  const context = await browser.newContext({ ignoreHTTPSErrors: true });
+  t.after(() => context.close());
+  const [wall, desk] = [await context.newPage(), await context.newPage()];
+  await wall.goto(`${base}/wall`);
+  await shows(wall, "#empty", "The door is closed");
+  await photograph(wall, "wall-door-closed");
+  await desk.goto(`${base}/desk`);
+  await desk.fill("#key", KEY);
+  await desk.press("#key", "Enter");
+  await shows(wall, "#grid", "Ada");
+});
+
+test("the backup downloads over plain http from another computer", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const base = hall.url.replace("127.0.0.1", "hall.test");
+  await hall.restart(base);
+  const desk = await hall.desk({ base });
+  assert.equal(await desk.evaluate(() => isSecureContext), false);
+  await desk.getByRole("link", { name: "Results" }).click();
+  // Playwright lets every download through, so the test can only check for an ending that Chromium does not block.
+  const download = desk.waitForEvent("download");
+  assert.match(await downloaded(desk, button(desk, "Backup")), /^SQLite format 3/);
+  assert.match((await download).suggestedFilename(), /\.sqlite\.txt$/);
 });

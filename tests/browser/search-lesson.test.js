@@ -122,5 +122,6 @@ test("the lesson on search goes as written", LONG_LIMIT, async (t) => {
   await pressNext(desk, "Back to the class");
   await allowHints(desk, true);
   await chooseFromMore(student, "Explain");
+  await answer(student, "Use help");
   await student.locator("#explanation table").waitFor();
 });

@@ -67,6 +67,7 @@ test("a guest's work goes on a student's record only if they say that it is thei
     await shows(page, "#invitations", "counts only after you log in");
     await button(page, "Play it: Lab 1").click();
     await button(page, "Hint").click();
+    await answer(page, "Use help");
     await page.locator(".hinted").waitFor();
     await page.goto(`${hall.url}/#login=${student.code}`);
     await answer(page, reply);
@@ -172,3 +173,64 @@ for (const [width, height] of [[320, 568], [390, 844], [1024, 768]]) {
     await assertAccessible(page);
   });
 }
+
+test("a login asks about finished games, and changes nothing before the code is right and the answer given", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const [zoe] = hall.enrol(CANVAS);
+  const page = await hall.page("/?board=lights:000");
+  await button(page, "Light 1").click();
+  await shows(page, "#verdict", "Solved");
+  const guest = await page.textContent("#name");
+  await button(page, "Lobby").click();
+  await button(page, "Log in").click();
+  await enterCode(page, "aaaa-bbbb-2222");
+  await shows(page, "dialog .problem", "mistyped");
+  await enterCode(page, zoe.code);
+  await shows(page, "dialog", "Was that you?");
+  await page.keyboard.press("Escape");
+  await page.locator("dialog").waitFor({ state: "detached" });
+  assert.equal(await page.textContent("#name"), guest);
+
+  await teacherWho(hall, `room ${zoe.section}`);
+  await button(page, "Play").click();
+  await shows(page, ".figures", "0 moves");
+  await page.goto(`${hall.url}/#login=${zoe.code}`);
+  await shows(page, "dialog", "the game in play ends");
+  await look(page, "was-that-you");
+  await answer(page, "No, start afresh");
+  await shows(page, "#name", zoe.player);
+  await page.getByText("My games").click();
+  await shows(page, "#mine", "not finished a game yet");
+});
+
+test("on a phone, help is asked about, explained in full, and a finished catch-up lab stays in view", LIMIT, async (t) => {
+  const hall = await startHall(t, browser);
+  const teacher = await teacherWho(hall, "assign lights:000/000/000 as Lab 1", "assignments open 1", "assign off");
+  const page = await hall.page("/", PHONE);
+  await button(page, "Play it: Lab 1").click();
+  for (const reply of ["Cancel", "Use help"]) {
+    await chooseFromMore(page, "Explain");
+    await shows(page, "dialog", "would count as help with Lab 1");
+    assert.equal((await teacher.ask("progress Lab 1")).players[0].assisted, false);
+    await answer(page, reply);
+  }
+  await page.locator("#explanation table").waitFor();
+  assert.ok(await page.locator("#explanation .table").evaluate((table) => table.scrollWidth <= table.clientWidth));
+  await look(page, "explain-phone");
+  await chooseFromMore(page, "Restart");
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), "More");
+  for (const light of ["a1", "c1", "b2", "a3", "c3"]) await button(page, `Light ${light}`).click();
+  await button(page, "Back to the lobby").click();
+  await shows(page, "#invitations", "You have finished Lab 1.");
+
+  await page.selectOption("#goal", "goal off");
+  await page.getByText("Or type a board").click();
+  await page.fill("#typed", "0 1 1 1 0 0");
+  await button(page, "Play").click();
+  await shows(page, "#subtitle", "Turn every light off");
+  const isNameCovered = await page.evaluate(() => {
+    Object.assign(document.getElementById("offline"), { hidden: false, textContent: "The connection dropped. Trying again…" });
+    return document.getElementById("offline").getBoundingClientRect().bottom > document.getElementById("account").getBoundingClientRect().top;
+  });
+  assert.equal(isNameCovered, false);
+});

@@ -51,7 +51,7 @@ fn an_older_file_is_migrated_in_place_if_it_can_be_and_otherwise_read_through_a_
     other.execute_batch("COMMIT").unwrap();
     assert_eq!(format_of(&other), 1);
     assert_eq!(exported(data.path(), ""), through_a_copy);
-    assert_eq!((format_of(&other), stored(data.path())), (3, 5));
+    assert_eq!((format_of(&other), stored(data.path())), (4, 5));
 }
 
 #[test]

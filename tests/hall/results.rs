@@ -131,6 +131,12 @@ fn a_version_3_file_opens_whole() {
     let back = zoe.ok("login 9znp-spdg-nt3a");
     assert_eq!([&back["room"], &back["game"]["frozen"]], [&json!("Tuesday"), &json!(true)]);
     assert_eq!(column(&zoe.ok("assignments")["assignments"], "title"), json!(["Lab 1"]));
+
+    let mut teacher = server.teacher();
+    let mut guest = server.client(&[]);
+    let history = format!("history {}", back["name"].as_str().unwrap());
+    let games = teacher.ok(&history)["games"].as_array().unwrap().len();
+    assert!(guest.ok(&history)["games"].as_array().unwrap().len() < games, "her assigned games are private");
 }
 
 #[test]

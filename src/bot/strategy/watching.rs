@@ -8,6 +8,10 @@ use crate::puzzle::{
 
 const MAX_WATCH_SECONDS: f64 = 30.0;
 const RATES: [f64; 7] = [2.0, 5.0, 10.0, 50.0, 100.0, 1000.0, 10_000.0];
+/// At more moves a second than this, a board is a blur.
+const FASTEST_TO_FOLLOW: f64 = 50.0;
+/// The point of a random bot that cannot win soon is to be seen getting nowhere.
+const WANDERING: Speed = Speed::PerSecond(5.0);
 /// The par that is assumed for a board whose par is not known.
 const ASSUMED_PAR: u32 = 40;
 
@@ -20,7 +24,10 @@ impl Speed {
         let searches = bots.iter().filter_map(|bot| bot.method());
         let steps = match searches.map(|method| expansions(method, board, par)).reduce(f64::max) {
             Some(longest) => longest,
-            None if bots == [Strategy::Random] => random_moves_to_win(board),
+            None if bots == [Strategy::Random] => match random_moves_to_win(board) {
+                moves if moves / FASTEST_TO_FOLLOW > MAX_WATCH_SECONDS => return WANDERING,
+                moves => moves,
+            },
             // The other bots get the slowest rate, so that a watcher can follow the solver's moves.
             None => 0.0,
         };

@@ -59,14 +59,23 @@ fn find_stored_draft(course: &Course, draft: &Draft) -> Result<Option<Assignment
     let each = if plan.each { " each" } else { "" };
     ErrorCode::BadArgument.refuse(advised(
         format!("That title stands for {}{each}.", plan.words),
-        format!("Choose another, or to bring that one back, type: assign {title}"),
+        format!("To set that same assignment here, type: assign {title}"),
     ))
 }
 
 pub fn add_to_draft(hall: &mut Hall, asker: &Asker, mut draft: Draft, deal: Deal) -> Handled {
+    let is_by_chance = draft
+        .requests
+        .get(draft.dealt.len())
+        .is_some_and(|request| request.seed.is_none() && request.board.is_none());
+    if is_by_chance && dealing::should_deal_again(&deal, &draft.dealt, draft.redeals) {
+        draft.redeals += 1;
+        return deal_draft(hall, asker, draft);
+    }
     let can_be_matched = deal.par.is_some_and(|par| (1..=deal.board.highest_par()).contains(&par));
     if !draft.each || can_be_matched {
         draft.dealt.push(deal);
+        draft.redeals = 0;
         return deal_draft(hall, asker, draft);
     }
     let mut request = draft.requests[draft.dealt.len()].clone();
@@ -127,7 +136,8 @@ pub fn progress(room: &Room, title: Option<&str>) -> Handled {
         None => assigned::current_assignment(room.state(), room.course())?,
     };
     let mut listed = room.class().progress(Some(assignment));
-    let counts = Progress::counts(&listed);
+    let (counts, total) = (Progress::counts(&listed), listed.len());
     shares::fit(&mut listed, MAX_CLASS_LISTED, |entry| (entry.quota_owner, entry.claim_to_be_listed()));
-    Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts })).into())
+    Ok(Body::Progress(Box::new(ClassProgress { plan: assignment.plan().clone(), listed, counts, total }))
+        .into())
 }

@@ -2,14 +2,16 @@
 
 use crate::{
     commands::{
-        Asker, Handled, Reply, arguments,
+        Asker, Handled, Reply, arguments, assigned,
         assigning::{self, Assign, AssignmentChange, Draft, MAX_BOARDS},
-        bots, hints, lobby, racing, rooms, starting, talking,
-        teaching::{assignment_list, assignments, desk_people, desk_races, people, room_controls},
+        bots, lobby, racing, rooms, talking,
+        teaching::{
+            assignment_list, assignments, demonstrations, desk_people, desk_races, people, room_controls,
+        },
     },
     course::{Assignment, AssignmentId, Course},
     game::RaceId,
-    hall::{BotControl, Hall, Projection, StartRequest},
+    hall::{BotControl, Hall, Projection, actions::projector},
     protocol::{ErrorCode, Refusal, desk::Action},
     session::Switch,
     text,
@@ -30,12 +32,20 @@ pub fn act_at_desk(hall: &mut Hall, asker: &Asker, action: Action) -> Handled {
         Action::ShowDemonstration => {
             room_controls::show_on_wall(&mut hall.room(asker.room), Projection::Teacher(asker.player()?))
         }
+        Action::TakeDownPodium => {
+            projector::take_down_podium(&mut hall.room(asker.room));
+            room_controls::show_on_wall(&mut hall.room(asker.room), Projection::All)
+        }
         Action::ShowPerson { who } => desk_people::show_person(hall, asker, who),
         Action::Assign { title, boards, each } => {
             assign_boards(hall, asker, &text::clean(&title), &boards, each)
         }
         Action::AssignAgain { assignment } => {
             assignments::assign_stored(hall, asker, numbered_assignment(hall.course(), assignment)?.id())
+        }
+        Action::AssignTitled { title } => {
+            let id = assigned::find_assignment(hall.course(), &text::clean(&title))?.id();
+            assignments::assign_stored(hall, asker, id)
         }
         Action::Unassign => assignments::assign(hall, asker, Assign::Off),
         Action::OpenAssignment { assignment, open } => assignment_list::apply_change(
@@ -70,13 +80,12 @@ pub fn act_at_desk(hall: &mut Hall, asker: &Asker, action: Action) -> Handled {
             desk_races::end_numbered_round(&mut hall.room(asker.room), asker, RaceId(race), round)
         }
         Action::EndRace { race } => racing::end_race(&mut hall.room(asker.room), asker, Some(RaceId(race))),
-        Action::Demonstrate { bots, board, held } => {
-            desk_races::demonstrate(hall, asker, &bots, &board, held)
+        Action::Demonstrate { bots, board, held, pauses_class } => {
+            demonstrations::show_bots(hall, asker, &bots, &board, held, pauses_class)
         }
-        Action::PutUpBoard { board } => {
-            starting::start(hall, asker, StartRequest::Play(arguments::board_request(&board)?))
+        Action::Explain { board, pauses_class } => {
+            demonstrations::show_explanation(hall, asker, &board, pauses_class)
         }
-        Action::Explain => hints::explain(hall, asker),
         Action::SetSpeed { speed } => {
             bots::set_speed(&mut hall.room(asker.room), asker, arguments::speed(&speed)?)
         }
@@ -99,6 +108,7 @@ pub fn act_at_desk(hall: &mut Hall, asker: &Asker, action: Action) -> Handled {
         }
         Action::NewCode { who } => people::give_new_secret(hall, desk_people::find_person(hall, asker, who)?),
         Action::OpenRoom { name } => open_room_if_new(hall, asker, &text::clean(&name)),
+        Action::BringSection => Ok(rooms::bring_section(hall, asker)),
         Action::CloseRoom => rooms::close_room(hall, asker),
     }
 }
@@ -119,13 +129,13 @@ fn assign_boards(hall: &mut Hall, asker: &Asker, title: &str, boards: &[String],
     if let Some(stored) = hall.course().assignments.titled(&title)
         && (&stored.plan().words, stored.plan().each) != (&words, each)
     {
-        let taken = format!("{} exists already, with other boards. Choose another title.", stored.name());
+        let taken = format!("{} exists already, with other boards.", stored.name());
         return ErrorCode::NameTaken.refuse(taken);
     }
     assignments::assign(
         hall,
         asker,
-        Assign::New(Draft { title: Some(title), words, requests, each, dealt: Vec::new() }),
+        Assign::New(Draft { title: Some(title), words, requests, each, dealt: Vec::new(), redeals: 0 }),
     )
 }
 

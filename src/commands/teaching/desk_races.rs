@@ -1,30 +1,17 @@
-//! The desk's races and demonstrations.
+//! The desk's races.
 
 use std::{sync::Arc, time::Duration};
 
 use crate::{
-    bot::strategy::{Speed, Strategy},
-    commands::{
-        Asker, Handled, Reply,
-        arguments::{self, MAX_COMPARED},
-        racing, starting,
-    },
+    commands::{Asker, Handled, Reply, arguments, racing, starting, teaching::demonstrations},
     game::{Person, Player, PlayerId, RaceId, StudentId},
     hall::{Hall, Race, RaceRules, Room, StartRequest, actions},
     protocol::{
-        ErrorCode, Refusal,
+        ErrorCode,
         desk::{RaceChoice, Who},
     },
     text,
 };
-
-/// Nothing moves before the page's next request pauses it.
-const UNTIL_PAUSED: Speed = Speed::PerSecond(0.001);
-
-fn strategy(name: &str) -> Result<Strategy, Refusal> {
-    Strategy::named(name)
-        .ok_or_else(|| ErrorCode::BadArgument.because(format!("There is no bot {}.", text::quote(name))))
-}
 
 pub fn open_class_race(hall: &mut Hall, asker: &Asker, choice: &RaceChoice) -> Handled {
     let RaceChoice { fewest, blind, seconds, rounds, pace, .. } = *choice;
@@ -80,7 +67,7 @@ pub fn gather_only(room: &mut Room, only: Option<&[Who]>) -> Handled {
 }
 
 pub fn add_named_bot(hall: &mut Hall, asker: &Asker, race: RaceId, name: &str) -> Handled {
-    let strategy = strategy(name)?;
+    let strategy = demonstrations::strategy(name)?;
     racing::add_bot(hall, asker, Some(race), strategy, strategy.race_speed())
 }
 
@@ -90,20 +77,4 @@ pub fn end_numbered_round(room: &mut Room, asker: &Asker, race: RaceId, round: u
         return ErrorCode::NotNow.refuse("That round has ended already.");
     }
     racing::next_round(room, asker, Some(race))
-}
-
-pub fn demonstrate(hall: &mut Hall, asker: &Asker, names: &[String], board: &str, is_held: bool) -> Handled {
-    let speed = if is_held { UNTIL_PAUSED } else { Speed::Fair };
-    let request = arguments::board_request(board)?;
-    let mut bots = Vec::new();
-    for name in names {
-        bots.push(arguments::adapt_strategy(strategy(name)?, request.shape)?);
-    }
-    match bots[..] {
-        [bot] => starting::start(hall, asker, StartRequest::Bot(bot, speed, request)),
-        _ if (2..=MAX_COMPARED).contains(&bots.len()) => {
-            starting::start(hall, asker, StartRequest::Compare(bots, speed, request))
-        }
-        _ => ErrorCode::BadArgument.refuse(format!("Choose 1 to {MAX_COMPARED} bots.")),
-    }
 }

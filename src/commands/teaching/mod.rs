@@ -2,6 +2,7 @@
 
 pub mod assignment_list;
 pub mod assignments;
+pub mod demonstrations;
 pub mod desk;
 pub mod desk_people;
 pub mod desk_races;

@@ -93,8 +93,8 @@ fn progress_has_everyone_with_those_who_need_help_first() {
         hall.ok(&mut teacher, line);
     }
     let players = &hall.ok(&mut teacher, "progress")["players"];
-    assert_eq!(column(players, "here"), json!([false, true, true, false, true, false]));
-    assert_eq!(column(players, "solved"), json!([0, 0, 1, 0, 2, 0]));
+    assert_eq!(column(players, "here"), json!([true, true, false, false, true, false]));
+    assert_eq!(column(players, "solved"), json!([0, 1, 0, 0, 2, 0]));
     teacher.view = View::Plain(Default::default());
     let expected = [
         "Progress on 2 boards",
@@ -102,9 +102,9 @@ fn progress_has_everyone_with_those_who_need_help_first() {
         "  playing      between  1 of 2 solved, 1 move",
         "  playing      Away     0 of 2 solved, 1 move, away",
         "  solved       Done     2 of 2 solved, 3 moves, with help",
-        "  stuck        quitter  0 of 2 solved, 1 move, left",
+        "  unfinished   quitter  0 of 2 solved, 1 move, left",
         "  absent from Thu: Absent",
-        "1 solved, 2 playing, 1 stuck, 1 not started, 1 absent.",
+        "1 solved, 2 playing, 0 stuck, 1 not started, 1 unfinished, 1 absent.",
         "lobby> ",
     ];
     assert_eq!(hall.send(&mut teacher, "progress").lines().collect::<Vec<_>>(), expected);

@@ -85,3 +85,21 @@ fn a_pace_delays_moves_and_refuses_none() {
     assert_eq!(hall.refuses(&mut bob, "0 9", "illegal-move")["game"]["moves"], 1);
     assert_eq!(hall.ok(&mut bob, "0 0 0 0 0 0")["game"]["status"], "abandoned");
 }
+
+#[test]
+fn no_board_is_dealt_twice_in_a_contest_or_an_assignment() {
+    for seed in ["", "seed a", "seed b", "seed c"] {
+        let mut hall = TestHall::new();
+        let mut ada = hall.guest(&[&format!("race lights 4 par 1 {seed} rounds 4"), "start"]);
+        let mut boards = std::collections::BTreeSet::new();
+        for _ in 0..4 {
+            hall.pass(10.0);
+            boards.insert(hall.win(&mut ada)["start"].to_string());
+        }
+        assert_eq!(boards.len(), 4, "{seed}");
+    }
+    let mut hall = TestHall::new();
+    let _teacher = hall.teacher_who(&[&format!("assign {}", ["lights 4 par 1"; 4].join(" + "))]);
+    let boards = &hall.core.course().assignments.iter().next().unwrap().plan().boards;
+    assert!((1..4).all(|last| boards[..last].iter().all(|deal| deal.board != boards[last].board)));
+}

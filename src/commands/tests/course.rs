@@ -171,7 +171,8 @@ fn watching_a_classmates_solver_is_help_and_nobody_is_shown_one_unasked() {
         let mut teacher = hall.teacher_who(&["assign lights:000000"]);
         let mut class = ["watch", "watch all", "ping"].map(|line| hall.guest(&[line]));
         hall.guest(start);
-        hall.ok(&mut class[2], "watch solver-1");
+        hall.refuses(&mut class[2], "watch solver-1", "counts-as-help");
+        hall.ok(&mut class[2], "watch solver-1 anyway");
         hall.pass(1.0);
         assert!(hall.notices(&mut class[2]).contains(&"helped".into()));
         for student in &mut class {

@@ -25,7 +25,7 @@ fn progress_counts_every_kind_of_help() {
         (&["bot solver lights:000000", "play", "1 4"], json!(["solved", 2, true])),
         (&["compare lights:000000", "play", "1 4"], json!(["solved", 2, true])),
         (&["versus solver lights:000000", "leave", "play", "1 4"], json!(["solved", 2, true])),
-        (&["play", "0", "leave", "replay 1", "play", "1 4"], json!(["solved", 2, true])),
+        (&["play", "0", "leave", "replay 1 anyway", "play", "1 4"], json!(["solved", 2, true])),
         (&["bot random lights:000000", "bot solver lights:000", "play", "1 4"], json!(["solved", 2, false])),
     ] {
         let (mut hall, mut teacher) = assigned();

@@ -16,7 +16,8 @@ use crate::{
         self, BotControl, BotTask, Effect, Farewell, Hall, Link, RoomState, Saved, Settings, TICK,
         WakeReason,
         actions::{feeds, house_bots, scenes},
-        arrivals, departures, desks, limits, logins, saving,
+        arrivals::{self, Arrival},
+        departures, desks, limits, logins, saving,
     },
     puzzle::{Board, Budget, Dice, MoveWord},
     session::Switches,
@@ -146,7 +147,11 @@ impl TestHall {
     }
 
     pub fn wall(&mut self) -> Guest {
-        let link = arrivals::arrive(&mut self.core, "127.0.0.1", true, "").unwrap();
+        let link = arrivals::arrive(
+            &mut self.core,
+            Arrival { address: "127.0.0.1", is_wall: true, is_trusted: true, room: "" },
+        )
+        .unwrap();
         let mut wall = Guest { link, token: String::new(), view: View::Json, wake_at: None };
         self.ok(&mut wall, "watch all");
         wall
@@ -160,7 +165,7 @@ impl TestHall {
     }
 
     pub fn arrive_from(&mut self, address: &str) -> Guest {
-        let link = arrivals::arrive(&mut self.core, address, false, "").unwrap();
+        let link = arrivals::arrive(&mut self.core, Arrival { address, ..Arrival::default() }).unwrap();
         let token = self.core.people().member_on(link.id).unwrap().token().to_string();
         Guest { link, token, view: View::Json, wake_at: None }
     }
@@ -349,7 +354,7 @@ impl TestHall {
             Job::Search { game, whole } => {
                 Done::Searched { solution: game.board.search(budget).unwrap().unwrap(), game, whole }
             }
-            Job::Query(query) => Done::Found(self.save().answer(&query)),
+            Job::Query(query, viewer) => Done::Found(self.save().answer(&query, viewer)),
             Job::Download(_) => Done::Issued(DownloadLink { path: "/results/x".into(), url: None }),
             Job::Pace(delay, line) => {
                 self.pass(delay.as_secs_f64());

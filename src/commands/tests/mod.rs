@@ -13,6 +13,7 @@ mod playing;
 mod projector;
 mod racing;
 mod random_commands;
+mod records;
 mod restarts;
 mod rooms;
 mod searching;

@@ -235,7 +235,11 @@ fn a_full_hall_drops_the_oldest_connection_that_never_spoke() {
     let _newcomer = hall.guest(&["name newcomer"]);
     assert_eq!(silent.link.wakeup.farewell(), Some(Farewell::Full));
     hall.ok(&mut later, "name later");
-    assert_eq!(arrivals::arrive(&mut hall.core, "127.0.0.1", false, "").err(), Some(Farewell::Full));
+    assert_eq!(
+        arrivals::arrive(&mut hall.core, arrivals::Arrival { address: "127.0.0.1", ..Default::default() })
+            .err(),
+        Some(Farewell::Full)
+    );
     assert_eq!(
         column(&hall.ok(&mut talker, "who")["players"], "name"),
         json!(["talker", "later", "newcomer"])

@@ -30,7 +30,7 @@ const LINES: &[&str] = &[
     "assignments open 1", "assignments delete 1", "assignments title 2 lab", "play lab", "assign lights:01111 + lights:000",
     "challenge a lights 3", "challenge b", "challenge Ada", "versus c", "challenge anyone lights 3", "challenge anyone", "accept", "accept",
     "accept a", "decline", "cancel", "wait", "add a", "add b", "tell a hi", "tell teacher hi", "reply hi", "next game", "previous", "wall",
-    "set races off", "set races on",
+    "set races off", "set races on", "bring", "replay 1 anyway", "watch solver-1 anyway", "login check aaaa-bbbb-2222",
     "bot astar slide easy speed 2", "compare bfs astar slide easy speed 5", "compare bfs dfs random lights 4 speed 50", "versus astar lights 3 goal off", "play slide 2x2 goal spiral", "bot bfs lights:01111 speed max",
 ];
 
@@ -112,7 +112,7 @@ fn lasting(core: &Hall) -> Vec<String> {
 }
 
 /// The commands that may affect other rooms: they move people, or concern a shared person, assignment or ban.
-const HALL_WIDE: [&str; 6] = ["room ", "kick", "mute", "rename", "assign", "set hints"];
+const HALL_WIDE: &[&str] = &["logout", "bring", "room ", "kick", "mute", "rename", "assign", "set hints"];
 
 /// Describes, as text, the live state of every room except `own`.
 fn live_outside(core: &Hall, own: RoomId) -> Vec<String> {

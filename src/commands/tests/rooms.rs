@@ -158,3 +158,44 @@ fn there_are_200_rooms_at_most() {
     }
     hall.refuses(&mut teacher, "room one more", "busy");
 }
+
+#[test]
+fn a_rooms_teacher_sees_its_students_who_are_elsewhere_and_brings_them() {
+    let mut hall = TestHall::new();
+    let logins = hall.enrol("name,section\nAda,Tuesday\nBob,Thursday");
+    let mut ada = hall.guest(&[&logins[0], "play"]);
+    let mut teacher = hall.teacher_who(&["room Tuesday", "assign lights 5", "set play off"]);
+    let listed = hall.ok(&mut teacher, "progress")["players"][0].clone();
+    assert_eq!([&listed["name"], &listed["whereabouts"], &listed["room"]], ["Ada", "elsewhere", "main"]);
+    assert_eq!(hall.ok(&mut teacher, "bring")["message"], "Brought 1 student here.");
+    let here = hall.ok(&mut ada, "look");
+    assert!(here["room"] == "Tuesday" && here["play_paused"] == true);
+
+    hall.ok(&mut teacher, "set play on");
+    assert_eq!(hall.ok(&mut ada, &logins[1])["room"], "main");
+    assert_eq!(hall.ok(&mut ada, "room Tuesday")["own_room"], "main");
+    assert_eq!(hall.ok(&mut ada, "logout")["room"], "main");
+}
+
+#[test]
+fn behind_a_closed_door_a_new_wall_needs_the_teacher_or_the_servers_computer() {
+    use crate::hall::{
+        Farewell,
+        arrivals::{self, Arrival},
+    };
+    let mut hall = TestHall::new();
+    let mut inside = hall.arrive();
+    let mut teacher = hall.teacher_who(&["set door off", "room other"]);
+    let stranger = Arrival { is_wall: true, ..Arrival::default() };
+    assert_eq!(arrivals::arrive(&mut hall.core, stranger).err(), Some(Farewell::DoorClosed));
+    assert!(arrivals::arrive(&mut hall.core, Arrival { is_trusted: true, ..stranger }).is_ok());
+    let mut outside = hall.arrive();
+    hall.refuses(&mut outside, "wall", "forbidden");
+    hall.refuses(&mut inside, "wall", "forbidden");
+
+    let mut from_next_door = hall.guest(&["room other", "wall"]);
+    hall.refuses(&mut from_next_door, "room main", "forbidden");
+    hall.ok(&mut teacher, "room close");
+    assert_eq!(from_next_door.link.wakeup.farewell(), Some(Farewell::DoorClosed));
+    hall.ok(&mut teacher, "wall");
+}

@@ -209,7 +209,8 @@ fn a_speed_of_auto_suits_the_bots_and_the_board() {
         ("bot astar slide par 12", "2"),
         ("compare bfs astar slide par 12", "50"),
         ("bot bfs slide par 26", "10000"),
-        ("bot random slide", "max"),
+        ("bot random slide", "5"),
+        ("bot random lights 9", "50"),
         ("compare lights 6", "2"),
     ] {
         assert_eq!(hall.ok(&mut ada, &format!("{line} speed auto"))["speed"], speed, "{line}");

@@ -43,6 +43,8 @@ pub struct Assignments {
     /// The assignments that are set in a room whose hints are off.
     without_help: Vec<AssignmentId>,
     unsaved_plans: FxHashSet<AssignmentId>,
+    /// This rises whenever somebody starts or ends a board, has help, or logs in.
+    revision: u64,
 }
 
 impl Assignments {
@@ -81,6 +83,10 @@ impl Assignments {
     pub fn titled(&self, title: &str) -> Option<&Assignment> {
         let wanted = text::fold(text::unquoted(title));
         self.iter().find(|stored| stored.plan().title.as_ref().is_some_and(|its| text::fold(its) == wanted))
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn last_number(&self) -> u64 {
@@ -196,6 +202,7 @@ impl Assignments {
         if assignment.record(player.person()).is_none() {
             assignment.drop_excess_guests(|game| self.attempts.contains_key(&game));
         }
+        self.revision += 1;
         let record = assignment.record_or_insert(player);
         record.room = occasion.room.clone();
         Some(record)
@@ -252,17 +259,23 @@ impl Assignments {
 
     pub fn note_ending(&mut self, game: &GameState, occasion: &Occasion) {
         self.note_change(game, occasion);
-        self.attempts.remove(&game.id);
+        if self.attempts.remove(&game.id).is_some() {
+            self.revision += 1;
+        }
     }
 
-    /// Notes that a player has had help with a board. The help counts even for an assignment that is closed now.
-    /// Returns whether this is their first help with a board that they have yet to solve.
-    pub fn note_help(&mut self, player: &Player, board: &Board, occasion: &Occasion) -> bool {
+    /// Lists the boards of a player's that help with `board` would newly mark, even in assignments that are closed now.
+    fn slots_without_help(
+        &self,
+        player: &Player,
+        board: &Board,
+        assigned: Option<AssignmentId>,
+    ) -> Vec<Slot> {
         let person = player.person();
         let mut slots = Vec::new();
         for (&assignment, stored) in &self.by_id {
             let record = stored.record(person);
-            let is_playable = occasion.assigned == Some(assignment) || stored.plan().is_open;
+            let is_playable = assigned == Some(assignment) || stored.plan().is_open;
             if !is_playable && record.is_none() && player.student().is_none() {
                 continue;
             }
@@ -272,6 +285,30 @@ impl Assignments {
                 }
             }
         }
+        slots
+    }
+
+    /// Returns an assignment on which this would be the player's first help with a board that they have yet to solve.
+    pub fn at_stake_in_help(
+        &self,
+        player: &Player,
+        board: &Board,
+        assigned: Option<AssignmentId>,
+    ) -> Option<&Assignment> {
+        for slot in self.slots_without_help(player, board, assigned) {
+            let assignment = self.get(slot.assignment)?;
+            let work = assignment.record(player.person()).and_then(|record| record.work.get(slot.position));
+            if work.is_none_or(|work| work.best.is_none()) {
+                return Some(assignment);
+            }
+        }
+        None
+    }
+
+    /// Notes that a player has had help with a board.
+    /// Returns whether this is their first help with a board that they have yet to solve.
+    pub fn note_help(&mut self, player: &Player, board: &Board, occasion: &Occasion) -> bool {
+        let slots = self.slots_without_help(player, board, occasion.assigned);
         let mut is_first = false;
         for slot in slots {
             if let Some(record) = self.record_of(slot.assignment, player, occasion) {
@@ -291,6 +328,7 @@ impl Assignments {
 
     /// Moves what a player did as a guest to the record of the student whom they have logged in as.
     pub fn note_login(&mut self, player: &Player, unix_time: i64) {
+        self.revision += 1;
         for assignment in self.by_id.values_mut() {
             if let Some(as_guest) = assignment.remove(Person::Guest(player.id)) {
                 let finished_at =

@@ -119,6 +119,10 @@ impl Record {
         self.work.iter().filter(|work| work.best.is_some()).count()
     }
 
+    pub fn helped(&self) -> usize {
+        self.work.iter().filter(|work| work.is_assisted()).count()
+    }
+
     pub fn moves(&self) -> u64 {
         self.work.iter().map(Work::moves).sum()
     }

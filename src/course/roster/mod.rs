@@ -76,6 +76,10 @@ impl Roster {
         self.iter().filter(|student| !student.dropped)
     }
 
+    pub fn has_section(&self, is_chosen: impl Fn(&str) -> bool) -> bool {
+        self.sections.iter().any(|(section, _)| is_chosen(section))
+    }
+
     /// Returns the enrolled students of the chosen sections, in the roster's order.
     pub fn in_sections(&self, is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = &Student> {
         let chosen = self.sections.iter().filter(|(section, _)| is_chosen(section));

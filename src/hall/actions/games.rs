@@ -47,6 +47,7 @@ pub fn end_game(room: &mut Room, id: GameId) -> Option<Arc<Snapshot>> {
     }
     room.course.assignments.note_ending(&last, &room.occasion());
     if last.is_worth_storing() {
+        room.people.members.note_stored_game(last.owner.id);
         room.common.outcomes.push(Finished::Game(Box::new(ending.record)));
     }
     Some(last)

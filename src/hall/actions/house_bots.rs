@@ -76,6 +76,7 @@ pub fn hand_over(room: &mut Room, owner: &Player, game: GameId, strategy: Strate
             room.state.games.state(game).and_then(|game| room.state.bots.first_report(bot.id, game.board));
         room.state.games.set_mover(game, &bot, search);
         help_records::note_if_revealing(room, game);
+        help_records::send_watchers_away(room, game);
     }
     sessions::send(room, owner.id, SessionEvent::HandOver(group));
 }

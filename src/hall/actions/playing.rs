@@ -67,13 +67,21 @@ fn open_game_for(
     );
     room.state.watchers.note_new_game(player.id);
     broadcast::wake_followers(room, player.id);
-    if room.people.is_student(player.id) {
-        room.course.assignments.note_start(&first, named, &room.occasion());
-    }
+    note_attempt(room, &first, named);
     if let Some(scoreboard) = race.and_then(|race| room.state.scoreboard_mut(race)) {
         scoreboard.note(&first);
     }
     games::change_game(room, id, |_, _| ()).map_or(first, |((), game)| game)
+}
+
+/// Has a student's game count for the assignment that they `named`, or for another that has its board.
+pub fn note_attempt(room: &mut Room, game: &GameState, named: Option<AssignmentId>) {
+    if room.people.is_student(game.owner.id) {
+        room.course.assignments.note_start(game, named, &room.occasion());
+    }
+    if room.course.assignments.is_attempt(game.id) {
+        room.state.games.mark_as_assigned(game.id);
+    }
 }
 
 pub fn give_own_board(room: &mut Room, slot: Slot, player: &Player, deal: Deal) {

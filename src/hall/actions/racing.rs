@@ -269,7 +269,7 @@ pub fn end_race(room: &mut Room, id: RaceId) {
     if race.is_for_the_class()
         && let Some(record) = race.scoreboard().record()
     {
-        room.state.races.set_podium(Some(Podium { head: record.head, rules: race.rules().clone() }));
+        projector::put_up_podium(room, Podium { head: record.head, rules: race.rules().clone() });
     }
     for group in room.state.bots.racing_in(id) {
         house_bots::dismiss_bots(room, group);

@@ -1,5 +1,7 @@
 //! Works out what one connection may do, and all that it can see.
 
+use std::sync::Arc;
+
 use super::feeds;
 use crate::{
     game::{ConnectionId, Person, Player, RoomId},
@@ -52,17 +54,28 @@ fn lobby_overview(room: &Room, id: ConnectionId) -> Overview {
     let viewer = room.people.member_on(id).map(Member::player);
     let person = viewer.map(Player::person);
     let open = room.course.assignments.playable(None).filter(|open| Some(open.id()) != room.state.assigned());
-    let student = viewer.and_then(|viewer| room.course.roster.get(viewer.student()?));
-    let home = student.and_then(|student| room.names.of_section(&student.section));
+    let (finished, open) =
+        open.filter_map(|open| open.task_for(person)).partition(|task| task.done == task.boards);
     Overview {
         assigned: room.state.assignment(room.course).and_then(|assignment| assignment.task_for(person)),
-        open: open.filter_map(|open| open.task_for(person)).filter(|task| task.done < task.boards).collect(),
-        own_room: home
-            .filter(|(home, _)| ![RoomId::MAIN, room.id()].contains(home))
-            .map(|(_, name)| name.clone()),
+        open,
+        finished,
+        own_room: viewer.and_then(|viewer| room_to_go_to(room, viewer)),
         announcement: room.state.announcement_within(ANNOUNCEMENT_LASTS, room.common.real).cloned(),
         ..Overview::of(room.state, room.people, room.view(), viewer.map(|viewer| viewer.id))
     }
+}
+
+/// Names the room in which a student belongs, if they are in another. One whose section has no room belongs in `main`,
+/// which is worth saying only in another section's room.
+fn room_to_go_to(room: &Room, viewer: &Player) -> Option<Arc<str>> {
+    let student = room.course.roster.get(viewer.student()?)?;
+    let home = room.names.home_of(&student.section);
+    let is_a_sections = || room.course.roster.has_section(|section| room.names.home_of(section) == room.id());
+    if home == room.id() || (home == RoomId::MAIN && !is_a_sections()) {
+        return None;
+    }
+    room.names.name_of(home)
 }
 
 /// Gives the newest of everything in view, for a reply. The boards in it are not pushed again.
@@ -76,12 +89,21 @@ pub fn newest_scene(room: &mut Room, id: ConnectionId) -> Scene {
         let person = member.player().person();
         let game = room.state.games.current_of(member.id());
         scene.assigned_board = game.and_then(|game| room.course.assignments.assigned_board(game));
-        let has_a_record = || room.course.assignments.iter().any(|it| it.record(person).is_some());
         scene.account = Some(match person {
             Person::Student(_) => Account::Student,
             Person::Guest(_) if room.course.roster.is_empty() => Account::Open,
-            Person::Guest(_) => Account::Guest { has_work: game.is_some() || has_a_record() },
+            Person::Guest(_) => Account::Guest { has_work: has_work_as_guest(room, id) },
         });
     }
     scene
+}
+
+/// Says whether a guest has a game, stored or in play, or a record that a login would take along.
+pub fn has_work_as_guest(room: &Room, id: ConnectionId) -> bool {
+    let Some(guest) = room.people.member_on(id).filter(|member| member.player().student().is_none()) else {
+        return false;
+    };
+    guest.has_stored_games()
+        || room.state.games.current_of(guest.id()).is_some()
+        || room.course.assignments.iter().any(|it| it.record(guest.player().person()).is_some())
 }

@@ -1,6 +1,6 @@
 //! Applies a teacher's switches and assignment to a room, and removes people from it.
 
-use super::{broadcast, challenge_endings, help_records, house_bots, projector, racing, sessions};
+use super::{broadcast, challenge_endings, help_records, house_bots, playing, projector, racing, sessions};
 use crate::{
     course::AssignmentId,
     game::{Game, Player, QuotaOwner},
@@ -67,15 +67,11 @@ pub fn assign(room: &mut Room, id: Option<AssignmentId>) {
     }
     room.state.change().assigned = id;
     projector::take_down_podium(room);
-    let occasion = room.occasion();
-    for game in room.state.games.newest_first().map(Game::state) {
-        let is_its = room.state.is_assigned(room.course, &game.start, game.owner.person());
-        if is_its && game.replay_of.is_none() && room.people.is_student(game.owner.id) {
-            room.course.assignments.note_start(game, id, &occasion);
+    for game in room.state.games.newest_first().map(Game::snapshot).collect::<Vec<_>>() {
+        if game.replay_of.is_none() && room.state.is_assigned(room.course, &game.start, game.owner.person()) {
+            playing::note_attempt(room, &game, id);
         }
-    }
-    for game in room.state.games.newest_first().map(|game| game.state().id).collect::<Vec<_>>() {
-        help_records::note_if_revealing(room, game);
+        help_records::note_if_revealing(room, game.id);
     }
     let mut shown = Vec::new();
     for (id, group) in room.state.bots.iter() {

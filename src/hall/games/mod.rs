@@ -168,6 +168,10 @@ impl Games {
         }
     }
 
+    pub fn mark_as_assigned(&mut self, id: GameId) {
+        self.change(id, |game| game.state_mut().is_assigned = true);
+    }
+
     pub fn mark_as_giving_away(&mut self, id: GameId) {
         if let Some(game) = self.games.get_mut(&id) {
             game.state_mut().reveals_solution = true;

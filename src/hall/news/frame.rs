@@ -41,17 +41,21 @@ pub enum Stage {
     Stuck,
     NotStarted,
     Playing,
+    /// They began, and are no longer in the room.
+    Unfinished,
     Solved,
 }
 
 impl Stage {
-    pub const ALL: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
+    /// These are the stages that a class is counted by.
+    pub const COUNTED: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Stuck => "stuck",
             Self::NotStarted => "not-started",
             Self::Playing => "playing",
+            Self::Unfinished => "unfinished",
             Self::Solved => "solved",
         }
     }
@@ -83,6 +87,10 @@ pub struct Frame {
     /// Whether the bots that the teacher demonstrates are paused. `explained` is the board the teacher has explained.
     pub are_bots_paused: bool,
     pub explained: Option<Board>,
+    /// What to expect of the random bot that the teacher demonstrates.
+    pub forecast: Option<String>,
+    /// Whether a restart has just ended a race.
+    pub is_race_cut_off: bool,
     /// The page on show, counted from 0.
     pub page: usize,
     pub pages: usize,

@@ -71,7 +71,7 @@ pub enum Notice {
     /// Teachers are told that saving has failed, and why.
     NotSaving(Arc<str>),
     SavingAgain,
-    /// Teachers are told that the store is full, and that people's results are being deleted.
+    /// Teachers are told that the store is full, and that guests' games are being deleted.
     Pruning,
     /// The reader has lost a place in a full race.
     Displaced(RaceId),
@@ -85,6 +85,8 @@ pub enum Notice {
     RaceCutOff(RaceId),
     /// The reader has seen this bot at work on an assigned board.
     CountsAsHelp(Player),
+    /// The reader is back in the lobby, because this bot has taken over the game that they watched.
+    WouldCountAsHelp(Player, GameId),
 }
 
 impl Notice {

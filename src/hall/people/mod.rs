@@ -81,7 +81,11 @@ impl People {
     }
 
     pub fn check_name_is_free(&self, asker: &Named, name: &Name) -> Result<(), Refusal> {
-        if self.names.reserved_for(name).any(|student| asker.student() != Some(student)) {
+        let is_a_students = match asker.student() {
+            Some(own) => self.names.reserved_for(name).any(|student| student != own),
+            None => self.names.could_pass_for_a_student(name),
+        };
+        if is_a_students {
             return ErrorCode::NameTaken
                 .refuse(advised("That name is a student's.", "If it is yours, type login and your code."));
         }

@@ -2,7 +2,10 @@
 //!
 //! Members and house bots share one set of names and numbers. A student's name is kept for them all term.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::skeleton;
@@ -78,7 +81,14 @@ impl Name {
 
     /// Returns whether part of the name looks like `word`, which must be lower-case ASCII.
     pub fn contains(&self, word: &str) -> bool {
-        self.keys.iter().any(|key| key.replace(['-', '_', '\''], "").contains(word))
+        self.bare_keys().any(|key| key.contains(word))
+    }
+
+    /// Gives the keys without accents or separators. A guest who shares one with a student could pass for them.
+    fn bare_keys(&self) -> impl Iterator<Item = Box<str>> {
+        // Other scripts write vowels as combining marks, so only the block of accents is left out.
+        let is_a_letter = |c: &char| !matches!(c, '-' | '_' | '\'' | '\u{300}'..='\u{36f}');
+        self.keys.iter().map(move |key| key.nfd().filter(is_a_letter).collect::<String>().into())
     }
 
     /// Returns whether the name could be mistaken for `word`, which must be lower-case ASCII.
@@ -114,6 +124,8 @@ pub struct Names {
     holders: HashMap<Box<str>, Player>,
     reserved: HashMap<Box<str>, StudentId>,
     reservations: HashMap<StudentId, Name>,
+    /// How many reservations have each bare key. Zoe and Zoë may both be students.
+    reserved_bare: HashMap<Box<str>, usize>,
     last_number: u64,
 }
 
@@ -150,14 +162,43 @@ impl Names {
         self.release_reservation(student);
         self.reservations.insert(student, name.clone());
         self.reserved.extend(name.keys.iter().map(|key| (key.clone(), student)));
+        for key in name.bare_keys() {
+            *self.reserved_bare.entry(key).or_default() += 1;
+        }
     }
 
     pub fn release_reservation(&mut self, student: StudentId) {
-        for key in self.reservations.remove(&student).iter().flat_map(|name| &name.keys) {
+        let Some(name) = self.reservations.remove(&student) else { return };
+        for key in &name.keys {
             if self.reserved.get(key) == Some(&student) {
                 self.reserved.remove(key);
             }
         }
+        for key in name.bare_keys() {
+            if let Entry::Occupied(mut count) = self.reserved_bare.entry(key) {
+                *count.get_mut() -= 1;
+                if *count.get() == 0 {
+                    count.remove();
+                }
+            }
+        }
+    }
+
+    /// Returns whether a name differs from a student's by no more than its accents and separators.
+    pub fn could_pass_for_a_student(&self, name: &Name) -> bool {
+        name.bare_keys().any(|key| self.reserved_bare.contains_key(&key))
+    }
+
+    /// Lists the guests and bots who could pass for a student, in the order of their arrival.
+    pub fn guests_with_reserved_names(&self) -> Vec<Player> {
+        let mut guests: Vec<&Player> = self.holders.values().filter(|it| it.student().is_none()).collect();
+        guests.sort_by_key(|guest| guest.id);
+        guests.dedup();
+        guests
+            .into_iter()
+            .filter(|guest| self.could_pass_for_a_student(&Name::new(&guest.name())))
+            .cloned()
+            .collect()
     }
 
     /// Returns the students for whom this name, or one that looks like it, is reserved.
@@ -181,7 +222,8 @@ impl Names {
     pub fn reclaim(&mut self, player: &Player) -> bool {
         let name = Name::new(&player.name());
         let is_free = self.holders(&name).all(|holder| holder == player)
-            && self.reserved_for(&name).all(|student| player.student() == Some(student));
+            && self.reserved_for(&name).all(|student| player.student() == Some(student))
+            && (player.student().is_some() || !self.could_pass_for_a_student(&name));
         if is_free {
             self.hold(player, &name);
         }
@@ -212,7 +254,7 @@ impl Names {
         let mut attempt = 0;
         loop {
             let name = Name::new(&candidate(attempt));
-            if self.is_free(&name) {
+            if self.is_free(&name) && !self.could_pass_for_a_student(&name) {
                 return name;
             }
             attempt += 1;

@@ -6,13 +6,13 @@ mod scoreboard;
 #[cfg(test)]
 mod tests;
 
-use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RaceKind, RaceRecord, RaceRules, RaceView, Ranking, Standing, games::Games};
 use crate::{
-    game::{Player, PlayerId, QuotaOwner, RaceId, shares::Shares},
+    game::{Player, PlayerId, QuotaOwner, RaceId, Time, shares::Shares},
     protocol::{ErrorCode, Refusal},
     puzzle::Board,
     session::Phase,
@@ -23,6 +23,7 @@ pub use race::{MAX_RACERS, Opener, Race};
 pub use scoreboard::{Scoreboard, Terms};
 
 const MAX_RACES: usize = 1000;
+const CUT_OFF_SHOWN_FOR: Duration = Duration::from_secs(180);
 
 /// A request for help with a board, which a race on that board may forbid.
 #[derive(Clone, Copy)]
@@ -45,6 +46,8 @@ pub struct Podium {
 pub struct Races {
     races: BTreeMap<RaceId, Race>,
     podium: Option<Podium>,
+    /// When a stop of the server ended this room's races.
+    cut_off_at: Option<Time>,
     unsaved: FxHashSet<RaceId>,
 }
 
@@ -102,8 +105,22 @@ impl Races {
         self.podium.as_ref()
     }
 
-    pub fn set_podium(&mut self, podium: Option<Podium>) {
-        self.podium = podium;
+    pub fn set_podium(&mut self, podium: Podium) {
+        self.podium = Some(podium);
+    }
+
+    pub fn note_cut_off(&mut self, now: Time) {
+        self.cut_off_at = Some(now);
+    }
+
+    /// Says whether the class is still to be told that a restart has ended its race.
+    pub fn is_cut_off_recently(&self, now: Time) -> bool {
+        self.cut_off_at.is_some_and(|time| now < time + CUT_OFF_SHOWN_FOR)
+    }
+
+    pub fn forget_last_race(&mut self) {
+        self.podium = None;
+        self.cut_off_at = None;
     }
 
     /// Returns the standings of the class's race as of the last tick, or else its podium.

@@ -24,14 +24,13 @@ impl RoomNames {
         self.0.get(key).map(|(id, _)| *id)
     }
 
-    /// Gives the room that is named as one of a student's sections, with its name.
-    pub fn of_section(&self, section: &str) -> Option<&(RoomId, Arc<str>)> {
-        sections_in(section).into_iter().find_map(|section| self.0.get(state::key_of(section).as_str()))
+    pub fn name_of(&self, room: RoomId) -> Option<Arc<str>> {
+        self.0.values().find(|(id, _)| *id == room).map(|(_, name)| name.clone())
     }
 
-    /// Gives the room of a section, or else `main`.
+    /// Gives the room that is named as one of a student's sections, or else `main`.
     pub fn home_of(&self, section: &str) -> RoomId {
-        self.of_section(section).map_or(RoomId::MAIN, |(id, _)| *id)
+        sections_in(section).into_iter().find_map(|section| self.named(section)).unwrap_or(RoomId::MAIN)
     }
 
     /// Gives the room of a student's section, or else `main`.

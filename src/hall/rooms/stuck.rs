@@ -17,9 +17,12 @@ impl Stage {
             return Self::Solved;
         }
         let Some(last_game) = record.latest_games().max() else { return Self::NotStarted };
+        if !is_present {
+            return Self::Unfinished;
+        }
         let is_getting_on = match view.games.state(last_game) {
             Some(game) => !is_wandering(game) && game.idle(view.now) < STUCK_AFTER,
-            None => is_present && (record.called_away || has_just_done_a_board(assignment, record, view)),
+            None => record.called_away || has_just_done_a_board(assignment, record, view),
         };
         if is_getting_on { Self::Playing } else { Self::Stuck }
     }

@@ -67,6 +67,7 @@ impl Projector {
                 let activity = teacher.map_or(Activity::Lobby, |member| member.activity());
                 let bots = teacher.and_then(|member| view.bots.get(view.controlled_bots(member, toured)?));
                 frame.are_bots_paused = bots.is_some_and(|bots| bots.controls().paused);
+                frame.forecast = teacher.and_then(|member| view.forecast_for(member));
                 let game = activity.game().and_then(|game| view.games.state(game));
                 frame.explained =
                     game.filter(|game| game.explained_at == Some(game.moves)).map(|game| game.board);
@@ -82,6 +83,7 @@ impl Projector {
         let mut frame = Frame {
             projection: self.projection.clone(),
             paused: view.now.paused,
+            is_race_cut_off: view.races.is_cut_off_recently(view.now.real),
             pages: 1,
             ..Frame::default()
         };

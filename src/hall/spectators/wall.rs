@@ -123,10 +123,13 @@ impl Wall {
         let mut boards: Vec<Arc<Snapshot>> = racing.iter().map(|game| game.snapshot()).collect();
         let (ended_racing, ended_others): (Vec<_>, Vec<_>) =
             self.view.boards.iter().filter_map(Snapshot::ending).partition(|ended| featured(ended));
-        add_endings(
-            &mut boards,
-            ended_racing.into_iter().filter(|ended| view.games.current_of(ended.mover.id).is_none()),
-        );
+        // The wall may have shown something else while racers finished. Only one who has left is known by it alone.
+        let racers = race.iter().flat_map(|race| &race.standings).take(PLACES);
+        let finished = racers.filter_map(|racer| view.games.latest_of(racer.player.id));
+        let finished = finished.filter(|game| game.is_over() && featured(game) && view.may_see(None, game));
+        let ended_racing =
+            ended_racing.into_iter().filter(|ended| view.games.current_of(ended.mover.id).is_none());
+        add_endings(&mut boards, ended_racing.chain(finished));
         shares::fit(&mut others, PLACES - boards.len(), |game| share(game.state()));
         boards.extend(others.iter().map(|game| game.snapshot()));
         add_endings(&mut boards, ended_others.into_iter().filter(|ended| ended.idle(view.now) < GAME_LINGER));

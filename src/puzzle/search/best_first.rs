@@ -1,7 +1,7 @@
 //! Best-first search: expand the board that looks best. By g + h that is A*, and by h alone it is greedy.
 
 use super::{
-    Problem, StepOutcome, Stepper, Tally,
+    Dropped, Problem, StepOutcome, Stepper, Tally,
     queue::{Queue, Queued},
     tree::{NodeId, ROOT, Reached, Tree},
 };
@@ -83,8 +83,8 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
         nodes.filter(|(node, g)| node.g == *g).map(|(node, g)| (node.state, g))
     }
 
-    fn keeps(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> bool {
-        self.reached.reached_from(child) == Some(parent)
+    fn drops(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> Option<Dropped> {
+        if self.reached.reached_from(child) == Some(parent) { None } else { Some(Dropped::Seen) }
     }
 
     fn bytes(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Breadth-first search: expand boards in the order in which they were reached.
 
 use super::{
-    Problem, StepOutcome, Stepper, Tally,
+    Dropped, Problem, StepOutcome, Stepper, Tally,
     tree::{NodeId, ROOT, Reached, Tree},
 };
 
@@ -51,8 +51,8 @@ impl<P: Problem> Stepper<P> for BreadthFirst<P> {
             .map(|node| (node.state, node.g))
     }
 
-    fn keeps(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> bool {
-        self.reached.reached_from(child) == Some(parent)
+    fn drops(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> Option<Dropped> {
+        if self.reached.reached_from(child) == Some(parent) { None } else { Some(Dropped::Seen) }
     }
 
     fn bytes(&self) -> usize {

@@ -3,7 +3,7 @@
 //! The limit is on g + h. With an estimate that is IDA*, and without one it is a limit on the depth.
 //! The search holds only the path that it is on, so it never runs out of memory, and it meets boards over and over.
 
-use super::{Problem, StepOutcome, Stepper, Tally};
+use super::{Dropped, Problem, StepOutcome, Stepper, Tally};
 use crate::puzzle::Move;
 
 /// What a recursive program would keep in one call.
@@ -90,16 +90,21 @@ impl<P: Problem> Stepper<P> for Deepening<P> {
             let untried = problem.moves(frame.state).iter().skip(frame.moves_tried);
             let children = untried.map(|&mv| problem.after(frame.state, mv));
             children
-                .filter(|&child| self.keeps(problem, (frame.state, g), child))
+                .filter(|&child| self.drops(problem, (frame.state, g), child).is_none())
                 .map(|child| (child, g + 1))
                 .collect()
         })
     }
 
-    fn keeps(&self, problem: &P, (_, g): (P::State, u32), child: P::State) -> bool {
+    fn drops(&self, problem: &P, (_, g): (P::State, u32), child: P::State) -> Option<Dropped> {
         let came_from = g.checked_sub(1).and_then(|depth| self.path.get(depth as usize));
-        came_from.is_none_or(|frame| frame.state != child)
-            && g + 1 + least_moves_left(problem, child) <= self.limit
+        if came_from.is_some_and(|frame| frame.state == child) {
+            Some(Dropped::Back)
+        } else if g + 1 + least_moves_left(problem, child) > self.limit {
+            Some(Dropped::Cut)
+        } else {
+            None
+        }
     }
 
     fn bytes(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Depth-first search: always go on from the newest board, and back up only when it leads nowhere new.
 
 use super::{
-    Problem, StepOutcome, Stepper, Tally,
+    Dropped, Problem, StepOutcome, Stepper, Tally,
     tree::{Node, NodeId, ROOT, Reached, Tree},
 };
 
@@ -73,8 +73,12 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
         })
     }
 
-    fn keeps(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> bool {
-        self.reached.reached_from(child).is_none_or(|from| from == parent)
+    fn drops(&self, _: &P, (parent, _): (P::State, u32), child: P::State) -> Option<Dropped> {
+        if self.reached.reached_from(child).is_none_or(|from| from == parent) {
+            None
+        } else {
+            Some(Dropped::Seen)
+        }
     }
 
     fn bytes(&self) -> usize {

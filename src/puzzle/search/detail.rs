@@ -19,8 +19,27 @@ pub struct Candidate {
 pub struct Successor {
     pub mv: Move,
     pub candidate: Candidate,
-    /// Whether the search keeps this successor. It drops one that it has seen before, or that is over the limit.
-    pub is_kept: bool,
+    pub dropped: Option<Dropped>,
+}
+
+/// Why a search does not go on from a successor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dropped {
+    Seen,
+    /// The move leads straight back, which even a search that remembers no boards can tell.
+    Back,
+    /// The board is over this round's limit.
+    Cut,
+}
+
+impl Dropped {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Seen => "seen",
+            Self::Back => "back",
+            Self::Cut => "cut",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

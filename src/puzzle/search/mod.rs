@@ -27,7 +27,7 @@ use breadth_first::BreadthFirst;
 use deepening::Deepening;
 use depth_first::DepthFirst;
 pub use detail::{Candidate, Detail};
-use detail::{MAX_NEXT, MAX_PATH, MAX_SUCCESSORS, Successor};
+use detail::{Dropped, MAX_NEXT, MAX_PATH, MAX_SUCCESSORS, Successor};
 use lights::Lights;
 pub use method::{Algorithm, Heuristic, Method, Order};
 use problem::{Problem, StepOutcome, Stepper};
@@ -199,8 +199,8 @@ impl<P: Problem, S: Stepper<P>> Engine for RunningSearch<P, S> {
         let mut successors = Vec::new();
         for &mv in moves.iter().take(MAX_SUCCESSORS) {
             let child = problem.after(tally.state, mv);
-            let is_kept = stepper.keeps(problem, (tally.state, tally.g), child);
-            successors.push(Successor { mv, candidate: candidate((child, tally.g + 1)), is_kept });
+            let dropped = stepper.drops(problem, (tally.state, tally.g), child);
+            successors.push(Successor { mv, candidate: candidate((child, tally.g + 1)), dropped });
         }
         Detail {
             successors,

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::Tally;
+use super::{Dropped, Tally};
 use crate::puzzle::{Board, Move};
 
 /// A board to start from, the moves, and a goal. A state is a board in as few bytes as will hold it.
@@ -42,8 +42,8 @@ pub trait Stepper<P: Problem>: Send + 'static {
     fn frontier(&self) -> usize;
     /// Lists the boards that wait, each with its g, in the order in which they would be expanded.
     fn waiting(&self, problem: &P) -> impl Iterator<Item = (P::State, u32)>;
-    /// Whether the search will go on from this successor of the board that it expanded last.
-    fn keeps(&self, problem: &P, expanded: (P::State, u32), child: P::State) -> bool;
+    /// Says why the search does not go on from this successor of the board that it expanded last, if it does not.
+    fn drops(&self, problem: &P, expanded: (P::State, u32), child: P::State) -> Option<Dropped>;
     /// Estimates the memory that the search holds.
     fn bytes(&self) -> usize;
     /// Returns the limit on f in this round, if the algorithm works in rounds.

@@ -3,7 +3,11 @@
 use std::{net::SocketAddr, sync::Arc};
 
 use crate::{
-    hall::{Farewell, Link, arrivals, departures},
+    hall::{
+        Farewell, Link,
+        arrivals::{self, Arrival},
+        departures,
+    },
     server::{Admission, Shared},
 };
 
@@ -12,6 +16,8 @@ use crate::{
 pub struct JoinOptions {
     /// A wall only watches.
     pub is_wall: bool,
+    /// See [`Arrival::is_trusted`].
+    pub is_trusted: bool,
     /// An empty name stands for `main`.
     pub room: String,
     /// The member takes this name if `name` would allow it.
@@ -30,9 +36,13 @@ impl Presence {
     pub fn take(shared: Arc<Shared>, peer: SocketAddr, options: &JoinOptions) -> Result<Self, Farewell> {
         let admission = shared.admit(peer.ip()).ok_or(Farewell::Full)?;
         let address = peer.ip().to_canonical().to_string();
-        let link = shared.with_hall_for(Some(peer), |hall| {
-            arrivals::arrive(hall, &address, options.is_wall, &options.room)
-        })?;
+        let arrival = Arrival {
+            address: &address,
+            room: &options.room,
+            is_wall: options.is_wall,
+            is_trusted: options.is_trusted,
+        };
+        let link = shared.with_hall_for(Some(peer), |hall| arrivals::arrive(hall, arrival))?;
         shared.peers.add(peer, link.id);
         Ok(Self { shared, link, peer, _admission: admission })
     }

@@ -76,6 +76,7 @@ async fn serve(
     peer: SocketAddr,
     handshake: Handshake,
 ) {
+    let is_trusted = listener::is_from_this_computer(&stream, peer);
     let (sender, requested) = oneshot::channel();
     let mut session = pin!(async {
         if let Ok((_, session)) = russh::server::start_stream(config, stream, Requests::new(sender)).await {
@@ -92,6 +93,7 @@ async fn serve(
     };
     drop(handshake);
     let options = JoinOptions {
+        is_trusted,
         name: request.user.clone(),
         opens_screen: request.terminal.is_some(),
         ..JoinOptions::default()

@@ -94,7 +94,11 @@ fn add_detail(search: &mut protocol::Search, report: &Report, detail: &Detail) {
         let successors = detail.successors.iter();
         search.successors = Some(
             successors
-                .map(|it| SearchNode { kept: Some(it.is_kept), ..after(it.mv, &it.candidate) })
+                .map(|it| SearchNode {
+                    kept: Some(it.dropped.is_none()),
+                    dropped: it.dropped.map(|reason| reason.name().into()),
+                    ..after(it.mv, &it.candidate)
+                })
                 .collect(),
         );
         search.next = Some(detail.next.iter().map(node).collect());

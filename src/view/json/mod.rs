@@ -10,7 +10,7 @@ use bytes::Bytes;
 use super::{
     Output,
     notices::{self, Worded},
-    plain,
+    plain, wall_words,
 };
 use crate::{
     commands::{Body, ClassProgress, Context, Listed, Listing, Reply, ViewChange},
@@ -205,6 +205,10 @@ fn answer(note: Option<Wording>, body: Body, context: &Context) -> Answer {
             answer.total = Some(total);
         }
         Body::Token(token) => answer.token = Some(token.to_string()),
+        Body::LoginEffects(effects) => {
+            answer.has_work = Some(effects.brings_work);
+            answer.ends_game = Some(effects.ends_game);
+        }
         Body::NewToken { token, .. } => answer.new_token = Some(token.to_string()),
         Body::Progress(progress) => add_progress(&mut answer, &progress),
         Body::Switches(switches) => {
@@ -260,11 +264,12 @@ fn add_progress(answer: &mut Answer, progress: &ClassProgress) {
         whereabouts: Some(entry.whereabouts.name().into()),
         muted: Some(entry.muted),
         student: entry.section.is_some(),
+        room: entry.room.as_deref().map(String::from),
         watching: None,
         opponent: false,
     });
     answer.players = Some(players.collect());
-    answer.total = Some(progress.total());
+    answer.total = Some(progress.total);
     answer.counts = Some(progress.counts.map(|(stage, count)| (stage.name().into(), count)).into());
     answer.assigned = progress.plan.boards.first().map(|deal| deal.board.to_string());
     answer.title = progress.plan.title.as_deref().map(String::from);
@@ -316,6 +321,9 @@ fn add_scene(answer: &mut Answer, scene: &Scene, now: Now) {
         if !overview.open.is_empty() {
             answer.assignments = Some(overview.open.iter().map(|task| assignment(task, true)).collect());
         }
+        if !overview.finished.is_empty() {
+            answer.finished = Some(overview.finished.iter().map(|task| assignment(task, true)).collect());
+        }
         answer.own_room = overview.own_room.as_deref().map(String::from);
         answer.announcement = overview.announcement.as_deref().map(String::from);
     }
@@ -343,6 +351,7 @@ fn projector(frame: &Frame) -> protocol::Projector {
         player: frame.player.as_deref().map(String::from),
         bots_paused: frame.are_bots_paused,
         explanation: frame.explained.as_ref().map(explanation),
+        remark: wall_words::remark(frame).map(String::from),
         here: frame.here,
         arrivals: frame.arrivals.iter().map(|name| name.to_string()).collect(),
         paused: frame.paused,

@@ -273,7 +273,8 @@ impl Page {
             Body::Rooms(rooms) => self.rooms(rooms, &context.room),
             Body::Assignments(listed) => self.assignments(listed),
             Body::Switches(switches) => self.switches(*switches),
-            Body::Nothing
+            Body::LoginEffects(_)
+            | Body::Nothing
             | Body::AskSecret(_)
             | Body::Wall(_)
             | Body::Welcome(..)

@@ -50,7 +50,9 @@ fn facts(entry: &Progress, boards: usize) -> String {
     if entry.assisted {
         facts.push("with help".into());
     }
-    if entry.whereabouts != Whereabouts::Here {
+    if let Some(room) = &entry.room {
+        facts.push(format!("in the room {room}"));
+    } else if entry.whereabouts != Whereabouts::Here {
         facts.push(entry.whereabouts.name().into());
     }
     if entry.muted {
@@ -75,7 +77,7 @@ impl Page {
             self.stages_in_paragraphs(&others, boards);
         }
         let is_top_out_of_view = self.lines.len() - top > PARAGRAPHS_IN_VIEW && others.len() > ROWS_IN_VIEW;
-        self.more(progress.listed.len(), progress.total());
+        self.more(progress.listed.len(), progress.total);
         self.absentees(absent.clone());
         if is_top_out_of_view {
             self.text(&format!("{}, in short:", heading(&progress.plan)));
@@ -88,10 +90,20 @@ impl Page {
             let count = if stage == Stage::NotStarted { count - absent.len() } else { count };
             sums.push(format!("{count} {}", stage.in_words()));
         }
+        let unfinished = others.iter().filter(|entry| entry.stage == Stage::Unfinished).count();
+        if unfinished > 0 {
+            sums.push(format!("{unfinished} unfinished"));
+        }
         if !absent.is_empty() {
             sums.push(format!("{} absent", absent.len()));
         }
         self.text(&format!("{}.", sums.join(", ")));
+        let elsewhere = others.iter().filter(|entry| entry.room.is_some()).count();
+        if elsewhere > 0 {
+            self.text(&format!(
+                "To fetch the {elsewhere} from other rooms, which ends their games there, type: bring"
+            ));
+        }
     }
 
     /// Runs each stage's students together, which takes about a third of the rows.

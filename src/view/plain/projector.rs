@@ -19,6 +19,9 @@ impl Page {
         if frame.paused {
             self.text(wall_words::PAUSED);
         }
+        if let Some(remark) = wall_words::remark(frame) {
+            self.text(remark);
+        }
         match (&frame.projection, &frame.class, &wall.boards[..]) {
             (Projection::Progress, Some(class), _) => {
                 self.text(&wall_words::assignment(class));

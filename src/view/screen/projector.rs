@@ -26,6 +26,16 @@ impl Canvas {
         ways_to_join: &[String],
         grid: &mut Grid,
     ) -> Block {
+        let Some(remark) = wall_words::remark(frame) else {
+            return self.projection(wall, frame, ways_to_join, grid);
+        };
+        let below = Self { height: self.height.saturating_sub(1), ..self };
+        let shown =
+            Block::stack(vec![self.line(remark, BOLD), below.projection(wall, frame, ways_to_join, grid)]);
+        shown.centred(self.width, self.height)
+    }
+
+    fn projection(self, wall: &WallView, frame: &Frame, ways_to_join: &[String], grid: &mut Grid) -> Block {
         let is_steered = matches!(frame.projection, Projection::Player(_) | Projection::Teacher(_));
         let race = wall.race_view();
         let boards: Vec<&Arc<Snapshot>> = wall.boards.iter().collect();
@@ -102,7 +112,7 @@ impl Canvas {
                 Stage::Solved => Hue::Green,
                 Stage::Playing => Hue::Blue,
                 Stage::Stuck => Hue::Amber,
-                Stage::NotStarted => Hue::Grey,
+                Stage::NotStarted | Stage::Unfinished => Hue::Grey,
             };
             let bar = self.look.pick("█", "#").repeat((room * count).div_ceil(everyone.max(1)));
             let label = self.line(&format!("{:<STAGE_WIDTH$}{count:>4}  ", stage.in_words()), PLAIN);

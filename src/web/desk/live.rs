@@ -18,7 +18,7 @@ use tokio::{
     time::{Instant, MissedTickBehavior, timeout},
 };
 
-use super::{Answered, Parameters, Problem, Site, signing_in::SignIn};
+use super::{Answered, PROTOCOL, Parameters, Problem, Site, signing_in::SignIn};
 use crate::{
     game::{GameId, RoomId},
     hall::{RaceView, Ranking, TICK, desks},
@@ -28,7 +28,6 @@ use crate::{
     view::{desk::DeskScene, json, notices},
 };
 
-const PROTOCOL: &str = "puzzlehall-desk";
 static OPEN_PAGES: Semaphore = Semaphore::const_new(500);
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 /// The time that a page has to take what is sent, and to answer a ping.

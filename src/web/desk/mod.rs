@@ -24,14 +24,17 @@ use super::{Parameters, Site};
 use crate::{
     files::EncodingHint,
     protocol::{
-        Refusal,
+        ErrorCode, Refusal,
         desk::{Receipt, TextOptions},
     },
     store::ReadError,
 };
 
 pub use sign_ins::{Link, SignIns};
+pub use signing_in::is_signed_in;
 
+/// A page that is signed in names this as its WebSocket's protocol, and its token as a second one.
+pub const PROTOCOL: &str = "puzzlehall-desk";
 const MAX_UPLOAD_MB: usize = 5;
 
 pub fn routes(site: &Site) -> Router<Site> {
@@ -76,7 +79,9 @@ impl From<ReadError> for Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
-        Self::bad(refusal.message.without_advice())
+        let status =
+            if refusal.code == ErrorCode::NameTaken { StatusCode::CONFLICT } else { StatusCode::BAD_REQUEST };
+        Self(status, refusal.message.without_advice().into())
     }
 }
 

@@ -32,6 +32,10 @@ fn token(headers: &HeaderMap) -> Option<&str> {
     value.to_str().ok()?.rsplit([' ', ',']).next()
 }
 
+pub fn is_signed_in(site: &Site, headers: &HeaderMap) -> bool {
+    token(headers).is_some_and(|token| site.sign_ins.has(token, unix_time()))
+}
+
 pub async fn require(State(site): State<Site>, mut request: Request, next: Next) -> Answered<Response> {
     let Some(token) = token(request.headers()).filter(|token| site.sign_ins.has(token, unix_time())) else {
         return Err(Problem(StatusCode::UNAUTHORIZED, "Sign in first.".into()));

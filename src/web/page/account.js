@@ -1,6 +1,6 @@
 // The player's account: their name, logging in and out, and what shows when this tab no longer plays.
 
-import { Dialog, askForText, askToConfirm, attempt, toast } from "./dialogs.js";
+import { Dialog, askForText, askToConfirm, askYesOrNo, attempt, toast } from "./dialogs.js";
 import { button, byId, labelled, make, setText } from "./dom.js";
 import { identity, setIdentity } from "./identity.js";
 
@@ -54,6 +54,7 @@ function openAccountDialog(hall) {
     });
   const isStudent = hall.account === "student";
   const choices = isStudent ? [choice("Log out", logOut)] : [choice("Change my name", chooseName), choice("Log in with a code", openLoginDialog), choice("That is not me", logOut)];
+  if (hall.room !== "main") choices.push(choice("Go to the room main", () => hall.confirmAndChangeScene("room main")));
   const state = { student: "You are logged in, so your work counts.", guest: "You are a guest. Your work counts only after you log in." }[hall.account];
   const dialog = new Dialog({ title: `You are ${hall.name}`, body: [state ? make("p", "", state) : "", make("div", "choices", ...choices)] });
 }
@@ -90,15 +91,28 @@ export function openLoginDialog(hall, why, typed = "") {
  * @param {string} typed
  */
 async function logIn(hall, typed) {
-  if ((await hall.runOrThrow("look")).has_work && !(await isOwnWork(hall))) await hall.switchPerson("logout");
   const code = typed.replace(/^.*\b(login|resume)\b[\s=:]*/i, "");
+  const { has_work: hasWork, ends_game: endsGame } = await hall.runOrThrow(`login check ${code}`);
+  if (hasWork) {
+    const isOwnWork = await askWhoseWork(hall, Boolean(endsGame));
+    if (isOwnWork === null) return;
+    if (!isOwnWork) await hall.switchPerson("logout");
+  } else if (endsGame && !(await askToConfirm("Give up this game?", "Carrying on with that code ends the game that is in play here.", "Give it up"))) {
+    return;
+  }
   toast(`Welcome, ${(await hall.switchPerson(`resume ${code}`)).name}.`);
 }
 
-/** Asks whether the guest's work is this student's, since on a shared computer it may be somebody else's. @param {Hall} hall */
-function isOwnWork(hall) {
-  const question = make("p", "", `Somebody has been playing here as the guest ${hall.name}. If that was you, the work goes on your record, with any help that it had.`);
-  return new Dialog({ title: "Was that you?", body: [question], verb: "Yes, keep it", cancel: "No, start afresh" }).closed;
+/**
+ * Asks whether the guest's work is this student's, since on a shared computer it may be somebody else's.
+ * @param {Hall} hall
+ * @param {boolean} endsGame
+ */
+function askWhoseWork(hall, endsGame) {
+  const work = `Somebody has been playing here as the guest ${hall.name}. If that was you, all their games go on your record, with any help that they had.`;
+  let game = hall.own?.status === "playing" ? " Starting afresh ends the game in play." : "";
+  if (endsGame) game = " Either way the game in play ends, since logging in takes you elsewhere. To finish it first, cancel.";
+  return askYesOrNo({ title: "Was that you?", text: work + game, yes: "Yes, keep it", no: "No, start afresh" });
 }
 
 const linkedCode = () => new URLSearchParams(location.hash.slice(1)).get("login");

@@ -2,7 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { byId, count, make } from "./dom.js";
-import { FittedText } from "./fitted.js";
+import { FittedText, smallestText } from "./fitted.js";
 import { GoalView, hasUsualGoal } from "./goal.js";
 import { SearchView, commonScale, isThinking, playerOf, withBoardInView } from "./search.js";
 
@@ -14,12 +14,15 @@ const SHRINK_AFTER_MS = 20000;
 /** The heights of a card's text, in rem: one line beside a row of lights, and otherwise up to three. */
 const [FLAT_TEXT, TALL_TEXT] = [1.7, 2.6];
 
+/** The width of a name's average letter, in em. */
+const LETTER = 0.64;
+
 export class Card {
   #board = new BoardView(null);
   #name = new FittedText("name");
   #count = new FittedText("count");
   #goal = new GoalView();
-  #search = new SearchView();
+  #search = new SearchView(true);
   #inside = make("span", "inside", this.#name.element, this.#board.element, this.#goal.element, this.#search.element, this.#count.element);
   element = make("button", "place-card card", this.#inside);
 
@@ -27,7 +30,6 @@ export class Card {
   show(game) {
     this.game = game;
     this.#board.show(withBoardInView(game));
-    this.showSearch(commonScale([game]));
     this.#name.show(playerOf(game));
     this.#inside.className = `inside ${game.status} ${game.cells.length > 1 ? "square" : ""} ${game.search ? "searcher" : ""} ${isThinking(game) ? "thinking" : ""}`;
     // The bot and solved marks go beside the count, because a name needs all the width that it can get.
@@ -63,12 +65,13 @@ export class Cards {
     return this.#places.filter((card) => card !== undefined);
   }
 
-  /** @param {Game} game */
-  show(game) {
-    const known = this.all.find((card) => card.game?.id === game.id) ?? this.all.find((card) => card.game?.player === game.player);
-    if (known) known.show(game);
-    else this.#add(game);
-    if (!game.search) return;
+  /** @param {Game[]} games */
+  show(games) {
+    for (const game of games) {
+      const known = this.all.find((card) => card.game?.id === game.id) ?? this.all.find((card) => card.game?.player === game.player);
+      if (known) known.show(game);
+      else this.#add(game);
+    }
     const scale = commonScale(this.all.map((card) => card.game));
     for (const card of this.all) card.showSearch(scale);
   }
@@ -115,7 +118,7 @@ export class Cards {
 }
 
 /**
- * Returns the grid in which the typical board is largest. Rows of lights need wide cards, and square boards square ones.
+ * Returns the grid in which the typical board is largest and the names fit. Rows of lights need wide cards, and square boards square ones.
  * @param {Card[]} cards
  * @param {number} capacity
  */
@@ -130,12 +133,15 @@ function bestGrid(cards, capacity) {
     const [across, down] = [Math.min(capacity, 3), Math.ceil(capacity / 3)];
     return { across, down, flat: false, text: `${Math.min(2.4 * rem, clientWidth / across / (down > 1 ? 16 : 14), clientHeight / down / (down > 1 ? 9 : 17))}px` };
   }
+  const longestName = Math.max(0, ...cards.map(({ game }) => game?.player.length ?? 0));
+  // A name has one line beside its count, or else two lines to itself.
+  const widthForNames = smallestText() * (flat ? LETTER * longestName + 5 : LETTER * (longestName / 2 + 1));
   let best = { across: 1, down: 1, flat, text: "1rem", cell: -Infinity };
   for (let across = 1; across <= capacity; across++) {
     const down = Math.ceil(capacity / across);
     const [width, height] = [clientWidth / across - rem, clientHeight / down - rem / 2];
-    const cell = Math.min(width / cols, (height - rem * (flat ? FLAT_TEXT : TALL_TEXT)) / rows);
-    const text = Math.max(11, Math.min(2.4 * rem, width / (flat ? 17 : 8), height / (flat ? 2.9 : 7)));
+    const cell = Math.min(width / cols, (height - rem * (flat ? FLAT_TEXT : TALL_TEXT)) / rows) - Math.max(0, widthForNames - width);
+    const text = Math.max(smallestText(), Math.min(2.4 * rem, width / (flat ? 17 : 8), height / (flat ? 2.9 : 7)));
     if (cell > best.cell) best = { across, down, flat, text: `${text}px`, cell };
   }
   return best;

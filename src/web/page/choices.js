@@ -52,6 +52,13 @@ export function offerSizesAndGoals(sizeMenu, goalMenu, puzzle) {
 /** A pasted board may have each row on a line of its own, and a command is one line. @param {string} typed */
 export const onOneLine = (typed) => typed.split(/[\r\n]+/).map((line) => line.trim()).filter(Boolean).join(" / ");
 
+/**
+ * Adds the goal from a menu to a typed board, unless the text has a goal of its own.
+ * @param {string} typed
+ * @param {string} goal
+ */
+export const withGoal = (typed, goal) => (goal && !/goal|>/i.test(typed) ? `${typed} ${goal}` : typed);
+
 /** @param {string[]} ticked */
 export function botChooser(ticked) {
   const choices = [...BOTS, ...SEARCHES].map(([bot, name]) => ({ bot, ...checkbox(name, ticked.includes(bot)) }));

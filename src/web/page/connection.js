@@ -26,8 +26,10 @@ export class Connection {
   /**
    * @param {string} path Relative to the page, which may be under a proxy's path.
    * @param {(push: Push) => void} onPush Gets `hello` first, on every new connection.
+   * @param {() => string[]} protocols
    */
-  constructor(path, onPush) {
+  constructor(path, onPush, protocols = () => []) {
+    this.protocols = protocols;
     this.path = path;
     this.onPush = onPush;
     Object.assign(byId("offline"), { hidden: true, className: "offline" });
@@ -47,7 +49,7 @@ export class Connection {
   }
 
   #open() {
-    const socket = new WebSocket(new URL(this.path, location.href).href.replace(/^http/, "ws"));
+    const socket = new WebSocket(new URL(this.path, location.href).href.replace(/^http/, "ws"), this.protocols());
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#reconnect(this.#hasConnected ? DROPPED : NEVER_CONNECTED);
     this.#socket = socket;

@@ -42,6 +42,7 @@ function controlsOf(hall, runControl) {
     { label: "Again", rank: "main", run: () => hall.changeScene("again"), applies: () => may("again") && !done() && !isDuel() },
     plain("Go on", "main", "go"),
     plain("Pause", "main", "pause"),
+    { label: "Full speed", rank: "beside", run: () => runControl("speed max"), applies: () => may("speed") && !may("go") && hall.scene.speed !== "max" && !board()?.replay },
     plain("Step", "beside", "step"),
     plain("Undo", "beside", "undo"),
     plain("Hint", "beside", "hint"),
@@ -84,6 +85,8 @@ export function setUpControls(hall, runControl) {
   const more = byId("more");
   const controls = controlsOf(hall, runControl).map((control) => {
     const element = button(control.label, "", () => {
+      // The button is about to be folded away, and would take the keyboard's place with it.
+      if (control.rank === "more") more.querySelector("summary")?.focus({ preventScroll: true });
       more.removeAttribute("open");
       control.run();
     });
@@ -104,7 +107,7 @@ export function setUpControls(hall, runControl) {
       control.element.classList.toggle("main", control === main);
     }
     more.hidden = !shown.some(({ rank }) => rank === "more");
-    if (focused instanceof HTMLButtonElement && focused.hidden) (main?.element ?? byId("stage")).focus({ preventScroll: true });
+    if (focused instanceof HTMLElement && byId("actions").contains(focused) && focused.closest("[hidden]")) (main?.element ?? byId("stage")).focus({ preventScroll: true });
     const now = hall.offers.includes("speed") ? (hall.scene.speed ?? "") : "";
     speed.hidden = !now;
     if (now && now !== shownSpeed) setOptions(speed, [...new Set([...SPEEDS, now])].map((value) => [value, speedInWords(value)])).value = now;

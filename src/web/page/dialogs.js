@@ -7,6 +7,9 @@ const TOAST_MS = 6000;
 /** A refusal, in words for the person at the page. */
 export class Problem extends Error {}
 
+/** The person was asked, and said no. There is nothing to show. */
+export class Cancelled extends Problem {}
+
 let toastTimer = 0;
 let dialogsMade = 0;
 
@@ -29,6 +32,7 @@ export async function attempt(work) {
     return true;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
+    if (error instanceof Cancelled) return false;
     const place = inDialog();
     if (place) place.textContent = error.message;
     else toast(error.message);
@@ -103,6 +107,17 @@ export class Dialog {
  * @param {() => unknown} [submit]
  */
 export const askToConfirm = (title, consequence, verb, submit) => new Dialog({ title, body: [make("p", "", consequence)], verb, submit, danger: true }).closed;
+
+/**
+ * Asks a question with a yes and a no. Resolves to null if it is cancelled, as by Escape.
+ * @param {{title: string, text: string, yes: string, no: string}} question
+ */
+export async function askYesOrNo({ title, text, yes, no }) {
+  const dialog = new Dialog({ title, body: [make("p", "", text)], verb: yes });
+  dialog.main.before(button(no, "", () => dialog.element.close("no")));
+  if (await dialog.closed) return true;
+  return dialog.element.returnValue === "no" ? false : null;
+}
 
 /**
  * @param {{title: string, label: string, value: string, maxLength: number, verb: string, note?: string}} question

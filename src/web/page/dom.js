@@ -139,3 +139,28 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 
 /** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+/**
+ * Returns a function that asks for `draw` to run. It runs at most once a frame, and then rests for as long as the frame took,
+ * so that even a slow computer has half its time for a click.
+ * @param {() => void} draw
+ */
+export function onceAFrame(draw) {
+  let isWanted = false;
+  let isBusy = false;
+  const run = () => {
+    isBusy = isWanted;
+    if (!isWanted) return;
+    requestAnimationFrame(() => {
+      const began = performance.now();
+      isWanted = false;
+      // This timer fires once the frame has been painted.
+      setTimeout(() => setTimeout(run, performance.now() - began));
+      draw();
+    });
+  };
+  return () => {
+    isWanted = true;
+    if (!isBusy) run();
+  };
+}

@@ -8,10 +8,12 @@ const STEP = 0.92;
 /** Shrinks all the texts in step, so that a hundred names cost the browser a few layouts and not a few hundred. @param {Element[]} boxes */
 function fit(boxes) {
   let left = boxes.map((box) => ({ box, text: /** @type {HTMLElement} */ (box.firstChild) }));
+  for (const box of boxes) box.classList.remove("overfull");
   for (let scale = 1; scale > SMALLEST && left.length > 0; scale *= STEP) {
-    for (const { text } of left) text.style.fontSize = `${scale}em`;
+    for (const { text } of left) text.style.fontSize = `max(${scale}em, var(--smallest-text, 0px))`;
     left = left.filter(({ box, text }) => text.scrollWidth > box.clientWidth || text.offsetHeight > box.clientHeight + 1);
   }
+  for (const { box } of left) box.classList.add("overfull");
 }
 
 const measurer = new ResizeObserver((entries) => {
@@ -22,6 +24,9 @@ const measurer = new ResizeObserver((entries) => {
 
 // A font can change with the window, and its box may not.
 addEventListener("resize", () => fit([...document.querySelectorAll(".fitted")]));
+
+/** Returns the size in pixels below which this page shows no text, or 0 if it has none. */
+export const smallestText = () => parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--smallest-text")) || 0;
 
 export class FittedText {
   #text = make("bdi", "");
@@ -34,7 +39,9 @@ export class FittedText {
   /** @param {string} text */
   show(text) {
     if (this.#text.textContent === text) return this;
+    const hasSameWidth = this.#text.textContent?.replace(/\d/g, "0") === text.replace(/\d/g, "0");
     this.#text.textContent = text;
+    if (hasSameWidth) return this;
     // Observing the box afresh makes the browser measure it before the next paint.
     measurer.unobserve(this.element);
     measurer.observe(this.element);

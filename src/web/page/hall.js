@@ -1,8 +1,8 @@
 // What this player can see, kept in step with the server. A reload or a dropped network carries on as the same person.
 
 import { Connection } from "./connection.js";
-import { Problem, askToConfirm, attempt } from "./dialogs.js";
-import { count } from "./dom.js";
+import { Cancelled, Problem, askToConfirm, attempt } from "./dialogs.js";
+import { count, onceAFrame } from "./dom.js";
 import { becomeActiveTab, identity, isActiveTab, setIdentity } from "./identity.js";
 import { roomQuery } from "./joining.js";
 
@@ -48,6 +48,7 @@ export class Hall extends EventTarget {
   #received = new WeakMap();
   #connection = new Connection(`ws${roomQuery}`, (push) => this.#onPush(push));
   #settleTimer = 0;
+  #announceChangeSoon = onceAFrame(() => this.#announceChange());
 
   constructor() {
     super();
@@ -72,7 +73,11 @@ export class Hall extends EventTarget {
 
   /** Runs a command, and throws a refusal as a Problem for a dialog to show. @param {string} line */
   async runOrThrow(line) {
-    const reply = await this.sendLine(line);
+    let reply = await this.sendLine(line);
+    if (reply.code === "counts-as-help") {
+      if (!(await askToConfirm("Use help?", wordsOf(reply), "Use help"))) throw new Cancelled();
+      reply = await this.sendLine(`${line} anyway`);
+    }
     if (reply.type === "error") throw new Problem(wordsOf(reply) || "That does not work just now.");
     this.#noteIdentity(reply);
     this.room = reply.room ?? this.room;
@@ -198,6 +203,7 @@ export class Hall extends EventTarget {
   /** @param {Push} push */
   #onPush(push) {
     if (push.type === "hello") return void this.#resumeIdentity(push);
+    const isRoutine = (push.type === "board" && push.game.player !== this.name) || (push.type === "race" && push.race.status === "running");
     if (push.type === "bye" && push.reason === "kicked") setIdentity(null);
     if (push.type === "bye" && ["kicked", "resumed"].includes(push.reason)) this.#stop(isActiveTab() ? push.reason : "other-tab");
     if (push.type === "board") this.#takeBoard(push.game);
@@ -210,7 +216,9 @@ export class Hall extends EventTarget {
       if (push.kind === "room") this.changeScene("look");
     }
     this.dispatchEvent(new CustomEvent("push", { detail: push }));
-    this.#announceChange();
+    // Bots and races can send news faster than it can be drawn.
+    if (isRoutine) this.#announceChangeSoon();
+    else this.#announceChange();
   }
 
   /** @param {{name: string, token: string}} newcomer Who the hall takes this connection for. */

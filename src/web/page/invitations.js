@@ -69,7 +69,7 @@ function aboutThePlayer(hall, { place, offers, account, assigned, assignments, o
  * @param {Hall} hall
  * @param {Reply} here
  */
-function toPlay(hall, { races = [], opponents = [], assigned, title, boards = 1, done = 0, assignments = [] }) {
+function toPlay(hall, { races = [], opponents = [], assigned, title, boards = 1, done = 0, assignments = [], finished = [] }) {
   /** @type {Invitation[]} */
   const invitations = [];
   if (linkedBoard) {
@@ -93,6 +93,7 @@ function toPlay(hall, { races = [], opponents = [], assigned, title, boards = 1,
     const name = open.title ?? `Assignment ${open.id}`;
     invitations.push({ text: `${name} is open: board ${open.done + 1} of ${open.boards}.`, verb: "Play it", about: name, run: () => hall.changeScene(`play assignment ${open.id}`) });
   }
+  if (finished.length > 0) invitations.push({ text: `You have finished ${finished.map(({ id, title }) => title ?? `Assignment ${id}`).join(", ")}.` });
   for (const { name, puzzle } of opponents) {
     const challenge = () => attempt(() => sendChallenge(hall, `challenge ${name} ${chosenPuzzle()}`));
     if (puzzle) invitations.push({ text: `${name} waits for a duel on ${puzzle}.`, verb: "Accept", about: name, run: () => hall.changeScene(`accept ${name}`) });

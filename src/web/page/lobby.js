@@ -2,7 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { openBotsDialog } from "./bots.js";
-import { BOTS, SEARCHES, offerSizesAndGoals, onOneLine } from "./choices.js";
+import { BOTS, SEARCHES, offerSizesAndGoals, onOneLine, withGoal } from "./choices.js";
 import { byId, field, menuById, setOptions } from "./dom.js";
 import { openChallengeDialog } from "./duels.js";
 
@@ -14,7 +14,8 @@ const checked = (group) => /** @type {HTMLInputElement} */ (document.querySelect
 /** Returns the command words for the puzzle that is chosen or typed. */
 export function chosenPuzzle() {
   const typed = byId("typing").hasAttribute("open") && onOneLine(field("typed").value);
-  return typed || [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
+  if (typed) return withGoal(typed, field("goal").value);
+  return [checked("puzzle"), field("size").value, checked("level"), field("goal").value].filter(Boolean).join(" ");
 }
 
 /** Returns a pattern of lights for the preview, in the size that would be dealt. @param {string} size */
@@ -40,7 +41,7 @@ export function setUpLobby(hall) {
   setOptions(menuById("bot-kind"), [...BOTS, ...SEARCHES]);
   byId("typing").addEventListener("toggle", () => {
     const isTyping = byId("typing").hasAttribute("open");
-    for (const id of ["size", "goal", "levels"]) byId(id).hidden = isTyping;
+    for (const id of ["size", "levels"]) byId(id).hidden = isTyping;
     if (isTyping) field("typed").focus();
   });
 

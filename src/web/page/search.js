@@ -1,7 +1,7 @@
 // A bot's search: its figures, and a picture with a bar for each depth. A blind search looks wide, and a guided one thin.
 
 import { count, make, setAria, setText } from "./dom.js";
-import { FittedText } from "./fitted.js";
+import { FittedText, smallestText } from "./fitted.js";
 import { StepsView } from "./search-steps.js";
 
 /** A search that has only begun must not look as large as one that is done. */
@@ -9,6 +9,8 @@ const LEAST = { boards: 25, bands: 10 };
 
 /** A bar needs this many pixels for its label to be read. Where there is less room, depths share a bar. */
 const LOWEST_BAR = 10;
+/** The share of a bar's height that its label takes. The style sheet has the same number. */
+const LABEL_SHARE = 0.9;
 
 /** @typedef {{boards: number, bands: number}} Scale */
 
@@ -30,8 +32,8 @@ export const withBoardInView = (game) => (game.search && isThinking(game) ? { ..
 /** Returns the name to show for a game's player, which for a search is its method's title. @param {Game} game */
 export const playerOf = (game) => game.search?.title ?? game.player;
 
-/** @param {number} number */
-const grouped = (number) => number.toLocaleString("en");
+/** One formatter serves all, since making one for each number takes most of the time of a frame. */
+const grouped = new Intl.NumberFormat("en").format;
 
 const FIGURES = /** @type {const} */ (["expanded", "generated", "frontier"]);
 
@@ -52,11 +54,17 @@ export class SearchView {
   );
   #redraw = () => {};
   #height = 0;
+  #lowestBar = LOWEST_BAR;
+  /** @type {{game?: Game, scale?: Scale}} */
+  #shown = {};
 
-  constructor() {
+  /** @param {boolean} mustFit Whether the view has a box of fixed size, as on the wall, where nobody can scroll. */
+  constructor(mustFit = false) {
+    if (mustFit) this.#steps.fitToItsBox();
     this.#picture.setAttribute("role", "img");
     new ResizeObserver(([{ contentRect }]) => {
       this.#height = contentRect.height;
+      this.#lowestBar = Math.max(LOWEST_BAR, smallestText() / LABEL_SHARE);
       this.#redraw();
     }).observe(this.#picture);
   }
@@ -66,6 +74,9 @@ export class SearchView {
    * @param {Scale} scale
    */
   show(game, scale) {
+    const last = this.#shown;
+    if (game === last.game && scale.boards === last.scale?.boards && scale.bands === last.scale.bands) return;
+    this.#shown = { game, scale };
     const search = game?.search;
     this.element.hidden = !search;
     if (!search) return;
@@ -84,14 +95,14 @@ export class SearchView {
    * @param {Scale} scale
    */
   #draw({ depths, depths_per_band: perBand, g, done }, scale) {
-    const merged = Math.ceil(scale.bands / Math.max(1, Math.floor(this.#height / LOWEST_BAR)));
+    const merged = Math.ceil(scale.bands / Math.max(1, Math.floor(this.#height / this.#lowestBar)));
     const bars = Math.ceil(depths.length / merged);
     const rows = Math.ceil(scale.bands / merged);
     const picture = this.#picture;
     while (picture.children.length > bars) picture.lastElementChild?.remove();
     picture.style.setProperty("--bands", String(rows));
     picture.style.setProperty("--bar-height", `${this.#height / rows}px`);
-    picture.parentElement?.classList.toggle("squeezed", this.#height < 3 * LOWEST_BAR);
+    picture.parentElement?.classList.toggle("squeezed", this.#height < 3 * this.#lowestBar);
     setAria(picture, { label: `Boards expanded at each depth: ${depths.join(", ")}` });
     for (let bar = 0; bar < bars; bar++) {
       const row = /** @type {HTMLElement} */ (picture.children[bar] ?? picture.appendChild(make("span", "", make("span", ""), make("span", "bar"), make("span", ""))));
@@ -99,8 +110,9 @@ export class SearchView {
       const [first, last] = [bar * merged * perBand, (bar + 1) * merged * perBand - 1];
       row.className = !done && first <= g && g <= last ? "now" : "";
       row.style.setProperty("--share", String(Math.sqrt(boards / merged / scale.boards)));
-      row.children[0].textContent = first === last ? grouped(first) : last < 1000 ? `${first}–${last}` : `${grouped(first)}+`;
-      row.children[2].textContent = grouped(boards);
+      const [depth, , total] = /** @type {HTMLElement[]} */ ([...row.children]);
+      setText(depth, first === last ? grouped(first) : last < 1000 ? `${first}–${last}` : `${grouped(first)}+`);
+      setText(total, grouped(boards));
     }
   }
 }

@@ -20,6 +20,10 @@ class GameView {
   caption = make("div", "player");
   figures = make("p", "figures");
   search = new SearchView();
+  /** @type {Game | undefined} */
+  #game;
+  #caption = "";
+  #figures = "";
 
   /** @param {((move: string) => void) | null} onMove */
   constructor(onMove) {
@@ -27,6 +31,31 @@ class GameView {
     // A long row scrolls, so the keyboard must be able to reach it.
     if (!onMove) this.board.element.tabIndex = 0;
     this.element = make("div", "game", this.caption, this.board.element, this.figures, this.search.element);
+  }
+
+  /** @param {Game} game */
+  showBoard(game) {
+    if (game === this.#game && this.element.dataset.status === game.status) return;
+    this.#game = game;
+    this.board.show(withBoardInView(game));
+    this.element.dataset.status = game.status;
+    this.element.classList.toggle("searcher", Boolean(game.search));
+    this.element.classList.toggle("thinking", isThinking(game));
+    this.element.classList.toggle("flat", game.cells.length === 1);
+  }
+
+  /** @param {HTMLElement | string} caption */
+  showCaption(caption) {
+    const text = typeof caption === "string" ? caption : (caption.textContent ?? "");
+    if (text !== this.#caption) this.caption.replaceChildren(caption);
+    this.#caption = text;
+  }
+
+  /** @param {(HTMLElement | string)[]} figures */
+  showFigures(figures) {
+    const text = figures.map((figure) => (typeof figure === "string" ? figure : figure.textContent)).join();
+    if (text !== this.#figures) this.figures.replaceChildren(...figures);
+    this.#figures = text;
   }
 }
 
@@ -128,12 +157,9 @@ export class Stage {
     const elements = scene.boards.map((game, index) => {
       const view = this.#games.get(keys[index]) ?? new GameView(game === own ? move : null);
       this.#games.set(keys[index], view);
-      view.board.show(withBoardInView(game));
+      view.showBoard(game);
       view.search.show(game, scale);
-      view.element.classList.toggle("searcher", Boolean(game.search));
-      view.element.classList.toggle("thinking", isThinking(game));
-      view.element.classList.toggle("flat", game.cells.length === 1);
-      view.caption.replaceChildren(game === own && keys.length === 1 ? "" : nameTag(playerOf(game), game === own ? "you" : game.bot && !game.search && "bot"));
+      view.showCaption(game === own && keys.length === 1 ? "" : nameTag(playerOf(game), game === own ? "you" : game.bot && !game.search && "bot"));
       return view.element;
     });
     const boards = byId("boards");
@@ -152,14 +178,15 @@ export class Stage {
     for (const game of boards) {
       const view = this.#games.get(this.#key(game));
       if (!view) continue;
-      const { scrollWidth, clientWidth } = view.board.element;
-      view.figures.replaceChildren(
+      // Measuring forces a layout, and only a row of lights can scroll.
+      const scrolls = game.cells.length === 1 && !isThinking(game) && view.board.element.scrollWidth > view.board.element.clientWidth + 2;
+      view.showFigures([
         figure(game.moves.toLocaleString("en"), game.moves === 1 ? "move" : "moves"),
         make("span", "", "par ", make("b", "", String(game.par ?? "–"))),
         game.replay ? "" : figure(clock(game.seconds + (game.status === "playing" ? hall.secondsSinceReceived(game) : 0)), ""),
         game.watchers > 0 && !race && !game.replay && !game.bot ? figure(String(game.watchers), "watching") : "",
-        scrollWidth > clientWidth + 2 ? make("span", "", "↔ scroll for more lights") : "",
-      );
+        scrolls ? make("span", "", "↔ scroll for more lights") : "",
+      ]);
     }
     setText(byId("subtitle"), subtitle(hall));
   }

@@ -3,10 +3,12 @@
 import { showArrivals } from "./arrivals.js";
 import { Card, Cards } from "./cards.js";
 import { Connection } from "./connection.js";
-import { byId, count, make, setText } from "./dom.js";
+import { socketProtocols } from "./desk/api.js";
+import { byId, count, make, onceAFrame, setText } from "./dom.js";
 import { explanationOf } from "./explanation.js";
 import { fetchDirections, linkedRoom, roomQuery } from "./joining.js";
 import { RacePanel } from "./race-panel.js";
+import { commonScale } from "./search.js";
 
 const ANNOUNCEMENT_MS = 60000;
 const LOOK_FOR_ROOM_MS = 2000;
@@ -24,7 +26,7 @@ let isWaitingForRoom = false;
 const enlarged = new Card();
 byId("enlarged").append(enlarged.element);
 const cards = new Cards((card) => {
-  if (card.game) enlarged.show(card.game);
+  if (card.game) enlarge(card.game);
   byId("enlarged").hidden = false;
 });
 byId("about").append(cards.goal.element);
@@ -32,10 +34,25 @@ byId("enlarged").addEventListener("click", () => (byId("enlarged").hidden = true
 addEventListener("keydown", (event) => event.key === "Escape" && (byId("enlarged").hidden = true));
 
 /** @param {Game} game */
-function showGame(game) {
-  cards.show(game);
-  if (enlarged.game?.player === game.player || enlarged.game?.id === game.id) enlarged.show(game);
+function enlarge(game) {
+  enlarged.show(game);
+  enlarged.showSearch(commonScale([game]));
+}
+
+/** @param {Game[]} games */
+function showGames(games) {
+  cards.show(games);
+  for (const game of games) if (enlarged.game?.player === game.player || enlarged.game?.id === game.id) enlarge(game);
   if (!byId("empty").hidden) showWaitingScreen();
+}
+
+/** @type {Map<number, Game>} The newest board of each game that has changed since the last frame. */
+const undrawn = new Map();
+const drawBoardsSoon = onceAFrame(drawBoards);
+
+function drawBoards() {
+  if (undrawn.size > 0) showGames([...undrawn.values()]);
+  undrawn.clear();
 }
 
 function showWaitingScreen() {
@@ -96,6 +113,7 @@ function showFrame(total, now) {
   setText(byId("total"), `${here.toLocaleString("en")} here · ${count(total, "game")} in play${pages > 1 ? ` · page ${page} of ${pages}` : ""}`);
   // The pause strip is hidden in a demonstration, where the class is looking already and the boards need the space.
   byId("paused").hidden = !paused || showing === "me";
+  setText(byId("remark"), now?.remark ?? "");
   byId("held").hidden = !now?.bots_paused;
   byId("explanation").replaceChildren(...explanationOf(now?.explanation ?? []));
   fitExplanation();
@@ -123,12 +141,14 @@ function announce(text) {
 async function start() {
   clearTimeout(roomTimer);
   const entered = await connection.send(`room ${linkedRoom}`);
+  // The room has opened with its door closed. A new connection is told so, and brings any new sign-in.
+  if (entered.code === "forbidden") return location.reload();
   isWaitingForRoom = entered.type === "error" && !entered.offline;
   if (isWaitingForRoom) roomTimer = setTimeout(start, LOOK_FOR_ROOM_MS);
   setText(byId("room"), linkedRoom && !isWaitingForRoom ? (entered.room ?? "") : "");
   const reply = isWaitingForRoom ? entered : await connection.send("watch all");
   cards.keep(() => false);
-  reply.games?.forEach(showGame);
+  showGames(reply.games ?? []);
   showFrame(reply.total ?? 0, reply.projector);
   showRace(reply.race);
   const join = await fetchDirections();
@@ -146,9 +166,18 @@ async function start() {
   byId("local").hidden = !join.local;
 }
 
-const connection = new Connection("ws?wall", (push) => {
+/** @param {Push} push */
+function onPush(push) {
+  if (push.type === "board") {
+    undrawn.set(push.game.id, push.game);
+    return drawBoardsSoon();
+  }
+  // Any other message may refer to the boards that came before it.
+  drawBoards();
   if (push.type === "hello" || (push.type === "notice" && push.kind === "room")) start();
-  if (push.type === "board") showGame(push.game);
+  const isShutOut = push.type === "bye" && push.reason === "door-closed";
+  document.body.classList.toggle("shut-out", isShutOut);
+  if (isShutOut) showClosedDoor();
   if (push.type === "race") showRace(push.race);
   if (push.type === "notice" && push.kind === "announcement" && !isWaitingForRoom) announce(push.news);
   if (push.type !== "wall") return;
@@ -156,7 +185,17 @@ const connection = new Connection("ws?wall", (push) => {
   if (!cards.all.some((card) => card.game?.player === enlarged.game?.player)) byId("enlarged").hidden = true;
   showFrame(push.total, push.projector);
   if (push.race === null) showRace(undefined);
-});
+}
+
+function showClosedDoor() {
+  cards.keep(() => false);
+  showFrame(0, undefined);
+  showRace(undefined);
+  setText(byId("empty-title"), "The door is closed");
+  setText(byId("empty-text"), "This wall opens once the teacher has signed in at the desk in this browser.");
+}
+
+const connection = new Connection(`ws${roomQuery || "?"}&wall`, onPush, socketProtocols);
 
 addEventListener("resize", fitExplanation);
 new ResizeObserver(() => cards.arrange(false)).observe(byId("grid"));

@@ -79,6 +79,10 @@ pub struct Connection {
     arrived: Time,
     mail: Mail,
     allowance: Allowance,
+    /// The connection is a teacher's or is on the server's own computer, so as a wall it may pass a closed door.
+    is_trusted: bool,
+    /// The command that is being carried out ended in `anyway`.
+    accepts_help: bool,
 }
 
 impl Connection {
@@ -225,6 +229,8 @@ impl Connections {
             arrived: now,
             mail: Mail::default(),
             allowance: Allowance::default(),
+            is_trusted: false,
+            accepts_help: false,
         };
         self.shares.insert(connection.quota_owner, (eviction_rank, link.id));
         self.connections.insert(link.id, Box::new(connection));
@@ -280,10 +286,31 @@ impl Connections {
     pub fn make_wall(&mut self, id: ConnectionId) {
         let Some(connection) = self.connections.get_mut(&id) else { return };
         connection.member = None;
+        connection.is_trusted |= connection.is_teacher();
         connection.mail = Mail::default();
         let (room, address) = (connection.room, connection.address);
         self.move_share(id, Some(QuotaOwner::Guest(address)), EvictionRank::Active);
         self.set_room(id, room);
+    }
+
+    pub fn trust(&mut self, id: ConnectionId) {
+        if let Some(connection) = self.connections.get_mut(&id) {
+            connection.is_trusted = true;
+        }
+    }
+
+    pub fn is_trusted(&self, id: ConnectionId) -> bool {
+        self.get(id).is_some_and(|connection| connection.is_trusted || connection.is_teacher())
+    }
+
+    pub fn set_accepts_help(&mut self, id: ConnectionId, accepts_help: bool) {
+        if let Some(connection) = self.connections.get_mut(&id) {
+            connection.accepts_help = accepts_help;
+        }
+    }
+
+    pub fn accepts_help(&self, id: ConnectionId) -> bool {
+        self.get(id).is_some_and(|connection| connection.accepts_help)
     }
 
     pub fn make_teacher(&mut self, id: ConnectionId) {

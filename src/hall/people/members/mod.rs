@@ -35,6 +35,20 @@ pub enum Naming {
     Fixed,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Mute {
+    Off,
+    Own,
+    /// The person who was muted has logged out, and this guest may be they or the next at that computer.
+    Inherited,
+}
+
+impl From<bool> for Mute {
+    fn from(is_muted: bool) -> Self {
+        if is_muted { Self::Own } else { Self::Off }
+    }
+}
+
 /// The part of a member that survives a restart.
 #[derive(Debug, Clone)]
 pub struct SavedMember {
@@ -54,7 +68,9 @@ pub struct Member {
     room: RoomId,
     token: Token,
     naming: Naming,
-    muted: bool,
+    mute: Mute,
+    /// Whether a game of theirs has been stored. After a restart that is not known, and is assumed.
+    has_stored_games: bool,
     presence: Presence,
     activity: Activity,
     from_earlier_run: bool,
@@ -88,7 +104,16 @@ impl Member {
     }
 
     pub fn is_muted(&self) -> bool {
-        self.muted
+        self.mute != Mute::Off
+    }
+
+    /// Returns whether the teacher muted this very person. Only such a mute follows them through a login.
+    pub fn has_own_mute(&self) -> bool {
+        self.mute == Mute::Own
+    }
+
+    pub fn has_stored_games(&self) -> bool {
+        self.has_stored_games
     }
 
     pub fn activity(&self) -> Activity {
@@ -150,7 +175,7 @@ impl Member {
             room: self.room,
             token: self.token,
             naming: self.naming,
-            muted: self.muted,
+            muted: self.has_own_mute(),
             away_since: self.away_since(),
             race: self.cut_off_race.or(self.activity.race()),
         })
@@ -218,7 +243,8 @@ impl Members {
             room,
             token,
             naming,
-            muted,
+            mute: muted.into(),
+            has_stored_games: matches!(presence, Presence::Away(_)),
             presence,
             activity,
             from_earlier_run: matches!(presence, Presence::Away(_)),
@@ -372,7 +398,19 @@ impl Members {
 
     pub fn set_muted(&mut self, id: PlayerId, muted: bool) {
         if let Some(member) = self.change(id) {
-            member.muted = muted;
+            member.mute = muted.into();
+        }
+    }
+
+    pub fn inherit_mute(&mut self, id: PlayerId) {
+        if let Some(member) = self.members.get_mut(&id) {
+            member.mute = Mute::Inherited;
+        }
+    }
+
+    pub fn note_stored_game(&mut self, id: PlayerId) {
+        if let Some(member) = self.members.get_mut(&id) {
+            member.has_stored_games = true;
         }
     }
 

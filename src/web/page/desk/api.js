@@ -1,6 +1,6 @@
 // The desk's requests. Each throws a Problem if it is refused.
 
-import { Problem } from "../dialogs.js";
+import { Problem, toast } from "../dialogs.js";
 import { recall, remember } from "../storage.js";
 
 const MAX_UPLOAD_MB = 5;
@@ -12,7 +12,16 @@ const ITEM = `puzzlehall-desk ${API.pathname}`;
 
 export class SignedOut extends Problem {}
 
+/** The name or title is in use. */
+export class Taken extends Problem {}
+
 export const signInToken = () => recall(ITEM);
+
+/** A browser can give a WebSocket no header but its protocols, so the sign-in goes as one of them. */
+export function socketProtocols() {
+  const token = signInToken();
+  return token ? ["puzzlehall-desk", token] : [];
+}
 
 /**
  * @param {string} path
@@ -34,6 +43,7 @@ async function send(path, body, patience = PATIENCE_MS) {
   /** @type {Receipt | null} */
   const receipt = await response.json().catch(() => null);
   if (response.status === 401) throw new SignedOut(receipt?.message);
+  if (response.status === 409) throw new Taken(receipt?.message);
   if (response.status === 413) throw new Problem(receipt?.message ?? "The proxy in front of the hall does not take a file of that size.");
   throw new Problem(receipt?.message ?? `The hall could not do that (HTTP ${response.status}).`);
 }
@@ -108,6 +118,11 @@ export const fillGradebook = (file, options) => requestFile(`gradebook?${query(o
  * @param {string} name
  */
 export function saveAs(file, name) {
+  // From a page that came over plain http, Chromium saves only a few kinds of file.
+  if (!isSecureContext && !/\.(csv|tsv|txt)$/i.test(name)) {
+    name += ".txt";
+    toast("Over plain http, the browser saves this file only with .txt after its name. Take that off before you use it.");
+  }
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);

@@ -2,6 +2,7 @@
 
 import { Dialog } from "../dialogs.js";
 import { button, checkbox, labelled, make, menu } from "../dom.js";
+import { Taken } from "./api.js";
 import { BoardPicker } from "./picker.js";
 
 /** @import { Live } from "./live.js" */
@@ -18,7 +19,7 @@ function nextTitle(assignments) {
  * @param {Live} live
  * @param {Lesson} lesson
  */
-export function openAssignDialog(live, { assignments, assigned }) {
+export function openAssignDialog(live, { assignments, assigned, room }) {
   const title = Object.assign(document.createElement("input"), { value: nextTitle(assignments), maxLength: 60, required: true });
   const each = checkbox("Everyone gets their own boards, as hard as these");
   /** @type {Set<BoardPicker>} */
@@ -44,14 +45,36 @@ export function openAssignDialog(live, { assignments, assigned }) {
   };
   add();
 
-  const earlier = assignments.map(({ id, name }) => [String(id), `${name} again`]).reverse();
+  const others = (/** @type {AssignmentEntry} */ { rooms }) => rooms.filter((name) => name !== room);
+  const earlier = assignments.map((entry) => [String(entry.id), others(entry).length > 0 ? `${entry.name}, as in ${others(entry)[0]}` : `${entry.name} again`]).reverse();
   const which = menu([["new", "A new assignment"], ...earlier, ...(assigned === null ? [] : [["nothing", "Nothing"]])]);
   const newOne = make("div", "pickers", labelled("Title, for the report", title), list, make("div", "row spread", each.element, addButton));
-  which.addEventListener("change", () => (newOne.hidden = title.disabled = which.value !== "new"));
-  const submit = () => {
+  const showChoice = () => (newOne.hidden = title.disabled = which.value !== "new");
+  which.addEventListener("change", showChoice);
+  // Sections that meet at once most likely do the same lab, and should share its column in the report.
+  const newest = assignments.at(-1);
+  if (newest && newest.id !== assigned && others(newest).length > 0) which.value = String(newest.id);
+  showChoice();
+  const submit = async () => {
     if (which.value === "nothing") return live.act({ do: "unassign" });
     if (which.value !== "new") return live.act({ do: "assign-again", assignment: Number(which.value) });
-    return live.act({ do: "assign", title: title.value, boards: [...pickers].map((picker) => picker.exactly), each: each.box.checked });
+    try {
+      return await live.act({ do: "assign", title: title.value, boards: [...pickers].map((picker) => picker.exactly), each: each.box.checked });
+    } catch (error) {
+      if (error instanceof Taken && (await offerToShare(live, title.value))) return undefined;
+      throw error;
+    }
   };
   new Dialog({ title: "Assign boards", wide: true, body: [which.length > 1 ? labelled("What to assign", which) : "", newOne], verb: "Assign", submit });
+}
+
+/**
+ * Offers the assignment that has this title already, as when another teacher has made it a moment before.
+ * @param {Live} live
+ * @param {string} title
+ */
+function offerToShare(live, title) {
+  const text = "It has other boards than yours. Assign it here too, and both classes get the same boards and one column in the report.";
+  const submit = () => live.act({ do: "assign-titled", title });
+  return new Dialog({ title: `${title} exists already`, body: [make("p", "", text)], verb: `Assign that ${title}`, cancel: "Change my title", submit }).closed;
 }

@@ -71,16 +71,18 @@ function takeDroppedFiles() {
 function row(live, { number, id, name, section, player, kicked, dropped }, reload) {
   /** @type {(text: string, work: () => unknown) => HTMLElement} */
   const action = (text, work) => smallButton(text, `${text}: ${player}`, guarded(work));
+  // Two students may have one name.
+  const inFull = `${name} (${[id, section].filter(Boolean).join(", ") || player})`;
   const drop = () => {
     const consequence = "Their code stops working, and they leave the report. Their records stay, and you can bring them back.";
-    askToConfirm(`Has ${name} dropped the course?`, consequence, "Drop", () => setEnrolment({ student: number, dropped: true }));
+    askToConfirm(`Has ${inFull} dropped the course?`, consequence, "Drop", () => setEnrolment({ student: number, dropped: true }));
   };
   const actions = make("div", "row tight");
   if (dropped) {
     actions.append(action("Bring back", () => setEnrolment({ student: number, dropped: false })));
   } else {
     const slip = action("Slip", () => window.open(slipsAddress({ student: String(number) }), "_blank", "noopener"));
-    actions.append(kicked ? "" : slip, action("New code", () => giveNewCode(live, { student: number }, name).then(reload)), action("Drop", drop));
+    actions.append(kicked ? "" : slip, action("New code", () => giveNewCode(live, { student: number }, inFull).then(reload)), action("Drop", drop));
   }
   const note = dropped ? " (dropped)" : kicked ? " (removed: needs a new code)" : "";
   return make("tr", dropped ? "dropped" : "", rowHeading(name), cell(id), cell(section), cell(player + note), make("td", "", actions));

@@ -22,20 +22,16 @@ export function openDemonstrateDialog(live) {
   const bots = botChooser(ticked);
   const held = checkbox("Wait for me to step");
   const pause = checkbox("Pause the class meanwhile", live.lesson?.switches.play === false);
-  /** @param {Action[]} actions */
-  const show = async (actions) => {
-    for (const action of actions) await live.act(action);
-    await live.act({ do: "show-demonstration" });
-    await live.act({ do: "set-switch", name: "play", on: !pause.box.checked });
+  /** @param {Action} action */
+  const show = async (action) => {
+    await live.act(action);
     lastBoard = picker.choices;
   };
   const submit = () => {
     ticked = bots.chosen();
-    /** @type {Action[]} */
-    const hold = [{ do: "pause-bots", paused: true }, { do: "set-speed", speed: "auto" }];
-    return show([{ do: "demonstrate", bots: ticked, board: picker.exactly, held: held.box.checked }, ...(held.box.checked ? hold : [])]);
+    return show({ do: "demonstrate", bots: ticked, board: picker.exactly, held: held.box.checked, pauses_class: pause.box.checked });
   };
-  const explain = () => show([{ do: "put-up-board", board: picker.exactly }, { do: "explain" }]).then(() => dialog.close());
+  const explain = () => show({ do: "explain", board: picker.exactly, pauses_class: pause.box.checked }).then(() => dialog.close());
   const options = make("div", "row spread", held.element, pause.element, button("Explain the board instead", "", guarded(explain)));
   const dialog = new Dialog({ title: "Demonstrate on the wall", wide: true, body: [picker.element, bots.element, options], verb: "Show it", submit });
 }
@@ -70,11 +66,14 @@ export function setUpDemonstration(live) {
       cards[index].show(game);
     });
     setText(byId("hold-bots"), demonstration.paused ? "Go on" : "Hold");
+    setText(byId("forecast"), demonstration.forecast ?? "");
+    byId("full-speed").hidden = demonstration.speed === "max" || demonstration.paused;
     if (shownSpeed === demonstration.speed) return;
     shownSpeed = demonstration.speed;
     setOptions(speed, [...new Set([...SPEEDS, shownSpeed])].map((value) => [value, speedInWords(value)])).value = shownSpeed;
   });
   byId("hold-bots").addEventListener("click", guarded(() => live.act({ do: "pause-bots", paused: !live.lesson?.demonstration?.paused })));
   byId("step-bots").addEventListener("click", () => attempt(() => live.act({ do: "step-bots" })));
+  byId("full-speed").addEventListener("click", () => attempt(() => live.act({ do: "set-speed", speed: "max" })).then(() => speed.focus()));
   speed.addEventListener("change", () => attempt(() => live.act({ do: "set-speed", speed: speed.value })));
 }

@@ -2,7 +2,7 @@
 
 import { toast } from "../dialogs.js";
 import { byId } from "../dom.js";
-import { API, SignedOut, act, checkSignIn, signInToken } from "./api.js";
+import { API, SignedOut, act, checkSignIn, signInToken, socketProtocols } from "./api.js";
 
 /** The silence after which the connection counts as dead. The server sends a beat every two seconds. */
 const SILENCE_MS = 7000;
@@ -52,7 +52,7 @@ export class Live extends EventTarget {
     if (failure instanceof SignedOut) return this.#signOut();
     if (failure) return this.#retry(DROPPED);
     const address = new URL(`live?${new URLSearchParams({ room: this.room })}`, API).href.replace(/^http/, "ws");
-    const socket = new WebSocket(address, ["puzzlehall-desk", signInToken() ?? ""]);
+    const socket = new WebSocket(address, socketProtocols());
     let hasHeard = false;
     socket.onmessage = (event) => {
       if (!hasHeard) this.#noteConnected();

@@ -26,7 +26,7 @@ export function setUpNextSteps(live) {
     const moment = duringDemonstration(live, lesson) ?? (race ? duringRace(live, lesson, race) : duringWork(live, lesson));
     const isPaused = !lesson.switches.play;
     setText(byId("now-title"), `${moment.title}${isPaused ? " · the class is paused" : ""}`);
-    setText(byId("now-text"), moment.text);
+    setText(byId("now-text"), lesson.is_race_cut_off ? `The hall was restarted, which ended the race as it stood. ${moment.text}` : moment.text);
     steps = moment.steps;
     const [next, ...others] = steps.map(([label]) => label);
     if (byId("next").textContent !== next) ignoreClicksBriefly();
@@ -72,7 +72,9 @@ function duringWork(live, lesson) {
   if (!assignment) return { title: `${count(here.length, "student")} here`, text: "Nothing is assigned, so they play what they like.", steps };
   const came = lesson.people.filter(({ whereabouts }) => !["absent", "kicked"].includes(whereabouts));
   const at = (/** @type {string} */ stage) => `${came.filter((person) => person.stage === stage).length} ${stage.replace("-", " ")}`;
-  return { title: assignment.name, text: ["solved", "playing", "stuck", "not-started"].map(at).join(" · "), steps };
+  const stages = ["solved", "playing", "stuck", "not-started"];
+  if (came.some(({ stage }) => stage === "unfinished")) stages.push("unfinished");
+  return { title: assignment.name, text: stages.map(at).join(" · "), steps };
 }
 
 /**
@@ -111,7 +113,7 @@ function duringRace(live, lesson, race) {
       await live.act({ do: "open-rematch" });
       await live.act({ do: "gather", only });
     };
-    return { ...moment, steps: [["Race again", again], ["Set up another", () => openRaceDialog(live)], ["Back to the class", () => live.act({ do: "show-everyone" })]] };
+    return { ...moment, steps: [["Race again", again], ["Set up another", () => openRaceDialog(live)], ["Back to the class", () => live.act({ do: "take-down-podium" })]] };
   }
   /** @type {Step[]} */
   const steps = [["End the race", () => askToConfirm("End the race now?", "Those who have not finished are ranked as they stand.", "End the race", end)]];

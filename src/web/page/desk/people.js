@@ -1,7 +1,8 @@
 // Every student's live board, with those who need help first.
 
 import { BoardView } from "../board.js";
-import { byId, make, replaceRows, setAria, setText, smallButton } from "../dom.js";
+import { askToConfirm } from "../dialogs.js";
+import { byId, count, make, replaceRows, setAria, setText, smallButton } from "../dom.js";
 import { FittedText } from "../fitted.js";
 import { fetchDirections } from "../joining.js";
 import { factsOf, keyOf, openPersonDialog, whereaboutsInWords } from "./person.js";
@@ -80,6 +81,8 @@ export function setUpPeople(live) {
     else if (!byId("nobody").textContent) sayHowToJoin();
   };
   live.onChange(draw);
+  const consequence = "Any game or race that they are in there ends. This room's pause and assignment then hold for them.";
+  byId("bring").addEventListener("click", () => askToConfirm("Bring them into this room?", consequence, "Bring them", () => live.act({ do: "bring-section" })));
   setInterval(draw, HOLD_MS);
 }
 
@@ -99,8 +102,12 @@ function arrange(list, rows) {
  */
 function listThoseNotHere(live, { people }) {
   const rest = people.filter(({ whereabouts }) => !IN_THE_ROOM.includes(whereabouts));
-  const row = (/** @type {Attendee} */ { name, whereabouts, who }) => {
-    const text = whereabouts === "absent" ? name : `${name} (${whereaboutsInWords(whereabouts)})`;
+  const inOtherRooms = rest.filter(({ room }) => room !== null).length;
+  byId("in-other-rooms").hidden = inOtherRooms === 0;
+  setText(byId("in-other-rooms-text"), `${count(inOtherRooms, "student")} of this room ${inOtherRooms === 1 ? "is" : "are"} in another, where its pause does not reach.`);
+  const row = (/** @type {Attendee} */ person) => {
+    const { name, whereabouts, who } = person;
+    const text = whereabouts === "absent" ? name : `${name} (${whereaboutsInWords(person)})`;
     const element = make("li", "", smallButton(text, text, () => openPersonDialog(live, who)));
     element.dataset.who = keyOf(who);
     return element;

@@ -12,8 +12,8 @@ export const keyOf = (who) => JSON.stringify(who);
 /** @param {Record<string, string>} which */
 export const slipsAddress = (which) => `desk/slips?${new URLSearchParams(which)}`;
 
-/** @param {string} whereabouts */
-export const whereaboutsInWords = (whereabouts) => ({ kicked: "removed", outside: "kept out" })[whereabouts] ?? whereabouts;
+/** @param {Attendee} person */
+export const whereaboutsInWords = ({ whereabouts, room }) => ({ kicked: "removed", outside: "kept out", elsewhere: `in ${room}` })[whereabouts] ?? whereabouts;
 
 /**
  * Lists how a student stands, with what matters most first.
@@ -21,14 +21,16 @@ export const whereaboutsInWords = (whereabouts) => ({ kicked: "removed", outside
  * @param {Game | undefined} game
  * @param {Lesson} lesson
  */
-export function factsOf({ whereabouts, stage, solved, assisted, muted, bot, is_racer }, game, { assigned, assignments }) {
+export function factsOf(person, game, { assigned, assignments }) {
+  const { whereabouts, stage, solved, moves, assisted, muted, bot, is_racer, is_game_assigned } = person;
   const boards = is_racer ? undefined : assignments.find(({ id }) => id === assigned)?.boards;
   const doing = game && ({ solved: "solved", playing: "playing", abandoned: is_racer && "unfinished" }[game.status] || undefined);
   const facts = [
-    whereabouts !== "here" && whereaboutsInWords(whereabouts),
+    whereabouts !== "here" && whereaboutsInWords(person),
     whereabouts !== "absent" && (boards ? stage.replace("-", " ") : (doing ?? (whereabouts === "here" && (is_racer ? "in the race" : "in the lobby")))),
+    boards && game && !is_game_assigned && "on another board",
     boards && boards > 1 && stage !== "not-started" && `${solved} of ${boards}`,
-    game && count(game.moves, "move"),
+    game && (!boards || is_game_assigned) ? count(game.moves, "move") : boards && moves > 0 && count(moves, "move"),
     boards && assisted && "with help",
     muted && "muted",
     bot && "bot",

@@ -1,14 +1,16 @@
 // Choosing a board, from menus or by typing it, with a picture of what will be dealt.
 
 import { BoardView } from "../board.js";
-import { offerSizesAndGoals } from "../choices.js";
+import { PUZZLES, offerSizesAndGoals, withGoal } from "../choices.js";
 import { Problem } from "../dialogs.js";
-import { button, labelled, make, menu, setText } from "../dom.js";
+import { button, labelled, make, menu, setOptions, setText } from "../dom.js";
 import { previewBoard } from "./api.js";
 
 /** @typedef {{puzzle: string, size: string, level: string, goal: string, typed: string, seed: string}} Choices */
 
 const TYPING_MS = 300;
+/** A typed board may be of either puzzle, so it is offered the goals of both. */
+const ALL_GOALS = Object.entries({ ...PUZZLES.lights.goals, ...PUZZLES.slide.goals, "": "The usual" });
 const newSeed = () => `d${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
 
 export class BoardPicker {
@@ -17,7 +19,7 @@ export class BoardPicker {
   #level = menu([["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"], ["", "Any"]]);
   #goal = menu([]);
   #typed = Object.assign(document.createElement("textarea"), { rows: 3, maxLength: 1000, spellcheck: false, placeholder: "0 1 1 1 1\nor three rows of tiles, with 0 for the gap" });
-  #menus = [labelled("Size", this.#size), labelled("Difficulty", this.#level), labelled("Goal", this.#goal)];
+  #menus = [labelled("Size", this.#size), labelled("Difficulty", this.#level)];
   #box = labelled("The board", this.#typed);
   #board = new BoardView(null);
   #caption = make("span", "");
@@ -41,7 +43,7 @@ export class BoardPicker {
     this.#typed.value = earlier?.typed ?? "";
     this.#box.classList.add("whole");
     this.#caption.setAttribute("role", "status");
-    const fields = make("div", "fields", labelled("Puzzle", this.#puzzle), ...this.#menus, this.#box);
+    const fields = make("div", "fields", labelled("Puzzle", this.#puzzle), ...this.#menus, labelled("Goal", this.#goal), this.#box);
     this.element = make("div", "picker", fields, make("div", "preview", this.#board.element, this.#caption, this.buttons));
     this.#puzzle.addEventListener("change", () => this.#offerChoices());
     for (const choice of [this.#size, this.#level, this.#goal]) choice.addEventListener("change", () => this.#deal());
@@ -61,7 +63,7 @@ export class BoardPicker {
 
   /** The words that deal a board of this kind. */
   get kind() {
-    if (!this.#puzzle.value) return this.#typed.value;
+    if (!this.#puzzle.value) return this.#typed.value.trim() && withGoal(this.#typed.value.trim(), this.#goal.value);
     return [this.#puzzle, this.#size, this.#level, this.#goal].map(({ value }) => value).filter(Boolean).join(" ");
   }
 
@@ -73,7 +75,8 @@ export class BoardPicker {
   /** @param {Choices} [earlier] */
   #offerChoices(earlier) {
     const isTyped = !this.#puzzle.value;
-    if (!isTyped) offerSizesAndGoals(this.#size, this.#goal, this.#puzzle.value);
+    if (isTyped) setOptions(this.#goal, ALL_GOALS);
+    else offerSizesAndGoals(this.#size, this.#goal, this.#puzzle.value);
     if (earlier) [this.#size.value, this.#goal.value] = [earlier.size, earlier.goal];
     for (const choice of this.#menus) choice.hidden = isTyped;
     this.#box.hidden = !isTyped;

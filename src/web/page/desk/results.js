@@ -28,7 +28,7 @@ export function setUpResults(live) {
     replaceRows(byId("assignments"), columns.map((column) => assignmentRow(live, column, () => downloadReport(column), filter)).reverse());
   };
   const filter = new Filter("results", draw);
-  const stamp = (/** @type {Lesson} */ { assignments, assigned, roster, people }) => [assignments, assigned, roster, people.length, people.reduce((sum, { solved }) => sum + solved, 0)];
+  const stamp = (/** @type {Lesson} */ { assignments, assigned, roster, marks, people }) => [assignments, assigned, roster, marks, people.length];
   keepLoaded(live, "results", stamp, async () => {
     results = await fetchResults();
     draw();
@@ -43,9 +43,12 @@ export function setUpResults(live) {
  * @param {ResultRow} row
  * @param {ResultColumn[]} columns
  */
-function resultRow({ id, name, section, player, days, solved }, columns) {
-  const mark = (/** @type {ResultColumn} */ { out_of }, /** @type {number} */ index) =>
-    cell(solved[index] === null ? "–" : out_of === 0 ? "seen" : `${solved[index]} of ${out_of}`, solved[index] === out_of ? "mark full" : "mark");
+function resultRow({ id, name, section, player, days, solved, helped }, columns) {
+  const mark = (/** @type {ResultColumn} */ { out_of }, /** @type {number} */ index) => {
+    const element = cell(solved[index] === null ? "–" : out_of === 0 ? "seen" : `${solved[index]} of ${out_of}`, solved[index] === out_of ? "mark full" : "mark");
+    if (helped[index] > 0) element.append(make("small", "", out_of > 1 ? ` ${helped[index]} with help` : " with help"));
+    return element;
+  };
   return make("tr", "", rowHeading(name || `${player} (guest)`), cell(id), cell(section), cell(String(days), "mark"), ...columns.map(mark));
 }
 
