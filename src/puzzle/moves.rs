@@ -69,6 +69,7 @@ impl From<Direction> for Move {
 }
 
 impl From<Move> for Direction {
+    #[inline]
     fn from(mv: Move) -> Self {
         Self::ALL[usize::from(mv.0 & 3)]
     }

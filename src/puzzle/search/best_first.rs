@@ -2,12 +2,13 @@
 
 use super::{
     Dropped, Problem, StepOutcome, Stepper, Tally,
+    node::{Node, NodeId, ROOT},
     queue::{Queue, Queued},
-    tree::{NodeId, ROOT, Reached, Tree},
+    tree::{Reached, Tree},
 };
 
 pub struct BestFirst<P: Problem> {
-    reached: Tree<P::State>,
+    reached: Tree<P>,
     queue: Queue,
     /// How many entries in the queue are out of date, because their board has been queued again.
     outdated: usize,
@@ -24,7 +25,7 @@ impl<P: Problem> BestFirst<P> {
     }
 
     fn new(problem: &P, counts_g: bool) -> Self {
-        let reached = Tree::new(problem.start());
+        let reached = Tree::new(problem);
         let mut search = Self { reached, queue: Queue::default(), outdated: 0, counts_g };
         search.enqueue(ROOT, 0, problem.estimate(problem.start()));
         search
@@ -36,6 +37,7 @@ impl<P: Problem> BestFirst<P> {
     }
 
     /// Takes the best board from the queue, and returns it with its h.
+    #[inline]
     fn dequeue(&mut self) -> Option<(NodeId, u32)> {
         loop {
             let Queued { board, f, g } = self.queue.pop()?;
@@ -48,6 +50,7 @@ impl<P: Problem> BestFirst<P> {
 }
 
 impl<P: Problem> Stepper<P> for BestFirst<P> {
+    #[inline]
     fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
         let Some((parent, h)) = self.dequeue() else { return StepOutcome::Exhausted };
         let node = self.reached.node(parent);
@@ -55,25 +58,34 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
             return StepOutcome::Found(self.reached.path_to(parent, problem));
         }
         tally.expand(node.state, node.g);
+        let came_from = self.reached.node(node.parent).state;
         for &mv in problem.moves(node.state) {
             let child = problem.after(node.state, mv);
             tally.generate();
-            let id = match self.reached.reach(child, parent, max_boards) {
-                Reached::New(id) => id,
-                // No move changes our estimates by more than one, so such a board has not been expanded yet.
-                Reached::Before(id) if self.counts_g && node.g + 1 < self.reached.node(id).g => {
-                    self.reached.reroute(id, parent);
-                    self.outdated += 1;
-                    id
-                }
-                Reached::Before(_) => continue,
-                Reached::Full => return StepOutcome::Full,
-            };
+            // A third of all successors are the move straight back, which needs no looking up.
+            if child == came_from {
+                continue;
+            }
+            let id =
+                match self.reached.reach(problem, Node { state: child, parent, g: node.g + 1 }, max_boards) {
+                    Reached::New(id) => id,
+                    Reached::Before => match self.reached.find(child) {
+                        // No move changes our estimates by more than one, so such a board has not been expanded yet.
+                        Some(id) if self.counts_g && node.g + 1 < self.reached.node(id).g => {
+                            self.reached.reroute(id, parent);
+                            self.outdated += 1;
+                            id
+                        }
+                        Some(_) | None => continue,
+                    },
+                    Reached::Full => return StepOutcome::Full,
+                };
             self.enqueue(id, node.g + 1, problem.estimate_after(node.state, h, child));
         }
         StepOutcome::Expanded
     }
 
+    #[inline]
     fn frontier(&self) -> usize {
         self.queue.len().saturating_sub(self.outdated)
     }

@@ -2,22 +2,24 @@
 
 use super::{
     Dropped, Problem, StepOutcome, Stepper, Tally,
-    tree::{NodeId, ROOT, Reached, Tree},
+    node::{Node, NodeId, ROOT},
+    tree::{Reached, Tree},
 };
 
 pub struct BreadthFirst<P: Problem> {
-    reached: Tree<P::State>,
+    reached: Tree<P>,
     /// The tree numbers boards as they come, so the queue is all of them from this one on.
     next: NodeId,
 }
 
 impl<P: Problem> BreadthFirst<P> {
     pub fn new(problem: &P) -> Self {
-        Self { reached: Tree::new(problem.start()), next: ROOT }
+        Self { reached: Tree::new(problem), next: ROOT }
     }
 }
 
 impl<P: Problem> Stepper<P> for BreadthFirst<P> {
+    #[inline]
     fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
         if self.frontier() == 0 {
             return StepOutcome::Exhausted;
@@ -34,13 +36,16 @@ impl<P: Problem> Stepper<P> for BreadthFirst<P> {
                 path.push(mv);
                 return StepOutcome::Found(path);
             }
-            if let Reached::Full = self.reached.reach(child, parent, max_boards) {
+            if let Reached::Full =
+                self.reached.reach(problem, Node { state: child, parent, g: node.g + 1 }, max_boards)
+            {
                 return StepOutcome::Full;
             }
         }
         StepOutcome::Expanded
     }
 
+    #[inline]
     fn frontier(&self) -> usize {
         self.reached.len() - self.next as usize
     }

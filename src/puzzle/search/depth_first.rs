@@ -2,7 +2,8 @@
 
 use super::{
     Dropped, Problem, StepOutcome, Stepper, Tally,
-    tree::{Node, NodeId, ROOT, Reached, Tree},
+    node::{Node, NodeId, ROOT},
+    tree::{Reached, Tree},
 };
 
 /// What a recursive program would keep in one call.
@@ -12,13 +13,13 @@ struct Frame {
 }
 
 pub struct DepthFirst<P: Problem> {
-    reached: Tree<P::State>,
+    reached: Tree<P>,
     path: Vec<Frame>,
 }
 
 impl<P: Problem> DepthFirst<P> {
     pub fn new(problem: &P) -> Self {
-        Self { reached: Tree::new(problem.start()), path: vec![Frame { node: ROOT, moves_tried: 0 }] }
+        Self { reached: Tree::new(problem), path: vec![Frame { node: ROOT, moves_tried: 0 }] }
     }
 }
 
@@ -41,12 +42,16 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
                 path.push(mv);
                 return StepOutcome::Found(path);
             }
-            match self.reached.reach(child, frame.node, max_boards) {
+            match self.reached.reach(
+                problem,
+                Node { state: child, parent: frame.node, g: node.g + 1 },
+                max_boards,
+            ) {
                 Reached::New(node) => {
                     self.path.push(Frame { node, moves_tried: 0 });
                     return StepOutcome::Expanded;
                 }
-                Reached::Before(_) => {}
+                Reached::Before => {}
                 Reached::Full => return StepOutcome::Full,
             }
         }
@@ -66,10 +71,7 @@ impl<P: Problem> Stepper<P> for DepthFirst<P> {
             }
             let untried = problem.moves(state).iter().skip(frame.moves_tried.into());
             let children = untried.map(|&mv| problem.after(state, mv));
-            children
-                .filter(|&child| self.reached.reached_from(child).is_none())
-                .map(|child| (child, g + 1))
-                .collect()
+            children.filter(|&child| !self.reached.has(problem, child)).map(|child| (child, g + 1)).collect()
         })
     }
 

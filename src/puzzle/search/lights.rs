@@ -3,6 +3,9 @@
 use super::{Heuristic, Problem};
 use crate::puzzle::{Board, Move};
 
+/// A bit for each board of this many lights takes 128 KB.
+const MAX_RANKED_LIGHTS: usize = 20;
+
 pub struct Lights {
     start: Board,
     moves: Vec<Move>,
@@ -35,20 +38,34 @@ impl Problem for Lights {
         wrong_lights(&self.start)
     }
 
+    #[inline]
     fn is_goal(&self, wrong: u128) -> bool {
         wrong == 0
     }
 
+    #[inline]
     fn moves(&self, _: u128) -> &[Move] {
         &self.moves
     }
 
+    #[inline]
     fn after(&self, wrong: u128, press: Move) -> u128 {
         wrong ^ self.flips[usize::from(press.0)]
     }
 
+    #[inline]
     fn estimate(&self, wrong: u128) -> u32 {
         self.most_flipped.map_or(0, |most| wrong.count_ones().div_ceil(most))
+    }
+
+    fn ranks(&self) -> Option<usize> {
+        let lights = self.start.shape().size.cells();
+        if lights <= MAX_RANKED_LIGHTS { Some(1 << lights) } else { None }
+    }
+
+    #[inline]
+    fn rank(&self, wrong: u128) -> usize {
+        wrong as usize
     }
 
     fn board(&self, wrong: u128) -> Board {

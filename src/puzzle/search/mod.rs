@@ -8,10 +8,13 @@ mod breadth_first;
 mod deepening;
 mod depth_first;
 mod detail;
+mod index;
 mod lights;
 mod method;
+mod node;
 mod problem;
 mod queue;
+mod rank;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -20,6 +20,10 @@ pub trait Problem: Send + 'static {
     fn estimate_after(&self, _parent: Self::State, _estimate: u32, child: Self::State) -> u32 {
         self.estimate(child)
     }
+    /// Counts the ranks, if the puzzle is small enough for a bit for each of its boards.
+    fn ranks(&self) -> Option<usize>;
+    /// Returns a number that no other board has. It is called only if there are [`Self::ranks`].
+    fn rank(&self, state: Self::State) -> usize;
     fn board(&self, state: Self::State) -> Board;
 }
 

@@ -1,6 +1,6 @@
 //! The queue of best-first search: lowest f first, then highest g, then the earliest queued.
 
-use super::tree::NodeId;
+use super::node::NodeId;
 
 /// A board as it was queued.
 #[derive(Clone, Copy)]
@@ -35,6 +35,7 @@ pub struct Queue {
 }
 
 impl Queue {
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
@@ -59,6 +60,7 @@ impl Queue {
         }
     }
 
+    #[inline]
     fn queued(&self, bucket: Bucket, entry: u32) -> Queued {
         Queued {
             board: self.entries[entry as usize].board,

@@ -20,6 +20,7 @@ impl Depths {
         1 << self.halvings
     }
 
+    #[inline]
     pub fn band_of(&self, depth: u32) -> usize {
         (depth >> self.halvings) as usize
     }
@@ -77,10 +78,12 @@ impl<State> Tally<State> {
     }
 
     /// Counts a successor as generated, whether or not it has been seen before.
+    #[inline]
     pub fn generate(&mut self) {
         self.generated += 1;
     }
 
+    #[inline]
     pub fn note_frontier(&mut self, frontier: usize) {
         self.largest_frontier = self.largest_frontier.max(frontier);
     }

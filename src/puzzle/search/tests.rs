@@ -96,7 +96,7 @@ fn no_estimate_is_too_high_on_any_eight_puzzle() {
         let problems: Vec<_> = Heuristic::iter()
             .map(|heuristic| Tiles::<Packed>::new(goal, Some(heuristic), Order::default()))
             .collect();
-        let mut tree = tree::Tree::new(problems[0].start());
+        let mut tree = tree::Tree::new(&problems[0]);
         let mut id = 0;
         while (id as usize) < tree.len() {
             let node = tree.node(id);
@@ -108,7 +108,7 @@ fn no_estimate_is_too_high_on_any_eight_puzzle() {
                     assert!(problem.estimate(child).abs_diff(estimate) <= 1);
                     assert_eq!(problem.estimate_after(node.state, estimate, child), problem.estimate(child));
                 }
-                tree.reach(child, id, MAX_BOARDS);
+                tree.reach(&problems[0], node::Node { state: child, parent: id, g: node.g + 1 }, MAX_BOARDS);
             }
             id += 1;
         }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Heuristic, Order, Problem};
+use super::{Heuristic, Order, Problem, rank};
 use crate::puzzle::{Board, Direction, Move, Size};
 
 const MAX_SIDE: usize = 10;
@@ -14,6 +14,8 @@ pub trait Cells: Copy + Eq + Hash + Send + 'static {
     fn blank(&self) -> usize;
     /// Returns the tiles after the one in `cell` has slid into the blank.
     fn slid(self, cell: usize) -> Self;
+    /// Returns the first sixteen cells, with four bits for each.
+    fn packed(&self) -> u64;
 }
 
 /// Tiles packed into one word, with four bits for each cell.
@@ -29,18 +31,26 @@ impl Cells for Packed {
         Self(tiles.iter().rev().fold(0, |bits, &tile| bits << 4 | u64::from(tile)))
     }
 
+    #[inline]
     fn tile(&self, cell: usize) -> usize {
         (self.0 >> (4 * cell) & 0xf) as usize
     }
 
+    #[inline]
     fn blank(&self) -> usize {
         let has_a_tile = self.0 | self.0 >> 1 | self.0 >> 2 | self.0 >> 3;
         (!has_a_tile & 0x1111_1111_1111_1111).trailing_zeros() as usize / 4
     }
 
+    #[inline]
     fn slid(self, cell: usize) -> Self {
         let tile = self.tile(cell) as u64;
         Self(self.0 ^ tile << (4 * cell) ^ tile << (4 * self.blank()))
+    }
+
+    #[inline]
+    fn packed(&self) -> u64 {
+        self.0
     }
 }
 
@@ -57,18 +67,26 @@ impl Cells for Unpacked {
         Self { tiles: std::array::from_fn(|cell| tiles.get(cell).copied().unwrap_or(0)), blank }
     }
 
+    #[inline]
     fn tile(&self, cell: usize) -> usize {
         self.tiles[cell].into()
     }
 
+    #[inline]
     fn blank(&self) -> usize {
         self.blank.into()
     }
 
+    #[inline]
     fn slid(mut self, cell: usize) -> Self {
         self.tiles.swap(cell, self.blank.into());
         self.blank = cell as u8;
         self
+    }
+
+    #[inline]
+    fn packed(&self) -> u64 {
+        Packed::new(&self.tiles[..Packed::MAX_CELLS]).0
     }
 }
 
@@ -85,6 +103,8 @@ pub struct Tiles<C> {
     homes: Vec<(usize, usize)>,
     /// What a tile in a cell adds to the estimate, indexed by `cell * cells + tile`.
     costs: Vec<u8>,
+    /// A board of under nine cells is ranked as if the higher tiles stood behind it, in order.
+    padding: u64,
 }
 
 impl<C: Cells> Tiles<C> {
@@ -118,7 +138,8 @@ impl<C: Cells> Tiles<C> {
             Direction::Left => -1,
             Direction::Right => 1,
         });
-        Self { start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs }
+        let padding = (size.cells()..rank::CELLS).map(|cell| (cell as u64) << (4 * cell)).sum();
+        Self { padding, start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs }
     }
 
     fn sum_of_costs(&self, tiles: C) -> u32 {
@@ -146,7 +167,7 @@ impl<C: Cells> Tiles<C> {
     }
 }
 
-/// Counts the fewest places to remove so that the rest are in rising order in rising order.
+/// Counts the fewest places to remove so that the rest are in rising order.
 /// Counting every pair that is out of order would overestimate.
 fn fewest_to_remove(places: impl Iterator<Item = usize>) -> u32 {
     let mut longest_rise_to = [0; MAX_SIDE];
@@ -165,14 +186,17 @@ impl<C: Cells> Problem for Tiles<C> {
         C::new(&self.start.flat_cells())
     }
 
+    #[inline]
     fn is_goal(&self, tiles: C) -> bool {
         tiles == self.goal
     }
 
+    #[inline]
     fn moves(&self, tiles: C) -> &[Move] {
         &self.moves[tiles.blank()]
     }
 
+    #[inline]
     fn after(&self, tiles: C, mv: Move) -> C {
         tiles.slid(tiles.blank().wrapping_add_signed(self.steps[Direction::from(mv) as usize]))
     }
@@ -196,6 +220,15 @@ impl<C: Cells> Problem for Tiles<C> {
         let (from, to) = (child.blank(), parent.blank());
         let cost_in = |cell: usize| u32::from(self.costs[cell * self.homes.len() + child.tile(to)]);
         estimate + cost_in(to) - cost_in(from)
+    }
+
+    fn ranks(&self) -> Option<usize> {
+        if self.size.cells() <= rank::CELLS { Some(rank::RANKS) } else { None }
+    }
+
+    #[inline(always)]
+    fn rank(&self, tiles: C) -> usize {
+        rank::of_tiles(tiles.packed() | self.padding)
     }
 
     fn board(&self, tiles: C) -> Board {

@@ -1,101 +1,76 @@
 //! The boards that a search has reached, each with the way there.
 
-use std::hash::{BuildHasher, Hash};
-
-use hashbrown::{HashTable, hash_table::Entry};
-use rustc_hash::FxBuildHasher;
-
-use super::Problem;
+use super::{
+    Problem,
+    index::Index,
+    node::{Node, NodeId, ROOT},
+};
 use crate::puzzle::Move;
 
-/// Boards are numbered in the order in which they were first reached.
-pub type NodeId = u32;
-pub const ROOT: NodeId = 0;
-const FIRST_CAPACITY: usize = 800;
-const FAST_GROWTH_LIMIT: usize = 100_000;
-
-#[derive(Clone, Copy)]
-pub struct Node<State> {
-    pub state: State,
-    parent: NodeId,
-    /// The textbook's g: the moves from the start.
-    pub g: u32,
-}
+const FIRST_CAPACITY: usize = 1024;
 
 pub enum Reached {
     New(NodeId),
-    Before(NodeId),
+    Before,
     /// The board is new, and there is no room for it.
     Full,
 }
 
-pub struct Tree<State> {
-    nodes: Vec<Node<State>>,
-    by_state: HashTable<NodeId>,
+pub struct Tree<P: Problem> {
+    nodes: Vec<Node<P::State>>,
+    index: Index,
 }
 
-impl<State: Copy + Eq + Hash> Tree<State> {
-    pub fn new(start: State) -> Self {
-        let mut tree =
-            Self { nodes: vec![Node { state: start, parent: ROOT, g: 0 }], by_state: HashTable::new() };
-        tree.grow();
+impl<P: Problem> Tree<P> {
+    pub fn new(problem: &P) -> Self {
+        let mut tree = Self { nodes: Vec::with_capacity(FIRST_CAPACITY), index: Index::new(problem) };
+        tree.reach(problem, Node { state: problem.start(), parent: ROOT, g: 0 }, usize::MAX);
         tree
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.nodes.len()
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * size_of::<Node<State>>() + self.by_state.allocation_size()
+        self.len() * size_of::<Node<P::State>>() + self.index.bytes()
     }
 
-    pub fn node(&self, id: NodeId) -> Node<State> {
+    #[inline]
+    pub fn node(&self, id: NodeId) -> Node<P::State> {
         self.nodes[id as usize]
     }
 
+    pub fn has(&self, problem: &P, state: P::State) -> bool {
+        self.index.has(problem, &self.nodes, state)
+    }
+
+    /// Finds a board's number. A search that only asks whether a board is new never pays for being able to.
+    #[inline]
+    pub fn find(&mut self, state: P::State) -> Option<NodeId> {
+        self.index.find(&self.nodes, state)
+    }
+
     /// Returns the board from which this one was reached, or `None` if it has not been. The start is its own parent.
-    pub fn reached_from(&self, state: State) -> Option<State> {
-        let id = self.by_state.find(FxBuildHasher.hash_one(state), |&id| self.node(id).state == state)?;
-        Some(self.node(self.node(*id).parent).state)
+    /// It reads through the nodes, which is quick enough for a watcher.
+    pub fn reached_from(&self, state: P::State) -> Option<P::State> {
+        let node = self.nodes.iter().rfind(|node| node.state == state)?;
+        Some(self.node(node.parent).state)
     }
 
-    /// Adds a successor of `parent`, unless it has been reached before.
+    /// Adds a node, unless its board has been reached before.
     #[inline(always)]
-    pub fn reach(&mut self, state: State, parent: NodeId, max_boards: usize) -> Reached {
-        let Node { parent: grandparent, g, .. } = self.node(parent);
-        // A third of all successors are the move straight back, which needs no looking up.
-        if self.node(grandparent).state == state {
-            return Reached::Before(grandparent);
+    pub fn reach(&mut self, problem: &P, node: Node<P::State>, max_boards: usize) -> Reached {
+        let id = self.nodes.len();
+        if id >= max_boards {
+            return if self.has(problem, node.state) { Reached::Before } else { Reached::Full };
         }
-        if self.len() == self.by_state.capacity() {
-            self.grow();
-        }
-        let state_of = |&id: &NodeId| self.nodes[id as usize].state;
-        let hash = FxBuildHasher.hash_one(state);
-        match self.by_state.entry(hash, |id| state_of(id) == state, |id| FxBuildHasher.hash_one(state_of(id)))
-        {
-            Entry::Occupied(entry) => Reached::Before(*entry.get()),
-            Entry::Vacant(_) if self.nodes.len() >= max_boards => Reached::Full,
-            Entry::Vacant(entry) => {
-                let id = self.nodes.len() as NodeId;
-                entry.insert(id);
-                self.nodes.push(Node { state, parent, g: g + 1 });
-                Reached::New(id)
-            }
-        }
-    }
-
-    /// Rebuilds the hash table with more room. It could grow by itself, but would read the nodes out of order, slowly.
-    #[cold]
-    fn grow(&mut self) {
-        let factor = if self.len() < FAST_GROWTH_LIMIT { 4 } else { 2 };
-        self.by_state = HashTable::with_capacity(FIRST_CAPACITY.max(factor * self.len()));
-        self.nodes.reserve_exact(self.by_state.capacity() - self.len());
-        let hash = |&id: &NodeId| FxBuildHasher.hash_one(self.nodes[id as usize].state);
-        for id in 0..self.nodes.len() as NodeId {
-            self.by_state.insert_unique(hash(&id), id, hash);
-        }
+        let is_new = self.index.insert(problem, &self.nodes, node.state);
+        // A processor cannot guess whether a board is new, so pushing and cutting back is quicker than a branch.
+        self.nodes.push(node);
+        self.nodes.truncate(id + usize::from(is_new));
+        if is_new { Reached::New(id as NodeId) } else { Reached::Before }
     }
 
     /// Gives a board a new parent, when a shorter way to it has been found.
@@ -104,7 +79,7 @@ impl<State: Copy + Eq + Hash> Tree<State> {
     }
 
     /// Returns the moves from the start to a board. They are worked out from the boards, so that no node need hold one.
-    pub fn path_to(&self, mut id: NodeId, problem: &impl Problem<State = State>) -> Vec<Move> {
+    pub fn path_to(&self, mut id: NodeId, problem: &P) -> Vec<Move> {
         let mut path = Vec::new();
         while id != ROOT {
             let Node { state, parent, .. } = self.node(id);
