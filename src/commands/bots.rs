@@ -1,6 +1,6 @@
 //! Starting house bots, and steering your own.
 
-use super::{Asker, Body, Handled, Reply, arguments, dealing, general, hints, playing, watching};
+use super::{Asker, Body, Handled, Reply, arguments, dealing, general, hints, playing, warnings, watching};
 use crate::{
     bot::strategy::{Speed, Strategy},
     game::BotGroupId,
@@ -18,7 +18,7 @@ use crate::{
 pub fn begin_bot(hall: &mut Hall, asker: &Asker, strategy: Strategy, speed: Speed, deal: Deal) -> Handled {
     if strategy.shows_the_way() {
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh)?;
-        hints::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
+        warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
     }
     dealing::check_unsolved(&deal)?;
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
@@ -43,7 +43,7 @@ pub fn begin_comparison(
     dealing::check_winnable(hall.course(), asker, &deal)?;
     if bots.iter().any(|bot| bot.shows_the_way()) {
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh)?;
-        hints::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
+        warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
     }
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
     let me = asker.player()?;
@@ -63,7 +63,7 @@ pub fn takeover(hall: &mut Hall, asker: &Asker, strategy: Strategy, speed: Speed
     if strategy.shows_the_way() {
         hints::game_to_solve(hall, asker)?;
     }
-    hints::warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
+    warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
     hall.room(asker.room).charge(asker.connection, Cost::Bot)?;
     limits::make_room_for_bots(hall, &asker.player()?, 1)?;
     let me = asker.player()?;

@@ -1,19 +1,18 @@
 //! Hints and explanations, and the rules for when a board may be helped with.
 
-use super::{Asker, Body, Dialect, Handled, Job, Outcome, playing};
+use super::{Asker, Body, Handled, Job, Outcome, playing, warnings};
 use crate::{
     course::Course,
     game::{GameState, Plan, Snapshot},
-    hall::{Hall, HelpRequest, Room, RoomState, limits},
+    hall::{Hall, HelpRequest, RoomState, limits},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Solution},
     session::Act,
-    text::advised,
 };
 
 pub fn hint(hall: &mut Hall, asker: &Asker, whole: bool) -> Handled {
     let GameState { id, start, .. } = *game_to_solve(hall, asker)?;
-    warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
+    warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
     let (planned, game) = playing::change_game(&mut hall.room(asker.room), id, |game, _| {
         let board = game.state().board;
         game.plan.as_mut()?.rest_from(&board)
@@ -49,36 +48,13 @@ pub fn give_hint(
 
 pub fn explain(hall: &mut Hall, asker: &Asker) -> Handled {
     let GameState { id, start, .. } = *game_to_solve(hall, asker)?;
-    warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
+    warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &start)?;
     let ((), game) = playing::change_game(&mut hall.room(asker.room), id, |game, _| {
         let game = game.state_mut();
         game.assisted = true;
         game.explained_at = Some(game.moves);
     })?;
     Ok(Body::Explanation(game).into())
-}
-
-/// Refuses what would newly count as help with an assignment, unless the line ended in `anyway`.
-pub fn warn_of_help(room: &Room, asker: &Asker, board: &Board, advice: &str) -> Result<(), Refusal> {
-    if asker.situation.is_teacher() || room.people().connections.accepts_help(asker.connection) {
-        return Ok(());
-    }
-    let Ok(player) = asker.player() else { return Ok(()) };
-    match room.course().assignments.at_stake_in_help(&player, board, room.state().assigned()) {
-        Some(assignment) => ErrorCode::CountsAsHelp.refuse(advised(
-            format!("That would count as help with {}, and the teacher would see it.", assignment.name()),
-            advice,
-        )),
-        None => Ok(()),
-    }
-}
-
-/// Warns of a hint or a solver. A program that asks for one by name is taken at its word.
-pub fn warn_a_person_of_help(room: &Room, asker: &Asker, board: &Board) -> Result<(), Refusal> {
-    if asker.dialect == Dialect::Json || asker.player()?.is_bot() {
-        return Ok(());
-    }
-    warn_of_help(room, asker, board, "To go ahead, type it again with the word anyway after it.")
 }
 
 /// Gives the member's game, if they may have help with it.

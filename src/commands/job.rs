@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{assigning::Draft, teaching::demonstrations::Demonstration};
+use super::assigning::Draft;
 use crate::{
     course::{Slot, Token},
     game::{GameId, GameRecord, GameState, PlayerId, Snapshot, StudentId},
@@ -40,6 +40,13 @@ pub enum Purpose {
     Assign(Box<Draft>),
     /// A board of the asker's own. The number says how often it has been dealt already.
     Own(StartRequest, Slot, u32),
+}
+
+/// What the desk is about to show on the wall.
+pub struct Demonstration {
+    pub what: StartRequest,
+    pub is_held: bool,
+    pub pauses_class: bool,
 }
 
 /// A line of moves that is being made at a race's pace.

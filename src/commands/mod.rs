@@ -42,6 +42,7 @@ mod help;
 mod job;
 mod reply;
 mod secrets;
+mod warnings;
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,8 @@
 //! Opening, joining and hosting races.
 
-use super::{Asker, Body, Handled, Reply, arguments, dealing, finding, general, help, hints, watching};
+use super::{
+    Asker, Body, Handled, Reply, arguments, dealing, finding, general, help, hints, warnings, watching,
+};
 use crate::{
     bot::strategy::{Speed, Strategy},
     game::RaceId,
@@ -94,7 +96,7 @@ pub fn add_bot(
     let strategy = arguments::adapt_strategy(strategy, board.shape())?;
     if strategy.shows_the_way() {
         hints::check_not_guarded(hall.course(), asker, &board)?;
-        hints::warn_a_person_of_help(&hall.room(asker.room), asker, &board)?;
+        warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &board)?;
     }
     let help = hints::help_request(hall.rooms().get(asker.room), hall.course(), asker, &board, &board, true)?;
     if strategy.shows_the_way() && limits::races_forbidding_help(hall, help).any(|other| other.id() != id) {
@@ -218,7 +220,7 @@ pub fn open_race(
     if rules.strategies().into_iter().any(Strategy::shows_the_way) {
         // A whole class may each play the solver on one handout's board.
         hints::check_help_allowed(hall, asker, &deal.board, &deal.board, deal.fresh || rules.private)?;
-        hints::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
+        warnings::warn_a_person_of_help(&hall.room(asker.room), asker, &deal.board)?;
     }
     let me = asker.player()?;
     limits::make_room_for_race(hall, &me, rules.bots.len())?;

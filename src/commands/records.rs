@@ -1,7 +1,8 @@
 //! Stored games: the top list, histories and replays.
 
 use super::{
-    Asker, Body, Found, Handled, Job, Listing, Outcome, Query, Viewer, finding, general, hints, watching,
+    Asker, Body, Found, Handled, Job, Listing, Outcome, Query, Viewer, finding, general, hints, warnings,
+    watching,
 };
 use crate::{
     hall::{Cost, Hall, Name, Naming, Room, actions::house_bots, limits},
@@ -61,7 +62,7 @@ pub fn show_found(hall: &mut Hall, asker: &Asker, found: Found) -> Handled {
             asker.may(Act::Replay)?;
             hints::check_help_allowed(hall, asker, &record.game.start, &record.game.start, false)?;
             let advice = format!("To go ahead, type: replay {id} anyway");
-            hints::warn_of_help(&hall.room(asker.room), asker, &record.game.start, &advice)?;
+            warnings::warn_of_help(&hall.room(asker.room), asker, &record.game.start, &advice)?;
             hall.room(asker.room).charge(asker.connection, Cost::Bot)?;
             limits::make_room_for_bots(hall, &asker.player()?, 1)?;
             let replaying = format!("Replaying game {id}: {}.", text::count(record.game.moves, "move"));

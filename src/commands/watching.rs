@@ -1,6 +1,6 @@
 //! Choosing what to watch.
 
-use super::{Asker, Body, Browse, Handled, Outcome, Reply, arguments, finding, general, hints};
+use super::{Asker, Body, Browse, Handled, Outcome, Reply, arguments, finding, general, warnings};
 use crate::{
     game::{Game, GameId, GameState, RaceId},
     hall::{
@@ -73,7 +73,7 @@ fn warn_of_a_solver(room: &Room, asker: &Asker, target: Target) -> Result<(), Re
         Target::Tour | Target::Wall | Target::Projector | Target::Bots(_) => Vec::new(),
     };
     match shown.into_iter().find(|game| game.reveals_solution) {
-        Some(game) => hints::warn_of_help(
+        Some(game) => warnings::warn_of_help(
             room,
             asker,
             &game.start,

@@ -55,6 +55,8 @@ pub struct Common {
     pub real: Time,
     /// Dates that are stored are taken from this.
     pub unix_time: i64,
+    /// Counts the times that changes have been handed to the store.
+    pub saved_changes: u64,
     pub dice: Dice,
     pub last_game: u64,
     pub last_race: u64,
@@ -73,6 +75,7 @@ impl Common {
         Self {
             real: Time::ZERO,
             unix_time: 0,
+            saved_changes: 0,
             dice,
             last_game: numbers.game,
             last_race: numbers.race,

@@ -27,6 +27,7 @@ pub mod naming;
 pub mod saving;
 pub mod walls;
 
+mod class_cache;
 mod common;
 #[cfg(test)]
 pub mod invariants;
@@ -53,6 +54,7 @@ use crate::{
 };
 
 pub use bots::{BotControl, BotTask, BotTurn, MAX_STEPS};
+pub use class_cache::{ClassCache, ClassVersion};
 use common::Common;
 pub use common::{Effect, Finished, Numbers, Subject};
 pub use news::{
@@ -175,7 +177,7 @@ impl Hall {
 
     pub fn class(&self, room: RoomId) -> Class<'_> {
         let Self { rooms, course, people, common, .. } = self;
-        Class { room: rooms.get(room), names: &rooms.names, course, people, real: common.real }
+        Class { room: rooms.get(room), names: &rooms.names, course, people, common }
     }
 
     /// Gives what a connection's member is doing, or what a wall is watching.

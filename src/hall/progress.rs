@@ -6,10 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use super::{ClassCounts, Member, People, RoomState, Stage, Whereabouts, rooms::RoomNames};
+use super::{
+    ClassCounts, ClassVersion, Common, Member, People, RoomState, Stage, Whereabouts, rooms::RoomNames,
+};
 use crate::{
     course::{Assignment, Course, Record, Student},
-    game::{Person, Player, QuotaOwner, RoomId, Time},
+    game::{Person, Player, QuotaOwner, RoomId},
 };
 
 #[derive(Debug, Clone)]
@@ -62,10 +64,22 @@ pub struct Class<'a> {
     pub(super) names: &'a RoomNames,
     pub(super) course: &'a Course,
     pub(super) people: &'a People,
-    pub(super) real: Time,
+    pub(super) common: &'a Common,
 }
 
 impl Class<'_> {
+    /// Gives a version only while the room has no students, since time alone can make one of those stuck.
+    pub fn version(self) -> Option<ClassVersion> {
+        if self.people.members.in_room(self.room.id()).any(|member| !self.people.is_teacher(member.id())) {
+            return None;
+        }
+        Some(ClassVersion {
+            assignment: self.room.assigned(),
+            roster: self.course.roster.revision(),
+            saved_changes: self.common.saved_changes,
+        })
+    }
+
     /// Counts those who came by how far they have got, for the wall.
     pub fn counts(self, assignment: &Assignment) -> Option<ClassCounts> {
         let mut class = self.those_who_came(Some(assignment));
@@ -190,7 +204,7 @@ impl Class<'_> {
             .and_then(|member| self.names.name_of(member.room()));
         let member = member.filter(|_| elsewhere.is_none());
         let stage = assignment.zip(record).map(|(assignment, record)| {
-            Stage::of(assignment, record, member.is_some(), self.room.view(self.people, self.real))
+            Stage::of(assignment, record, member.is_some(), self.room.view(self.people, self.common.real))
         });
         Progress {
             person,

@@ -61,7 +61,7 @@ impl Room<'_> {
             names: self.names,
             course: self.course,
             people: self.people,
-            real: self.common.real,
+            common: self.common,
         }
     }
 

@@ -35,6 +35,7 @@ pub fn take_changes(hall: &mut Hall) -> Changes {
         changes.games.extend(room.games.take_unsaved());
         changes.races.extend(room.races.take_unsaved());
     }
+    hall.common.saved_changes += u64::from(!changes.is_empty());
     changes
 }
 

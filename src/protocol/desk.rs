@@ -1,13 +1,13 @@
 //! What the desk's page and the server send each other. The two ship together, so this is no public protocol.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 use super::Race;
 
 /// A student by their number on the roster, or a guest by theirs in the hall.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Who {
@@ -197,7 +197,7 @@ pub struct Lesson {
     pub assigned: Option<u64>,
     pub assignments: Vec<AssignmentEntry>,
     /// The people in the room, with those who need help first.
-    pub people: Vec<Attendee>,
+    pub people: Arc<Vec<Attendee>>,
     /// A counter that rises with every change to the class list.
     pub roster: u64,
     /// A counter that rises with every change to anybody's marks, in any room.
@@ -221,7 +221,7 @@ pub struct AssignmentEntry {
     pub rooms: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Attendee {
     pub who: Who,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     commands::MAX_CLASS_LISTED,
     game::{ConnectionId, Now, Person, Player, RoomId, Snapshot, shares},
-    hall::{Hall, Member, Progress, Projection, Ranking, RoomState, Speech, Stage, Whereabouts},
+    hall::{ClassCache, Hall, Member, Progress, Projection, Ranking, RoomState, Speech, Stage, Whereabouts},
     protocol::desk::{AssignmentEntry, Attendee, ChatLine, Demonstration, Lesson, WallState, Who},
     session::{Activity, Switch, Target},
 };
@@ -23,10 +23,16 @@ pub struct DeskScene {
 }
 
 impl DeskScene {
-    pub fn of(hall: &Hall, desk: ConnectionId, said: usize) -> Self {
+    pub fn of(
+        hall: &Hall,
+        desk: ConnectionId,
+        said: usize,
+        attendees: &mut ClassCache<Arc<Vec<Attendee>>>,
+    ) -> Self {
         let id = hall.people().room_of(desk);
         let room = hall.rooms().get(id);
         let race = room.races.class_standings();
+        let version = hall.class(id).version().filter(|_| race.is_none());
         let mut boards = Vec::new();
         let projection = room.watchers.projection();
         let lesson = Lesson {
@@ -35,7 +41,7 @@ impl DeskScene {
             switches: Switch::ALL.map(|switch| (switch.name().into(), room.switches().is_on(switch))).into(),
             assigned: room.assigned().map(|id| id.0),
             assignments: assignments(hall),
-            people: people(hall, id, race.as_deref(), &mut boards),
+            people: attendees.get(version, || Arc::new(people(hall, id, race.as_deref(), &mut boards))),
             roster: hall.course().roster.revision(),
             marks: hall.course().assignments.revision(),
             is_race_cut_off: room.races.is_cut_off_recently(hall.real_time()),

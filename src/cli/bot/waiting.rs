@@ -68,14 +68,12 @@ async fn play_while_connected(entrant: &mut Entrant) -> Result<ClientError> {
 async fn reconnect(entrant: &mut Entrant) -> Result<(), ClientError> {
     let resume = format!("resume {}", entrant.bot.client.token());
     let mut client = Client::connect_as_bot(&entrant.address).await?;
-    let is_resumed = match client.command(&resume).await {
-        Ok(_) => true,
-        Err(ClientError::Refused(_)) => false,
+    match client.command(&resume).await {
+        Ok(_) | Err(ClientError::Refused(_)) => {}
         Err(error) => return Err(error),
-    };
-    entrant.bot.client = client;
-    if !is_resumed {
-        entrant.take_name().await;
     }
+    entrant.bot.client = client;
+    // Even a member that was kept may have lost its name to a crash.
+    entrant.take_name().await;
     Ok(())
 }

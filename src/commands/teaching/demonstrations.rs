@@ -6,7 +6,7 @@ use crate::{
         Asker, Handled,
         arguments::{self, MAX_COMPARED},
         bots, dealing, hints,
-        job::Purpose,
+        job::{Demonstration, Purpose},
         starting,
         teaching::room_controls,
     },
@@ -16,13 +16,6 @@ use crate::{
     session::Switch,
     text,
 };
-
-/// A demonstration whose board is being dealt.
-pub struct Demonstration {
-    what: StartRequest,
-    is_held: bool,
-    pauses_class: bool,
-}
 
 pub fn strategy(name: &str) -> Result<Strategy, Refusal> {
     Strategy::named(name)

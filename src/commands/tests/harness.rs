@@ -209,7 +209,7 @@ impl TestHall {
         let mut desk = Guest { link, token: String::new(), view: View::Json, wake_at: None };
         let reply = serde_json::from_str(&self.reply(&mut desk, Dialect::WebSocket, outcome)).unwrap();
         self.pass(0.25);
-        (reply, DeskScene::of(&self.core, desk.link.id, 0))
+        (reply, DeskScene::of(&self.core, desk.link.id, 0, &mut Default::default()))
     }
 
     fn reply(&mut self, guest: &mut Guest, dialect: Dialect, mut outcome: Outcome) -> String {

@@ -151,3 +151,24 @@ fn a_teacher_ends_a_students_race_only_by_naming_it() {
     hall.refuses(&mut teacher, "end", "not-now");
     hall.ok(&mut teacher, "end 1");
 }
+
+#[test]
+fn the_counts_of_a_room_without_students_are_kept_only_until_something_changes() {
+    let mut hall = TestHall::new();
+    let logins = hall.enrol("name\nAda");
+    let mut teacher = hall.teacher_who(&["assign lights:000"]);
+    let mut wall = hall.wall();
+    let mut ada = hall.guest(&[&logins[0], "play", "1"]);
+    hall.send(&mut ada, "quit");
+    let mut solved = |hall: &mut TestHall| {
+        hall.save();
+        hall.pass(0.25);
+        hall.ok(&mut wall, "watch all")["projector"]["counts"]["solved"].clone()
+    };
+    assert_eq!(solved(&mut hall), 1);
+    let version = hall.core.class(crate::game::RoomId::MAIN).version();
+    assert_eq!(solved(&mut hall), 1);
+    assert!(version.is_some() && version == hall.core.class(crate::game::RoomId::MAIN).version());
+    hall.ok(&mut teacher, "kick Ada");
+    assert_eq!(solved(&mut hall), 0);
+}

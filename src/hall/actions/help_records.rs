@@ -1,11 +1,10 @@
 //! Notes on a student's record that they had help with an assigned board.
 
-use super::sessions;
 use crate::{
     game::{BotGroupId, ConnectionId, GameId, Player, PlayerId},
-    hall::{Member, Notice, Room, Stage},
+    hall::{Notice, Room, Stage},
     puzzle::Board,
-    session::{Activity, SessionEvent, Switch, Target},
+    session::Switch,
 };
 
 /// Notes help with a board. Returns whether it is the student's first with an assigned board that is not solved yet.
@@ -37,25 +36,6 @@ pub fn note_if_revealing(room: &mut Room, id: GameId) {
     if room.state.games.state(id).is_some_and(|game| would_reveal_solution(room, game.mover.id, &game.start))
     {
         room.state.games.mark_as_giving_away(id);
-    }
-}
-
-/// Sends away those who watch a game that a solver has just taken over, before they see a move that would count as help.
-pub fn send_watchers_away(room: &mut Room, id: GameId) {
-    let Some(game) = room.state.games.snapshot(id).filter(|game| game.reveals_solution) else { return };
-    let audience = room.state.watchers.audience(id).filter_map(|viewer| room.people.member_on(viewer));
-    let at_stake = |viewer: &&Member| {
-        viewer.activity() != Activity::Watching(Target::Wall)
-            && room.people.is_student(viewer.id())
-            && room
-                .course
-                .assignments
-                .at_stake_in_help(viewer.player(), &game.start, room.state.assigned())
-                .is_some()
-    };
-    for viewer in audience.filter(at_stake).map(Member::id).collect::<Vec<_>>() {
-        sessions::send(room, viewer, SessionEvent::Leave);
-        room.people.notify(viewer, Notice::WouldCountAsHelp(game.mover.clone(), id));
     }
 }
 

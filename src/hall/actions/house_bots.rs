@@ -14,7 +14,7 @@ use crate::{
         Deal,
         search::{Report, SearchEnd},
     },
-    session::{SessionEvent, Target},
+    session::{Activity, SessionEvent, Target},
 };
 
 /// How long a bot waits for an owner who has dropped, so that reloading the page does not end it.
@@ -76,9 +76,28 @@ pub fn hand_over(room: &mut Room, owner: &Player, game: GameId, strategy: Strate
             room.state.games.state(game).and_then(|game| room.state.bots.first_report(bot.id, game.board));
         room.state.games.set_mover(game, &bot, search);
         help_records::note_if_revealing(room, game);
-        help_records::send_watchers_away(room, game);
+        send_watchers_away(room, game);
     }
     sessions::send(room, owner.id, SessionEvent::HandOver(group));
+}
+
+/// Sends away those who watch a game that a solver has just taken over, before they see a move that would count as help.
+fn send_watchers_away(room: &mut Room, id: GameId) {
+    let Some(game) = room.state.games.snapshot(id).filter(|game| game.reveals_solution) else { return };
+    let audience = room.state.watchers.audience(id).filter_map(|viewer| room.people.member_on(viewer));
+    let at_stake = |viewer: &&Member| {
+        viewer.activity() != Activity::Watching(Target::Wall)
+            && room.people.is_student(viewer.id())
+            && room
+                .course
+                .assignments
+                .at_stake_in_help(viewer.player(), &game.start, room.state.assigned())
+                .is_some()
+    };
+    for viewer in audience.filter(at_stake).map(Member::id).collect::<Vec<_>>() {
+        sessions::send(room, viewer, SessionEvent::Leave);
+        room.people.notify(viewer, Notice::WouldCountAsHelp(game.mover.clone(), id));
+    }
 }
 
 pub fn start_replay(room: &mut Room, owner: &Player, record: GameRecord) {

@@ -53,7 +53,10 @@ pub fn refresh_projector(room: &mut Room) {
     if !room.state.watchers.keeps_projector_up() {
         return;
     }
-    let counts = room.state.assignment(room.course).and_then(|assignment| room.class().counts(assignment));
+    let mut cache = std::mem::take(&mut room.state.class_counts);
+    let counts =
+        cache.get(room.class().version(), || room.class().counts(room.state.assignment(room.course)?));
+    room.state.class_counts = cache;
     let (watchers, view) = room.watchers_and_view();
     for connection in watchers.refresh_projector(view, counts) {
         room.people.connections.wake(connection);

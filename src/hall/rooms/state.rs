@@ -7,7 +7,7 @@ use crate::{
     course::{Assignment, AssignmentId, Course},
     game::{ConnectionId, LessonClock, Now, Person, RaceId, RoomId, Time},
     hall::{
-        Projection, RoomView,
+        ClassCache, ClassCounts, Projection, RoomView,
         bots::Bots,
         challenges::Challenges,
         games::Games,
@@ -70,6 +70,7 @@ pub struct RoomState {
     pub challenges: Challenges,
     pub watchers: Watchers,
     pub chat: ChatLog,
+    pub class_counts: ClassCache<Option<ClassCounts>>,
 }
 
 /// Gives the form in which the names of rooms and sections are compared.

@@ -21,8 +21,8 @@ use tokio::{
 use super::{Answered, PROTOCOL, Parameters, Problem, Site, signing_in::SignIn};
 use crate::{
     game::{GameId, RoomId},
-    hall::{RaceView, Ranking, TICK, desks},
-    protocol::desk::{DeskPush, Lesson},
+    hall::{ClassCache, RaceView, Ranking, TICK, desks},
+    protocol::desk::{Attendee, DeskPush, Lesson},
     server::{Warnings, listener},
     store::unix_time,
     view::{desk::DeskScene, json, notices},
@@ -60,6 +60,7 @@ struct Sent {
     race: Option<Arc<Ranking>>,
     versions: FxHashMap<GameId, u64>,
     said: usize,
+    attendees: ClassCache<Arc<Vec<Attendee>>>,
 }
 
 struct Page {
@@ -119,7 +120,7 @@ impl Page {
                 self.room.filter(|&room| hall.rooms().get(room).id() == room).ok_or(DeskPush::NoRoom)?;
             // A hall that is stopping will be back, so the page is told nothing.
             let desk = desks::use_desk(hall, room).ok_or(DeskPush::Beat)?;
-            Ok(DeskScene::of(hall, desk.id, self.sent.said))
+            Ok(DeskScene::of(hall, desk.id, self.sent.said, &mut self.sent.attendees))
         })?;
         for notice in Warnings::of(&shared.store).news_since(&Warnings::default()) {
             scene.lesson.warnings.push(notices::wording(&notice).wording.to_string());

@@ -131,7 +131,7 @@ function bestGrid(cards, capacity) {
   // A few searches stand side by side, each above its picture, or beside it where there are two rows.
   if (capacity <= 6 && cards.some(({ game }) => game?.search)) {
     const [across, down] = [Math.min(capacity, 3), Math.ceil(capacity / 3)];
-    return { across, down, flat: false, text: `${Math.min(2.4 * rem, clientWidth / across / (down > 1 ? 16 : 14), clientHeight / down / (down > 1 ? 9 : 17))}px` };
+    return { across, down, flat: false, text: `${Math.min(2.4 * rem, clientWidth / across / (down > 1 ? 16 : 14), clientHeight / down / (down > 1 ? 9 : 22))}px` };
   }
   const longestName = Math.max(0, ...cards.map(({ game }) => game?.player.length ?? 0));
   // A name has one line beside its count, or else two lines to itself.

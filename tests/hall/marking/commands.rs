@@ -278,7 +278,9 @@ fn a_bot_that_never_connects_is_not_marked() {
 fn a_command_that_fails_for_everyone_gives_nobody_a_0() {
     let folder = folder_of(&[("class/a.py", ""), ("class/b.py", ""), ("boards.txt", "lights:0011")]);
     let mut grade = within(&folder, "grade --stdio --boards boards.txt --each class --json --");
-    let rows = lines(grade.args([crate::harness::PROGRAM, "--no-such-flag", "{}"]));
+    let rows = lines(
+        grade.arg(std::path::absolute(crate::harness::PROGRAM).unwrap()).args(["--no-such-flag", "{}"]),
+    );
     assert_eq!(column(&rows, "status"), json!(["not-marked", "not-marked"]));
     let said = refusal(&mut within(&folder, "check slide --each class -- python -encodedCommand AAAA"));
     assert!(said.contains("In PowerShell, write '{}'"));
