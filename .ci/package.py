@@ -81,11 +81,16 @@ def try_wheel(wheel: Path, scratch: Path) -> None:
 
     version = output(str(programs / "python"), "-m", "puzzlehall", "--version")
     assert version.split() == wheel.name.split("-")[:2], version
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    subprocess.run([*pip, "--no-index", "--target", str(scratch / "target"), wheel], check=True)
+    in_target = [sys.executable, "-m", "puzzlehall", "--version"]
+    assert subprocess.check_output(in_target, cwd=scratch / "target", text=True) == version
     assert json.loads(output(program, "solve", "--json", "123/456/7_8"))["solution"] == ["right"]
     lab = (ROOT / "tests/data/labs/hw3pr1.py").read_text().split("# step: pause")[0]
     (scratch / "hw3pr1.py").write_text(lab)
     assert "Score: 100 of 100" in output(program, "check", "lights", "hw3pr1.py")
-    serve = [program, "--listen", "127.0.0.1:0", "--web", "off", "--ssh", "off", "--data", str(scratch / "data")]
+    ports = ["--listen", "127.0.0.1:0", "--web", "off", "--ssh", "off"]
+    serve = [program, *ports, "--data", str(scratch / "data")]
     with subprocess.Popen(serve, env=alone, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
