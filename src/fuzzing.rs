@@ -130,7 +130,7 @@ pub fn saved(edits: &[u8]) {
     };
     let mut hall = Hall::new(settings, saved, Dice::from_word("fuzz"));
     for resumption in &resumptions {
-        let Ok(link) = arrivals::arrive(hall, arrivals::Arrival::default()) else { continue };
+        let Ok(link) = arrivals::arrive(&mut hall, arrivals::Arrival::default()) else { continue };
         for line in [resumption, "look", "undo", "1", "up", "undo", "restart", "who", "play"] {
             let Some(line) = Line::parse(line) else { continue };
             if let Outcome::Reply(reply) = commands::handle(&mut hall, &link, Dialect::Json, line) {
@@ -141,6 +141,6 @@ pub fn saved(edits: &[u8]) {
             hall.tick(hall.people().room_of(link.id));
         }
     }
-    saving::close(hall);
-    saving::take_changes(hall);
+    saving::close(&mut hall);
+    saving::take_changes(&mut hall);
 }

@@ -42,7 +42,7 @@ pub fn open(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
     open_with_locking(path, patience, "NORMAL")
 }
 
-/// Opens a database like [`open`], even on a disk that has no room for the index of its write-ahead log. SQLite then
+/// Opens a database like [`open()`], even on a disk that has no room for the index of its write-ahead log. SQLite then
 /// keeps the index in memory and locks others out, so the connection must not be kept for long.
 pub fn open_to_read(path: &Path, patience: Duration) -> Result<Connection, StoreError> {
     match open(path, patience) {

@@ -338,7 +338,7 @@ test("a phone signs in once by the desk's QR code, and the desk and the wall kno
   const desk = await hall.desk();
   await shows(desk, "#host-key", "SSH host key: SHA256:");
   await button(desk, "Use on my phone").click();
-  const { pathname, hash } = new URL(await dialog(desk).getByRole("img").getAttribute("data-url"));
+  const { pathname, hash } = new URL(await dialog(desk).getByRole("img", { name: "A QR code" }).getAttribute("data-url"));
   await photograph(desk, "desk-phone");
   const phone = await hall.page("/desk", PHONE);
   await phone.goto(hall.url + pathname + hash);

@@ -130,6 +130,7 @@ test("bots can be watched, sped up, compared and raced", LIMIT, async (t) => {
   await page.locator(".puzzle", { hasText: "8-puzzle" }).click();
   await labelled(page, "Hard").click();
   await button(page, "Watch it").click();
+  await button(page, "Full speed").click();
   await shows(page, "#verdict", "Solved in");
   await button(page, "Lobby").click();
 

@@ -140,6 +140,7 @@ for (const [width, height] of [[320, 568], [390, 844], [1024, 768]]) {
     await check("playing", ["#boards", "#actions"]);
     await assertAccessible(page);
     await chooseFromMore(page, "Explain");
+    await answer(page, "Use help");
     await page.locator("#explanation table").waitFor();
     await check("explained", ["#actions"]);
     for (const light of [1, 4, 7]) await button(page, `Light ${light}`).click();

@@ -140,7 +140,9 @@ function bestGrid(cards, capacity) {
   for (let across = 1; across <= capacity; across++) {
     const down = Math.ceil(capacity / across);
     const [width, height] = [clientWidth / across - rem, clientHeight / down - rem / 2];
-    const cell = Math.min(width / cols, (height - rem * (flat ? FLAT_TEXT : TALL_TEXT)) / rows) - Math.max(0, widthForNames - width);
+    const textHeight = flat ? rem * FLAT_TEXT : Math.max(rem * TALL_TEXT, 3.6 * smallestText());
+    // Names that would have to shrink count heavily against a grid, but a board must still fit in it.
+    const cell = Math.min(width / cols, (height - textHeight) / rows) * Math.min(1, Math.max(width, 1) / widthForNames) ** 3;
     const text = Math.max(smallestText(), Math.min(2.4 * rem, width / (flat ? 17 : 8), height / (flat ? 2.9 : 7)));
     if (cell > best.cell) best = { across, down, flat, text: `${text}px`, cell };
   }

@@ -8,12 +8,10 @@ const STEP = 0.92;
 /** Shrinks all the texts in step, so that a hundred names cost the browser a few layouts and not a few hundred. @param {Element[]} boxes */
 function fit(boxes) {
   let left = boxes.map((box) => ({ box, text: /** @type {HTMLElement} */ (box.firstChild) }));
-  for (const box of boxes) box.classList.remove("overfull");
   for (let scale = 1; scale > SMALLEST && left.length > 0; scale *= STEP) {
-    for (const { text } of left) text.style.fontSize = `max(${scale}em, var(--smallest-text, 0px))`;
+    for (const { text } of left) text.style.fontSize = `${scale}em`;
     left = left.filter(({ box, text }) => text.scrollWidth > box.clientWidth || text.offsetHeight > box.clientHeight + 1);
   }
-  for (const { box } of left) box.classList.add("overfull");
 }
 
 const measurer = new ResizeObserver((entries) => {
@@ -25,7 +23,7 @@ const measurer = new ResizeObserver((entries) => {
 // A font can change with the window, and its box may not.
 addEventListener("resize", () => fit([...document.querySelectorAll(".fitted")]));
 
-/** Returns the size in pixels below which this page shows no text, or 0 if it has none. */
+/** Returns the size in pixels that this page lays out its smallest text for, or 0 if it has none. */
 export const smallestText = () => parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--smallest-text")) || 0;
 
 export class FittedText {
