@@ -217,8 +217,8 @@ pub struct AssignmentEntry {
     pub boards: usize,
     pub each: bool,
     pub open: bool,
-    /// The rooms in which it is assigned now.
-    pub rooms: Vec<String>,
+    /// Another room in which it is assigned now.
+    pub other_room: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

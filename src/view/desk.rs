@@ -40,7 +40,7 @@ impl DeskScene {
             rooms: hall.rooms().iter().map(|room| room.name().to_string()).collect(),
             switches: Switch::ALL.map(|switch| (switch.name().into(), room.switches().is_on(switch))).into(),
             assigned: room.assigned().map(|id| id.0),
-            assignments: assignments(hall),
+            assignments: assignments(hall, id),
             people: attendees.get(version, || Arc::new(people(hall, id, race.as_deref(), &mut boards))),
             roster: hall.course().roster.revision(),
             marks: hall.course().assignments.revision(),
@@ -68,7 +68,10 @@ fn chat_line(speech: &Speech) -> ChatLine {
     }
 }
 
-fn assignments(hall: &Hall) -> Vec<AssignmentEntry> {
+fn assignments(hall: &Hall, own_room: RoomId) -> Vec<AssignmentEntry> {
+    let others = hall.rooms().iter().filter(|room| room.id() != own_room);
+    let other_rooms: rustc_hash::FxHashMap<_, _> =
+        others.map(|room| (room.assigned(), room.name())).collect();
     let mut entries = Vec::new();
     for assignment in hall.course().assignments.iter() {
         let plan = assignment.plan();
@@ -78,12 +81,7 @@ fn assignments(hall: &Hall) -> Vec<AssignmentEntry> {
             boards: plan.boards.len(),
             each: plan.each,
             open: plan.is_open,
-            rooms: hall
-                .rooms()
-                .iter()
-                .filter(|room| room.assigned() == Some(assignment.id()))
-                .map(|room| room.name().to_string())
-                .collect(),
+            other_room: other_rooms.get(&Some(assignment.id())).map(|name| name.to_string()),
         });
     }
     entries

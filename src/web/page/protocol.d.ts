@@ -50,7 +50,7 @@ type DeskPush = { "type": "lesson", lesson: Lesson, } | { "type": "standings", r
 
 type Lesson = { room: string, rooms: Array<string>, switches: { [key in string]: boolean }, assigned: number | null, assignments: Array<AssignmentEntry>, people: Array<Attendee>, roster: number, marks: number, is_race_cut_off: boolean, wall: WallState, demonstration: Demonstration | null, warnings: Array<string>, };
 
-type AssignmentEntry = { id: number, name: string, boards: number, each: boolean, open: boolean, rooms: Array<string>, };
+type AssignmentEntry = { id: number, name: string, boards: number, each: boolean, open: boolean, other_room: string | null, };
 
 type Attendee = { who: Who, name: string, bot: boolean, whereabouts: string, room: string | null, stage: string, solved: number, moves: number, assisted: boolean, muted: boolean, game: number | null, is_game_assigned: boolean, is_racer: boolean, };
 

@@ -19,7 +19,7 @@ function nextTitle(assignments) {
  * @param {Live} live
  * @param {Lesson} lesson
  */
-export function openAssignDialog(live, { assignments, assigned, room }) {
+export function openAssignDialog(live, { assignments, assigned }) {
   const title = Object.assign(document.createElement("input"), { value: nextTitle(assignments), maxLength: 60, required: true });
   const each = checkbox("Everyone gets their own boards, as hard as these");
   /** @type {Set<BoardPicker>} */
@@ -45,15 +45,14 @@ export function openAssignDialog(live, { assignments, assigned, room }) {
   };
   add();
 
-  const others = (/** @type {AssignmentEntry} */ { rooms }) => rooms.filter((name) => name !== room);
-  const earlier = assignments.map((entry) => [String(entry.id), others(entry).length > 0 ? `${entry.name}, as in ${others(entry)[0]}` : `${entry.name} again`]).reverse();
+  const earlier = assignments.map(({ id, name, other_room: other }) => [String(id), other ? `${name}, as in ${other}` : `${name} again`]).reverse();
   const which = menu([["new", "A new assignment"], ...earlier, ...(assigned === null ? [] : [["nothing", "Nothing"]])]);
   const newOne = make("div", "pickers", labelled("Title, for the report", title), list, make("div", "row spread", each.element, addButton));
   const showChoice = () => (newOne.hidden = title.disabled = which.value !== "new");
   which.addEventListener("change", showChoice);
   // Sections that meet at once most likely do the same lab, and should share its column in the report.
   const newest = assignments.at(-1);
-  if (newest && newest.id !== assigned && others(newest).length > 0) which.value = String(newest.id);
+  if (newest?.other_room && newest.id !== assigned) which.value = String(newest.id);
   showChoice();
   const submit = async () => {
     if (which.value === "nothing") return live.act({ do: "unassign" });
