@@ -106,7 +106,8 @@ impl From<Command> for Line {
 fn without_anyway<'a>(spec: &Spec, rest: &'a str) -> (&'a str, bool) {
     let (before, last) = rest.rsplit_once(' ').unwrap_or(("", rest));
     let may_help = match spec.name {
-        "hint" | "solve" | "explain" | "again" | "bot" | "compare" | "versus" | "race" | "replay" => true,
+        "undo" | "hint" | "solve" | "explain" | "again" | "bot" | "compare" | "versus" | "race"
+        | "replay" => true,
         // A word alone after these is somebody's name.
         "watch" | "add" => !before.is_empty(),
         _ => false,

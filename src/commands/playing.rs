@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use super::{
     Asker, Body, Handled, Job, Moved, Outcome, duels, general, help, job::MovesLeft, reply::Mistake, table,
-    watching,
+    warnings, watching,
 };
 use crate::{
     bot::strategy::Strategy,
@@ -92,7 +92,11 @@ fn moved_reply(
 }
 
 pub fn undo(room: &mut Room, asker: &Asker) -> Handled {
-    let id = own_game(room.state(), asker, Act::Undo)?.state().id;
+    let game = own_game(room.state(), asker, Act::Undo)?.state();
+    if game.moves > 0 {
+        warnings::warn_a_person_of_help(room, asker, &game.start)?;
+    }
+    let id = game.id;
     let now = room.view().now;
     let (undone, game) = change_game(room, id, |game, _| game.undo(now))?;
     undone.map_err(|reason| ErrorCode::NotNow.because(reason))?;

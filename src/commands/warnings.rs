@@ -23,7 +23,7 @@ pub fn warn_of_help(room: &Room, asker: &Asker, board: &Board, advice: &str) -> 
     }
 }
 
-/// Warns of a hint or a solver. A program that asks for one by name is taken at its word.
+/// Warns of an undo, a hint or a solver. A program that asks for one by name is taken at its word.
 pub fn warn_a_person_of_help(room: &Room, asker: &Asker, board: &Board) -> Result<(), Refusal> {
     if asker.dialect == Dialect::Json || asker.player()?.is_bot() {
         return Ok(());

@@ -77,6 +77,7 @@ fn an_assigned_game_is_listed_and_replayed_only_for_its_player_and_teachers() {
 fn whatever_would_count_as_help_warns_first() {
     const BOARD: &str = "lights:000000";
     let asks = [
+        "undo".into(),
         "hint".into(),
         "solve".into(),
         "explain".into(),
@@ -92,7 +93,7 @@ fn whatever_would_count_as_help_warns_first() {
         let mut teacher =
             hall.teacher_who(&[&format!("play {BOARD}"), "1 4", &format!("assign {BOARD} as Lab")]);
         let _classmate = hall.guest(&[&format!("bot solver speed 0.01 {BOARD}")]);
-        let mut ada = hall.guest(&["name ada", "play"]);
+        let mut ada = hall.guest(&["name ada", "play", "0"]);
         ada.view = View::Plain(Default::default());
         let mut is_helped = |hall: &mut TestHall| {
             let players = hall.ok(&mut teacher, "progress")["players"].as_array().unwrap().clone();
