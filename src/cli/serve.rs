@@ -32,7 +32,7 @@ pub struct Arguments {
     /// Where the web page is served [default: 127.0.0.1:2324]
     #[arg(long, value_name = "ADDR|off")]
     web: Option<String>,
-    /// Where SSH connects [default: 127.0.0.1:2322]
+    /// The address on which the hall listens for SSH [default: 127.0.0.1:2322]
     #[arg(long, value_name = "ADDR|off")]
     ssh: Option<String>,
     /// The address by which browsers reach the page through a proxy, such as https://cs.example.edu/hall/

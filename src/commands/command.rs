@@ -97,7 +97,7 @@ pub enum Command {
         name: String,
         puzzle: Option<Request>,
     },
-    /// These words may name a person. The refusal says why they fit no bot, in case nobody has that name.
+    /// `versus Bob` may mean a person. The command runs if somebody has that name, and otherwise the refusal is given.
     IfSomeoneIsCalled(String, Box<Result<Command, Refusal>>, Refusal),
     Accept(String),
     Decline(String),
@@ -115,7 +115,7 @@ pub enum Command {
     Ping,
     View(ViewChange),
     Start(StartRequest),
-    /// These words name no puzzle. The refusal says why, in case they are no assignment's title either.
+    /// `play Lab 1` names no puzzle, so it is tried as an assignment's title. The refusal is given if that fails too.
     PlayTitled(String, Refusal),
     Again,
     Room(String),

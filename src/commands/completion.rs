@@ -25,7 +25,7 @@ const PUZZLE_WORDS: [&str; 5] = ["lights", "slide", "easy", "medium", "hard"];
 pub struct Completion {
     /// This is the typed line, with its last word taken as far as all candidates agree.
     pub line: String,
-    /// These are the words that fit, if there are several.
+    /// When Tab could complete the word in several ways, they are listed here.
     pub candidates: Vec<String>,
 }
 

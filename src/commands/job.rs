@@ -116,7 +116,7 @@ pub enum Found {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Download {
     Results,
-    /// These results include games in play, and racers who never moved.
+    /// `download all` adds the games in play, and the racers who never moved, to the results.
     AllResults,
     /// The report covers the assignment with this title, or all of them.
     Report(Option<String>),

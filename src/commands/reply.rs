@@ -26,7 +26,7 @@ pub enum Outcome {
 }
 
 pub struct Reply {
-    /// These sentences are shown before the body.
+    /// A reply may have sentences for people to read, which a view shows before its body.
     pub note: Option<Wording>,
     pub body: Body,
 }
@@ -88,7 +88,7 @@ pub struct Listed {
     /// A spectator follows this player.
     pub watching: Option<Player>,
     pub is_a_waiting_bot: bool,
-    /// Only a teacher is told where they are, and whether they are muted.
+    /// A teacher's `who` also says where this player is, and whether the player is muted.
     pub details: Option<(Whereabouts, bool)>,
 }
 

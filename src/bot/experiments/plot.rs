@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use super::experiment::Summary;
 use crate::text;
 
-/// These colours can be told apart with any kind of colour blindness (Okabe and Ito, 2008).
+/// A plot draws its lines in a palette that colour-blind readers can tell apart (Okabe and Ito, 2008).
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),

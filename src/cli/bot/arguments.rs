@@ -55,7 +55,7 @@ pub struct Arguments {
     pub build_options: BuildOptions,
     /// What to play, such as: slide easy [default: what the teacher has assigned, or lights 6]
     pub puzzle: Vec<String>,
-    /// With --stdio: the program and its arguments. With --each it is confined, and {} stands for a submission's path
+    /// The program that --stdio runs, and its arguments. With --each it is confined, and {} stands for a submission's path
     #[arg(last = true)]
     pub program: Vec<OsString>,
 }
