@@ -10,12 +10,16 @@ use crate::text;
 const POINTS_LABELS: &str = "pointspossible possiblepoints points maxpoints maximumpoints maximum maxmarks \
     maximummarks maxscore maximumscore maxgrade maximumgrade outof moglichepunkte punktemoglich maxpunkte pointspossibles puntosposibles \
     mogelijkepunten";
-/// A title or a summary has one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
-const TITLE_WORDS: &str = "total totals average mean median class course section group lab list roster names \
-    students participants attendance gradebook semester term period avg highest lowest minimum std stdev deviation \
-    due deadline";
+/// A line with any of these words is a title or a summary.
+const NO_NAME_WORDS: &str = "totals average class section roster names students participants attendance gradebook \
+    semester avg highest lowest minimum stdev deviation deadline programming computing computer introduction intro \
+    science university instructor";
+/// A title or a summary may have one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
+const TITLE_WORDS: &str = "total mean median course group lab list term period std due";
 const TITLE_FILLERS: &str = "dev standard date score student overall of the for and spring summer fall autumn winter monday tuesday \
     wednesday thursday friday";
+
+const MISSING_IDS: &str = "n/a n.a. - -- ? none null tbd unknown";
 
 /// A person is no student if their role has one of these words, and not the word `student`.
 const STAFF_WORDS: &str = "teacher instructor lecturer tutor ta assistant grader manager designer observer trainer \
@@ -91,7 +95,11 @@ impl PeopleColumns {
     pub fn kind_of(&self, row: &Row) -> RowKind {
         let name = if self.name.is_empty() { row.cell(0).into() } else { self.name_in(row) };
         let identifier = self.identifier_in(row);
-        if is_the_test_student(&name) || self.capacity.is_some_and(|column| is_staff(row.cell(column))) {
+        let is_staff = self.capacity.is_some_and(|column| is_staff(row.cell(column)));
+        let has_headings = !self.name.is_empty()
+            && self.name.iter().all(|&column| is_a_heading(row.cell(column)))
+            && !identifier.is_some_and(|id| id.contains(char::is_numeric));
+        if is_the_test_student(&name) || is_staff || has_headings {
             return RowKind::Other;
         }
         // A label stands where the name or the id would, and the other of the two is then empty.
@@ -115,10 +123,12 @@ impl PeopleColumns {
 
 /// Says whether a line of a plain list is a heading, a title or a label.
 pub fn is_no_name(line: &str) -> bool {
-    is_the_test_student(line)
-        || is_about_points(line)
-        || is_a_title(line)
-        || headings::meaning(line).is_some()
+    is_the_test_student(line) || is_about_points(line) || is_a_title(line) || is_a_heading(line)
+}
+
+/// A remark below a heading, such as `(last, first)`, counts as one too.
+fn is_a_heading(cell: &str) -> bool {
+    headings::meaning(cell).is_some() || (cell.starts_with('(') && cell.find(')') == Some(cell.len() - 1))
 }
 
 fn is_the_test_student(name: &str) -> bool {
@@ -141,7 +151,8 @@ fn is_a_title(line: &str) -> bool {
         |word: &str| is_in(TITLE_FILLERS, word) || word.len() == 1 || word.contains(char::is_numeric);
     let has_title_words = words.iter().any(|word| is_in(TITLE_WORDS, word))
         && words.iter().all(|word| is_in(TITLE_WORDS, word) || is_a_filler(word));
-    !line.contains('@') && (has_title_words || line.contains(':') || line.starts_with("sep="))
+    let is_no_name = words.iter().any(|word| is_in(NO_NAME_WORDS, word));
+    !line.contains('@') && (is_no_name || has_title_words || line.contains(':') || line.starts_with("sep="))
 }
 
 fn is_in(list: &str, word: &str) -> bool {
@@ -149,8 +160,10 @@ fn is_in(list: &str, word: &str) -> bool {
 }
 
 /// Takes off Brightspace's `#`, and the marks that keep a spreadsheet from dropping leading zeros.
+/// What stands in for a missing id gives an empty one.
 pub fn bare_id(cell: &str) -> &str {
-    cell.trim_start_matches(['#', '\'', '=']).trim_matches('"').trim()
+    let id = cell.trim_start_matches(['#', '\'', '=']).trim_matches('"').trim();
+    if is_in(MISSING_IDS, &id.to_lowercase()) { "" } else { id }
 }
 
 /// Gives the form in which ids are compared, which is the same after a spreadsheet has made a number of one.

@@ -21,6 +21,8 @@ pub struct Row {
     ends: Vec<usize>,
     /// Where each cell stands in the text of a CSV file. A workbook's rows have none.
     pub(super) spans: Vec<Range<usize>>,
+    /// The column and the last row of each cell that a workbook has merged with those below it.
+    merged: Vec<(usize, u64)>,
 }
 
 impl Row {
@@ -46,6 +48,21 @@ impl Row {
     /// Counts the cells up to the last one that is filled.
     pub fn width(&self) -> usize {
         if self.text.is_empty() { 0 } else { self.ends.partition_point(|&end| end < self.text.len()) + 1 }
+    }
+
+    /// Gives the last row that the cell in this column reaches.
+    pub fn last_line_of(&self, column: usize) -> u64 {
+        self.merged.iter().find(|merged| merged.0 == column).map_or(self.line, |merged| merged.1)
+    }
+
+    /// Gives this row with the cells of `other` in place of its empty ones.
+    pub(super) fn filled_from(&self, other: &Self) -> Self {
+        let mut row = Self { spans: self.spans.clone(), ..Self::at(self.line) };
+        for column in 0..self.cell_count().max(other.cell_count()) {
+            row.text += if self.cell(column).is_empty() { other.cell(column) } else { self.cell(column) };
+            row.ends.push(row.text.len());
+        }
+        row
     }
 
     /// A list that was pasted together may have its header again.
@@ -91,6 +108,19 @@ impl Budget {
         row.text += &text::clean(cell);
         row.ends.push(row.text.len());
         Ok(())
+    }
+
+    pub fn merge_down(&mut self, row: &mut Row, column: usize, last_line: u64) -> Result<(), SheetError> {
+        if last_line > row.line && column < PEOPLE_COLUMNS {
+            self.spend(1, 0)?;
+            row.merged.push((column, last_line));
+        }
+        Ok(())
+    }
+
+    pub fn push_copy(&mut self, rows: &mut Vec<Row>, row: &Row, line: u64) -> Result<(), SheetError> {
+        self.spend(row.cell_count() + row.merged.len(), row.text.len())?;
+        self.push_row(rows, Row { line, ..row.clone() })
     }
 
     /// A blank row is dropped and costs nothing, since spreadsheets save thousands of them.

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     sheets::{
-        SheetError, Table, headings,
+        Row, SheetError, Table, headings,
         people::{PeopleColumns, RowKind, bare_id},
     },
     text,
@@ -41,6 +41,9 @@ pub fn choose(table: &Table, choice: &ColumnChoice) -> Result<PeopleColumns, She
         }
     }
     columns.identifiers.splice(..0, columns.id);
+    if choice.name.is_none() {
+        check_name_is_whole(table, &columns)?;
+    }
     Ok(columns)
 }
 
@@ -50,9 +53,12 @@ pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<C
     check_is_one_list(table, columns)?;
     let mut list = ClassList::default();
     let mut left_out = Vec::new();
+    let (mut section, mut last_line_of_section) = ("", 0);
     for row in if no_header { table.rows() } else { table.body() } {
-        let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
-        let (name, id) = (columns.name_in(row), bare_id(cell(columns.id)));
+        let (name, id) = (columns.name_in(row), columns.id.map_or("", |column| bare_id(row.cell(column))));
+        if let Some(column) = columns.section.filter(|_| row.line > last_line_of_section) {
+            (section, last_line_of_section) = (row.cell(column), row.last_line_of(column));
+        }
         if !no_header && row.repeats(header) {
             continue;
         }
@@ -73,10 +79,13 @@ pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<C
             format!("the student with the id {} has no name", text::quote(id))
         } else {
             let name = addresses::plain_address(&name).map_or(name, |address| addresses::name_in(&address));
-            list.add(Entry { line: row.line, id: id.into(), name, section: cell(columns.section).into() })?;
+            list.add(Entry { line: row.line, id: id.into(), name, section: section.into() })?;
             continue;
         };
         return Err(SheetError::at(row.line, cause));
+    }
+    if !no_header {
+        check_first_is_a_student(&list.entries)?;
     }
     let heading = |column: Option<usize>| column.map_or("", |column| header.cell(column));
     let shown =
@@ -112,4 +121,41 @@ fn check_is_one_list(table: &Table, columns: &PeopleColumns) -> Result<(), Sheet
     let cause =
         format!("two columns are called {heading}. Put all students below each other, or delete one column.");
     Err(SheetError::at(header.line, cause))
+}
+
+/// Refuses a name whose heading seems to have been merged over two columns, since only half of it would be read.
+fn check_name_is_whole(table: &Table, columns: &PeopleColumns) -> Result<(), SheetError> {
+    let (header, body) = (table.header(), table.body());
+    let [name] = columns.name[..] else { return Ok(()) };
+    let is_parted = |row: &&Row| {
+        let rest = row.cell(name + 1);
+        !row.cell(name).contains(' ')
+            && rest.starts_with(char::is_alphabetic)
+            && !rest.contains(char::is_numeric)
+    };
+    // In text, a cell beyond the header is the rest of a line such as `Lee, Sam`.
+    let has_no_heading =
+        header.cell(name + 1).is_empty() && (table.is_a_workbook() || name + 1 < header.width());
+    if !has_no_heading || body.iter().filter(is_parted).count() * 2 <= body.len() {
+        return Ok(());
+    }
+    let cause = format!(
+        "the column after {} has no heading, and may hold the rest of the name. Give it one, or call the two \
+         \"First name\" and \"Last name\".",
+        text::quote(header.cell(name))
+    );
+    Err(SheetError::at(header.line, cause))
+}
+
+/// Refuses what may be the header again in another language, which shows in a word above the numbers of the ids.
+fn check_first_is_a_student(entries: &[Entry]) -> Result<(), SheetError> {
+    let is_a_number = |entry: &Entry| entry.id.parse::<u128>().is_ok();
+    let [first, rest @ ..] = entries else { return Ok(()) };
+    let is_a_word = first.id.contains(char::is_alphabetic) && !first.id.contains(char::is_numeric);
+    if !is_a_word || rest.len() < 2 || !rest.iter().all(is_a_number) {
+        return Ok(());
+    }
+    let (name, id) = (text::quote(&first.name), text::quote(&first.id));
+    let cause = format!("{name} may be a heading or a student. Delete the row, or else the id {id}.");
+    Err(SheetError::at(first.line, cause))
 }

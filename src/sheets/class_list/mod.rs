@@ -30,6 +30,7 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<ClassList, SheetErro
             entry.id.clear();
         }
     }
+    list.entries = join_enrolments(list.entries);
     check(&list.entries)?;
     if table.sheet_count > 1 {
         list.reading += &format!(
@@ -38,6 +39,29 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<ClassList, SheetErro
         );
     }
     Ok(list)
+}
+
+/// Some systems give a student one row for each section.
+fn join_enrolments(rows: Vec<Entry>) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut places = HashMap::new();
+    for row in rows {
+        let place = *places.entry((row.id.clone(), row.name.clone())).or_insert(entries.len());
+        let Some(entry) = entries.get_mut(place).filter(|_| !row.id.is_empty()) else {
+            entries.push(row);
+            continue;
+        };
+        if entry.section.chars().nth(MAX_CELL_CHARS).is_some() {
+            // The list is going to be refused, so the cell need not grow.
+            continue;
+        }
+        if entry.section.is_empty() {
+            entry.section = row.section;
+        } else if !row.section.is_empty() && !entry.section.split(", ").any(|own| own == row.section) {
+            entry.section += &format!(", {}", row.section);
+        }
+    }
+    entries
 }
 
 fn check(entries: &[Entry]) -> Result<(), SheetError> {

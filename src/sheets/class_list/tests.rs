@@ -141,7 +141,7 @@ fn a_heading_a_title_or_a_row_of_points_is_no_student() {
         ("Course:,CS 5\nSection:,A\nName,Lab\nMax points,10\nAda,7\nClass average,7", "[|Ada|]"),
         ("ID,Name,Lab\nPoints Possible,,10\n7,Ada,7\nTuesday lab,,", "[7|Ada|]"),
         ("LastName,FirstName,ID\n  Points Possible,,\nVoss,Ida,7\nStudent,Test,8", "[7|Ida Voss|]"),
-        ("Name,ID\nMean,7", "[7|Mean|]"),
+        ("Name,ID\nMean,7\nSid,8", "[7|Mean|][8|Sid|]"),
     ] {
         assert_eq!(summary(source), expected, "{source}");
     }
@@ -169,4 +169,47 @@ fn every_part_of_a_name_is_kept_and_no_second_list_is_lost() {
         "[|Jan de Wit|][|Eva Bos|]"
     );
     assert!(summary("Name,ID,,Name,ID\nAda,1,,Sam,2\n").contains("two columns are called \"Name\""));
+}
+
+#[test]
+fn a_title_or_a_second_row_of_headings_is_no_student() {
+    for source in [
+        "Name:,Jo Park,Class:,5\nName,ID\nAda King,7\n",
+        "Name,ID\n\"(last, first)\",(number)\nAda King,7\n",
+        "Name,ID\nStudent name,Student number\nAda King,7\n",
+        "Student,,ID\nFirst,Last,\nAda,King,7\n",
+        "Course: CS 5\nStudent Name,,Student ID,Email\nFirst,Last\nAda,King,7,a@x.edu\n",
+        "Student,,ID,Marks,\nLast name,First name,,Lab 1,Lab 2\nKing,Ada,7,1,2\n",
+    ] {
+        assert_eq!(summary(source), "[7|Ada King|]", "{source}");
+    }
+    assert_eq!(summary("Intro to Programming\nMs Roe's class\nAda King"), "[|Ada King|]");
+}
+
+#[test]
+fn a_first_line_that_may_be_no_student_is_asked_about() {
+    let names = "Ada King\nSam Lee\nJo Roe\nAl Doe\n";
+    for (source, cause) in [
+        (format!("Ohjelmoinnin perusteet\n\n{names}"), "line 1: \"Ohjelmoinnin perusteet\" may be"),
+        (format!("Puzzles Galore\nDr Voss\n\n{names}"), "line 1: \"Puzzles Galore\" may be"),
+        (format!("Oppilas\nSukarno\n{}", names.repeat(3)), "line 1: \"Oppilas\" may be"),
+        ("Name,ID\nNimi,Numero\nAda King,7\nSam Lee,8".into(), "line 2: \"Nimi\" may be"),
+        ("Student Name,,ID\nAda,King,7\nSam,Lee,8".into(), "line 1: the column after \"Student Name\""),
+    ] {
+        assert!(summary(&source).starts_with(cause), "{source}: {}", summary(&source));
+    }
+    let expected = summary(names);
+    for source in
+        [names.replace('\n', "\n\n"), names.replace("Lee", "Lee\n"), format!("Dr Voss\nName\n{names}")]
+    {
+        assert_eq!(summary(&source), expected, "{source}");
+    }
+    assert_eq!(summary("Name,,ID\nAda King,absent,7"), "[7|Ada King|]");
+}
+
+#[test]
+fn a_student_may_have_a_row_for_each_section_and_no_id_yet() {
+    let source =
+        "Name,ID,Section\nAda,7,Lab A\nSam,N/A,Lab A\nAda,7,Lecture\nSam,#N/A,\nAda,7,Lecture\nJo,-,";
+    assert_eq!(summary(source), "[7|Ada|Lab A, Lecture][|Sam|Lab A][|Sam|][|Jo|]");
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::{
     sheets::{
-        headings,
+        headings::{self, Role},
         row::{PEOPLE_COLUMNS, Row},
     },
     text,
@@ -14,7 +14,7 @@ pub const ROWS_SEARCHED: usize = 20;
 
 #[derive(Default)]
 pub struct Header {
-    /// Its index among the rows.
+    /// The index of the header among the rows.
     pub row: usize,
     /// How many of its cells are headings about students, or were named by the teacher.
     pub known_headings: usize,
@@ -38,9 +38,29 @@ pub fn find(rows: &[Row], chosen: &[String]) -> Header {
     });
     let likelihood = |header: &Header| {
         let row = &rows[header.row];
-        // In a title such as `Section:,A`, a known word is the label of a value beside it.
-        let is_a_label = row.cell(0).ends_with(':') && header.known_headings < 2 && row.width() > 1;
-        (!is_a_label, header.known_headings, row.filled_count(), Reverse(header.row))
+        (!starts_with_a_label(row), header.known_headings, row.filled_count(), Reverse(header.row))
     };
     candidates.max_by_key(likelihood).unwrap_or_default()
+}
+
+/// In a title such as `Name:,Jo Park,Class:,5`, a known word is the label of the value beside it.
+fn starts_with_a_label(row: &Row) -> bool {
+    let mut cells = row.cells().filter(|cell| !cell.is_empty());
+    let (Some(label), Some(value)) = (cells.next(), cells.next()) else { return false };
+    label.ends_with(':') && !value.ends_with(':') && headings::meaning(value).is_none()
+}
+
+/// Says whether `lower` is the second row of a header, as `First,Last,` is below `Student,,ID`.
+pub fn is_continued(upper: &Row, lower: &Row) -> bool {
+    let has = |row: &Row, wanted: &[Role]| {
+        let mut meanings = row.cells().take(PEOPLE_COLUMNS).filter_map(headings::meaning);
+        meanings.any(|(role, _)| wanted.contains(&role))
+    };
+    lower.line == upper.line + 1
+        && upper.filled_count() > 1
+        && has(upper, &[Role::WholeName, Role::Id])
+        && !has(upper, &[Role::GivenName, Role::FamilyName])
+        && !starts_with_a_label(upper)
+        && has(lower, &[Role::GivenName])
+        && has(lower, &[Role::FamilyName])
 }

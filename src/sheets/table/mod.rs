@@ -81,7 +81,7 @@ impl Table {
         Ok(table)
     }
 
-    fn new(rows: Vec<Row>, source: Option<Delimited>, headings: &[String]) -> Result<Self, SheetError> {
+    fn new(mut rows: Vec<Row>, source: Option<Delimited>, headings: &[String]) -> Result<Self, SheetError> {
         if rows.is_empty() {
             return Err(SheetError::at(1, "there is no student in this file"));
         }
@@ -92,7 +92,14 @@ impl Table {
         // A spreadsheet parts cells with semicolons where the comma is the decimal mark.
         let has_semicolons = source.as_ref().is_some_and(|source| source.separator == ';');
         let decimal_mark = if commas > points || (points == 0 && has_semicolons) { ',' } else { '.' };
-        Ok(Self { header: header::find(&rows, headings).row, rows, decimal_mark, source, sheet_count: 1 })
+        let mut header = header::find(&rows, headings).row;
+        for lower in header.max(1)..rows.len().min(header + 2) {
+            if header::is_continued(&rows[lower - 1], &rows[lower]) {
+                rows[lower] = rows[lower].filled_from(&rows[lower - 1]);
+                header = lower;
+            }
+        }
+        Ok(Self { rows, header, decimal_mark, source, sheet_count: 1 })
     }
 
     /// Gives every row, also the header and the titles above it.

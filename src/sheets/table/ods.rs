@@ -37,6 +37,8 @@ pub fn read(workbook: &mut Workbook) -> Result<Vec<Vec<Row>>, SheetError> {
                 cell_repeats = attribute(tag, "number-columns-repeated").parse().unwrap_or(1);
                 number = attribute(tag, "value").parse::<f64>().ok();
                 cell.clear();
+                let rows_below = attribute(tag, "number-rows-spanned").parse().unwrap_or(1_u64).max(1) - 1;
+                budget.merge_down(&mut row, column, line.saturating_add(rows_below))?;
             }
             Node::Open("p" | "s" | "tab" | "line-break", _) => append(&mut cell, " ")?,
             Node::Text(text) => append(&mut cell, text)?,
@@ -57,11 +59,7 @@ pub fn read(workbook: &mut Workbook) -> Result<Vec<Vec<Row>>, SheetError> {
                 let end = line.saturating_add(row_repeats);
                 // A blank row may stand for a million.
                 for line in (line..end).take_while(|_| row.width() > 0) {
-                    let mut copy = Row::at(line);
-                    for cell in row.cells() {
-                        budget.push_cell(&mut copy, cell)?;
-                    }
-                    budget.push_row(&mut rows, copy)?;
+                    budget.push_copy(&mut rows, &row, line)?;
                 }
                 line = end;
             }

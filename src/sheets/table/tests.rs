@@ -97,6 +97,22 @@ fn a_workbook_is_read_as_it_is_shown() {
 }
 
 #[test]
+fn a_merged_section_is_that_of_every_student_beside_it() {
+    let rows = [["name", "section"], ["Ada", "A"], ["Sam", ""], ["Jo", ""]];
+    let excel = rows.map(|[a, b]| format!("<row><c t='str'><v>{a}</v></c><c t='str'><v>{b}</v></c></row>"));
+    let open = rows.map(|[a, b]| {
+        let span = if b == "A" { 2 } else { 1 };
+        let section = format!("<table-cell number-rows-spanned='{span}'><p>{b}</p></table-cell>");
+        format!("<table-row><table-cell><p>{a}</p></table-cell>{section}</table-row>")
+    });
+    for file in [xlsx("", &[], &(excel.concat() + "<mergeCell ref='B2:B3'/>")), ods(&open.concat())] {
+        let table = Table::read(&file, &EncodingHint::default(), &[]).unwrap();
+        let list = crate::sheets::class_list::read(&table, &Default::default()).unwrap();
+        assert_eq!(list.entries.iter().map(|it| &*it.section).collect::<Vec<_>>(), ["A", "A", ""]);
+    }
+}
+
+#[test]
 fn a_small_file_cannot_stand_for_a_huge_table() {
     let long_string = format!("<si><t>{}</t></si>", "a".repeat(32_000));
     let repeated = |rows: u64, columns: u64| {

@@ -138,6 +138,7 @@ impl SheetReader {
                     (kind, style) = (attribute(tag, "t"), attribute(tag, "s").parse().unwrap_or(0));
                     value.clear();
                 }
+                Node::Open("mergeCell", tag) => self.merge(&mut rows, &attribute(tag, "ref"))?,
                 Node::Open(name, _) => is_in_value = name == "v" || name == "t",
                 Node::Text(text) if is_in_value => append(&mut value, text)?,
                 Node::Text(_) => {}
@@ -151,6 +152,18 @@ impl SheetReader {
             Ok(())
         })?;
         Ok(rows)
+    }
+
+    /// Notes that the cells of a range such as `C2:C9` are one.
+    fn merge(&mut self, rows: &mut [Row], range: &str) -> Result<(), SheetError> {
+        let line_in = |cell: &str| cell.trim_start_matches(char::is_alphabetic).parse::<u64>().unwrap_or(0);
+        if let Some((first, last)) = range.split_once(':')
+            && let Some(column) = column_number(first)
+            && let Ok(index) = rows.binary_search_by_key(&line_in(first), |row| row.line)
+        {
+            self.budget.merge_down(&mut rows[index], column - 1, line_in(last))?;
+        }
+        Ok(())
     }
 
     fn as_shown(&mut self, kind: &str, style: usize, value: &str) -> Result<String, SheetError> {
