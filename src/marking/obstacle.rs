@@ -45,9 +45,9 @@ pub enum Obstacle {
     #[error("this computer has no {}", .0.tool())]
     NoLanguage(Language),
     /// The interpreter `python` lacks a module that the program imports.
-    #[error("this Python has no {}", package(.module).map_or(.module.as_str(), |package| package.2))]
+    #[error("{}", missing_module(.module))]
     NoPythonModule { module: String, python: String },
-    #[error("this Node.js has no {0}")]
+    #[error("it imports {0}, which is neither among its files nor installed")]
     NoNodeModule(String),
     #[error("it cannot be started")]
     CannotStart(String),
@@ -71,6 +71,14 @@ pub enum Obstacle {
 
 fn package(module: &str) -> Option<(&str, &str, &str)> {
     PACKAGES.into_iter().find(|package| package.0 == module)
+}
+
+/// Only a well-known package is the computer's lack, since any other name may be mistyped.
+fn missing_module(module: &str) -> String {
+    match package(module) {
+        Some((.., title)) => format!("this Python has no {title}"),
+        None => format!("it imports {module}, which is neither among its files nor installed"),
+    }
 }
 
 impl Obstacle {
@@ -106,7 +114,8 @@ impl Obstacle {
                     format!("Install it with: \"{python}\" -m pip install {name}")
                 }
                 Some((_, name, _)) => format!("Install it with: {python} -m pip install {name}"),
-                None => "Put that module beside the program and mark it again, or mark it by reading.".into(),
+                None => "Mend the name if it is mistyped, or put that module beside the program, and mark it again."
+                    .into(),
             },
             Self::NoNodeModule(_) => "Mark it by reading.".into(),
             Self::CannotStart(_) | Self::TooSlow(_) => "Run it by hand to see why.".into(),

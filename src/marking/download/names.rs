@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::sheets::gradebook::CourseSystem;
 
 const MONTHS: &str = "january february march april may june july august september october november december";
+const MAX_GROUP_DIGITS: usize = 2;
 
 /// What the name of one entry at the top of a download says.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -147,7 +148,16 @@ fn blackboard(name: &str, title: &str) -> Option<Label> {
 /// Reads a name such as `leesam_LATE_7102_88220_bot-1.py` or `leesam_7102_text.html`.
 fn canvas(name: &str) -> Option<Label> {
     let parts: Vec<&str> = name.split('_').collect();
-    let id = (1..parts.len()).find(|&at| is_number(parts[at]))?;
+    let mut id = (1..parts.len()).find(|&at| is_number(parts[at]))?;
+    // A group's name may end in a small number, as in `group_1_7106_88213_bot.py` or `group_1_LATE_7106_text.html`.
+    if parts[id].len() <= MAX_GROUP_DIGITS {
+        match &parts[id + 1..] {
+            [late, user, _, ..] if late.eq_ignore_ascii_case("late") && is_number(user) => id += 2,
+            [user, number, _, ..] if is_number(user) && is_number(number) => id += 1,
+            [user, "text.html" | "link.html"] if is_number(user) => id += 1,
+            _ => {}
+        }
+    }
     let (order, file) = match &parts[id + 1..] {
         [number, _, ..] if is_number(number) => (numbers(number), id + 2),
         ["text.html" | "link.html"] => (Vec::new(), id + 1),
@@ -194,6 +204,10 @@ mod tests {
         for (name, expected) in [
             ("obrienzoe_7101_88213_my_bot.py", "obrienzoe|7101|my_bot.py"),
             ("leesam_LATE_7102_88220_bot-1.py", "leesam|7102|bot-1.py"),
+            ("leesam_7102_88220_20260042_bot.py", "leesam|7102|20260042_bot.py"),
+            ("group_1_7106_5_lab.py", "group_1|7106|lab.py"),
+            ("group_12_LATE_7106_88221_lab.py", "group_12|7106|lab.py"),
+            ("group_1_7106_text.html", "group_1|7106|text.html"),
             ("de_la_cruzana_7103_text.html", "de_la_cruzana|7103|text.html"),
             ("Zoë O'Brien_5512_assignsubmission_file_", "Zoë O'Brien|5512|"),
             ("Zoë O'Brien_5512_assignsubmission_file", "Zoë O'Brien|5512|"),

@@ -117,7 +117,7 @@ fn one_mistake_in_lights_on_costs_its_own_line() {
             "module.py",
             with("return 1 - aList[i]", "import flips; return flips.flip(aList[i])"),
             "toggle?, neighbours?, edges?, invalid?",
-            "has no flips",
+            "it imports flips, which is neither",
         ),
         (
             "another-unguarded.py",
@@ -222,7 +222,7 @@ fn one_mistake_in_the_eight_puzzle_costs_its_own_line() {
             "module.py",
             with("import numpy", "import scipy_numpy"),
             "not-marked",
-            "this Python has no scipy_numpy",
+            "it imports scipy_numpy, which is neither among its files nor installed",
         ),
     ];
     let rows = assert_marks("slide", &cases);
@@ -238,6 +238,20 @@ fn one_mistake_in_the_eight_puzzle_costs_its_own_line() {
         "solution = np.array(list(\" 12345678\"))",
     );
     assert_marks("slide --goal blank-first", &[("a.py", other_goal, "", "")]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_crash_at_the_goal_is_quoted_and_costs_no_move() {
+    let game = planted(&lab("slide.py"), "play(list(GOAL))\n", "");
+    let drawn = planted(&game, "{steps} steps!", "{'' + steps} steps!");
+    let undrawn =
+        planted(&drawn, "        draw(tiles)\n    print", "        is_won(tiles) or draw(tiles)\n    print");
+    let expected = "solved 0, illegal?, format?";
+    assert_marks(
+        "slide",
+        &[("a.py", drawn, expected, "TypeError"), ("b.py", undrawn, expected, "TypeError")],
+    );
 }
 
 #[test]
@@ -259,6 +273,7 @@ fn a_c_file_needs_no_command() {
         ("unguarded.c", with("x < 0 || ", ""), "invalid 0", "Typed: -1"),
         ("wraps.c", with("abs(i - x) <= 1", "(i - x + 7) % 6 < 3"), "edges 0", ""),
         ("early.c", with("lit == 6", "lit >= 5"), "stops 0", ""),
+        ("aborts.c", with("return 0;", "abort();"), "stops 0", "it crashed"),
         ("alone.c", alone, "invalid?", "it plays by itself"),
         ("typo.c", with("return 0;", "return 0"), "not-marked", "typo.c:18:"),
     ];

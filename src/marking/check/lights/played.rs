@@ -11,7 +11,7 @@ use super::{
 };
 use crate::marking::{
     check::{
-        finding::{Evidence, Finding, describe_output_and_ending, excerpt},
+        finding::{Evidence, Finding, describe_ending, describe_output_and_ending, excerpt},
         player::{Player, RunMethod, Transcript},
         rubric::Findings,
     },
@@ -254,6 +254,12 @@ fn judge_stopping(turns: &[LineRead], effects: &[Effect]) -> Option<Finding> {
             }
             (true, Some(RunEnd::Hung | RunEnd::Looped | RunEnd::Flooded)) => {
                 return fault("it never ended", "the end of the game", "It did not end at all ones.");
+            }
+            // A press that works on other rows is not the cause.
+            (true, Some(ending @ (RunEnd::Crashed(_) | RunEnd::OutOfMemory)))
+                if turn.shown.is_some() || effects.iter().any(|effect| effect.0 == turn.index) =>
+            {
+                return fault(&describe_ending(ending), "the end of the game", "");
             }
             (true, Some(RunEnd::Left)) => return Some(Finding::Right),
             (true, None) if next.is_some() && turn.shown.is_none_or(LightRow::is_won) => {

@@ -166,6 +166,14 @@ impl Follower<'_> {
         let boards = boards_in(reply);
         let shown = boards.first().filter(|shown| shown.span.start <= win_starts);
         let is_over = win.is_some() || ending == Some(&RunEnd::Left);
+        if let Some(failure) =
+            ending.filter(|it| **it != RunEnd::Asked && !is_over && turn.expected().is_solved())
+            && shown.is_none_or(|shown| self.board(shown).is_solved())
+            && (shown.is_some() || self.has_worked(turn.word))
+        {
+            self.note_failure_at_the_goal(describe_output_and_ending(reply, failure));
+            return false;
+        }
         let after = match shown {
             Some(shown) => Some(self.board(shown)),
             // A program may end a game without drawing its last board.
@@ -199,6 +207,17 @@ impl Follower<'_> {
             self.note_win(next_game.is_some());
         }
         !is_over && !turn.expected().is_solved()
+    }
+
+    fn has_worked(&self, word: Word) -> bool {
+        self.seen.steps.iter().any(|step| step.turn.word == word && step.is_right())
+    }
+
+    /// A program that fails only once it is won has a fault in how it ends, and not in the move.
+    fn note_failure_at_the_goal(&mut self, came: String) {
+        let evidence =
+            self.evidence(format!("moves that lead to this board:\n{}", draw_board(&self.goal)), came);
+        self.seen.claims.push(WinClaim { board: self.goal, is_won: None, is_stated: false, evidence });
     }
 
     fn note_win(&mut self, has_next_game: bool) {
