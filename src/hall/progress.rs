@@ -133,15 +133,15 @@ impl Class<'_> {
             }
         }
         let key = self.room.key();
-        for (person, record) in assignment.into_iter().flat_map(Assignment::records) {
-            let is_ours =
-                record.room == *key || (room == RoomId::MAIN && self.room_of_record(record) == room);
+        // The records of a room that has been closed count for the main room.
+        let is_ours =
+            |other: &str| other == &**key || (room == RoomId::MAIN && self.names.with_key(other).is_none());
+        for person in assignment.into_iter().flat_map(|assignment| assignment.people_in(is_ours)) {
             match person {
-                Person::Student(student) if is_ours && members.of_student(student).is_none() => {
-                    students.push(student)
-                }
-                Person::Guest(guest) if is_ours && !record.kicked && members.get(guest).is_none() => {
-                    guests.extend(&record.guest)
+                Person::Student(student) if members.of_student(student).is_none() => students.push(student),
+                Person::Guest(guest) if members.get(guest).is_none() => {
+                    let record = record_of(assignment, person).filter(|record| !record.kicked);
+                    guests.extend(record.and_then(|record| record.guest.as_ref()));
                 }
                 Person::Student(_) | Person::Guest(_) => {}
             }

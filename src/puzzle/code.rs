@@ -8,7 +8,7 @@ impl Board {
     /// Writes the cells as a code has them.
     pub(crate) fn cells_text(&self) -> String {
         let Shape { kind, size, .. } = self.shape();
-        let mut text = String::new();
+        let mut text = String::with_capacity(3 * size.cells());
         for index in 0..size.cells() {
             match kind {
                 _ if index == 0 => {}

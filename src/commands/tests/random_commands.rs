@@ -99,7 +99,9 @@ fn lasting(core: &Hall) -> Vec<String> {
     facts.extend(core.course().roster.iter().map(|student| format!("{student:?} {}", student.code)));
     for assignment in core.course().assignments.iter() {
         facts.push(format!("{:?}", assignment.plan()));
+        assert_eq!(assignment.people_in(|_| true).count(), assignment.records().count());
         for (person, record) in assignment.records() {
+            assert!(assignment.people_in(|room| room == &*record.room).any(|it| it == person));
             let guest = record.guest.as_ref().map(ToString::to_string);
             facts.push(format!(
                 "{person:?} {guest:?} {:?} {:?}",

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     course::Record,
@@ -91,6 +91,8 @@ pub struct Assignment {
     /// Whether each board of the plan is impossible to solve.
     is_dead_end: Vec<bool>,
     records: BTreeMap<Person, Record>,
+    /// The people whose records name each room, so that a room need not go through the records of a whole course.
+    by_room: FxHashMap<Arc<str>, FxHashSet<Person>>,
     unsaved: FxHashSet<Person>,
 }
 
@@ -98,7 +100,11 @@ impl Assignment {
     pub fn new(id: AssignmentId, plan: Plan, records: BTreeMap<Person, Record>) -> Self {
         let is_dead_end =
             plan.boards.iter().map(|deal| deal.par.is_none() && !deal.board.is_solvable()).collect();
-        Self { id, plan, is_dead_end, records, unsaved: FxHashSet::default() }
+        let mut by_room: FxHashMap<Arc<str>, FxHashSet<Person>> = FxHashMap::default();
+        for (&person, record) in &records {
+            by_room.entry(record.room.clone()).or_default().insert(person);
+        }
+        Self { id, plan, is_dead_end, records, by_room, unsaved: FxHashSet::default() }
     }
 
     pub fn id(&self) -> AssignmentId {
@@ -120,6 +126,11 @@ impl Assignment {
 
     pub fn records(&self) -> impl Iterator<Item = (Person, &Record)> {
         self.records.iter().map(|(&person, record)| (person, record))
+    }
+
+    /// Returns, in no order, the people who last worked in a room whose folded name is chosen.
+    pub fn people_in(&self, is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = Person> {
+        self.by_room.iter().filter(move |(room, _)| is_chosen(room)).flat_map(|(_, people)| people).copied()
     }
 
     pub fn guests(&self) -> impl Iterator<Item = &Player> {
@@ -245,17 +256,25 @@ impl Assignment {
         Some(record)
     }
 
-    /// Returns a player's record, which is created if they have none, and marks it to be saved.
-    pub(super) fn record_or_insert(&mut self, player: &Player) -> &mut Record {
+    /// Returns a player's record, which is created if they have none. It now names `room`, and is to be saved.
+    pub(super) fn record_or_insert(&mut self, player: &Player, room: &Arc<str>) -> &mut Record {
         let person = player.person();
-        self.unsaved.insert(person);
         let guest = if player.student().is_none() { Some(player.clone()) } else { None };
-        self.records.entry(person).or_insert_with(|| Record { guest, ..Record::default() })
+        let record = self.remove(person).unwrap_or_else(|| Record { guest, ..Record::default() });
+        self.unsaved.insert(person);
+        self.by_room.entry(room.clone()).or_default().insert(person);
+        self.records.entry(person).or_insert(Record { room: room.clone(), ..record })
     }
 
     pub(super) fn remove(&mut self, person: Person) -> Option<Record> {
         let record = self.records.remove(&person)?;
         self.unsaved.insert(person);
+        if let Some(people) = self.by_room.get_mut(&record.room) {
+            people.remove(&person);
+            if people.is_empty() {
+                self.by_room.remove(&record.room);
+            }
+        }
         Some(record)
     }
 

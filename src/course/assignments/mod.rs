@@ -203,9 +203,7 @@ impl Assignments {
             assignment.drop_excess_guests(|game| self.attempts.contains_key(&game));
         }
         self.revision += 1;
-        let record = assignment.record_or_insert(player);
-        record.room = occasion.room.clone();
-        Some(record)
+        Some(assignment.record_or_insert(player, &occasion.room))
     }
 
     pub fn give_own_board(&mut self, slot: Slot, player: &Player, deal: Deal, occasion: &Occasion) {
@@ -333,7 +331,7 @@ impl Assignments {
             if let Some(as_guest) = assignment.remove(Person::Guest(player.id)) {
                 let finished_at =
                     if assignment.is_finished(&as_guest) { as_guest.finished_at } else { Some(unix_time) };
-                assignment.record_or_insert(player);
+                assignment.record_or_insert(player, &as_guest.room);
                 assignment.add_work(player.person(), finished_at, |record| {
                     record.absorb(as_guest, |game| self.attempts.contains_key(&game))
                 });

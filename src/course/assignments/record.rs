@@ -133,7 +133,6 @@ impl Record {
 
     pub fn absorb(&mut self, later: Self, is_in_play: impl Fn(GameId) -> bool) {
         self.last_win = later.last_win.or(self.last_win);
-        self.room = later.room;
         self.called_away = later.called_away;
         for (position, work) in later.work.into_iter().enumerate() {
             self.work_on(position).absorb(work, &is_in_play);

@@ -59,28 +59,30 @@ impl<P: Problem> Stepper<P> for BestFirst<P> {
         }
         tally.expand(node.state, node.g);
         let came_from = self.reached.node(node.parent).state;
-        for &mv in problem.moves(node.state) {
-            let child = problem.after(node.state, mv);
+        for (child, child_h) in problem.successors(node.state, h) {
             tally.generate();
             // A third of all successors are the move straight back, which needs no looking up.
             if child == came_from {
                 continue;
             }
-            let id =
-                match self.reached.reach(problem, Node { state: child, parent, g: node.g + 1 }, max_boards) {
-                    Reached::New(id) => id,
-                    Reached::Before => match self.reached.find(child) {
-                        // No move changes our estimates by more than one, so such a board has not been expanded yet.
-                        Some(id) if self.counts_g && node.g + 1 < self.reached.node(id).g => {
-                            self.reached.reroute(id, parent);
-                            self.outdated += 1;
-                            id
-                        }
-                        Some(_) | None => continue,
-                    },
-                    Reached::Full => return StepOutcome::Full,
-                };
-            self.enqueue(id, node.g + 1, problem.estimate_after(node.state, h, child));
+            let g = node.g + 1;
+            let id = match self.reached.reach(problem, Node { state: child, parent, g }, max_boards) {
+                Reached::New(id) => id,
+                // No move changes our estimates by more than one, so no board waits with an f over two above this
+                // board's. A successor with a higher h is at that limit, and cannot be an improvement.
+                Reached::Before if !self.counts_g || child_h > h => continue,
+                Reached::Before => match self.reached.find(child) {
+                    // For the same reason, a board that is reached by a shorter way has not been expanded yet.
+                    Some(id) if g < self.reached.node(id).g => {
+                        self.reached.reroute(id, parent);
+                        self.outdated += 1;
+                        id
+                    }
+                    Some(_) | None => continue,
+                },
+                Reached::Full => return StepOutcome::Full,
+            };
+            self.enqueue(id, g, child_h);
         }
         StepOutcome::Expanded
     }

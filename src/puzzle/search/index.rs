@@ -1,9 +1,9 @@
 //! Tells whether a search has seen a board: by one bit if the puzzle is small, and otherwise by a hash table.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{Hash, Hasher};
 
 use hashbrown::{HashTable, hash_table::Entry};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use super::{
     Problem,
@@ -28,9 +28,12 @@ pub struct Chains {
     older: Vec<NodeId>,
 }
 
+/// `BuildHasher::hash_one` would do the same, but is not inlined without link-time optimization.
 #[inline]
 fn hash(state: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(state)
+    let mut hasher = FxHasher::default();
+    state.hash(&mut hasher);
+    hasher.finish()
 }
 
 impl Index {
@@ -68,6 +71,7 @@ impl Index {
         }
     }
 
+    #[inline]
     pub fn find<State: Copy + Eq + Hash>(&mut self, nodes: &[Node<State>], state: State) -> Option<NodeId> {
         match self {
             Self::Ranked(_, chains) => chains.find(nodes, state),
@@ -101,6 +105,7 @@ fn insert_hashed<State: Copy + Eq + Hash>(
 
 impl Chains {
     /// Links the nodes that have come since the last call, and then follows the board's chain.
+    #[inline]
     fn find<State: Copy + Eq + Hash>(&mut self, nodes: &[Node<State>], state: State) -> Option<NodeId> {
         if nodes.len() > 2 * self.newest.len() {
             self.newest = vec![NO_NODE; CHAINS.max(4 * nodes.len()).next_power_of_two()];
@@ -108,9 +113,9 @@ impl Chains {
         }
         let last_chain = self.newest.len() - 1;
         let chain = |state: State| hash(state) as usize & last_chain;
-        let unlinked = (self.older.len() as NodeId..).zip(&nodes[self.older.len()..]);
-        self.older
-            .extend(unlinked.map(|(id, node)| std::mem::replace(&mut self.newest[chain(node.state)], id)));
+        for (id, node) in nodes.iter().enumerate().skip(self.older.len()) {
+            self.older.push(std::mem::replace(&mut self.newest[chain(node.state)], id as NodeId));
+        }
         let mut id = self.newest[chain(state)];
         while nodes.get(id as usize)?.state != state {
             id = self.older[id as usize];

@@ -16,9 +16,10 @@ pub trait Problem: Send + 'static {
     fn after(&self, state: Self::State, mv: Move) -> Self::State;
     /// Returns the textbook's h, which is never more than the moves that are left. A blind search always has 0.
     fn estimate(&self, state: Self::State) -> u32;
-    /// Returns h for a successor of a state whose h is known, which can be quicker than [`Self::estimate`].
-    fn estimate_after(&self, _parent: Self::State, _estimate: u32, child: Self::State) -> u32 {
-        self.estimate(child)
+    /// Returns the state after each move, with its h. Knowing the h of `state` can make that quicker.
+    fn successors(&self, state: Self::State, _estimate: u32) -> impl Iterator<Item = (Self::State, u32)> {
+        let children = self.moves(state).iter().map(move |&mv| self.after(state, mv));
+        children.map(|child| (child, self.estimate(child)))
     }
     /// Counts the ranks, if the puzzle is small enough for a bit for each of its boards.
     fn ranks(&self) -> Option<usize>;

@@ -50,7 +50,8 @@ impl Queue {
         let entry = self.entries.len() as u32;
         self.entries.push(Entry { board, next: entry });
         self.len += 1;
-        let place = self.buckets.partition_point(|bucket| bucket.rank < rank);
+        // A new board is mostly among the best, so a walk from that end is quicker than a binary search.
+        let place = self.buckets.iter().rposition(|bucket| bucket.rank < rank).map_or(0, |worse| worse + 1);
         match self.buckets.get_mut(place) {
             Some(bucket) if bucket.rank == rank => {
                 self.entries[bucket.last as usize].next = entry;

@@ -102,11 +102,12 @@ fn no_estimate_is_too_high_on_any_eight_puzzle() {
             let node = tree.node(id);
             let estimates: Vec<u32> = problems.iter().map(|problem| problem.estimate(node.state)).collect();
             assert!(estimates.is_sorted() && estimates[2] <= node.g, "{}", problems[0].board(node.state));
-            for &mv in problems[0].moves(node.state) {
+            for (index, &mv) in problems[0].moves(node.state).iter().enumerate() {
                 let child = problems[0].after(node.state, mv);
                 for (problem, &estimate) in problems.iter().zip(&estimates) {
                     assert!(problem.estimate(child).abs_diff(estimate) <= 1);
-                    assert_eq!(problem.estimate_after(node.state, estimate, child), problem.estimate(child));
+                    let successor = problem.successors(node.state, estimate).nth(index);
+                    assert!(successor == Some((child, problem.estimate(child))));
                 }
                 tree.reach(&problems[0], node::Node { state: child, parent: id, g: node.g + 1 }, MAX_BOARDS);
             }

@@ -6,6 +6,7 @@ use super::{Heuristic, Order, Problem, rank};
 use crate::puzzle::{Board, Direction, Move, Size};
 
 const MAX_SIDE: usize = 10;
+const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// A way to hold the tiles, row by row.
 pub trait Cells: Copy + Eq + Hash + Send + 'static {
@@ -57,7 +58,7 @@ impl Cells for Packed {
 /// Tiles with a byte for each cell, for boards that are too large to pack.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Unpacked {
-    tiles: [u8; MAX_SIDE * MAX_SIDE],
+    tiles: [u8; MAX_CELLS],
     blank: u8,
 }
 
@@ -101,8 +102,10 @@ pub struct Tiles<C> {
     steps: [isize; 4],
     /// The row and column of each tile in the goal.
     homes: Vec<(usize, usize)>,
-    /// What a tile in a cell adds to the estimate, indexed by `cell * cells + tile`.
-    costs: Vec<u8>,
+    /// What each tile adds to the estimate, for each cell that it may be in.
+    costs: Vec<[u8; MAX_CELLS]>,
+    /// The cells that the blank can go to from each cell, in the order of `moves`.
+    neighbours: Vec<Vec<usize>>,
     /// A board of under nine cells is ranked as if the higher tiles stood behind it, in order.
     padding: u64,
 }
@@ -116,19 +119,22 @@ impl<C: Cells> Tiles<C> {
             homes[usize::from(tile)] = size.locate(cell);
         }
         let mut moves = Vec::new();
-        let mut costs = Vec::new();
-        for cell in 0..size.cells() {
+        let mut neighbours = Vec::new();
+        let mut costs = vec![[0; MAX_CELLS]; size.cells()];
+        for (cell, costs) in costs.iter_mut().enumerate() {
             let ways = order.directions().into_iter().filter(|&way| size.neighbour(cell, way).is_some());
             moves.push(ways.map(Move::from).collect());
+            neighbours
+                .push(order.directions().into_iter().filter_map(|way| size.neighbour(cell, way)).collect());
             let (row, col) = size.locate(cell);
             for (tile, home) in homes.iter().enumerate() {
                 let away = row.abs_diff(home.0) + col.abs_diff(home.1);
-                costs.push(match heuristic {
+                costs[tile] = match heuristic {
                     _ if tile == 0 => 0,
                     None => 0,
                     Some(Heuristic::Misplaced) => u8::from(away > 0),
                     Some(Heuristic::Manhattan | Heuristic::Conflicts) => away as u8,
-                });
+                };
             }
         }
         let cols = isize::from(size.cols);
@@ -139,11 +145,11 @@ impl<C: Cells> Tiles<C> {
             Direction::Right => 1,
         });
         let padding = (size.cells()..rank::CELLS).map(|cell| (cell as u64) << (4 * cell)).sum();
-        Self { padding, start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs }
+        Self { padding, start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs, neighbours }
     }
 
     fn sum_of_costs(&self, tiles: C) -> u32 {
-        let by_cell = self.costs.chunks_exact(self.size.cells()).enumerate();
+        let by_cell = self.costs.iter().enumerate();
         by_cell.map(|(cell, costs)| u32::from(costs[tiles.tile(cell)])).sum()
     }
 
@@ -212,14 +218,17 @@ impl<C: Cells> Problem for Tiles<C> {
     }
 
     /// Updates the sum of costs for the one tile that has moved. Linear conflicts are counted anew.
-    #[inline]
-    fn estimate_after(&self, parent: C, estimate: u32, child: C) -> u32 {
-        if self.heuristic == Some(Heuristic::Conflicts) {
-            return self.estimate(child);
-        }
-        let (from, to) = (child.blank(), parent.blank());
-        let cost_in = |cell: usize| u32::from(self.costs[cell * self.homes.len() + child.tile(to)]);
-        estimate + cost_in(to) - cost_in(from)
+    #[inline(always)]
+    fn successors(&self, tiles: C, estimate: u32) -> impl Iterator<Item = (C, u32)> {
+        let blank = tiles.blank();
+        let costs_there = &self.costs[blank];
+        self.neighbours[blank].iter().map(move |&cell| {
+            let (tile, child) = (tiles.tile(cell), tiles.slid(cell));
+            if self.heuristic == Some(Heuristic::Conflicts) {
+                return (child, self.estimate(child));
+            }
+            (child, estimate + u32::from(costs_there[tile]) - u32::from(self.costs[cell][tile]))
+        })
     }
 
     fn ranks(&self) -> Option<usize> {
