@@ -11,6 +11,8 @@ use std::collections::HashMap;
 use crate::puzzle::Size;
 
 const MAX_TILES: usize = 6;
+/// About this many entries of the table are written at a time.
+const BATCH: usize = 1024;
 
 /// A set of orders, with one bit for each of up to 6! of them.
 type Orders = [u64; 12];
@@ -50,6 +52,7 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
     let mut recorded = vec![Orders::default(); layouts.len()];
     let mut next = recorded.clone();
     let mut listed = Vec::new();
+    let mut indices = Vec::new();
 
     for depth in 0.. {
         for (layout, reached) in
@@ -63,10 +66,11 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
             }
             let unrecorded = take_new(*reached, &mut recorded[layout.first_alike]);
             for_each(&unrecorded, |order| {
-                let index: usize =
-                    weights[order].iter().zip(covered).map(|(weight, cell)| weight * cell).sum();
-                table[index / 2] |= u8::min(depth / 2, 15) << (index % 2 * 4);
+                indices.push(weights[order].iter().zip(covered).map(|(weight, cell)| weight * cell).sum());
             });
+            if indices.len() >= BATCH {
+                record(table, &mut indices, depth);
+            }
             listed.clear();
             for_each(reached, |order| listed.push(order));
             for edge in &layout.edges {
@@ -83,12 +87,20 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
                 }
             }
         }
+        record(table, &mut indices, depth);
         for ((frontier, next), seen) in frontier.iter_mut().zip(&mut next).zip(&mut seen) {
             *frontier = take_new(std::mem::take(next), seen);
         }
         if frontier.iter().all(|reached| *reached == Orders::default()) {
             break;
         }
+    }
+}
+
+/// Writes the entries of one depth. Each misses the cache, and in a loop of their own those misses overlap.
+fn record(table: &mut [u8], indices: &mut Vec<usize>, depth: u8) {
+    for index in indices.drain(..) {
+        table[index / 2] |= u8::min(depth / 2, 15) << (index % 2 * 4);
     }
 }
 
