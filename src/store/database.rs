@@ -53,7 +53,9 @@ pub fn open_to_read(path: &Path, patience: Duration) -> Result<Connection, Store
 
 fn open_with_locking(path: &Path, patience: Duration, locking_mode: &str) -> Result<Connection, StoreError> {
     let inspect = || -> rusqlite::Result<_> {
-        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        // Only one thread uses a connection at a time, so SQLite need not lock it for every column that is read.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let database = Connection::open_with_flags(path, flags)?;
         database.busy_timeout(patience)?;
         database.execute_batch(&format!("PRAGMA locking_mode = {locking_mode}"))?;
         database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
