@@ -9,15 +9,16 @@ use crate::text;
 /// What stands in place of a name in the row that says what each column is out of.
 const POINTS_LABELS: &str = "pointspossible possiblepoints points maxpoints maximumpoints maximum maxmarks \
     maximummarks maxscore maximumscore maxgrade maximumgrade outof moglichepunkte punktemoglich maxpunkte pointspossibles puntosposibles \
-    mogelijkepunten";
+    mogelijkepunten punkte puntos punten";
 /// A line with any of these words is a title or a summary.
 const NO_NAME_WORDS: &str = "totals average class section roster names students participants attendance gradebook \
     semester avg highest lowest minimum stdev deviation deadline programming computing computer introduction intro \
-    science university instructor";
+    science university instructor posting printed exported generated";
 /// A title or a summary may have one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
-const TITLE_WORDS: &str = "total mean median course group lab list term period std due";
-const TITLE_FILLERS: &str = "dev standard date score student overall of the for and spring summer fall autumn winter monday tuesday \
-    wednesday thursday friday";
+const TITLE_WORDS: &str = "total mean median course group lab list term period std due monday tuesday wednesday \
+    thursday friday";
+const TITLE_FILLERS: &str = "dev standard date score student number count overall of the for and spring summer fall \
+    autumn winter";
 
 const MISSING_IDS: &str = "n/a n.a. - -- ? none null tbd unknown";
 
@@ -107,6 +108,13 @@ impl PeopleColumns {
             None if name.is_empty() => row.cell(0),
             None => &name,
             Some(identifier) if name.is_empty() || name == identifier => identifier,
+            // A figure beside a label such as `Number of students` may stand in the column of ids.
+            Some(_)
+                if name.split(' ').filter(|word| word.len() > 2).count() > 1
+                    && has_only_title_words(&name) =>
+            {
+                &name
+            }
             Some(_) => return RowKind::Student,
         };
         if is_about_points(label) {
@@ -147,12 +155,20 @@ pub fn is_about_points(label: &str) -> bool {
 /// Tells `Class list`, `Group A` and `Course: CS 5` from a name such as `Franz List`.
 fn is_a_title(line: &str) -> bool {
     let words = text::words(&text::shorten(line));
+    let numbers = words.iter().filter(|word| word.chars().all(char::is_numeric)).count();
+    let is_no_name = words.iter().any(|word| is_in(NO_NAME_WORDS, word))
+        || (numbers > 1 && line.contains(' '))
+        || line.contains(':')
+        || line.starts_with("sep=");
+    !line.contains('@') && (is_no_name || has_only_title_words(line))
+}
+
+fn has_only_title_words(line: &str) -> bool {
+    let words = text::words(&text::shorten(line));
+    let is_a_title_word = |word: &String| is_in(TITLE_WORDS, word) || is_in(NO_NAME_WORDS, word);
     let is_a_filler =
-        |word: &str| is_in(TITLE_FILLERS, word) || word.len() == 1 || word.contains(char::is_numeric);
-    let has_title_words = words.iter().any(|word| is_in(TITLE_WORDS, word))
-        && words.iter().all(|word| is_in(TITLE_WORDS, word) || is_a_filler(word));
-    let is_no_name = words.iter().any(|word| is_in(NO_NAME_WORDS, word));
-    !line.contains('@') && (is_no_name || has_title_words || line.contains(':') || line.starts_with("sep="))
+        |word: &String| is_in(TITLE_FILLERS, word) || word.len() == 1 || word.contains(char::is_numeric);
+    words.iter().any(is_a_title_word) && words.iter().all(|word| is_a_title_word(word) || is_a_filler(word))
 }
 
 fn is_in(list: &str, word: &str) -> bool {

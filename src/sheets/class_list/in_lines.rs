@@ -21,13 +21,16 @@ pub fn read(table: &Table, has_a_header: bool, starts_with_a_student: bool) -> R
     let leading = lines.iter().take_while(|line| has_a_digit(line)).count();
     let are_titles = leading * 2 < lines.len() && !lines[leading..].iter().any(has_a_digit);
 
+    let has_a_plain_line = lines.iter().any(|line| name_in(line).is_some() || line.contains('@'));
+
     let mut list = ClassList::default();
     let mut left_out = Vec::new();
     let mut reading = "It has a name on each line.";
     for (index, (row, typed)) in rows.iter().zip(&lines).enumerate() {
         let entry = |name, id| Entry { line: row.line, id, name, section: String::new() };
+        // If every line has columns, a word such as `Science` in one of them does not make it a title.
         if (are_titles && index < leading)
-            || people::is_no_name(typed)
+            || (has_a_plain_line && people::is_no_name(typed))
             || (has_a_header && row.repeats(table.header()))
         {
             left_out.push(typed.clone());

@@ -5,7 +5,7 @@ use crate::{sheets::SheetError, text};
 
 pub const MAX_STUDENTS: usize = 5000;
 pub const MAX_CELL_CHARS: usize = 200;
-const LEFT_OUT_SHOWN: usize = 5;
+const ROWS_SHOWN: usize = 5;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
@@ -44,11 +44,20 @@ impl ClassList {
 
     pub(super) fn describe(&mut self, reading: &str, left_out: &[String]) {
         self.reading = reading.into();
-        if !left_out.is_empty() {
-            let shown: Vec<String> =
-                left_out.iter().take(LEFT_OUT_SHOWN).map(|row| text::quote(row)).collect();
-            let more = if left_out.len() > LEFT_OUT_SHOWN { ", and more" } else { "" };
-            self.reading += &format!(" Left out, as no student: {}{more}.", shown.join(", "));
+        self.mention("Left out, as no student", left_out);
+        // Among students who have ids, a line without one may be a note.
+        let without_an_id = self.entries.iter().filter(|entry| entry.id.is_empty());
+        let without_an_id: Vec<String> = without_an_id.map(|entry| entry.name.clone()).collect();
+        if without_an_id.len() * 2 <= self.entries.len() {
+            self.mention("Taken for students, though they have no id", &without_an_id);
+        }
+    }
+
+    fn mention(&mut self, what: &str, rows: &[String]) {
+        if !rows.is_empty() {
+            let shown: Vec<String> = rows.iter().take(ROWS_SHOWN).map(|row| text::quote(row)).collect();
+            let more = if rows.len() > ROWS_SHOWN { ", and more" } else { "" };
+            self.reading += &format!(" {what}: {}{more}.", shown.join(", "));
         }
     }
 }

@@ -122,6 +122,7 @@ fn headings_that_are_not_understood_are_never_passed_over() {
         "Name:,Dr Roe\nEtunimi,Sukunimi\nAda,King",
         "Nimi\nAda King\nSam Lee\nJo Roe",
         "Sukunimi, Etunimi\nKing, Ada, 7",
+        "Ada King,Computer Science\nSam Lee,Computer Science",
     ] {
         assert!(summary(source).contains("--columns name="), "{source}: {}", summary(source));
     }
@@ -175,6 +176,8 @@ fn every_part_of_a_name_is_kept_and_no_second_list_is_lost() {
 fn a_title_or_a_second_row_of_headings_is_no_student() {
     for source in [
         "Name:,Jo Park,Class:,5\nName,ID\nAda King,7\n",
+        "Name,Jo Park,Class,5\nName,ID\nAda King,7\n",
+        "Name,ID,Lab\nManual Posting,,\nPunkte,,10\nTuesday,,\nAda King,7,3\nNumber of students,1,\nPage 1 of 1,,\n",
         "Name,ID\n\"(last, first)\",(number)\nAda King,7\n",
         "Name,ID\nStudent name,Student number\nAda King,7\n",
         "Student,,ID\nFirst,Last,\nAda,King,7\n",
@@ -212,4 +215,16 @@ fn a_student_may_have_a_row_for_each_section_and_no_id_yet() {
     let source =
         "Name,ID,Section\nAda,7,Lab A\nSam,N/A,Lab A\nAda,7,Lecture\nSam,#N/A,\nAda,7,Lecture\nJo,-,";
     assert_eq!(summary(source), "[7|Ada|Lab A, Lecture][|Sam|Lab A][|Sam|][|Jo|]");
+}
+
+#[test]
+fn a_row_that_cannot_be_told_from_a_student_is_pointed_out() {
+    for (source, expected) in [
+        ("Data Structures\nAda King\nSam Lee", "The first student is \"Data Structures\"."),
+        ("Name,ID\nAda King,7\nLate adds,\nSam Lee,8", "though they have no id: \"Late adds\"."),
+    ] {
+        let table = Table::read(source.as_bytes(), &Default::default(), &[]).unwrap();
+        let reading = read(&table, &ColumnChoice::default()).unwrap().reading;
+        assert!(reading.ends_with(expected), "{reading}");
+    }
 }

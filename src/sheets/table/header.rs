@@ -12,7 +12,7 @@ use crate::{
 
 pub const ROWS_SEARCHED: usize = 20;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Header {
     /// The index of the header among the rows.
     pub row: usize,
@@ -40,7 +40,13 @@ pub fn find(rows: &[Row], chosen: &[String]) -> Header {
         let row = &rows[header.row];
         (!starts_with_a_label(row), header.known_headings, row.filled_count(), Reverse(header.row))
     };
-    candidates.max_by_key(likelihood).unwrap_or_default()
+    let candidates: Vec<Header> = candidates.collect();
+    let best = candidates.iter().copied().max_by_key(likelihood).unwrap_or_default();
+    // A title such as `Name,Jo Park,Class,5` has headings too, but no student's row below it has as many.
+    match candidates.get(best.row + 1) {
+        Some(&below) if below.known_headings >= best.known_headings.max(2) => below,
+        Some(_) | None => best,
+    }
 }
 
 /// In a title such as `Name:,Jo Park,Class:,5`, a known word is the label of the value beside it.
