@@ -3,7 +3,7 @@
 use super::table::{self, COMMANDS, Group, Spec};
 use crate::{
     bot::strategy::Strategy,
-    hall::Scene,
+    hall::{RaceKind, Scene},
     protocol::{ErrorCode, Refusal},
     puzzle::{Board, Kind, Rule},
     session::{Act, Place},
@@ -68,6 +68,7 @@ pub fn rules(board: &Board) -> Wording {
 
 /// Returns help for the reader's place: the actions on offer, then the always-allowed commands that suit it.
 pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
+    let race_kind = scene.race.as_ref().map(|race| race.head.kind);
     let (before, others): (String, &[&str]) = match (scene.place, &scene.own) {
         (Place::Outside, _) => ("The door is closed.".into(), &["login", "resume", "teacher", "quit"]),
         (_, Some(game)) => (rules(&game.board).to_string(), &["look", "screen"]),
@@ -80,9 +81,10 @@ pub fn here(scene: &Scene, teacher: bool, may_log_in: bool) -> Help {
             &["who", "games", "top", "screen", "quit"],
         ),
         _ if scene.controls.is_some() => ("You control what you are watching.".into(), &[]),
-        (Place::Waiting | Place::Watching, _) if scene.race.is_some() => {
+        (Place::Waiting | Place::Watching, _) if race_kind == Some(RaceKind::Race) => {
             ("The race's host can add, start and end.".into(), &[])
         }
+        (Place::Waiting, _) => ("You both get the same board, and the first to solve it wins.".into(), &[]),
         _ => ("You are watching.".into(), &["games", "screen"]),
     };
     let mut listed = if may_log_in && scene.place == Place::Lobby { rows(&["login"]) } else { Vec::new() };

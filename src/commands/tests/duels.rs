@@ -292,3 +292,12 @@ fn in_plain_text_a_duel_ends_with_both_boards_and_the_score() {
         ending.ends_with("Bob wins the duel. Score: Bob 1, Ada 0.\r\nType again for a rematch.\r\nlobby> ")
     );
 }
+
+#[test]
+fn help_in_a_duels_countdown_speaks_of_no_host() {
+    let (mut hall, mut ada, mut bob) = ada_and_bob();
+    hall.ok(&mut ada, "challenge Bob");
+    hall.ok(&mut bob, "accept");
+    let help = hall.send(&mut bob, "help");
+    assert!(help.contains("the first to solve it wins") && !help.contains("host"), "{help}");
+}

@@ -229,3 +229,15 @@ fn the_standings_of_21_and_the_progress_of_30_fit_a_window_of_24_lines() {
         assert_eq!(standings.contains("... and 10 more"), !is_whole);
     }
 }
+
+#[test]
+fn watch_does_not_show_the_game_that_it_gives_up() {
+    let mut hall = TestHall::new();
+    let mut bob = hall.guest(&["name Bob", "play lights 9"]);
+    hall.pass(1.0);
+    let mut ada = hall.guest(&["name Ada", "play lights 9"]);
+    assert_eq!(hall.ok(&mut ada, "watch")["game"]["player"], "Bob");
+    hall.ok(&mut ada, "leave");
+    hall.pass(1.0);
+    assert!(hall.ok(&mut bob, "watch")["game"].is_null());
+}

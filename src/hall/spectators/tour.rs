@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use crate::{
     game::{GameState, Now, Snapshot, Time},
     hall::RoomView,
+    session::{Activity, Target},
 };
 
 /// How long the tour keeps showing a game that has ended.
@@ -44,7 +45,11 @@ impl Tour {
         {
             return false;
         }
-        let candidates = view.games_to_feature().take(GAMES_CONSIDERED);
+        // A player who has just turned to the tour is about to give up their own game.
+        let is_touring =
+            |player| view.member(player).is_some_and(|it| it.activity() == Activity::Watching(Target::Tour));
+        let candidates =
+            view.games_to_feature().filter(|game| !is_touring(game.state().mover.id)).take(GAMES_CONSIDERED);
         let best = candidates
             .max_by_key(|game| (appeal(game.state(), now), std::cmp::Reverse(game.state().idle(now))));
         if let Some(shown) = &shown
