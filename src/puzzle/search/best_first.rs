@@ -3,30 +3,34 @@
 use super::{
     Dropped, Problem, StepOutcome, Stepper, Tally,
     node::{Node, NodeId, ROOT},
-    queue::{Queue, Queued},
+    queue::{BucketQueue, HeapQueue, Queue, Queued},
     tree::{Reached, Tree},
 };
 
-pub struct BestFirst<P: Problem> {
+pub struct BestFirst<P: Problem, Q> {
     reached: Tree<P>,
-    queue: Queue,
+    queue: Q,
     /// How many entries in the queue are out of date, because their board has been queued again.
     outdated: usize,
     counts_g: bool,
 }
 
-impl<P: Problem> BestFirst<P> {
+impl<P: Problem> BestFirst<P, BucketQueue> {
     pub fn a_star(problem: &P) -> Self {
         Self::new(problem, true)
     }
+}
 
+impl<P: Problem> BestFirst<P, HeapQueue> {
     pub fn greedy(problem: &P) -> Self {
         Self::new(problem, false)
     }
+}
 
+impl<P: Problem, Q: Queue> BestFirst<P, Q> {
     fn new(problem: &P, counts_g: bool) -> Self {
         let reached = Tree::new(problem);
-        let mut search = Self { reached, queue: Queue::default(), outdated: 0, counts_g };
+        let mut search = Self { reached, queue: Q::default(), outdated: 0, counts_g };
         search.enqueue(ROOT, 0, problem.estimate(problem.start()));
         search
     }
@@ -49,7 +53,7 @@ impl<P: Problem> BestFirst<P> {
     }
 }
 
-impl<P: Problem> Stepper<P> for BestFirst<P> {
+impl<P: Problem, Q: Queue> Stepper<P> for BestFirst<P, Q> {
     #[inline]
     fn step(&mut self, problem: &P, tally: &mut Tally<P::State>, max_boards: usize) -> StepOutcome {
         let Some((parent, h)) = self.dequeue() else { return StepOutcome::Exhausted };

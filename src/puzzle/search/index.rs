@@ -109,7 +109,7 @@ impl Chains {
     fn find<State: Copy + Eq + Hash>(&mut self, nodes: &[Node<State>], state: State) -> Option<NodeId> {
         if nodes.len() > 2 * self.newest.len() {
             self.newest = vec![NO_NODE; CHAINS.max(4 * nodes.len()).next_power_of_two()];
-            self.older.clear();
+            self.older = Vec::with_capacity(self.newest.len());
         }
         let last_chain = self.newest.len() - 1;
         let chain = |state: State| hash(state) as usize & last_chain;

@@ -1,94 +1,167 @@
-//! The queue of best-first search: lowest f first, then highest g, then the earliest queued.
+//! The queues of best-first search. Each gives the lowest f first, then the highest g, then the earliest queued.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::node::NodeId;
 
 /// A board as it was queued.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Queued {
     pub board: NodeId,
     pub f: u32,
     pub g: u32,
 }
 
-struct Entry {
-    board: NodeId,
-    /// The next entry in the same bucket, unless this one is the last.
-    next: u32,
+pub trait Queue: Default + Send + 'static {
+    fn len(&self) -> usize;
+    fn bytes(&self) -> usize;
+    fn push(&mut self, queued: Queued);
+    fn pop(&mut self) -> Option<Queued>;
+    /// Lists the boards in the order in which [`Self::pop`] would return them.
+    fn in_order(&self) -> impl Iterator<Item = Queued>;
 }
 
-/// Entries with the same f and g, linked from the earliest.
-#[derive(Clone, Copy)]
-struct Bucket {
-    /// The bucket's priority, highest first: the complement of f in the upper half, and g in the lower.
-    rank: u64,
-    first: u32,
-    last: u32,
-}
-
-/// A queue with a bucket for each pair of f and g. Few pairs wait at any time, so this is quicker than a heap.
+/// A queue for any f and g, which a greedy search needs, since its g can reach many thousands.
 #[derive(Default)]
-pub struct Queue {
-    /// The buckets in order, with the best last. No bucket is empty.
-    buckets: Vec<Bucket>,
+pub struct HeapQueue {
+    heap: BinaryHeap<(Reverse<u32>, u32, Reverse<u32>, NodeId)>,
+    pushed: u32,
+}
+
+impl Queue for HeapQueue {
+    fn len(&self) -> usize {
+        self.heap.len()
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(self.heap.as_slice())
+    }
+
+    fn push(&mut self, Queued { board, f, g }: Queued) {
+        self.heap.push((Reverse(f), g, Reverse(self.pushed), board));
+        self.pushed += 1;
+    }
+
+    fn pop(&mut self) -> Option<Queued> {
+        let (Reverse(f), g, _, board) = self.heap.pop()?;
+        Some(Queued { board, f, g })
+    }
+
+    fn in_order(&self) -> impl Iterator<Item = Queued> {
+        let mut rest = Self { heap: self.heap.clone(), pushed: self.pushed };
+        std::iter::from_fn(move || rest.pop())
+    }
+}
+
+/// A queue with a bucket for every f and g, which is quicker than a heap where both are small, as they are in A*.
+pub struct BucketQueue {
+    /// The buckets by f, and then by g.
+    buckets: Vec<Vec<Bucket>>,
+    /// No board that waits has a lower f.
+    lowest_f: usize,
     entries: Vec<Entry>,
     len: usize,
 }
 
-impl Queue {
+/// The entries with one f and g, linked from the earliest.
+#[derive(Clone, Copy)]
+struct Bucket {
+    first: u32,
+    last: u32,
+}
+
+struct Entry {
+    board: NodeId,
+    next: u32,
+}
+
+/// The first entry holds no board. It ends every bucket, and takes the link when a new bucket gets its first entry.
+const NO_ENTRY: u32 = 0;
+const EMPTY: Bucket = Bucket { first: NO_ENTRY, last: NO_ENTRY };
+const FIRST_CAPACITY: usize = 1024;
+
+impl Default for BucketQueue {
+    fn default() -> Self {
+        let mut entries = Vec::with_capacity(FIRST_CAPACITY);
+        entries.push(Entry { board: 0, next: NO_ENTRY });
+        Self { buckets: Vec::new(), lowest_f: usize::MAX, entries, len: 0 }
+    }
+}
+
+impl Queue for BucketQueue {
     #[inline]
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.len
     }
 
-    pub fn bytes(&self) -> usize {
-        self.entries.len() * size_of::<Entry>() + self.buckets.len() * size_of::<Bucket>()
+    fn bytes(&self) -> usize {
+        size_of_val(&self.entries[..]) + self.buckets.iter().map(|by_g| size_of_val(&by_g[..])).sum::<usize>()
     }
 
     #[inline(always)]
-    pub fn push(&mut self, Queued { board, f, g }: Queued) {
-        let rank = u64::from(!f) << 32 | u64::from(g);
-        let entry = self.entries.len() as u32;
-        self.entries.push(Entry { board, next: entry });
+    fn push(&mut self, Queued { board, f, g }: Queued) {
+        let (f, g) = (f as usize, g as usize);
+        while self.buckets.len() <= f {
+            self.buckets.push(Vec::new());
+        }
+        let by_g = &mut self.buckets[f];
+        while by_g.len() <= g {
+            by_g.push(EMPTY);
+        }
+        let (bucket, entry) = (by_g[g], self.entries.len() as u32);
+        self.entries.push(Entry { board, next: NO_ENTRY });
+        self.entries[bucket.last as usize].next = entry;
+        by_g[g] = Bucket { first: if bucket.first == NO_ENTRY { entry } else { bucket.first }, last: entry };
+        self.lowest_f = self.lowest_f.min(f);
         self.len += 1;
-        // A new board is mostly among the best, so a walk from that end is quicker than a binary search.
-        let place = self.buckets.iter().rposition(|bucket| bucket.rank < rank).map_or(0, |worse| worse + 1);
-        match self.buckets.get_mut(place) {
-            Some(bucket) if bucket.rank == rank => {
-                self.entries[bucket.last as usize].next = entry;
-                bucket.last = entry;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Queued> {
+        loop {
+            let by_g = self.buckets.get_mut(self.lowest_f)?;
+            match by_g.last_mut() {
+                None => self.lowest_f += 1,
+                Some(Bucket { first: NO_ENTRY, .. }) => _ = by_g.pop(),
+                Some(bucket) => {
+                    let Entry { board, next } = self.entries[bucket.first as usize];
+                    bucket.first = next;
+                    self.len -= 1;
+                    return Some(Queued { board, f: self.lowest_f as u32, g: by_g.len() as u32 - 1 });
+                }
             }
-            Some(_) | None => self.buckets.insert(place, Bucket { rank, first: entry, last: entry }),
         }
     }
 
-    #[inline]
-    fn queued(&self, bucket: Bucket, entry: u32) -> Queued {
-        Queued {
-            board: self.entries[entry as usize].board,
-            f: !(bucket.rank >> 32) as u32,
-            g: bucket.rank as u32,
-        }
-    }
-
-    /// Lists the boards in the order in which [`Self::pop`] would return them.
-    pub fn in_order(&self) -> impl Iterator<Item = Queued> {
-        self.buckets.iter().rev().flat_map(move |&bucket| {
-            let behind = move |&entry: &u32| {
-                if entry == bucket.last { None } else { Some(self.entries[entry as usize].next) }
-            };
-            std::iter::successors(Some(bucket.first), behind).map(move |entry| self.queued(bucket, entry))
+    fn in_order(&self) -> impl Iterator<Item = Queued> {
+        let buckets = self.buckets.iter().enumerate().flat_map(|(f, by_g)| {
+            by_g.iter().enumerate().rev().map(move |(g, bucket)| (f as u32, g as u32, bucket.first))
+        });
+        buckets.flat_map(move |(f, g, mut next)| {
+            std::iter::from_fn(move || {
+                let entry = self.entries.get(next as usize).filter(|_| next != NO_ENTRY)?;
+                next = entry.next;
+                Some(Queued { board: entry.board, f, g })
+            })
         })
     }
+}
 
-    #[inline]
-    pub fn pop(&mut self) -> Option<Queued> {
-        let best = self.buckets.last_mut()?;
-        let taken = *best;
-        best.first = self.entries[taken.first as usize].next;
-        if taken.first == taken.last {
-            self.buckets.pop();
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(100))]
+
+    #[test]
+    fn both_queues_keep_one_order(steps in proptest::collection::vec((0..3, 0..4_u32, 0..4_u32), 60)) {
+        let (mut buckets, mut heap) = (BucketQueue::default(), HeapQueue::default());
+        for (board, (action, f, g)) in (0..).zip(steps) {
+            if action == 0 {
+                assert!(buckets.pop() == heap.pop());
+            } else {
+                buckets.push(Queued { board, f, g });
+                heap.push(Queued { board, f, g });
+            }
+            assert!(buckets.len() == heap.len() && buckets.in_order().eq(heap.in_order()));
         }
-        self.len -= 1;
-        Some(self.queued(taken, taken.first))
     }
 }

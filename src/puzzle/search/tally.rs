@@ -38,7 +38,7 @@ impl Depths {
         self.halvings += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, depth: u32) {
         while self.band_of(depth) >= self.bands.len() {
             if self.bands.len() == MAX_BANDS {
@@ -69,7 +69,7 @@ impl<State> Tally<State> {
     }
 
     /// Counts a board as expanded, when the search begins on its successors.
-    #[inline]
+    #[inline(always)]
     pub fn expand(&mut self, state: State, g: u32) {
         self.expanded += 1;
         self.depths.count(g);
