@@ -28,8 +28,7 @@ impl<P: Problem> Stepper<P> for BreadthFirst<P> {
         self.next += 1;
         let node = self.reached.node(parent);
         tally.expand(node.state, node.g);
-        for &mv in problem.moves(node.state) {
-            let child = problem.after(node.state, mv);
+        for (mv, child) in problem.children(node.state) {
             tally.generate();
             if problem.is_goal(child) {
                 let mut path = self.reached.path_to(parent, problem);

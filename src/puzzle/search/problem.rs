@@ -14,12 +14,15 @@ pub trait Problem: Send + 'static {
     /// Returns the moves that can be made, in the order in which they are tried.
     fn moves(&self, state: Self::State) -> &[Move];
     fn after(&self, state: Self::State, mv: Move) -> Self::State;
+    /// Returns each move with the state after it.
+    fn children(&self, state: Self::State) -> impl Iterator<Item = (Move, Self::State)> {
+        self.moves(state).iter().map(move |&mv| (mv, self.after(state, mv)))
+    }
     /// Returns the textbook's h, which is never more than the moves that are left. A blind search always has 0.
     fn estimate(&self, state: Self::State) -> u32;
     /// Returns the state after each move, with its h. Knowing the h of `state` can make that quicker.
     fn successors(&self, state: Self::State, _estimate: u32) -> impl Iterator<Item = (Self::State, u32)> {
-        let children = self.moves(state).iter().map(move |&mv| self.after(state, mv));
-        children.map(|child| (child, self.estimate(child)))
+        self.children(state).map(|(_, child)| (child, self.estimate(child)))
     }
     /// Counts the ranks, if the puzzle is small enough for a bit for each of its boards.
     fn ranks(&self) -> Option<usize>;

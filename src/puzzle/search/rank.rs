@@ -8,6 +8,8 @@ pub const CELLS: usize = 9;
 /// The ways to choose three tiles out of nine.
 const SETS: usize = 84;
 const ORDERS: usize = 6;
+/// The ways to split nine tiles into three sets.
+const SPLITS: usize = RANKS / (ORDERS * ORDERS * ORDERS);
 
 #[derive(Clone, Copy)]
 struct Triple {
@@ -30,8 +32,10 @@ pub fn of_tiles(packed: u64) -> usize {
     let triple = |shift: u32| TABLES.triples[(packed >> shift) as usize & 0xfff];
     let (first, second, third) = (triple(0), triple(12), triple(24));
     let split = usize::from(TABLES.splits[usize::from(first.set) * SETS + usize::from(second.set)]);
-    ((split * ORDERS + usize::from(first.order)) * ORDERS + usize::from(second.order)) * ORDERS
-        + usize::from(third.order)
+    // The split comes last from memory, so the orders are combined while it is on its way.
+    let orders =
+        (usize::from(first.order) * ORDERS + usize::from(second.order)) * ORDERS + usize::from(third.order);
+    orders * SPLITS + split
 }
 
 const fn tables() -> Tables {

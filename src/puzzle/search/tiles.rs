@@ -104,8 +104,8 @@ pub struct Tiles<C> {
     homes: Vec<(usize, usize)>,
     /// What each tile adds to the estimate, for each cell that it may be in.
     costs: Vec<[u8; MAX_CELLS]>,
-    /// The cells that the blank can go to from each cell, in the order of `moves`.
-    neighbours: Vec<Vec<usize>>,
+    /// The moves again, each with the cell that it takes the blank to.
+    exits: Vec<Vec<(Move, u8)>>,
     /// A board of under nine cells is ranked as if the higher tiles stood behind it, in order.
     padding: u64,
 }
@@ -119,13 +119,13 @@ impl<C: Cells> Tiles<C> {
             homes[usize::from(tile)] = size.locate(cell);
         }
         let mut moves = Vec::new();
-        let mut neighbours = Vec::new();
+        let mut exits = Vec::new();
         let mut costs = vec![[0; MAX_CELLS]; size.cells()];
         for (cell, costs) in costs.iter_mut().enumerate() {
             let ways = order.directions().into_iter().filter(|&way| size.neighbour(cell, way).is_some());
             moves.push(ways.map(Move::from).collect());
-            neighbours
-                .push(order.directions().into_iter().filter_map(|way| size.neighbour(cell, way)).collect());
+            let exit = |way: Direction| Some((way.into(), size.neighbour(cell, way)? as u8));
+            exits.push(order.directions().into_iter().filter_map(exit).collect());
             let (row, col) = size.locate(cell);
             for (tile, home) in homes.iter().enumerate() {
                 let away = row.abs_diff(home.0) + col.abs_diff(home.1);
@@ -145,7 +145,7 @@ impl<C: Cells> Tiles<C> {
             Direction::Right => 1,
         });
         let padding = (size.cells()..rank::CELLS).map(|cell| (cell as u64) << (4 * cell)).sum();
-        Self { padding, start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs, neighbours }
+        Self { padding, start, goal: C::new(&goal), size, heuristic, moves, steps, homes, costs, exits }
     }
 
     fn sum_of_costs(&self, tiles: C) -> u32 {
@@ -207,6 +207,11 @@ impl<C: Cells> Problem for Tiles<C> {
         tiles.slid(tiles.blank().wrapping_add_signed(self.steps[Direction::from(mv) as usize]))
     }
 
+    #[inline(always)]
+    fn children(&self, tiles: C) -> impl Iterator<Item = (Move, C)> {
+        self.exits[tiles.blank()].iter().map(move |&(mv, cell)| (mv, tiles.slid(cell.into())))
+    }
+
     #[inline]
     fn estimate(&self, tiles: C) -> u32 {
         match self.heuristic {
@@ -222,7 +227,8 @@ impl<C: Cells> Problem for Tiles<C> {
     fn successors(&self, tiles: C, estimate: u32) -> impl Iterator<Item = (C, u32)> {
         let blank = tiles.blank();
         let costs_there = &self.costs[blank];
-        self.neighbours[blank].iter().map(move |&cell| {
+        self.exits[blank].iter().map(move |&(_, cell)| {
+            let cell = usize::from(cell);
             let (tile, child) = (tiles.tile(cell), tiles.slid(cell));
             if self.heuristic == Some(Heuristic::Conflicts) {
                 return (child, self.estimate(child));
