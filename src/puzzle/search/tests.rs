@@ -184,3 +184,22 @@ fn the_first_board_that_waits_is_the_one_that_is_expanded_next() {
         }
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(100))]
+
+    #[test]
+    fn both_queues_keep_one_order(steps in proptest::collection::vec((0..3, 0..4_u32, 0..4_u32), 60)) {
+        use queue::{BucketQueue, HeapQueue, Queue, Queued};
+        let (mut buckets, mut heap) = (BucketQueue::default(), HeapQueue::default());
+        for (board, (action, f, g)) in (0..).zip(steps) {
+            if action == 0 {
+                assert!(buckets.pop() == heap.pop());
+            } else {
+                buckets.push(Queued { board, f, g });
+                heap.push(Queued { board, f, g });
+            }
+            assert!(buckets.len() == heap.len() && buckets.in_order().eq(heap.in_order()));
+        }
+    }
+}
