@@ -15,12 +15,13 @@ fn a_lesson_goes_on_after_a_kill_or_a_stop() {
         let mut class: Vec<_> =
             (0..30).map(|seat| server.client(&[&format!("name s{seat}"), "play", "1"])).collect();
         let resumptions: Vec<String> = class.iter_mut().map(|student| student.resumption()).collect();
-        class[0].ok("4");
         for line in ["mute s1", "set hints off", "set door off", "rename s2 Sam"] {
             teacher.ok(line);
         }
+        class[0].ok("4");
         if is_killed {
-            eventually(|| export(data.path(), "--all").contains("Sam"));
+            // The win shows that all before it is saved. The new name would not, since an earlier save may write it.
+            eventually(|| export(data.path(), "").contains(",solved,"));
             server.kill();
         } else {
             server.shut_down();
