@@ -101,14 +101,14 @@ pub struct ListedRoom {
 pub struct ListedAssignment {
     pub plan: Plan,
     pub task: Task,
-    /// Only a teacher is told how many have a record on it.
+    /// The number of people who have worked on the assignment, which only a teacher is told.
     pub takers: Option<usize>,
 }
 
 pub struct ClassProgress {
     pub plan: Plan,
     pub listed: Vec<Progress>,
-    /// These two cover everyone, listed or not.
+    /// The counts and the total cover the whole class, even where the list had to be cut short.
     pub counts: [(Stage, usize); 4],
     pub total: usize,
 }

@@ -26,7 +26,7 @@ pub enum Group {
     Records,
     /// Students are not told of these commands until there is a second room.
     Rooms,
-    /// These commands are forbidden to everyone but a teacher.
+    /// Only a teacher may use the commands of this group.
     Teacher,
 }
 

@@ -20,7 +20,7 @@ pub enum Nature {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AddressHash(pub u64);
 
-/// Where a player comes from. A house bot has the origin of whoever started it.
+/// Who is behind a player: their address, their login and their role. A house bot takes these from its owner.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Origin {
     pub address: AddressHash,

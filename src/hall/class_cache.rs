@@ -2,7 +2,7 @@
 
 use crate::course::AssignmentId;
 
-/// While this stays the same, so does the progress of everyone who belongs to a room.
+/// The key of a cached value. The progress of a room's class cannot change unless one of these fields does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ClassVersion {
     pub(super) assignment: Option<AssignmentId>,

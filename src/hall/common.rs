@@ -62,11 +62,12 @@ pub struct Common {
     pub last_race: u64,
     last_bot_group: u64,
     pub effects: Vec<Effect>,
-    /// These wait for the store.
+    /// The games and races that have ended are kept here until the next save.
     pub outcomes: Vec<Finished>,
-    /// In a hall that grades a bot, the attempts that have ended wait here for the grader.
+    /// A hall that grades a student's bot keeps each ended game here, with its illegal moves, for the grader to read.
     pub ended_attempts: Vec<(Arc<Snapshot>, IllegalMoves)>,
-    /// These private races have lost a player whom they need. Ending one moves people, so it waits until this move is done.
+    /// A private race, such as a duel, is listed here when a player whom it needs has left. `Hall::settle` ends it,
+    /// since ending it at once would start one change of state inside another.
     pub deserted_races: Vec<(RoomId, RaceId)>,
 }
 

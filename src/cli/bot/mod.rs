@@ -25,7 +25,7 @@ use crate::{
     text,
 };
 
-/// Of the bots that one command starts, only this many print their progress, which would otherwise bury the warnings.
+/// At most this many bots of one command print their progress, since more would bury the warnings.
 const BOTS_THAT_SPEAK: usize = 50;
 /// Waiting bots get this long to quit after Ctrl-C.
 const STOP_TIME: Duration = Duration::from_secs(2);

@@ -17,7 +17,7 @@ use crate::{
     text::advised,
 };
 
-/// For boards of one's own that would otherwise be dealt without a proven par.
+/// Students' own boards must all have one par, so they get this par where a random deal would have no proven one.
 const LARGE_PAR: u32 = 30;
 
 pub fn assign(hall: &mut Hall, asker: &Asker, assign: Assign) -> Handled {
