@@ -13,12 +13,15 @@ const POINTS_LABELS: &str = "pointspossible possiblepoints points maxpoints maxi
 /// A line with any of these words is a title or a summary.
 const NO_NAME_WORDS: &str = "totals average class section roster names students participants attendance gradebook \
     semester avg highest lowest minimum stdev deviation deadline programming computing computer introduction intro \
-    science university instructor posting printed exported generated";
+    science university instructor posting printed exported generated structures algorithms software engineering \
+    fundamentals foundations principles systems mathematics intelligence informatics informatik programmierung \
+    programmation programacion programmeren solving oriented development department lecture tutorial seminar \
+    workshop waitlist enrolled enrolment enrollment withdrawn dropped auditors";
 /// A title or a summary may have one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
 const TITLE_WORDS: &str = "total mean median course group lab list term period std due monday tuesday wednesday \
-    thursday friday";
+    thursday friday python java data maths math adds additions notes";
 const TITLE_FILLERS: &str = "dev standard date score student number count overall of the for and spring summer fall \
-    autumn winter";
+    autumn winter morning afternoon evening late first year basics advanced discrete";
 
 const MISSING_IDS: &str = "n/a n.a. - -- ? none null tbd unknown";
 

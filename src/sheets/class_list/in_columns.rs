@@ -84,9 +84,6 @@ pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<C
         };
         return Err(SheetError::at(row.line, cause));
     }
-    if !no_header {
-        check_first_is_a_student(&list.entries)?;
-    }
     let heading = |column: Option<usize>| column.map_or("", |column| header.cell(column));
     let shown =
         |column: Option<usize>| column.map_or("none".into(), |column| text::quote(header.cell(column)));
@@ -145,17 +142,4 @@ fn check_name_is_whole(table: &Table, columns: &PeopleColumns) -> Result<(), She
         text::quote(header.cell(name))
     );
     Err(SheetError::at(header.line, cause))
-}
-
-/// Refuses what may be the header again in another language, which shows in a word above the numbers of the ids.
-fn check_first_is_a_student(entries: &[Entry]) -> Result<(), SheetError> {
-    let is_a_number = |entry: &Entry| entry.id.parse::<u128>().is_ok();
-    let [first, rest @ ..] = entries else { return Ok(()) };
-    let is_a_word = first.id.contains(char::is_alphabetic) && !first.id.contains(char::is_numeric);
-    if !is_a_word || rest.len() < 2 || !rest.iter().all(is_a_number) {
-        return Ok(());
-    }
-    let (name, id) = (text::quote(&first.name), text::quote(&first.id));
-    let cause = format!("{name} may be a heading or a student. Delete the row, or else the id {id}.");
-    Err(SheetError::at(first.line, cause))
 }

@@ -9,11 +9,7 @@ use crate::{
     text::{self, advised},
 };
 
-/// With this many whole names below it, a first line of one word may well be a heading.
-const NAMES_THAT_CAST_DOUBT: usize = 3;
-const MAX_TITLE_LINES: usize = 3;
-
-pub fn read(table: &Table, has_a_header: bool, starts_with_a_student: bool) -> Result<ClassList, SheetError> {
+pub fn read(table: &Table, has_a_header: bool) -> Result<ClassList, SheetError> {
     let rows = if has_a_header { table.body() } else { table.rows() };
     let lines: Vec<String> = rows.iter().map(|row| table.line_of(row)).collect();
     // A line such as `CS 5, Fall 2026` is a title if it stands above names that have no digits.
@@ -51,31 +47,10 @@ pub fn read(table: &Table, has_a_header: bool, starts_with_a_student: bool) -> R
     }
     let mut reading = reading.to_owned();
     if let Some(first) = list.entries.first().filter(|it| it.id.is_empty() && !has_a_header) {
-        let line = text::quote(&first.name);
-        if !starts_with_a_student && starts_in_doubt(&list.entries) {
-            let cause = format!(
-                "{line} may be a heading or a student. Put the line \"Name\" above the first student."
-            );
-            return Err(SheetError::at(first.line, advised(cause, format!("Or add --columns name={line}."))));
-        }
-        reading += &format!(" The first student is {line}.");
+        reading += &format!(" The first student is {}.", text::quote(&first.name));
     }
     list.describe(&reading, &left_out);
     Ok(list)
-}
-
-/// Says whether the start of a list differs from the rest: by one word above whole names, or by a gap below it.
-fn starts_in_doubt(entries: &[Entry]) -> bool {
-    let [first, rest @ ..] = entries else { return false };
-    let whole_names = rest.iter().filter(|other| other.name.contains(' ') || !other.id.is_empty()).count();
-    let is_one_word = !first.name.contains(' ') && whole_names * 10 >= rest.len() * 9;
-
-    // Blank lines also part groups, but those are of much the same size.
-    let mut blocks = entries.chunk_by(|upper, lower| lower.line <= upper.line + 1).map(<[Entry]>::len);
-    let (first_block, longest_other) = (blocks.next().unwrap_or(0), blocks.max().unwrap_or(0));
-    let stands_apart = first_block <= MAX_TITLE_LINES && longest_other > first_block + 1;
-
-    stands_apart || (is_one_word && rest.len() >= NAMES_THAT_CAST_DOUBT)
 }
 
 /// Gives `None` if the line has columns.

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod choice;
+mod doubt;
 mod in_columns;
 mod in_lines;
 mod list;
@@ -23,8 +24,9 @@ pub fn read(table: &Table, choice: &ColumnChoice) -> Result<ClassList, SheetErro
     let mut list = if has_a_header && (table.is_a_workbook() || table.header().width() > 1) {
         in_columns::read(table, &columns, choice.no_header)?
     } else {
-        in_lines::read(table, has_a_header && !choice.no_header, choice.no_header)?
+        in_lines::read(table, has_a_header && !choice.no_header)?
     };
+    doubt::check(&list.entries, has_a_header || choice.no_header)?;
     if choice.id.as_deref() == Some("") {
         for entry in &mut list.entries {
             entry.id.clear();

@@ -186,16 +186,26 @@ fn a_title_or_a_second_row_of_headings_is_no_student() {
     ] {
         assert_eq!(summary(source), "[7|Ada King|]", "{source}");
     }
-    assert_eq!(summary("Intro to Programming\nMs Roe's class\nAda King"), "[|Ada King|]");
+    for title in
+        ["Intro to Programming\nMs Roe's class", "Data Structures", "Advanced Python", "Monday Morning"]
+    {
+        assert_eq!(summary(&format!("{title}\nAda King")), "[|Ada King|]", "{title}");
+    }
+    assert_eq!(summary("Name,ID\nAda King,7\nLate Adds,\nJo Java,"), "[7|Ada King|][|Jo Java|]");
 }
 
 #[test]
-fn a_first_line_that_may_be_no_student_is_asked_about() {
+fn a_row_that_may_be_no_student_is_asked_about() {
     let names = "Ada King\nSam Lee\nJo Roe\nAl Doe\n";
     for (source, cause) in [
         (format!("Ohjelmoinnin perusteet\n\n{names}"), "line 1: \"Ohjelmoinnin perusteet\" may be"),
         (format!("Puzzles Galore\nDr Voss\n\n{names}"), "line 1: \"Puzzles Galore\" may be"),
         (format!("Oppilas\nSukarno\n{}", names.repeat(3)), "line 1: \"Oppilas\" may be"),
+        ("Oppilas\nAda King\nSam Lee".into(), "line 1: \"Oppilas\" may be"),
+        (format!("Oppilaan nimi\n{names}"), "line 1: \"Oppilaan nimi\" may be"),
+        (format!("Name\n{names}\nTiistain ryhmä\n{names}"), "line 7: \"Tiistain ryhmä\" may be"),
+        ("Name,ID\nAda King,7\nJoined in May too,\nSam Lee,8".into(), "line 3: \"Joined in May too\" may be"),
+        ("Name,ID\nAda King,7\nSam Lee,8\nYhteensä,".into(), "line 4: \"Yhteensä\" may be"),
         ("Name,ID\nNimi,Numero\nAda King,7\nSam Lee,8".into(), "line 2: \"Nimi\" may be"),
         ("Student Name,,ID\nAda,King,7\nSam,Lee,8".into(), "line 1: the column after \"Student Name\""),
     ] {
@@ -211,6 +221,21 @@ fn a_first_line_that_may_be_no_student_is_asked_about() {
 }
 
 #[test]
+fn one_unusual_thing_about_a_student_casts_no_doubt() {
+    for (source, students) in [
+        ("Ada King\nSukarno\nSam lee\nJo Roe\nAl Doe", 5),
+        ("ada king\nsam lee\njo roe", 3),
+        ("Wit, Jan de\nKing, Ada\nLee, Sam", 3),
+        ("Luc d'Arc\nAda King\nSam Lee", 3),
+        ("Name\nSukarno\nAda King\nSam Lee", 3),
+        ("Name,ID\nSukarno,6\nAda King,7\nSam Lee,8\nJo Roe,", 4),
+        ("Name,ID,Section\nAda King,7,A\nSam Lee,8,A\nSukarno,,A", 3),
+    ] {
+        assert_eq!(summary(source).matches('[').count(), students, "{source}: {}", summary(source));
+    }
+}
+
+#[test]
 fn a_student_may_have_a_row_for_each_section_and_no_id_yet() {
     let source =
         "Name,ID,Section\nAda,7,Lab A\nSam,N/A,Lab A\nAda,7,Lecture\nSam,#N/A,\nAda,7,Lecture\nJo,-,";
@@ -220,8 +245,8 @@ fn a_student_may_have_a_row_for_each_section_and_no_id_yet() {
 #[test]
 fn a_row_that_cannot_be_told_from_a_student_is_pointed_out() {
     for (source, expected) in [
-        ("Data Structures\nAda King\nSam Lee", "The first student is \"Data Structures\"."),
-        ("Name,ID\nAda King,7\nLate adds,\nSam Lee,8", "though they have no id: \"Late adds\"."),
+        ("Alan Turing\nAda King\nSam Lee", "The first student is \"Alan Turing\"."),
+        ("Name,ID\nAda King,7\nJo Roe,\nSam Lee,8", "though they have no id: \"Jo Roe\"."),
     ] {
         let table = Table::read(source.as_bytes(), &Default::default(), &[]).unwrap();
         let reading = read(&table, &ColumnChoice::default()).unwrap().reading;
