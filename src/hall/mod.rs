@@ -65,7 +65,7 @@ pub use overview::{Opponent, Overview};
 pub use people::{
     Named, People,
     connections::{Cost, Irreversible, Link},
-    members::{Member, Naming, SavedMember},
+    members::{Member, Mute, Naming, SavedMember},
     names::{MAX_NAME_CHARS, Name, Names},
 };
 pub use progress::{Class, Progress};

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Action, Clock, GameRecord, GameState, Person, RaceId, RoomId, Status, Time},
-    hall::{Changes, Lesson, Naming, Saved, SavedMember, SavedRoom},
+    hall::{Changes, Lesson, Mute, Naming, Saved, SavedMember, SavedRoom},
     puzzle::Move,
 };
 
@@ -84,7 +84,7 @@ fn write_member(database: &Connection, member: &SavedMember) -> rusqlite::Result
             member.player.is_bot(),
             member.token.to_string(),
             naming_name(member.naming),
-            member.muted,
+            member.mute as u8,
             member.away_since.map(rows::micros),
             rows::student_of(&member.player),
             origin.address.0 as i64,
@@ -191,7 +191,7 @@ fn member(row: &Row) -> rusqlite::Result<SavedMember> {
         race: rows::optional_number(row, "race")?.map(RaceId),
         token: rows::token(row, "token")?,
         naming: naming.unwrap_or(Naming::Generated),
-        muted: row.get("muted")?,
+        mute: Mute::from_repr(row.get("muted")?).unwrap_or(Mute::Own),
         away_since: rows::optional_number(row, "away_since")?.map(Time::from_micros),
     })
 }

@@ -69,6 +69,19 @@ fn no_guest_can_have_a_students_name() {
 }
 
 #[test]
+fn a_muted_student_who_logs_out_stays_muted_across_a_restart_and_the_next_to_log_in_is_not() {
+    let (mut hall, logins) = class();
+    let mut guest = hall.guest(&[&logins[0]]);
+    hall.teacher_who(&["mute ada byron"]);
+    guest.token = hall.ok(&mut guest, "logout")["token"].as_str().unwrap().into();
+    hall.restart(5);
+    let mut guest = hall.resume(&guest);
+    hall.refuses(&mut guest, "say hi", "forbidden");
+    hall.ok(&mut guest, &logins[1]);
+    hall.ok(&mut guest, "say hi");
+}
+
+#[test]
 fn a_mute_a_kick_and_a_new_name_outlast_logging_in_again() {
     let (mut hall, logins) = class();
     let mut teacher = hall.teacher();

@@ -35,18 +35,14 @@ pub enum Naming {
     Fixed,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Mute {
-    Off,
-    Own,
+/// The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
+#[repr(u8)]
+pub enum Mute {
+    Off = 0,
+    Own = 1,
     /// The person who was muted has logged out, and this guest may be they or the next at that computer.
-    Inherited,
-}
-
-impl From<bool> for Mute {
-    fn from(is_muted: bool) -> Self {
-        if is_muted { Self::Own } else { Self::Off }
-    }
+    Inherited = 2,
 }
 
 /// The part of a member that survives a restart.
@@ -56,7 +52,7 @@ pub struct SavedMember {
     pub room: RoomId,
     pub token: Token,
     pub naming: Naming,
-    pub muted: bool,
+    pub mute: Mute,
     pub away_since: Option<Time>,
     /// The member's race, which a restart would cut off.
     pub race: Option<RaceId>,
@@ -175,7 +171,7 @@ impl Member {
             room: self.room,
             token: self.token,
             naming: self.naming,
-            muted: self.has_own_mute(),
+            mute: self.mute,
             away_since: self.away_since(),
             race: self.cut_off_race.or(self.activity.race()),
         })
@@ -237,13 +233,13 @@ impl Members {
     }
 
     fn insert(&mut self, saved: SavedMember, presence: Presence, activity: Activity) {
-        let SavedMember { player, room, token, naming, muted, race, .. } = saved;
+        let SavedMember { player, room, token, naming, mute, race, .. } = saved;
         let member = Member {
             player,
             room,
             token,
             naming,
-            mute: muted.into(),
+            mute,
             has_stored_games: matches!(presence, Presence::Away(_)),
             presence,
             activity,
@@ -273,7 +269,7 @@ impl Members {
             room,
             token,
             naming: Naming::Generated,
-            muted: false,
+            mute: Mute::Off,
             away_since: None,
             race: None,
         };
@@ -398,12 +394,12 @@ impl Members {
 
     pub fn set_muted(&mut self, id: PlayerId, muted: bool) {
         if let Some(member) = self.change(id) {
-            member.mute = muted.into();
+            member.mute = if muted { Mute::Own } else { Mute::Off };
         }
     }
 
     pub fn inherit_mute(&mut self, id: PlayerId) {
-        if let Some(member) = self.members.get_mut(&id) {
+        if let Some(member) = self.change(id) {
             member.mute = Mute::Inherited;
         }
     }

@@ -18,7 +18,7 @@ fn only_what_changed_is_saved_again() {
     members.remove(PlayerId(3));
     let unsaved = members.take_unsaved();
     let mut muted: Vec<_> =
-        unsaved.iter().map(|(id, saved)| (id.0, saved.as_ref().map(|it| it.muted))).collect();
+        unsaved.iter().map(|(id, saved)| (id.0, saved.as_ref().map(|it| it.mute == Mute::Own))).collect();
     muted.sort_unstable();
     assert_eq!(muted, [(2, Some(true)), (3, None)]);
 }
