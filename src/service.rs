@@ -8,9 +8,9 @@ use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
 use crate::{
     bot::strategy::Strategy,
-    game::{QuotaOwner, RoomId},
+    game::RoomId,
     hall::{Directions, Hall, Settings, actions::house_bots, saving},
-    puzzle::{Dice, Shape},
+    puzzle::Dice,
     server::{
         self, Shared, Worker,
         config::{Config, DEFAULT_SSH_PORT, DEFAULT_WEB_PORT},
@@ -68,8 +68,6 @@ impl Server {
             .map_err(|error| StartError(error.to_string()))?;
         let worker =
             Worker::start().map_err(|error| StartError(format!("cannot start a thread: {error}")))?;
-        // The first student should not wait for the 8-puzzle's table.
-        worker.submit(QuotaOwner::Teacher, |_| Ok(_ = Shape::SLIDE.goal().highest_par()), || true);
 
         let mut dice = Dice::new(config.seed.unwrap_or_else(|| rand::rng().random()));
         let from_folder =

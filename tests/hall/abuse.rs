@@ -33,8 +33,7 @@ const FLOODS: [&str; 8] = [
 /// Asserts that a player can play on during the attack, and that memory stays bounded. `attack` gets a function that
 /// says whether to go on.
 fn withstands(server: &TestServer, attack: impl Fn(&mut dyn FnMut() -> bool) + Sync) {
-    // The search tables are a one-off cost, so they are built before the baseline.
-    let mut ada = server.client(&["name ada", "play slide 4x4 seed warm", "hint", "play lights:000000"]);
+    let mut ada = server.client(&["name ada", "play lights:000000"]);
     let (before, done, started) = (server.memory(), AtomicBool::new(false), std::sync::Barrier::new(2));
     let after = std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -130,7 +129,7 @@ fn connecting_and_dropping() {
 
 #[test]
 fn floods_of_everything_that_costs_others_something() {
-    let server = TestServer::start();
+    let server = TestServer::with_search_tables();
     withstands(&server, |go_on| {
         let mut streams = FLOODS.map(|_| server.client(&[]).stream);
         streams.iter().for_each(impatient);
@@ -145,7 +144,7 @@ fn floods_of_everything_that_costs_others_something() {
 
 #[test]
 fn the_same_through_the_websocket() {
-    let server = TestServer::start();
+    let server = TestServer::with_search_tables();
     withstands(&server, |go_on| {
         let lines = FLOODS.map(|flood| flood.lines().map(Message::text).collect::<Vec<_>>());
         let unread = [

@@ -33,7 +33,7 @@ fn the_teacher_gets_into_a_full_hall_and_clears_it_with_one_command() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs a second loopback address")]
 fn the_teacher_and_the_class_get_searches_while_a_flood_waits_for_its_own() {
-    let server = TestServer::start();
+    let server = TestServer::with_search_tables();
     let mut flood: Vec<Wire> = (0..200).map(|_| from_elsewhere(&server)).collect();
     for wire in &mut flood {
         wire.ok("play slide:0,12,9,13/15,11,10,14/3,7,2,5/4,8,6,1");

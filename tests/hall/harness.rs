@@ -107,6 +107,13 @@ impl TestServer {
         Self::with(&[])
     }
 
+    /// Starts a server that has built the 15-puzzle's tables, so that their time and memory count in no test.
+    pub fn with_search_tables() -> Self {
+        let server = Self::start();
+        server.client(&["play slide 4x4 seed warm"]).push(|push| push["game"]["par"].is_u64());
+        server
+    }
+
     /// Starts a server on a data folder that outlasts it.
     pub fn on(data: &Path) -> Self {
         Self::run(serving(data).args(["--teacher-key", KEY]))

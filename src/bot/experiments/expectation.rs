@@ -4,7 +4,7 @@
 //! h is 0 at the goal. Every move can be taken back, so these equations are symmetric and positive
 //! definite, and conjugate gradients solve them in a few hundred passes.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::puzzle::{Board, Request};
 
@@ -13,7 +13,7 @@ const MAX_PASSES: usize = 20_000;
 
 /// The move graph of all boards that can reach the goal. The goal is board 0.
 struct Graph {
-    numbers: HashMap<Board, u32>,
+    numbers: FxHashMap<Board, u32>,
     distances: Vec<u32>,
     /// Board i's neighbours are `neighbours[starts[i]..starts[i + 1]]`.
     neighbours: Vec<u32>,
@@ -24,7 +24,7 @@ impl Graph {
     fn around(goal: Board) -> Self {
         let mut boards = vec![goal];
         let mut graph = Self {
-            numbers: HashMap::from([(goal, 0)]),
+            numbers: FxHashMap::from_iter([(goal, 0)]),
             distances: vec![0],
             neighbours: Vec::new(),
             starts: vec![0],

@@ -1,6 +1,9 @@
 //! Random commands, disconnects and restarts from many connections must never break the hall.
 
-use proptest::prelude::*;
+use proptest::{
+    prelude::*,
+    test_runner::{RngSeed, TestCaseResult, TestRunner},
+};
 
 use super::harness::{Guest, TestHall};
 use crate::{
@@ -158,90 +161,111 @@ fn send_within_room(hall: &mut TestHall, guests: &mut [Guest], sender: usize, li
     reply
 }
 
+/// This is the slowest test by far, so its 200 cases are shared out between threads.
+#[test]
+fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone() {
+    std::thread::scope(|scope| {
+        for seed in 0..4 {
+            scope.spawn(move || {
+                let config = ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..seeded(50) };
+                let lesson = (prop::collection::vec(step(), 300), (12..200_u16, 5..60_u16));
+                TestRunner::new(config).run(&lesson, |(steps, window)| play_lesson(steps, window)).unwrap();
+            });
+        }
+    });
+}
+
+fn play_lesson(steps: Vec<Step>, window: (u16, u16)) -> TestCaseResult {
+    let mut hall = TestHall::with(|settings| settings.hold = std::time::Duration::from_secs(20));
+    let logins = hall.enrol("name,section\nAda,A\nBob,B\nCy,");
+    hall.teacher_who(&["room A", "room B", "quit"]);
+    let mut guests: Vec<Guest> = (0..GUESTS).map(|_| hall.arrive()).collect();
+    for (guest, room) in guests.iter_mut().zip(["A", "A", "B"]) {
+        hall.ok(guest, &format!("room {room}"));
+    }
+    let mut tokens = Vec::new();
+    let mut wall = hall.wall();
+    let mut screens = [(80, 24), window].map(|window| {
+        let mut screen = Screen::new(false, Time::ZERO);
+        screen.configure(ScreenOptions { ascii: Some(window.0 % 2 == 1), window: Some(window) });
+        screen
+    });
+    for (number, step) in steps.into_iter().enumerate() {
+        match step {
+            Step::Send(guest, line) => {
+                let reply = send_within_room(&mut hall, &mut guests, guest, line);
+                prop_assert!(guest == 0 || reply.lines().count() == 1, "{line}: {reply}");
+            }
+            Step::Drop(guest) => hall.drop_connection(&guests[guest]),
+            Step::Resume(guest, token) => {
+                _ = hall.send(
+                    &mut guests[guest],
+                    &format!("resume {}", tokens.get(token).unwrap_or(&String::new())),
+                )
+            }
+            Step::Wait(seconds) => hall.pass(seconds),
+            Step::Login(guest, student) => _ = hall.send(&mut guests[guest], &logins[student]),
+            Step::Save => _ = hall.save(),
+            Step::Restart { clean } => {
+                let inside = |guest: &Guest| {
+                    hall.core.people().member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token)
+                };
+                let returning: Vec<_> = guests.iter().map(inside).collect();
+                if clean {
+                    saving::close(&mut hall.core);
+                }
+                let before = lasting(&hall.core);
+                hall.restart(5);
+                let after = lasting(&hall.core);
+                prop_assert_eq!(after.iter().zip(&before).find(|(after, before)| after != before), None);
+                prop_assert_eq!(after.len(), before.len());
+                guests = (0..GUESTS).map(|_| hall.arrive()).collect();
+                wall = hall.wall();
+                // The last guest comes back without the token.
+                for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
+                    if let Some(token) = token {
+                        hall.ok(guest, &format!("resume {token}"));
+                    }
+                }
+            }
+        }
+        for (index, guest) in guests.iter_mut().enumerate() {
+            // A guest who has become a wall is replaced now and then, or soon nobody would be left to play.
+            if hall.core.people().member_on(guest.link.id).is_none() && number % 10 == 0 {
+                hall.drop_connection(guest);
+            }
+            if guest.link.wakeup.farewell().is_some() {
+                *guest = hall.arrive();
+            }
+            if !tokens.contains(&guest.token) {
+                tokens.push(guest.token.clone());
+            }
+            // One guest reads plain text, and another never reads at all.
+            match index {
+                0 => guest.view = View::Plain(Default::default()),
+                1 => continue,
+                _ => {}
+            }
+            hall.pushed(guest);
+        }
+        hall.pushed(&mut wall);
+        // Each screen shows every guest and the wall in turn, so a scene is also drawn over whatever came before.
+        for (index, screen) in screens.iter_mut().enumerate() {
+            hall.draw(guests.get((number + index) % (GUESTS + 1)).unwrap_or(&wall), screen);
+        }
+        invariants::assert_invariants(&hall.core);
+    }
+    guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));
+    for room in hall.core.rooms().ids() {
+        assigning::set_switch(&mut hall.core, room, Switch::Play, true);
+    }
+    hall.pass(700.0);
+    invariants::assert_empty(&hall.core);
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
-
-    #[test]
-    fn the_hall_keeps_its_invariants_and_empties_when_all_have_gone(steps in prop::collection::vec(step(), 300), window in (12..200_u16, 5..60_u16)) {
-        let mut hall = TestHall::with(|settings| settings.hold = std::time::Duration::from_secs(20));
-        let logins = hall.enrol("name,section\nAda,A\nBob,B\nCy,");
-        hall.teacher_who(&["room A", "room B", "quit"]);
-        let mut guests: Vec<Guest> = (0..GUESTS).map(|_| hall.arrive()).collect();
-        for (guest, room) in guests.iter_mut().zip(["A", "A", "B"]) {
-            hall.ok(guest, &format!("room {room}"));
-        }
-        let mut tokens = Vec::new();
-        let mut wall = hall.wall();
-        let mut screens = [(80, 24), window].map(|window| {
-            let mut screen = Screen::new(false, Time::ZERO);
-            screen.configure(ScreenOptions { ascii: Some(window.0 % 2 == 1), window: Some(window) });
-            screen
-        });
-        for (number, step) in steps.into_iter().enumerate() {
-            match step {
-                Step::Send(guest, line) => {
-                    let reply = send_within_room(&mut hall, &mut guests, guest, line);
-                    prop_assert!(guest == 0 || reply.lines().count() == 1, "{line}: {reply}");
-                }
-                Step::Drop(guest) => hall.drop_connection(&guests[guest]),
-                Step::Resume(guest, token) => _ = hall.send(&mut guests[guest], &format!("resume {}", tokens.get(token).unwrap_or(&String::new()))),
-                Step::Wait(seconds) => hall.pass(seconds),
-                Step::Login(guest, student) => _ = hall.send(&mut guests[guest], &logins[student]),
-                Step::Save => _ = hall.save(),
-                Step::Restart { clean } => {
-                    let inside = |guest: &Guest| hall.core.people().member_on(guest.link.id).filter(|it| it.is_inside()).map(Member::token);
-                    let returning: Vec<_> = guests.iter().map(inside).collect();
-                    if clean {
-                        saving::close(&mut hall.core);
-                    }
-                    let before = lasting(&hall.core);
-                    hall.restart(5);
-                    let after = lasting(&hall.core);
-                    prop_assert_eq!(after.iter().zip(&before).find(|(after, before)| after != before), None);
-                    prop_assert_eq!(after.len(), before.len());
-                    guests = (0..GUESTS).map(|_| hall.arrive()).collect();
-                    wall = hall.wall();
-                    // The last guest comes back without the token.
-                    for (guest, token) in guests.iter_mut().zip(returning).take(GUESTS - 1) {
-                        if let Some(token) = token {
-                            hall.ok(guest, &format!("resume {token}"));
-                        }
-                    }
-                }
-            }
-            for (index, guest) in guests.iter_mut().enumerate() {
-                // A guest who has become a wall is replaced now and then, or soon nobody would be left to play.
-                if hall.core.people().member_on(guest.link.id).is_none() && number % 10 == 0 {
-                    hall.drop_connection(guest);
-                }
-                if guest.link.wakeup.farewell().is_some() {
-                    *guest = hall.arrive();
-                }
-                if !tokens.contains(&guest.token) {
-                    tokens.push(guest.token.clone());
-                }
-                // One guest reads plain text, and another never reads at all.
-                match index {
-                    0 => guest.view = View::Plain(Default::default()),
-                    1 => continue,
-                    _ => {}
-                }
-                hall.pushed(guest);
-            }
-            hall.pushed(&mut wall);
-            // Each screen shows every guest and the wall in turn, so a scene is also drawn over whatever came before.
-            for (index, screen) in screens.iter_mut().enumerate() {
-                hall.draw(guests.get((number + index) % (GUESTS + 1)).unwrap_or(&wall), screen);
-            }
-            invariants::assert_invariants(&hall.core);
-        }
-        guests.iter().chain([&wall]).for_each(|guest| hall.drop_connection(guest));
-        for room in hall.core.rooms().ids() {
-            assigning::set_switch(&mut hall.core, room, Switch::Play, true);
-        }
-        hall.pass(700.0);
-        invariants::assert_empty(&hall.core);
-    }
 
     #[test]
     fn case_spaces_and_invisible_characters_change_nothing(line in prop::sample::select(LINES), gap in "[ \t\u{a0}]{1,3}") {

@@ -1,6 +1,8 @@
 //! Solves any size the way a person does: finish the top row or the left column, and never touch it again.
 
-use std::collections::{HashMap, VecDeque, hash_map::Entry};
+use std::collections::{VecDeque, hash_map::Entry};
+
+use rustc_hash::FxHashMap;
 
 use super::{MAX_CELLS, Slide};
 use crate::puzzle::{Direction, Move, Puzzle};
@@ -64,7 +66,8 @@ impl Solver {
         for (place, (tile, _)) in start[1..].iter_mut().zip(targets) {
             *place = self.board.tiles().iter().position(|found| found == tile).unwrap_or(0) as u8;
         }
-        let mut came_from: HashMap<Places, Option<(Places, Direction)>> = HashMap::from([(start, None)]);
+        let mut came_from: FxHashMap<Places, Option<(Places, Direction)>> =
+            FxHashMap::from_iter([(start, None)]);
         let mut queue = VecDeque::from([start]);
         while let Some(places) = queue.pop_front() {
             if places[1..].iter().zip(targets).all(|(place, (_, cell))| place == cell) {

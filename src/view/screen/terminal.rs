@@ -69,7 +69,7 @@ impl Terminal {
         for ((number, row), drawn) in (1..).zip(frame).zip(&mut self.drawn) {
             let hash = FxBuildHasher.hash_one(row);
             if std::mem::replace(drawn, hash) != hash {
-                _ = write!(rows, "\x1b[{number};1H{}\x1b[K", row.trim_end());
+                _ = write!(rows, "\x1b[{number};1H{}\x1b[K", row.trim_ascii_end());
             }
         }
         if !rows.is_empty() {
