@@ -37,7 +37,8 @@ const HEADINGS: [(Role, &str); 10] = [
     ),
     (
         Role::GivenName,
-        "firstname givenname first forename givennames firstnames forenames fname vorname prenom nombre nombres voornaam nome",
+        "firstname givenname first forename givennames firstnames forenames fname vorname prenom nombre nombres voornaam \
+         roepnaam voornamen nome",
     ),
     (
         Role::FamilyName,
@@ -50,7 +51,9 @@ const HEADINGS: [(Role, &str); 10] = [
     (
         Role::Id,
         "id idnumber orgdefinedid studentid studentnumber studentno sisuserid userid idnummer \
-         numerodidentification numerodeid sid idno matrikelnummer studentnummer",
+         numerodidentification numerodeid sid idno matrikelnummer studentnummer sisid studentnr matrikelnr \
+         matrnr matricno matricnumber matriculationnumber rollno rollnumber regno registrationno registrationnumber \
+         admissionno admissionnumber netudiant noetudiant numeroetudiant numerodetudiant matricola matricula dni",
     ),
     (
         Role::Login,
@@ -107,7 +110,7 @@ pub fn split_maximum(heading: &str) -> Option<(&str, &str)> {
     let (number, unit) = (&heading[before.len()..end], text::plain(&heading[end..]));
     let before = before.trim_end_matches([' ', ':']);
     let mut title = None;
-    for word in ["out of", "max.", "max", "/"] {
+    for word in ["out of", "max.", "max", "sur", "von", "/"] {
         let Some((start, rest)) = before.split_at_checked(before.len().saturating_sub(word.len())) else {
             continue;
         };
@@ -125,4 +128,25 @@ pub fn split_maximum(heading: &str) -> Option<(&str, &str)> {
         Some(_) | None => return None,
     };
     Some((title.trim_end_matches([' ', '(', '[']), number))
+}
+
+/// Gives the number that a heading such as `Lab 2 (20)` or `Lab 2 [20]` ends in, which may be its maximum.
+pub fn bracketed_number(heading: &str) -> Option<&str> {
+    let (_, number) = heading.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+    Some(number)
+}
+
+pub fn is_a_percentage(heading: &str) -> bool {
+    let folded = text::fold(heading);
+    let endings = [
+        "(%)",
+        "[%]",
+        " %",
+        "(percentage)",
+        "(prozentsatz)",
+        "(pourcentage)",
+        "(porcentaje)",
+        "(percentuale)",
+    ];
+    endings.iter().any(|ending| folded.ends_with(ending))
 }

@@ -3,6 +3,7 @@
 pub mod class_list;
 pub mod gradebook;
 mod headings;
+pub mod maxima;
 mod numbers;
 mod people;
 mod problem;

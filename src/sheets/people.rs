@@ -9,19 +9,20 @@ use crate::text;
 /// What stands in place of a name in the row that says what each column is out of.
 const POINTS_LABELS: &str = "pointspossible possiblepoints points maxpoints maximumpoints maximum maxmarks \
     maximummarks maxscore maximumscore maxgrade maximumgrade outof moglichepunkte punktemoglich maxpunkte pointspossibles puntosposibles \
-    mogelijkepunten punkte puntos punten";
+    marksavailable bareme mogelijkepunten punkte puntos punten";
 /// A line with any of these words is a title or a summary.
 const NO_NAME_WORDS: &str = "totals average class section roster names students participants attendance gradebook \
     semester avg highest lowest minimum stdev deviation deadline programming computing computer introduction intro \
     science university instructor posting printed exported generated structures algorithms software engineering \
     fundamentals foundations principles systems mathematics intelligence informatics informatik programmierung \
     programmation programacion programmeren solving oriented development department lecture tutorial seminar \
-    workshop waitlist enrolled enrolment enrollment withdrawn dropped auditors";
+    workshop waitlist enrolled enrolment enrollment withdrawn dropped auditors team signature weighting \
+    moyenne durchschnitt mittelwert gemiddelde promedio anzahl summe gesamt totaal";
 /// A title or a summary may have one of these words, and otherwise only numbers, letters and [`TITLE_FILLERS`].
 const TITLE_WORDS: &str = "total mean median course group lab list term period std due monday tuesday wednesday \
-    thursday friday python java data maths math adds additions notes";
+    thursday friday python java data maths math adds additions notes weight males females boys girls";
 const TITLE_FILLERS: &str = "dev standard date score student number count overall of the for and spring summer fall \
-    autumn winter morning afternoon evening late first year basics advanced discrete";
+    autumn winter morning afternoon evening late first year basics advanced discrete am pm uhr marks points";
 
 const MISSING_IDS: &str = "n/a n.a. - -- ? none null tbd unknown";
 
@@ -100,10 +101,16 @@ impl PeopleColumns {
         let name = if self.name.is_empty() { row.cell(0).into() } else { self.name_in(row) };
         let identifier = self.identifier_in(row);
         let is_staff = self.capacity.is_some_and(|column| is_staff(row.cell(column)));
-        let has_headings = !self.name.is_empty()
-            && self.name.iter().all(|&column| is_a_heading(row.cell(column)))
-            && !identifier.is_some_and(|id| id.contains(char::is_numeric));
-        if is_the_test_student(&name) || is_staff || has_headings {
+        let has_no_number = !identifier.is_some_and(|id| id.contains(char::is_numeric));
+        let has_headings = has_no_number
+            && !self.name.is_empty()
+            && self.name.iter().all(|&column| is_a_heading(row.cell(column)));
+        // A summary may have its figure in a column of the name.
+        let has_a_figure = self.name.iter().any(|&column| row.cell(column).parse::<u32>().is_ok());
+        let is_a_summary = has_no_number
+            && has_a_figure
+            && identifier.map_or(name.contains(char::is_alphabetic), is_a_title);
+        if is_the_test_student(&name) || is_staff || has_headings || is_a_summary {
             return RowKind::Other;
         }
         // A label stands where the name or the id would, and the other of the two is then empty.

@@ -1,5 +1,7 @@
 //! Reads marks back, from the marker's sheet as the teacher has edited it, or from a report.
 
+use std::collections::HashSet;
+
 use strum::IntoEnumIterator;
 
 use crate::{
@@ -9,8 +11,8 @@ use crate::{
     },
     sheets::{
         PeopleColumns, Points, Row, RowKind, SheetError, Table,
-        gradebook::{Mark, Marks, Score},
-        id_key,
+        gradebook::{FIRST_COLUMNS, Mark, Marks, Score},
+        id_key, maxima,
     },
     text,
 };
@@ -19,6 +21,7 @@ use crate::{
 const SCALED: [&str; 4] = ["score", "solved", "atpar", "assisted"];
 /// How far a score may differ from the sum of its lines, each of which was rounded on its own.
 const ROUNDING: f64 = 0.05;
+const MIN_ID_DIGITS: usize = 5;
 
 struct MarksSheet<'a> {
     table: &'a Table,
@@ -42,7 +45,7 @@ pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError
     let find = |heading: &str| header.column_called(heading);
     let people = PeopleColumns::find(header);
     let name = find("student").or(find("name"));
-    let id = find("id").or(people.identifiers.first().copied());
+    let id = find("id").or(people.identifiers.first().copied()).or_else(|| unnamed_ids(table));
     let (submission, player) = (find("submission"), find("player"));
     if name.or(id).is_none() && people.name.is_empty() {
         return Err(SheetError::at(header.line, table.missing_column("student")));
@@ -60,14 +63,18 @@ pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError
     };
     let is_used =
         |&column: &usize| from.is_none() && table.body().iter().any(|row| !row.cell(column).is_empty());
-    let beside = Some(score + 1).filter(|&column| table.has_maxima_in(column));
+    let beside = Some(score + 1).filter(|&column| maxima::are_in(table, column));
     let out_of = find("out_of").filter(|_| has_its_scale).or(beside);
     let sheet = MarksSheet {
         table,
         is_a_report,
         score,
         out_of,
-        maximum: if find("out_of").is_none() { table.maximum_of(score, table.points_row()) } else { None },
+        maximum: if find("out_of").is_none() {
+            maxima::of_column(table, score, maxima::points_row(table))
+        } else {
+            None
+        },
         style: find("style").filter(is_used),
         status: find("status"),
         started: find("started"),
@@ -99,6 +106,19 @@ pub fn read_marks(table: &Table, from: Option<&str>) -> Result<Marks, SheetError
         marks.rows.push(Mark { name: name.into(), id: id.into(), system, score, caution });
     }
     Ok(marks)
+}
+
+/// Finds ids under a heading that is not known, by their many digits, so that no namesake is taken for a student.
+fn unnamed_ids(table: &Table) -> Option<usize> {
+    let is_an_id = |cell: &str| {
+        !cell.contains([' ', '.', ','])
+            && cell.split(|c: char| !c.is_numeric()).any(|run| run.len() >= MIN_ID_DIGITS)
+    };
+    (0..table.header().width().min(FIRST_COLUMNS)).find(|&column| {
+        let ids: HashSet<&str> =
+            table.body().iter().map(|row| row.cell(column)).filter(|cell| is_an_id(cell)).collect();
+        ids.len() * 2 > table.body().len()
+    })
 }
 
 /// Finds the columns of a rubric's lines, and whether each must be filled. The sheet does not say what each line is

@@ -10,6 +10,8 @@ use crate::{
 };
 
 const MAX_TITLE_LINES: usize = 3;
+/// A count of students, which a summary may have in the column of ids, is no longer than this.
+const MAX_FIGURE_DIGITS: usize = 3;
 
 /// `start_is_known` says that a header or the teacher has settled where the students start.
 pub fn check(entries: &[Entry], start_is_known: bool) -> Result<(), SheetError> {
@@ -24,8 +26,15 @@ pub fn check(entries: &[Entry], start_is_known: bool) -> Result<(), SheetError> 
             advised(cause(remedy), format!("Or add --columns name={name}."))
         } else if index == 0 && habits.numeric_ids && is_a_word(&entry.id) {
             cause(&format!("Delete the row, or else the id {}.", text::quote(&entry.id))).into()
+        } else if index == 0 && is_unusual && text::plain(&entry.name) == "max" {
+            cause("Delete the row, or add the last name.").into()
         } else if is_unusual && habits.ids && entry.section.is_empty() {
             cause("Delete the row, or give it an id.").into()
+        } else if habits.long_ids
+            && (1..=MAX_FIGURE_DIGITS).contains(&entry.id.len())
+            && !has_two_words(&entry.name)
+        {
+            cause("Delete the row, or correct its id.").into()
         } else if is_unusual && heads_a_block(entries, index) {
             cause("Delete the row, or the empty one above it.").into()
         } else {
@@ -42,6 +51,7 @@ struct Habits {
     capitals: bool,
     ids: bool,
     numeric_ids: bool,
+    long_ids: bool,
 }
 
 impl Habits {
@@ -55,11 +65,12 @@ impl Habits {
             capitals: nearly_all(|entry| !ends_like_a_sentence(&entry.name)),
             ids: nearly_all(|entry| !entry.id.is_empty()),
             numeric_ids: nearly_all(|entry| entry.id.parse::<u128>().is_ok()),
+            long_ids: nearly_all(|entry| entry.id.len() > MAX_FIGURE_DIGITS + 1),
         }
     }
 
     fn are_broken_by(&self, entry: &Entry) -> bool {
-        let is_one_word = !entry.name.contains([' ', ',']);
+        let is_one_word = !has_two_words(&entry.name);
         entry.id.is_empty()
             && ((self.whole_names && is_one_word) || (self.capitals && ends_like_a_sentence(&entry.name)))
     }

@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     sheets::{
-        Row, SheetError, Table, headings,
+        Row, SheetError, Table,
+        headings::{self, Role},
         people::{PeopleColumns, RowKind, bare_id},
     },
-    text,
+    text::{self, advised},
 };
 
 /// Gives the columns that the teacher has chosen, or else those that the headings stand for.
@@ -66,7 +67,7 @@ pub fn read(table: &Table, columns: &PeopleColumns, no_header: bool) -> Result<C
             RowKind::Student if !name.is_empty() || !id.is_empty() => {}
             RowKind::Student | RowKind::Points | RowKind::Nobody => continue,
             RowKind::Other => {
-                left_out.push(if name.is_empty() { row.cell(0).into() } else { name });
+                left_out.push(if name.contains(char::is_alphabetic) { name } else { row.cell(0).into() });
                 continue;
             }
         }
@@ -120,20 +121,36 @@ fn check_is_one_list(table: &Table, columns: &PeopleColumns) -> Result<(), Sheet
     Err(SheetError::at(header.line, cause))
 }
 
-/// Refuses a name whose heading seems to have been merged over two columns, since only half of it would be read.
+/// Refuses a name whose other half seems to be in a column that has no heading, or one that is not known.
 fn check_name_is_whole(table: &Table, columns: &PeopleColumns) -> Result<(), SheetError> {
     let (header, body) = (table.header(), table.body());
     let [name] = columns.name[..] else { return Ok(()) };
-    let is_parted = |row: &&Row| {
-        let rest = row.cell(name + 1);
-        !row.cell(name).contains(' ')
-            && rest.starts_with(char::is_alphabetic)
-            && !rest.contains(char::is_numeric)
+    let may_hold_the_rest = |column: usize| {
+        let is_parted = |row: &&Row| {
+            let rest = row.cell(column);
+            !row.cell(name).contains(' ')
+                && rest.starts_with(char::is_alphabetic)
+                && !rest.contains(|c: char| c.is_numeric() || c == '@')
+        };
+        body.iter().filter(is_parted).count() * 2 > body.len()
     };
+    if let Some((Role::FamilyName, _)) = headings::meaning(header.cell(name)) {
+        let is_unknown = |&column: &usize| {
+            !header.cell(column).is_empty() && headings::meaning(header.cell(column)).is_none()
+        };
+        let mut nearby = (name.saturating_sub(2)..=name + 2).filter(is_unknown);
+        if let Some(other) = nearby.find(|&column| may_hold_the_rest(column)) {
+            let (given, family) = (header.cell(other), header.cell(name));
+            let cause = format!("{} may hold the rest of the name.", text::quote(given));
+            let advice =
+                format!("Name its columns, as in: --columns \"name={}+{family}\"", text::shorten(given));
+            return Err(SheetError::at(header.line, advised(cause, advice)));
+        }
+    }
     // In text, a cell beyond the header is the rest of a line such as `Lee, Sam`.
     let has_no_heading =
         header.cell(name + 1).is_empty() && (table.is_a_workbook() || name + 1 < header.width());
-    if !has_no_heading || body.iter().filter(is_parted).count() * 2 <= body.len() {
+    if !has_no_heading || !may_hold_the_rest(name + 1) {
         return Ok(());
     }
     let cause = format!(

@@ -1,5 +1,7 @@
 //! Reads a class list in which each line is `Sam Lee`, `Lee, Sam`, or email addresses.
 
+use std::ops::RangeInclusive;
+
 use super::{
     addresses,
     list::{ClassList, Entry},
@@ -9,9 +11,12 @@ use crate::{
     text::{self, advised},
 };
 
+const MIN_ID_DIGITS: usize = 4;
+const YEARS: RangeInclusive<u32> = 1990..=2099;
+
 pub fn read(table: &Table, has_a_header: bool) -> Result<ClassList, SheetError> {
     let rows = if has_a_header { table.body() } else { table.rows() };
-    let lines: Vec<String> = rows.iter().map(|row| table.line_of(row)).collect();
+    let lines: Vec<String> = rows.iter().map(|row| without_marker(&table.line_of(row)).into()).collect();
     // A line such as `CS 5, Fall 2026` is a title if it stands above names that have no digits.
     let has_a_digit = |line: &String| line.contains(char::is_numeric) && !line.contains('@');
     let leading = lines.iter().take_while(|line| has_a_digit(line)).count();
@@ -36,11 +41,12 @@ pub fn read(table: &Table, has_a_header: bool) -> Result<ClassList, SheetError> 
             }
             reading = "It has email addresses, which are used as the ids.";
         } else if let Some(name) = name_in(typed) {
-            list.add(entry(name, String::new()))?;
+            let (name, id) = split_id(&name);
+            list.add(entry(name, id))?;
         } else {
             let cause = advised(
                 "this is more than a name, and no heading that is known here says where the name is.",
-                "Name the headings, as in: --columns name=Given+Family,id=Number",
+                "Put a line of headings above the students, or name those that it has, as in: --columns name=Given+Family,id=Number",
             );
             return Err(SheetError::at(row.line, cause));
         }
@@ -51,6 +57,26 @@ pub fn read(table: &Table, has_a_header: bool) -> Result<ClassList, SheetError> 
     }
     list.describe(&reading, &left_out);
     Ok(list)
+}
+
+/// Takes off the `1.`, `2)` or bullet that a word processor puts before each item of a list.
+fn without_marker(line: &str) -> &str {
+    let Some((marker, rest)) = line.trim_start().split_once(char::is_whitespace) else { return line };
+    let is_a_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u16>().is_ok());
+    if is_a_number || ["•", "·", "◦", "-", "–", "*"].contains(&marker) { rest } else { line }
+}
+
+/// Parts `0042 Sam Lee` or `Sam Lee (0042)` into the name and the id, which is empty if the line has none.
+fn split_id(line: &str) -> (String, String) {
+    let last_first = line.rsplit_once(' ').map(|(name, word)| (word, name));
+    for (word, name) in line.split_once(' ').into_iter().chain(last_first) {
+        let id = word.trim_matches(['(', ')', '[', ']']);
+        let is_a_year = id.parse().is_ok_and(|year| YEARS.contains(&year));
+        if id.matches(char::is_numeric).count() >= MIN_ID_DIGITS && !is_a_year {
+            return (name.trim_matches([' ', '-', '–']).into(), id.into());
+        }
+    }
+    (line.into(), String::new())
 }
 
 /// Gives `None` if the line has columns.

@@ -221,6 +221,43 @@ fn a_row_that_may_be_no_student_is_asked_about() {
 }
 
 #[test]
+fn a_summary_or_a_group_is_no_student_in_whichever_columns_it_stands() {
+    for source in [
+        "Name,ID,HW\nWeight,,10%\nTotal marks,,20\nTuesday 10am,,\nWei Li,101,7",
+        "ID,Surname,Forename\n101,Li,Wei\nTotal,2,",
+        "Name;Vorname;Matrikelnr.\nLi;Wei;101\nKöpfe;2;",
+        "N° étudiant;NOM;Prénom\n101;Li;Wei\n;Moyenne;",
+        "No.,Name,Matric No\n1,Wei Li,101\n,Lecturer's signature,",
+    ] {
+        assert_eq!(summary(source), "[101|Wei Li|]", "{source}");
+    }
+    assert_eq!(summary("Red Team\nWei Li\n\nBlue Team\nJo Roe"), "[|Wei Li|][|Jo Roe|]");
+    for source in ["Name,ID\nWei Li,20241\nJo Roe,20242\nMiehiä,5", "Name,Lab\nMax,20\nWei Li,\nJo Roe,"] {
+        assert!(summary(source).contains("may be a heading or a student"), "{source}");
+    }
+}
+
+#[test]
+fn a_plain_list_may_have_numbers_bullets_and_ids() {
+    for source in ["CS 5\n1. Wei Li\n2. Jo Roe", "1)\tWei Li\n2)\tJo Roe", "• Wei Li\n• Jo Roe"] {
+        assert_eq!(summary(source), "[|Wei Li|][|Jo Roe|]", "{source}");
+    }
+    for source in
+        ["0041 Wei Li\n0042 Jo Roe", "1. Wei Li (0041)\n2. Jo Roe (0042)", "Wei Li - 0041\nJo Roe - 0042"]
+    {
+        assert_eq!(summary(source), "[0041|Wei Li|][0042|Jo Roe|]", "{source}");
+    }
+    assert!(summary("Spring 2027\n0041 Wei Li\n0042 Jo Roe").starts_with("line 1: \"Spring 2027\" may be"));
+}
+
+#[test]
+fn a_last_name_is_not_taken_for_the_whole_name() {
+    assert_eq!(summary("Roepnaam;Tussenvoegsel;Achternaam\nJan;de;Vries"), "[|Jan de Vries|]");
+    assert!(summary("Etunimi,Surname\nAda,King").ends_with("--columns \"name=Etunimi+Surname\""));
+    assert_eq!(summary("Nom,Ville\nRoy Zoé,Lyon"), "[|Roy Zoé|]");
+}
+
+#[test]
 fn one_unusual_thing_about_a_student_casts_no_doubt() {
     for (source, students) in [
         ("Ada King\nSukarno\nSam lee\nJo Roe\nAl Doe", 5),

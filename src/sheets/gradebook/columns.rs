@@ -2,7 +2,7 @@
 
 use super::{export::Export, marks::CourseSystem};
 use crate::{
-    sheets::{SheetError, headings},
+    sheets::{SheetError, headings, maxima},
     text::{self, advised},
 };
 
@@ -26,9 +26,6 @@ const CANVAS_RESERVED: [&str; 11] = [
 /// The course systems work out the columns that have one of these in their heading.
 const CALCULATED: [&str; 5] =
     ["calculated final grade", "subtotal numerator", "subtotal denominator", "[total pts: up to", "(letter)"];
-/// Moodle ends a heading with one of these if the column is out of 100.
-const PERCENTAGES: [&str; 5] =
-    ["(percentage)", "(prozentsatz)", "(pourcentage)", "(porcentaje)", "(percentuale)"];
 const BRIGHTSPACE_LAST: &str = "endoflineindicator";
 const BRIGHTSPACE_POINTS: &str = " points grade";
 const MAX_TITLE_CHARS: usize = 255;
@@ -180,14 +177,11 @@ impl<'a> Columns<'a> {
             let number = rest.split(|c: char| c.is_alphabetic() || "]>".contains(c)).next()?;
             return table.number(number);
         }
-        if PERCENTAGES.iter().any(|ending| heading.ends_with(ending)) {
-            return Some(100.0);
-        }
         if self.export.is_from(CourseSystem::Moodle) {
             // The maximum follows the grade in every row of a worksheet.
             return table.number(self.export.students.first()?.row.cell(index + 1));
         }
-        table.maximum_of(index, self.export.points_row)
+        maxima::of_column(table, index, self.export.points_row)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{marks::CourseSystem, names::Name};
 use crate::{
     sheets::{
-        Row, Table,
+        Row, Table, maxima,
         people::{PeopleColumns, RowKind},
     },
     text,
@@ -55,7 +55,7 @@ impl<'a> Export<'a> {
             table,
             people,
             students,
-            points_row: table.points_row(),
+            points_row: maxima::points_row(table),
             own_ids,
             lock_column: header.column_called("Grade can be changed"),
         }

@@ -10,7 +10,7 @@ mod names;
 mod notes;
 
 pub use columns::{Column, Columns};
-pub use export::Export;
+pub use export::{Export, FIRST_COLUMNS};
 pub use marks::{CourseSystem, Mark, Marks, Score};
 use matching::Match;
 pub use notes::Note;

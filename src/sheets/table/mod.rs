@@ -13,7 +13,7 @@ use workbook::Workbook;
 
 use super::{
     SheetError, headings, numbers,
-    people::{self, PeopleColumns, RowKind},
+    people::PeopleColumns,
     row::{self, Row},
 };
 use crate::{
@@ -111,31 +111,14 @@ impl Table {
         &self.rows[self.header]
     }
 
+    /// Gives the rows above the header.
+    pub fn titles(&self) -> &[Row] {
+        &self.rows[..self.header]
+    }
+
     /// Gives the rows below the header.
     pub fn body(&self) -> &[Row] {
         &self.rows[self.header + 1..]
-    }
-
-    /// Gives the row that says what each column is out of, which may stand above or below the header.
-    pub fn points_row(&self) -> Option<&Row> {
-        let people = PeopleColumns::find(self.header());
-        let mut rows = self.body().iter().chain(&self.rows[..self.header]);
-        rows.find(|row| people.kind_of(row) == RowKind::Points)
-    }
-
-    /// Gives what a column is out of, if its heading, the row of points or a column of maxima beside it says so.
-    pub fn maximum_of(&self, column: usize, points_row: Option<&Row>) -> Option<f64> {
-        if let Some((_, maximum)) = headings::split_maximum(self.header().cell(column)) {
-            return self.number(maximum);
-        }
-        if let Some(row) = points_row {
-            return self.number(row.cell(column).trim_end_matches(char::is_alphabetic));
-        }
-        let beside = column + 1;
-        if !self.has_maxima_in(beside) {
-            return None;
-        }
-        self.body().iter().find_map(|row| self.number(row.cell(beside)))
     }
 
     /// Finds a column by its heading, with or without the maximum that the heading states.
@@ -144,13 +127,6 @@ impl Table {
             headings::split_maximum(heading).is_some_and(|(own, _)| text::plain(own) == text::plain(title))
         };
         self.header().column_called(title).or_else(|| self.header().cells().position(has_the_title))
-    }
-
-    /// Says whether a column has a heading such as `Max points`.
-    pub fn has_maxima_in(&self, column: usize) -> bool {
-        let heading = self.header().cell(column);
-        // A column that is called just "points" holds marks.
-        people::is_about_points(heading) && text::plain(heading) != "points"
     }
 
     pub fn is_a_workbook(&self) -> bool {

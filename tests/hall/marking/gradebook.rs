@@ -314,9 +314,28 @@ fn a_maximum_counts_wherever_either_sheet_states_it() {
         "Name,ID,Lab 2 /10\nAda Byron,1,\n",
         "Points possible,,10\nName,ID,Lab 2\nAda Byron,1,\n",
         "Name,ID,Lab 2,Max points\nAda Byron,1,,10\n",
+        "Name,ID,Lab 2,Total\nAda Byron,1,,10\nSam Lee,2,,10\n",
+        "Name,ID,Lab 2 (10)\nAda Byron,1,\n",
+        "Name,ID,Lab 2 (sur 10)\nAda Byron,1,\n",
+        "Name,ID,Lab 2\nTotal marks,,10\nAda Byron,1,\n",
+        "Name,ID,Lab 2\nMax,,10\nAda Byron,1,\n",
+        "Name,ID,Lab 2\n,,/10\nAda Byron,1,\n",
     ] {
         assert!(refused(marks, export, "Lab 2", "").contains("--out-of 10"), "{export}");
     }
+    // These figures are sums, a count of labs and a course system's id.
+    for export in [
+        "Name,ID,Lab 2\nAda Byron,1,\nTotal marks,,10\n",
+        "Name,ID,Lab 2,Total\nAda Byron,1,,10\nSam Lee,2,,9\n",
+        "Name,ID,Lab 2 (2)\nAda Byron,1,\n",
+        "Name,ID,Lab 2 (4411)\nAda Byron,1,\n",
+    ] {
+        assert_fills(marks, export, "Lab 2", "", &[("Byron,1,", "Byron,1,50")], &[]);
+    }
+    let in_percent = "Name,ID,Lab 2 (%)\nAda Byron,1,\n";
+    assert!(
+        refused("student,score,out_of\nAda Byron,8,10\n", in_percent, "Lab 2", "").contains("--out-of 100")
+    );
     let export = "Name,ID,Lab 2 (out of 10)\nAda Byron,1,\n";
     for marks in [
         "Name,ID,Mark (out of 8)\nAda Byron,1,4\n",
@@ -330,10 +349,13 @@ fn a_maximum_counts_wherever_either_sheet_states_it() {
 }
 
 #[test]
-fn an_id_under_any_known_heading_keeps_a_mark_from_a_namesake() {
+fn an_id_under_any_heading_keeps_a_mark_from_a_namesake() {
     let export = "Name,Student ID,Lab\nSam Lee,2,\nAda Byron,3,\n";
     let marks = "Name,Student ID,score\nSam Lee,1,7\nAda Byron,3,8\n";
     assert_fills(marks, export, "Lab", "", &[(",3,", ",3,8")], &["namesake"]);
+    let export = "Name,Numero,Lab\nSam Lee,20242,\nAda Byron,20243,\n";
+    let marks = "Name,Numero,score\nSam Lee,20241,7\nAda Byron,20243,8\n";
+    assert_fills(marks, export, "Lab", "", &[("20243,", "20243,8")], &["namesake"]);
 }
 
 #[test]
