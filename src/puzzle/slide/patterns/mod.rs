@@ -162,7 +162,9 @@ impl Estimator for Patterns {
 
     #[inline(always)]
     fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State {
-        let [tile, from, to] = [tile, from, to].map(|index| usize::from(index) % MAX_CELLS);
+        // The remainder spares the bounds checks.
+        let index = |number: u8| usize::from(number) % MAX_CELLS;
+        let (tile, from, to) = (index(tile), index(from), index(to));
         let [plain, mirrored] = &self.orientations;
         [
             self.shifted(state[0], plain.slots[tile], plain.cells[from] ^ plain.cells[to]),
