@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{DownloadLink, Help, Job, SecretKind, ViewChange};
 use crate::{
     course::{Plan, Task, Token},
-    game::{ConnectionId, GameState, Now, Player, PlayerId, Snapshot},
+    game::{ConnectionId, GameState, Now, Player, PlayerId, RoomId, Snapshot},
     hall::{Hall, MAIN_ROOM, Progress, RaceView, Scene, Speech, Stage, Whereabouts, logins::LoginEffects},
     protocol::Refusal,
     puzzle::{Shape, Solution},
@@ -169,6 +169,7 @@ impl From<Body> for Outcome {
 pub struct Context {
     /// A wall has no player.
     pub player: Option<Player>,
+    pub room_id: RoomId,
     pub room: Arc<str>,
     /// This says whether there is any room but `main`.
     pub has_rooms: bool,
@@ -181,7 +182,7 @@ pub struct Context {
 }
 
 impl Context {
-    /// This runs for every frame of every watcher, so an unchanged player is not even touched.
+    /// This runs for every frame of the live screen, so an unchanged player is not even touched.
     pub fn refresh(&mut self, hall: &Hall, id: ConnectionId) {
         let room = hall.rooms().get(hall.people().room_of(id));
         let activity = match hall.people().member_on(id) {
@@ -199,6 +200,7 @@ impl Context {
         if !Arc::ptr_eq(&self.room, room.name()) {
             self.room = room.name().clone();
         }
+        self.room_id = room.id();
         self.has_rooms = hall.rooms().len() > 1;
         self.place = activity.place();
         self.playing = activity.game().and_then(|game| room.games.state(game)).map(|game| game.board.shape());

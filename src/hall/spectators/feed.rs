@@ -4,6 +4,8 @@
 
 use std::{sync::Arc, time::Duration};
 
+use smallvec::SmallVec;
+
 use super::{Audiences, Tour, WallView};
 use crate::{
     game::{ConnectionId, GameId, PlayerId, Snapshot, Status, Time},
@@ -61,8 +63,8 @@ pub struct Feed {
     wakeup: Arc<Wakeup>,
     /// What the connection watches, or `None` while only the last boards of an earlier target are left to send.
     target: Option<Target>,
-    /// The last snapshot sent of each game in view.
-    shown: Vec<Arc<Snapshot>>,
+    /// The last snapshot sent of each game in view. Most often there is one, which is then kept in place.
+    shown: SmallVec<[Arc<Snapshot>; 1]>,
     side_by_side: bool,
     wall: Option<Arc<WallView>>,
     race: Option<SentRace>,
@@ -83,7 +85,7 @@ impl Feed {
             viewer,
             wakeup,
             target: None,
-            shown: Vec::new(),
+            shown: SmallVec::new(),
             side_by_side: false,
             wall: None,
             race: None,
@@ -402,7 +404,7 @@ impl Feed {
                 }
             }
         }
-        self.shown = boards;
+        self.shown = boards.into_iter().collect();
         self.side_by_side = self.wants_side_by_side(sources);
     }
 }

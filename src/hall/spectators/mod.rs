@@ -8,7 +8,10 @@ mod tests;
 mod tour;
 mod wall;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 
@@ -31,7 +34,8 @@ use wall::Wall;
 
 #[derive(Debug, Default)]
 pub struct Watchers {
-    feeds: FxHashMap<ConnectionId, Box<Feed>>,
+    /// A move visits these in order of arrival, so a tree misses the cache less often than a hash table would.
+    feeds: BTreeMap<ConnectionId, Box<Feed>>,
     /// The connections that are turned to each target. No set is empty.
     following: FxHashMap<Target, BTreeSet<ConnectionId>>,
     audiences: Audiences,

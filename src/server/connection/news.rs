@@ -20,8 +20,10 @@ impl<T: Transport> Connection<T> {
         }
         let Presence { shared, link, .. } = &self.presence;
         let board = shared.with_hall(|hall| {
-            self.context.now = hall.now_in(hall.people().room_of(link.id));
-            feeds::collect_move(&mut hall.room_of(link.id), link.id, &self.view.pace())
+            // A room that the connection has left since has no board for it.
+            let room = self.context.room_id;
+            self.context.now = hall.now_in(room);
+            feeds::collect_move(&mut hall.room(room), link.id, &self.view.pace())
         });
         let Some(board) = board else { return false };
         self.view.events([board], &self.context, &mut self.output);
