@@ -36,7 +36,7 @@ use crate::{
     text::Page,
 };
 
-/// A classroom game server: Lights-On and the 8-puzzle over telnet, netcat and the web.
+/// A classroom game server: Lights-On and the 8-puzzle over telnet, netcat, SSH and the web.
 ///
 /// With no subcommand, it serves.
 #[derive(Parser)]

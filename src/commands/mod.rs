@@ -3,8 +3,16 @@
 //! A handler is a function in the file of its topic. It checks first, and changes things last. Its arguments show what
 //! it may touch: a part to read, the asker's [`Room`](crate::hall::Room), or the whole [`Hall`] if it crosses rooms.
 //!
-//! A new command needs a variant in `command.rs`, a row in `table.rs`, an arm in `dispatch.rs` and a handler.
-//! "Adding things" in `docs/architecture.md` has the steps.
+//! To add a command:
+//!
+//! 1. Add a variant to `Command` in `command.rs`, and a row to `table.rs`. The row has its help, which must fit 80
+//!    columns.
+//! 2. The compiler asks for an arm in `dispatch.rs`. Write the handler in the file of its topic. `Reply::note` answers
+//!    with a sentence.
+//! 3. If it is allowed only at times, give it an `Act` in `session/policy.rs`, and list that in `Act::ALL`.
+//!    `Situation::admits` there lists the few commands that a wall, or someone at a closed door, may use.
+//! 4. Add it to `LINES` in `tests/random_commands.rs` and to `fuzz/words.dict`. Put any rule that its help does not say
+//!    into `docs/commands.md`.
 
 // These modules turn a line into a command.
 mod arguments;

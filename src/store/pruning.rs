@@ -1,5 +1,7 @@
 //! Keeps the stored games of guests and bots within their limit. The games that are worth least are deleted first, and
-//! among those, the games of whoever has the most. A student's games give way only to that student's own.
+//! among those, games of under a second and then the oldest of whoever has the most.
+//!
+//! A student's games give way only to that student's own.
 
 use std::collections::BinaryHeap;
 

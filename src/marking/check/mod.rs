@@ -2,6 +2,7 @@
 //!
 //! A checker observes, and then judges. Calling a Python file's functions, playing a program and watching one play by
 //! itself are three ways to the same observations, and each line of a rubric is a function of those.
+//! The Python script only loads, calls and reports. It counts steps, so a slow computer gives the same marks.
 
 mod finding;
 mod heuristic;

@@ -1,4 +1,7 @@
-//! The rules of the sliding puzzle.
+//! The rules of the sliding puzzle, and the choice of a solver.
+//!
+//! Up to nine cells, `table` has every distance. Up to 16, `deepening` searches with `patterns`. A larger board gets a
+//! bounded search by tile distance, and is then solved `by_hand`.
 
 mod by_hand;
 pub(super) mod deal;

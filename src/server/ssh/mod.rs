@@ -1,4 +1,6 @@
 //! SSH as a way into the hall. Nobody needs a key or a password, and nothing but the hall is on offer.
+//!
+//! It is a third transport under the same loop, with telnet's line editor. russh runs in the connection's own task.
 
 mod channel;
 mod handshakes;

@@ -1,4 +1,6 @@
 //! What `.xlsx` and `.ods` share: each is a zip of XML files, which are streamed so that none can fill the memory.
+//!
+//! The calamine crate builds whole sheets and styles in memory, where a file of a few hundred bytes can take gigabytes.
 
 use std::{
     collections::HashMap,

@@ -1,4 +1,6 @@
 //! The live screen: the same replies and events, drawn in place. No key or token is ever drawn here.
+//!
+//! A terminal UI library would keep two buffers of cells for each connection, and could not share a drawing.
 
 mod bars;
 mod block;

@@ -1,6 +1,10 @@
 //! The desk's requests. All but signing in need a sign-in, which a page sends as a bearer token.
 //!
 //! A browser adds no such token by itself, as it would a cookie, so no other site's page can act as the teacher.
+//! It would also send a cookie to every other port of the same host.
+//!
+//! A request reaches the same handler as the line that a teacher would type. The preview of a change to the class list
+//! is that change, rolled back.
 
 mod acting;
 mod class;

@@ -1,4 +1,6 @@
 //! Takes telnet's commands (RFC 854) out of what a client sends.
+//!
+//! The crates that we tried lose Ctrl-C, bare line feeds or split sequences, and none bounds a subnegotiation.
 
 mod agreement;
 mod options;
