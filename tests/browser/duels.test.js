@@ -38,9 +38,11 @@ test("a duel from the challenge to the rematch, with a spectator who sees both b
   await shows(page, "#subtitle", `Score: ${name} 1, Bob 0`);
   await page.locator("#challenges").waitFor({ state: "hidden" });
   await bob.until((message) => message.type === "board");
+  await shows(page, "#boards .figures", /0:0[2-9]/);
   await bob.ask("leave");
   await bob.ask("play slide hard");
   await shows(page, "#verdict", "as Bob gave up");
+  assert.doesNotMatch(await page.locator("#boards .figures").first().textContent(), /0:0[01]/);
   await shows(fan, "#title", "Watching: 8-puzzle");
   assert.equal(await fan.locator("#boards .game").count(), 1);
 });

@@ -196,7 +196,9 @@ export class Hall extends EventTarget {
     this.scene.race = race;
     if (race.status === "finished") {
       this.scene.place = "lobby";
-      if (this.own?.status === "playing") this.own.status = "abandoned";
+      const { own } = this;
+      // The clock stops where it stands, and not at the last move.
+      if (own?.status === "playing") Object.assign(own, { status: "abandoned", seconds: own.seconds + this.secondsSinceReceived(own) });
     }
   }
 
