@@ -43,7 +43,7 @@ test("a browser player solves both puzzles by clicking while a TCP client watche
 test("a link hands out a board, which can be played by keyboard alone", LIMIT, async (t) => {
   const hall = await startHall(t, browser);
   const page = await hall.page("/?board=slide:0,1,3/4,2,5/7,8,6");
-  await page.locator(".tile").last().waitFor();
+  await page.locator("#boards .tile").last().waitFor();
   for (const key of ["ArrowRight", "ArrowDown", "ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
   await shows(page, "#verdict", "Solved in 4 moves");
 

@@ -105,6 +105,10 @@ impl Queue for BucketQueue {
             self.buckets.push(Vec::new());
         }
         let by_g = &mut self.buckets[f];
+        if by_g.capacity() == 0 {
+            // No g is above its f, so the buckets never have to move.
+            by_g.reserve_exact(f + 1);
+        }
         while by_g.len() <= g {
             by_g.push(EMPTY);
         }

@@ -118,14 +118,16 @@ impl<C: Cells> Tiles<C> {
         for (cell, &tile) in goal.iter().enumerate() {
             homes[usize::from(tile)] = size.locate(cell);
         }
-        let mut moves = Vec::new();
-        let mut exits = Vec::new();
+        let mut moves = vec![Vec::new(); size.cells()];
+        let mut exits = vec![Vec::new(); size.cells()];
         let mut costs = vec![[0; MAX_CELLS]; size.cells()];
         for (cell, costs) in costs.iter_mut().enumerate() {
-            let ways = order.directions().into_iter().filter(|&way| size.neighbour(cell, way).is_some());
-            moves.push(ways.map(Move::from).collect());
-            let exit = |way: Direction| Some((way.into(), size.neighbour(cell, way)? as u8));
-            exits.push(order.directions().into_iter().filter_map(exit).collect());
+            for way in order.directions() {
+                if let Some(next) = size.neighbour(cell, way) {
+                    moves[cell].push(way.into());
+                    exits[cell].push((way.into(), next as u8));
+                }
+            }
             let (row, col) = size.locate(cell);
             for (tile, home) in homes.iter().enumerate() {
                 let away = row.abs_diff(home.0) + col.abs_diff(home.1);
