@@ -26,7 +26,7 @@ pub enum Group {
     Records,
     /// Students are not told of these commands until there is a second room.
     Rooms,
-    /// Only a teacher may use the commands of this group.
+    /// The commands that run a lesson, such as `assign` and `kick`, are for teachers only.
     Teacher,
 }
 

@@ -58,7 +58,7 @@ impl Opponent {
 
 #[derive(Debug, Default)]
 pub struct Overview {
-    /// These are the others who are connected to the room.
+    /// The lobby lists everyone who is connected to the room, except the viewer.
     pub others: CutList<Player>,
     pub opponents: CutList<Opponent>,
     pub games: CutList<Arc<Snapshot>>,

@@ -12,7 +12,7 @@ use crate::{
 /// How others reach the hall, for a wall to show.
 #[derive(Debug, Default)]
 pub struct Directions {
-    /// These words follow `telnet` or `nc`.
+    /// A student types this address after `telnet` or `nc`, as in `10.0.0.5 2323`.
     pub host_and_port: String,
     pub ssh_command: Option<String>,
     pub page_url: Option<String>,
@@ -51,7 +51,7 @@ pub struct Scene {
     pub overview: Option<Overview>,
     /// The viewer watches this member from game to game.
     pub followed: Option<Player>,
-    /// These are the challenges to the viewer, oldest first, and then their own.
+    /// The challenges that the viewer has received come first, from the oldest, and then the viewer's own.
     pub challenges: Vec<Arc<Challenge>>,
     /// Only a wall display has directions.
     pub directions: Option<Arc<Directions>>,

@@ -3,13 +3,13 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Whereabouts {
     Here,
-    /// They wait at a closed door.
+    /// The person is connected, but waits at a closed door.
     Outside,
-    /// They have lost the connection, and may resume.
+    /// The person has lost the connection, and may resume.
     Away,
     /// This student belongs to the room, and is in another.
     Elsewhere,
-    /// They took part, and have gone.
+    /// The person took part, and has left the hall.
     Left,
     /// A teacher has stopped this student's code.
     Kicked,

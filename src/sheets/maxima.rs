@@ -8,7 +8,7 @@ use super::{
 };
 use crate::text;
 
-/// These labels may also mean a sum or a student, so they stand for a maximum only where those would not stand.
+/// A label such as `Total` or `Max` may also mean a sum or a student, so it alone does not prove a maximum.
 const UNCLEAR_LABELS: [&str; 5] = ["total", "totalmarks", "totalpoints", "points", "max"];
 /// In a heading's brackets, a lower number counts the labs, and a higher one is a year or a course system's id.
 const BRACKETED_MAXIMA: RangeInclusive<f64> = 5.0..=200.0;

@@ -31,7 +31,7 @@ pub enum Worth {
 }
 
 impl Worth {
-    /// These are the worths that a guest's or a bot's game can have, the least first.
+    /// A full store deletes guests' and bots' games in this order.
     const PRUNED: [Self; 5] = [Self::Bot, Self::BotInRace, Self::Unfinished, Self::GuestsWin, Self::Assigned];
 
     /// Gives the lowest `holder` whose games of this worth count against the store's limit. A student's is negative.

@@ -41,13 +41,13 @@ pub enum Stage {
     Stuck,
     NotStarted,
     Playing,
-    /// They began, and are no longer in the room.
+    /// The student began the assignment, and left the room before solving it.
     Unfinished,
     Solved,
 }
 
 impl Stage {
-    /// These are the stages that a class is counted by.
+    /// A summary of the class's progress gives the number of students at each of these stages.
     pub const COUNTED: [Self; 4] = [Self::Solved, Self::Playing, Self::Stuck, Self::NotStarted];
 
     pub fn name(self) -> &'static str {

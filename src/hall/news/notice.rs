@@ -35,7 +35,7 @@ pub enum Notice {
     },
     /// A race's host has entered the reader, who is a waiting bot.
     Added(RaceId),
-    /// These racers have joined the race that the reader hosts.
+    /// A race's host is told which players have just joined it.
     Joined(RaceId, Vec<Player>),
     Challenged {
         challenge: Arc<Challenge>,

@@ -63,7 +63,7 @@ pub struct Standing {
     pub has_crashed: bool,
     /// Whether the racer has given up a duel.
     pub has_resigned: bool,
-    /// In a duel, this is the racer's side of the running score.
+    /// The running score counts how many duels the racer has won against this opponent.
     pub duels_won: u32,
 }
 

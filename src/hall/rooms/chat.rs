@@ -18,7 +18,7 @@ pub struct ChatLog {
     total: usize,
     /// Each member's `reply` goes to this player.
     last_told_by: FxHashMap<PlayerId, Player>,
-    /// These members have used `tell`, and so have heard that teachers see it.
+    /// A member's first `tell` warns that teachers see it too, so the room remembers who has sent one.
     tellers: FxHashSet<PlayerId>,
 }
 

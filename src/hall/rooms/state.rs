@@ -35,11 +35,11 @@ pub struct SavedRoom {
     pub id: RoomId,
     pub name: Arc<str>,
     pub clock: LessonClock,
-    /// These are the switches that a teacher has set. The config decides the rest.
+    /// A switch, such as `chat`, is here once a teacher has set it. Until then the config decides it.
     pub switches: BTreeMap<Switch, bool>,
     pub assigned: Option<AssignmentId>,
     pub projection: Projection,
-    /// Only the last announcement is kept.
+    /// The teacher's latest announcement is kept, so that those who arrive later see it.
     pub announcement: Option<Announcement>,
 }
 

@@ -36,7 +36,7 @@ struct Viewer {
 pub struct AudienceNews {
     pub player: PlayerId,
     pub count: usize,
-    /// These have started to watch. They are listed only while the watchers are few.
+    /// The connections that have just started to watch are listed only while the watchers are few.
     pub newcomers: Vec<ConnectionId>,
 }
 

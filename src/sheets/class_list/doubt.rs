@@ -103,8 +103,9 @@ fn starts_with_a_gap(entries: &[Entry]) -> bool {
 
 /// Says whether a row has a gap above it, and a student right below it.
 fn heads_a_block(entries: &[Entry], index: usize) -> bool {
-    let Some([above, entry, below, ..]) = index.checked_sub(1).map(|above| &entries[above..]) else {
+    if index == 0 {
         return false;
-    };
+    }
+    let [above, entry, below, ..] = &entries[index - 1..] else { return false };
     !are_adjacent(above, entry) && are_adjacent(entry, below)
 }

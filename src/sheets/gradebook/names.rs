@@ -11,7 +11,7 @@ const MAX_CHARS: usize = 100;
 pub struct Name {
     /// Each form is the words run together, starting from another, since any of them may start the last name.
     pub forms: Vec<String>,
-    /// These are the same with every letter outside ASCII left out.
+    /// The forms are kept a second time, with every letter outside ASCII left out.
     ascii_forms: Vec<String>,
     /// A system or a spreadsheet may have dropped such letters from it, or put question marks for them.
     may_have_lost_letters: bool,

@@ -12,7 +12,7 @@ use crate::sheets::{
 
 const STRINGS: &str = "xl/sharedStrings.xml";
 const STYLES: &str = "xl/styles.xml";
-/// These two are above what Excel allows.
+/// Both limits on number formats are above what Excel allows.
 const MAX_FORMAT_BYTES: usize = 1000;
 const MAX_FORMATS: usize = 1000;
 const MAX_SHEETS: usize = 1000;

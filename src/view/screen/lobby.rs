@@ -36,7 +36,7 @@ impl MenuRow {
 
 #[derive(Default)]
 pub struct Menu {
-    /// These are the commands of the choices on show, from the top.
+    /// Each row of the menu runs one command, and the top row's comes first.
     commands: Vec<String>,
     /// The choice is remembered by its command, so that it stays when the rows above it change.
     chosen: Option<String>,
