@@ -93,10 +93,11 @@ impl Conversation {
             tokio::select! {
                 biased;
                 () = self.keyboard.wait_until_read() => return true,
+                progress = self.running.listen(&mut self.printed) => self.note(progress),
+                // The timer comes last, so that a marker that was busy does not blame a program that has answered.
                 () = tokio::time::sleep_until(until) => {
                     self.ending = Some(if until == self.deadline { RunEnd::Looped } else { RunEnd::Hung });
                 }
-                progress = self.running.listen(&mut self.printed) => self.note(progress),
             }
         }
         false

@@ -19,7 +19,10 @@ pub const MAX_OUTPUT: usize = 64 << 20;
 /// How many bytes are kept of the end of standard error, where a crash's report is.
 const ERRORS_KEPT: usize = 128 * 1024;
 const CHUNK: usize = 16 * 1024;
-const TIME_TO_DRAIN: Duration = Duration::from_millis(200);
+/// Output that was written may take this long to arrive.
+const TIME_TO_ARRIVE: Duration = Duration::from_millis(20);
+/// How often that time is waited for the last output of a program that has exited.
+const WAITS_TO_DRAIN: usize = 10;
 
 pub(super) enum Output {
     Pipe(ChildStdout),
@@ -121,7 +124,7 @@ impl Running {
                     self.stop_group();
                 }
                 // Something that the program started has left the group, and holds the pipes open.
-                () = tokio::time::sleep(TIME_TO_DRAIN), if has_exited => return Progress::Ended,
+                () = wait_to_drain(), if has_exited => return Progress::Ended,
             }
         }
         Progress::Flooded
@@ -141,7 +144,7 @@ impl Running {
             return;
         }
         while printed.len() < most
-            && timeout(TIME_TO_DRAIN / 10, self.listen(printed)).await == Ok(Progress::More)
+            && timeout(TIME_TO_ARRIVE, self.listen(printed)).await == Ok(Progress::More)
         {}
     }
 
@@ -197,4 +200,35 @@ async fn read(pipe: Option<impl AsyncRead + Unpin>, into: &mut Vec<u8>) -> usize
     into.reserve(CHUNK);
     let read: io::Result<usize> = open.read_buf(into).await;
     read.unwrap_or(0)
+}
+
+/// Waits in steps, since a single timer could run out while the marker stands still, and beat output that is waiting.
+async fn wait_to_drain() {
+    for _ in 0..WAITS_TO_DRAIN {
+        tokio::time::sleep(TIME_TO_ARRIVE).await;
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::marking::run::Program;
+
+    #[tokio::test(start_paused = true)]
+    async fn the_last_line_is_read_however_long_the_marker_stood_still() {
+        let program = Program::new(&["echo".into(), "won".into()]).unwrap();
+        for _ in 0..40 {
+            let mut running = program.start_talking(&[], None).unwrap();
+            // This never yields, so the runtime learns of the exit before it learns of the output.
+            while running.child.try_wait().unwrap().is_none() {
+                std::thread::yield_now();
+            }
+            let mut printed = Vec::new();
+            let mut listening = Box::pin(running.listen(&mut printed));
+            assert!(futures::poll!(&mut listening).is_pending());
+            tokio::time::advance(Duration::from_secs(1)).await;
+            assert_eq!(listening.await, Progress::More);
+            assert!(printed.starts_with(b"won"));
+        }
+    }
 }
