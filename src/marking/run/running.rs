@@ -211,14 +211,20 @@ async fn wait_to_drain() {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use std::process::Stdio;
+
+    use tokio::process::Command;
+
     use super::*;
-    use crate::marking::run::Program;
 
     #[tokio::test(start_paused = true)]
     async fn the_last_line_is_read_however_long_the_marker_stood_still() {
-        let program = Program::new(&["echo".into(), "won".into()]).unwrap();
         for _ in 0..40 {
-            let mut running = program.start_talking(&[], None).unwrap();
+            let mut command = Command::new("echo");
+            command.arg("won").stdout(Stdio::piped());
+            let mut child = Group::spawn(command).unwrap();
+            let output = Output::Pipe(child.stdout().take().unwrap());
+            let mut running = Running::new(child, output, None);
             // This never yields, so the runtime learns of the exit before it learns of the output.
             while running.child.try_wait().unwrap().is_none() {
                 std::thread::yield_now();
@@ -228,7 +234,7 @@ mod tests {
             assert!(futures::poll!(&mut listening).is_pending());
             tokio::time::advance(Duration::from_secs(1)).await;
             assert_eq!(listening.await, Progress::More);
-            assert!(printed.starts_with(b"won"));
+            assert_eq!(printed, b"won\n");
         }
     }
 }
