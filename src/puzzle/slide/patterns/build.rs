@@ -6,19 +6,18 @@
 //! set of bits. The whole search then fits the processor's cache, and a sideways move, which never
 //! changes the order, advances 64 states in one instruction.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
-use crate::puzzle::Size;
-
-const MAX_TILES: usize = 6;
-/// About this many entries of the table are written at a time.
-const BATCH: usize = 1024;
+use super::table::{EntrySize, Writer};
+use crate::puzzle::{Size, slide::manhattan_distance};
 
 /// A set of orders, with one bit for each of up to 6! of them.
 type Orders = [u64; 12];
 
 struct Layout {
     covered: u16,
+    /// A move takes one tile one cell, so a layout is reached only at odd depths or only at even ones.
+    is_at_odd_depths: bool,
     /// The first layout with the same cells covered.
     first_alike: usize,
     edges: Vec<Edge>,
@@ -31,50 +30,36 @@ struct Edge {
     to: usize,
 }
 
-/// Fills the table with half the fewest moves that bring `tiles` home, indexed by their cells at four bits each.
-/// An entry holds no more than 15, which is still a lower bound.
-pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
+/// Fills the table for the group of `tiles`.
+pub(super) fn fill(table: &mut [u8], entry_size: EntrySize, size: Size, tiles: &[u8]) {
     let orders = all_orders(tiles.len());
     let reordered = reorderings(&orders);
-    // A weight is what the cell of the n-th tile in reading order is worth in an index.
-    let weights: Vec<[usize; MAX_TILES]> = orders
-        .iter()
-        .map(|order| std::array::from_fn(|n| order.get(n).map_or(0, |slot| 1 << (4 * slot))))
-        .collect();
     let home = tiles.iter().fold(0, |cells, tile| cells | 1 << (tile - 1));
     let layouts = layouts_from(size, home);
-
     let mut home_order: Vec<u8> = (0..tiles.len() as u8).collect();
     home_order.sort_by_key(|&slot| tiles[usize::from(slot)]);
-    let mut frontier = vec![Orders::default(); layouts.len()];
-    insert(&mut frontier[0], orders.binary_search(&home_order).unwrap_or(0));
-    let mut seen = frontier.clone();
-    let mut recorded = vec![Orders::default(); layouts.len()];
-    let mut next = recorded.clone();
-    let mut listed = Vec::new();
-    let mut indices = Vec::new();
 
+    // No move leads to a layout whose turn it is, so one list serves this depth and the next.
+    let mut arriving = vec![Orders::default(); layouts.len()];
+    let mut seen = arriving.clone();
+    let mut recorded = arriving.clone();
+    insert(&mut arriving[0], orders.binary_search(&home_order).unwrap_or(0));
+    let mut writer = Writer::new(table, entry_size, size, tiles, &orders);
+    let mut listed = Vec::new();
     for depth in 0.. {
-        for (layout, reached) in
-            layouts.iter().zip(&frontier).filter(|(_, reached)| **reached != Orders::default())
-        {
-            let mut covered = [0; MAX_TILES];
-            for (place, cell) in
-                covered.iter_mut().zip((0..16).filter(|cell| layout.covered >> cell & 1 == 1))
-            {
-                *place = cell;
+        let mut is_done = true;
+        for (number, layout) in layouts.iter().enumerate() {
+            if layout.is_at_odd_depths != (depth % 2 == 1) {
+                continue;
             }
-            let unrecorded = take_new(*reached, &mut recorded[layout.first_alike]);
-            for_each(&unrecorded, |order| {
-                indices.push(weights[order].iter().zip(covered).map(|(weight, cell)| weight * cell).sum());
-            });
-            if indices.len() >= BATCH {
-                record(table, &mut indices, depth);
+            let reached = take_new(std::mem::take(&mut arriving[number]), &mut seen[number]);
+            list(&reached, &mut listed);
+            if listed.is_empty() {
+                continue;
             }
-            listed.clear();
-            for_each(reached, |order| listed.push(order));
+            is_done = false;
             for edge in &layout.edges {
-                let target = &mut next[edge.layout];
+                let target = &mut arriving[edge.layout];
                 if edge.from == edge.to {
                     for (target, reached) in target.iter_mut().zip(reached) {
                         *target |= reached;
@@ -86,22 +71,15 @@ pub(super) fn fill(table: &mut [u8], size: Size, tiles: &[u8]) {
                     }
                 }
             }
+            // The table knows nothing of the blank, so the first region to be reached gives the entry.
+            list(&take_new(reached, &mut recorded[layout.first_alike]), &mut listed);
+            writer.add(layout.covered, &listed, depth);
         }
-        record(table, &mut indices, depth);
-        for ((frontier, next), seen) in frontier.iter_mut().zip(&mut next).zip(&mut seen) {
-            *frontier = take_new(std::mem::take(next), seen);
-        }
-        if frontier.iter().all(|reached| *reached == Orders::default()) {
+        if is_done {
             break;
         }
     }
-}
-
-/// Writes the entries of one depth. Each misses the cache, and in a loop of their own those misses overlap.
-fn record(table: &mut [u8], indices: &mut Vec<usize>, depth: u8) {
-    for index in indices.drain(..) {
-        table[index / 2] |= u8::min(depth / 2, 15) << (index % 2 * 4);
-    }
+    writer.flush();
 }
 
 /// Returns every layout that can be reached from the goal's, which comes first.
@@ -120,8 +98,8 @@ fn layouts_from(size: Size, home: u16) -> Vec<Layout> {
     let place = |covered: u16, cell: usize| (covered & ((1 << cell) - 1)).count_ones() as usize;
 
     let mut queue = vec![(home, region(home, size.cells() - 1))];
-    let mut numbers = HashMap::from([(queue[0], 0)]);
-    let mut firsts = HashMap::new();
+    let mut numbers = FxHashMap::from_iter([(queue[0], 0)]);
+    let mut firsts = FxHashMap::default();
     let mut layouts = Vec::new();
     while let Some(&(covered, roamed)) = queue.get(layouts.len()) {
         let mut edges = Vec::new();
@@ -136,7 +114,9 @@ fn layouts_from(size: Size, home: u16) -> Vec<Layout> {
                 edges.push(Edge { layout, from: place(covered, from), to: place(moved, to) });
             }
         }
-        layouts.push(Layout { covered, first_alike: *firsts.entry(covered).or_insert(layouts.len()), edges });
+        let moves: usize = cells_of(covered ^ home).map(|cell| manhattan_distance(size, cell, 0)).sum();
+        let first_alike = *firsts.entry(covered).or_insert(layouts.len());
+        layouts.push(Layout { covered, is_at_odd_depths: moves % 2 == 1, first_alike, edges });
     }
     layouts
 }
@@ -178,10 +158,13 @@ fn take_new(mut orders: Orders, known: &mut Orders) -> Orders {
     orders
 }
 
-fn for_each(orders: &Orders, mut visit: impl FnMut(usize)) {
-    for (base, mut word) in (0..).step_by(64).zip(*orders) {
+/// Replaces the contents of `listed` with the numbers of the orders in the set.
+fn list(orders: &Orders, listed: &mut Vec<usize>) {
+    listed.clear();
+    for (index, &word) in orders.iter().enumerate() {
+        let mut word = word;
         while word != 0 {
-            visit(base + word.trailing_zeros() as usize);
+            listed.push(64 * index + word.trailing_zeros() as usize);
             word &= word - 1;
         }
     }

@@ -5,6 +5,7 @@
 //! mirrored in its diagonal is as far from the goal, so the same tables give a second bound.
 
 mod build;
+mod table;
 
 use std::{
     alloc::{Layout, handle_alloc_error},
@@ -14,21 +15,24 @@ use std::{
 use memmap2::MmapMut;
 
 use super::{Slide, estimator::Estimator, manhattan_distance, repeats::Automaton};
-use crate::puzzle::Size;
+use crate::puzzle::{Puzzle, Size};
+use table::EntrySize;
 
 pub(super) const MAX_CELLS: usize = 16;
 const HUGE_PAGE: usize = 2 << 20;
 const GROUPS: usize = 3;
-/// The groups of the 15-puzzle, whose tables take 16 MB.
+/// The groups of the 15-puzzle, whose tables take 8 MB.
 /// No other split that was tried on Korf's 100 instances visits fewer boards, and two plain blocks visit twice as many.
 const FIFTEEN_PUZZLE: [&[u8]; GROUPS] = [&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]];
 
 pub(super) struct Patterns {
-    /// The groups' tables, end to end. Each is indexed by the cells of its tiles, at four bits each.
-    /// An entry is four bits too: half the moves. Each move of the group flips the bit that halving loses.
+    /// The groups' tables, end to end.
     tables: MmapMut,
+    entry_size: EntrySize,
     /// The board as it is, and mirrored. An oblong board has no mirror image, so there the two are alike.
     orientations: [Orientation; 2],
+    /// How far each tile is from home on each cell.
+    distances: [[u8; MAX_CELLS]; MAX_CELLS],
     pub repeats: Automaton,
 }
 
@@ -44,7 +48,7 @@ struct Orientation {
 struct Slot {
     cell_shift: u8,
     group_shift: u8,
-    moves_shift: u8,
+    detours_shift: u8,
     group_mask: u32,
     table_start: u32,
 }
@@ -54,9 +58,16 @@ struct Slot {
 pub(super) struct Lookup {
     /// Every tile's cell, group by group.
     cells: u64,
-    /// The fewest moves of each group, at a byte each.
-    moves: u32,
+    /// The detours of each group, at a byte each.
+    detours: u32,
     sum: u32,
+}
+
+/// The terms of one board's estimate. The Manhattan distance is the same in both orientations.
+#[derive(Clone, Copy)]
+pub(super) struct Estimate {
+    manhattan: u32,
+    lookups: [Lookup; 2],
 }
 
 impl Patterns {
@@ -68,48 +79,54 @@ impl Patterns {
     fn build(size: Size) -> Self {
         let square = size.rows == size.cols;
         let groups = if square { FIFTEEN_PUZZLE.map(<[u8]>::to_vec) } else { compact_groups(size) };
-        let entries = |tiles: &Vec<u8>| 1_usize << (4 * tiles.len());
-        let mut tables = zeroed(groups.iter().map(entries).sum::<usize>() / 2 + 1);
+        let entry_size = if size.rows.min(size.cols) > 2 { EntrySize::SMALL } else { EntrySize::LARGE };
+        let entries = |tiles: &Vec<u8>| 1_u32 << (4 * tiles.len());
+        let mut tables = zeroed(entry_size.bytes(groups.iter().map(entries).sum()));
         let mut plain =
             Orientation { slots: Default::default(), cells: std::array::from_fn(|cell| cell as u8) };
-        let mut start = 0;
+        let mut table_start = 0;
         let mut group_shift = 0;
-        for (tiles, moves_shift) in groups.iter().zip([0, 8, 16]) {
-            build::fill(&mut tables[start / 2..], size, tiles);
-            let group_mask = entries(tiles) as u32 - 1;
-            let table_start = start as u32;
+        for (tiles, detours_shift) in groups.iter().zip([0, 8, 16]) {
+            build::fill(&mut tables[entry_size.bytes(table_start)..], entry_size, size, tiles);
+            let group_mask = entries(tiles) - 1;
             for (&tile, cell_shift) in tiles.iter().zip((group_shift..).step_by(4)) {
                 plain.slots[usize::from(tile)] =
-                    Slot { cell_shift, group_shift, moves_shift, group_mask, table_start };
+                    Slot { cell_shift, group_shift, detours_shift, group_mask, table_start };
             }
-            start += entries(tiles);
+            table_start += entries(tiles);
             group_shift += 4 * tiles.len() as u8;
         }
         let cells = plain.cells.map(|cell| cell % 4 * 4 + cell / 4);
         let twin = |tile: usize| usize::from(cells[(tile + 15) % 16] + 1) % 16;
         let mirrored = Orientation { slots: std::array::from_fn(|tile| plain.slots[twin(tile)]), cells };
+        let mut distances = [[0; MAX_CELLS]; MAX_CELLS];
+        for (home, distances) in distances[1..size.cells()].iter_mut().enumerate() {
+            *distances = std::array::from_fn(|cell| manhattan_distance(size, cell, home) as u8);
+        }
         Self {
             tables,
+            entry_size,
+            distances,
             orientations: [plain, if square { mirrored } else { plain }],
             repeats: Automaton::for_size(size),
         }
     }
 
     #[inline(always)]
-    fn half_moves(&self, cells: u64, slot: Slot) -> u32 {
-        let index = slot.table_start + ((cells >> slot.group_shift) as u32 & slot.group_mask);
-        u32::from(self.tables[index as usize / 2]) >> (index % 2 * 4) & 0xf
+    fn detours(&self, cells: u64, slot: Slot) -> u32 {
+        let index = (cells >> slot.group_shift) as u32 & slot.group_mask;
+        self.entry_size.read(&self.tables, slot.table_start + index)
     }
 
     /// Flips these bits of a tile's cell, for one move, and looks its group up again.
     #[inline(always)]
     fn shifted(&self, lookup: Lookup, slot: Slot, change: u8) -> Lookup {
         let cells = lookup.cells ^ u64::from(change) << slot.cell_shift;
-        let before = lookup.moves >> slot.moves_shift & 0xff;
-        let after = 2 * self.half_moves(cells, slot) + (!before & 1);
+        let before = lookup.detours >> slot.detours_shift & 0xff;
+        let after = self.detours(cells, slot);
         Lookup {
             cells,
-            moves: lookup.moves ^ (before ^ after) << slot.moves_shift,
+            detours: lookup.detours ^ (before ^ after) << slot.detours_shift,
             sum: lookup.sum - before + after,
         }
     }
@@ -120,14 +137,12 @@ impl Patterns {
         for (cell, &tile) in tiles() {
             let slot = orientation.slots[usize::from(tile)];
             lookup.cells |= u64::from(orientation.cells[cell]) << slot.cell_shift;
-            lookup.moves ^=
-                (manhattan_distance(board.size, cell, usize::from(tile - 1)) as u32 % 2) << slot.moves_shift;
         }
         for (_, &tile) in tiles() {
             let slot = orientation.slots[usize::from(tile)];
-            lookup.moves |= (2 * self.half_moves(lookup.cells, slot)) << slot.moves_shift;
+            lookup.detours |= self.detours(lookup.cells, slot) << slot.detours_shift;
         }
-        lookup.sum = lookup.moves.to_le_bytes().into_iter().map(u32::from).sum();
+        lookup.sum = lookup.detours.to_le_bytes().into_iter().map(u32::from).sum();
         lookup
     }
 }
@@ -154,26 +169,35 @@ fn compact_groups(size: Size) -> [Vec<u8>; GROUPS] {
 }
 
 impl Estimator for Patterns {
-    type State = [Lookup; 2];
+    type State = Estimate;
 
-    fn start(&self, board: &Slide) -> Self::State {
-        self.orientations.map(|orientation| self.read(board, &orientation))
+    fn start(&self, board: &Slide) -> Estimate {
+        let lookups = self.orientations.map(|orientation| self.read(board, &orientation));
+        Estimate { manhattan: board.disorder(), lookups }
     }
 
     #[inline(always)]
-    fn moved(&self, state: &Self::State, tile: u8, from: u8, to: u8) -> Self::State {
+    fn moved(&self, state: &Estimate, tile: u8, from: u8, to: u8) -> Estimate {
         // The remainder spares the bounds checks.
         let index = |number: u8| usize::from(number) % MAX_CELLS;
         let (tile, from, to) = (index(tile), index(from), index(to));
         let [plain, mirrored] = &self.orientations;
-        [
-            self.shifted(state[0], plain.slots[tile], plain.cells[from] ^ plain.cells[to]),
-            self.shifted(state[1], mirrored.slots[tile], mirrored.cells[from] ^ mirrored.cells[to]),
-        ]
+        let distances = &self.distances[tile];
+        Estimate {
+            manhattan: state.manhattan + u32::from(distances[to]) - u32::from(distances[from]),
+            lookups: [
+                self.shifted(state.lookups[0], plain.slots[tile], plain.cells[from] ^ plain.cells[to]),
+                self.shifted(
+                    state.lookups[1],
+                    mirrored.slots[tile],
+                    mirrored.cells[from] ^ mirrored.cells[to],
+                ),
+            ],
+        }
     }
 
     #[inline(always)]
-    fn estimate(state: &Self::State) -> u32 {
-        state[0].sum.max(state[1].sum)
+    fn estimate(state: &Estimate) -> u32 {
+        state.manhattan + 2 * state.lookups[0].sum.max(state.lookups[1].sum)
     }
 }
