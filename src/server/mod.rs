@@ -46,6 +46,8 @@ pub use worker::Worker;
 
 /// A crowd is woken in at most this many batches, a millisecond apart.
 const MAX_WAKE_BATCHES: usize = 80;
+/// A move's watchers are woken this many at a time.
+const WATCHERS_PER_BATCH: usize = 32;
 
 /// What every task shares.
 pub struct Shared {
@@ -119,11 +121,7 @@ impl Shared {
         match effect {
             Effect::Wake(wakeup) => wakeup.wake(WakeReason::Anything),
             Effect::WakeInTurn(crowd) => drop(self.runtime.spawn(wake_in_turn(crowd))),
-            Effect::ShowMove(wakeups) => {
-                for wakeup in wakeups {
-                    wakeup.wake(WakeReason::Move);
-                }
-            }
+            Effect::ShowMove(watchers) => drop(self.runtime.spawn(show_move(watchers))),
             Effect::RunBots(room, group, wakeup) => {
                 drop(self.tasks.spawn_on(bots::run(self.clone(), room, group, wakeup), &self.runtime))
             }
@@ -192,6 +190,16 @@ impl Shared {
                 self.save();
             }
         }
+    }
+}
+
+/// Wakes a game's watchers in batches, so that replies can go between them, and each task runs while it is in the cache.
+async fn show_move(watchers: Vec<Arc<Wakeup>>) {
+    for (index, wakeup) in watchers.into_iter().enumerate() {
+        if index > 0 && index % WATCHERS_PER_BATCH == 0 {
+            tokio::task::yield_now().await;
+        }
+        wakeup.wake(WakeReason::Move);
     }
 }
 

@@ -26,7 +26,8 @@ struct Tcp {
     codec: TelnetCodec,
     /// The buffer holds no memory while empty, since there may be ten thousand connections that say nothing.
     unread: BytesMut,
-    last_read: LastRead,
+    /// This is `None` once all that was read has been decoded.
+    last_read: Option<LastRead>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,27 +46,27 @@ pub async fn accept_terminals(shared: Arc<Shared>, socket: TcpListener) {
             ..JoinOptions::default()
         };
         let transport =
-            Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: LastRead::Full };
+            Tcp { stream, codec: TelnetCodec::default(), unread: BytesMut::new(), last_read: None };
         shared.tasks.spawn(serve_connection(shared.clone(), transport, peer, &options));
     }
 }
 
 impl Tcp {
     fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        ready!(self.stream.poll_read_ready(context))?;
         let mut space = [MaybeUninit::uninit(); READ_BYTES];
         let mut bytes = ReadBuf::uninit(&mut space);
         if self.codec.may_be_telnet() {
             // The usual read takes a short one for the last, but the urgent byte of telnet's Synch cuts one short too.
-            ready!(self.stream.poll_read_ready(context))?;
             self.stream.try_read_buf(&mut bytes)?;
         } else {
             ready!(Pin::new(&mut self.stream).poll_read(context, &mut bytes))?;
         }
         self.unread.extend_from_slice(bytes.filled());
         self.last_read = match bytes.filled().len() {
-            0 => LastRead::End,
-            READ_BYTES => LastRead::Full,
-            _ => LastRead::Short,
+            0 => Some(LastRead::End),
+            READ_BYTES => Some(LastRead::Full),
+            _ => Some(LastRead::Short),
         };
         Poll::Ready(Ok(()))
     }
@@ -74,19 +75,21 @@ impl Tcp {
 impl Transport for Tcp {
     fn poll_input(&mut self, context: &mut Context<'_>) -> Poll<Received> {
         loop {
-            if let Ok(Some(input)) = self.codec.decode(&mut self.unread) {
-                return Poll::Ready(Received::Input(input));
-            }
-            self.unread = BytesMut::new();
-            match self.last_read {
-                LastRead::Full => {}
-                LastRead::Short => {
-                    self.last_read = LastRead::Full;
-                    return Poll::Ready(Received::Lull);
+            if let Some(last_read) = self.last_read {
+                if let Ok(Some(input)) = self.codec.decode(&mut self.unread) {
+                    return Poll::Ready(Received::Input(input));
                 }
-                LastRead::End => {
-                    let last_line = self.codec.decode_eof(&mut self.unread).ok().flatten();
-                    return Poll::Ready(last_line.map_or(Received::End, Received::Input));
+                self.unread = BytesMut::new();
+                match last_read {
+                    LastRead::Full => self.last_read = None,
+                    LastRead::Short => {
+                        self.last_read = None;
+                        return Poll::Ready(Received::Lull);
+                    }
+                    LastRead::End => {
+                        let last_line = self.codec.decode_eof(&mut self.unread).ok().flatten();
+                        return Poll::Ready(last_line.map_or(Received::End, Received::Input));
+                    }
                 }
             }
             match ready!(self.poll_read(context)) {

@@ -21,15 +21,9 @@ const FEW: usize = 4;
 #[derive(Debug, Default)]
 struct Audience {
     /// The viewers in order of arrival, which tends to be their order in memory too.
-    viewers: BTreeMap<ConnectionId, Viewer>,
+    /// A viewer leaves its wakeup here once it has the newest board, and a move takes it, so a burst costs one wake each.
+    viewers: BTreeMap<ConnectionId, Option<Arc<Wakeup>>>,
     has_waiting: bool,
-}
-
-#[derive(Debug)]
-struct Viewer {
-    wakeup: Arc<Wakeup>,
-    /// Whether the viewer has the newest board. A move wakes only such viewers, so a burst costs one wake each.
-    is_waiting: bool,
 }
 
 /// What a player is due to be told of their watchers.
@@ -66,19 +60,19 @@ impl Audiences {
     }
 
     /// Adds a viewer to a game's audience, unless they are in it already.
-    pub fn join(&mut self, game: GameId, viewer: ConnectionId, wakeup: &Arc<Wakeup>) {
+    pub fn join(&mut self, game: GameId, viewer: ConnectionId) {
         if let Entry::Vacant(place) = self.by_game.entry(game).or_default().viewers.entry(viewer) {
-            place.insert(Viewer { wakeup: wakeup.clone(), is_waiting: false });
+            place.insert(None);
             self.changed.insert(game);
         }
     }
 
     /// Records that the viewer has the newest board, and must be woken for the next.
-    pub fn wait(&mut self, game: GameId, viewer: ConnectionId) {
+    pub fn wait(&mut self, game: GameId, viewer: ConnectionId, wakeup: &Arc<Wakeup>) {
         if let Some(audience) = self.by_game.get_mut(&game)
-            && let Some(viewer) = audience.viewers.get_mut(&viewer)
+            && let Some(waiting) = audience.viewers.get_mut(&viewer)
         {
-            viewer.is_waiting = true;
+            *waiting = Some(wakeup.clone());
             audience.has_waiting = true;
         }
     }
@@ -96,9 +90,9 @@ impl Audiences {
         if let Some(audience) = self.by_game.get_mut(&game)
             && std::mem::take(&mut audience.has_waiting)
         {
-            for viewer in audience.viewers.values_mut() {
-                if std::mem::take(&mut viewer.is_waiting) {
-                    wakeups.push(viewer.wakeup.clone());
+            for waiting in audience.viewers.values_mut() {
+                if let Some(wakeup) = waiting.take() {
+                    wakeups.push(wakeup);
                 }
             }
         }

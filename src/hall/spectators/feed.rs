@@ -269,7 +269,7 @@ impl Feed {
         let skipped = game.state().moves.saturating_sub(sent.moves + 1);
         *sent = game.snapshot();
         self.next_frame = view.now.real + pace.board;
-        audiences.wait(sent.id, self.connection);
+        audiences.wait(sent.id, self.connection, &self.wakeup);
         Some((sent.clone(), skipped))
     }
 
@@ -399,8 +399,8 @@ impl Feed {
                     self.passed_over.retain(|game| game.id != board.id);
                 }
                 if !board.is_over() {
-                    audiences.join(board.id, self.connection, &self.wakeup);
-                    audiences.wait(board.id, self.connection);
+                    audiences.join(board.id, self.connection);
+                    audiences.wait(board.id, self.connection, &self.wakeup);
                 }
             }
         }

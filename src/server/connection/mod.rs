@@ -56,7 +56,7 @@ struct Connection<T> {
 
 /// Serves a connection to its end.
 ///
-/// The state is boxed, because an `async fn` would hold its arguments twice in every connection's task.
+/// This is no `async fn`, because that would hold its arguments twice in every connection's task.
 pub fn serve_connection<T: Transport>(
     shared: Arc<Shared>,
     mut transport: T,
@@ -67,7 +67,7 @@ pub fn serve_connection<T: Transport>(
     let mut output = Output::default();
     match Presence::take(shared, peer, options) {
         Ok(presence) => {
-            let mut connection = Box::new(Connection {
+            let mut connection = Connection {
                 transport,
                 presence,
                 view,
@@ -78,7 +78,7 @@ pub fn serve_connection<T: Transport>(
                 due: None,
                 spent: 0,
                 interrupt_reply: Bytes::new(),
-            });
+            };
             connection.greet(options);
             Either::Left(async move { connection.run().await })
         }
