@@ -166,6 +166,6 @@ async fn mark_on_all_cores(class: &[Submission], marker: &Marker, builder: &Buil
     };
     let marking = stream::iter(class.iter().enumerate()).map(mark);
     let mut marked: Vec<(usize, Marked)> = marking.buffer_unordered(cores).collect().await;
-    marked.sort_by_key(|&(place, _)| place);
+    marked.sort_unstable_by_key(|&(place, _)| place);
     Ok(marked.into_iter().map(|(_, marked)| marked).collect())
 }

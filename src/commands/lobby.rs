@@ -90,7 +90,7 @@ pub fn who(room: &Room, asker: &Asker, all: bool) -> Handled {
     let total = listed.len();
     let limit = if all { MAX_CLASS_LISTED } else { MAX_LISTED };
     shares::fit(&mut listed, limit, |entry| (entry.player.quota_owner(), Reverse(entry.player.id)));
-    listed.sort_by_key(|entry| entry.player.id);
+    listed.sort_unstable_by_key(|entry| entry.player.id);
     Ok(Body::Players(listed, total).into())
 }
 

@@ -135,7 +135,7 @@ mod tests {
             }
         }
         let mut gone = peers.count_sweep(&silent);
-        gone.sort();
+        gone.sort_unstable();
         assert_eq!(gone, [ConnectionId(1), ConnectionId(4)]);
     }
 }

@@ -119,7 +119,7 @@ fn people(hall: &Hall, id: RoomId, race: Option<&Ranking>, boards: &mut Vec<Arc<
     // Racers who have left are still named on the wall, so the teacher must be able to reach them.
     let mut gone: Vec<&Player> =
         racers.into_values().filter(|racer| members.get(racer.id).is_none()).collect();
-    gone.sort_by_key(|racer| racer.id);
+    gone.sort_unstable_by_key(|racer| racer.id);
     people.extend(gone.into_iter().map(racer_who_left));
     people
 }

@@ -73,7 +73,7 @@ pub fn result(head: &Ranking) -> String {
 /// Gives the running score, with the leader first.
 pub fn score(head: &Ranking) -> String {
     let mut racers: Vec<_> = head.standings.iter().collect();
-    racers.sort_by_key(|racer| (std::cmp::Reverse(racer.duels_won), racer.player.id));
+    racers.sort_unstable_by_key(|racer| (std::cmp::Reverse(racer.duels_won), racer.player.id));
     let sides: Vec<String> =
         racers.iter().map(|racer| format!("{} {}", racer.player.name(), racer.duels_won)).collect();
     format!("Score: {}", sides.join(", "))

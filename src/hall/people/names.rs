@@ -192,7 +192,7 @@ impl Names {
     /// Lists the guests and bots who could pass for a student, in the order of their arrival.
     pub fn guests_with_reserved_names(&self) -> Vec<Player> {
         let mut guests: Vec<&Player> = self.holders.values().filter(|it| it.student().is_none()).collect();
-        guests.sort_by_key(|guest| guest.id);
+        guests.sort_unstable_by_key(|guest| guest.id);
         guests.dedup();
         guests
             .into_iter()

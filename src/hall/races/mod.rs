@@ -177,7 +177,9 @@ impl Races {
     /// Returns the public races: the teacher's first, then those that have not started, then the newest.
     pub fn joinable(&self) -> Vec<&Race> {
         let mut races: Vec<&Race> = self.iter().filter(|race| !race.rules().private).collect();
-        races.sort_by_key(|race| Reverse((race.is_teachers(), race.phase() == Phase::Open, race.id())));
+        races.sort_unstable_by_key(|race| {
+            Reverse((race.is_teachers(), race.phase() == Phase::Open, race.id()))
+        });
         races
     }
 

@@ -101,7 +101,7 @@ impl Projector {
             }
         }
         shares::fit(&mut arrivals, MAX_ARRIVALS, |player| (player.quota_owner(), player.id));
-        arrivals.sort_by_key(|player| player.id);
+        arrivals.sort_unstable_by_key(|player| player.id);
         frame.arrivals = arrivals.into_iter().map(Player::name).collect();
         frame
     }

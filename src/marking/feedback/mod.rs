@@ -43,7 +43,7 @@ impl FeedbackFolder {
             fs::read_dir(&self.0)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
         let mut older: Vec<String> =
             all.filter(|name| name.ends_with("feedback.html") && !names.contains(name)).collect();
-        older.sort();
+        older.sort_unstable();
         Ok(older)
     }
 }

@@ -146,7 +146,7 @@ impl Tools {
     fn without_private_paths(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = paths.filter_map(|path| fs::canonicalize(path).ok()).collect();
         paths.retain(|path| !self.private.iter().any(|private| private.starts_with(path)));
-        paths.sort();
+        paths.sort_unstable();
         paths.dedup_by(|inner, outer| inner.starts_with(outer));
         paths
     }

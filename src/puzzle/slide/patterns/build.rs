@@ -37,7 +37,7 @@ pub(super) fn fill(table: &mut [u8], entry_size: EntrySize, size: Size, tiles: &
     let home = tiles.iter().fold(0, |cells, tile| cells | 1 << (tile - 1));
     let layouts = layouts_from(size, home);
     let mut home_order: Vec<u8> = (0..tiles.len() as u8).collect();
-    home_order.sort_by_key(|&slot| tiles[usize::from(slot)]);
+    home_order.sort_unstable_by_key(|&slot| tiles[usize::from(slot)]);
 
     // No move leads to a layout whose turn it is, so one list serves this depth and the next.
     let mut arriving = vec![Orders::default(); layouts.len()];
