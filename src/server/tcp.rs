@@ -26,7 +26,7 @@ struct Tcp {
     codec: TelnetCodec,
     /// The buffer holds no memory while empty, since there may be ten thousand connections that say nothing.
     unread: BytesMut,
-    /// This is `None` once all that was read has been decoded.
+    /// A read is forgotten once its bytes are decoded, so that polling an idle connection leaves the codec alone.
     last_read: Option<LastRead>,
 }
 

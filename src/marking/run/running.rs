@@ -21,7 +21,7 @@ const ERRORS_KEPT: usize = 128 * 1024;
 const CHUNK: usize = 16 * 1024;
 /// Output that was written may take this long to arrive.
 const TIME_TO_ARRIVE: Duration = Duration::from_millis(20);
-/// How often that time is waited for the last output of a program that has exited.
+/// The marker waits this many times for the last output of a program that has exited.
 const WAITS_TO_DRAIN: usize = 10;
 
 pub(super) enum Output {

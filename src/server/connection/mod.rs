@@ -56,7 +56,7 @@ struct Connection<T> {
 
 /// Serves a connection to its end.
 ///
-/// This is no `async fn`, because that would hold its arguments twice in every connection's task.
+/// The function is not `async`, because every connection's task would then hold its arguments twice.
 pub fn serve_connection<T: Transport>(
     shared: Arc<Shared>,
     mut transport: T,

@@ -39,7 +39,7 @@ pub(super) fn fill(table: &mut [u8], entry_size: EntrySize, size: Size, tiles: &
     let mut home_order: Vec<u8> = (0..tiles.len() as u8).collect();
     home_order.sort_unstable_by_key(|&slot| tiles[usize::from(slot)]);
 
-    // No move leads to a layout whose turn it is, so one list serves this depth and the next.
+    // Moves lead from even layouts to odd ones and back, so one list serves both this depth and the next.
     let mut arriving = vec![Orders::default(); layouts.len()];
     let mut seen = arriving.clone();
     let mut recorded = arriving.clone();
@@ -114,6 +114,7 @@ fn layouts_from(size: Size, home: u16) -> Vec<Layout> {
                 edges.push(Edge { layout, from: place(covered, from), to: place(moved, to) });
             }
         }
+        // On a chessboard every move changes a tile's colour, so the cells alone show whether the moves were odd.
         let moves: usize = cells_of(covered ^ home).map(|cell| manhattan_distance(size, cell, 0)).sum();
         let first_alike = *firsts.entry(covered).or_insert(layouts.len());
         layouts.push(Layout { covered, is_at_odd_depths: moves % 2 == 1, first_alike, edges });

@@ -50,7 +50,7 @@ pub(super) struct Writer<'a> {
     entry_size: EntrySize,
     /// What each of the group's tiles adds, on each cell, to an index and to the Manhattan distance in the top byte.
     terms: [[u32; MAX_TILES]; MAX_CELLS],
-    /// The orders, filled up to one length. The filling stands on no cell, and so adds nothing.
+    /// Each order is padded to six tiles. The padding is paired with no cell, and so adds nothing to a sum.
     orders: Vec<[u8; MAX_TILES]>,
     /// The indices still to be written, each with its detours in the top byte.
     pending: Vec<u32>,
