@@ -189,7 +189,8 @@ test("a login asks about finished games, and changes nothing before the code is 
   await enterCode(page, zoe.code);
   await shows(page, "dialog", "Was that you?");
   await page.keyboard.press("Escape");
-  await page.locator("dialog").waitFor({ state: "detached" });
+  // The question and the login close one after the other, so there may be two dialogs at first.
+  await page.locator("dialog").first().waitFor({ state: "detached" });
   assert.equal(await page.textContent("#name"), guest);
 
   await teacherWho(hall, `room ${zoe.section}`);
