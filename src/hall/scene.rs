@@ -53,7 +53,7 @@ pub struct Scene {
     pub followed: Option<Player>,
     /// The challenges that the viewer has received come first, from the oldest, and then the viewer's own.
     pub challenges: Vec<Arc<Challenge>>,
-    /// Only a wall display has directions.
+    /// A wall display shows the class how to connect. Other screens leave that out.
     pub directions: Option<Arc<Directions>>,
     /// This is set while the member watches bots that they control.
     pub controls: Option<Controls>,

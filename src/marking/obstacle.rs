@@ -73,7 +73,7 @@ fn package(module: &str) -> Option<(&str, &str, &str)> {
     PACKAGES.into_iter().find(|package| package.0 == module)
 }
 
-/// Only a well-known package is the computer's lack, since any other name may be mistyped.
+/// Describes a failed import. The computer is blamed only for a well-known package, since other names may be typos.
 fn missing_module(module: &str) -> String {
     match package(module) {
         Some((.., title)) => format!("this Python has no {title}"),

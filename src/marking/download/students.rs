@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{files, marking::Language, sheets::gradebook::CourseSystem, text};
 
-/// In a plain folder, files with these endings are the teacher's own and nobody's submission.
+/// A file with one of these endings, in a folder that no course system made, is the teacher's and is not marked.
 const NOTES: [&str; 12] =
     ["txt", "md", "csv", "tsv", "xls", "xlsx", "ods", "html", "json", "yml", "log", "sh"];
 /// Endings of files that may hold a program. Only a zip can be marked, but none is passed over for an older attempt.

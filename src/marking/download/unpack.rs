@@ -20,7 +20,7 @@ const MAX_NESTING: usize = 3;
 #[derive(Debug, Clone)]
 pub struct Packed {
     pub entry: Entry,
-    /// Where the file goes in the copy: the path that the student gave it.
+    /// The file is unpacked to this path, which is the one that the student gave it.
     pub place: Vec<String>,
     /// The file's name in the download.
     pub shown: String,

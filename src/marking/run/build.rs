@@ -22,8 +22,7 @@ const TIME_TO_COMPILE: Duration = Duration::from_secs(60);
 const LINES_OF_ERRORS: usize = 6;
 const C_PRELUDE: &str = include_str!("prelude.c");
 const NODE_PRELUDE: &str = include_str!("prelude.cjs");
-/// These options keep Java under the memory limit on any computer, in UTF-8, and with nothing written outside the
-/// scratch folder.
+/// Java must stay under the memory limit on any computer, use UTF-8, and write only in the scratch folder.
 const JAVA_OPTIONS: [&str; 6] = [
     "-Xmx600m",
     "-Xms16m",

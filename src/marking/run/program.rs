@@ -15,7 +15,7 @@ use super::{Running, Scratch, group::Group, running::Output, tools::Tool};
 
 /// The variable from which a program that Puzzlehall has built takes its random numbers.
 pub const SEED: &str = "PUZZLEHALL_SEED";
-/// These variables ask for plain, unbuffered output, since colours and redrawing would only be in the way.
+/// A program's environment asks it for plain, unbuffered output, since colours and redrawing would hide its boards.
 const PLAIN_OUTPUT: [(&str, &str); 3] = [("TERM", "dumb"), ("NO_COLOR", "1"), ("PYTHONUNBUFFERED", "1")];
 
 #[derive(Debug, Clone)]

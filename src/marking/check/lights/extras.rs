@@ -17,7 +17,7 @@ const LENGTH: usize = 9;
 const TOSSES: usize = 400;
 /// The counts that pass for a fair coin: five standard deviations either side of half the tosses.
 const FAIR: std::ops::RangeInclusive<usize> = 150..=250;
-/// With this many calls, the chance that a fair choice misses an index is below one in a million.
+/// A student's random player is asked this often, so a fair one misses an index less than once in a million runs.
 const CHOICES: usize = 150;
 
 pub async fn random_list(interpreter: &Interpreter) -> Result<Finding> {

@@ -11,7 +11,7 @@ const NOT_YET: [&str; 5] = ["not solved", "not yet", "false", "unsolved", "not c
 #[derive(Debug, Clone)]
 pub struct PrintedBoard {
     pub board: Board,
-    /// Where in the text the board is drawn, with the rules above and below it.
+    /// The board's drawing fills these bytes of the output, including its top and bottom borders.
     pub span: Range<usize>,
 }
 

@@ -8,7 +8,8 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-/// These calls touch only the program's own memory, threads, clocks and open files, or paths that Landlock guards.
+/// A marked program may make the system calls that touch only its own memory, threads, clocks and open files, or
+/// paths that Landlock guards.
 #[rustfmt::skip]
 const ALLOWED: &[i64] = &[
     // Open files.
@@ -42,7 +43,7 @@ const ALLOWED: &[i64] = &[
     SYS_sendto, SYS_sendmsg, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockname, SYS_getpeername,
     SYS_getsockopt, SYS_setsockopt,
 ];
-/// Only x86-64 has these older forms of the same calls.
+/// Some allowed system calls have an older form too, which exists only on x86-64.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const ALLOWED_OLDER: &[i64] = &[
